@@ -1,0 +1,120 @@
+# `make run` and `make test` each install whatever they need besides Swift.
+
+PREFIX ?= /usr/local
+BINARY := .build/release/kuchi
+RELEASE := -c release --static-swift-stdlib
+VENV := .build/venv
+PYTHON := $(VENV)/bin/python
+SWIFT_FILES := Package.swift Sources Tests
+ANKI := anki==26.9.3
+RUFF := ruff==0.17.8
+
+LIBRARIES := libarchive-dev libcsv-dev libexpat1-dev libfribidi-dev libgumbo-dev libjansson-dev libmd4c-dev \
+	libncurses-dev libsqlite3-dev libstb-dev libutf8proc-dev libxxhash-dev
+TESTING := libvterm-dev ncurses-term python3-venv tzdata
+FILMING := xvfb xterm xdotool imagemagick fonts-noto-cjk fonts-dejavu-core
+
+# Installs those of the Debian packages in $(1) that are missing, saying so first. Elsewhere it only names them.
+define need
+@if command -v apt-get >/dev/null && command -v dpkg-query >/dev/null; then \
+	missing=$$(for name in $(1); do \
+		dpkg-query -W -f='$${Status}\n' $$name 2>/dev/null | grep -q 'ok installed' || printf '%s ' $$name; done); \
+	if [ -n "$$missing" ]; then \
+		echo "Installing the Debian packages that kuchi needs: $$missing"; \
+		apt="$$([ "$$(id -u)" = 0 ] || echo sudo) env DEBIAN_FRONTEND=noninteractive apt-get -qq"; \
+		{ $$apt update || true; } && $$apt install -y --no-install-recommends $$missing >/dev/null; \
+	fi; \
+else echo "If this fails, install your system's equivalents of these Debian packages: $(1)"; fi
+endef
+
+.PHONY: run build test lint format bench check-anki check-decks fuzz soak recording install uninstall dist check-dist \
+	clean libraries tools anki
+
+run: build
+	@$(BINARY) $(ARGS)
+
+build: libraries
+	swift build $(RELEASE)
+
+# The tests that go through a pty drive the release binary.
+test: lint build
+	KUCHI_BINARY=$(abspath $(BINARY)) swift test
+
+lint: tools
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	$(VENV)/bin/ruff check Tests
+	$(VENV)/bin/ruff format --check Tests
+
+format: tools
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
+	$(VENV)/bin/ruff format Tests
+
+bench: build anki
+	$(PYTHON) Tests/Benchmarks/bench.py $(BINARY) $(ARGS)
+
+soak: build tools
+	$(PYTHON) Tests/Benchmarks/soak.py $(BINARY) $(ARGS)
+
+check-anki: build anki
+	PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance/check_anki.py $(BINARY) $(ARGS)
+
+check-decks: tools
+	$(call need,edict kanjidic)
+	$(PYTHON) Tests/Conformance/check_japanese.py
+
+fuzz: libraries
+	Tests/Fuzzing/run $(ARGS)
+
+recording: build tools
+	$(call need,$(FILMING))
+	$(PYTHON) Tests/Recording/record.py $(BINARY) docs
+
+SHARE = $(DESTDIR)$(PREFIX)/share
+INSTALLED = man:$(SHARE)/man/man1/kuchi.1 bash:$(SHARE)/bash-completion/completions/kuchi \
+	zsh:$(SHARE)/zsh/$(ZSH_FOLDER)/_kuchi fish:$(SHARE)/fish/vendor_completions.d/kuchi.fish
+ZSH_FOLDER = $(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
+
+install: build
+	mkdir -p $(DESTDIR)$(PREFIX)/bin
+	install -s -m 755 $(BINARY) $(DESTDIR)$(PREFIX)/bin/kuchi
+	@set -e; for entry in $(INSTALLED); do \
+		file=$${entry#*:}; echo "$$file"; mkdir -p "$$(dirname "$$file")"; \
+		$(BINARY) --generate $${entry%%:*} >"$$file"; chmod 644 "$$file"; done
+
+uninstall:
+	rm -f $(DESTDIR)$(PREFIX)/bin/kuchi $(foreach entry,$(INSTALLED),$(word 2,$(subst :, ,$(entry))))
+
+DIST := $(abspath .build/dist)
+
+# dpkg-shlibdeps works the dependencies out from the binary, and wants a debian/control beside it to do so.
+dist: build
+	$(call need,dpkg-dev)
+	rm -rf $(DIST) && mkdir -p $(DIST)/debian $(DIST)/deb/DEBIAN && touch $(DIST)/debian/control
+	$(MAKE) -o build install DESTDIR=$(DIST)/deb PREFIX=/usr
+	gzip -9n $(DIST)/deb/usr/share/man/man1/kuchi.1
+	set -e; version=$$($(BINARY) --version | cut -d' ' -f2); name=kuchi-$$version-$$(uname -s | tr A-Z a-z)-$$(uname -m); \
+	$(MAKE) -o build install DESTDIR=$(DIST)/$$name PREFIX=; cp README.md $(DIST)/$$name; \
+	cd $(DIST); tar --owner=0 --group=0 -czf $$name.tar.gz $$name; \
+	depends=$$(dpkg-shlibdeps -O deb/usr/bin/kuchi | cut -d= -f2-); test -n "$$depends"; \
+	printf '%s\n' "Package: kuchi" "Version: $$version" "Architecture: $$(dpkg --print-architecture)" \
+		"Maintainer: kuchi maintainers" "Section: education" "Priority: optional" "Depends: $$depends" \
+		"Suggests: espeak-ng, mpv, xdg-utils" "Installed-Size: $$(du -ks deb/usr | cut -f1)" \
+		"Description: flashcards that you swipe, in the terminal" >deb/DEBIAN/control; \
+	dpkg-deb --root-owner-group --build deb .; rm -rf deb debian $$name; ls $(DIST)/*
+
+check-dist: dist tools
+	PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance/check_dist.py $(DIST)
+
+clean:
+	rm -rf .build
+
+libraries:
+	$(call need,$(LIBRARIES))
+
+tools:
+	$(call need,$(TESTING))
+	@test -x $(PYTHON) || python3 -m venv $(VENV)
+	@test -x $(VENV)/bin/ruff || $(PYTHON) -m pip install --quiet --disable-pip-version-check $(RUFF)
+
+anki: tools
+	@$(PYTHON) -c 'import anki' 2>/dev/null || $(PYTHON) -m pip install --quiet --disable-pip-version-check $(ANKI)

@@ -1,0 +1,54 @@
+// swift-tools-version: 6.2
+import PackageDescription
+
+let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+
+func module(_ name: String, imports: [Target.Dependency]) -> Target {
+  .target(name: name, dependencies: imports, swiftSettings: strict)
+}
+
+func library(_ name: String, apt: String, brew: String) -> Target {
+  .systemLibrary(name: name, path: "Sources/CLibraries/\(name)", providers: [.apt([apt]), .brew([brew])])
+}
+
+func tests(_ name: String, imports: [Target.Dependency]) -> Target {
+  .testTarget(name: name, dependencies: imports, swiftSettings: strict)
+}
+
+let package: Package = Package(
+  name: "kuchi",
+  platforms: [.macOS(.v15)],
+  products: [.executable(name: "kuchi", targets: ["kuchi"])],
+  targets: [
+    module("Platform", imports: ["CSystem"]),
+    module("Gestures", imports: ["Platform"]),
+    module("UnicodeText", imports: ["Platform", "CUtf8proc", "CFribidi"]),
+    module("Learning", imports: ["UnicodeText"]),
+    module("SQLite", imports: ["Platform", "CSQLite"]),
+    module(
+      "DeckFiles",
+      imports: ["Learning", "SQLite", "CArchive", "CCSV", "CExpat", "CGumbo", "CJansson", "CMD4C", "CStb", "CXXHash"]),
+    module("Library", imports: ["Learning", "DeckFiles", "SQLite", "CDecks"]),
+    module("Canvas", imports: ["UnicodeText"]),
+    module("Screens", imports: ["Gestures", "Learning", "Canvas"]),
+    module("Terminal", imports: ["Canvas", "Gestures", "CNcurses"]),
+
+    .executableTarget(name: "kuchi", dependencies: ["Library", "Screens", "Terminal"], swiftSettings: strict),
+
+    .target(name: "CSystem", path: "Sources/CLibraries/CSystem"),
+    .target(name: "CDecks", path: "Sources/CLibraries/CDecks"),
+    library("CArchive", apt: "libarchive-dev", brew: "libarchive"),
+    library("CCSV", apt: "libcsv-dev", brew: "libcsv"),
+    library("CExpat", apt: "libexpat1-dev", brew: "expat"),
+    library("CFribidi", apt: "libfribidi-dev", brew: "fribidi"),
+    library("CGumbo", apt: "libgumbo-dev", brew: "gumbo-parser"),
+    library("CJansson", apt: "libjansson-dev", brew: "jansson"),
+    library("CMD4C", apt: "libmd4c-dev", brew: "md4c"),
+    library("CNcurses", apt: "libncurses-dev", brew: "ncurses"),
+    library("CSQLite", apt: "libsqlite3-dev", brew: "sqlite"),
+    library("CStb", apt: "libstb-dev", brew: "stb"),
+    library("CUtf8proc", apt: "libutf8proc-dev", brew: "utf8proc"),
+    library("CXXHash", apt: "libxxhash-dev", brew: "xxhash"),
+  ],
+  cLanguageStandard: .c2x
+)

@@ -1,0 +1,49 @@
+#ifndef KUCHI_SYSTEM_H
+#define KUCHI_SYSTEM_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/// Saves the terminal's modes, and turns signals into bytes on the returned pipe. A crash writes `reset` and puts
+/// the modes back before the process dies. Returns -1 on failure.
+int kuchi_watch_signals(const char *reset);
+
+/// Says whether the screen is ours, and so whether a crash has anything to restore.
+void kuchi_set_screen_taken(bool taken);
+
+/// Raises SIGALRM at a time on the wall clock, which, unlike a timeout, keeps running while a laptop sleeps.
+void kuchi_wake_at(int64_t unix_seconds);
+
+typedef struct {
+  int columns, rows, pixel_width, pixel_height;
+} kuchi_window_size;
+
+kuchi_window_size kuchi_measure_window(void);
+
+/// The columns that the C library, and so curses, gives a code point; -1 if it does not know it.
+int kuchi_width(uint32_t scalar);
+
+/// Whether `part` occurs in `text`.
+bool kuchi_includes(const void *text, size_t text_size, const void *part, size_t part_size);
+
+typedef struct {
+  bool exists, is_folder, is_regular;
+  int64_t size, modified_ns, changed_ns;
+  uint64_t inode;
+  uint32_t mode;
+} kuchi_file_status;
+
+kuchi_file_status kuchi_stat(const char *path);
+
+/// Starts a program found on PATH with default signal handling. A detached one gets /dev/null for its standard
+/// streams and a process group of its own. Returns its id, or -1 with errno set.
+int kuchi_spawn(char *const *arguments, bool detached);
+
+/// Writes the running program's path into `buffer`.
+bool kuchi_executable_path(char *buffer, uint32_t size);
+
+/// The program that opens a file in the desktop's viewer.
+const char *kuchi_opener(void);
+
+#endif
