@@ -1,0 +1,121 @@
+/// All of the gestures follow the press, each on its own.
+package func simultaneous<Action>(_ gestures: any Gesture<Action>...) -> any Gesture<Action> {
+  Group(members: gestures, isExclusive: false)
+}
+
+/// The first gesture to be recognised wins, and the others fail. A tie goes to the earlier one.
+package func exclusive<Action>(_ gestures: any Gesture<Action>...) -> any Gesture<Action> {
+  Group(members: gestures, isExclusive: true)
+}
+
+extension Gesture {
+  /// `next` starts from wherever the pointer is once this gesture is recognised.
+  package func sequenced(before next: any Gesture<Action>) -> any Gesture<Action> {
+    Sequenced(first: self, second: next)
+  }
+
+  /// This gesture's actions wait until `other` fails, and never come if it is recognised.
+  package func requiring(toFail other: any Gesture<Action>) -> any Gesture<Action> {
+    Dependent(waiting: self, untouched: self, blocker: other)
+  }
+
+  package func map<Mapped>(_ transform: @escaping (Action) -> Mapped) -> any Gesture<Mapped> {
+    Translated(base: self, transform: transform)
+  }
+}
+
+/// The state of several gestures seen as one.
+private func combined(_ states: [GestureState]) -> GestureState {
+  if states.contains(where: \.isActive) { return .changed }
+  if states.contains(.possible) { return states.contains(.ended) ? .changed : .possible }
+  if states.contains(.ended) { return .ended }
+  return states.contains(.cancelled) ? .cancelled : .failed
+}
+
+private func earliest(_ deadlines: [Double?]) -> Double? { deadlines.compactMap { $0 }.min() }
+
+private struct Group<Action>: Gesture {
+  var members: [any Gesture<Action>]
+  let isExclusive: Bool
+
+  var state: GestureState { combined(members.map(\.state)) }
+  var deadline: Double? { earliest(members.map(\.deadline)) }
+
+  mutating func receive(_ touch: Touch) -> [Action] {
+    var actions: [Action] = []
+    for index in members.indices {
+      actions += members[index].receive(touch)
+      guard isExclusive, members[index].state.isRecognized else { continue }
+      for loser in members.indices where loser != index { actions += members[loser].cancel() }
+    }
+    return actions
+  }
+
+  mutating func cancel() -> [Action] { members.indices.flatMap { members[$0].cancel() } }
+}
+
+private struct Sequenced<Action>: Gesture {
+  var first: any Gesture<Action>
+  var second: any Gesture<Action>
+  var handover: Touch?
+
+  var state: GestureState { combined([first.state, second.state]) }
+  var deadline: Double? { earliest([first.deadline, second.deadline]) }
+
+  mutating func receive(_ touch: Touch) -> [Action] {
+    var actions = first.receive(touch)
+    if let handover {
+      actions += second.receive(touch.restarted(from: handover))
+    } else if first.state.isRecognized, touch.phase != .released {
+      handover = touch
+      var press = touch.restarted(from: touch)
+      press.phase = .pressed
+      actions += second.receive(press)
+    } else if first.state.isFinal {
+      actions += second.cancel()
+    }
+    return actions
+  }
+
+  mutating func cancel() -> [Action] { first.cancel() + second.cancel() }
+}
+
+private struct Dependent<Action>: Gesture {
+  var waiting: any Gesture<Action>
+  /// The waiting gesture as its handlers know it, which is what fails if the blocker wins.
+  let untouched: any Gesture<Action>
+  var blocker: any Gesture<Action>
+  var held: [Action] = []
+  var isSettled: Bool = false
+
+  var state: GestureState { isSettled ? combined([waiting.state, blocker.state]) : .possible }
+  var deadline: Double? { earliest([waiting.deadline, blocker.deadline]) }
+
+  mutating func receive(_ touch: Touch) -> [Action] {
+    let actions = blocker.receive(touch)
+    guard !isSettled else { return actions + waiting.receive(touch) }
+    if blocker.state.isRecognized { return actions + cancelWaiting() }
+    held += waiting.receive(touch)
+    isSettled = blocker.state.isFinal
+    return isSettled ? actions + held : actions
+  }
+
+  mutating func cancel() -> [Action] { blocker.cancel() + cancelWaiting() }
+
+  private mutating func cancelWaiting() -> [Action] {
+    if !isSettled { waiting = untouched }
+    isSettled = true
+    return waiting.cancel()
+  }
+}
+
+private struct Translated<Base: Gesture, Action>: Gesture {
+  var base: Base
+  let transform: (Base.Action) -> Action
+
+  var state: GestureState { base.state }
+  var deadline: Double? { base.deadline }
+
+  mutating func receive(_ touch: Touch) -> [Action] { base.receive(touch).map(transform) }
+  mutating func cancel() -> [Action] { base.cancel().map(transform) }
+}

@@ -1,0 +1,29 @@
+/// Estimates velocity by a straight-line fit over the last tenth of a second.
+struct VelocityTracker {
+  private static let window: Double = 0.1
+  /// A terminal reports only cell changes, so a slow pointer is silent for a while without having stopped.
+  private static let stoppedAfter: Double = 0.09
+  /// Events that are read together share a time, and say nothing about speed.
+  private static let shortestSpan: Double = 0.012
+
+  private var samples: [(time: Double, position: Point)] = []
+
+  mutating func add(_ position: Point, at time: Double) {
+    samples.removeAll { time - $0.time > Self.window || $0.time == time }
+    samples.append((time, position))
+  }
+
+  func velocity(at time: Double) -> Point {
+    guard let first = samples.first, let last = samples.last,
+      time - last.time < Self.stoppedAfter, last.time - first.time >= Self.shortestSpan
+    else { return .zero }
+    let meanTime = samples.reduce(0) { $0 + ($1.time - first.time) } / Double(samples.count)
+    var (covariance, variance) = (Point.zero, 0.0)
+    for sample in samples {
+      let offset = sample.time - first.time - meanTime
+      covariance = covariance + (sample.position - first.position) * offset
+      variance += offset * offset
+    }
+    return covariance * (1 / variance)
+  }
+}
