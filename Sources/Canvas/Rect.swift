@@ -1,0 +1,40 @@
+/// A rectangle of cells.
+package struct Rect: Hashable, Sendable {
+  package var x: Int
+  package var y: Int
+  package var width: Int
+  package var height: Int
+
+  package init(x: Int = 0, y: Int = 0, width: Int, height: Int) {
+    (self.x, self.y, self.width, self.height) = (x, y, max(0, width), max(0, height))
+  }
+
+  package var maxX: Int { x + width }
+  package var maxY: Int { y + height }
+  package var columns: Range<Int> { x..<maxX }
+  package var rows: Range<Int> { y..<maxY }
+
+  package func contains(column: Int, row: Int) -> Bool { columns.contains(column) && rows.contains(row) }
+
+  package func intersection(_ other: Rect) -> Rect {
+    let (left, top) = (max(x, other.x), max(y, other.y))
+    return Rect(x: left, y: top, width: min(maxX, other.maxX) - left, height: min(maxY, other.maxY) - top)
+  }
+
+  package func overlaps(_ other: Rect) -> Bool { columns.overlaps(other.columns) && rows.overlaps(other.rows) }
+
+  package func inset(columns: Int, rows: Int = 0) -> Rect {
+    Rect(x: x + columns, y: y + rows, width: width - 2 * columns, height: height - 2 * rows)
+  }
+
+  /// Full-width rows, starting `offset` rows below the top.
+  package func row(_ offset: Int, height: Int = 1) -> Rect { Rect(x: x, y: y + offset, width: width, height: height) }
+
+  package func dropping(rows count: Int) -> Rect { row(count, height: height - count) }
+
+  /// A rectangle of at most the given size, in the middle of this one.
+  package func centered(width: Int? = nil, height: Int? = nil) -> Rect {
+    let (columns, rows) = (min(width ?? self.width, self.width), min(height ?? self.height, self.height))
+    return Rect(x: x + (self.width - columns) / 2, y: y + (self.height - rows) / 2, width: columns, height: rows)
+  }
+}

@@ -1,0 +1,76 @@
+import UnicodeText
+
+/// A row of glyphs, from left to right.
+package struct TextLine: Equatable, Sendable {
+  package struct Letter: Equatable, Sendable {
+    package var glyph: Glyph
+    package var style: TextStyle
+  }
+
+  package private(set) var letters: [Letter]
+  package private(set) var width: Int
+
+  init(letters: [Letter]) {
+    self.letters = letters
+    width = letters.reduce(0) { $0 + Int($1.glyph.width) }
+  }
+
+  /// Text on one line, cut short with an ellipsis if it is wider than `limit`.
+  package init(_ text: String, fitting limit: Int, reorders: Bool = true) {
+    // No more than five scalars fit in a cell, so the rest of a long text need not be looked at.
+    let visible = text.utf8.count > limit ? String(text.unicodeScalars.prefix(max(0, limit) * 5 + 5)) : text
+    self.init(StyledText(visible), fitting: limit, reorders: reorders)
+  }
+
+  package init(_ text: StyledText, fitting limit: Int, reorders: Bool = true) {
+    self.init(letters: Array(Self.paragraphs(of: text).joined(separator: [Letter(glyph: .space, style: [])])))
+    if width > limit {
+      while width > limit - 1, let last = letters.popLast() { width -= Int(last.glyph.width) }
+      self.init(letters: limit > 0 ? letters + [Letter(glyph: Glyph("…"), style: [])] : [])
+    }
+    if reorders { self = reordered(in: letters) }
+  }
+
+  package func start(in rect: Rect, _ alignment: Alignment) -> Int {
+    switch alignment {
+    case .left: rect.x
+    case .center: rect.x + (rect.width - width) / 2
+    case .right: rect.maxX - width
+    }
+  }
+
+  /// The letters of each line of the text, composed for drawing and rid of everything that cannot be drawn.
+  static func paragraphs(of text: StyledText) -> [[Letter]] {
+    var (paragraphs, letters): ([[Letter]], [Letter]) = ([], [])
+    var followsJoiner = false
+    for span in text.spans {
+      for scalar in span.text.nfc.unicodeScalars {
+        defer { followsJoiner = scalar == "\u{200D}" }
+        if scalar == "\n" {
+          paragraphs.append(letters)
+          letters = []
+        } else if scalar == "\t" || scalar == "\u{A0}" {
+          letters.append(Letter(glyph: .space, style: span.style))
+        } else if let width = scalar.cellWidth, !(followsJoiner && scalar.properties.isEmoji) {
+          if width > 0 || letters.isEmpty {
+            letters.append(Letter(glyph: width > 0 ? Glyph(scalar, width: width) : Glyph("◌"), style: span.style))
+          }
+          if width == 0 { letters[letters.count - 1].glyph.add(mark: scalar) }
+        }
+      }
+    }
+    return paragraphs + [letters]
+  }
+
+  func reordered(in paragraph: [Letter]) -> TextLine {
+    guard letters.contains(where: { Bidi.isRightToLeft($0.glyph.scalar) }) else { return self }
+    let order = Bidi.visualOrder(of: letters.map(\.glyph.scalar), in: paragraph.prefix(200).map(\.glyph.scalar))
+    // A ligature leaves a filler in the place of one of its two letters.
+    let visual = order.filter { $0.scalar != 0xFEFF }.map { scalar, index in
+      var letter = letters[index]
+      letter.glyph.scalar = scalar
+      return letter
+    }
+    return TextLine(letters: visual)
+  }
+}

@@ -1,0 +1,154 @@
+import CNcurses
+import Canvas
+import Platform
+
+/// Puts grids on the screen through curses.
+final class CursesScreen {
+  let depth: ColorDepth
+  private let window: UnsafeMutablePointer<WINDOW>?
+  /// What curses has been given, so that only the cells that differ are passed on.
+  private var shown: [Cell] = []
+  private var size: Rect = Rect(width: 0, height: 0)
+  private var pairs: [Int: Int32] = [:]
+  private var lastPair: (colors: Int, number: Int32) = (0, 0)
+  private(set) var isCaretShown: Bool = true
+
+  init(environment: [String: String]) throws {
+    // Under LANG=C, or a locale that is not installed, curses would draw Japanese as blanks.
+    _ = ["", "C.UTF-8", "en_US.UTF-8", "UTF-8"].first { (locale: String) in
+      setlocale(LC_CTYPE, locale) != nil && String(cString: nl_langinfo(nl_item(CODESET))) == "UTF-8"
+    }
+    // Either would override the real size for good.
+    unsetenv("COLUMNS")
+    unsetenv("LINES")
+    let isPlain = !(environment["NO_COLOR"] ?? "").isEmpty
+    let hasDirectColor = !isPlain && ["truecolor", "24bit"].contains(environment["COLORTERM"])
+    var status: Int32 = 0
+    let isKnown = !hasDirectColor && setupterm(environment["TERM"], STDOUT_FILENO, &status) == OK
+    if isKnown, Int(bitPattern: tigetstr("cup")) == 0 {
+      throw Failure("this terminal cannot move its cursor; check TERM, which is '\(environment["TERM"] ?? "")'")
+    }
+    if !isKnown { setenv("TERMINFO", TerminalDescription(hasDirectColor: hasDirectColor).terminfo, 1) }
+    let screen = kuchi_newterm(isKnown ? nil : TerminalDescription.name)
+    // Editors and players must see the user's own setting.
+    if let original = environment["TERMINFO"] { setenv("TERMINFO", original, 1) } else { unsetenv("TERMINFO") }
+    guard screen != nil else { throw Failure("cannot start curses on this terminal; check TERM") }
+
+    window = kuchi_window()
+    raw()
+    noecho()
+    nonl()
+    typeahead(-1)
+    idcok(window, false)
+    if !isPlain, has_colors() {
+      start_color()
+      use_default_colors()
+    }
+    let steps: [(colors: Int32, depth: ColorDepth)] = [
+      (1 << 24, .direct), (256, .indexed), (16, .sixteen), (8, .eight),
+    ]
+    depth = steps.first { !isPlain && kuchi_colors() >= $0.colors }?.depth ?? .none
+    // Until it has been suspended once, curses makes a write for every cursor movement.
+    endwin()
+  }
+
+  /// Takes the screen over, at the start or after `leave`.
+  func enter() {
+    reset_prog_mode()
+    clearok(window, true)
+    (shown, isCaretShown) = ([], true)
+  }
+
+  func leave() {
+    curs_set(1)
+    endwin()
+  }
+
+  func show(_ grid: Grid, caret: (column: Int, row: Int)?) {
+    if grid.bounds != size {
+      size = grid.bounds
+      resize_term(Int32(size.height), Int32(size.width))
+      clearok(window, true)
+      shown = []
+    }
+    if !copyChanges(of: grid) {
+      // Curses never reuses a colour pair, so when they run out the screen is painted afresh.
+      reset_color_pairs()
+      (pairs, lastPair, shown) = ([:], (0, 0), [])
+      _ = copyChanges(of: grid)
+    }
+    leaveok(window, caret == nil)
+    if let caret { wmove(window, Int32(caret.row), Int32(caret.column)) }
+    wrefresh(window)
+    if isCaretShown != (caret != nil) {
+      isCaretShown.toggle()
+      curs_set(isCaretShown ? 1 : 0)
+    }
+  }
+
+  /// Returns false if the colour pairs ran out.
+  private func copyChanges(of grid: Grid) -> Bool {
+    let cells = grid.cells
+    if shown.isEmpty { shown = Array(repeating: Cell(Glyph("\0"), on: .paper), count: cells.count) }
+    var (shown, hasPairs) = (exchange(&self.shown, with: []), true)
+    for index in cells.indices where cells[index] != shown[index] {
+      shown[index] = cells[index]
+      guard cells[index].glyph.width > 0 else { continue }
+      hasPairs = put(cells[index], column: index % size.width, row: index / size.width) && hasPairs
+    }
+    self.shown = shown
+    return hasPairs
+  }
+
+  private func put(_ cell: Cell, column: Int, row: Int) -> Bool {
+    var attributes: attr_t = 0
+    if cell.attributes.contains(.bold) { attributes |= KUCHI_BOLD }
+    if cell.attributes.contains(.dim) { attributes |= KUCHI_DIM }
+    if cell.attributes.contains(.italic) { attributes |= KUCHI_ITALIC }
+    if cell.attributes.contains(.underline) { attributes |= KUCHI_UNDERLINE }
+    // The terminal's own colours can only change places by reverse video.
+    let isReversed = cell.foreground == .paper || cell.background == .ink
+    if isReversed { attributes |= KUCHI_REVERSE }
+    let (front, back) = isReversed ? (cell.background, cell.foreground) : (cell.foreground, cell.background)
+    let found = pair(number(of: front), on: number(of: back))
+    var pair = found ?? 0
+
+    let glyph = cell.glyph
+    // Where the C library gives a character another width than we did, the rest of the row would slip.
+    let fits = glyph.scalar < 0x7F || kuchi_width(glyph.scalar) == glyph.width
+    var text = SIMD8<wchar_t>(repeating: 0)
+    text[0] = wchar_t(fits ? glyph.scalar : 0x3F)
+    if glyph.hasMarks {
+      for (index, mark) in glyph.marks.filter({ kuchi_width($0) == 0 }).enumerated() { text[index + 1] = wchar_t(mark) }
+    }
+    var character = cchar_t()
+    withUnsafeBytes(of: text) {
+      _ = setcchar(&character, $0.bindMemory(to: wchar_t.self).baseAddress, attributes, 0, &pair)
+    }
+    mvwadd_wch(window, Int32(row), Int32(column), &character)
+    if !fits, glyph.width == 2 { wadd_wch(window, &character) }
+    return found != nil
+  }
+
+  private func number(of color: Color) -> Int32 {
+    switch color {
+    case .paper, .ink: -1
+    case .indexed(let index): Int32(index)
+    case .rgb(let rgb): Int32(rgb.hex)
+    }
+  }
+
+  private func pair(_ foreground: Int32, on background: Int32) -> Int32? {
+    let colors = Int(foreground + 1) << 32 | Int(background + 1)
+    guard depth != .none, colors != 0 else { return 0 }
+    if colors == lastPair.colors { return lastPair.number }
+    let number = pairs[colors] ?? Int32(pairs.count + 1)
+    if number > pairs.count {
+      guard number < min(kuchi_color_pairs(), 1 << 15) else { return nil }
+      init_extended_pair(number, foreground, background)
+      pairs[colors] = number
+    }
+    lastPair = (colors, number)
+    return number
+  }
+}

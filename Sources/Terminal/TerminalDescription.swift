@@ -1,0 +1,63 @@
+import UnicodeText
+
+/// A terminfo entry for the escape sequences that every modern terminal shares, compiled in memory as term(5)
+/// describes. It gives curses 24-bit colour, and a way to drive a terminal whose own entry is not installed.
+struct TerminalDescription {
+  static let name: String = "kuchi"
+
+  let hasDirectColor: Bool
+
+  /// The value for `TERMINFO` that makes curses load this entry.
+  var terminfo: String {
+    "hex:" + compiled.map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+  }
+
+  /// String capabilities by their index in `term.h`.
+  private var strings: [Int: String] {
+    let color = hasDirectColor ? "2;%p1%{65536}%/%d;%p1%{256}%/%{255}%&%d;%p1%{255}%&%dm" : "5;%p1%dm"
+    let sequences: [Int: String] = [
+      5: "H\u{1B}[2J",  // clear
+      6: "K",  // el
+      10: "%i%p1%d;%p2%dH",  // cup
+      13: "?25l",  // civis
+      16: "?25h",  // cnorm
+      27: "1m",  // bold
+      28: "?1049h",  // smcup
+      30: "2m",  // dim
+      34: "7m",  // rev
+      36: "4m",  // smul
+      39: "m",  // sgr0
+      40: "?1049l",  // rmcup
+      44: "24m",  // rmul
+      151: "?7h",  // smam
+      152: "?7l",  // rmam
+      297: "39;49m",  // op
+      311: "3m",  // sitm
+      321: "23m",  // ritm
+      359: "38;" + color,  // setaf
+      360: "48;" + color,  // setab
+    ]
+    return sequences.mapValues { "\u{1B}[" + $0 }
+  }
+
+  private var compiled: [UInt8] {
+    func shorts(_ values: [Int]) -> [UInt8] { values.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8 & 0xFF)] } }
+    let names = Array(Self.name.utf8) + [0]
+    // am, xenl and msgr.
+    let flags: [UInt8] = (0..<16).map { [1, 4, 14].contains($0) ? 1 : 0 }
+    // cols, lines, colors and pairs.
+    let known: [Int: Int] = [0: 80, 2: 24, 13: hasDirectColor ? 1 << 24 : 256, 14: 1 << 15]
+    let numbers = (0...14).map { known[$0] ?? -1 }
+    var (offsets, table): ([Int], [UInt8]) = (Array(repeating: -1, count: 361), [])
+    for (index, text) in strings.sorted(by: { $0.key < $1.key }) {
+      offsets[index] = table.count
+      table += Array(text.utf8) + [0]
+    }
+    var entry = shorts([0o1036, names.count, flags.count, numbers.count, offsets.count, table.count]) + names + flags
+    entry += shorts(numbers.flatMap { [$0, $0 >> 16] }) + shorts(offsets) + table
+    if table.count % 2 == 1 { entry.append(0) }
+    // Two extended flags: AX says that 39 and 49 reset colours singly, and RGB that colour numbers are 0xRRGGBB.
+    entry += shorts([2, 0, 0, 2, 7]) + [1, hasDirectColor ? 1 : 0] + shorts([0, 3]) + Array("AX\0RGB\0".utf8)
+    return entry
+  }
+}

@@ -1,0 +1,116 @@
+/// Romaji to kana, in Hepburn, Kunrei and the spellings of an IME.
+package enum Kana {
+  /// Each consonant's kana before a, i, u, e and o; a dot where there is none.
+  private static let rows: [String: String] = [
+    "": "あ い う え お", "k": "か き く け こ", "s": "さ し す せ そ", "t": "た ち つ て と", "n": "な に ぬ ね の",
+    "h": "は ひ ふ へ ほ", "m": "ま み む め も", "y": "や . ゆ いぇ よ", "r": "ら り る れ ろ", "w": "わ うぃ う うぇ を",
+    "g": "が ぎ ぐ げ ご", "z": "ざ じ ず ぜ ぞ", "d": "だ ぢ づ で ど", "b": "ば び ぶ べ ぼ", "p": "ぱ ぴ ぷ ぺ ぽ",
+    "sh": "しゃ し しゅ しぇ しょ", "ch": "ちゃ ち ちゅ ちぇ ちょ", "j": "じゃ じ じゅ じぇ じょ", "ts": "つぁ つぃ つ つぇ つぉ",
+    "f": "ふぁ ふぃ ふ ふぇ ふぉ", "v": "ゔぁ ゔぃ ゔ ゔぇ ゔぉ", "th": "てゃ てぃ てゅ てぇ てょ", "dh": "でゃ でぃ でゅ でぇ でょ",
+    "x": "ぁ ぃ ぅ ぇ ぉ", "l": "ぁ ぃ ぅ ぇ ぉ", "xy": "ゃ . ゅ . ょ", "ly": "ゃ . ゅ . ょ", "xt": ". . っ . .",
+    "lt": ". . っ . .", "xts": ". . っ . .", "lts": ". . っ . .", "dz": ". . づ . .", "tw": ". . とぅ . .",
+    "dw": ". . どぅ . .", "wh": "うぁ うぃ う うぇ うぉ",
+  ]
+  private static let glides: [String: String] = [
+    "ky": "き", "sy": "し", "ty": "ち", "cy": "ち", "ny": "に", "hy": "ひ", "my": "み", "ry": "り", "gy": "ぎ",
+    "zy": "じ", "jy": "じ", "dy": "ぢ", "by": "び", "py": "ぴ", "fy": "ふ",
+  ]
+  private static let vowels: [Character] = ["a", "i", "u", "e", "o"]
+  /// The kana for each way to write a long vowel's second half.
+  private static let longVowels: [Character: (vowel: Character, seconds: [String])] = [
+    "ā": ("a", ["あ", "ー"]), "ī": ("i", ["い", "ー"]), "ū": ("u", ["う", "ー"]), "ē": ("e", ["え", "い", "ー"]),
+    "ō": ("o", ["う", "お", "ー"]), "â": ("a", ["あ", "ー"]), "î": ("i", ["い", "ー"]), "û": ("u", ["う", "ー"]),
+    "ê": ("e", ["え", "い", "ー"]), "ô": ("o", ["う", "お", "ー"]),
+  ]
+  /// What else a syllable spells: particles as they sound, Hepburn's merged sounds, and the syllables of loanwords.
+  private static let alsoSpells: [String: [String]] = [
+    "wa": ["は"], "e": ["へ", "ー"], "o": ["を", "ー"], "ji": ["ぢ"], "zi": ["ぢ"], "zu": ["づ"], "ja": ["ぢゃ"],
+    "ju": ["ぢゅ"], "jo": ["ぢょ"], "ti": ["てぃ"], "di": ["でぃ"], "tu": ["とぅ"], "du": ["どぅ"], "wo": ["うぉ"],
+    "a": ["ー"], "i": ["ー"], "u": ["ー"],
+  ]
+
+  private static let syllables: [String: String] = {
+    var table: [String: String] = [:]
+    for (consonant, row) in rows {
+      for (vowel, kana) in zip(vowels, row.words) where kana != "." { table["\(consonant)\(vowel)"] = kana }
+    }
+    for (consonant, kana) in glides {
+      for (vowel, small) in zip(vowels, "ゃぃゅぇょ") { table["\(consonant)\(vowel)"] = "\(kana)\(small)" }
+    }
+    return table
+  }()
+
+  /// The hiragana that `romaji` spells. Letters that make no syllable yet are left as they are.
+  package static func hiragana(fromRomaji romaji: String) -> String {
+    let letters = Array(romaji.caseFolded)
+    var (kana, position) = ("", 0)
+    while position < letters.count, let reading = readings(of: letters, at: position, after: nil).first {
+      kana += reading.kana
+      position += reading.length
+    }
+    return kana
+  }
+
+  /// Whether `romaji` is a way to write `kana`. Spaces do not count; voicing, っ and the length of vowels do.
+  package static func spells(_ romaji: String, _ kana: String) -> Bool {
+    let letters = Array(romaji.caseFolded)
+    let target = Array(kana.caseFolded.hiragana.filter { !$0.isWhitespace })
+    // For each prefix of the letters, the lengths of the target that it can spell.
+    var reached = [Set<Int>](repeating: [], count: letters.count + 1)
+    reached[0] = [0]
+    for position in letters.indices {
+      for length in reached[position] {
+        let previous = position > 0 ? letters[position - 1] : " "
+        for reading in readings(of: letters, at: position, after: previous) {
+          let spelt = reading.kana == " " ? "" : reading.kana
+          if target[length...].starts(with: spelt) { reached[position + reading.length].insert(length + spelt.count) }
+        }
+      }
+    }
+    return reached[letters.count].contains(target.count)
+  }
+
+  /// The ways to read the letters at `position`, the usual one first. Without `previous`, only the usual one counts.
+  private static func readings(of letters: [Character], at position: Int, after previous: Character?) -> [(
+    kana: String, length: Int
+  )] {
+    let rest = letters[position...]
+    let (letter, next) = (letters[position], letters[safe: position + 1])
+    var found: [(kana: String, length: Int)] = []
+    for length in 1...min(4, rest.count) {
+      var spelling = Array(rest.prefix(length))
+      let long = longVowels[spelling[length - 1]]
+      spelling[length - 1] = long?.vowel ?? spelling[length - 1]
+      guard let usual = syllables[String(spelling)] else { continue }
+      let lengthens = length == 1 && (previous == letter || (previous == "o" && letter == "u"))
+      let others = (alsoSpells[String(spelling)] ?? []).filter { $0 != "ー" || lengthens }
+      for kana in [usual] + others { found += (long?.seconds ?? [""]).map { (kana + $0, length) } }
+    }
+    if letter == "n" {
+      let third = letters[safe: position + 2]
+      let startsSyllable = third.map { vowels.contains($0) || longVowels[$0] != nil || $0 == "y" } ?? false
+      if next == "n" { found += startsSyllable ? [("ん", 1), ("ん", 2)] : [("ん", 2), ("ん", 1)] }
+      if next == "'" || next == "’" || next == "-" { found.append(("ん", 2)) }
+      if found.isEmpty { found.append(("ん", 1)) }
+    } else if letter == "m", let next, "bpm".contains(next) {
+      found.append(("ん", 1))
+    } else if letter.isASCII, letter.isLetter, found.isEmpty, next == letter || (letter == "t" && next == "c") {
+      found.append(("っ", 1))
+    } else if letter == "-" {
+      found += [("ー", 1), ("", 1)]
+    }
+    return found + [(String(letter).hiragana, 1)]
+  }
+}
+
+extension String {
+  /// With its katakana as hiragana.
+  package var hiragana: String { shifting(0x30A1...0x30F6, by: -0x60) }
+  package var katakana: String { shifting(0x3041...0x3096, by: 0x60) }
+
+  private func shifting(_ range: ClosedRange<UInt32>, by distance: Int) -> String {
+    guard unicodeScalars.contains(where: { range.contains($0.value) }) else { return self }
+    let shifted = unicodeScalars.map { range.contains($0.value) ? Unicode.Scalar(Int($0.value) + distance) ?? $0 : $0 }
+    return String(String.UnicodeScalarView(shifted))
+  }
+}

@@ -1,0 +1,34 @@
+package enum Pinyin {
+  private static let toneMarks: [Character: String] = ["1": "\u{304}", "2": "\u{301}", "3": "\u{30C}", "4": "\u{300}"]
+
+  /// Lower-case numbered pinyin with tone marks instead: `ni3 hao3` is `nǐ hǎo`. Other text comes back as it is.
+  package static func marked(_ numbered: String) -> String {
+    var (result, syllable): (String, [String]) = ("", [])
+    for character in numbered.substituting("u:", "ü") {
+      if character.isLetter {
+        syllable.append(String(character))
+        continue
+      }
+      let spelling = syllable.map { $0 == "v" ? "ü" : $0 }
+      if ("0"..."5").contains(character), let carrier = toneCarrier(in: spelling) {
+        result += spelling.enumerated().map { $0 == carrier ? $1 + (toneMarks[character] ?? "") : $1 }.joined()
+      } else {
+        result += syllable.joined() + String(character)
+      }
+      syllable = []
+    }
+    return (result + syllable.joined()).nfc
+  }
+
+  package static func hasToneMarks(_ text: String) -> Bool {
+    text.nfd.unicodeScalars.contains { [0x304, 0x301, 0x30C, 0x300].contains($0.value) }
+  }
+
+  /// The mark goes on a or e, on the o of ou, and otherwise on the last vowel.
+  private static func toneCarrier(in letters: [String]) -> Int? {
+    let isVowel: (String) -> Bool = { "aeiouü".includes($0) }
+    guard let last = letters.lastIndex(where: isVowel) else { return nil }
+    let first = letters[..<last].lastIndex { !isVowel($0) }.map { $0 + 1 } ?? 0
+    return letters[first...last].firstIndex { $0 == "a" || $0 == "e" || $0 == "o" } ?? last
+  }
+}

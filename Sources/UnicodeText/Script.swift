@@ -1,0 +1,86 @@
+import CUtf8proc
+
+/// The writing systems that kuchi tells apart.
+package enum Script: Sendable {
+  case latin, greek, cyrillic, hebrew, arabic, devanagari, thai, hangul, hiragana, katakana, han, digit, other
+
+  package var isKana: Bool { self == .hiragana || self == .katakana }
+  package var isJapanese: Bool { isKana || self == .han }
+}
+
+extension Unicode.Scalar {
+  /// The script of a letter or digit; nil for spaces, marks and punctuation.
+  package var script: Script? {
+    switch value {
+    case 0x30...0x39, 0xFF10...0xFF19: .digit
+    case 0x41...0x5A, 0x61...0x7A: .latin
+    case 0..<0xC0, 0xD7, 0xF7, 0x30FB, 0x30FC: nil
+    case 0xC0...0x2FF, 0x1E00...0x1EFF, 0xFF21...0xFF3A, 0xFF41...0xFF5A: .latin
+    case 0x370...0x3FF, 0x1F00...0x1FFF: .greek
+    case 0x400...0x52F: .cyrillic
+    case 0x590...0x5FF, 0xFB1D...0xFB4F: .hebrew
+    case 0x600...0x6FF, 0x750...0x77F, 0xFB50...0xFDFF, 0xFE70...0xFEFC: .arabic
+    case 0x900...0x97F: .devanagari
+    case 0xE00...0xE7F: .thai
+    case 0x1100...0x11FF, 0x3130...0x318F, 0xAC00...0xD7AF: .hangul
+    case 0x3041...0x309F: .hiragana
+    case 0x30A1...0x30FF, 0xFF66...0xFF9F: .katakana
+    case 0x3005, 0x3400...0x9FFF, 0xF900...0xFAFF, 0x20000...0x3FFFF: .han
+    default: properties.isAlphabetic ? .other : nil
+    }
+  }
+
+  /// Unicode's White_Space, spelt out because card ids depend on it and must never change.
+  package var isSpace: Bool {
+    switch value {
+    case 0x21...0x84: false
+    case 0x09...0x0D, 0x20, 0x85, 0xA0, 0x1680, 0x2000...0x200A, 0x2028, 0x2029, 0x202F, 0x205F, 0x3000: true
+    default: false
+    }
+  }
+
+  package var isControl: Bool { value < 0x20 || (0x7F...0x9F).contains(value) }
+  package var isDigit: Bool { (0x30...0x39).contains(value) }
+
+  /// The columns that this takes: 0 for a mark on the previous letter, nil for what must not be drawn at all.
+  package var cellWidth: Int? {
+    if (0x20..<0x7F).contains(value) { return 1 }
+    switch value {
+    // Terminals disagree on variation selectors and skin tones, so an emoji is drawn as its base.
+    case 0xFE00...0xFE0F, 0x1F3FB...0x1F3FF, 0xE0000...0xE0FFF: return nil
+    case 0x1160...0x11FF: return 0
+    default: break
+    }
+    switch utf8proc_category(Int32(value)) {
+    case UTF8PROC_CATEGORY_CC, UTF8PROC_CATEGORY_CF, UTF8PROC_CATEGORY_ZL, UTF8PROC_CATEGORY_ZP: return nil
+    case UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_ME: return 0
+    default: return max(1, Int(utf8proc_charwidth(Int32(value))))
+    }
+  }
+}
+
+extension String {
+  /// The script of most of the letters; digits count only if there are no letters.
+  package var script: Script? {
+    var counts: [(script: Script, count: Int)] = []
+    for script in unicodeScalars.prefix(200).compactMap(\.script) {
+      let weight = script == .digit ? 0 : (script.isJapanese || script == .hangul ? 3 : 1)
+      if let index = counts.firstIndex(where: { $0.script == script }) {
+        counts[index].count += weight
+      } else {
+        counts.append((script, weight))
+      }
+    }
+    return counts.max { $0.count < $1.count }?.script
+  }
+
+  package func has(_ script: Script) -> Bool { unicodeScalars.contains { $0.script == script } }
+
+  /// Whether all of its letters are kana.
+  package var isKana: Bool {
+    let scripts = unicodeScalars.lazy.compactMap(\.script)
+    return !scripts.isEmpty && scripts.allSatisfy(\.isKana)
+  }
+
+  package var cellWidth: Int { nfc.unicodeScalars.reduce(0) { $0 + ($1.cellWidth ?? 0) } }
+}

@@ -1,0 +1,134 @@
+import Platform
+
+// These work on UTF-8 bytes. The standard library's versions compare grapheme clusters, which is many times slower
+// on large decks, and misses a delimiter that a combining mark follows.
+extension String {
+  package var isASCII: Bool { withBytes { $0.allSatisfy { $0 < 0x80 } } }
+
+  @inline(__always)
+  package func withBytes<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
+    var copy = self
+    return try copy.withUTF8(body)
+  }
+
+  /// Without white space at either end.
+  package var trimmed: String {
+    guard let first = utf8.first, let last = utf8.last else { return self }
+    if first > 0x20, first < 0x80, last > 0x20, last < 0x80 { return self }
+    var rest = unicodeScalars[...]
+    while rest.first?.isSpace == true { rest.removeFirst() }
+    while rest.last?.isSpace == true { rest.removeLast() }
+    return rest.startIndex == startIndex && rest.endIndex == endIndex ? self : String(rest)
+  }
+
+  /// Trimmed, with each run of white space as one space.
+  package var collapsed: String {
+    var afterSpace = true
+    let isCollapsed = unicodeScalars.allSatisfy { scalar in
+      defer { afterSpace = scalar.isSpace }
+      return !scalar.isSpace || (scalar == " " && !afterSpace)
+    }
+    if isCollapsed, !afterSpace { return self }
+    return words.joined(separator: " ")
+  }
+
+  package var words: [String] { unicodeScalars.split(whereSeparator: \.isSpace).map { String($0) } }
+
+  /// The lines, whichever of LF, CRLF and CR ends them.
+  package var lines: [String] { withUnixLineEnds.pieces("\n") }
+
+  package var withUnixLineEnds: String {
+    includes("\r") ? substituting("\r\n", "\n").substituting("\r", "\n") : self
+  }
+
+  package func begins(_ prefix: String) -> Bool { utf8.starts(with: prefix.utf8) }
+
+  package func ends(_ suffix: String) -> Bool { utf8.reversed().starts(with: suffix.utf8.reversed()) }
+
+  package func includes(_ needle: String) -> Bool { offset(of: needle) != nil }
+
+  /// The byte offset of the first `needle` at or after `start`.
+  package func offset(of needle: String, from start: Int = 0) -> Int? {
+    withBytes { text in needle.withBytes { text.offset(of: $0, from: start) } }
+  }
+
+  package func slice(_ bytes: Range<Int>) -> String {
+    withBytes { String(decoding: UnsafeBufferPointer(rebasing: $0[bytes]), as: UTF8.self) }
+  }
+
+  package func slice(from start: Int) -> String { slice(start..<utf8.count) }
+
+  /// What follows `prefix`, if the text starts with it.
+  package func after(_ prefix: String) -> String? { begins(prefix) ? slice(from: prefix.utf8.count) : nil }
+
+  /// The two sides of the first `separator`.
+  package func cut(at separator: String) -> (before: String, after: String)? {
+    offset(of: separator).map { (slice(0..<$0), slice(from: $0 + separator.utf8.count)) }
+  }
+
+  /// Split at every `separator`, keeping empty pieces.
+  package func pieces(_ separator: String) -> [String] {
+    withBytes { text in
+      separator.withBytes { separator in
+        var (pieces, start): ([String], Int) = ([], 0)
+        while let end = text.offset(of: separator, from: start) {
+          pieces.append(String(decoding: UnsafeBufferPointer(rebasing: text[start..<end]), as: UTF8.self))
+          start = end + separator.count
+        }
+        pieces.append(String(decoding: UnsafeBufferPointer(rebasing: text[start...]), as: UTF8.self))
+        return pieces
+      }
+    }
+  }
+
+  package func substituting(_ target: String, _ replacement: String) -> String {
+    includes(target) ? pieces(target).joined(separator: replacement) : self
+  }
+
+  package func keeping(where isKept: (Unicode.Scalar) -> Bool) -> String {
+    unicodeScalars.allSatisfy(isKept) ? self : String(unicodeScalars.filter(isKept))
+  }
+
+  package var nonEmpty: String? { isEmpty ? nil : self }
+
+  /// Safe to print as one line: nothing in it can move the cursor or start an escape sequence.
+  package var printable: String {
+    String(String.UnicodeScalarView(unicodeScalars.map { $0.isControl ? ($0.isSpace ? " " : "\u{FFFD}") : $0 }))
+  }
+}
+
+extension UnsafeBufferPointer<UInt8> {
+  fileprivate func offset(of needle: UnsafeBufferPointer<UInt8>, from start: Int) -> Int? {
+    guard let base = baseAddress, let first = needle.first, let pattern = needle.baseAddress else { return nil }
+    var position = start
+    while position + needle.count <= count {
+      guard let hit = memchr(base + position, Int32(first), count - needle.count - position + 1) else { return nil }
+      position = UnsafeRawPointer(hit) - UnsafeRawPointer(base)
+      if needle.count == 1 || memcmp(hit, pattern, needle.count) == 0 { return position }
+      position += 1
+    }
+    return nil
+  }
+}
+
+/// "1 card", "2,000 cards".
+package func counted(_ count: Int, _ noun: String) -> String {
+  var digits = String(count)
+  for position in stride(from: digits.count - 3, to: 0, by: -3) {
+    digits.insert(",", at: digits.index(digits.startIndex, offsetBy: position))
+  }
+  return "\(digits) \(noun)\(count == 1 ? "" : "s")"
+}
+
+/// A number with leading zeros.
+package func padded(_ number: Int, to width: Int) -> String {
+  let digits = String(number)
+  return String(repeating: "0", count: max(0, width - digits.utf8.count)) + digits
+}
+
+/// A number with exactly `places` decimals.
+package func decimal(_ number: Double, places: Int) -> String {
+  var buffer = [CChar](repeating: 0, count: 400)
+  _ = withVaList([Int32(places), number]) { vsnprintf(&buffer, 400, "%.*f", $0) }
+  return String(nulTerminated: buffer)
+}

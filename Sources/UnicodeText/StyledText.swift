@@ -1,0 +1,104 @@
+package struct TextStyle: OptionSet, Hashable, Sendable {
+  package let rawValue: UInt8
+
+  package init(rawValue: UInt8) { self.rawValue = rawValue }
+
+  package static let bold: TextStyle = TextStyle(rawValue: 1)
+  package static let italic: TextStyle = TextStyle(rawValue: 2)
+  package static let underline: TextStyle = TextStyle(rawValue: 4)
+  package static let code: TextStyle = TextStyle(rawValue: 8)
+  /// Furigana.
+  package static let reading: TextStyle = TextStyle(rawValue: 16)
+  /// The part of a cloze that is asked for.
+  package static let cloze: TextStyle = TextStyle(rawValue: 32)
+  /// Drawn, but no part of the plain text: a list's bullets, the brackets round furigana.
+  package static let ornament: TextStyle = TextStyle(rawValue: 64)
+}
+
+/// Text with styles over ranges of it. Most text has none, and then costs no more than its string.
+package struct StyledText: Hashable, Sendable {
+  package struct Run: Hashable, Sendable {
+    package var bytes: Range<Int>
+    package var style: TextStyle
+  }
+
+  /// All that is drawn.
+  package private(set) var text: String
+  package private(set) var runs: [Run] = []
+
+  package init(_ text: String = "") { self.text = text }
+
+  package init(_ text: String, style: TextStyle) {
+    self.text = ""
+    append(text, style: style)
+  }
+
+  package init(spans: some Sequence<(text: String, style: TextStyle)>) {
+    text = ""
+    for span in spans { append(span.text, style: span.style) }
+  }
+
+  package var isEmpty: Bool { text.isEmpty }
+
+  /// The text without markup or ornament.
+  package var plain: String { text(without: .ornament) }
+
+  package func text(without styles: TextStyle) -> String {
+    guard runs.contains(where: { !$0.style.isDisjoint(with: styles) }) else { return text }
+    return spans.filter { $0.style.isDisjoint(with: styles) }.map(\.text).joined()
+  }
+
+  /// The text with its furigana in the place of the kanji; nil if it has none.
+  package var readingText: String? {
+    guard runs.contains(where: { $0.style.contains(.reading) }) else { return nil }
+    var reading = ""
+    for span in spans where !span.style.contains(.ornament) {
+      while span.style.contains(.reading), reading.unicodeScalars.last?.script == .han { reading.removeLast() }
+      reading += span.style.contains(.reading) ? span.text.keeping { $0 != "(" && $0 != ")" } : span.text
+    }
+    return reading
+  }
+
+  /// The whole text in pieces of one style each.
+  package var spans: [(text: String, style: TextStyle)] {
+    var (spans, position): ([(text: String, style: TextStyle)], Int) = ([], 0)
+    for run in runs {
+      if position < run.bytes.lowerBound { spans.append((text.slice(position..<run.bytes.lowerBound), [])) }
+      spans.append((text.slice(run.bytes), run.style))
+      position = run.bytes.upperBound
+    }
+    if position < text.utf8.count { spans.append((text.slice(from: position), [])) }
+    return spans
+  }
+
+  package mutating func append(_ piece: String, style: TextStyle = []) {
+    let start = text.utf8.count
+    text += piece
+    guard !style.isEmpty, !piece.isEmpty else { return }
+    if let last = runs.last, last.style == style, last.bytes.upperBound == start {
+      runs[runs.count - 1].bytes = last.bytes.lowerBound..<text.utf8.count
+    } else {
+      runs.append(Run(bytes: start..<text.utf8.count, style: style))
+    }
+  }
+
+  package mutating func append(_ other: StyledText) {
+    for span in other.spans { append(span.text, style: span.style) }
+  }
+
+  package func slice(_ bytes: Range<Int>) -> StyledText {
+    var slice = StyledText(text.slice(bytes))
+    for run in runs where run.bytes.overlaps(bytes) {
+      let kept = run.bytes.clamped(to: bytes)
+      let shifted = (kept.lowerBound - bytes.lowerBound)..<(kept.upperBound - bytes.lowerBound)
+      slice.runs.append(Run(bytes: shifted, style: run.style))
+    }
+    return slice
+  }
+
+  package var trimmed: StyledText {
+    let kept = text.trimmed
+    guard !runs.isEmpty, let start = text.offset(of: kept) else { return StyledText(kept) }
+    return slice(start..<start + kept.utf8.count)
+  }
+}
