@@ -1,0 +1,100 @@
+import UnicodeText
+
+/// What a card asks: a question, how to say it, and the answer.
+package struct Challenge: Sendable {
+  /// What only some cards have. It is boxed in `Challenge`, so that a plain card stays small.
+  package struct Extras: Equatable, Sendable {
+    package var hint: String?
+    /// What to type or choose, where that is only part of the answer, as in a cloze.
+    package var expected: String?
+    /// The card's own wrong choices.
+    package var wrongChoices: [String] = []
+    package var questionMedia: [Media] = []
+    package var answerMedia: [Media] = []
+
+    package init() {}
+  }
+
+  private indirect enum Box: Sendable { case extras(Extras) }
+
+  package var question: StyledText
+  package var pronunciation: String?
+  package var answer: StyledText
+  /// Whether the sides have changed places, so that the pronunciation is the answer's.
+  package private(set) var isReversed: Bool = false
+  private var box: Box?
+
+  package init(question: StyledText, pronunciation: String? = nil, answer: StyledText) {
+    (self.question, self.pronunciation, self.answer) = (question, pronunciation, answer)
+  }
+
+  package init(_ question: String, pronunciation: String? = nil, _ answer: String) {
+    self.init(question: StyledText(question), pronunciation: pronunciation, answer: StyledText(answer))
+  }
+
+  package var extras: Extras {
+    get { if case .extras(let extras) = box { extras } else { Extras() } }
+    set { box = newValue == Extras() ? nil : .extras(newValue) }
+  }
+
+  package var hasExtras: Bool { box != nil }
+  package var media: [Media] { hasExtras ? extras.questionMedia + extras.answerMedia : [] }
+
+  /// The answer as it would be typed or chosen.
+  package var expected: StyledText { extras.expected.map { StyledText($0) } ?? answer }
+
+  /// The card answer-first. A cloze's answer holds its question, so it stays as it is.
+  package var reversed: Challenge {
+    guard !question.runs.contains(where: { $0.style.contains(.cloze) }) else { return self }
+    var turned = Challenge(question: answer, pronunciation: pronunciation, answer: question)
+    turned.isReversed = !isReversed
+    (turned.extras.questionMedia, turned.extras.answerMedia) = (extras.answerMedia, extras.questionMedia)
+    return turned
+  }
+
+  /// The card's own hint; failing that its pronunciation, unless that is in sight; failing that a first letter.
+  package func hint(showsPronunciation: Bool) -> String {
+    if let hint = extras.hint { return hint }
+    if let pronunciation, !showsPronunciation { return pronunciation }
+    let text = expected.plain
+    let word = text.after("to ") ?? text
+    let lead = word == text ? "" : "to "
+    return (word.first { $0.isLetter || $0.isNumber } ?? word.first).map { "\(lead)\($0)…" } ?? "none for this card"
+  }
+}
+
+extension Challenge: Equatable {
+  /// Two cards are the same if their questions and answers are.
+  package static func == (a: Challenge, b: Challenge) -> Bool {
+    a.question.plain == b.question.plain && a.answer.plain == b.answer.plain
+  }
+}
+
+/// A picture or a sound that a card refers to.
+package struct Media: Hashable, Sendable {
+  package enum Kind: Sendable { case picture, sound }
+
+  private static let soundSuffixes: Set<String> = [
+    "mp3", "wav", "ogg", "oga", "opus", "m4a", "aac", "flac", "spx", "mp4", "webm", "mov", "mkv", "3gp",
+  ]
+
+  /// The name as the deck writes it.
+  package var name: String
+  /// The folder that the name is relative to.
+  package var folder: String
+
+  package init(name: String, folder: String = "") { (self.name, self.folder) = (name, folder) }
+
+  package var kind: Kind { Self.soundSuffixes.contains(name.pieces(".").last?.lowercased() ?? "") ? .sound : .picture }
+}
+
+/// A decoded picture: rows of 0xRRGGBB.
+package struct Picture: Equatable, Sendable {
+  package let width: Int
+  package let height: Int
+  package let pixels: [UInt32]
+
+  package init(width: Int, height: Int, pixels: [UInt32]) {
+    (self.width, self.height, self.pixels) = (width, height, pixels)
+  }
+}

@@ -1,0 +1,19 @@
+package enum Grade: Int, CaseIterable, Sendable {
+  case again = 1
+  case hard, good, easy
+
+  package var isRemembered: Bool { self != .again }
+}
+
+/// The side on which a card leaves the stack.
+package enum DiscardedDirection: Sendable {
+  case left, right, up, down
+
+  package init(_ grade: Grade) {
+    switch grade {
+    case .again: self = .right
+    case .hard, .good: self = .left
+    case .easy: self = .up
+    }
+  }
+}

@@ -1,0 +1,220 @@
+import Platform
+
+/// The open deck and its round. An answer is committed to the history first, and only then moves the round on.
+package final class LearningStore {
+  /// How to take back one action. It holds the change rather than a copy of the round, which in cram can be huge.
+  private struct Step {
+    var card: FlashCard
+    var event: Event?
+    /// Where in the queue the card went, if it stayed in the round.
+    var requeuedAt: Int?
+    var scored: Bool = false
+    var missed: Bool = false
+  }
+
+  private enum Undoable {
+    case step(Step)
+    /// What was there before a new round was dealt.
+    case round(Round, FlashDeck)
+  }
+
+  private static let longestAnswer: Int = 60000
+  /// How many cards pass before a card that was missed in cram returns.
+  private static let cramGap: Int = 8
+
+  private let library: any StudyLibrary
+  private var undoable: [Undoable] = []
+  private var extraNew: Int = 0
+  private var shownAt: Int = 0
+  private var dueInRound: Int = 0
+
+  package private(set) var deck: FlashDeck = FlashDeck()
+  package private(set) var round: Round = Round()
+  /// The top card, and the one that dragging it uncovers.
+  package private(set) var card: FlashCard?
+  package private(set) var nextCard: FlashCard?
+  package private(set) var today: Day = Day(0)
+  /// Nil until `count` has been called for this round.
+  package private(set) var outlook: Outlook?
+  /// What the last look at the deck's files found.
+  package private(set) var warnings: [String] = []
+
+  package init(library: any StudyLibrary) { self.library = library }
+
+  package var score: Int { round.score }
+  package var canUndo: Bool { undoable.contains { if case .step = $0 { true } else { false } } }
+  package var isUntouched: Bool { if case .step = undoable.last { false } else { true } }
+  package var isAnswerFirst: Bool { card?.id.isReversed ?? library.settings(for: deck.names.first).isAnswerFirst }
+  /// Due cards that did not fit into this round.
+  package var moreDue: Int { max(0, (outlook?.due ?? 0) - dueInRound) }
+
+  /// The days after which each grade would bring the top card back.
+  package var intervals: [Grade: Int] {
+    guard let card else { return [:] }
+    let scheduler = Scheduler(model: library.memoryModel, retention: library.settings(for: card.deck).retention)
+    return scheduler.intervals(for: card.id, card.schedule, on: today)
+  }
+
+  package func open(_ deck: FlashDeck, cram: Bool = false, at now: Moment) throws {
+    if deck != self.deck { extraNew = 0 }
+    try deal(deck, cram: cram, at: now)
+  }
+
+  /// Starts a cram of just these cards.
+  package func practise(_ cards: [CardID], at now: Moment) throws {
+    try start(Round(queue: cards, size: cards.count, isCram: true), of: deck, at: now)
+  }
+
+  /// Counts what else is waiting. That takes longer the more is due, so it is left until the card is on screen.
+  package func count() throws {
+    guard outlook == nil else { return }
+    outlook = Outlook()
+    outlook = try library.outlook(for: deck, extraNew: extraNew, on: today)
+  }
+
+  /// Picks up a new day. A round in progress carries on; otherwise the new day's cards are dealt.
+  package func keepUp(with now: Moment) throws {
+    guard day(at: now) != today else { return }
+    (today, extraNew, outlook) = (day(at: now), 0, nil)
+    if round.isFinished || (isUntouched && !round.isCram) { try deal(deck, cram: false, at: now) }
+  }
+
+  /// Takes in changes made elsewhere, such as an edit of the top card.
+  package func reload(at now: Moment) throws {
+    guard round.isCram || !isUntouched else {
+      let top = card
+      try deal(deck, cram: false, at: now)
+      guard let top, let id = try successor(of: top), let index = round.queue.firstIndex(of: id) else { return }
+      round.queue.insert(round.queue.remove(at: index), at: 0)
+      return try load(at: now)
+    }
+    warnings = try library.refresh(deck, at: now)
+    if let card, let id = try successor(of: card), !round.queue.contains(id) { round.queue[0] = id }
+    outlook = round.isFinished ? nil : outlook
+    try load(at: now)
+  }
+
+  package func perform(_ action: LearningAction, at now: Moment) throws {
+    today = day(at: now)
+    switch action {
+    case .grade(let grade): try answer(grade, at: now)
+    case .later:
+      guard let card else { return }
+      advance(Step(card: card, requeuedAt: round.queue.count - 1), at: now)
+    case .setAside:
+      guard var card else { return }
+      let facing = card
+      card.id = card.id.base
+      advance(Step(card: facing, event: try library.record(.setAside, for: card, at: now)), at: now)
+    case .undo: try undo(at: now)
+    case .turn: try turn(at: now)
+    case .nextRound: try deal(deck, cram: false, at: now)
+    case .cram: try deal(deck, cram: true, at: now)
+    case .moreNewCards:
+      // Extra cards from an earlier run have used up the limit and more, so one step may not be enough.
+      let step = library.settings(for: nil).roundSize
+      repeat {
+        extraNew += step
+      } while try library.waiting(in: deck, limit: 1, extraNew: extraNew, on: today).new.isEmpty
+        && extraNew < 100 * step
+      try deal(deck, cram: false, at: now)
+    }
+  }
+
+  private func day(at now: Moment) -> Day { now.day(rolloverHour: library.settings(for: nil).rolloverHour) }
+
+  private func successor(of card: FlashCard) throws -> CardID? {
+    if try library.card(card.id, in: deck) != nil { return card.id }
+    return try library.id(at: card.origin, in: deck).map { card.id.isReversed ? $0.reversed : $0 }
+  }
+
+  private func deal(_ deck: FlashDeck, cram: Bool, at now: Moment) throws {
+    today = day(at: now)
+    warnings = try library.refresh(deck, at: now)
+    let cards = try cram ? library.weakestFirst(in: deck, on: today) : draw(from: deck, size: nil)
+    try start(Round(queue: cards, size: cards.count, isCram: cram), of: deck, at: now)
+  }
+
+  private func draw(from deck: FlashDeck, size: Int?) throws -> [CardID] {
+    let size = size ?? library.settings(for: nil).roundSize
+    let waiting = try library.waiting(in: deck, limit: size, extraNew: extraNew, on: today)
+    let (cards, new) = (waiting.deal(size: size), Set(waiting.new))
+    dueInRound = cards.count { !new.contains($0) }
+    return cards
+  }
+
+  private func start(_ next: Round, of deck: FlashDeck, at now: Moment) throws {
+    if !isUntouched { undoable.append(.round(round, self.deck)) }
+    (round, self.deck, outlook) = (next, deck, nil)
+    try load(at: now)
+  }
+
+  private func answer(_ grade: Grade, at now: Moment) throws {
+    // Another kuchi may have answered this card since it was dealt.
+    guard let top = card else { return }
+    let card = try library.card(top.id, in: deck) ?? top
+    self.card = card
+    let answer = Answer(grade, on: today, duration: (now.milliseconds - shownAt).clamped(to: 0...Self.longestAnswer))
+    let kind: Event.Kind = round.isCram ? .practice(answer) : .review(answer, due: intervals[grade].map { today + $0 })
+    var step = Step(card: card, event: try library.record(kind, for: card, at: now), scored: grade.isRemembered)
+    step.missed = !grade.isRemembered && !round.missed.contains { $0.id == card.id }
+    if round.isCram, !grade.isRemembered { step.requeuedAt = min(Self.cramGap, round.queue.count - 1) }
+    advance(step, at: now)
+  }
+
+  private func advance(_ step: Step, at now: Moment) {
+    let id = round.queue.removeFirst()
+    if let position = step.requeuedAt { round.queue.insert(id, at: position) }
+    if step.scored { round.score += 1 }
+    if step.missed { round.missed.append(step.card) }
+    undoable.append(.step(step))
+    // The answer is saved, so failing to read the next card must not look like failing to save.
+    do { try load(at: now) } catch { warnings = ["\(error)"] }
+  }
+
+  private func undo(at now: Moment) throws {
+    let last = undoable.lastIndex { if case .step = $0 { true } else { false } }
+    guard let last, case .step(let step) = undoable[last] else { return }
+    if let event = step.event {
+      var card = step.card
+      card.id = event.card
+      _ = try library.record(.undo(time: event.time, nonce: event.nonce), for: card, at: now)
+    }
+    if case .round(let earlier, let deck) = undoable[safe: last + 1] { (round, self.deck) = (earlier, deck) }
+    undoable.removeSubrange(last...)
+    if step.requeuedAt != nil { round.queue.removeAll { $0 == step.card.id } }
+    round.queue.insert(step.card.id, at: 0)
+    if step.scored { round.score -= 1 }
+    if step.missed { round.missed.removeLast() }
+    try load(at: now)
+  }
+
+  /// Keeps the score so far, and deals the rest of the round the other way round.
+  private func turn(at now: Moment) throws {
+    let direction = isAnswerFirst ? "question" : "answer"
+    for name in deck.names.isEmpty ? [nil] : deck.names as [String?] {
+      try library.set(.direction, to: direction, for: name)
+    }
+    guard !round.isFinished, round.isCram || !isUntouched else { return try deal(deck, cram: false, at: now) }
+    var next = round
+    next.queue =
+      try round.isCram
+      ? round.queue.map { $0.isReversed ? $0.base : $0.reversed } : draw(from: deck, size: round.queue.count)
+    try start(next, of: deck, at: now)
+  }
+
+  /// Reads the top two cards, passing over any that have left the deck or been set aside since they were dealt.
+  private func load(at now: Moment) throws {
+    var cards: [FlashCard] = []
+    (card, nextCard, shownAt) = (nil, nil, now.milliseconds)
+    while cards.count < min(2, round.queue.count) {
+      if let card = try library.card(round.queue[cards.count], in: deck), card.isActive {
+        cards.append(card)
+      } else {
+        round.queue.remove(at: cards.count)
+      }
+    }
+    (card, nextCard) = (cards.first, cards[safe: 1])
+    if round.isFinished { (outlook, dueInRound) = (nil, 0) }
+  }
+}

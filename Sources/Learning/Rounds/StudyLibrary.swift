@@ -1,0 +1,23 @@
+/// What a round needs from the stored decks and history.
+package protocol StudyLibrary: AnyObject {
+  var memoryModel: MemoryModel { get }
+
+  /// The settings in force for a deck, or everywhere.
+  func settings(for deck: String?) -> Settings
+  /// Stores a setting for a deck, or everywhere. Nil removes it.
+  func set(_ setting: Setting, to value: String?, for deck: String?) throws
+
+  /// Takes in changes to the deck's files and to the history. Returns what the learner should hear about them.
+  func refresh(_ deck: FlashDeck, at now: Moment) throws -> [String]
+  /// Up to `limit` cards of each kind that may be studied today. `extraNew` raises the day's limit on new cards.
+  func waiting(in deck: FlashDeck, limit: Int, extraNew: Int, on today: Day) throws -> Waiting
+  func outlook(for deck: FlashDeck, extraNew: Int, on today: Day) throws -> Outlook
+  func weakestFirst(in deck: FlashDeck, on today: Day) throws -> [CardID]
+  /// The card facing the way that its id says, or nil if it has left the deck.
+  func card(_ id: CardID, in deck: FlashDeck) throws -> FlashCard?
+  /// The id that the card written at a place has now.
+  func id(at origin: Origin, in deck: FlashDeck) throws -> CardID?
+
+  /// Appends an event to the history. When this returns, the event is on the disk.
+  func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> Event
+}

@@ -1,0 +1,96 @@
+import Platform
+
+package struct Memory: Equatable, Sendable {
+  /// The days until recall falls to 90%.
+  package var stability: Double
+  /// From 1 to 10.
+  package var difficulty: Double
+
+  package init(stability: Double, difficulty: Double) { (self.stability, self.difficulty) = (stability, difficulty) }
+}
+
+/// FSRS-6, as Anki ships it. The parameters keep the names that its formulas give them, `w[0]` to `w[20]`.
+package struct MemoryModel: Equatable, Sendable {
+  package static let defaults: [Double] = [
+    0.212, 1.2931, 2.3065, 8.2956, 6.4133, 0.8334, 3.0194, 0.001, 1.8722, 0.1666, 0.796, 1.4835, 0.0614, 0.2629,
+    1.6483, 0.6014, 1.8729, 0.5425, 0.0912, 0.0658, 0.1542,
+  ]
+  static let bounds: [ClosedRange<Double>] = [
+    0.001...100, 0.001...100, 0.001...100, 0.001...100, 1...10, 0.001...4, 0.001...4, 0.001...0.75, 0...4.5, 0...0.8,
+    0.001...3.5, 0.001...5, 0.001...0.25, 0.001...0.9, 0...4, 0...1, 1...6, 0...2, 0...2, 0...0.8, 0.1...0.8,
+  ]
+  static let stabilities: ClosedRange<Double> = 0.001...36500
+  static let difficulties: ClosedRange<Double> = 1...10
+
+  package let w: [Double]
+  /// What makes recall 90% after `stability` days.
+  let factor: Double
+  /// The difficulty that all others drift towards, which is not clamped.
+  let easiest: Double
+
+  /// Anything but 21 parameters gives the defaults.
+  package init(_ parameters: [Double] = MemoryModel.defaults) {
+    let isUsable = parameters.count == Self.defaults.count && parameters.allSatisfy(\.isFinite)
+    w = zip(isUsable ? parameters : Self.defaults, Self.bounds).map { $0.clamped(to: $1) }
+    factor = pow(0.9, -1 / w[20]) - 1
+    easiest = w[4] - exp(w[5] * 3) + 1
+  }
+
+  package func retrievability(after days: Int, stability: Double) -> Double {
+    pow(1 + factor * Double(days) / stability, -w[20])
+  }
+
+  /// The days until recall falls to `retention`.
+  package func interval(stability: Double, retention: Double) -> Double {
+    stability / factor * (pow(retention, -1 / w[20]) - 1)
+  }
+
+  /// Memory after an answer that comes `days` after the last one.
+  package func next(_ memory: Memory?, grade: Grade, after days: Int) -> Memory {
+    let rating = Double(grade.rawValue)
+    guard let memory else {
+      let difficulty = w[4] - exp(w[5] * (rating - 1)) + 1
+      return Memory(stability: w[grade.rawValue - 1], difficulty: difficulty.clamped(to: Self.difficulties))
+    }
+    let moved = memory.difficulty - w[6] * (rating - 3) * (10 - memory.difficulty) / 9
+    return Memory(
+      stability: stability(after: memory, grade: grade, days: days).clamped(to: Self.stabilities),
+      difficulty: (w[7] * easiest + (1 - w[7]) * moved).clamped(to: Self.difficulties))
+  }
+
+  package func replay(_ answers: [Answer], seed: AnkiRow? = nil) -> Memory? {
+    guard let first = answers.first else { return nil }
+    var memory = seed.map(memory(seededBy:)) ?? next(nil, grade: first.grade, after: 0)
+    for (previous, answer) in zip(answers, answers.dropFirst()) {
+      memory = next(memory, grade: answer.grade, after: max(0, answer.day - previous.day))
+    }
+    return memory
+  }
+
+  /// The memory that an interval and an ease imply, for a log whose beginning is missing.
+  private func memory(seededBy row: AnkiRow) -> Memory {
+    let stability = Double(max(1, row.interval)).clamped(to: Self.stabilities)
+    let ease = row.factor == 0 ? 2.5 : Double(row.factor) / 1000
+    let difficulty =
+      ease <= 1.1
+      ? (ease - 0.1) * 9 + 1 : 11 - (ease - 1) / (exp(w[8]) * pow(stability, -w[9]) * (exp(0.1 * w[10]) - 1))
+    return Memory(stability: stability, difficulty: difficulty.clamped(to: Self.difficulties))
+  }
+
+  private func stability(after memory: Memory, grade: Grade, days: Int) -> Double {
+    let (stability, difficulty) = (memory.stability, memory.difficulty)
+    guard days > 0 else {
+      let growth = exp(w[17] * (Double(grade.rawValue) - 3 + w[18]) - w[19] * log(stability))
+      return stability * (grade.isRemembered ? max(1, growth) : growth)
+    }
+    let lapse = 1 - retrievability(after: days, stability: stability)
+    guard grade.isRemembered else {
+      let relearnt = w[11] * (pow(stability + 1, w[13]) - 1) * exp(w[14] * lapse - w[12] * log(difficulty))
+      return min(relearnt, stability / exp(w[17] * w[18]))
+    }
+    let growth = exp(w[8] - w[9] * log(stability)) * (11 - difficulty) * (exp(w[10] * lapse) - 1)
+    return stability * (1 + growth * bonus(for: grade))
+  }
+
+  func bonus(for grade: Grade) -> Double { grade == .hard ? w[15] : grade == .easy ? w[16] : 1 }
+}

@@ -1,0 +1,111 @@
+import Platform
+import UnicodeText
+
+/// Every setting, with its default and the values it takes. The file, the command and the tab all come from this.
+package enum Setting: String, CaseIterable, Sendable {
+  case name, appearance
+  case cardColor = "card_color"
+  case cardScale = "card_scale"
+  case dragGain = "drag_gain"
+  case motion, sound, mouse, bidi
+  case roundSize = "round_size"
+  case rolloverHour = "rollover_hour"
+  case challengeMode = "challenge_mode"
+  case challengeQuestions = "challenge_questions"
+  case syncFolder = "sync_folder"
+  case newPerDay = "new_per_day"
+  case newOrder = "new_order"
+  case retention, direction, pronunciation, language
+
+  package enum Values: Sendable {
+    case text
+    case oneOf([String])
+    /// A name from the list, or `#rrggbb`.
+    case color([String])
+    case whole(ClosedRange<Int>, step: Int)
+    case number(ClosedRange<Double>, step: Double)
+  }
+
+  package static let colorNames: [String] = [
+    "red", "orange", "yellow", "green", "teal", "cyan", "blue", "purple", "magenta", "pink", "gray",
+  ]
+
+  private var definition: (standard: String, values: Values, summary: String) {
+    let (offOn, onOff): (Values, Values) = (.oneOf(["off", "on"]), .oneOf(["on", "off"]))
+    return switch self {
+    case .name: ("", .text, "What kuchi calls you")
+    case .appearance: ("auto", .oneOf(["auto", "light", "dark"]), "Follow the terminal's background, or paint one")
+    case .cardColor: ("red", .color(Self.colorNames), "The colour of the cards")
+    case .cardScale: ("1", .number(0.5...3, step: 0.1), "The size of the cards")
+    case .dragGain: ("1", .number(1...5, step: 0.5), "The card's speed over the pointer's, sideways")
+    case .motion: ("full", .oneOf(["full", "reduced"]), "Reduced motion has no tilt, springs or flights")
+    case .sound: ("off", offOn, "Ring the terminal's bell on a tap and a tickle")
+    case .mouse: ("on", onOff, "Off leaves the mouse to the terminal, for selecting text")
+    case .bidi: ("on", onOff, "Off if your terminal reorders Hebrew and Arabic itself")
+    case .roundSize: ("20", .whole(1...9999, step: 5), "The most cards in one round")
+    case .rolloverHour: ("4", .whole(0...23, step: 1), "The hour at which a new day starts")
+    case .challengeMode: ("choice", .oneOf(QuizMode.allCases.map(\.rawValue)), "How a challenge asks")
+    case .challengeQuestions: ("10", .whole(1...999, step: 5), "The length of a challenge")
+    case .syncFolder: ("", .text, "A shared folder to sync with at each start and end")
+    case .newPerDay: ("20", .whole(0...999_999, step: 5), "New cards a day, for each deck")
+    case .newOrder: ("file", .oneOf(["file", "random"]), "The order of new cards")
+    case .retention: ("0.9", .number(0.7...0.99, step: 0.01), "The share of due cards that you aim to remember")
+    case .direction: ("question", .oneOf(["question", "answer"]), "The side that is shown first")
+    case .pronunciation: ("back", .oneOf(["back", "front"]), "The side that shows the pronunciation")
+    case .language: ("", .text, "The voice for speech, such as ja or es; empty goes by the script")
+    }
+  }
+
+  package var standard: String { definition.standard }
+  package var values: Values { definition.values }
+  package var summary: String { definition.summary }
+
+  package var isPerDeck: Bool {
+    [.newPerDay, .newOrder, .retention, .direction, .pronunciation, .language].contains(self)
+  }
+
+  /// The value as it is stored, or a failure that says what is allowed.
+  package func validated(_ text: String) throws(Failure) -> String {
+    let (word, allowed): (String, String)
+    word = text.trimmed.lowercased()
+    switch values {
+    case .text:
+      if text.count <= 1000 { return text.printable.trimmed }
+      allowed = "at most 1,000 characters"
+    case .oneOf(let words):
+      let synonyms = ["true": "on", "yes": "on", "false": "off", "no": "off"]
+      if words.contains(synonyms[word] ?? word) { return synonyms[word] ?? word }
+      allowed = words.joined(separator: " or ")
+    case .color(let names):
+      if names.contains(word) || word == "grey" { return word == "grey" ? "gray" : word }
+      if let hex = word.after("#"), hex.count == 6, hex.allSatisfy({ $0.isASCII && $0.isHexDigit }) { return word }
+      allowed = names.joined(separator: ", ") + " or #rrggbb"
+    case .whole(let range, _):
+      if let number = Int(word), range.contains(number) { return String(number) }
+      allowed = "a whole number from \(range.lowerBound) to \(range.upperBound)"
+    case .number(let range, _):
+      if let number = Double(word.substituting(",", ".")), range.contains(number) { return Self.text(number) }
+      allowed = "a number from \(Self.text(range.lowerBound)) to \(Self.text(range.upperBound))"
+    }
+    throw Failure("\(rawValue) cannot be '\(text.prefix(40))'; use \(allowed)")
+  }
+
+  /// The value one step up or down from `current`; nil for free text.
+  package func stepped(from current: String, by steps: Int) -> String? {
+    switch values {
+    case .text: return nil
+    case .oneOf(let words), .color(let words):
+      return words[((words.firstIndex(of: current) ?? 0) + steps + words.count) % words.count]
+    case .whole(let range, let step):
+      let next = (Int(current) ?? 0) + steps * step
+      return String((next - (steps > 0 ? next % step : 0)).clamped(to: range))
+    case .number(let range, let step):
+      return Self.text(((Double(current) ?? 0) + Double(steps) * step).clamped(to: range))
+    }
+  }
+
+  package static func text(_ number: Double) -> String {
+    let rounded = (number * 1000).rounded() / 1000
+    return rounded == rounded.rounded() ? String(Int(rounded)) : String(rounded)
+  }
+}

@@ -1,0 +1,49 @@
+import UnicodeText
+
+/// A local calendar day, counted from 1 January 1970.
+package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
+  package var number: Int
+
+  package init(_ number: Int) { self.number = number }
+
+  /// The day that a time falls on, where days turn at `rolloverHour`.
+  package init(unixSeconds: Int, utcOffset: Int, rolloverHour: Int) {
+    number = Int((Double(unixSeconds + utcOffset - rolloverHour * 3600) / 86400).rounded(.down))
+  }
+
+  package func advanced(by days: Int) -> Day { Day(number + days) }
+  package func distance(to other: Day) -> Int { other.number - number }
+
+  package static func + (day: Day, days: Int) -> Day { day.advanced(by: days) }
+  package static func - (a: Day, b: Day) -> Int { a.number - b.number }
+
+  /// Monday is 0.
+  package var weekday: Int { ((number + 3) % 7 + 7) % 7 }
+
+  /// The Gregorian date. Years are counted from March here, which puts the leap day last.
+  package var date: (year: Int, month: Int, day: Int) {
+    let (era, dayOfEra) = max(0, number + 719_468).quotientAndRemainder(dividingBy: 146_097)
+    let yearOfEra = (dayOfEra - dayOfEra / 1460 + dayOfEra / 36524 - dayOfEra / 146_096) / 365
+    let dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100)
+    let sinceMarch = (5 * dayOfYear + 2) / 153
+    let month = (sinceMarch + 2) % 12 + 1
+    return (era * 400 + yearOfEra + (month <= 2 ? 1 : 0), month, dayOfYear - (153 * sinceMarch + 2) / 5 + 1)
+  }
+
+  package var monthName: String {
+    [
+      "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+      "December",
+    ][date.month - 1]
+  }
+
+  package var weekdayName: String {
+    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"][weekday]
+  }
+
+  /// YYYY-MM-DD.
+  package var description: String {
+    let date = date
+    return "\(padded(date.year, to: 4))-\(padded(date.month, to: 2))-\(padded(date.day, to: 2))"
+  }
+}
