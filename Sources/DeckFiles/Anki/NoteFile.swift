@@ -1,0 +1,129 @@
+import Learning
+import Platform
+import UnicodeText
+
+/// Notes in Anki's text format. An import writes these, with two more columns: the cards present, and a digest.
+package enum NoteFile {
+  package static let mediaFolder: String = "media"
+
+  /// A file name for a deck. Where that loses something of the deck's name, a digest keeps it apart from others.
+  package static func name(forDeck deck: String, suffix: String) -> String {
+    let name = Path.safeName(DeckName.levels(of: deck).joined(separator: " - "))
+    let isFaithful = name.pieces(" - ") == DeckName.levels(of: deck) && DeckFolder.mayHoldCards("\(name).\(suffix)")
+    return isFaithful ? "\(name).\(suffix)" : "\(name.substituting("~", "_")) \(Digest.hex(deck).prefix(6)).\(suffix)"
+  }
+
+  /// The notes of a file that an import wrote.
+  package static func notes(at path: String) throws -> [AnkiNote] {
+    let text = try DeckFile.text(of: path, encoding: nil).text
+    let table = TextTable((text.after("\u{FEFF}") ?? text).lines, path: path, options: ReadingOptions())
+    guard table.header.column("cards") != nil else { return [] }
+    var collector = CardCollector(format: "", path: path)
+    let rows = try table.rows(reportingTo: &collector)
+    // Writing the file again would lose a row that was not understood.
+    if let problem = collector.reading.problems.first { throw Failure(problem.message, file: path, line: problem.line) }
+    let read = reader(for: table.header)
+    return rows.filter { $0.filledCount > 0 }.map(read)
+  }
+
+  package static func text(of notes: [AnkiNote], deck: String) -> String {
+    var text =
+      "#separator:tab\n#html:true\n#deck:\(deck)\n#guid column:1\n#notetype column:2\n#cards column:3\n#imported column:4\n#tags column:5\n"
+    for note in notes {
+      let cards = (note.cards ?? []).map { card in card.flag.map { "\(card.ordinal):\($0)" } ?? String(card.ordinal) }
+      let cells =
+        [note.guid, note.type, cards.joined(separator: " "), note.importedDigest, note.tags.joined(separator: " ")]
+        + note.fields
+      text += DeckWriter.row(cells.map { $0.substituting("\0", "") }, separator: "\t") + "\n"
+    }
+    return text
+  }
+
+  static func read(_ rows: [TableRow], header: AnkiHeader, options: ReadingOptions, into collector: inout CardCollector)
+    throws
+  {
+    let folder = Path.folder(of: collector.path)
+    let types = header.column("cards") == nil ? [] : try NoteType.read(in: folder)
+    let renderers = Dictionary(types.map { ($0.name, NoteRenderer($0)) }) { first, _ in first }
+    if !types.isEmpty { (collector.mediaFolder, collector.reading.format) = ("\(folder)/\(mediaFolder)", "anki-notes") }
+    let (read, rows) = (reader(for: header), rows.filter { $0.filledCount > 0 })
+    let special = specialColumns(of: header)
+    // Anki's own export has no templates, so the fields of each note type are read as a table's columns are.
+    var guessed: [String: RowReader] = [:]
+    for (type, group) in Dictionary(grouping: rows.lazy.filter { _ in renderers.isEmpty }.map(read), by: \.type) {
+      let fields = group.map { TableRow(line: 0, cells: type.begins("Basic") ? Array($0.fields.prefix(2)) : $0.fields) }
+      let names = header.columnNames?.enumerated().filter { !special.contains($0.offset) }.map(\.element)
+      let width = max(2, fields.map(\.width).max() ?? 0)
+      let layout = try ColumnLayout(names: names, rows: fields, width: width, options: options, path: collector.path)
+      guessed[type] = RowReader(
+        layout: layout, markup: header.isHTML ?? HTMLText.isPlainlyIn(fields.lazy.flatMap(\.cells)) ? .html : .none)
+      if type == rows.first.map(read)?.type { collector.reading.columns = columns(header, fields: layout.columns) }
+    }
+    collector.reserve(rows.count)
+    for row in rows {
+      var note = read(row)
+      try collector.attempt(line: row.line) { collector in
+        if let renderer = renderers[note.type] { return try renderer.add(note, line: row.line, to: &collector) }
+        if Cloze.occurs(in: note.fields.first ?? "") {
+          if header.isHTML == false { note.fields = note.fields.map(HTMLText.escaped) }
+          return try NoteRenderer(.cloze).add(note, line: row.line, to: &collector)
+        }
+        guard let reader = guessed[note.type] else {
+          throw CardFault("the note type '\(note.type)' is unknown; import the package again")
+        }
+        let challenge = try reader.challenge(of: TableRow(line: row.line, cells: note.fields))
+        let name = note.type.lowercased()
+        let isBothWays =
+          name.includes("reversed") && (!name.includes("optional") || note.fields[safe: 2]?.isEmpty == false)
+        let reverse = Challenge(question: challenge.answer, answer: challenge.question)
+        let sides: [Challenge] = isBothWays ? [challenge, reverse] : [challenge]
+        for (ordinal, side) in sides.enumerated() {
+          let id = note.guid.isEmpty ? nil : CardID(guid: note.guid, ordinal: ordinal)
+          try collector.add(
+            side, line: row.line, id: id, deck: note.deck, tags: note.tags,
+            note: isBothWays ? note.fields.joined() : nil)
+        }
+      }
+    }
+  }
+
+  private static func specialColumns(of header: AnkiHeader) -> Set<Int> {
+    Set(AnkiHeader.columnKeys.compactMap(header.column))
+  }
+
+  private static func columns(_ header: AnkiHeader, fields: [DeckReading.Column]) -> [DeckReading.Column] {
+    var columns = fields
+    for (key, index) in AnkiHeader.columnKeys.compactMap({ key in header.column(key).map { (key, $0) } }).sorted(by: {
+      $0.1 < $1.1
+    }) {
+      while columns.count < min(index, Limits.columns) { columns.append(DeckReading.Column(name: nil, role: .ignored)) }
+      columns.insert(
+        DeckReading.Column(name: key, role: DeckReading.Role(rawValue: key) ?? .ignored),
+        at: index.clamped(to: 0...columns.count))
+    }
+    return columns
+  }
+
+  private static func reader(for header: AnkiHeader) -> (TableRow) -> AnkiNote {
+    let (guid, type, deck, tags) = (
+      header.column("guid"), header.column("notetype"), header.column("deck"), header.column("tags")
+    )
+    let (cards, imported, special) = (
+      header.column("cards"), header.column("imported"), Array(specialColumns(of: header))
+    )
+    let (commonType, commonDeck, commonTags) = (header["notetype"] ?? "", header["deck"] ?? "", header.tags)
+    return { row in
+      let fields = row.cells.indices.filter { !special.contains($0) }.map { row.cells[$0] }
+      var note = AnkiNote(
+        guid: row[guid], type: row[type].nonEmpty ?? commonType, tags: commonTags + row[tags].words, fields: fields,
+        deck: row[deck].nonEmpty ?? commonDeck)
+      note.importedDigest = row[imported]
+      guard cards != nil else { return note }
+      note.cards = (row[cards].nonEmpty ?? "0").words.compactMap { word in
+        let parts = word.pieces(":")
+        return UInt16(parts[0]).map { AnkiNote.Card(ordinal: Int($0), deck: note.deck, flag: parts[safe: 1]) }
+      }
+      return note
+    }
+  }
+}

@@ -1,0 +1,99 @@
+import CArchive
+import Platform
+
+/// Reads a zip file, or a zstd stream, one entry at a time.
+final class Archive {
+  static let zipMagic: [UInt8] = [0x50, 0x4B, 3, 4]
+
+  private let handle: OpaquePointer? = archive_read_new()
+  private let path: String
+  private var buffer: [UInt8] = Array(repeating: 0, count: 1 << 16)
+  private var declaredSize: Int = 0
+
+  init(zip path: String) throws {
+    self.path = path
+    // Only this reader goes by the directory at the end, and so notices a download that was cut short.
+    archive_read_support_format_zip_seekable(handle)
+    guard archive_read_open_filename(handle, path, 1 << 16) == ARCHIVE_OK else { throw damage }
+  }
+
+  private init(zstd bytes: UnsafeRawBufferPointer, path: String) throws {
+    self.path = path
+    archive_read_support_filter_zstd(handle)
+    archive_read_support_format_raw(handle)
+    archive_read_support_format_empty(handle)
+    guard archive_read_open_memory(handle, bytes.baseAddress, bytes.count) == ARCHIVE_OK else { throw damage }
+  }
+
+  deinit { archive_read_free(handle) }
+
+  static func names(in path: String) throws -> [String] {
+    let archive = try Archive(zip: path)
+    var names: [String] = []
+    while let name = try archive.next() { names.append(name) }
+    return names
+  }
+
+  /// Moves to the next entry, and gives its name.
+  func next() throws -> String? {
+    var entry: OpaquePointer?
+    let status = archive_read_next_header(handle, &entry)
+    if status == ARCHIVE_EOF { return nil }
+    guard status == ARCHIVE_OK || status == ARCHIVE_WARN else { throw damage }
+    declaredSize = Int(archive_entry_size(entry))
+    return archive_entry_pathname(entry).map { String(cString: $0) } ?? ""
+  }
+
+  /// Hands the current entry to `sink` in pieces, through zstd if it `isCompressed`. Returns its size.
+  @discardableResult
+  func read(limit: Int, isCompressed: Bool = false, sink: ([UInt8]) throws -> Void) throws -> Int {
+    if isCompressed {
+      return try bytes(limit: limit).withUnsafeBytes { packed in
+        let stream = try Archive(zstd: packed, path: path)
+        return try stream.next() == nil ? 0 : stream.read(limit: limit, sink: sink)
+      }
+    }
+    var total = 0
+    while max(total, declaredSize) <= limit {
+      let count = archive_read_data(handle, &buffer, buffer.count)
+      guard count >= 0 else { throw damage }
+      if count == 0 { return total }
+      try sink(Array(buffer[..<count]))
+      total += count
+    }
+    throw Failure("unpacks to more than the limit of \(Limits.describe(limit)); split it", file: path)
+  }
+
+  func bytes(limit: Int, isCompressed: Bool = false) throws -> [UInt8] {
+    var bytes: [UInt8] = []
+    try read(limit: limit, isCompressed: isCompressed) { bytes += $0 }
+    return bytes
+  }
+
+  private var damage: Failure {
+    let cause = archive_error_string(handle).map { " (\(String(cString: $0).trimmed))" } ?? ""
+    return Failure("is damaged or cut short\(cause); download or export it again", file: path)
+  }
+
+  /// Writes a zip file whose entries are copies of files.
+  static func writeZip(to path: String, entries: [(name: String, source: String)]) throws {
+    let zip = archive_write_new()
+    defer { archive_write_free(zip) }
+    func check(_ status: some BinaryInteger) throws {
+      guard status >= 0 else { throw Failure.system("write it", file: path, code: archive_errno(zip)) }
+    }
+    archive_write_set_format_zip(zip)
+    archive_write_set_bytes_in_last_block(zip, 1)
+    try check(archive_write_open_filename(zip, path))
+    for (name, source) in entries {
+      let (entry, bytes) = (archive_entry_new(), try Files.bytes(of: source))
+      defer { archive_entry_free(entry) }
+      archive_entry_set_pathname(entry, name)
+      archive_entry_set_mode(entry, S_IFREG | 0o644)
+      archive_entry_set_size(entry, Int64(bytes.count))
+      try check(archive_write_header(zip, entry))
+      try check(archive_write_data(zip, bytes, bytes.count))
+    }
+    try check(archive_write_close(zip))
+  }
+}

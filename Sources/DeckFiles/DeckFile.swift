@@ -1,0 +1,84 @@
+import Learning
+import Platform
+import UnicodeText
+
+/// Reads a file of any kind as a deck, going by its content.
+package enum DeckFile {
+  /// Raised whenever the same bytes could give other cards, so that indexes are rebuilt.
+  package static let parserVersion: Int = 1
+
+  private static let markdownSuffixes: Set<String> = ["md", "markdown", "mdown", "mkd"]
+  private static let saveAsAdvice: String = "kuchi cannot read this kind of spreadsheet; save it as .xlsx or CSV"
+
+  /// `scratch` is a folder for the temporary file that an Anki package needs.
+  package static func read(_ path: String, options: ReadingOptions = ReadingOptions(), scratch: String = "/tmp") throws
+    -> DeckReading
+  {
+    let status = Files.status(of: path)
+    guard status.exists else { throw Failure("no such file; check the path", file: path) }
+    guard status.is_regular else { throw Failure("is not a plain file; save it to one first", file: path) }
+    if try isPackage(path) { return try AnkiPackage(path: path, scratch: scratch).reading() }
+    guard status.size <= Limits.fileBytes else {
+      throw Failure("is over the limit of \(Limits.describe(Limits.fileBytes)); split it", file: path)
+    }
+    let magic = try Files.bytes(of: path, atMost: 4)
+    if magic == [0xD0, 0xCF, 0x11, 0xE0] { throw Failure(saveAsAdvice + ", without a password", file: path) }
+    if magic == Archive.zipMagic {
+      if let reading = try Workbook(path: path)?.reading(options: options) { return reading }
+      let isSpreadsheet = ["ods", "numbers", "xlsb"].contains(Path.suffix(of: path))
+      throw Failure(isSpreadsheet ? saveAsAdvice : "is a zip file but no deck; save it as .xlsx or CSV", file: path)
+    }
+    let (text, encoding) = try text(of: path, encoding: options[.encoding])
+    var reading = try read(text: text, path: path, options: options)
+    reading.encoding = encoding
+    return reading
+  }
+
+  /// Whether a file is an Anki package, whatever it is called.
+  package static func isPackage(_ path: String) throws -> Bool {
+    guard Files.status(of: path).is_regular else { return false }
+    if ["apkg", "colpkg"].contains(Path.suffix(of: path)) { return true }
+    guard try Files.bytes(of: path, atMost: 4) == Archive.zipMagic else { return false }
+    return try Archive.names(in: path).contains { $0.begins("collection.anki2") }
+  }
+
+  package static func read(text: String, path: String, options: ReadingOptions = ReadingOptions()) throws -> DeckReading
+  {
+    if let offset = text.offset(of: "\0") {
+      let line = text.utf8.prefix(offset).count { $0 == 0x0A } + 1
+      throw Failure("a NUL byte, so this is not text; if it is UTF-16, add --encoding UTF-16LE", file: path, line: line)
+    }
+    let text = (text.after("\u{FEFF}") ?? text).withUnixLineEnds
+    let suffix = Path.suffix(of: path)
+    if options[.separator] == nil, let reading = try JSONDeck.read(text, path: path, options: options) {
+      return reading
+    }
+    var reading: DeckReading?
+    let lines = text.pieces("\n")
+    let isMarkdown = markdownSuffixes.contains(suffix)
+    if options[.separator] == nil,
+      isMarkdown || MarkdownDeck.recognizes(lines, isTable: ["csv", "tsv"].contains(suffix))
+    {
+      reading = try MarkdownDeck.read(lines, path: path, options: options)
+    }
+    if reading == nil || (reading?.cards.isEmpty == true && reading?.problems.isEmpty == true) {
+      let table = try TextTable.read(lines, path: path, options: options)
+      // Prose has commas and dashes too, so a note counts as a list only if most of it is one.
+      if reading == nil || table.cards.count > 2 * table.problems.count + 1 { reading = table }
+    }
+    var result = reading ?? DeckReading(format: "text")
+    result.problems.sort { $0.line < $1.line }
+    return result
+  }
+
+  static func text(of path: String, encoding: String?) throws -> (text: String, encoding: String) {
+    if let encoding {
+      let bytes = try transcode(Files.bytes(of: path), from: encoding, to: "UTF-8", file: path)
+      return (String(decoding: bytes, as: UTF8.self), encoding)
+    }
+    guard let decoded = Files.text(of: path) else {
+      throw Failure("is not UTF-8; name its encoding, such as --encoding WINDOWS-1252 or SHIFT_JIS", file: path)
+    }
+    return decoded
+  }
+}

@@ -1,0 +1,126 @@
+import Learning
+import Platform
+import UnicodeText
+
+/// Cards in JSON: a list of objects or of lists, a map from question to answer, or one object a line.
+enum JSONDeck {
+  /// Nil if the text is not JSON.
+  static func read(_ text: String, path: String, options: ReadingOptions) throws -> DeckReading? {
+    let opening = String(String.UnicodeScalarView(text.unicodeScalars.lazy.filter { !$0.isSpace }.prefix(3)))
+    let isDeclared = ["json", "jsonl", "ndjson"].contains(Path.suffix(of: path))
+    guard opening.begins("[") || opening.begins("{") else { return nil }
+    let root: JSON
+    do {
+      root = try JSON(parsing: text, file: path)
+    } catch {
+      let values = text.pieces("\n").filter { !$0.trimmed.isEmpty }.map { try? JSON(parsing: $0) }
+      guard values.allSatisfy({ $0 != nil }) else {
+        if isDeclared || ["[{\"", "{\"", "[[\""].contains(where: opening.begins) { throw error }
+        return nil
+      }
+      root = .array(values.compactMap { $0 })
+    }
+    var collector = CardCollector(format: "json", path: path)
+    var lines = LineFinder(text)
+    let lists = lists(in: root, levels: [])
+    for (levels, records) in lists {
+      let deck = lists.count > 1 ? DeckName.joining(levels.filter { !wrappers.contains($0.lowercased()) }) : ""
+      var table = Table(rows: [], deck: deck, hasTitles: false)
+      (table.names, table.rows) = rows(of: records, lines: &lines)
+      try table.read(options: options, into: &collector)
+    }
+    return collector.reading
+  }
+
+  private static let wrappers: Set<String> = [
+    "cards", "decks", "data", "items", "words", "notes", "flashcards", "terms",
+  ]
+
+  /// The lists of records in a value, each with the keys that lead to it.
+  private static func lists(in value: JSON, levels: [String]) -> [(levels: [String], records: [JSON])] {
+    func isRecord(_ value: JSON) -> Bool { !value.members.isEmpty || value.elements.count > 1 }
+    func holdsRecords(_ value: JSON) -> Bool { value.elements.contains(where: isRecord) || !value.members.isEmpty }
+    if case .array(let elements) = value {
+      // A list of decks, each with a name and its cards.
+      let decks = elements.filter { $0.members.contains { wrappers.contains($0.key) && holdsRecords($0.value) } }
+      guard decks.isEmpty else {
+        return decks.flatMap { lists(in: $0, levels: levels + [($0["name"] ?? $0["title"])?.text ?? ""]) }
+      }
+      return elements.contains(where: isRecord) ? [(levels, elements)] : []
+    }
+    let members = value.members
+    let nested = members.filter {
+      $0.value.elements.contains(where: isRecord) || $0.value.members.contains { holdsRecords($0.value) }
+    }
+    let named = members.filter { wrappers.contains($0.key.lowercased()) && holdsRecords($0.value) }
+    if !nested.isEmpty || !named.isEmpty {
+      return (named.isEmpty ? nested : named).flatMap { lists(in: $0.value, levels: levels + [$0.key]) }
+    }
+    if ColumnNames.areHeader(members.map(\.key)), members.count < 20 { return [(levels, [value])] }
+    let records = members.map { key, value -> JSON in
+      guard !value.members.isEmpty else { return .array([.text(key), value]) }
+      let hasQuestion = value.members.contains { ColumnNames.meaning(of: $0.key)?.role == .question }
+      return hasQuestion ? value : .object([("question", .text(key))] + value.members)
+    }
+    return records.isEmpty ? [] : [(levels, records)]
+  }
+
+  private static func rows(of records: [JSON], lines: inout LineFinder) -> (names: [String]?, rows: [TableRow]) {
+    var (names, columns): ([String], [String: Int]) = ([], [:])
+    let rows = records.map { record in
+      var cells = record.elements.map(cell)
+      for (key, value) in record.members {
+        let folded = key.lowercased()
+        if columns[folded] == nil, names.count < Limits.columns {
+          columns[folded] = names.count
+          names.append(key)
+        }
+        guard let column = columns[folded] else { continue }
+        if column >= cells.count { cells += repeatElement("", count: column + 1 - cells.count) }
+        cells[column] = cell(value)
+      }
+      return TableRow(
+        line: lines.line(of: (record.members.map(\.value) + record.elements).lazy.compactMap(\.text).first),
+        cells: cells)
+    }
+    return (names.isEmpty ? nil : names, rows)
+  }
+
+  private static func cell(_ value: JSON) -> String {
+    switch value {
+    case .null: ""
+    case .text(let text): text.withUnixLineEnds.trimmed
+    case .array(let elements): elements.map(cell).filter { !$0.isEmpty }.joined(separator: "; ")
+    case .object(let members): cell(.array(members.map(\.value)))
+    default: value.encoded
+    }
+  }
+
+  /// Finds the lines of strings in the source, in order. The parser does not keep positions.
+  private struct LineFinder {
+    private let source: [UInt8]
+    private var (offset, line): (Int, Int) = (0, 1)
+    private var failures: Int = 0
+
+    init(_ text: String) { source = Array(text.utf8) }
+
+    mutating func line(of text: String?) -> Int {
+      guard let text, failures < 20 else { return line }
+      let asWritten = JSON.text(text).encoded
+      let escaped = asWritten.utf16.map {
+        $0 < 0x80 ? String(UnicodeScalar(UInt8($0))) : "\\u" + String(0x10000 + Int($0), radix: 16).dropFirst()
+      }
+      let forms = [Array(asWritten.utf8), Array(escaped.joined().utf8)]
+      let found = (offset..<source.count).first { start in
+        source[start] == 0x22 && forms.contains { source[start...].starts(with: $0) }
+      }
+      guard let found else {
+        failures += 1
+        return line
+      }
+      line += source[offset..<found].count { $0 == 0x0A }
+      offset = found + 1
+      return line
+    }
+  }
+}

@@ -1,0 +1,56 @@
+import Learning
+import UnicodeText
+
+/// hascard's cards: `# question`, a body, and `---`.
+enum Hascard {
+  typealias Block = ArraySlice<MarkdownDocument.Line>
+
+  /// The file's cards, if nearly all of it is made of them and none of it is another app's.
+  static func blocks(in lines: [MarkdownDocument.Line]) -> [Block]? {
+    let isOtherApps = lines.contains { line in
+      !line.isCode
+        && (line.text.begins("Q:") || line.text.begins("C: ") || line.text.begins("#flashcards")
+          || line.text.trimmed == "?"
+          || line.text.includes("|--") || line.text.includes("| --"))
+    }
+    guard !isOtherApps, lines.contains(where: \.isRule) else { return nil }
+    let blocks = lines.split(whereSeparator: \.isRule).map { $0.drop(while: \.isBlank) }.filter { !$0.isEmpty }
+    let cards = blocks.filter { $0.first?.text.begins("# ") == true }
+    let withColons = cards.count { $0.contains { !$0.isCode && MarkdownSpans.masked($0.text).includes("::") } }
+    let isPlain = cards.allSatisfy { $0.count(where: \.isHeading) == 1 }
+    return !cards.isEmpty && isPlain && withColons * 2 < cards.count && cards.count * 5 >= blocks.count * 4
+      ? blocks : nil
+  }
+
+  static func challenge(_ block: Block) throws -> Challenge {
+    guard let heading = block.first?.text.after("# ") else {
+      throw CardFault("this card has no question; start it with '# '")
+    }
+    let body = block.dropFirst()
+    let options = body.filter { !$0.isBlank }.map { option(in: $0.text.trimmed) }
+    let right = options.compactMap { $0?.isRight == true ? $0?.text : nil }
+    let wrong = options.compactMap { $0?.isRight == false ? $0?.text : nil }
+    if right.count + wrong.count == options.count, !right.isEmpty, !wrong.isEmpty || body.text.includes("[*]") {
+      var challenge = Challenge(
+        front: try MarkdownText.render(heading), back: try MarkdownText.render(right.joined(separator: "\n")))
+      for text in options.compactMap({ $0?.text }) {
+        challenge.question.append("\n• " + (try MarkdownText.render(text).text.text), style: .ornament)
+      }
+      challenge.extras.wrongChoices = try wrong.map { try MarkdownText.render($0).text.plain }
+      return challenge
+    }
+    var cloze = MarkdownCloze(body.text.trimmed, opener: "_", closer: "_")
+    let alternatives = cloze.gaps.map { $0.text.pieces("|").map(\.trimmed) }
+    for index in cloze.gaps.indices { cloze.gaps[index].text = alternatives[index].joined(separator: " / ") }
+    guard var challenge = try cloze.challenges(under: heading + "\n\n").first else {
+      return Challenge(front: try MarkdownText.render(heading), back: try MarkdownText.render(body.text))
+    }
+    if alternatives.count > 1 { challenge.extras.expected = alternatives.map { $0[0] }.joined(separator: " ") }
+    return challenge
+  }
+
+  private static func option(in line: String) -> (text: String, isRight: Bool)? {
+    if let text = line.after("[*] ") ?? line.after("[x] ") ?? line.after("* ") { return (text, true) }
+    return (line.after("[ ] ") ?? line.after("- ")).map { ($0, false) }
+  }
+}

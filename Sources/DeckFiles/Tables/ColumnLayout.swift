@@ -1,0 +1,122 @@
+import Learning
+import Platform
+import UnicodeText
+
+/// Which column is what: as the options say, then as the header says, then as the cells suggest.
+struct ColumnLayout {
+  let names: [String]?
+  private(set) var roles: [DeckReading.Role?]
+  private let profiles: [ColumnProfile]
+
+  init(names: [String]?, rows: [TableRow], width: Int, options: ReadingOptions, path: String) throws {
+    self.names = names
+    roles = Array(repeating: nil, count: width)
+    let step = max(1, rows.count / 200)
+    let sample = stride(from: 0, to: rows.count, by: step).map { rows[$0] }
+    profiles = (0..<width).map { ColumnProfile($0, of: sample) }
+    for (key, role) in [
+      (ReadingOptions.Key.question, DeckReading.Role.question), (.answer, .answer), (.reading, .pronunciation),
+    ] {
+      guard let choice = options[key], choice != "none" else { continue }
+      let column = try column(named: choice, option: key, path: path)
+      guard roles[column] == nil else {
+        throw Failure("--\(key) \(choice) names a column that is taken; choose another", file: path)
+      }
+      roles[column] = role
+    }
+    assignByName()
+    assignByContent()
+    if options[.reading] == "none", let column = self[.pronunciation] { roles[column] = nil }
+  }
+
+  subscript(role: DeckReading.Role) -> Int? { roles.firstIndex(of: role) }
+
+  var columns: [DeckReading.Column] {
+    roles.indices.map { DeckReading.Column(name: names?[safe: $0]?.nonEmpty, role: roles[$0] ?? .ignored) }
+  }
+
+  private var free: [Int] { roles.indices.filter { roles[$0] == nil && !profiles[$0].filled.isEmpty } }
+
+  private func column(named choice: String, option: ReadingOptions.Key, path: String) throws -> Int {
+    if let column = names?.firstIndex(where: { $0.caseFolded == choice.caseFolded.trimmed }) { return column }
+    if let number = Int(choice), number >= 1, number <= roles.count { return number - 1 }
+    let named = names.map { " or one of " + $0.filter { !$0.isEmpty }.prefix(20).joined(separator: ", ") } ?? ""
+    throw Failure("--\(option) \(choice) is not a column; use a number from 1 to \(roles.count)\(named)", file: path)
+  }
+
+  private mutating func assignByName() {
+    let meanings = (names ?? []).prefix(roles.count).enumerated().compactMap { column, name in
+      ColumnNames.meaning(of: name).map { (column: column, meaning: $0) }
+    }
+    for (column, meaning) in meanings.sorted(by: { $0.meaning.rank < $1.meaning.rank }) where roles[column] == nil {
+      guard let role = meaning.role else { continue }
+      let isSide = role == .question || role == .answer
+      if self[role] == nil, !isSide || !profiles[column].filled.isEmpty {
+        roles[column] = role
+      } else if !isSide {
+        roles[column] = .ignored
+      }
+    }
+    // `Hiragana,English` and `number,word` have no column named as a question, or as an answer, but need both.
+    let wanting = [DeckReading.Role.question, .answer].filter { self[$0] == nil }.count
+    let hasLanguagePair =
+      self[.question] == nil && free.count == 1 && self[.pronunciation] != nil && self[.answer] == nil
+    for role in [DeckReading.Role.pronunciation, .ignored, .hint, .tags, .id]
+    where free.count < wanting || hasLanguagePair && role == .pronunciation {
+      while free.count < wanting, let column = self[role] { roles[column] = nil }
+    }
+    if self[.question] != nil, self[.answer] == nil {
+      if let language = meanings.first(where: { $0.meaning.isLanguage && free.contains($0.column) }) {
+        roles[language.column] = .answer
+      }
+    }
+  }
+
+  private mutating func assignByContent() {
+    func spare() -> Int { free.count - [DeckReading.Role.question, .answer].count { self[$0] == nil } }
+    if spare() > 0, let first = free.first, profiles[first].isNumeric, isUnnamed(first) { roles[first] = .id }
+    if self[.question] == nil {
+      var candidates = free.filter { profiles[$0].isMostlyFilled }
+      if spare() > 0, candidates.count > 2, profiles[candidates[0]].looksLikeTags,
+        profiles[candidates[0]].cells.count > 5
+      {
+        roles[candidates.removeFirst()] = self[.tags] == nil ? .tags : .ignored
+      }
+      guard var question = candidates.first ?? free.first else { return }
+      // Kanji is the question and kana its reading, in either order, even where the kanji is often left out.
+      if spare() > 0, profiles[question].isKana,
+        let kanji = free.prefix(2).first(where: { profiles[$0].hasHan && profiles[$0].isJapanese })
+      {
+        question = kanji
+      }
+      roles[question] = .question
+    }
+    guard let question = self[.question].map({ profiles[$0] }) else { return }
+    for column in free where spare() > 0 && isUnnamed(column) && profiles[column].isVariant(of: question) {
+      roles[column] = .ignored
+    }
+    let hasPronunciation = self[.pronunciation] != nil
+    let readings = free.filter(isUnnamed).map { (column: $0, score: profiles[$0].pronunciationScore(for: question)) }
+    for (column, score) in readings.sorted(by: { $0.score > $1.score }) where score > 0 && spare() > 0 {
+      // A mere likeness in length is believed only if a column that could be the answer follows.
+      guard
+        score > 1
+          || (!hasPronunciation
+            && free.contains { $0 > column && profiles[$0].isMostlyFilled && !profiles[$0].looksLikeTags })
+      else { continue }
+      roles[column] = self[.pronunciation] == nil ? .pronunciation : .ignored
+    }
+    if self[.answer] == nil {
+      let filled = free.filter { profiles[$0].isMostlyFilled }
+      let isWordy: (Int) -> Bool = { [profiles] in !profiles[$0].looksLikeTags || profiles[$0].cells.count < 12 }
+      if let answer = (names == nil ? filled.first(where: isWordy) : nil) ?? filled.first ?? free.first {
+        roles[answer] = .answer
+      }
+    }
+    if self[.tags] == nil, let tags = free.last(where: { isUnnamed($0) && profiles[$0].looksLikeTags }) {
+      roles[tags] = .tags
+    }
+  }
+
+  private func isUnnamed(_ column: Int) -> Bool { names?[safe: column].flatMap(ColumnNames.meaning) == nil }
+}

@@ -1,0 +1,102 @@
+import Learning
+import UnicodeText
+
+/// What the words in a header say about their columns.
+enum ColumnNames {
+  struct Meaning {
+    /// Nil for a name, such as a language's, that shows a header but could be either side.
+    var role: DeckReading.Role?
+    /// Lower wins when two columns want one role.
+    var rank: Int = 0
+    var isLanguage: Bool = false
+  }
+
+  /// Groups of names, best first, as `searchFolded` leaves them.
+  private static let roles: [(role: DeckReading.Role, groups: [String])] = [
+    (
+      .question,
+      [
+        "question front q prompt frage vorderseite pregunta anverso recto domanda pergunta frente vraag вопрос 質問 問題 表 问题 正面 질문",
+        "word term expression vocab vocabulary phrase headword kanji hanzi simplified character wort begriff vokabel palabra termino "
+          + "mot terme parola palavra termo woord ord slowo slovo sana kelime слово термин 単語 言葉 語彙 漢字 单词 單詞 词语 词 生词 汉字 단어 كلمة الكلمة מילה शब्द",
+      ]
+    ),
+    (
+      .answer,
+      [
+        "answer back a antwort ruckseite respuesta reverso reponse verso risposta resposta antwoord ответ 答え 解答 裏 答案 背面 답 정답",
+        "meaning meanings definition definitions translation translations gloss bedeutung ubersetzung significado traduccion "
+          + "definicion sens signification traduction significato traduzione traducao betekenis vertaling betydelse znaczenie "
+          + "tlumaczenie preklad anlam значение перевод 意味 訳 和訳 意思 释义 翻译 翻譯 含义 뜻 의미 معنى المعنى ترجمة פירוש תרגום अर्थ",
+      ]
+    ),
+    (
+      .pronunciation,
+      [
+        "pronunciation reading readings aussprache lesung pronunciacion lectura prononciation pronuncia uitspraak произношение "
+          + "чтение 読み 読み方 よみ よみかた 発音 发音 读音 발음",
+        "kana furigana hiragana katakana pinyin jyutping ipa phonetic phonetics transcription транскрипция ふりがな かな ひらがな 拼音 音标",
+        "romaji romanization romanisation transliteration translit ろーま字",
+      ]
+    ),
+    (.hint, ["hint clue mnemonic"]),
+    (.tags, ["tags tag", "category topic lesson unit chapter level theme"]),
+    (.guid, ["guid"]), (.ord, ["ord"]), (.deck, ["deck subdeck"]),
+    (.id, ["id # no nr num number index rank seq uuid 番号 序号 编号"]),
+    (.ignored, ["notes note comment comments example examples audio image pos traditional frequency created due"]),
+  ]
+  private static let languages: Set<String> = Set(
+    ("english spanish french german italian portuguese dutch russian japanese chinese mandarin cantonese korean arabic hebrew "
+      + "hindi turkish polish swedish norwegian danish finnish greek latin czech hungarian romanian ukrainian thai vietnamese "
+      + "indonesian persian farsi swahili tagalog irish welsh esperanto catalan deutsch englisch franzosisch spanisch italienisch "
+      + "latein japanisch russisch espanol ingles frances aleman japones francais anglais allemand espagnol japonais italiano inglese "
+      + "portugues nederlands engels svenska engelska norsk dansk suomi polski angielski cestina magyar turkce ingilizce русский "
+      + "английский українська 日本語 英語 中国語 中文 汉语 英语 英文 日语 한국어 영어 العربية עברית en es fr de it pt ja jp zh ko ru nl")
+      .searchFolded.words)
+  /// Names for what a column holds that say nothing about its side.
+  private static let subjects: Set<String> = Set(
+    ("country capital state city element symbol name date year event author title verb infinitive past participle noun plural "
+      + "singular abbreviation acronym description command shortcut formula concept source target foreign native side1 side2 "
+      + "key value sentence text letter explanation function drug person").words)
+  private static let known: [String: Meaning] = {
+    var known: [String: Meaning] = [:]
+    for (role, groups) in roles {
+      for (rank, group) in groups.enumerated() {
+        for name in group.searchFolded.words { known[name] = Meaning(role: role, rank: rank) }
+      }
+    }
+    for name in languages { known[name] = Meaning(isLanguage: true) }
+    for name in subjects { known[name] = Meaning() }
+    return known
+  }()
+
+  /// The meaning of the whole name, or failing that, with a lower rank, of a word in it: `waller_definition`.
+  static func meaning(of name: String) -> Meaning? {
+    guard name.utf8.count < 80 else { return nil }
+    let words = name.searchFolded.split { !$0.isLetter && !$0.isNumber }.map(String.init)
+    if let whole = known[words.isEmpty ? name : words.joined()] { return whole }
+    guard words.count <= 3 else { return nil }
+    let parts = words.filter { $0.count > 2 || $0 == "id" || !$0.isASCII }.compactMap { known[$0] }
+    // In "English word" the language says more than "word" does.
+    let part = parts.last { $0.role != nil && $0.role != .question } ?? parts.first(where: \.isLanguage) ?? parts.last
+    return part.map { Meaning(role: $0.role, rank: $0.rank + 5, isLanguage: $0.isLanguage) }
+  }
+
+  /// Whether the names alone show a row to be a header. `word,Wort` is a card: its cells mean the same.
+  static func areHeader(_ cells: [String]) -> Bool {
+    let names = cells.filter { !$0.isEmpty }
+    let meanings = names.compactMap(meaning)
+    let isTranslation =
+      names.count == 2 && meanings.count == 2 && meanings[0].role != nil && meanings[0].role == meanings[1].role
+    let exact = meanings.count { $0.rank < 5 }
+    guard meanings.count >= 2, !isTranslation || meanings[0].role == .pronunciation else { return false }
+    // Short words such as "no", "de" and "a" are ordinary cards too.
+    if names.count == 2, names.contains(where: { $0.count <= 2 && $0.isASCII }), names.contains(where: { $0.count > 2 })
+    {
+      return false
+    }
+    if names.count == 2, meanings.contains(where: { $0.role == .id || $0.role == .ignored }) { return false }
+    return exact >= 2 || (exact == 1 && meanings.count * 2 > names.count)
+      || names.allSatisfy { $0.includes("_") || meaning(of: $0)?.isLanguage == true }
+  }
+}

@@ -1,0 +1,75 @@
+import UnicodeText
+
+/// What the cells of one column look like, from a sample of them.
+struct ColumnProfile {
+  /// One for each sampled row, empty ones included.
+  let cells: [String]
+  let filled: [String]
+
+  init(_ column: Int, of rows: [TableRow]) {
+    cells = rows.map { String($0[column].unicodeScalars.prefix(200)) }
+    filled = cells.filter { !$0.isEmpty }
+  }
+
+  func share(_ isTrue: (String) -> Bool) -> Double {
+    Double(filled.count(where: isTrue)) / Double(max(1, filled.count))
+  }
+
+  var isMostlyFilled: Bool { filled.count * 2 > cells.count }
+  var isNumeric: Bool { share { $0.allSatisfy { $0.isNumber && $0.isASCII || $0 == "." } } > 0.95 }
+  var isKana: Bool { share(\.isKana) > 0.8 }
+  var hasHan: Bool { share { $0.has(.han) } > 0.3 }
+  var isLatin: Bool { share { $0.script == .latin } > 0.6 }
+  var isJapanese: Bool { share { $0.script?.isJapanese == true } > 0.6 }
+
+  /// Labels such as `Unit_01` or `noun`, which repeat.
+  var looksLikeTags: Bool {
+    let words = filled.flatMap(\.words)
+    let repeats = filled.count >= 3 && Set(filled).count * 3 <= filled.count + 1
+    return repeats || share { $0.includes("_") || $0.includes("::") } > 0.8
+      || (words.count > 50 && Set(words).count * 8 < words.count)
+  }
+
+  /// Whether this is the same words in another spelling, as traditional characters are beside simplified ones.
+  func isVariant(of question: ColumnProfile) -> Bool {
+    guard hasHan, question.hasHan else { return false }
+    return pairs(with: question) { $0.count == $1.count } > 0.9 && !(share { $0.has(.hiragana) } > 0.2)
+  }
+
+  /// How surely this is the question's pronunciation; 0 if it is not.
+  func pronunciationScore(for question: ColumnProfile) -> Int {
+    if share({
+      ($0.begins("/") && $0.ends("/")) || ($0.begins("[") && $0.ends("]")) || $0.contains(where: "ˈəɪʊʃŋːɛɔ".contains)
+    }) > 0.6 {
+      return 4
+    }
+    if question.isJapanese, isKana { return 4 }
+    guard isLatin, !question.isLatin, !question.isNumeric else { return 0 }
+    if question.hasHan, share(Pinyin.hasToneMarks) > 0.6 { return 3 }
+    if question.hasHan, share({ Pinyin.marked($0.caseFolded) != $0.caseFolded }) > 0.6 { return 2 }
+    if question.isJapanese { return share { Kana.hiragana(fromRomaji: $0).isKana } > 0.8 ? 2 : 0 }
+    // A transliteration has as many words as its original, and is as long.
+    let perLetter: Double =
+      question.share { $0.script == .hangul } > 0.5
+      ? 2.6 : question.share { [.hebrew, .arabic].contains($0.script) } > 0.5 ? 1.4 : 1.1
+    let alike = pairs(with: question) { spelt, original in
+      let ratio = Double(spelt.count) / (Double(original.count) * perLetter)
+      return spelt.words.count == original.words.count && (0.68...1.45).contains(ratio)
+    }
+    return alike > 0.8 ? 1 : 0
+  }
+
+  /// Whether `name` is plainly of another kind than the cells below it.
+  func contrast(with name: String) -> (inKind: Bool, inCase: Bool) {
+    guard filled.count >= 3, name.script == .latin || name == "#" else { return (false, false) }
+    let isOtherKind: (String) -> Bool = { !$0.has(.latin) }
+    let isCapitalised: (String) -> Bool = { $0.first?.isUppercase == true }
+    let isShouted = name.count > 3 && name == name.uppercased() && share { $0 == $0.uppercased() } < 0.1
+    return (share(isOtherKind) > 0.95, (name.first?.isLowercase == true && share(isCapitalised) > 0.9) || isShouted)
+  }
+
+  private func pairs(with other: ColumnProfile, _ isTrue: (String, String) -> Bool) -> Double {
+    let both = zip(cells, other.cells).filter { !$0.isEmpty && !$1.isEmpty }
+    return Double(both.count { isTrue($0, $1) }) / Double(max(1, both.count))
+  }
+}

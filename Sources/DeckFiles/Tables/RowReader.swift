@@ -1,0 +1,80 @@
+import Learning
+import UnicodeText
+
+/// Makes the card of one row.
+struct RowReader {
+  enum Markup { case none, html, markdown }
+
+  private let markup: Markup
+  private let deck: String
+  private let tags: [String]
+  private let column:
+    (question: Int?, answer: Int?, reading: Int?, hint: Int?, tags: Int?, guid: Int?, ord: Int?, deck: Int?)
+  var readsClozes: Bool = false
+
+  init(layout: ColumnLayout, markup: Markup, deck: String = "", tags: [String] = []) {
+    (self.markup, self.deck, self.tags) = (markup, deck, tags)
+    column = (
+      layout[.question], layout[.answer], layout[.pronunciation], layout[.hint], layout[.tags], layout[.guid],
+      layout[.ord], layout[.deck]
+    )
+  }
+
+  func isCloze(_ row: TableRow) -> Bool { readsClozes && Cloze.occurs(in: row[0]) }
+
+  func read(_ row: TableRow, into collector: inout CardCollector) throws {
+    let (subdeck, guid) = (row[column.deck], Formula.unguarded(row[column.guid]))
+    let deck = subdeck.isEmpty ? deck : DeckName.joining([deck, Formula.unguarded(subdeck)])
+    let tags = column.tags == nil ? tags : tags + Self.tags(in: Formula.unguarded(row[column.tags]))
+    if isCloze(row) {
+      let note = AnkiNote(guid: guid, type: NoteType.cloze.name, tags: tags, fields: row.cells, deck: deck)
+      return try NoteRenderer(.cloze).add(note, line: row.line, to: &collector)
+    }
+    let challenge = try challenge(of: row)
+    var id = guid.isEmpty ? nil : CardID(guid: guid, ordinal: Int(row[column.ord]) ?? 0)
+    if let earlier = id.flatMap({ collector.clash(with: $0, challenge) }) {
+      try collector.report(
+        "line \(earlier.origin.line) has this guid too; give each card its own", line: row.line, skipsRow: false)
+      id = nil
+    }
+    try collector.add(
+      challenge, line: row.line, id: id, deck: deck, tags: tags, note: column.ord == nil ? nil : guid.nonEmpty)
+  }
+
+  func challenge(of row: TableRow) throws -> Challenge {
+    var (question, reading) = (row[column.question], row[column.reading])
+    // Where there is no kanji, the kana is the question.
+    if question.isEmpty, !row[column.answer].isEmpty { swap(&question, &reading) }
+    var (front, back) = (try side(question, isQuestion: true), try side(row[column.answer]))
+    if markup == .html, row[column.answer].includes("<hr") { back.dropRepeated(front) }
+    if column.hint != nil { front.hint = try side(row[column.hint]).text.plain.nonEmpty }
+    return Challenge(
+      front: front, pronunciation: reading.isEmpty ? nil : try side(reading).text.plain.nonEmpty, back: back)
+  }
+
+  private func side(_ cell: String, isQuestion: Bool = false) throws -> CardSide {
+    switch markup {
+    case .none: CardSide(Formula.unguarded(cell))
+    case .html: try HTMLText.render(Formula.unguarded(cell), keepsHints: isQuestion)
+    case .markdown: try MarkdownText.render(cell)
+    }
+  }
+
+  private static func tags(in cell: String) -> [String] {
+    guard cell.includes(",") || cell.includes(";") else { return cell.words }
+    return cell.substituting(";", ",").pieces(",").map { $0.words.joined(separator: "_") }.filter { !$0.isEmpty }
+  }
+}
+
+/// An apostrophe keeps a spreadsheet from running a cell that starts like a formula.
+enum Formula {
+  static func guarded(_ cell: String) -> String { startsLikeOne(cell) ? "'" + cell : cell }
+
+  static func unguarded(_ cell: String) -> String {
+    cell.utf8.first == 0x27 && startsLikeOne(cell) ? cell.slice(from: 1) : cell
+  }
+
+  private static func startsLikeOne(_ cell: String) -> Bool {
+    cell.utf8.first { $0 != 0x27 }.map("=+-@".utf8.contains) == true
+  }
+}

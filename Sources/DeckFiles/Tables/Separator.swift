@@ -1,0 +1,113 @@
+import UnicodeText
+
+/// What divides the cells of a row.
+struct Separator: Equatable {
+  private static let names: [String: String] = [
+    "tab": "\t", "\\t": "\t", "comma": ",", "semicolon": ";", "pipe": "|", "colon": ":", "space": " ", "dash": " - ",
+  ]
+  /// Ways of typing the same separator, which one list may well mix.
+  private static let spellings: [String: [String]] = [
+    " - ": [" - ", " – ", " — ", " -- ", " − ", " ‐ ", "\u{A0}- ", "\u{A0}– ", "—", "–", " -", "- "],
+    "=": [" = ", "=", "＝"], "→": [" -> ", " => ", "→", "->", "=>"], ":": [": ", "：", ":"],
+    "  ": ["  ", "\u{3000}"],
+  ]
+  /// Each candidate with its advantage when several fit equally well.
+  private static let candidates: [(text: String, bonus: Double)] = [
+    ("\t", 0.45), (";", 0.12), ("|", 0.13), (",", 0.1), ("→", 0.08), (" - ", 0.07), ("=", 0.06), ("，", 0.015),
+    (":", 0.01), ("、", 0.005), ("  ", 0.03), (" / ", 0), ("-", -0.1), (" ", -0.15),
+  ]
+
+  let text: String
+
+  /// Takes the separator itself, or its name.
+  init(_ name: String) { text = Self.names[name.lowercased()] ?? name }
+
+  /// The byte of a spreadsheet's separator, whose cells may be quoted; nil for one that a person types.
+  var delimiter: UInt8? { ["\t", ",", ";", "|"].contains(text) ? text.utf8.first : nil }
+
+  /// Splits a typed line into at most `count` cells.
+  func split(_ line: String, into count: Int) -> [String] {
+    var (cells, rest): ([String], String) = ([], line.trimmed)
+    while cells.count < count - 1, let (before, after) = cut(rest, isFirst: cells.isEmpty) {
+      cells.append(before.trimmed)
+      rest = after.trimmed
+    }
+    return cells + [rest]
+  }
+
+  private func cut(_ line: String, isFirst: Bool) -> (String, String)? {
+    let spellings = Self.spellings[text] ?? [text]
+    // After the first cut, a dash that is not set off by spaces is a hyphen.
+    for spelling in isFirst || text != " - " ? spellings : Array(spellings.prefix(6)) {
+      if let offset = line.offset(of: spelling, from: 1) {
+        return (line.slice(0..<offset), line.slice(from: offset + spelling.utf8.count))
+      }
+    }
+    return nil
+  }
+
+  /// The separator that splits most of the lines, and splits them most evenly. Nil if none splits any.
+  static func guess(_ lines: some Collection<String>, suffix: String) -> Separator? {
+    let sample = withoutQuotedText(lines.lazy.filter { !$0.begins("# ") && !$0.begins("//") }.prefix(300))
+    let scored = candidates.map { text, bonus -> (Separator, Double) in
+      let separator = Separator(text)
+      let counts = sample.map { separator.cellCount(in: $0) }.filter { $0 > 1 }
+      guard !counts.isEmpty else { return (separator, -1) }
+      let coverage = Double(counts.count) / Double(sample.count)
+      var evenness = Double(commonest(counts)?.count ?? 0) / Double(sample.count)
+      var advantage = bonus
+      if text == " ", commonest(counts)?.value != 2 || evenness < 0.9 || sample.count < 3 { return (separator, -1) }
+      if separator.delimiter == nil || text == "\t" { evenness = coverage }
+      if text == "," || text == ";" {
+        // Followed by a space, or inside a number, it is more likely to be punctuation.
+        let tight = sample.count { isTight(text, in: $0) }
+        if tight * 2 < counts.count { advantage = text == ";" ? 0.04 : 0.02 }
+        if suffix == "csv" { advantage += 0.06 }
+      }
+      if text == ":", sample.count(where: { $0.includes(": ") }) * 2 > sample.count { advantage = 0.045 }
+      return (separator, 0.7 * coverage + 0.3 * evenness + advantage * (text == "\t" ? min(1, coverage * 2) : 1))
+    }
+    return scored.filter { $0.1 > 0 }.max { $0.1 < $1.1 }?.0
+  }
+
+  private func cellCount(in line: String) -> Int {
+    delimiter == nil ? split(line, into: 8).count : line.pieces(text).count
+  }
+
+  private static func isTight(_ separator: String, in line: String) -> Bool {
+    let pieces = line.pieces(separator)
+    return zip(pieces, pieces.dropFirst()).contains { before, after in
+      let isInNumber = separator == "," && before.last?.isNumber == true && after.first?.isNumber == true
+      return !after.isEmpty && !after.begins(" ") && (!isInNumber || !line.includes(" "))
+    }
+  }
+
+  /// The non-blank rows, with each quoted cell emptied and the lines that it spans joined.
+  private static func withoutQuotedText(_ lines: some Sequence<String>) -> [String] {
+    let lines = lines.map { $0.utf8.count > 4000 ? String($0.unicodeScalars.prefix(4000)) : $0 }
+    var (rows, index): ([String], Int) = ([], 0)
+    while index < lines.count {
+      var (row, end) = (lines[index], index)
+      let opens = row.begins("\"") || [",\"", ";\"", "\t\"", "|\""].contains(where: row.includes)
+      while opens, row.pieces("\"").count % 2 == 0, end + 1 < min(lines.count, index + 30) {
+        end += 1
+        row += lines[end]
+      }
+      let pieces = row.pieces("\"")
+      if pieces.count % 2 == 1 {
+        (row, index) = (pieces.enumerated().map { $0 % 2 == 0 ? $1 : "q" }.joined(), end)
+      } else {
+        row = lines[index]
+      }
+      if !row.trimmed.isEmpty { rows.append(row) }
+      index += 1
+    }
+    return rows
+  }
+}
+
+/// The value that occurs most, the smaller one in a tie.
+func commonest(_ values: some Sequence<Int>) -> (value: Int, count: Int)? {
+  let counts = values.reduce(into: [Int: Int]()) { $0[$1, default: 0] += 1 }
+  return counts.max { ($0.value, $1.key) < ($1.value, $0.key) }.map { ($0.key, $0.value) }
+}

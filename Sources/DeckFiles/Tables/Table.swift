@@ -1,0 +1,177 @@
+import Learning
+import Platform
+import UnicodeText
+
+struct TableRow {
+  var line: Int
+  var cells: [String]
+  /// The line and its separator, if it had no quotes, so that it can be split again should it have too many cells.
+  var unquotedText: (line: String, separator: String)?
+
+  subscript(column: Int?) -> String { column.flatMap { cells[safe: $0] } ?? "" }
+
+  var filledCount: Int { cells.count { !$0.isEmpty } }
+  /// Up to the last cell that is filled.
+  var width: Int { cells.lastIndex { !$0.isEmpty }.map { $0 + 1 } ?? 0 }
+}
+
+/// Rows from any source, and how they become cards: titles and the header are found, and the columns given roles.
+struct Table {
+  private static let headingWords: Set<String> = [
+    "lesson", "unit", "chapter", "week", "part", "section", "day", "level", "page", "list", "lektion", "kapitel",
+    "lección", "leçon", "total", "end", "source", "exported", "generated", "updated", "created", "sheet",
+  ]
+
+  var rows: [TableRow]
+  var deck: String
+  /// Whether titles and headings may stand among the rows.
+  let hasTitles: Bool
+  /// The columns' names, where the source gives them apart from the rows.
+  var names: [String]?
+  /// Nil if the source does not say.
+  var isHTML: Bool?
+  var isMarkdown: Bool = false
+  var tags: [String] = []
+
+  init(rows: [TableRow], deck: String, hasTitles: Bool) {
+    (self.rows, self.deck, self.hasTitles) = (rows, deck, hasTitles)
+  }
+
+  consuming func read(options: ReadingOptions, into collector: inout CardCollector) throws {
+    let start = takeHeader(options: options, collector: &collector)
+    let full = rows[start...].prefix(2000).filter { $0.filledCount > 1 }
+    let usualWidth = names?.count ?? commonest(full.map(\.cells.count))?.value ?? 2
+    for index in start..<rows.count where rows[index].unquotedText != nil && rows[index].width > usualWidth {
+      try Self.rejoin(&rows[index], width: usualWidth, hasHeader: names != nil, collector: &collector)
+    }
+    let cards = rows[start...].filter { $0.filledCount > 1 }
+    let width = max(names?.count ?? 0, cards.lazy.map(\.width).max() ?? 0, 2)
+    guard !cards.isEmpty || names != nil else { return }
+    let layout = try ColumnLayout(names: names, rows: cards, width: width, options: options, path: collector.path)
+    if collector.reading.cards.isEmpty { collector.reading.columns = layout.columns }
+    let markup: RowReader.Markup =
+      isMarkdown ? .markdown : isHTML ?? HTMLText.isPlainlyIn(cards.lazy.flatMap(\.cells)) ? .html : .none
+    var reader = RowReader(layout: layout, markup: markup, deck: deck, tags: tags)
+    reader.readsClozes = collector.reading.format == "anki-text"
+    collector.reserve(cards.count)
+
+    let last = rows.lastIndex { $0.filledCount > 0 }
+    for index in start..<rows.count where rows[index].filledCount > 0 {
+      let row = rows[index]
+      if hasTitles, isHeading(at: index, isLast: index == last, answer: row[layout[.answer]]), !reader.isCloze(row) {
+        collector.reading.titleLines.append(row.line)
+      } else {
+        try collector.attempt(line: row.line) { try reader.read(row, into: &$0) }
+      }
+    }
+  }
+
+  /// Passes over the titles, takes the header if there is one, and returns where the cards start.
+  private mutating func takeHeader(options: ReadingOptions, collector: inout CardCollector) -> Int {
+    guard names == nil else { return 0 }
+    let usual = commonest(rows.prefix(300).map(\.width).filter { $0 > 1 })?.value ?? 2
+    var first = rows.firstIndex { $0.filledCount > 1 || $0[0].includes("{{c") } ?? rows.count
+    // Lines such as "Exported:,2 May" stand above the table proper, with a blank row between.
+    if let gap = rows[first...].prefix(6).firstIndex(where: { $0.filledCount == 0 }),
+      rows[first..<gap].allSatisfy({ $0[0].ends(":") || (usual > 3 && $0.width <= 2) }),
+      let next = rows[gap...].firstIndex(where: { $0.filledCount > 1 })
+    {
+      first = next
+    }
+    var header: Int?
+    if options.hasHeader != false {
+      let candidates = rows.indices[first...].prefix(10).filter { index in
+        // Further down, only a blank row or a fuller one marks off a header from cards that happen to read like one.
+        let isSetOff = index == first || rows[index - 1].filledCount < rows[index].filledCount
+        let isLanguagesOnly = rows[index].cells.allSatisfy { ColumnNames.meaning(of: $0)?.role == nil }
+        return isSetOff && (index == first || !isLanguagesOnly || index - first < 3)
+          && ColumnNames.areHeader(rows[index].cells)
+      }
+      header = candidates.first { options.hasHeader == true || !isFollowedByItsKind($0) }
+      let isNamed = [options[.question], options[.answer], options[.reading]].contains { choice in
+        choice.map { Int($0) == nil && rows[safe: first]?.cells.map(\.caseFolded).contains($0.caseFolded) == true }
+          == true
+      }
+      if header == nil, first < rows.count, options.hasHeader == true || isNamed || standsOut(first) { header = first }
+    }
+    let start = header ?? first
+    if hasTitles { collector.reading.titleLines += rows[..<start].filter { $0.filledCount > 0 }.map(\.line) }
+    guard let header else { return hasTitles ? start : 0 }
+    names = Array(rows[header].cells.prefix(max(rows[header].width, usual <= rows[header].cells.count ? usual : 0)))
+    return header + 1
+  }
+
+  /// In a deck of language names, `English,Englisch` is a card like the rest.
+  private func isFollowedByItsKind(_ index: Int) -> Bool {
+    let isLanguage: (TableRow) -> Bool = { ColumnNames.meaning(of: $0[0])?.isLanguage == true }
+    return isLanguage(rows[index]) && rows.count > index + 2 && rows[index + 1...index + 2].allSatisfy(isLanguage)
+  }
+
+  /// Whether a row with no telling names is a header all the same, by being unlike the rows below.
+  private func standsOut(_ index: Int) -> Bool {
+    let (cells, below) = (rows[index].cells, rows[(index + 1)...].prefix(100).filter { $0.filledCount > 1 })
+    let names = cells.indices.filter { !cells[$0].isEmpty }
+    guard
+      names.allSatisfy({
+        cells[$0].count <= 30 && cells[$0].words.count <= 3 && !cells[$0].ends("?") && Double(cells[$0]) == nil
+      })
+    else { return false }
+    let contrasts = names.map { ColumnProfile($0, of: below).contrast(with: cells[$0]) }
+    let isKnown = names.contains { cells[$0].count > 2 && ColumnNames.meaning(of: cells[$0]) != nil }
+    let isWordy = names.allSatisfy {
+      cells[$0].count > 2 && cells[$0].unicodeScalars.allSatisfy { $0.script?.isJapanese != true }
+    }
+    return (contrasts.contains(where: \.inKind) && (isWordy || isKnown)) || contrasts.allSatisfy(\.inCase)
+      || (isKnown && contrasts.contains(where: \.inCase) && names.count > 2)
+  }
+
+  /// A heading between cards, a repeated header, or a spreadsheet's totals. A lone word is a card without an answer.
+  private func isHeading(at index: Int, isLast: Bool, answer: String) -> Bool {
+    let row = rows[index]
+    if let names, row.cells.first == names.first, row.cells.starts(with: names) { return true }
+    guard row.filledCount == 1 || isLast else { return false }
+    let text = row.cells.first { !$0.isEmpty } ?? ""
+    let word = String(text.caseFolded.prefix(while: \.isLetter))
+    let isSetOff =
+      index > 0
+      && (rows[index - 1].filledCount == 0
+        || rows[index - 1].line < row.line - 1 && rows[index - 1].cells.allSatisfy { !$0.includes("\n") })
+    guard row.filledCount == 1 else {
+      let isSum = row.cells.drop { $0 != text }.dropFirst().allSatisfy { !$0.contains(where: \.isLetter) }
+      return isSum && ["total", "totals", "sum", "count", "grand"].contains(word)
+    }
+    let isDecorated =
+      text.ends(":") || (text.first.map("=-*_[【~".contains) == true && text.last.map("=-*_]】~".contains) == true)
+    let isNumbered =
+      (Self.headingWords.contains(word) || text.begins("第")) && (text.contains(where: \.isNumber) || text.includes(":"))
+    let looksUnfinished = row.cells.count > 1 && !isSetOff
+    return isDecorated || isNumbered || (isSetOff && !looksUnfinished && (!isLast || text.words.count > 2))
+  }
+
+  /// Mends a row in which a cell holds an unquoted separator.
+  private static func rejoin(_ row: inout TableRow, width: Int, hasHeader: Bool, collector: inout CardCollector) throws
+  {
+    guard let (line, separator) = row.unquotedText else { return }
+    var cells: [String] = []
+    let pieces = line.pieces(separator).prefix(row.width)
+    for piece in pieces {
+      if piece.begins(" "), !cells.isEmpty { cells[cells.count - 1] += separator + piece } else { cells.append(piece) }
+    }
+    if cells.count != width {
+      // An extra cell that is no part of a sentence is a column that only some rows use.
+      if cells.count == pieces.count, !hasHeader || width > 2 {
+        guard hasHeader else { return }
+        return try collector.report(
+          "more cells than the header has; put quotes round a cell that holds '\(separator)'", line: row.line,
+          skipsRow: false)
+      }
+      if cells.count > 1 {
+        try collector.report(
+          "more cells than the other rows, so the last ones are joined; put quotes round a cell that holds '\(separator)'",
+          line: row.line, skipsRow: false)
+      }
+      cells = pieces.prefix(width - 1) + [pieces.dropFirst(width - 1).joined(separator: separator)]
+    }
+    row.cells = cells.map(\.trimmed)
+  }
+}

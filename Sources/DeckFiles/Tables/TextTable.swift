@@ -1,0 +1,140 @@
+import Learning
+import Platform
+import UnicodeText
+
+/// Turns the lines of a CSV file, a TSV file or a typed list into rows.
+struct TextTable {
+  private let lines: [String]
+  let header: AnkiHeader
+  let separator: Separator?
+
+  init(_ lines: [String], path: String, options: ReadingOptions) {
+    self.lines = lines
+    header = AnkiHeader(lines)
+    let named = (options[.separator] ?? header.separator)?.nonEmpty.map(Separator.init)
+    separator = named ?? Separator.guess(lines.dropFirst(header.lineCount), suffix: Path.suffix(of: path))
+  }
+
+  static func read(_ lines: [String], path: String, options: ReadingOptions) throws -> DeckReading {
+    let text = TextTable(lines, path: path, options: options)
+    guard let separator = text.separator else { return DeckReading(format: "text") }
+    let format = separator.text == "\t" ? "tsv" : separator.delimiter == nil ? "list" : "csv"
+    var collector = CardCollector(format: text.header.isAnki ? "anki-text" : format, path: path)
+    collector.reading.separator = separator.text
+    collector.reading.namesDecks = text.header.namesDecks
+    let rows = try text.rows(reportingTo: &collector)
+    if text.header.describesNotes {
+      try NoteFile.read(rows, header: text.header, options: options, into: &collector)
+    } else {
+      var table = Table(rows: rows, deck: text.header["deck"] ?? "", hasTitles: true)
+      (table.names, table.isHTML, table.tags) = (text.header.columnNames, text.header.isHTML, text.header.tags)
+      try table.read(options: options, into: &collector)
+    }
+    return collector.reading
+  }
+
+  func rows(reportingTo collector: inout CardCollector) throws -> [TableRow] {
+    guard let separator else { return [] }
+    let delimiter =
+      separator.delimiter ?? (header.isAnki && separator.text.utf8.count == 1 ? separator.text.utf8.first : nil)
+    let typed = delimiter == nil ? TypedList(lines, separator: separator) : nil
+    var rows: [TableRow] = []
+    rows.reserveCapacity(lines.count)
+    var (index, isInConflict, unclosed) = (header.lineCount, false, 0)
+    while index < lines.count {
+      let (line, number) = (lines[index], index + 1)
+      index += 1
+      if try collector.reportsConflict(line, line: number, isInside: &isInConflict) { continue }
+      guard line.utf8.count <= 4 * Limits.cardBytes else {
+        try collector.report(CardFault.tooLarge.message, line: number)
+        continue
+      }
+      if isComment(line) { continue }
+      var row = TableRow(line: number, cells: [])
+      if let typed {
+        row.cells = typed.cells(of: line)
+      } else if let delimiter, line.includes("\"") {
+        guard let record = QuotedRecord.read(lines, at: index - 1, delimiter: delimiter) else {
+          unclosed += 1
+          guard unclosed <= 1000 else {
+            throw Failure("too many unclosed quotes; check --separator", file: collector.path, line: number)
+          }
+          try collector.report("a quote opens here and is never closed; close it or remove it", line: number)
+          continue
+        }
+        row.cells = record.cells
+        index += record.lineCount - 1
+      } else {
+        row.cells = line.pieces(separator.text)
+        row.unquotedText = separator.text == "\t" || row.cells.count < 3 ? nil : (line, separator.text)
+      }
+      guard row.cells.count <= Limits.columns else {
+        try collector.report(
+          "the row has more than \(counted(Limits.columns, "cell")); check --separator", line: number)
+        continue
+      }
+      for column in row.cells.indices { row.cells[column] = row.cells[column].trimmed }
+      rows.append(row)
+    }
+    return header.isAnki ? rows : Self.withoutVocageMarks(rows)
+  }
+
+  /// `# note` is a comment, and `#1,first` is a card.
+  private func isComment(_ line: String) -> Bool {
+    guard let first = line.utf8.first, first == 0x23 || first == 0x2F || first == 0x3C || first == 0x60 else {
+      return false
+    }
+    if line.begins("```") || (line.begins("<!--") && line.trimmed.ends("-->")) { return true }
+    guard let rest = line.after("#") ?? line.after("//") else { return false }
+    if header.describesNotes { return true }
+    let cells = separator?.split(line, into: 2) ?? []
+    let isSignItself = cells.first == "#" || cells.first == "//"
+    let isFull = cells.count == 2 && cells[1].contains { $0.isLetter || $0.isNumber }
+    return !isFull || (!isSignItself && (rest.begins(" ") || rest.begins("#") || line.begins("//")))
+  }
+
+  /// vocage appends its progress to a row as `deck#2` and `due@…`, and writes `-` for an empty cell.
+  private static func withoutVocageMarks(_ rows: [TableRow]) -> [TableRow] {
+    let isProgress: (String) -> Bool = { $0.begins("deck#") || $0.begins("due@") }
+    guard
+      rows.contains(where: { $0.cells.count > 2 && ($0.cells.last.map(isProgress) == true || $0.cells.contains("-")) })
+    else {
+      return rows
+    }
+    return rows.map { row in
+      var row = row
+      row.cells.removeAll(where: isProgress)
+      if row.cells.count(where: { !$0.isEmpty && $0 != "-" }) >= 2 { row.cells = row.cells.map { $0 == "-" ? "" : $0 } }
+      return row
+    }
+  }
+}
+
+/// A list as a person types it: perhaps with bullets or numbers, and with the separator in an answer now and then.
+private struct TypedList {
+  private let separator: Separator
+  private let cellCount: Int
+  private let hasBullets: Bool
+
+  init(_ lines: [String], separator: Separator) {
+    self.separator = separator
+    let sample = lines.prefix(300).filter { separator.split($0, into: 2).count == 2 && !$0.begins("#") }
+    hasBullets = sample.count { Self.withoutBullet($0) != nil } * 2 > sample.count
+    let usual = commonest(sample.map { separator.split(Self.withoutBullet($0) ?? $0, into: 8).count })
+    cellCount = usual.flatMap { $0.count * 5 >= sample.count * 4 && sample.count > 1 ? max(2, $0.value) : nil } ?? 2
+  }
+
+  func cells(of line: String) -> [String] {
+    var cells = separator.split(hasBullets ? Self.withoutBullet(line) ?? line : line, into: cellCount)
+    // With the middle left out, the last part is still the answer.
+    if cellCount == 3, cells.count == 2 { cells.insert("", at: 1) }
+    return cells
+  }
+
+  private static func withoutBullet(_ line: String) -> String? {
+    let text = line.trimmed
+    let number = text.prefix { $0.isASCII && $0.isNumber }
+    let bullets = number.isEmpty ? ["- ", "* ", "• ", "•\t", "+ ", "– "] : ["\(number). ", "\(number)) "]
+    return bullets.lazy.compactMap(text.after).first
+  }
+}

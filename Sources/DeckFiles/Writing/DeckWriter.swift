@@ -1,0 +1,89 @@
+import Learning
+import UnicodeText
+
+/// Writes cards as text that reads back as the same cards.
+package enum DeckWriter {
+  /// A table with a header. It is plain unless it must name media, or carry text that would be taken for HTML.
+  package static func table(_ cards: [FlashCard], separator: String) -> String {
+    let isHTML = cards.contains { !$0.challenge.media.isEmpty }
+    func cell(_ text: String?) -> String { isHTML ? HTMLText.escaped(text ?? "") : text ?? "" }
+    func side(_ text: StyledText, _ media: [Media]) -> String {
+      isHTML ? html(StyledText(text.plain), media) : text.plain
+    }
+    let columns: [(name: String, isNeeded: Bool, cell: (FlashCard) -> String)] = [
+      ("question", true, { side($0.challenge.question, $0.challenge.extras.questionMedia) }),
+      ("answer", true, { side($0.challenge.answer, $0.challenge.extras.answerMedia) }),
+      ("pronunciation", false, { cell($0.challenge.pronunciation) }),
+      ("hint", false, { cell($0.challenge.extras.hint) }),
+      ("tags", false, { $0.tags.joined(separator: " ") }),
+      ("guid", false, { ownID(of: $0)?.guid.guid ?? "" }),
+      ("ord", false, { ownID(of: $0).flatMap { $0.guid.ordinal > 0 ? String($0.guid.ordinal) : nil } ?? "" }),
+    ]
+    let used = columns.filter { column in column.isNeeded || cards.contains { !column.cell($0).isEmpty } }
+    let rows = [used.map(\.name)] + cards.map { card in used.map { Formula.guarded($0.cell(card)) } }
+    let declaration = isHTML ? "#html:true\n" : HTMLText.isPlainlyIn(rows.joined()) ? "#html:false\n" : ""
+    return declaration + rows.map { row($0, separator: separator) + "\n" }.joined()
+  }
+
+  /// hashcards' format, with a line for each detail that it has no place for.
+  package static func markdown(_ cards: [FlashCard]) -> String {
+    cards.map { card in
+      let (challenge, extras) = (card.challenge, card.challenge.extras)
+      var lines = [
+        "Q: " + markdown(challenge.question.plain, extras.questionMedia),
+        "A: " + markdown(challenge.answer.plain, extras.answerMedia),
+      ]
+      for (label, text) in [("Pronunciation", challenge.pronunciation), ("Hint", extras.hint)] {
+        if let text { lines.append("\(label): " + MarkdownText.escaped(text).substituting("\n", "<br>")) }
+      }
+      if !card.tags.isEmpty { lines.append("Tags: " + card.tags.joined(separator: " ")) }
+      if let id = ownID(of: card) {
+        lines.append("<!-- id: \(JSON.text(id.description).encoded.substituting(">", "\\u003e")) -->")
+      }
+      return lines.joined(separator: "\n") + "\n"
+    }.joined(separator: "\n")
+  }
+
+  static func row(_ cells: [String], separator: String) -> String {
+    cells.enumerated().map { column, cell in
+      let needsQuotes =
+        cell.withBytes { $0.contains { $0 == 0x22 || $0 == 0x0A || $0 == 0x0D || $0 == 0x09 } }
+        || cell.includes(separator)
+        || (column == 0 && cell.utf8.first.map("#/<`=|>".utf8.contains) == true)
+      return needsQuotes ? "\"\(cell.substituting("\"", "\"\""))\"" : cell
+    }.joined(separator: separator)
+  }
+
+  static func html(_ text: StyledText, _ media: [Media]) -> String {
+    let tags: [(TextStyle, String)] = [(.bold, "b"), (.italic, "i"), (.underline, "u"), (.code, "code")]
+    let spans = text.spans.filter { !$0.style.contains(.ornament) }.map { span in
+      tags.reduce(HTMLText.escaped(span.text)) { span.style.contains($1.0) ? "<\($1.1)>\($0)</\($1.1)>" : $0 }
+    }
+    let names = media.map { item in
+      let name = HTMLText.escaped(item.name).substituting("\"", "&quot;")
+      return item.kind == .sound ? "[sound:\(name)]" : "<img src=\"\(name)\">"
+    }
+    return (spans + names).joined()
+  }
+
+  static func markdown(_ text: String, _ media: [Media] = []) -> String {
+    let lines = MarkdownText.escaped(text).substituting("::", "\\:\\:").pieces("\n")
+    let guarded = lines.enumerated().map { index, line in
+      let (indent, rest) = (line.prefix { $0 == " " }, String(line.drop { $0 == " " }))
+      var line = lines.count > 1 && rest.utf8.first.map("-+#>=".utf8.contains) == true ? "\(indent)\\\(rest)" : line
+      if index > 0, let (label, rest) = line.cut(at: ":"),
+        ["Q", "A", "C", "T", "D", "Pronunciation", "Hint", "Tags"].contains(label)
+      {
+        line = "\(label)\\:\(rest)"
+      }
+      // A long line would be taken for one that an editor has wrapped.
+      return line.count >= MarkdownText.wrappedLength && index < lines.count - 1 ? line + "  " : line
+    }
+    return (guarded.joined(separator: "\n") + media.map { " ![](<\($0.name)>)" }.joined()).trimmed
+  }
+
+  /// The card's id, if its text alone would give another.
+  private static func ownID(of card: FlashCard) -> CardID? {
+    card.id == CardID(hashing: card.challenge) ? nil : card.id
+  }
+}

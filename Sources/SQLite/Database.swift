@@ -1,0 +1,148 @@
+import CSQLite
+import Platform
+
+package struct SQLiteError: Error {
+  package let code: Int32
+  package let message: String
+  package let path: String
+
+  package static func damage(_ message: String, path: String) -> SQLiteError {
+    SQLiteError(code: SQLITE_CORRUPT, message: message, path: path)
+  }
+
+  package var isDamage: Bool { code == SQLITE_CORRUPT || code == SQLITE_NOTADB }
+  package var isBusy: Bool { code == SQLITE_BUSY }
+  /// Whether the disk, rather than the database, is at fault.
+  package var isStorage: Bool { [SQLITE_FULL, SQLITE_IOERR, SQLITE_READONLY, SQLITE_CANTOPEN].contains(code) }
+}
+
+/// One connection, with its statements cached by their SQL. Values are always bound, never written into SQL.
+package final class Database {
+  package enum Access {
+    case readWrite
+    /// For a file that nothing else has open: no locks are taken and no files are made beside it.
+    case immutable
+  }
+
+  package let path: String
+  private var handle: OpaquePointer?
+  private var statements: [String: Statement] = [:]
+
+  package init(path: String, access: Access = .readWrite) throws {
+    self.path = path
+    var (name, flags) = (path, SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
+    if access == .immutable {
+      let escaped = path.utf8.map { ($0 < 16 ? "%0" : "%") + String($0, radix: 16) }.joined()
+      (name, flags) = ("file:\(escaped)?immutable=1", SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)
+    }
+    try check(sqlite3_open_v2(name, &handle, flags, nil))
+    sqlite3_busy_timeout(handle, 20000)
+  }
+
+  deinit {
+    statements = [:]
+    sqlite3_close_v2(handle)
+  }
+
+  /// The rows changed by the last statement.
+  package var changes: Int { Int(sqlite3_changes(handle)) }
+  package var lastInsertedKey: Int { Int(sqlite3_last_insert_rowid(handle)) }
+
+  /// Runs any number of statements that take no values.
+  package func execute(_ script: String) throws { try check(sqlite3_exec(handle, script, nil, nil, nil)) }
+
+  package func prepare(_ sql: String) throws -> Statement {
+    // A statement that is being stepped through cannot serve a query nested inside it.
+    if let cached = statements[sql], !cached.isRunning { return cached }
+    var prepared: OpaquePointer?
+    try check(sqlite3_prepare_v2(handle, sql, -1, &prepared, nil))
+    let statement = Statement(prepared, path: path)
+    statements[sql] = statement
+    return statement
+  }
+
+  package func run(_ sql: String, _ values: Value...) throws { try prepare(sql).run(values) }
+
+  package func forEach(_ sql: String, _ values: Value..., body: (Row) throws -> Void) throws {
+    try prepare(sql).forEach(values, body: body)
+  }
+
+  package func all<Element>(_ sql: String, _ values: Value..., decode: (Row) throws -> Element) throws -> [Element] {
+    try prepare(sql).all(values, decode: decode)
+  }
+
+  /// The first column of the first row.
+  package func integer(_ sql: String, _ values: Value...) throws -> Int? {
+    try prepare(sql).all(values) { $0.optionalInteger(0) }.first ?? nil
+  }
+
+  /// Runs `body` holding the write lock, and keeps its changes only if it returns. It may be nested.
+  package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
+    try within("BEGIN IMMEDIATE", body)
+  }
+
+  /// Runs `body` on one unchanging view of the database.
+  package func snapshot<Result>(_ body: () throws -> Result) throws -> Result { try within("BEGIN", body) }
+
+  /// Switches to write-ahead logging. When two connections do so at once, one is refused whatever its busy timeout
+  /// (see "Sometimes Queries Return SQLITE_BUSY In WAL Mode" in SQLite's manual), so it tries again.
+  package func useWriteAheadLog() throws {
+    for attempt in 1... {
+      do { return try execute("PRAGMA journal_mode = WAL") } catch let error as SQLiteError
+        where error.isBusy && attempt < 2000
+      { usleep(2000) }
+    }
+  }
+
+  /// Lets a schema that names a collation of its own be read. Only names that are equal as bytes compare equal.
+  package func tolerate(collation name: String) {
+    sqlite3_create_collation(handle, name, SQLITE_UTF8, nil) { _, leftCount, left, rightCount, right in
+      let order = sqlite3_strnicmp(
+        left?.assumingMemoryBound(to: CChar.self), right?.assumingMemoryBound(to: CChar.self),
+        min(leftCount, rightCount))
+      return order != 0 ? order : leftCount - rightCount
+    }
+  }
+
+  /// Adds `includes(text, part)`, a substring test on bytes that is several times as fast as `LIKE`.
+  package func defineIncludes() {
+    let flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC
+    sqlite3_create_function(
+      handle, "includes", 2, flags, nil,
+      { context, _, values in
+        guard let values, let text = sqlite3_value_blob(values[0]), let part = sqlite3_value_blob(values[1]) else {
+          return sqlite3_result_int(context, 0)
+        }
+        let sizes = (Int(sqlite3_value_bytes(values[0])), Int(sqlite3_value_bytes(values[1])))
+        sqlite3_result_int(context, kuchi_includes(text, sizes.0, part, sizes.1) ? 1 : 0)
+      }, nil, nil)
+  }
+
+  /// Copies the whole database to a new file, consistently even while others write.
+  package func copy(to path: String) throws {
+    let target = try Database(path: path)
+    try target.execute("PRAGMA journal_mode = OFF")
+    let backup = sqlite3_backup_init(target.handle, "main", handle, "main")
+    sqlite3_backup_step(backup, -1)
+    try target.check(sqlite3_backup_finish(backup))
+    try target.execute("PRAGMA journal_mode = DELETE")
+  }
+
+  private func within<Result>(_ begin: String, _ body: () throws -> Result) throws -> Result {
+    guard sqlite3_get_autocommit(handle) != 0 else { return try body() }
+    try run(begin)
+    do {
+      let result = try body()
+      try run("COMMIT")
+      return result
+    } catch {
+      try? run("ROLLBACK")
+      throw error
+    }
+  }
+
+  private func check(_ code: Int32) throws {
+    guard code != SQLITE_OK else { return }
+    throw SQLiteError(code: code & 0xFF, message: String(cString: sqlite3_errmsg(handle)), path: path)
+  }
+}
