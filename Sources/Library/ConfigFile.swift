@@ -1,0 +1,136 @@
+import DeckFiles
+import Learning
+import Platform
+import UnicodeText
+
+/// The settings file: `key = value` lines, with a `[section]` for each deck. Changing a value keeps every other line.
+struct ConfigFile {
+  /// What kuchi notes for itself, besides settings and reading options.
+  enum Note: String {
+    case lastDeck = "last_deck"
+    case path, removed
+    case inUse = "in_use"
+    case bestTime = "best_time"
+  }
+
+  private struct Entry {
+    var index: Int
+    var section: String?
+    var key: String
+  }
+
+  let path: String
+  private var lines: [String] = []
+  private var entries: [Entry] = []
+  private var headings: [(index: Int, name: String)] = []
+  private var values: [String?: [String: String]] = [:]
+  private var isUnreadable: Bool = false
+  private(set) var problems: [Failure] = []
+
+  init(path: String) {
+    self.path = path
+    guard Files.status(of: path).size > 0 else { return }
+    guard let text = Files.text(of: path)?.text else {
+      isUnreadable = true
+      problems = [Failure("cannot be read as UTF-8, so the defaults apply; save it as UTF-8", file: path)]
+      return
+    }
+    lines = (text.after("\u{FEFF}") ?? text).lines
+    if lines.last == "" { lines.removeLast() }
+    parse()
+  }
+
+  /// The decks that have a section, in order.
+  var sections: [String] {
+    var seen: Set<String> = []
+    return headings.map(\.name).filter { seen.insert($0).inserted }
+  }
+
+  subscript(key: some RawRepresentable<String>, section: String?) -> String? { values[section]?[key.rawValue] }
+
+  func readingOptions(in section: String) -> ReadingOptions {
+    var options = ReadingOptions()
+    for key in ReadingOptions.Key.allCases { options[key] = self[key, section] }
+    return options
+  }
+
+  /// Applies `change` to the file as it is now, so that two kuchis keep each other's changes.
+  mutating func update(_ change: (inout ConfigFile) -> Void) throws {
+    var trial = self
+    change(&trial)
+    guard trial.lines != lines else { return }
+    // If it cannot be saved, the change still holds for this run.
+    self = trial
+    try Files.makeFolder(Path.folder(of: path))
+    try Files.locking(folder: Path.folder(of: path)) {
+      var current = ConfigFile(path: path)
+      if current.isUnreadable, let problem = current.problems.first { throw problem }
+      change(&current)
+      try Files.replace(path, with: Array(current.lines.map { $0 + "\n" }.joined().utf8))
+      self = current
+    }
+  }
+
+  /// Nil removes the key.
+  mutating func set(_ key: some RawRepresentable<String>, to value: String?, in section: String?) {
+    guard self[key, section] != value || value == nil else { return }
+    let line = value.map { value in
+      let needsQuotes = value != value.printable.trimmed || value.begins("\"") || value.begins("'")
+      return "\(key.rawValue) = \(needsQuotes ? JSON.text(value).encoded : value)".trimmed
+    }
+    let own = entries.filter { $0.section == section && $0.key == key.rawValue }
+    if let line, own.isEmpty {
+      if let section, !sections.contains(section) {
+        lines += (lines.isEmpty ? [] : [""]) + ["[\(section)]", line]
+      } else {
+        let start = section.flatMap { name in headings.last { $0.name == name } }.map { $0.index + 1 } ?? 0
+        let end = headings.first { $0.index >= start }?.index ?? lines.count
+        lines.insert(line, at: lines[start..<end].lastIndex { !$0.trimmed.isEmpty }.map { $0 + 1 } ?? start)
+      }
+    }
+    for entry in own.reversed() {
+      if let line, entry.index == own.last?.index { lines[entry.index] = line } else { lines.remove(at: entry.index) }
+    }
+    parse()
+  }
+
+  mutating func set(_ options: ReadingOptions, in section: String) {
+    for key in ReadingOptions.Key.allCases { set(key, to: options[key], in: section) }
+  }
+
+  private mutating func parse() {
+    (entries, headings, values, problems) = ([], [], [:], [])
+    for (index, raw) in lines.enumerated() {
+      let line = raw.trimmed
+      guard !line.isEmpty, !line.begins("#"), !line.begins(";") else { continue }
+      if line.begins("["), line.ends("]") {
+        headings.append((index, line.slice(1..<line.utf8.count - 1).trimmed))
+        continue
+      }
+      do { try parseEntry(line, at: index) } catch {
+        problems.append(Failure(error.message, file: path, line: index + 1))
+      }
+    }
+  }
+
+  private mutating func parseEntry(_ line: String, at index: Int) throws(Failure) {
+    guard let (name, written) = line.cut(at: "=") else { throw Failure("this is not a setting; write key = value") }
+    let key = name.trimmed.lowercased()
+    var (section, value) = (headings.last?.name, written.trimmed)
+    if value.count > 1, let quote = value.first, "\"'".contains(quote), value.last == quote {
+      value = (try? JSON(parsing: value))?.text ?? String(value.dropFirst().dropLast())
+    }
+    let setting = Setting(rawValue: key)
+    // A line added at the end of the file lands in some deck's section, but most settings can only mean everywhere.
+    if setting?.isPerDeck == false || key == Note.lastDeck.rawValue { section = nil }
+    entries.append(Entry(index: index, section: section, key: key))
+    if let setting {
+      if case .text = setting.values {} else { value = (value.cut(at: " #") ?? value.cut(at: " ;"))?.before ?? value }
+      value = try setting.validated(value)
+    } else if Note(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
+      let advice = closest(to: key, among: Setting.allCases.map(\.rawValue)).map { "did you mean \($0)?" }
+      throw Failure("there is no setting '\(key.prefix(40))'; \(advice ?? "`kuchi config` lists them")")
+    }
+    values[section, default: [:]][key] = value
+  }
+}
