@@ -1,0 +1,58 @@
+import Canvas
+import Learning
+import UnicodeText
+
+/// The Settings tab: every setting, and below them the open deck's own.
+final class SettingsScreen: Screen {
+  private let context: Context
+  private let form: Form = Form()
+
+  init(_ context: Context) { self.context = context }
+
+  var field: LineEditor? { form.field }
+  var keymap: [Binding] { form.keymap(rows) }
+
+  func appear() { form.cancelEditing() }
+
+  func move(by step: Int) -> Bool { form.move(by: step, rows: rows) }
+
+  func layOut(in area: Rect, scene: inout Scene) {
+    let frame = area.dropping(rows: area.height > 14 ? 1 : 0).centered(width: min(area.width - 2, 66))
+    let rows = rows
+    form.layOut(rows, in: frame.row(0, height: frame.height - 1), context: context, scene: &scene)
+    scene.text(
+      "summary", form.summary(of: rows), in: area.row(area.height - 1).inset(columns: 1), .center, scene.theme.muted)
+  }
+
+  private var rows: [Form.Row] {
+    let everywhere = context.library.settings(for: nil)
+    var rows = Setting.allCases.map { row($0, in: everywhere, deck: nil) }
+    guard context.store.deck.names.count == 1, let deck = context.store.deck.names.first else { return rows }
+    let own = context.library.settings(for: deck)
+    rows.append(Form.Row(label: "For \(deck) only:", value: ""))
+    return rows + Setting.allCases.filter(\.isPerDeck).map { row($0, in: own, deck: deck) }
+  }
+
+  private func row(_ setting: Setting, in settings: Settings, deck: String?) -> Form.Row {
+    let value = settings[setting]
+    var row = Form.Row(
+      label: (deck == nil ? "" : "  ") + setting.rawValue, value: value.nonEmpty ?? "—", summary: setting.summary,
+      text: value)
+    if setting.stepped(from: value, by: 1) != nil {
+      row.step = { [self] in _ = save(setting, setting.stepped(from: value, by: $0), deck: deck) }
+    }
+    if case .oneOf = setting.values { return row }
+    // An empty field gives the default back.
+    row.commit = { [self] in save(setting, $0.trimmed.nonEmpty, deck: deck) }
+    return row
+  }
+
+  private func save(_ setting: Setting, _ value: String?, deck: String?) -> Bool {
+    let saved: Void? = context.attempt {
+      try context.library.set(setting, to: value, for: deck)
+      if setting.isPerDeck || setting == .roundSize { try context.store.reload(at: context.now) }
+    }
+    context.refreshSettings()
+    return saved != nil
+  }
+}

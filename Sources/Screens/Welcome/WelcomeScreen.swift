@@ -1,0 +1,42 @@
+import Canvas
+import Gestures
+import UnicodeText
+
+/// The first run's greeting, which asks for a name.
+final class WelcomeScreen: Screen {
+  private let context: Context
+  private let name: LineEditor = LineEditor()
+  private let done: Command
+
+  init(_ context: Context, done: @escaping Command) { (self.context, self.done) = (context, done) }
+
+  var field: LineEditor? { name }
+
+  var keymap: [Binding] {
+    [
+      Binding([.enter], "start", help: "", rank: 0, run: start),
+      Binding([.escape], "skip", help: "", rank: 1, run: done),
+    ]
+  }
+
+  func layOut(in area: Rect, scene: inout Scene) {
+    let (theme, gap) = (scene.theme, area.height >= 16 ? 1 : 0)
+    let block = area.centered(width: 34, height: 9 + 5 * gap)
+    let card = block.row(0, height: 5 + 2 * gap)
+    scene.add("welcome", in: card) { grid in
+      let (color, text) = (theme.card(), card.centered(height: 3))
+      grid.fill(RoundedBox(card, radius: 2.5), with: color, isCoarse: theme.isCoarse)
+      grid.draw("Welcome to Kuchi", in: text, .center, theme.ink(on: color).adding(.bold))
+      grid.draw("Flashcards that you swipe", in: text.row(2), .center, theme.ink(on: color))
+    }
+    let rest = block.dropping(rows: card.height + 1)
+    scene.text("question", "What is your name?", in: rest.row(0), .center, theme.text)
+    name.layOut("name", in: rest.row(1 + gap).inset(columns: 3), placeholder: "or just press Enter", scene: &scene)
+    scene.button("start", "Start", in: rest.row(2 + 2 * gap).centered(width: 13), isSelected: true, run: start)
+  }
+
+  private func start() {
+    if let name = name.text.trimmed.nonEmpty { context.set(.name, to: name) }
+    done()
+  }
+}

@@ -1,0 +1,87 @@
+import Learning
+import Library
+import Platform
+import UnicodeText
+
+/// The commands that bring cards and history in, and take them out.
+extension Program {
+  private struct Interrupted: Error, CustomStringConvertible {
+    let description: String = "the import was interrupted, and the library is as it was"
+  }
+
+  func importDecks(_ call: Invocation) throws -> Int32 {
+    let library = try openLibrary()
+    var status: Int32 = 0
+    for path in call.operands {
+      do { _ = try importDeck(path, options: call.readingOptions, into: library) } catch let failure as Failure {
+        console.warn(failure.description)
+        status = 1
+      }
+    }
+    return status
+  }
+
+  func importDeck(_ path: String, options: ReadingOptions, into library: Library) throws -> ImportSummary {
+    let summary = try holdingInterrupts { isInterrupted in
+      defer { console.showProgress(nil, of: "") }
+      var step = -1
+      return try library.importDeck(at: path, options: options, now: Clock.now) { fraction in
+        guard exchange(&step, with: Int(fraction * 500)) != step else { return }
+        if isInterrupted() { throw Interrupted() }
+        console.showProgress(fraction, of: "Importing")
+      }
+    }
+    try console.print("Imported \(path.printable) into \(summary.path.printable)")
+    var facts = [counted(summary.cards, "card")]
+    if summary.isPackage { facts += [counted(summary.newNotes, "new note"), counted(summary.reviews, "new review")] }
+    if summary.updatedNotes > 0 { facts.append("\(counted(summary.updatedNotes, "note")) updated") }
+    if summary.keptNotes > 0 { facts.append("\(counted(summary.keptNotes, "note")) kept as edited here") }
+    if summary.media > 0 { facts.append(counted(summary.media, "media file")) }
+    if !summary.problems.isEmpty {
+      facts.append(
+        summary.isPackage
+          ? "\(counted(summary.problems.count, "card")) left out" : counted(summary.problems.count, "problem"))
+    }
+    try console.print(facts.joined(separator: ", "))
+    try console.flush()
+    warn(about: summary.problems)
+    return summary
+  }
+
+  func export(_ call: Invocation) throws {
+    guard let output = call[.output] else {
+      throw UsageError("--output is missing; the usage is: \(Command.export.usage)")
+    }
+    guard Library.exportSuffixes.contains(Path.suffix(of: output)) else {
+      throw UsageError("\(output): kuchi cannot write this kind of file; end the name in .apkg, .md, .csv or .tsv")
+    }
+    let library = try openLibrary()
+    let deck = try deck(for: call, in: library)
+    let summary = try library.export(deck, to: output, at: Clock.now)
+    try console.print(
+      "Exported \(counted(summary.cards, "card"))\(summary.reviews.map { " and \(counted($0, "review"))" } ?? "") to \(output.printable)"
+    )
+    if summary.reviews != nil {
+      try console.print(
+        "In Anki, turn on \"Import any learning progress\". Anki takes no history for cards that it\nalready has, so answers given here reach only a collection that lacks these cards."
+      )
+    }
+    if summary.reviewsLeftOut > 0 {
+      try console.print(
+        "Left out: \(counted(summary.reviewsLeftOut, "answer-first review")), for which Anki has no card.")
+    }
+    warn(about: try library.problems(in: deck))
+  }
+
+  func sync(_ call: Invocation) throws {
+    let library = try openLibrary()
+    guard
+      let folder = call.operands.first ?? library.settings(for: nil)[.syncFolder].nonEmpty.map(library.home.expanding)
+    else {
+      throw UsageError("no folder is given; name one, or set sync_folder")
+    }
+    let outcome = try library.sync(with: folder, at: Clock.now)
+    warn(about: outcome.warnings)
+    try console.print("Received \(counted(outcome.received, "event")), sent \(outcome.sent).")
+  }
+}

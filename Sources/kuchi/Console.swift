@@ -1,0 +1,61 @@
+import DeckFiles
+import Platform
+import UnicodeText
+
+/// Results to standard output, and messages to standard error.
+final class Console {
+  struct PipeClosed: Error {}
+
+  private var buffer: [UInt8] = []
+  private var shownProgress: Int?
+
+  /// For kuchi's own text. Users' text goes through `printable` or JSON first.
+  func print(_ text: String, terminator: String = "\n") throws {
+    buffer += text.utf8
+    buffer += terminator.utf8
+    if buffer.count > 1 << 16 { try flush() }
+  }
+
+  /// A JSON array with an element a line, which is never held whole.
+  func printArray(_ produce: ((JSON) throws -> Void) throws -> Void) throws {
+    var isFirst = true
+    try produce { try print((exchange(&isFirst, with: false) ? "[\n" : ",\n") + $0.encoded, terminator: "") }
+    try print(isFirst ? "[]" : "\n]")
+  }
+
+  /// Rows in columns; those listed in `rightAligned` hold numbers.
+  func printTable(_ rows: [[String]], rightAligned: Set<Int> = []) throws {
+    let rows = rows.map { $0.map(\.printable) }
+    let widths = (0..<(rows.first?.count ?? 0)).map { column in
+      rows.map { $0[column].cellWidth }.filter { $0 <= 40 }.max() ?? 0
+    }
+    for row in rows {
+      let cells = row.enumerated().map { column, text in
+        let padding = String(repeating: " ", count: max(0, widths[column] - text.cellWidth))
+        return rightAligned.contains(column) ? padding + text : text + padding
+      }
+      try print(String(cells.joined(separator: "  ").reversed().drop { $0 == " " }.reversed()))
+    }
+  }
+
+  func flush() throws {
+    guard !writeAll(exchange(&buffer, with: []), to: STDOUT_FILENO) else { return }
+    if errno == EPIPE { throw PipeClosed() }
+    throw Failure.system("write it", file: "standard output")
+  }
+
+  func warn(_ message: String) { send("kuchi: \(message.printable)\n") }
+
+  /// Draws a bar if standard error is a terminal. Nil takes it away.
+  func showProgress(_ fraction: Double?, of label: String) {
+    let percent = fraction.map { Int($0 * 100) }
+    guard percent != shownProgress, isatty(STDERR_FILENO) == 1, isatty(STDOUT_FILENO) == 1 else { return }
+    shownProgress = percent
+    let bar = percent.map {
+      " \(String(repeating: "█", count: $0 / 5))\(String(repeating: "░", count: 20 - $0 / 5)) \($0)%"
+    }
+    send("\r" + (bar.map { label + $0 } ?? "") + "\u{1B}[K")
+  }
+
+  private func send(_ text: String) { writeAll(Array(text.utf8), to: STDERR_FILENO) }
+}

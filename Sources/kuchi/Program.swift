@@ -1,0 +1,74 @@
+import Learning
+import Library
+import Platform
+import UnicodeText
+
+/// Runs one command line, and turns whatever goes wrong into a message and an exit status.
+struct Program {
+  static let version: String = "1.0.0"
+
+  let environment: [String: String]
+  let console: Console = Console()
+
+  func run(_ arguments: [String]) -> Int32 {
+    do {
+      let status = try perform(Invocation(arguments))
+      try console.flush()
+      return status
+    } catch is Console.PipeClosed {
+      return 0
+    } catch {
+      try? console.flush()
+      console.warn("\(error)")
+      return error is UsageError ? 2 : 1
+    }
+  }
+
+  func openLibrary() throws -> Library {
+    let library = try Library(
+      home: Home(environment: environment), now: Clock.now, random: SeededRandom(seed: .random(in: .min ... .max)))
+    for problem in library.configProblems { console.warn(problem.description) }
+    return library
+  }
+
+  /// The decks that a command names, with its tag and search.
+  func deck(for call: Invocation, in library: Library) throws -> FlashDeck {
+    let names = try call.operands.map { try library.resolve($0, options: call.readingOptions, remembers: false) }
+    return FlashDeck(names, tag: call[.tag], search: call[.search])
+  }
+
+  /// The first few problems, and a count of the rest.
+  func warn(about problems: [Failure]) {
+    for problem in problems.prefix(20) { console.warn(problem.description) }
+    if problems.count > 20 { console.warn("and \(problems.count - 20) more; `kuchi check` lists them all") }
+  }
+
+  private func perform(_ call: Invocation) throws -> Int32 {
+    if call.has(.help) || call.has(.version) || call.has(.generate) {
+      try console.print(
+        call.has(.help)
+          ? Help.text(for: call.isNamed ? call.command : nil)
+          : call[.generate].map(Generated.text) ?? "kuchi \(Self.version)")
+      return 0
+    }
+    switch call.command {
+    case .study: return try study(call)
+    case .check: return try check(call)
+    case .help: try console.print(Help.text(for: call.operands.first.map(Command.named)))
+    case .decks: try listDecks(call)
+    case .due: try printDue()
+    case .cards: try listCards(call)
+    case .add: try add(call)
+    case .remove: try remove(call)
+    case .reset: try reset(call)
+    case .import: return try importDecks(call)
+    case .export: try export(call)
+    case .history: try listHistory(call)
+    case .stats: try printStatistics(call)
+    case .optimize: try optimize(call)
+    case .sync: try sync(call)
+    case .config: try configure(call)
+    }
+    return 0
+  }
+}

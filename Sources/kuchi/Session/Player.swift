@@ -1,0 +1,71 @@
+import Platform
+import UnicodeText
+
+/// Sound, speech and the desktop's viewer, each in a program of its own that nothing waits for.
+/// Every method returns what went wrong, if anything.
+final class Player {
+  /// The players to try, with the only formats that each takes if it does not take them all.
+  private static let players: [(command: [String], suffixes: [String]?)] = [
+    (["mpv", "--no-video", "--really-quiet", "--load-unsafe-playlists=no", "--"], nil),
+    (["ffplay", "-nodisp", "-autoexit", "-loglevel", "quiet"], nil), (["afplay"], nil), (["mpg123", "-q"], ["mp3"]),
+    (["paplay"], nil), (["pw-play"], nil), (["play", "-q"], nil), (["aplay", "-q"], ["wav"]),
+  ]
+
+  private var playing: (process: ChildProcess, name: String)?
+  private var queue: [String] = []
+  /// Children whose end has yet to be collected.
+  private var others: [ChildProcess] = []
+
+  func speak(_ text: String, language: String) -> String? {
+    stop()
+    let words = String(text.printable.prefix(1000))
+    guard !words.isEmpty else { return "This card has nothing to say." }
+    return start([["espeak-ng", "-v", language, "-s", "140", "--", words], ["say", "--", words]])
+      ? nil : "To hear cards, install espeak-ng."
+  }
+
+  func play(_ paths: [String]) -> String? {
+    stop()
+    queue = paths
+    return playNext()
+  }
+
+  func open(_ path: String) -> String? {
+    let opener = String(cString: kuchi_opener())
+    guard let viewer = ChildProcess([opener, path], detached: true) else {
+      return "\(opener) is not installed. The file is \(path)"
+    }
+    others.append(viewer)
+    return nil
+  }
+
+  func childEnded() -> String? {
+    others.removeAll { $0.poll() != nil }
+    guard let (process, name) = playing, let succeeded = process.poll() else { return nil }
+    playing = nil
+    return succeeded ? playNext() : "\(name) could not play it; check your sound."
+  }
+
+  func stop() {
+    queue = []
+    guard let process = playing?.process else { return }
+    process.stop()
+    others.append(process)
+    playing = nil
+  }
+
+  private func playNext() -> String? {
+    guard !queue.isEmpty else { return nil }
+    let path = queue.removeFirst()
+    let able = Self.players.filter { $0.suffixes?.contains(Path.suffix(of: path)) != false }
+    return start(able.map { $0.command + [path] }) ? nil : "No sound player was found; install mpv."
+  }
+
+  /// Starts the first of the commands that is installed.
+  private func start(_ commands: [[String]]) -> Bool {
+    for command in commands where playing == nil {
+      playing = ChildProcess(command, detached: true).map { ($0, command[0]) }
+    }
+    return playing != nil
+  }
+}

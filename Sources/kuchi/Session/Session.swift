@@ -1,0 +1,131 @@
+import Canvas
+import Gestures
+import Learning
+import Library
+import Platform
+import Screens
+import Terminal
+import UnicodeText
+
+/// The run loop. It sleeps until input, a gesture's deadline, the next frame of an animation or the turn of the day.
+final class Session {
+  private static let frameTime: Double = 1.0 / 60
+
+  private let library: Library
+  private let terminal: Terminal
+  private let app: App
+  private let editor: Editor
+  private let player: Player = Player()
+  private let trace: OutputFile?
+  private var sync: ChildProcess?
+  private var (frames, rollover): (Int, Int) = (0, 0)
+  private var lastFrame: Double = 0
+
+  init(library: Library, start: App.Start, environment: [String: String], trace: OutputFile?) throws {
+    (self.library, self.trace, editor) = (library, trace, Editor(environment: environment))
+    terminal = try Terminal(environment: environment)
+    // rxvt and Konsole say their colours as "foreground;background".
+    let seemsLight = ["7", "15"].contains(environment["COLORFGBG"]?.pieces(";").last)
+    app = App(
+      library: library, start: start, display: Display(depth: terminal.depth, seemsLight: seemsLight),
+      bounds: terminal.bounds,
+      time: Clock.uptime, now: Clock.now, random: SeededRandom(seed: .random(in: .min ... .max)))
+  }
+
+  /// Returns the signal that ended the session, or nil if the learner quit.
+  func run(notices: [String]) -> Int32? {
+    defer {
+      terminal.leave()
+      player.stop()
+
+      _ = sync?.wait()
+    }
+    if !notices.isEmpty { app.notify(notices.joined(separator: "\n")) }
+    draw()
+    startSync()
+    while true {
+      app.finishDeferredWork()
+      // While the terminal is behind, frames are dropped, and the latest is drawn once it has caught up.
+      let isBehind = !terminal.acceptsOutput
+      if !isBehind { draw() }
+      let events = terminal.wait(until: deadline(isBehind: isBehind), orWritable: isBehind) { Clock.uptime }
+
+      let time = Clock.uptime
+      if events.isEmpty { app.advance(time: time, now: Clock.now) }
+      for event in events {
+        switch event {
+        case .terminated(let signal): return signal
+        case .input(.pointer(let pointer)): app.advance(time: pointer.time, now: Clock.now)
+        default: app.advance(time: time, now: Clock.now)
+        }
+        handle(event)
+        guard app.takeRequests().allSatisfy(fulfil) else { return nil }
+      }
+    }
+  }
+
+  private func handle(_ event: Terminal.Event) {
+    switch event {
+    case .input(let input): app.handle(input)
+    case .background(let color): app.setBackground(color)
+    case .resized: app.resize(to: terminal.bounds)
+    case .terminated: break
+    case .childEnded:
+      if let trouble = player.childEnded() { app.notify(trouble) }
+      guard let succeeded = sync?.poll() else { return }
+      sync = nil
+      if succeeded { app.reload() } else { app.notify("Sync failed; `kuchi sync` says why.") }
+    }
+  }
+
+  /// Returns false for the request to quit.
+  private func fulfil(_ request: Request) -> Bool {
+    var trouble: String?
+    switch request {
+    case .quit: return false
+    case .bell: terminal.ring()
+    case .speak(let text, let language): trouble = player.speak(text, language: language)
+    case .play(let paths): trouble = player.play(paths)
+    case .open(let path): trouble = player.open(path)
+    case .suspend:
+      terminal.suspend()
+      app.resize(to: terminal.bounds)
+    case .repaint: terminal.repaint()
+    case .edit(let origin):
+      trouble = terminal.lend { editor.edit(origin) }
+      app.resize(to: terminal.bounds)
+      app.advance(time: Clock.uptime, now: Clock.now)
+      app.reload()
+    }
+    if let trouble { app.notify(trouble) }
+    return true
+  }
+
+  private func draw() {
+    let redraws = app.render()
+    lastFrame = Clock.uptime
+    terminal.show(app.grid, hasChanged: redraws.changesScreen, caret: app.caret, usesMouse: app.settings.isOn(.mouse))
+    guard redraws.changesScreen else { return }
+    frames += 1
+    try? trace?.write(Array("frame \(frames): \(redraws)\n".utf8))
+  }
+
+  private func deadline(isBehind: Bool) -> Double {
+    let now = Clock.now
+    let next = now.nextRollover(hour: app.settings.rolloverHour, offset: Clock.utcOffset)
+    if next != rollover {
+      if rollover != 0 { try? library.backUp(at: now) }
+      rollover = next
+      kuchi_wake_at(Int64(next))
+    }
+    let turnOfDay = Clock.uptime + max(0.5, Double(next) - Double(now.milliseconds) / 1000)
+    return min(
+      turnOfDay, app.deadline ?? .infinity, app.isAnimating && !isBehind ? lastFrame + Self.frameTime : .infinity)
+  }
+
+  /// Another process does it, so that a slow folder never holds up a card.
+  private func startSync() {
+    guard !app.settings[.syncFolder].isEmpty, let path = ChildProcess.ownPath else { return }
+    sync = ChildProcess([path, Command.sync.rawValue], detached: true)
+  }
+}
