@@ -56,7 +56,7 @@ package final class App {
   package var grid: Grid { compositor.grid }
   package var settings: Settings { context.settings }
   /// Whether the last frame caught something on the move, so that another is wanted.
-  package var isAnimating: Bool { fits && lastFrameTime < screen.animationEnd }
+  package var isAnimating: Bool { fits && lastFrameTime < max(screen.animationEnd, screens[tab]?.animationEnd ?? 0) }
   /// When something will happen without any input.
   package var deadline: Double? { [presses.deadline, screen.deadline].compactMap { $0 }.min() }
 

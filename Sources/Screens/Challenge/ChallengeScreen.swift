@@ -37,7 +37,7 @@ final class ChallengeScreen: ScreenSwitch {
   func layOut(in area: Rect, scene: inout Scene) {
     let (theme, active) = (scene.theme, context.settings.challengeMode)
     let bar = area.row(area.height >= 18 ? 1 : 0).centered(width: min(area.width - 2, 60))
-    current.layOut(in: area.dropping(rows: bar.maxY - area.y), scene: &scene)
+    current.layOut(in: area.dropping(rows: area.height >= 18 ? 3 : 1), scene: &scene)
     var column = bar.x
     for mode in QuizMode.allCases {
       let frame = Rect(x: column, y: bar.y, width: mode.rawValue.count, height: 1)

@@ -55,8 +55,8 @@ struct CardSprite: Equatable {
   func draw(on grid: inout Grid, theme: Theme) {
     let color = theme.card(opacity: opacity)
     if castsShadow, theme.hasShades {
-      for margin in theme.depth == .direct ? [1.6, 0.6] : [0.6] {
-        grid.shade(box.moved(x: 0.6, y: 1).grown(by: margin), except: box, theme.shadow)
+      for margin in theme.depth == .direct ? [2, 1] : [1] {
+        grid.shade(box.moved(x: 0, y: 1).grown(by: margin), except: box, theme.shadow)
       }
     }
     grid.fill(box, with: color, isCoarse: theme.isCoarse)
@@ -79,7 +79,7 @@ struct CardSprite: Equatable {
       grid.draw(line, column: start + lean(rect.y), row: row, on: surface) { _ in style }
     }
 
-    let isRevealed = reveal > 0.04
+    let (isRevealed, isLevel) = (reveal > 0.04, abs(box.angle) < 0.06)
     let (rows, window) = (isRevealed ? face.front + face.back : face.front, textRows(isRevealed: isRevealed))
     let (closed, open) = (top(of: face.front.count, in: textRows(isRevealed: false)), top(of: rows.count, in: window))
     let start =
@@ -106,7 +106,7 @@ struct CardSprite: Equatable {
     if start + rows.count > window.upperBound {
       put("↓ more", in: inner.row(footerRows == 1 && isRevealed ? 0 : window.upperBound), .right, ink(0.75))
     }
-    for (outcome, place) in zip(outcomes, outcomeFrames(in: frame).map(\.frame)) where isRevealed {
+    for (outcome, place) in zip(outcomes, outcomeFrames(in: frame).map(\.frame)) where isRevealed && isLevel {
       put(
         place.height > 1 ? outcome.label : "\(outcome.grade.rawValue) \(outcome.interval)", in: place, .center,
         ink(reveal * 0.8))

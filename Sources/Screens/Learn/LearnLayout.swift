@@ -29,7 +29,7 @@ struct LearnLayout {
 
   init(area: Rect, card size: Rect) {
     let spare = area.height - Self.fixedRows - size.height
-    let (above, below) = (spare >= 8 ? 2 : spare >= 3 ? 1 : 0, spare >= 6 ? 1 : 0)
+    let (above, below) = (spare >= 5 ? 2 : spare >= 3 ? 1 : 0, spare >= 4 ? 1 : 0)
     let block = area.centered(height: Self.fixedRows + size.height + above + below)
     instructions = block.row(0, height: 2)
     card = block.row(2 + above, height: size.height).centered(width: size.width)

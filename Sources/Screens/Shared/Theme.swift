@@ -87,7 +87,10 @@ struct Theme: Hashable {
     case (.rgb(let rgb), _): .rgb(rgb.mixed(with: Self.black, isLight ? 0.06 : 0.12))
     case (.paper, .direct): knownPage.map { shadow(on: .rgb($0)) } ?? color
     case (.paper, .indexed):
-      knownPage.map { shadow(on: .indexed($0.nearestOf256)) }.flatMap { $0 == .indexed(16) ? nil : $0 } ?? color
+      // Only the grey ramp has steps fine enough.
+      knownPage.map { Int($0.luma * 255 * (isLight ? 0.94 : 0.85)) }.flatMap { grey in
+        grey > 16 ? .indexed(UInt8(232 + min(23, (grey - 3) / 10))) : nil
+      } ?? color
     case (.indexed(231), .indexed): .indexed(255)
     case (.indexed(let index), .indexed) where index > 232: .indexed(index - 1)
     default: color

@@ -1,0 +1,65 @@
+"""One job for Anki's engine, in a process of its own. Prints the seconds that the job took.
+
+usage: anki_engine.py JOB COLLECTION [PACKAGE]
+"""
+
+import statistics
+import sys
+import time
+
+from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
+from anki.deck_config_pb2 import UpdateDeckConfigsRequest
+
+
+def import_package(collection: Collection, package: str) -> None:
+    options = ImportAnkiPackageOptions(with_scheduling=True, with_deck_configs=True)
+    collection.import_anki_package(ImportAnkiPackageRequest(package_path=package, options=options))
+
+
+def compute_memory_states(collection: Collection) -> None:
+    """Turning FSRS on is what makes Anki work them out."""
+    deck = collection.decks.id("Bench")
+    current = collection.decks.get_deck_configs_for_update(deck)
+    configs = [entry.config for entry in current.all_config]
+    collection.decks.update_deck_configs(UpdateDeckConfigsRequest(target_deck_id=deck, configs=configs, fsrs=True))
+    collection.decks.select(deck)
+    assert collection.db.scalar("select count() from cards where data not like '%\"s\"%'") == 0
+
+
+def answer(collection: Collection) -> float:
+    times = []
+    for _ in range(100):
+        card = collection.sched.getCard()
+        start = time.perf_counter()
+        collection.sched.answerCard(card, 3)
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def search(collection: Collection) -> float:
+    times = []
+    for attempt in range(9):
+        start = time.perf_counter()
+        assert not collection.find_cards(f"zq{attempt}")
+        times.append(time.perf_counter() - start)
+    return statistics.median(times)
+
+
+def main(job: str, path: str, package: str = "") -> None:
+    collection = Collection(path)
+    start = time.perf_counter()
+    if job == "launch":
+        print("card:", collection.sched.getCard().question(), flush=True)
+    elif job == "import":
+        import_package(collection, package)
+        compute_memory_states(collection)
+    elif job == "optimize":
+        arguments = {"current_params": [], "ignore_revlogs_before_ms": 0, "num_of_relearning_steps": 1, "health_check": False}
+        assert collection._backend.compute_fsrs_params(search="", **arguments).params
+    measured = {"answer": answer, "search": search}.get(job)
+    print(measured(collection) if measured else time.perf_counter() - start)
+    collection.close()
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])

@@ -1,0 +1,180 @@
+"""Measure the release binary against its targets, and beside Anki's engine.
+
+usage: bench.py KUCHI [PART...]    parts: launch, drag, lists, and any number of cards (default: all, with
+                                   10000, 100000 and 1000000)
+"""
+
+import itertools
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+
+from collection import write_list, write_package
+from session import Session, environment, mouse, run
+
+FIRST_CARD: str = "Remembered 0/"
+ANKI: list[str] = [sys.executable, str(Path(__file__).with_name("anki_engine.py"))]
+
+
+def report(name: str, value: float, unit: str, limit: float | None = None, anki: float | None = None) -> None:
+    verdict = "" if limit is None else f"  target {limit:.4g}: {'met' if value <= limit else 'MISSED'}"
+    beside = "" if anki is None else f"  Anki {anki:.4g} ({anki / value:.1f}x)"
+    print(f"  {name:<44}{value:9.2f} {unit:<5}{beside}{verdict}", flush=True)
+
+
+def timed(command: list[str], home: Path) -> tuple[float, float, str]:
+    """A whole process: its seconds, its peak megabytes and its output."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, env=environment(home), stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    assert status == 0, command
+    return time.perf_counter() - start, usage.ru_maxrss / 1024, output
+
+
+def launch(kuchi: str, home: Callable[[], Path], *arguments: object, marker: str = FIRST_CARD, runs: int = 21) -> float:
+    times = []
+    for _ in range(runs):
+        session = Session(kuchi, home(), *arguments)
+        times.append(session.until(marker) - session.started)
+        session.close()
+    return median(times) * 1000
+
+
+def response(session: Session, keys: bytes, quiet: float = 0.03) -> float:
+    """Milliseconds from input to the last byte of the frame that shows its result."""
+    start = session.send(keys)
+    last, count = session.drain(quiet, first=30)
+    assert count > 0, keys
+    return (last - start) * 1000
+
+
+def bench_launch(kuchi: str, scratch: Path) -> None:
+    print("Launch, built-in deck")
+    homes = (scratch / f"fresh{n}" for n in itertools.count())
+    report("kuchi --version", launch(kuchi, lambda: scratch, "--version", marker="kuchi"), "ms")
+    report("first card", launch(kuchi, lambda: scratch / "home", "Japanese phrases"), "ms", 15)
+    report("first card, creating the library", launch(kuchi, lambda: next(homes), "Japanese phrases"), "ms")
+
+
+def bench_drag(kuchi: str, scratch: Path) -> None:
+    for (size, cpu_limit, latency_limit), colors in itertools.product([((80, 24), 0.4, 2), ((200, 60), 1.5, 4)], ["", "truecolor"]):
+        print(f"Dragging at {size[0]}x{size[1]}, {colors or '256 colours'}")
+        session = Session(kuchi, scratch / "home", "Japanese phrases", size=size, COLORTERM=colors)
+        session.until(FIRST_CARD)
+        session.send(b"\x1b]11;rgb:1e1e/2020/2828\x1b\\")
+        session.drain(0.1)
+        column, row, reach = size[0] // 2, size[1] // 2, size[0] // 4
+        sweep = [*range(3, reach), *range(reach, -reach, -1), *range(-reach, 3)]
+        moves = itertools.cycle(mouse(32, column + offset, row) for offset in sweep)
+        session.send(mouse(0, column, row))
+        # The first sweeps include the tickle, whose hint is no part of an ordinary drag.
+        for _ in range(3 * len(sweep)):
+            response(session, next(moves), quiet=0.002)
+        before, frames = session.cpu_seconds(), 1500
+        latencies = sorted(response(session, next(moves), quiet=0.003) for _ in range(frames))
+        report("CPU per frame", (session.cpu_seconds() - before) / frames * 1000, "ms", cpu_limit)
+        report("input to last byte, p99", latencies[frames * 99 // 100], "ms", latency_limit)
+        if size == (80, 24) and colors:
+            memory = session.megabytes("VmRSS")
+            for _ in range(100_000):
+                response(session, next(moves), quiet=0)
+            report("memory growth over 100,000 frames", session.megabytes("VmRSS") - memory, "MB", 0.5)
+            session.send(mouse(0, column, row, "m"))
+            session.drain(1)
+            wakeups = session.status("voluntary_ctxt_switches")
+            report("output in 3 s at rest", session.drain(3)[1], "bytes", 0)
+            report("wake-ups in 3 s at rest", session.status("voluntary_ctxt_switches") - wakeups, "", 0)
+        session.close()
+
+
+def bench_lists(kuchi: str, scratch: Path) -> None:
+    print("Word lists, launch to first card")
+    small, large, homes = scratch / "small.csv", scratch / "large.csv", (scratch / f"list{n}" for n in itertools.count())
+    write_list(small, 1000)
+    write_list(large, 100_000)
+
+    def used_home() -> Path:
+        run(kuchi, home := next(homes), "due")
+        return home
+
+    report("1,000 rows, first time", launch(kuchi, used_home, small), "ms", 20)
+    report("1,000 rows, creating the library too", launch(kuchi, lambda: next(homes), small), "ms")
+    report("100,000 rows, first time", launch(kuchi, used_home, large, runs=5), "ms", 500)
+    report("100,000 rows, unchanged", launch(kuchi, lambda: scratch / "kept", large), "ms", 12)
+
+
+def anki_launch(collection: str) -> float:
+    start = time.perf_counter()
+    with subprocess.Popen([*ANKI, "launch", collection], stdout=subprocess.PIPE, env=environment(Path("."))) as process:
+        assert process.stdout.readline().startswith(b"card:")
+        elapsed = time.perf_counter() - start
+        process.communicate()
+    return elapsed * 1000
+
+
+def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
+    print(f"{count:,} cards, {count * 10:,} reviews")
+    package, home, collection = scratch / "bench.apkg", scratch / "home", str(scratch / "bench.anki2")
+    # In a process of its own, since a child's peak memory starts from its parent's.
+    subprocess.run([sys.executable, __file__, "--generate", str(package), str(count)], check=True)
+
+    def target(limit: float) -> float | None:
+        return limit if count == 100_000 else None
+
+    def anki(job: str) -> tuple[float, float]:
+        _, megabytes, output = timed([*ANKI, job, collection, str(package)], home)
+        return float(output.split()[-1]), megabytes
+
+    (theirs, their_memory), (seconds, memory, _) = anki("import"), timed([kuchi, "import", str(package)], home)
+    report("import", seconds, "s", target(theirs / 3), theirs)
+    report("import, peak memory", memory, "MB", target(their_memory), their_memory)
+
+    run(kuchi, home, "config", "motion", "reduced")
+    theirs, ours = median(anki_launch(collection) for _ in range(7)), launch(kuchi, lambda: home, "Bench")
+    report("first card", ours, "ms", target(min(12, theirs / 30)), theirs)
+    report("first card over kuchi --version", ours / launch(kuchi, lambda: home, "--version", marker="kuchi"), "x", target(2))
+
+    run(kuchi, home, "config", "round_size", "200")
+    session = Session(kuchi, home, "Bench")
+    session.until(FIRST_CARD)
+    session.drain(0.5)
+    theirs = anki("answer")[0] * 1000
+    report("answer, key to next card", median(response(session, b"3", 0.005) for _ in range(100)), "ms", target(min(1, theirs)), theirs)
+    report("peak memory while studying", session.megabytes(), "MB", target(25))
+    report("Challenge opens", response(session, b"\t"), "ms")
+    questions = [(response(session, b"1"), response(session, b"\r"))[1] for _ in range(9)]
+    report("next question, slowest", max(questions), "ms", target(5))
+    response(session, b"\t")
+    response(session, b"/")
+    theirs = anki("search")[0] * 1000
+    searches = [response(session, f"\x15zq{attempt}".encode()) for attempt in range(9)]
+    report("search with no match", median(searches), "ms", target(min(30, theirs)), theirs)
+    opens = [(response(session, b"\t"), response(session, b"\x1b[Z"))[0] for _ in range(5)]
+    report("Stats opens", median(opens), "ms", target(100))
+    session.close()
+
+    # Anki's optimiser is left out of the largest run, to keep that short.
+    theirs = anki("optimize")[0] if count <= 100_000 else None
+    report("optimize", timed([kuchi, "optimize"], home)[0], "s", theirs and target(theirs), theirs)
+
+
+def main(kuchi: str, *parts: str) -> None:
+    if kuchi == "--generate":
+        return write_package(Path(parts[0]), int(parts[1]))
+    named = {"launch": bench_launch, "drag": bench_drag, "lists": bench_lists}
+    for part in parts or [*named, "10000", "100000", "1000000"]:
+        with tempfile.TemporaryDirectory() as scratch:
+            if part in named:
+                named[part](os.path.abspath(kuchi), Path(scratch))
+            else:
+                bench_collection(os.path.abspath(kuchi), Path(scratch), int(part))
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
