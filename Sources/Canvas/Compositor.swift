@@ -1,13 +1,13 @@
 /// Keeps the screen's cells, and redraws only the regions whose inputs have changed.
-package struct Compositor {
+package struct Compositor<Theme: Equatable> {
   /// What every region's drawing depends on.
   package struct Environment: Equatable {
     let bounds: Rect
     let background: Color
     let reordersText: Bool
-    let theme: AnyHashable
+    let theme: Theme
 
-    package init(bounds: Rect, background: Color, reordersText: Bool, theme: some Hashable) {
+    package init(bounds: Rect, background: Color, reordersText: Bool, theme: Theme) {
       (self.bounds, self.background, self.reordersText, self.theme) = (bounds, background, reordersText, theme)
     }
   }

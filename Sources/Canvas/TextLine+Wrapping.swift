@@ -11,6 +11,18 @@ extension TextLine {
     }
   }
 
+  /// The text in at most `height` lines. What does not fit goes from the middle, since long texts that must be told
+  /// apart often start alike.
+  package static func abridge(_ text: String, width: Int, height: Int, reorders: Bool = true) -> [TextLine] {
+    var kept = min(text.count, width * height)
+    while true {
+      let shown = kept == text.count ? text : "\(text.prefix(kept - kept / 2))…\(text.suffix(kept / 2))"
+      let lines = wrap(StyledText(shown), width: width, reorders: reorders)
+      if lines.count <= height || kept <= 0 { return lines }
+      kept = max(0, kept - 2)
+    }
+  }
+
   private static func lines(of letters: [Letter], width: Int) -> [TextLine] {
     var (lines, start): ([TextLine], Int) = ([], 0)
     repeat {

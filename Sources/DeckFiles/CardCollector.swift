@@ -39,8 +39,9 @@ struct CardCollector {
   }
 
   mutating func reserve(_ count: Int) {
-    reading.cards.reserveCapacity(reading.cards.count + count)
-    positions.reserveCapacity(positions.count + count)
+    guard reading.cards.isEmpty else { return }
+    reading.cards.reserveCapacity(count)
+    positions.reserveCapacity(count)
   }
 
   mutating func add(

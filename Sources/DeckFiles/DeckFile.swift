@@ -54,7 +54,8 @@ package enum DeckFile {
       return reading
     }
     var reading: DeckReading?
-    let lines = text.pieces("\n")
+    let lines =
+      options[.separator] == nil ? TwoLineCards.asHashcards(text.pieces("\n"), suffix: suffix) : text.pieces("\n")
     let isMarkdown = markdownSuffixes.contains(suffix)
     if options[.separator] == nil,
       isMarkdown || MarkdownDeck.recognizes(lines, isTable: ["csv", "tsv"].contains(suffix))
@@ -62,9 +63,13 @@ package enum DeckFile {
       reading = try MarkdownDeck.read(lines, path: path, options: options)
     }
     if reading == nil || (reading?.cards.isEmpty == true && reading?.problems.isEmpty == true) {
-      let table = try TextTable.read(lines, path: path, options: options)
+      let table = try TextTable.read(lines, path: path, isMarkdown: isMarkdown, options: options)
       // Prose has commas and dashes too, so a note counts as a list only if most of it is one.
-      if reading == nil || table.cards.count > 2 * table.problems.count + 1 { reading = table }
+      if reading == nil
+        || table.cards.count > 2 * table.problems.count + (table.format == "list" && table.titleLines.isEmpty ? 0 : 1)
+      {
+        reading = table
+      }
     }
     var result = reading ?? DeckReading(format: "text")
     result.problems.sort { $0.line < $1.line }

@@ -5,13 +5,13 @@ import UnicodeText
 /// A folder as a tree of decks.
 package enum DeckFolder {
   /// Files that are decks if anything is, so that a fault in one is reported rather than taken for "no cards".
-  private static let deckSuffixes: Set<String> = ["csv", "tsv", "xlsx"]
+  private static let deckSuffixes: Set<String> = ["csv", "tsv", "xlsx", "xls", "ods", "txt", "json", "md"]
   private static let otherSuffixes: Set<String> = [
     "png", "jpg", "jpeg", "gif", "webp", "svg", "bmp", "pdf", "zip", "apkg", "colpkg", "db", "sqlite", "html", "css",
     "js", "py", "sh", "swift", "rs", "c", "h", "toml", "yaml", "yml", "ini", "cfg", "conf", "lock", "log", "bak", "tmp",
   ]
   private static let otherNames: Set<String> = [
-    "license", "licence", "makefile", "package", "package-lock", "tsconfig",
+    "license", "licence", "makefile", "package", "package-lock", "tsconfig", "requirements", "config", "settings",
   ]
 
   /// The files that might be decks, in the order of their names, with numbers by value.
@@ -41,13 +41,20 @@ package enum DeckFolder {
 
   /// A file of a folder as a deck, or nil if it holds no cards. Nobody pointed at this file, so it must be convincing.
   package static func read(member path: String, options: ReadingOptions) throws -> DeckReading? {
-    if deckSuffixes.contains(Path.suffix(of: path)) { return try DeckFile.read(path, options: options) }
-    guard let reading = try? DeckFile.read(path, options: options), !reading.cards.isEmpty else { return nil }
+    let suffix = Path.suffix(of: path)
+    let result = Result { try DeckFile.read(path, options: options) }
+    guard let reading = try deckSuffixes.contains(suffix) ? result.get() : try? result.get() else { return nil }
+    if ["csv", "tsv", "xlsx"].contains(suffix) { return reading }
+    guard !reading.cards.isEmpty else { return nil }
     if Path.stem(of: path).lowercased() == "readme", !["hashcards", "anki-notes"].contains(reading.format) {
       return nil
     }
     guard let separator = reading.separator, ["csv", "list"].contains(reading.format) else { return reading }
-    let isProse = [",", ":", " "].contains(separator) && reading.cards.count < 3
+    let sentences = reading.cards.count {
+      $0.challenge.question.text.words.count > 2 && $0.challenge.answer.text.words.count > 2
+    }
+    let isProse =
+      [",", ":", " "].contains(separator) && (reading.cards.count < 2 || sentences * 2 > reading.cards.count)
     return isProse || reading.cards.count < 3 * reading.problems.count + reading.titleLines.count ? nil : reading
   }
 

@@ -13,13 +13,20 @@ package enum MediaFiles {
     let isImported = Files.exists("\(Path.folder(of: media.folder))/\(NoteType.fileName)")
     var names = [media.name, percentDecoded(media.name)].flatMap { [$0, $0.nfc, $0.nfd] }
     // A package's cards reach only the package's own media.
-    if isImported { names = names.map(Path.safeName) }
+    if isImported { names = names.map(storedName) }
     let paths = names.flatMap { name -> [String] in
       if name.begins("/") { return [name] }
       let parents = isImported ? [] : [Path.folder(of: media.folder), media.folder + "/attachments"]
       return ([media.folder] + parents).map { "\($0)/\(name.after("@/") ?? name)" }
     }
     return paths.first { Files.status(of: $0).is_regular }
+  }
+
+  /// The name under which an import keeps a file. One that has to be changed gets a digest, so that it stays unique.
+  static func storedName(_ name: String) -> String {
+    let safe = Path.safeName(name)
+    return safe.utf8.elementsEqual(name.utf8)
+      ? name : "\(Digest.hex(name).prefix(8)).\(Path.suffix(of: Path.safeName(String(name.suffix(20)))))"
   }
 
   /// The picture, small, and on white where it is transparent. Nil for a format that stb_image does not read.

@@ -24,22 +24,22 @@ extension Gesture {
   }
 }
 
-/// The state of several gestures seen as one.
-private func combined(_ states: [GestureState]) -> GestureState {
-  if states.contains(where: \.isActive) { return .changed }
-  if states.contains(.possible) { return states.contains(.ended) ? .changed : .possible }
-  if states.contains(.ended) { return .ended }
-  return states.contains(.cancelled) ? .cancelled : .failed
+/// The state of two gestures seen as one.
+private func combined(_ a: GestureState, _ b: GestureState) -> GestureState {
+  func either(_ state: GestureState) -> Bool { a == state || b == state }
+  if a.isActive || b.isActive { return .changed }
+  if either(.possible) { return either(.ended) ? .changed : .possible }
+  return either(.ended) ? .ended : either(.cancelled) ? .cancelled : .failed
 }
 
-private func earliest(_ deadlines: [Double?]) -> Double? { deadlines.compactMap { $0 }.min() }
+private func earliest(_ a: Double?, _ b: Double?) -> Double? { a.map { min($0, b ?? $0) } ?? b }
 
 private struct Group<Action>: Gesture {
   var members: [any Gesture<Action>]
   let isExclusive: Bool
 
-  var state: GestureState { combined(members.map(\.state)) }
-  var deadline: Double? { earliest(members.map(\.deadline)) }
+  var state: GestureState { members.reduce(.failed) { combined($0, $1.state) } }
+  var deadline: Double? { members.reduce(nil) { earliest($0, $1.deadline) } }
 
   mutating func receive(_ touch: Touch) -> [Action] {
     var actions: [Action] = []
@@ -59,8 +59,8 @@ private struct Sequenced<Action>: Gesture {
   var second: any Gesture<Action>
   var handover: Touch?
 
-  var state: GestureState { combined([first.state, second.state]) }
-  var deadline: Double? { earliest([first.deadline, second.deadline]) }
+  var state: GestureState { combined(first.state, second.state) }
+  var deadline: Double? { earliest(first.deadline, second.deadline) }
 
   mutating func receive(_ touch: Touch) -> [Action] {
     var actions = first.receive(touch)
@@ -88,8 +88,8 @@ private struct Dependent<Action>: Gesture {
   var held: [Action] = []
   var isSettled: Bool = false
 
-  var state: GestureState { isSettled ? combined([waiting.state, blocker.state]) : .possible }
-  var deadline: Double? { earliest([waiting.deadline, blocker.deadline]) }
+  var state: GestureState { isSettled ? combined(waiting.state, blocker.state) : .possible }
+  var deadline: Double? { earliest(waiting.deadline, blocker.deadline) }
 
   mutating func receive(_ touch: Touch) -> [Action] {
     let actions = blocker.receive(touch)

@@ -8,7 +8,7 @@ struct ConfigFile {
   /// What kuchi notes for itself, besides settings and reading options.
   enum Note: String {
     case lastDeck = "last_deck"
-    case path, removed
+    case path, removed, imported
     case inUse = "in_use"
     case bestTime = "best_time"
   }
@@ -20,6 +20,7 @@ struct ConfigFile {
   }
 
   let path: String
+  private let stamp: String
   private var lines: [String] = []
   private var entries: [Entry] = []
   private var headings: [(index: Int, name: String)] = []
@@ -28,7 +29,7 @@ struct ConfigFile {
   private(set) var problems: [Failure] = []
 
   init(path: String) {
-    self.path = path
+    (self.path, stamp) = (path, Files.stamp(of: path))
     guard Files.status(of: path).size > 0 else { return }
     guard let text = Files.text(of: path)?.text else {
       isUnreadable = true
@@ -39,6 +40,8 @@ struct ConfigFile {
     if lines.last == "" { lines.removeLast() }
     parse()
   }
+
+  var hasChangedOnDisk: Bool { Files.stamp(of: path) != stamp }
 
   /// The decks that have a section, in order.
   var sections: [String] {
@@ -103,8 +106,11 @@ struct ConfigFile {
     for (index, raw) in lines.enumerated() {
       let line = raw.trimmed
       guard !line.isEmpty, !line.begins("#"), !line.begins(";") else { continue }
-      if line.begins("["), line.ends("]") {
-        headings.append((index, line.slice(1..<line.utf8.count - 1).trimmed))
+      if let name = line.after("[") {
+        headings.append((index, String(line.ends("]") ? name.dropLast() : name[...]).trimmed))
+        if !line.ends("]") {
+          problems.append(Failure("this heading is not closed; end it with ]", file: path, line: index + 1))
+        }
         continue
       }
       do { try parseEntry(line, at: index) } catch {

@@ -45,7 +45,7 @@ extension Library {
   }
 
   package func sync(with folder: String, at now: Moment) throws -> FolderSync.Outcome {
-    if !Files.exists(folder), Files.exists(Path.folder(of: folder)) { try Files.makeFolder(folder) }
+
     guard Files.status(of: folder).is_folder else {
       throw Failure("no such folder; create it, or check that it is mounted", file: folder)
     }

@@ -71,14 +71,24 @@ extension Library: StudyLibrary {
     try guarded { try selection(for: deck).card(id) }
   }
 
-  package func id(at origin: Origin, in deck: FlashDeck) throws -> CardID? {
+  package func successor(of card: FlashCard, in deck: FlashDeck) throws -> CardID? {
     try guarded {
       let selection = try selection(for: deck)
-      let file = origin.file.after("built-in:").flatMap { name in roots.first { $0.name == name }?.path } ?? origin.file
-      let cards = try selection.keys(where: " AND line = ?5", value: .integer(origin.line)).compactMap {
-        try selection.card(key: $0, isReversed: false)
+      if try selection.card(card.id) != nil { return card.id }
+      if let linked = try history.linked(to: card.id).ids.first(where: { try selection.card($0) != nil }) {
+        return linked
       }
-      return cards.first { $0.origin.file == file }?.id
+      // A card that has never been answered has no link, but is recognised by the same rule.
+      let challenge = card.challenge.isReversed ? card.challenge.reversed : card.challenge
+      let keys = try [challenge.question, challenge.answer].flatMap {
+        try selection.keys(limit: 50, where: " AND ?5 IN (question, answer)", value: .text($0.text))
+      }
+      let unanswered = try Set(keys).sorted().compactMap { try selection.card(key: $0, isReversed: false) }.filter {
+        try !index.hasEvents($0.id)
+      }
+      let texts = unanswered.map { HistoryStore.CardText($0, reading: "") }
+      let match = EditMatcher.pairs(vanished: [HistoryStore.CardText(card, reading: "")], newcomers: texts).first
+      return match.map { card.id.isReversed ? texts[$0.new].id.reversed : texts[$0.new].id }
     }
   }
 

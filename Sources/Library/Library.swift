@@ -9,6 +9,7 @@ package final class Library {
   package let home: Home
   package private(set) var memoryModel: MemoryModel = MemoryModel()
   let history: HistoryStore
+  private let lostHistory: [Failure]
   private(set) var index: DeckIndex
   private(set) var config: ConfigFile
   private(set) var roots: [DeckRoot] = []
@@ -17,6 +18,7 @@ package final class Library {
   /// What each root's files gave when they were last looked at, by the root's name.
   private(set) var reports: [String: Indexer.Report] = [:]
   private var knownParts: [(part: DeckIndex.Part, root: DeckRoot)]?
+  private var knownSettings: [String?: Settings] = [:]
   private var lastSelection: (deck: FlashDeck, selection: Selection)?
   /// The latest time that a caller has given, for the links that looking at a file may make.
   private var now: Moment
@@ -25,13 +27,19 @@ package final class Library {
     (self.home, self.now) = (home, now)
     config = ConfigFile(path: home.config)
     try Files.makeFolder(home.data)
+    let backup = Files.exists(home.history) ? nil : Backups(folder: home.backups).newest
+    lostHistory =
+      backup.map {
+        [Failure("was missing, so a new one is started; to go back, copy \($0) over it", file: home.history)]
+      } ?? []
     do { history = try HistoryStore(home: home, random: random) } catch { throw Self.explained(error, home: home) }
     index = try (try? DeckIndex(path: home.index)) ?? Self.freshIndex(home: home)
     listRoots()
     try catchUp(at: now)
   }
 
-  package var configProblems: [Failure] { config.problems }
+  /// What the user should hear at start-up: bad lines in the settings, and a history that has gone.
+  package var warnings: [Failure] { config.problems + lostHistory }
 
   package func today(at now: Moment) -> Day { now.day(rolloverHour: settings(for: nil).rolloverHour) }
 
@@ -40,7 +48,8 @@ package final class Library {
     do {
       do { return try body() } catch let error as SQLiteError where error.path == index.database.path && !error.isBusy {
         index = try error.isStorage ? DeckIndex(path: nil) : Self.freshIndex(home: home)
-        (reports, knownParts, lastSelection) = ([:], nil, nil)
+        reports = [:]
+        forgetDecks()
         memoryModel = try index.catchUp(with: history)
         return try body()
       }
@@ -60,7 +69,7 @@ package final class Library {
   /// Reads the settings again, and lists the decks again.
   func reloadConfig() {
     // Settings that could not be saved hold for this run.
-    if Files.exists(home.config) { config = ConfigFile(path: home.config) }
+    if config.hasChangedOnDisk { config = ConfigFile(path: home.config) }
     listRoots()
   }
 
@@ -73,7 +82,7 @@ package final class Library {
   /// Looks at a root's files, and reads those that have changed.
   func look(at root: DeckRoot) throws {
     reports[root.name] = try Indexer(root: root, index: index, history: history, scratch: home.scratch, now: now).run()
-    (knownParts, lastSelection) = (nil, nil)
+    forgetDecks()
   }
 
   /// The decks that the index holds for the listed roots, in the order of their files, removed ones included.
@@ -131,10 +140,13 @@ package final class Library {
   }
 
   package func settings(for deck: String?) -> Settings {
+    if let known = knownSettings[deck] { return known }
     let root = deck.flatMap { name in
       roots.first { $0.name == name } ?? (try? parts())?.first { $0.part.name == name }?.root
     }
-    return settings(for: deck, root: root)
+    let settings = settings(for: deck, root: root)
+    knownSettings[deck] = settings
+    return settings
   }
 
   /// A deck's own section wins, then its parents', then its file's, then a built-in deck's defaults, then the rest.
@@ -158,8 +170,10 @@ package final class Library {
   private func listRoots() {
     roots =
       DeckRoot.all(config: config, home: home).filter { root in !visitors.contains { $0.name == root.name } } + visitors
-    (knownParts, lastSelection) = (nil, nil)
+    forgetDecks()
   }
+
+  private func forgetDecks() { (knownParts, knownSettings, lastSelection) = (nil, [:], nil) }
 
   private static func freshIndex(home: Home) throws -> DeckIndex {
     for suffix in ["", "-wal", "-shm"] { Files.remove(home.index + suffix) }

@@ -10,6 +10,12 @@ package enum Files {
 
   package static func exists(_ path: String) -> Bool { kuchi_stat(path).exists }
 
+  /// A text that changes whenever the file does.
+  package static func stamp(of path: String) -> String {
+    let status = kuchi_stat(path)
+    return "\(status.size) \(status.modified_ns) \(status.changed_ns) \(status.inode)"
+  }
+
   package static func bytes(of path: String, atMost limit: Int = .max) throws(Failure) -> [UInt8] {
     guard let file = fopen(path, "rbe") else { throw .system("read it", file: path) }
     defer { fclose(file) }
@@ -30,7 +36,7 @@ package enum Files {
 
   /// The names in a folder, hidden ones included, in no order.
   package static func names(in folder: String) -> [String] {
-    (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? []
+    exists(folder) ? (try? FileManager.default.contentsOfDirectory(atPath: folder)) ?? [] : []
   }
 
   package static func makeFolder(_ path: String) throws(Failure) {

@@ -15,10 +15,12 @@ extension String {
 }
 
 extension Comparable {
-  package func clamped(to range: ClosedRange<Self>) -> Self { min(max(self, range.lowerBound), range.upperBound) }
+  @inlinable package func clamped(to range: ClosedRange<Self>) -> Self {
+    min(max(self, range.lowerBound), range.upperBound)
+  }
 }
 
 extension Array {
   /// The element at an index that came from input, and so may be out of range.
-  package subscript(safe index: Int) -> Element? { index >= 0 && index < count ? self[index] : nil }
+  @inlinable package subscript(safe index: Int) -> Element? { index >= 0 && index < count ? self[index] : nil }
 }

@@ -24,12 +24,15 @@ package final class Database {
     case immutable
   }
 
+  private static let configuration: Void = kuchi_configure_sqlite()
+
   package let path: String
   private var handle: OpaquePointer?
   private var statements: [String: Statement] = [:]
 
   package init(path: String, access: Access = .readWrite) throws {
     self.path = path
+    _ = Self.configuration
     var (name, flags) = (path, SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
     if access == .immutable {
       let escaped = path.utf8.map { ($0 < 16 ? "%0" : "%") + String($0, radix: 16) }.joined()
@@ -83,6 +86,14 @@ package final class Database {
 
   /// Runs `body` on one unchanging view of the database.
   package func snapshot<Result>(_ body: () throws -> Result) throws -> Result { try within("BEGIN", body) }
+
+  /// Runs a large change with room to hold its pages, which would otherwise be written out again and again.
+  package func withLargeCache<Result>(_ body: () throws -> Result) throws -> Result {
+    let usual = try integer("PRAGMA cache_size") ?? -2000
+    try execute("PRAGMA cache_size = -40000")
+    defer { try? execute("PRAGMA cache_size = \(usual); PRAGMA shrink_memory") }
+    return try body()
+  }
 
   /// Switches to write-ahead logging. When two connections do so at once, one is refused whatever its busy timeout
   /// (see "Sometimes Queries Return SQLITE_BUSY In WAL Mode" in SQLite's manual), so it tries again.

@@ -39,7 +39,10 @@ package final class Statement {
     }
   }
 
-  package func run(_ values: [Value] = []) throws { try forEach(values) { _ in } }
+  /// Makes every value null.
+  package func clear() { sqlite3_clear_bindings(handle) }
+
+  package func run(_ values: [Value] = []) throws { try scan(values) { _ in true } }
 
   package func all<Element>(_ values: [Value], decode: (Row) throws -> Element) throws -> [Element] {
     var elements: [Element] = []
@@ -77,7 +80,11 @@ package struct Row {
   package func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(handle, column)) }
   package func real(_ column: Int32) -> Double { sqlite3_column_double(handle, column) }
   package func text(_ column: Int32) -> String { String(decoding: bytes(column), as: UTF8.self) }
-  package func optionalInteger(_ column: Int32) -> Int? { isNull(column) ? nil : integer(column) }
+  package func optionalInteger(_ column: Int32) -> Int? {
+    // One call for the value is cheaper than one for its type and one for its content.
+    let value = sqlite3_column_value(handle, column)
+    return sqlite3_value_type(value) == SQLITE_NULL ? nil : Int(sqlite3_value_int64(value))
+  }
   package func optionalText(_ column: Int32) -> String? { isNull(column) ? nil : text(column) }
 
   package func bytes(_ column: Int32) -> UnsafeRawBufferPointer {

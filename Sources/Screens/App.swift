@@ -25,7 +25,7 @@ package final class App {
   private var tab: Tab = .learn
   private var focus: Focus = .content
   private var presses: PressTracker<Command> = PressTracker()
-  private var compositor: Compositor = Compositor()
+  private var compositor: Compositor<Theme> = Compositor()
   private var bounds: Rect
   private var lastFrameTime: Double = 0
   /// Where the real cursor belongs, so that an IME composes in the right place.
@@ -120,7 +120,7 @@ package final class App {
     context.refreshSettings()
     let (scene, theme) = (scene(), context.theme)
     (caret, lastFrameTime) = (isTyping ? scene.caret : nil, context.time)
-    let environment = Compositor.Environment(
+    let environment = Compositor<Theme>.Environment(
       bounds: bounds, background: theme.page, reordersText: settings.isOn(.bidi), theme: theme)
     return compositor.render(scene.regions, in: environment)
   }
@@ -144,7 +144,7 @@ package final class App {
     let help = Binding(["?"], "help", help: "This help", rank: 1) { [context] in
       context.panel = HelpPanel(context, keymap: own + everywhere + [quit])
     }
-    let more = Binding(["m"], "more", help: "Every action", rank: 0) { [context] in
+    let more = Binding(["m"], "more", help: "Every action", rank: -1) { [context] in
       context.panel = MenuPanel(context, title: "Actions", items: own + everywhere + [help, quit])
     }
     return own + everywhere + [more, help, quit]
@@ -155,6 +155,7 @@ package final class App {
   private func run(_ commands: [Command]) { for command in commands { command() } }
 
   private func select(_ next: Tab) {
+    screens[tab]?.disappear()
     (tab, context.panel) = (next, nil)
     context.refreshSettings()
     screens[next]?.appear()

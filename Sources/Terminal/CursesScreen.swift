@@ -91,10 +91,17 @@ final class CursesScreen {
     let cells = grid.cells
     if shown.isEmpty { shown = Array(repeating: Cell(Glyph("\0"), on: .paper), count: cells.count) }
     var (shown, hasPairs) = (exchange(&self.shown, with: []), true)
-    for index in cells.indices where cells[index] != shown[index] {
-      shown[index] = cells[index]
-      guard cells[index].glyph.width > 0 else { continue }
-      hasPairs = put(cells[index], column: index % size.width, row: index / size.width) && hasPairs
+    let (width, rowBytes) = (size.width, size.width * MemoryLayout<Cell>.stride)
+    cells.withUnsafeBufferPointer { cells in
+      shown.withUnsafeMutableBufferPointer { shown in
+        guard let new = cells.baseAddress, let old = shown.baseAddress else { return }
+        for row in size.rows where memcmp(new + row * width, old + row * width, rowBytes) != 0 {
+          for index in row * width..<(row + 1) * width where new[index] != old[index] && new[index].glyph.width > 0 {
+            hasPairs = put(new[index], column: index - row * width, row: row) && hasPairs
+          }
+          memcpy(old + row * width, new + row * width, rowBytes)
+        }
+      }
     }
     self.shown = shown
     return hasPairs

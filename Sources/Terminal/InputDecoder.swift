@@ -30,13 +30,15 @@ package struct InputDecoder {
   private var lastInput: Double = 0
   private var loneEscape: Double?
   private var paste: [UInt8]?
+  private var isButtonDown: Bool = false
 
   package init() {}
 
   /// When `flush` should be called if nothing more arrives.
   package var deadline: Double? {
     if paste != nil { return lastInput + Self.tailTimeout }
-    if buffer == [Self.escape] { return lastInput + Self.escapeTimeout }
+    // In mid-drag an Esc is far more likely to start a report, and taking it for the key would cancel the drag.
+    if buffer == [Self.escape] { return lastInput + Self.escapeTimeout * (isButtonDown ? 10 : 1) }
     // Alt+[, Alt+] and Alt+O look like the start of a sequence that never comes.
     return buffer.count == 2 && buffer[0] == Self.escape ? lastInput + Self.tailTimeout : nil
   }
@@ -46,7 +48,7 @@ package struct InputDecoder {
     defer { (buffer, paste) = ([], nil) }
     if let paste { return [.input(.paste(String(decoding: paste + buffer, as: UTF8.self)))] }
     guard buffer.count == 1 else { return [] }
-    loneEscape = time
+    (loneEscape, isButtonDown) = (time, false)
     return [.input(.key(.escape))]
   }
 
@@ -61,6 +63,7 @@ package struct InputDecoder {
     while !rest.isEmpty, case .consumed(let count, let report) = next(in: rest, time: time) {
       rest = rest.dropFirst(count)
       if let report { reports.append(report) }
+      if case .input(.pointer(let pointer)) = report { isButtonDown = pointer.phase != .release }
     }
     buffer = Array(rest)
     return reports

@@ -61,9 +61,19 @@ package final class Terminal {
     return body()
   }
 
-  /// Stops, as Ctrl+Z does, until the shell resumes kuchi.
+  /// Stops, as Ctrl+Z does, until the shell resumes kuchi. The whole job stops, since `make` may be part of it.
   package func suspend() {
-    lend { _ = raise(SIGTSTP) }
+    lend {
+      guard getsid(0) == getpgrp() else {
+        _ = kill(0, SIGTSTP)
+        return
+      }
+      // There is no shell to go back to, or to resume kuchi.
+      send("kuchi is paused. Press Enter to go on.\n")
+      var watched = [signals, STDIN_FILENO].map { pollfd(fd: $0, events: Int16(POLLIN), revents: 0) }
+      poll(&watched, 2, -1)
+      tcflush(STDIN_FILENO, TCIFLUSH)
+    }
   }
 
   /// Forgets what is on the screen, so that the next frame paints all of it.
@@ -136,7 +146,7 @@ package final class Terminal {
     switch number {
     case SIGALRM: return nil
     case SIGCHLD: return .childEnded
-    case SIGTSTP: suspend()
+    case SIGTSTP: lend { _ = raise(SIGSTOP) }
     case SIGCONT: enter()
     case SIGWINCH: measure()
     default: return .terminated(signal: number)

@@ -109,7 +109,7 @@ extension String {
   package var katakana: String { shifting(0x3041...0x3096, by: 0x60) }
 
   private func shifting(_ range: ClosedRange<UInt32>, by distance: Int) -> String {
-    guard unicodeScalars.contains(where: { range.contains($0.value) }) else { return self }
+    guard !allScalars({ !range.contains($0) }) else { return self }
     let shifted = unicodeScalars.map { range.contains($0.value) ? Unicode.Scalar(Int($0.value) + distance) ?? $0 : $0 }
     return String(String.UnicodeScalarView(shifted))
   }

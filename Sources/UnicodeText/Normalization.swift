@@ -2,12 +2,12 @@ import CUtf8proc
 import Platform
 
 extension String {
-  package var nfc: String { isPlainlyNormal ? self : mapped([UTF8PROC_COMPOSE]) }
+  package var nfc: String { allScalars(Self.isPlainlyNormal) ? self : mapped([UTF8PROC_COMPOSE]) }
   package var nfd: String { isASCII ? self : mapped([UTF8PROC_DECOMPOSE]) }
 
   /// Without differences of case or width.
   package var caseFolded: String {
-    if isASCII || (isPlainlyNormal && unicodeScalars.allSatisfy { $0.isASCII || $0.value > 0x3000 }) {
+    if allScalars({ $0 < 0x80 || ($0 > 0x3000 && Self.isPlainlyNormal($0)) }) {
       return withBytes { bytes in
         String(unsafeUninitializedCapacity: bytes.count) { folded in
           for (index, byte) in bytes.enumerated() { folded[index] = (0x41...0x5A).contains(byte) ? byte + 0x20 : byte }
@@ -20,7 +20,7 @@ extension String {
 
   /// Without accents, or the optional vowel marks of Hebrew and Arabic. Dakuten make another sound, and stay.
   package var withoutAccents: String {
-    guard unicodeScalars.contains(where: { (0xC0..<0x2000).contains($0.value) }) else { return self }
+    guard !allScalars({ !(0xC0..<0x2000).contains($0) }) else { return self }
     return nfd.keeping { scalar in
       switch scalar.value {
       case 0x300...0x36F, 0x591...0x5BD, 0x5BF, 0x5C1, 0x5C2, 0x64B...0x652, 0x670: false
@@ -32,13 +32,12 @@ extension String {
   /// The form in which searches compare text.
   package var searchFolded: String { caseFolded.withoutAccents.hiragana }
 
-  /// Whether this holds only common letters that no normal form changes, which spares most cards a call to utf8proc.
-  private var isPlainlyNormal: Bool {
-    unicodeScalars.allSatisfy { scalar in
-      switch scalar.value {
-      case 0..<0x300, 0x400...0x482, 0x3001, 0x3002, 0x3041...0x3096, 0x30A1...0x30FC, 0x4E00...0x9FFF: true
-      default: false
-      }
+  /// Common letters that composing never changes. Text of these alone is spared a call to utf8proc.
+  @inline(__always)
+  private static func isPlainlyNormal(_ scalar: UInt32) -> Bool {
+    switch scalar {
+    case 0..<0x300, 0x400...0x482, 0x3001, 0x3002, 0x3041...0x3096, 0x30A1...0x30FC, 0x4E00...0x9FFF: true
+    default: false
     }
   }
 

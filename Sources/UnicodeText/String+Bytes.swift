@@ -11,28 +11,38 @@ extension String {
     return try copy.withUTF8(body)
   }
 
+  /// Whether every scalar passes a test. Several times as fast as going through `unicodeScalars`.
+  @inline(__always)
+  package func allScalars(_ isTrue: (UInt32) -> Bool) -> Bool {
+    withBytes { bytes in
+      var index = 0
+      while index < bytes.count { guard isTrue(bytes.scalar(at: &index)) else { return false } }
+      return true
+    }
+  }
+
   /// Without white space at either end.
   package var trimmed: String {
-    guard let first = utf8.first, let last = utf8.last else { return self }
-    if first > 0x20, first < 0x80, last > 0x20, last < 0x80 { return self }
+    guard unicodeScalars.first?.isSpace == true || unicodeScalars.last?.isSpace == true else { return self }
     var rest = unicodeScalars[...]
     while rest.first?.isSpace == true { rest.removeFirst() }
     while rest.last?.isSpace == true { rest.removeLast() }
-    return rest.startIndex == startIndex && rest.endIndex == endIndex ? self : String(rest)
+    return String(rest)
   }
 
   /// Trimmed, with each run of white space as one space.
   package var collapsed: String {
     var afterSpace = true
-    let isCollapsed = unicodeScalars.allSatisfy { scalar in
-      defer { afterSpace = scalar.isSpace }
-      return !scalar.isSpace || (scalar == " " && !afterSpace)
+    let isCollapsed = allScalars { value in
+      let isSpace = Unicode.Scalar(value)?.isSpace == true
+      defer { afterSpace = isSpace }
+      return !isSpace || (value == 0x20 && !afterSpace)
     }
     if isCollapsed, !afterSpace { return self }
     return words.joined(separator: " ")
   }
 
-  package var words: [String] { unicodeScalars.split(whereSeparator: \.isSpace).map { String($0) } }
+  package var words: [String] { isEmpty ? [] : unicodeScalars.split(whereSeparator: \.isSpace).map { String($0) } }
 
   /// The lines, whichever of LF, CRLF and CR ends them.
   package var lines: [String] { withUnixLineEnds.pieces("\n") }
@@ -41,7 +51,7 @@ extension String {
     includes("\r") ? substituting("\r\n", "\n").substituting("\r", "\n") : self
   }
 
-  package func begins(_ prefix: String) -> Bool { utf8.starts(with: prefix.utf8) }
+  package func begins(_ prefix: String) -> Bool { withBytes { text in prefix.withBytes { text.starts(with: $0) } } }
 
   package func ends(_ suffix: String) -> Bool { utf8.reversed().starts(with: suffix.utf8.reversed()) }
 
@@ -71,6 +81,7 @@ extension String {
     withBytes { text in
       separator.withBytes { separator in
         var (pieces, start): ([String], Int) = ([], 0)
+        pieces.reserveCapacity(4)
         while let end = text.offset(of: separator, from: start) {
           pieces.append(String(decoding: UnsafeBufferPointer(rebasing: text[start..<end]), as: UTF8.self))
           start = end + separator.count
@@ -98,6 +109,16 @@ extension String {
 }
 
 extension UnsafeBufferPointer<UInt8> {
+  /// Decodes the scalar at `index` of a string's bytes, which are valid UTF-8, and moves past it.
+  @inline(__always)
+  func scalar(at index: inout Int) -> UInt32 {
+    let first = self[index]
+    let length = first < 0x80 ? 1 : (~first).leadingZeroBitCount
+    var value = UInt32(first < 0x80 ? first : first & (0x7F >> length))
+    for offset in 1..<length { value = value << 6 | UInt32(self[index + offset] & 0x3F) }
+    index += length
+    return value
+  }
   fileprivate func offset(of needle: UnsafeBufferPointer<UInt8>, from start: Int) -> Int? {
     guard let base = baseAddress, let first = needle.first, let pattern = needle.baseAddress else { return nil }
     var position = start

@@ -27,7 +27,7 @@ struct Program {
   func openLibrary() throws -> Library {
     let library = try Library(
       home: Home(environment: environment), now: Clock.now, random: SeededRandom(seed: .random(in: .min ... .max)))
-    for problem in library.configProblems { console.warn(problem.description) }
+    for problem in library.warnings { console.warn(problem.description) }
     return library
   }
 

@@ -83,6 +83,8 @@ int kuchi_spawn(char *const *arguments, bool detached) {
   return failure == 0 ? child : -1;
 }
 
+char **kuchi_environment(void) { return environ; }
+
 bool kuchi_executable_path(char *buffer, uint32_t size) {
 #ifdef __APPLE__
   return _NSGetExecutablePath(buffer, &size) == 0;

@@ -90,16 +90,15 @@ package final class AnkiPackage {
   package func notes() throws -> [AnkiNote] {
     try Self.guarded(path) {
       var (notes, positions): ([(order: Int, note: AnkiNote)], [Int: Int]) = ([], [:])
-      try database.forEach("SELECT id, guid, mid, tags, flds FROM notes ORDER BY id") { row in
+      try database.forEach("SELECT id, guid, mid, tags, flds, mod FROM notes ORDER BY id") { row in
         positions[row.integer(0)] = notes.count
         let (guid, type) = (
           row.text(1).trimmed.nonEmpty ?? "note-\(row.integer(0))", typesByID[row.integer(2)]?.name ?? ""
         )
-        notes.append(
-          (
-            .max,
-            AnkiNote(guid: guid, type: type, tags: row.text(3).words, fields: row.text(4).pieces("\u{1F}"), cards: [])
-          ))
+        var note = AnkiNote(
+          guid: guid, type: type, tags: row.text(3).words, fields: row.text(4).pieces("\u{1F}"), cards: [])
+        (note.importedDigest, note.modified) = (note.digest, row.integer(5))
+        notes.append((.max, note))
       }
       let decks = try deckNames()
       cards = []
@@ -136,7 +135,7 @@ package final class AnkiPackage {
     while let entry = try archive.next() {
       guard let name = mediaNames[entry] else { continue }
       try Files.makeFolder(folder)
-      let output = try OutputFile("\(folder)/\(Path.safeName(name.nfc))")
+      let output = try OutputFile("\(folder)/\(MediaFiles.storedName(name.nfc))")
       total += try archive.read(limit: Limits.unpackedPartBytes, isCompressed: isCompressed) { try output.write($0) }
       guard total <= Limits.mediaBytes else {
         throw Failure(

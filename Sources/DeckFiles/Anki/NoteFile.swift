@@ -2,7 +2,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Notes in Anki's text format. An import writes these, with two more columns: the cards present, and a digest.
+/// Notes in Anki's text format. An import writes these, with two more columns: the cards present, and
+/// the note's digest and time of change as they were imported.
 package enum NoteFile {
   package static let mediaFolder: String = "media"
 
@@ -32,7 +33,10 @@ package enum NoteFile {
     for note in notes {
       let cards = (note.cards ?? []).map { card in card.flag.map { "\(card.ordinal):\($0)" } ?? String(card.ordinal) }
       let cells =
-        [note.guid, note.type, cards.joined(separator: " "), note.importedDigest, note.tags.joined(separator: " ")]
+        [
+          note.guid, note.type, cards.joined(separator: " "), "\(note.importedDigest) \(note.modified)",
+          note.tags.joined(separator: " "),
+        ]
         + note.fields
       text += DeckWriter.row(cells.map { $0.substituting("\0", "") }, separator: "\t") + "\n"
     }
@@ -50,13 +54,13 @@ package enum NoteFile {
     let special = specialColumns(of: header)
     // Anki's own export has no templates, so the fields of each note type are read as a table's columns are.
     var guessed: [String: RowReader] = [:]
-    for (type, group) in Dictionary(grouping: rows.lazy.filter { _ in renderers.isEmpty }.map(read), by: \.type) {
+    for (type, group) in Dictionary(grouping: renderers.isEmpty ? rows.map(read) : [], by: \.type) {
       let fields = group.map { TableRow(line: 0, cells: type.begins("Basic") ? Array($0.fields.prefix(2)) : $0.fields) }
       let names = header.columnNames?.enumerated().filter { !special.contains($0.offset) }.map(\.element)
       let width = max(2, fields.map(\.width).max() ?? 0)
       let layout = try ColumnLayout(names: names, rows: fields, width: width, options: options, path: collector.path)
       guessed[type] = RowReader(
-        layout: layout, markup: header.isHTML ?? HTMLText.isPlainlyIn(fields.lazy.flatMap(\.cells)) ? .html : .none)
+        layout: layout, markup: RowReader.Markup(isHTML: header.isHTML, rows: fields))
       if type == rows.first.map(read)?.type { collector.reading.columns = columns(header, fields: layout.columns) }
     }
     collector.reserve(rows.count)
@@ -71,7 +75,8 @@ package enum NoteFile {
         guard let reader = guessed[note.type] else {
           throw CardFault("the note type '\(note.type)' is unknown; import the package again")
         }
-        let challenge = try reader.challenge(of: TableRow(line: row.line, cells: note.fields))
+        let fields = header.isHTML == true ? note.fields.map(Template.withJapaneseRuby) : note.fields
+        let challenge = try reader.challenge(of: TableRow(line: row.line, cells: fields))
         let name = note.type.lowercased()
         let isBothWays =
           name.includes("reversed") && (!name.includes("optional") || note.fields[safe: 2]?.isEmpty == false)
@@ -117,7 +122,8 @@ package enum NoteFile {
       var note = AnkiNote(
         guid: row[guid], type: row[type].nonEmpty ?? commonType, tags: commonTags + row[tags].words, fields: fields,
         deck: row[deck].nonEmpty ?? commonDeck)
-      note.importedDigest = row[imported]
+      let stamp = row[imported].cut(at: " ")
+      (note.importedDigest, note.modified) = (stamp?.before ?? "", stamp.flatMap { Int($0.after) } ?? 0)
       guard cards != nil else { return note }
       note.cards = (row[cards].nonEmpty ?? "0").words.compactMap { word in
         let parts = word.pieces(":")

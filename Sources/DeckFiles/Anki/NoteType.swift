@@ -24,6 +24,10 @@ package struct AnkiNote: Equatable {
   package var deck: String
   /// The digest of the fields and tags as they were imported, which shows whether they have been edited since.
   package var importedDigest: String = ""
+  /// When Anki last changed it, in seconds.
+  package var modified: Int = 0
+
+  package var isEdited: Bool { digest != importedDigest }
 
   package init(guid: String, type: String, tags: [String], fields: [String], cards: [Card]? = nil, deck: String = "") {
     (self.guid, self.type, self.tags, self.fields, self.cards, self.deck) = (guid, type, tags, fields, cards, deck)

@@ -71,11 +71,13 @@ package final class PackageWriter {
     }
     fields = (0..<type.fields.count).map { fields[safe: $0] ?? "" }
     noteCount += 1
+    // Anki keeps the newer of two versions, so a note that was not edited here must not pass for new.
+    let modified = note.isEdited || fields != note.fields ? now / 1000 : note.modified
     let noteKey = now - 1_000_000_000 + noteCount
     try database.run(
       "INSERT INTO notes VALUES (?, ?, ?, ?, 0, ?, ?, ?, 0, 0, '')", .integer(noteKey), .text(note.guid),
       .integer(key(of: type)),
-      .integer(now / 1000), .text(" \(note.tags.joined(separator: " ")) "), .text(fields.joined(separator: "\u{1F}")),
+      .integer(modified), .text(" \(note.tags.joined(separator: " ")) "), .text(fields.joined(separator: "\u{1F}")),
       .text(fields.first ?? ""))
     for card in note.cards ?? [] {
       let (schedule, events) = try history(CardID(guid: note.guid, ordinal: card.ordinal))
@@ -144,13 +146,14 @@ package final class PackageWriter {
       JSON(["s": .real($0.stability), "d": .real($0.difficulty), "lrt": .integer(lastReview / 1000)]).encoded
     }
     let type = schedule.isNew ? 0 : 2
+    let ease = events.compactMap { $0.ankiRow?.factor }.last { $0 >= 1300 }
     try database.run(
       "INSERT INTO cards VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, 0, 0, 0, ?, ?)", .integer(key),
       .integer(noteKey), .integer(deck),
       .integer(card.ordinal), .integer((events.last?.time ?? now) / 1000), .integer(type),
       .integer(schedule.isActive ? type : -1),
       .integer(schedule.due.map { $0 - Self.firstDay } ?? noteCount), .integer(interval),
-      .integer(schedule.isNew ? 0 : 2500),
+      .integer(schedule.isNew ? 0 : ease ?? 2500),
       .integer(schedule.reviews), .integer(lapses),
       .integer(AnkiPackage.flags.firstIndex { $0 == card.flag }.map { $0 + 1 } ?? 0), .text(memory ?? ""))
   }

@@ -92,7 +92,7 @@ struct Template {
     switch filter {
     case "text": return HTMLText.escaped(try HTMLText.render(value).text.plain)
     case "hint": return isBlank(value) ? "" : "<div class=\(hintClass)>\(value)</div>"
-    case "furigana": return readings(in: value) { "<ruby><rb>\($0)</rb><rt>\($1)</rt></ruby>" }
+    case "furigana": return readings(in: value, ruby)
     case "kana": return readings(in: value) { $1 }
     case "kanji": return readings(in: value) { base, _ in base }
     case "cloze-only": return try Cloze(value).asked(context.clozeNumber).joined(separator: ", ")
@@ -102,6 +102,20 @@ struct Template {
       return cloze.html(asking: context.clozeNumber, isAnswer: context.isAnswer)
     default: return filter.begins("tts") ? "" : value
     }
+  }
+
+  /// For a field whose template is not known: its brackets are furigana if they all hold kana after kanji.
+  static func withJapaneseRuby(_ field: String) -> String {
+    var isFurigana = true
+    let html = readings(in: field) { base, reading in
+      isFurigana = isFurigana && base.has(.han) && reading.isKana
+      return ruby(base, reading)
+    }
+    return isFurigana ? html : field
+  }
+
+  private static func ruby(_ base: String, _ reading: String) -> String {
+    "<ruby><rb>\(base)</rb><rt>\(reading)</rt></ruby>"
   }
 
   /// Rewrites each `base[reading]`. The base runs back to a tag, or to a space, which is dropped.

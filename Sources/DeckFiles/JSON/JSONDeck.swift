@@ -6,21 +6,29 @@ import UnicodeText
 enum JSONDeck {
   /// Nil if the text is not JSON.
   static func read(_ text: String, path: String, options: ReadingOptions) throws -> DeckReading? {
+    // A chat's answer is often saved with its code fence.
+    let text = text.begins("```") ? text.pieces("\n").map { $0.begins("```") ? "" : $0 }.joined(separator: "\n") : text
     let opening = String(String.UnicodeScalarView(text.unicodeScalars.lazy.filter { !$0.isSpace }.prefix(3)))
     let isDeclared = ["json", "jsonl", "ndjson"].contains(Path.suffix(of: path))
-    guard opening.begins("[") || opening.begins("{") else { return nil }
+    guard opening.begins("[") || opening.begins("{") || (isDeclared && opening.begins("/")) else { return nil }
+    var collector = CardCollector(format: "json", path: path)
     let root: JSON
     do {
       root = try JSON(parsing: text, file: path)
     } catch {
-      let values = text.pieces("\n").filter { !$0.trimmed.isEmpty }.map { try? JSON(parsing: $0) }
-      guard values.allSatisfy({ $0 != nil }) else {
+      let lines = text.pieces("\n").enumerated().filter { !$1.trimmed.isEmpty }
+      let values = lines.map { line in
+        (try? JSON(parsing: line.element)).flatMap { $0.members.isEmpty && $0.elements.isEmpty ? nil : $0 }
+      }
+      guard values.first ?? nil != nil, values.count(where: { $0 != nil }) * 2 > values.count else {
         if isDeclared || ["[{\"", "{\"", "[[\""].contains(where: opening.begins) { throw error }
         return nil
       }
       root = .array(values.compactMap { $0 })
+      for (line, value) in zip(lines, values) where value == nil {
+        try collector.report("this line is not valid JSON; correct it", line: line.offset + 1)
+      }
     }
-    var collector = CardCollector(format: "json", path: path)
     var lines = LineFinder(text)
     let lists = lists(in: root, levels: [])
     for (levels, records) in lists {
@@ -33,7 +41,7 @@ enum JSONDeck {
   }
 
   private static let wrappers: Set<String> = [
-    "cards", "decks", "data", "items", "words", "notes", "flashcards", "terms",
+    "entries", "cards", "decks", "data", "items", "words", "notes", "flashcards", "terms",
   ]
 
   /// The lists of records in a value, each with the keys that lead to it.
@@ -42,9 +50,20 @@ enum JSONDeck {
     func holdsRecords(_ value: JSON) -> Bool { value.elements.contains(where: isRecord) || !value.members.isEmpty }
     if case .array(let elements) = value {
       // A list of decks, each with a name and its cards.
-      let decks = elements.filter { $0.members.contains { wrappers.contains($0.key) && holdsRecords($0.value) } }
+      let decks = elements.filter { element in
+        !hasSides(element) && element.members.contains { $0.value.elements.contains(where: isRecord) }
+      }
       guard decks.isEmpty else {
-        return decks.flatMap { lists(in: $0, levels: levels + [($0["name"] ?? $0["title"])?.text ?? ""]) }
+        return decks.flatMap {
+          lists(
+            in: $0,
+            levels: levels + [($0["name"] ?? $0["title"])?.text ?? $0.members.lazy.compactMap(\.value.text).first ?? ""]
+          )
+        }
+      }
+      // One pair to an object: [{"perro": "dog"}, {"gato": "cat"}].
+      if elements.count > 1, elements.allSatisfy({ $0.members.count == 1 }), shareNoKeys(elements) {
+        return [(levels, elements.map { .array([.text($0.members[0].key), $0.members[0].value]) })]
       }
       return elements.contains(where: isRecord) ? [(levels, elements)] : []
     }
@@ -56,20 +75,48 @@ enum JSONDeck {
     if !nested.isEmpty || !named.isEmpty {
       return (named.isEmpty ? nested : named).flatMap { lists(in: $0.value, levels: levels + [$0.key]) }
     }
-    if ColumnNames.areHeader(members.map(\.key)), members.count < 20 { return [(levels, [value])] }
+    if hasSides(value), members.count < 8 { return [(levels, [value])] }
+    if members.count > 1, members.allSatisfy({ !$0.value.members.isEmpty }), shareNoKeys(members.map(\.value)) {
+      return members.flatMap { lists(in: $0.value, levels: levels + [$0.key]) }
+    }
     let records = members.map { key, value -> JSON in
       guard !value.members.isEmpty else { return .array([.text(key), value]) }
       let hasQuestion = value.members.contains { ColumnNames.meaning(of: $0.key)?.role == .question }
-      return hasQuestion ? value : .object([("question", .text(key))] + value.members)
+      return hasQuestion || (Int(key) != nil && value.members.count > 1)
+        ? value : .object([("question", .text(key))] + value.members)
     }
     return records.isEmpty ? [] : [(levels, records)]
+  }
+
+  /// Whether an object names a question and an answer, and so is a card.
+  private static func hasSides(_ value: JSON) -> Bool {
+    Set(value.members.prefix(50).compactMap { ColumnNames.meaning(of: $0.key)?.role }).isSuperset(of: [
+      .question, .answer,
+    ])
+  }
+
+  private static func shareNoKeys(_ objects: [JSON]) -> Bool {
+    let keys = objects.flatMap(\.members).map(\.key)
+    return Set(keys).count == keys.count
+  }
+
+  /// A record's columns. A note's `fields` are columns of their own, and an answer may be the number of an option.
+  private static func members(of record: JSON) -> [(key: String, value: JSON)] {
+    let options = (record["options"] ?? record["choices"])?.elements ?? []
+    return record.members.flatMap { key, value -> [(key: String, value: JSON)] in
+      if key == "fields" { return value.members + zip(["front", "back"], value.elements).map { ($0, $1) } }
+      guard case .integer(let index) = value, ColumnNames.meaning(of: key)?.role == .answer else {
+        return [(key, value["text"] ?? value)]
+      }
+      return [(key, options[safe: index] ?? value)]
+    }
   }
 
   private static func rows(of records: [JSON], lines: inout LineFinder) -> (names: [String]?, rows: [TableRow]) {
     var (names, columns): ([String], [String: Int]) = ([], [:])
     let rows = records.map { record in
       var cells = record.elements.map(cell)
-      for (key, value) in record.members {
+      for (key, value) in members(of: record) {
         let folded = key.lowercased()
         if columns[folded] == nil, names.count < Limits.columns {
           columns[folded] = names.count

@@ -17,20 +17,35 @@ enum Hascard {
     let blocks = lines.split(whereSeparator: \.isRule).map { $0.drop(while: \.isBlank) }.filter { !$0.isEmpty }
     let cards = blocks.filter { $0.first?.text.begins("# ") == true }
     let withColons = cards.count { $0.contains { !$0.isCode && MarkdownSpans.masked($0.text).includes("::") } }
-    let isPlain = cards.allSatisfy { $0.count(where: \.isHeading) == 1 }
-    return !cards.isEmpty && isPlain && withColons * 2 < cards.count && cards.count * 5 >= blocks.count * 4
-      ? blocks : nil
+    let plain = cards.count { $0.count(where: \.isHeading) == 1 }
+    guard plain * 2 > blocks.count, withColons * 2 < cards.count else { return nil }
+    // A question starts a card even where the rule before it was forgotten.
+    return blocks.flatMap { block -> [Block] in
+      let starts = block.indices.filter {
+        $0 == block.startIndex || (block[$0].isHeading && block[$0].text.begins("# "))
+      }
+      return zip(starts, starts.dropFirst() + [block.endIndex]).map { block[$0..<$1] }
+    }
   }
 
   static func challenge(_ block: Block) throws -> Challenge {
-    guard let heading = block.first?.text.after("# ") else {
+    guard var heading = block.first?.text.after("# ") else {
       throw CardFault("this card has no question; start it with '# '")
     }
     let body = block.dropFirst()
-    let options = body.filter { !$0.isBlank }.map { option(in: $0.text.trimmed) }
+    let leadIn = body.prefix { option(in: $0.text) == nil }
+    var options: [(text: String, isRight: Bool)?] = []
+    for line in body.dropFirst(leadIn.count) where !line.isBlank {
+      if line.text.begins(" "), option(in: line.text.trimmed) == nil, let last = options.last ?? nil {
+        options[options.count - 1] = (last.text + " " + line.text.trimmed, last.isRight)
+      } else {
+        options.append(option(in: line.text.trimmed))
+      }
+    }
     let right = options.compactMap { $0?.isRight == true ? $0?.text : nil }
     let wrong = options.compactMap { $0?.isRight == false ? $0?.text : nil }
     if right.count + wrong.count == options.count, !right.isEmpty, !wrong.isEmpty || body.text.includes("[*]") {
+      heading += "\n" + leadIn.text
       var challenge = Challenge(
         front: try MarkdownText.render(heading), back: try MarkdownText.render(right.joined(separator: "\n")))
       for text in options.compactMap({ $0?.text }) {

@@ -17,7 +17,12 @@ struct MarkdownCloze {
   /// hashcards' `[text]`. `\[` is a bracket, `![` outside a gap starts media, and `[text](address)` is a link.
   init(bracketsIn source: String) {
     self.source = source
-    let bytes = Array(source.utf8)
+    // Brackets in code are code. In maths they do make a cloze, as they do in hashcards.
+    let spans = MarkdownSpans.split(source)
+    let hasGapOutsideCode = spans.contains { $0.kind != .code && $0.text.includes("[") }
+    let bytes = spans.flatMap {
+      $0.kind == .code && hasGapOutsideCode ? Array(repeating: 0x78, count: $0.text.utf8.count) : Array($0.text.utf8)
+    }
     var (position, start, depth) = (0, 0, 0)
     while position < bytes.count {
       switch Unicode.Scalar(bytes[position]) {
@@ -28,8 +33,10 @@ struct MarkdownCloze {
       case "]" where depth > 0:
         depth -= 1
         let after = bytes[(position + 1)...]
+        let target = after.prefix(300).prefix { $0 != 0x29 }
+        let isLink = target.first == 0x28 && target.contains(0x2E) && !target.contains(0x20)
         let isMedia = bytes[safe: start - 1] == 0x21 && (after.first == 0x28 || bytes[start + 1] == 0x5B)
-        guard depth == 0, !isMedia, !after.starts(with: "(http".utf8), position > start + 1 else { break }
+        guard depth == 0, !isMedia, !isLink, position > start + 1 else { break }
         gaps.append(Gap(bytes: start..<position + 1, text: source.slice(start + 1..<position), number: gaps.count))
       default: break
       }
@@ -59,6 +66,9 @@ struct MarkdownCloze {
       if opener == "{{c", let (number, rest) = text.cut(at: "::") {
         let parts = rest.cut(at: "::")
         (gap.number, gap.text, gap.hint) = (Int(number) ?? 0, parts?.before ?? rest, parts?.after)
+      } else if opener == "==", text.includes(";;") {
+        let parts = text.pieces(";;").drop { Int($0) != nil }
+        (gap.text, gap.hint) = (parts.first ?? text, parts.dropFirst().first)
       } else if bytes[end...].starts(with: "^[".utf8), let hintEnd = bytes[end...].prefix(200).firstIndex(of: 0x5D) {
         (gap.hint, gap.bytes) = (source.slice(end + 2..<hintEnd), start..<hintEnd + 1)
       }

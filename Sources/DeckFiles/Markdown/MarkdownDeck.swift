@@ -9,6 +9,8 @@ struct MarkdownDeck {
   private var collector: CardCollector
   private var tags: [String]
   private let options: ReadingOptions
+  /// That of the last table, for rows that a blank line has parted from it.
+  private var tableHeader: Line?
 
   /// The letter of a line that starts a hashcards side: `Q:`, `A:`, `C:`, `T:` or `D:`.
   static func marker(of line: String) -> Character? {
@@ -31,13 +33,15 @@ struct MarkdownDeck {
       sample.first?.begins("# ") == true
       && zip(sample, sample.dropFirst()).contains { $0.trimmed == "---" && $1.begins("# ") }
     return isHascard || sample.contains { $0.begins("#flashcards") || $0.trimmed == "?" }
-      || sample.count { $0.includes("::") } * 2 > sample.count
+      || (sample.count { $0.includes("::") && !$0.includes("{{c") } * 2 > sample.count
+        && !sample.allSatisfy { $0.cut(at: "::")?.after.includes(",") == true })
   }
 
   static func read(_ source: [String], path: String, options: ReadingOptions) throws -> DeckReading {
     var collector = CardCollector(format: "markdown", path: path)
     let document = try MarkdownDocument(source, collector: &collector)
-    var deck = MarkdownDeck(collector: collector, tags: document.tags, options: options)
+    collector.reading.title = document.name
+    var deck = MarkdownDeck(collector: collector, tags: document.tags, options: options, tableHeader: nil)
     if let blocks = Hascard.blocks(in: document.lines) {
       deck.collector.reading.format = "hascard"
       for block in blocks {
@@ -72,8 +76,13 @@ struct MarkdownDeck {
       let line = lines[index]
       defer { hasText = hasText || !line.isBlank }
       guard !line.isCode else { return false }
-      let startsOther =
-        hasText && lines[index - 1].isBlank && (line.isHeading || Self.inlineSides(of: line.text) != nil)
+      // A heading belongs to what follows it, and a line that a colon leads into belongs to what precedes it.
+      let next = line.isHeading ? lines[(index + 1)...].first { !$0.isBlank && !$0.isHeading } : nil
+      let headsOther =
+        line.isHeading && next.map { $0.isRule || Self.marker(of: $0.text) != nil || $0.text.includes("::") } != false
+      let isCard =
+        Self.inlineSides(of: line.text) != nil && lines[..<index].last { !$0.isBlank }?.text.trimmed.ends(":") != true
+      let startsOther = hasText && lines[index - 1].isBlank && (headsOther || isCard)
       return line.isRule || Self.marker(of: line.text) != nil || startsOther
     }
     return lines[..<(end ?? lines.endIndex)]
@@ -129,7 +138,26 @@ struct MarkdownDeck {
       lines = lines.dropFirst()
     }
     guard let first = lines.first else { return }
-    if let divider = lines.firstIndex(where: { !$0.isCode && ["?", "??"].contains($0.text.trimmed) }) {
+    let divider = lines.firstIndex { !$0.isCode && ["?", "??"].contains($0.text.trimmed) }
+    let rule = lines.dropFirst().firstIndex { !$0.isCode && Self.isTableRule($0.text) }
+    // One-line cards come first, and what stands between them is read by itself.
+    let inline = lines[..<(divider ?? lines.endIndex)].indices.filter { index in
+      !lines[index].isCode && Self.inlineSides(of: lines[index].text) != nil && index + 1 != divider
+        && (rule == nil || !lines[index].text.includes("|"))
+    }
+    guard inline.isEmpty else {
+      var start = lines.startIndex
+      for index in inline {
+        try readParagraph(lines[start..<index])
+        start = index + 1
+        guard let sides = Self.inlineSides(of: lines[index].text) else { continue }
+        try addObsidian(line: lines[index].number, note: lines[index].text) {
+          try Self.challenges(sides.question, sides.answer, bothWays: sides.bothWays)
+        }
+      }
+      return try readParagraph(lines[start...])
+    }
+    if let divider {
       // With nothing else above it, the heading is the question.
       let front =
         divider == lines.startIndex
@@ -138,18 +166,11 @@ struct MarkdownDeck {
         try Self.challenges(String(front), lines[(divider + 1)...].text, bothWays: lines[divider].text.trimmed == "??")
       }
     }
-    if let rule = lines.dropFirst().firstIndex(where: { !$0.isCode && Self.isTableRule($0.text) }),
-      lines[rule - 1].text.includes("|")
-    {
+    if let rule, lines[rule - 1].text.includes("|") {
       return try readTable(header: lines[rule - 1], rows: lines[(rule + 1)...].prefix { $0.text.includes("|") })
     }
-    let inline = lines.compactMap { line in line.isCode ? nil : Self.inlineSides(of: line.text).map { (line, $0) } }
-    for (line, sides) in inline {
-      try addObsidian(line: line.number, note: line.text) {
-        try Self.challenges(sides.question, sides.answer, bothWays: sides.bothWays)
-      }
-    }
-    guard inline.isEmpty, !lines.allSatisfy(\.isCode) else { return }
+    if first.text.begins("|"), !first.isCode, let tableHeader { return try readTable(header: tableHeader, rows: lines) }
+    guard !lines.allSatisfy(\.isCode) else { return }
     let clozes = [("{{c", "}}"), ("==", "==")].lazy.map { MarkdownCloze(lines.text, opener: $0, closer: $1) }
     if let cloze = clozes.first(where: { !$0.gaps.isEmpty }) {
       try addObsidian(line: first.number, note: cloze.source) { try cloze.challenges() }
@@ -158,7 +179,10 @@ struct MarkdownDeck {
 
   private mutating func readTable(header: Line, rows: ArraySlice<Line>) throws {
     func row(_ line: Line) -> TableRow {
-      var cells = line.text.trimmed.substituting("\\|", "\u{10FFF7}").pieces("|").map {
+      let spans = MarkdownSpans.split(line.text.trimmed).map {
+        $0.kind == .prose ? $0.text : $0.text.substituting("\\|", "|").substituting("|", "\u{10FFF7}")
+      }
+      var cells = spans.joined().pieces("|").map {
         $0.substituting("\u{10FFF7}", "|").trimmed
       }
       if line.text.trimmed.begins("|") { cells.removeFirst() }
@@ -168,6 +192,7 @@ struct MarkdownDeck {
     if collector.reading.cards.isEmpty {
       (collector.reading.format, collector.reading.separator) = ("markdown-table", "|")
     }
+    tableHeader = header
     let hasHeader = options.hasHeader != false
     var table = Table(rows: (hasHeader ? [] : [row(header)]) + rows.map(row), deck: "", hasTitles: false)
     (table.names, table.isMarkdown, table.tags) = (hasHeader ? row(header).cells : nil, true, tags)
@@ -203,10 +228,17 @@ struct MarkdownDeck {
     guard let offset = masked.offset(of: "::"), !masked.includes("{{c") else { return nil }
     let bothWays = masked.offset(of: ":::") == offset
     var question = line.slice(0..<offset).trimmed
-    question = question.after("- ") ?? question.after("* ") ?? question
+    question = question.after("> ") ?? question
+    question = TypedList.withoutBullet(question) ?? question
+    question = question.after("[ ] ") ?? question.after("[x] ") ?? question
     if question.begins("#flashcards") { question = question.words.dropFirst().joined(separator: " ") }
-    let answer = line.slice(from: offset + (bothWays ? 3 : 2))
-    return (question, answer.cut(at: " #flashcards")?.before ?? answer, bothWays)
+    var answer = line.slice(from: offset + (bothWays ? 3 : 2))
+    // What Obsidian keeps at the end of a line: a tag, a comment, a block's id.
+    for mark in [" #flashcards", " %%"] { answer = answer.cut(at: mark)?.before ?? answer }
+    if let id = answer.words.last, id.begins("^"), id.count > 4, answer.words.count > 1 {
+      answer = String(answer.trimmed.dropLast(id.count))
+    }
+    return (question, answer, bothWays)
   }
 
   private static func isTagLine(_ line: Line) -> Bool {

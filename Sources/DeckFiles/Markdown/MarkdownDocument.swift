@@ -16,6 +16,8 @@ struct MarkdownDocument {
 
   private(set) var lines: [Line] = []
   private(set) var tags: [String] = []
+  /// hashcards' `name`.
+  private(set) var name: String?
 
   init(_ source: [String], collector: inout CardCollector) throws {
     var (fence, isInComment, isInConflict, fenceStart) = (MarkdownSpans.Fence(), false, false, 0)
@@ -42,9 +44,16 @@ struct MarkdownDocument {
         }
       }
       let hadText = !text.trimmed.isEmpty
-      if isInComment || (index <= lastCommentEnd && text.includes("<!--") && !text.begins("<!-- id: ")) {
+      // A comment that opens in mid-line must close within its paragraph, or it is only text.
+      let opensComment =
+        text.includes("<!--") && !text.begins("<!-- id: ") && index <= lastCommentEnd
+        && (text.trimmed.begins("<!--")
+          || source[index...].prefix(50).prefix { !$0.isEmpty }.contains { $0.includes("-->") })
+      if isInComment || opensComment {
+        // Obsidian's schedule ends the card that it follows.
+        let endsCard = text.begins("<!--SR:")
         text = Self.withoutComments(text, isInside: &isInComment)
-        if hadText, text.trimmed.isEmpty { continue }
+        if hadText, text.trimmed.isEmpty, !endsCard { continue }
       }
       lines.append(Line(number: index + 1, text: text, isCode: false))
     }
@@ -63,6 +72,9 @@ struct MarkdownDocument {
       tags = listed.joined(separator: " ").split(whereSeparator: " ,[]\"'#=".contains).filter { $0 != "-" }.map(
         String.init)
     }
+    name =
+      matter.lazy.compactMap { $0.after("name")?.trimmed.after("=") }.first?.keeping { $0 != "\"" }.printable.trimmed
+      .nonEmpty
     return end + 1
   }
 

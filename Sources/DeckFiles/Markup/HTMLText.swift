@@ -55,7 +55,7 @@ struct HTMLText {
   /// Whether cells hold HTML, rather than the odd `a<b` or a lesson about tags.
   static func isPlainlyIn(_ cells: some Sequence<String>) -> Bool {
     var (marked, bare) = (0, 0)
-    for cell in cells where cell.includes("<") || cell.includes("&") {
+    for cell in cells where cell.includes("<") || cell.includes("&") || cell.includes("[sound:") {
       let isPaired = ["b", "i", "u", "div", "span", "p", "li", "ruby", "strong", "em", "font", "sub", "sup"].contains {
         tag in
         cell.includes("</\(tag)>") && (cell.includes("<\(tag)>") || cell.includes("<\(tag) "))
@@ -64,7 +64,7 @@ struct HTMLText {
       let breaksLine = ["<br>", "<br/>", "<br />"].contains { cell.includes($0) && !cell.includes(" \($0) ") }
       if isLoneTag || cell == "&nbsp;" {
         bare += 1
-      } else if isPaired || breaksLine || cell.includes("<img src=") || cell.includes("&nbsp;") {
+      } else if isPaired || breaksLine || ["<img src=", "&nbsp;", "[sound:", "<hr id="].contains(where: cell.includes) {
         marked += 1
       }
     }

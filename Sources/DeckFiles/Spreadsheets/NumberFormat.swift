@@ -22,11 +22,14 @@ struct NumberFormat {
   private var tokens: [Token] = []
   private let counts1904: Bool
   private let isGeneral: Bool
+  /// A duration, whose hours go past 24.
+  private let countsHours: Bool
 
   init(_ code: String, counts1904: Bool = false) {
     self.counts1904 = counts1904
     isGeneral = code.lowercased().includes("general") || code == "@" || code.includes("E+")
-    var rest = code.prefix(255)
+    countsHours = code.lowercased().includes("[h")
+    var rest = code.substituting("[h]", "h").substituting("[hh]", "hh").prefix(255)
     while let character = rest.first, character != ";" {
       var length = 1
       let lower = Character(character.lowercased().first.map(String.init) ?? " ")
@@ -105,7 +108,7 @@ struct NumberFormat {
     let seconds = Int((serial * 86400).rounded())
     // Serial 60 is 29 February 1900, a day that only spreadsheets have.
     let day = Day(seconds / 86400 - (counts1904 ? 24107 : serial < 60 ? 25568 : 25569))
-    let (date, hour) = (day.date, seconds / 3600 % 24)
+    let (date, hour) = (day.date, countsHours ? seconds / 3600 : seconds / 3600 % 24)
     let letters = tokens.map { token -> Character? in if case .field(let letter, _) = token { letter } else { nil } }
     return tokens.indices.map { index -> String in
       switch tokens[index] {

@@ -48,8 +48,13 @@ struct ColumnLayout {
     let meanings = (names ?? []).prefix(roles.count).enumerated().compactMap { column, name in
       ColumnNames.meaning(of: name).map { (column: column, meaning: $0) }
     }
-    for (column, meaning) in meanings.sorted(by: { $0.meaning.rank < $1.meaning.rank }) where roles[column] == nil {
-      guard let role = meaning.role else { continue }
+    let languages = meanings.filter(\.meaning.isLanguage).map(\.column)
+    // A lone letter, or a word in a longer name, says less than two languages' names do.
+    func weight(_ entry: (column: Int, meaning: ColumnNames.Meaning)) -> Int {
+      names?[entry.column].count == 1 && entry.meaning.role != .id ? 9 : entry.meaning.rank
+    }
+    for (column, meaning) in meanings.sorted(by: { weight($0) < weight($1) }) where roles[column] == nil {
+      guard let role = meaning.role, languages.count < 2 || meaning.rank < 5 || role == .ignored else { continue }
       let isSide = role == .question || role == .answer
       if self[role] == nil, !isSide || !profiles[column].filled.isEmpty {
         roles[column] = role
@@ -59,22 +64,28 @@ struct ColumnLayout {
     }
     // `Hiragana,English` and `number,word` have no column named as a question, or as an answer, but need both.
     let wanting = [DeckReading.Role.question, .answer].filter { self[$0] == nil }.count
-    let hasLanguagePair =
-      self[.question] == nil && free.count == 1 && self[.pronunciation] != nil && self[.answer] == nil
-    for role in [DeckReading.Role.pronunciation, .ignored, .hint, .tags, .id]
-    where free.count < wanting || hasLanguagePair && role == .pronunciation {
+    for role in [DeckReading.Role.pronunciation, .ignored, .hint, .tags, .id] {
       while free.count < wanting, let column = self[role] { roles[column] = nil }
     }
-    if self[.question] != nil, self[.answer] == nil {
-      if let language = meanings.first(where: { $0.meaning.isLanguage && free.contains($0.column) }) {
-        roles[language.column] = .answer
-      }
+    if self[.pronunciation] == nil,
+      let next = meanings.first(where: { $0.meaning.role == .pronunciation && roles[$0.column] == .ignored })
+    {
+      roles[next.column] = .pronunciation
+    }
+    var open = languages.filter(free.contains)
+    if self[.question] == nil, open.count > (self[.answer] == nil ? 1 : 0) { roles[open.removeFirst()] = .question }
+    guard let question = self[.question], self[.answer] == nil else { return }
+    if let answer = open.first(where: { profiles[$0].isJapanese != profiles[question].isJapanese }) ?? open.first {
+      roles[answer] = .answer
     }
   }
 
   private mutating func assignByContent() {
     func spare() -> Int { free.count - [DeckReading.Role.question, .answer].count { self[$0] == nil } }
-    if spare() > 0, let first = free.first, profiles[first].isNumeric, isUnnamed(first) { roles[first] = .id }
+    if spare() > 0, let first = free.first, profiles[first].looksLikeIDs, isUnnamed(first) { roles[first] = .id }
+    for column in free where spare() > 0 && isUnnamed(column) && profiles[column].looksLikeLabels {
+      roles[column] = self[.tags] == nil && free.count(where: { $0 < column }) >= 2 ? .tags : .ignored
+    }
     if self[.question] == nil {
       var candidates = free.filter { profiles[$0].isMostlyFilled }
       if spare() > 0, candidates.count > 2, profiles[candidates[0]].looksLikeTags,
@@ -102,7 +113,9 @@ struct ColumnLayout {
       guard
         score > 1
           || (!hasPronunciation
-            && free.contains { $0 > column && profiles[$0].isMostlyFilled && !profiles[$0].looksLikeTags })
+            && free.contains {
+              $0 > column && profiles[$0].isMostlyFilled && profiles[$0].isLatin && !profiles[$0].looksLikeTags
+            })
       else { continue }
       roles[column] = self[.pronunciation] == nil ? .pronunciation : .ignored
     }

@@ -16,18 +16,20 @@ enum ColumnNames {
     (
       .question,
       [
-        "question front q prompt frage vorderseite pregunta anverso recto domanda pergunta frente vraag вопрос 質問 問題 表 问题 正面 질문",
+        "question front prompt pytanie soru fråga سؤال frage vorderseite pregunta anverso recto domanda pergunta frente vraag вопрос 質問 問題 表 问题 正面 질문",
         "word term expression vocab vocabulary phrase headword kanji hanzi simplified character wort begriff vokabel palabra termino "
-          + "mot terme parola palavra termo woord ord slowo slovo sana kelime слово термин 単語 言葉 語彙 漢字 单词 單詞 词语 词 生词 汉字 단어 كلمة الكلمة מילה शब्द",
+          + "mot terme parola palavra termo woord ord slowo slovo sana kelime слово термин 単語 言葉 語彙 漢字 单词 單詞 词语 词 生词 汉字 단어 كلمة الكلمة מילה शब्द 英単語 詞語 từ kata",
+        "q",
       ]
     ),
     (
       .answer,
       [
-        "answer back a antwort ruckseite respuesta reverso reponse verso risposta resposta antwoord ответ 答え 解答 裏 答案 背面 답 정답",
+        "answer back odpowiedź cevap svar جواب antwort ruckseite respuesta reverso reponse verso risposta resposta antwoord ответ 答え 解答 裏 答案 背面 답 정답",
         "meaning meanings definition definitions translation translations gloss bedeutung ubersetzung significado traduccion "
           + "definicion sens signification traduction significato traduzione traducao betekenis vertaling betydelse znaczenie "
-          + "tlumaczenie preklad anlam значение перевод 意味 訳 和訳 意思 释义 翻译 翻譯 含义 뜻 의미 معنى المعنى ترجمة פירוש תרגום अर्थ",
+          + "tlumaczenie preklad anlam значение перевод 意味 訳 和訳 意思 释义 翻译 翻譯 含义 뜻 의미 معنى المعنى ترجمة פירוש תרגום अर्थ def 解釋 解释 переклад nghĩa arti",
+        "a",
       ]
     ),
     (
@@ -43,7 +45,10 @@ enum ColumnNames {
     (.tags, ["tags tag", "category topic lesson unit chapter level theme"]),
     (.guid, ["guid"]), (.ord, ["ord"]), (.deck, ["deck subdeck"]),
     (.id, ["id # no nr num number index rank seq uuid 番号 序号 编号"]),
-    (.ignored, ["notes note comment comments example examples audio image pos traditional frequency created due"]),
+    (
+      .ignored,
+      ["note comment example audio image pos speech type class gender article option traditional frequency created due"]
+    ),
   ]
   private static let languages: Set<String> = Set(
     ("english spanish french german italian portuguese dutch russian japanese chinese mandarin cantonese korean arabic hebrew "
@@ -51,13 +56,15 @@ enum ColumnNames {
       + "indonesian persian farsi swahili tagalog irish welsh esperanto catalan deutsch englisch franzosisch spanisch italienisch "
       + "latein japanisch russisch espanol ingles frances aleman japones francais anglais allemand espagnol japonais italiano inglese "
       + "portugues nederlands engels svenska engelska norsk dansk suomi polski angielski cestina magyar turkce ingilizce русский "
-      + "английский українська 日本語 英語 中国語 中文 汉语 英语 英文 日语 한국어 영어 العربية עברית en es fr de it pt ja jp zh ko ru nl")
+      + "английский українська 日本語 英語 中国語 中文 汉语 英语 英文 日语 한국어 영어 العربية עברית en es fr de it pt ja jp zh ko ru nl "
+      + "lithuanian latvian estonian slovak slovenian croatian serbian bulgarian icelandic bengali urdu tamil malay spagnolo "
+      + "francese tedesco espanhol alemao spaans frans duits hiszpański niemiecki испанский немецкий французский українська")
       .searchFolded.words)
   /// Names for what a column holds that say nothing about its side.
   private static let subjects: Set<String> = Set(
     ("country capital state city element symbol name date year event author title verb infinitive past participle noun plural "
       + "singular abbreviation acronym description command shortcut formula concept source target foreign native side1 side2 "
-      + "key value sentence text letter explanation function drug person").words)
+      + "key value sentence text side letter explanation function drug person").words)
   private static let known: [String: Meaning] = {
     var known: [String: Meaning] = [:]
     for (role, groups) in roles {
@@ -74,18 +81,39 @@ enum ColumnNames {
   static func meaning(of name: String) -> Meaning? {
     guard name.utf8.count < 80 else { return nil }
     let words = name.searchFolded.split { !$0.isLetter && !$0.isNumber }.map(String.init)
-    if let whole = known[words.isEmpty ? name : words.joined()] { return whole }
+    if let whole = meaning(ofWord: words.isEmpty ? name : words.joined()) { return whole }
     guard words.count <= 3 else { return nil }
-    let parts = words.filter { $0.count > 2 || $0 == "id" || !$0.isASCII }.compactMap { known[$0] }
+    let parts = words.filter { $0.count > 2 || $0 == "id" || !$0.isASCII }.compactMap(meaning(ofWord:))
+    // "Example translation" and "Word type" are about something else than the card's sides.
+    if let aside = parts.first(where: { $0.role == .ignored }) { return Meaning(role: aside.role, rank: 5) }
     // In "English word" the language says more than "word" does.
     let part = parts.last { $0.role != nil && $0.role != .question } ?? parts.first(where: \.isLanguage) ?? parts.last
-    return part.map { Meaning(role: $0.role, rank: $0.rank + 5, isLanguage: $0.isLanguage) }
+    let doubt = parts.count == words.count ? 2 : 5
+    return part.map { Meaning(role: $0.role, rank: $0.rank + doubt, isLanguage: $0.isLanguage) }
+  }
+
+  private static func meaning(ofWord word: String) -> Meaning? {
+    if let meaning = known[word] { return meaning }
+    if ["語", "语", "어"].contains(where: word.ends), word.count > 2 { return Meaning(isLanguage: true) }
+    let singulars = ["s", "n", "en"].filter(word.ends).map { String(word.dropLast($0.count)) }
+    return singulars.lazy.filter { $0.count > 3 }.compactMap { known[$0] }.first { $0.role != nil }
   }
 
   /// Whether the names alone show a row to be a header. `word,Wort` is a card: its cells mean the same.
   static func areHeader(_ cells: [String]) -> Bool {
     let names = cells.filter { !$0.isEmpty }
-    let meanings = names.compactMap(meaning)
+    let meanings = names.compactMap(meaning(of:))
+    let folded = names.map { $0.caseFolded.keeping { $0 != " " && $0 != "_" } }
+    let stems = Set(folded.map { String($0.dropLast()) })
+    if names.count > 1, stems.count == 1, stems.isSubset(of: ["column", "col", "side", "field", "language", "lang"]) {
+      return true
+    }
+    guard Set(folded).count > 1 else { return false }
+    if Set(meanings.compactMap(\.role)).isSuperset(of: [.question, .answer]),
+      meanings.contains(where: { $0.rank == 0 && $0.role == .question }) || folded.first == "q"
+    {
+      return true
+    }
     let isTranslation =
       names.count == 2 && meanings.count == 2 && meanings[0].role != nil && meanings[0].role == meanings[1].role
     let exact = meanings.count { $0.rank < 5 }

@@ -22,6 +22,21 @@ struct ColumnProfile {
   var isLatin: Bool { share { $0.script == .latin } > 0.6 }
   var isJapanese: Bool { share { $0.script?.isJapanese == true } > 0.6 }
 
+  /// Numbers, unless they are years, which are what a history deck asks.
+  var looksLikeIDs: Bool {
+    let numbers = filled.compactMap { Int($0) }
+    let areYears =
+      numbers.allSatisfy { (500...2100).contains($0) } && zip(numbers, numbers.dropFirst()).contains { $1 != $0 + 1 }
+    return isNumeric && !areYears
+  }
+
+  /// One value throughout, or only articles or parts of speech: never a side while another column could be.
+  var looksLikeLabels: Bool {
+    let labels = "der die das el la le noun verb adjective adverb adj adv n v m f preposition pronoun phrase".words
+    return filled.count > 1
+      && (Set(filled).count == 1 || share { labels.contains(String($0.lowercased().prefix { $0 != "." })) } > 0.9)
+  }
+
   /// Labels such as `Unit_01` or `noun`, which repeat.
   var looksLikeTags: Bool {
     let words = filled.flatMap(\.words)

@@ -3,14 +3,22 @@ import UnicodeText
 
 /// Makes the card of one row.
 struct RowReader {
-  enum Markup { case none, html, markdown }
+  enum Markup {
+    case none, html, markdown
+    /// HTML in the cells that plainly hold it, so that one `<b>` does not cost another cell its `a<b`.
+    case someHTML
+
+    /// `isHTML` is what the file declares, if anything.
+    init(isHTML: Bool?, rows: [TableRow]) {
+      self = isHTML.map { $0 ? .html : .none } ?? (HTMLText.isPlainlyIn(rows.lazy.flatMap(\.cells)) ? .someHTML : .none)
+    }
+  }
 
   private let markup: Markup
   private let deck: String
   private let tags: [String]
   private let column:
     (question: Int?, answer: Int?, reading: Int?, hint: Int?, tags: Int?, guid: Int?, ord: Int?, deck: Int?)
-  var readsClozes: Bool = false
 
   init(layout: ColumnLayout, markup: Markup, deck: String = "", tags: [String] = []) {
     (self.markup, self.deck, self.tags) = (markup, deck, tags)
@@ -20,14 +28,18 @@ struct RowReader {
     )
   }
 
-  func isCloze(_ row: TableRow) -> Bool { readsClozes && Cloze.occurs(in: row[0]) }
+  func isCloze(_ row: TableRow) -> Bool {
+    markup != .markdown && column.question ?? 0 == 0 && column.guid == nil && Cloze.occurs(in: row[0])
+  }
 
   func read(_ row: TableRow, into collector: inout CardCollector) throws {
     let (subdeck, guid) = (row[column.deck], Formula.unguarded(row[column.guid]))
     let deck = subdeck.isEmpty ? deck : DeckName.joining([deck, Formula.unguarded(subdeck)])
     let tags = column.tags == nil ? tags : tags + Self.tags(in: Formula.unguarded(row[column.tags]))
     if isCloze(row) {
-      let note = AnkiNote(guid: guid, type: NoteType.cloze.name, tags: tags, fields: row.cells, deck: deck)
+      let note = AnkiNote(
+        guid: guid, type: NoteType.cloze.name, tags: tags,
+        fields: markup == .none ? row.cells.map(HTMLText.escaped) : row.cells, deck: deck)
       return try NoteRenderer(.cloze).add(note, line: row.line, to: &collector)
     }
     let challenge = try challenge(of: row)
@@ -46,7 +58,7 @@ struct RowReader {
     // Where there is no kanji, the kana is the question.
     if question.isEmpty, !row[column.answer].isEmpty { swap(&question, &reading) }
     var (front, back) = (try side(question, isQuestion: true), try side(row[column.answer]))
-    if markup == .html, row[column.answer].includes("<hr") { back.dropRepeated(front) }
+    if markup != .none, row[column.answer].includes("<hr") { back.dropRepeated(front) }
     if column.hint != nil { front.hint = try side(row[column.hint]).text.plain.nonEmpty }
     return Challenge(
       front: front, pronunciation: reading.isEmpty ? nil : try side(reading).text.plain.nonEmpty, back: back)
@@ -55,7 +67,9 @@ struct RowReader {
   private func side(_ cell: String, isQuestion: Bool = false) throws -> CardSide {
     switch markup {
     case .none: CardSide(Formula.unguarded(cell))
-    case .html: try HTMLText.render(Formula.unguarded(cell), keepsHints: isQuestion)
+    case .someHTML where !HTMLText.isPlainlyIn([cell]) && !(cell.includes("&") && !cell.includes("<")):
+      CardSide(Formula.unguarded(cell))
+    case .html, .someHTML: try HTMLText.render(Formula.unguarded(cell), keepsHints: isQuestion)
     case .markdown: try MarkdownText.render(cell)
     }
   }

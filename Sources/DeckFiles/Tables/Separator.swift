@@ -36,6 +36,8 @@ struct Separator: Equatable {
   }
 
   private func cut(_ line: String, isFirst: Bool) -> (String, String)? {
+    if text == " ", let cut = Self.changeOfScript(in: line) { return cut }
+    if text == " ", !isFirst { return nil }
     let spellings = Self.spellings[text] ?? [text]
     // After the first cut, a dash that is not set off by spaces is a hyphen.
     for spelling in isFirst || text != " - " ? spellings : Array(spellings.prefix(6)) {
@@ -46,9 +48,22 @@ struct Separator: Equatable {
     return nil
   }
 
+  /// With only spaces to go by, cells end where the script changes: `ice cream 冰淇淋`, `犬 いぬ dog`.
+  private static func changeOfScript(in line: String) -> (String, String)? {
+    let words = line.words
+    func family(_ word: String) -> Script? {
+      word.has(.han) ? .han : word.script == .katakana ? .hiragana : word.script
+    }
+    guard let first = words.first.flatMap(family), first != .digit,
+      let change = words.firstIndex(where: { ![first, nil, .digit].contains(family($0)) })
+    else { return nil }
+    return (words[..<change].joined(separator: " "), words[change...].joined(separator: " "))
+  }
+
   /// The separator that splits most of the lines, and splits them most evenly. Nil if none splits any.
   static func guess(_ lines: some Collection<String>, suffix: String) -> Separator? {
     let sample = withoutQuotedText(lines.lazy.filter { !$0.begins("# ") && !$0.begins("//") }.prefix(300))
+      .map { TypedList.withoutBullet($0) ?? $0 }
     let scored = candidates.map { text, bonus -> (Separator, Double) in
       let separator = Separator(text)
       let counts = sample.map { separator.cellCount(in: $0) }.filter { $0 > 1 }
@@ -56,7 +71,17 @@ struct Separator: Equatable {
       let coverage = Double(counts.count) / Double(sample.count)
       var evenness = Double(commonest(counts)?.count ?? 0) / Double(sample.count)
       var advantage = bonus
-      if text == " ", commonest(counts)?.value != 2 || evenness < 0.9 || sample.count < 3 { return (separator, -1) }
+      if text == " " {
+        let clear = sample.count { $0.words.count == 2 || changeOfScript(in: $0) != nil }
+        guard clear * 10 >= sample.count * 9, sample.count >= 3 else { return (separator, -1) }
+      }
+      // Set off by spaces on nearly every line, a typed separator outweighs the commas inside the answers.
+      if text == " - " || text == "=" {
+        let spaced = sample.count { line in
+          (spellings[text] ?? []).contains { $0.begins(" ") && $0.ends(" ") && line.includes($0) }
+        }
+        advantage = spaced * 5 >= sample.count * 4 ? bonus + 0.045 : bonus - 0.04
+      }
       if separator.delimiter == nil || text == "\t" { evenness = coverage }
       if text == "," || text == ";" {
         // Followed by a space, or inside a number, it is more likely to be punctuation.

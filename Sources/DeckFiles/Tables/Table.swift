@@ -32,6 +32,8 @@ struct Table {
   var isHTML: Bool?
   var isMarkdown: Bool = false
   var tags: [String] = []
+  /// Whether a blank row means something, as it does not in a double-spaced list.
+  private var hasFewBlanks: Bool = true
 
   init(rows: [TableRow], deck: String, hasTitles: Bool) {
     (self.rows, self.deck, self.hasTitles) = (rows, deck, hasTitles)
@@ -40,25 +42,25 @@ struct Table {
   consuming func read(options: ReadingOptions, into collector: inout CardCollector) throws {
     let start = takeHeader(options: options, collector: &collector)
     let full = rows[start...].prefix(2000).filter { $0.filledCount > 1 }
-    let usualWidth = names?.count ?? commonest(full.map(\.cells.count))?.value ?? 2
+    let usualWidth = names?.count ?? commonest(full.map(\.width))?.value ?? 2
+    if names == nil, hasTitles { closeUpAlignedCells(from: start) }
     for index in start..<rows.count where rows[index].unquotedText != nil && rows[index].width > usualWidth {
       try Self.rejoin(&rows[index], width: usualWidth, hasHeader: names != nil, collector: &collector)
     }
     let cards = rows[start...].filter { $0.filledCount > 1 }
     let width = max(names?.count ?? 0, cards.lazy.map(\.width).max() ?? 0, 2)
-    guard !cards.isEmpty || names != nil else { return }
+    guard !cards.isEmpty || names != nil || rows[start...].contains(where: { Cloze.occurs(in: $0[0]) }) else { return }
     let layout = try ColumnLayout(names: names, rows: cards, width: width, options: options, path: collector.path)
     if collector.reading.cards.isEmpty { collector.reading.columns = layout.columns }
-    let markup: RowReader.Markup =
-      isMarkdown ? .markdown : isHTML ?? HTMLText.isPlainlyIn(cards.lazy.flatMap(\.cells)) ? .html : .none
-    var reader = RowReader(layout: layout, markup: markup, deck: deck, tags: tags)
-    reader.readsClozes = collector.reading.format == "anki-text"
+    let markup: RowReader.Markup = isMarkdown ? .markdown : RowReader.Markup(isHTML: isHTML, rows: cards)
+    let reader = RowReader(layout: layout, markup: markup, deck: deck, tags: tags)
+    hasFewBlanks = rows.count { $0.filledCount == 0 } * 3 <= rows.count
     collector.reserve(cards.count)
 
     let last = rows.lastIndex { $0.filledCount > 0 }
     for index in start..<rows.count where rows[index].filledCount > 0 {
       let row = rows[index]
-      if hasTitles, isHeading(at: index, isLast: index == last, answer: row[layout[.answer]]), !reader.isCloze(row) {
+      if hasTitles, isHeading(at: index, isLast: index == last), !reader.isCloze(row) {
         collector.reading.titleLines.append(row.line)
       } else {
         try collector.attempt(line: row.line) { try reader.read(row, into: &$0) }
@@ -82,7 +84,10 @@ struct Table {
     if options.hasHeader != false {
       let candidates = rows.indices[first...].prefix(10).filter { index in
         // Further down, only a blank row or a fuller one marks off a header from cards that happen to read like one.
-        let isSetOff = index == first || rows[index - 1].filledCount < rows[index].filledCount
+        let above = rows[first..<index].filter { $0.filledCount >= rows[index].filledCount }
+        let isSetOff =
+          above.isEmpty
+          || (above.count <= 2 && rows[index - 1].filledCount == 0 && rows.count - index > 2 * above.count + 1)
         let isLanguagesOnly = rows[index].cells.allSatisfy { ColumnNames.meaning(of: $0)?.role == nil }
         return isSetOff && (index == first || !isLanguagesOnly || index - first < 3)
           && ColumnNames.areHeader(rows[index].cells)
@@ -93,6 +98,10 @@ struct Table {
           == true
       }
       if header == nil, first < rows.count, options.hasHeader == true || isNamed || standsOut(first) { header = first }
+    }
+    // Straight above the cards, a lower-case word is a card that lacks its answer rather than a title.
+    while header == nil, first > 0, rows[first - 1].filledCount == 1, rows[first - 1][0].first?.isLowercase == true {
+      first -= 1
     }
     let start = header ?? first
     if hasTitles { collector.reading.titleLines += rows[..<start].filter { $0.filledCount > 0 }.map(\.line) }
@@ -113,32 +122,40 @@ struct Table {
     let names = cells.indices.filter { !cells[$0].isEmpty }
     guard
       names.allSatisfy({
-        cells[$0].count <= 30 && cells[$0].words.count <= 3 && !cells[$0].ends("?") && Double(cells[$0]) == nil
+        cells[$0].count <= 30 && cells[$0].words.count <= 3 && !cells[$0].ends("?")
+          && !cells[$0].contains(where: \.isNumber)
       })
     else { return false }
     let contrasts = names.map { ColumnProfile($0, of: below).contrast(with: cells[$0]) }
     let isKnown = names.contains { cells[$0].count > 2 && ColumnNames.meaning(of: cells[$0]) != nil }
     let isWordy = names.allSatisfy {
-      cells[$0].count > 2 && cells[$0].unicodeScalars.allSatisfy { $0.script?.isJapanese != true }
+      cells[$0].script == .latin && cells[$0].dropFirst(2).contains(where: \.isLowercase)
     }
     return (contrasts.contains(where: \.inKind) && (isWordy || isKnown)) || contrasts.allSatisfy(\.inCase)
       || (isKnown && contrasts.contains(where: \.inCase) && names.count > 2)
   }
 
   /// A heading between cards, a repeated header, or a spreadsheet's totals. A lone word is a card without an answer.
-  private func isHeading(at index: Int, isLast: Bool, answer: String) -> Bool {
+  private func isHeading(at index: Int, isLast: Bool) -> Bool {
     let row = rows[index]
     if let names, row.cells.first == names.first, row.cells.starts(with: names) { return true }
+    // "Lesson 1: Animals" has a separator in it, and a blank row or the top of the file before it.
+    let opensBlock = index == 0 || rows[index - 1].filledCount == 0
+    if row.filledCount == 2, opensBlock, hasFewBlanks, row.cells.contains(where: Self.isNumberedHeading) {
+      return rows[safe: index + 1].map {
+        !$0.cells.contains(where: Self.isNumberedHeading) && ($0.filledCount == 0 || Self.isNumberedHeading(row[0]))
+      } == true
+    }
     guard row.filledCount == 1 || isLast else { return false }
     let text = row.cells.first { !$0.isEmpty } ?? ""
     let word = String(text.caseFolded.prefix(while: \.isLetter))
     let isSetOff =
-      index > 0
+      index > 0 && hasFewBlanks
       && (rows[index - 1].filledCount == 0
         || rows[index - 1].line < row.line - 1 && rows[index - 1].cells.allSatisfy { !$0.includes("\n") })
     guard row.filledCount == 1 else {
       let isSum = row.cells.drop { $0 != text }.dropFirst().allSatisfy { !$0.contains(where: \.isLetter) }
-      return isSum && ["total", "totals", "sum", "count", "grand"].contains(word)
+      return isSum && text.first?.isUppercase == true && ["total", "totals", "sum", "count", "grand"].contains(word)
     }
     let isDecorated =
       text.ends(":") || (text.first.map("=-*_[【~".contains) == true && text.last.map("=-*_]】~".contains) == true)
@@ -146,6 +163,18 @@ struct Table {
       (Self.headingWords.contains(word) || text.begins("第")) && (text.contains(where: \.isNumber) || text.includes(":"))
     let looksUnfinished = row.cells.count > 1 && !isSetOff
     return isDecorated || isNumbered || (isSetOff && !looksUnfinished && (!isLast || text.words.count > 2))
+  }
+
+  private static func isNumberedHeading(_ cell: String) -> Bool {
+    let words = cell.words
+    return words.count == 2 && Int(words[1]) != nil && headingWords.contains(words[0].caseFolded)
+  }
+
+  /// Where every row has two cells but in different columns, the extra separators were only for lining them up.
+  private mutating func closeUpAlignedCells(from start: Int) {
+    let cards = rows[start...].lazy.filter { $0.filledCount > 1 }
+    guard cards.allSatisfy({ $0.filledCount == 2 && !$0[0].isEmpty }), Set(cards.map(\.width)).count > 1 else { return }
+    for index in start..<rows.count where rows[index].filledCount == 2 { rows[index].cells.removeAll(where: \.isEmpty) }
   }
 
   /// Mends a row in which a cell holds an unquoted separator.

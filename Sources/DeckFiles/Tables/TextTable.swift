@@ -15,7 +15,7 @@ struct TextTable {
     separator = named ?? Separator.guess(lines.dropFirst(header.lineCount), suffix: Path.suffix(of: path))
   }
 
-  static func read(_ lines: [String], path: String, options: ReadingOptions) throws -> DeckReading {
+  static func read(_ lines: [String], path: String, isMarkdown: Bool, options: ReadingOptions) throws -> DeckReading {
     let text = TextTable(lines, path: path, options: options)
     guard let separator = text.separator else { return DeckReading(format: "text") }
     let format = separator.text == "\t" ? "tsv" : separator.delimiter == nil ? "list" : "csv"
@@ -28,6 +28,7 @@ struct TextTable {
     } else {
       var table = Table(rows: rows, deck: text.header["deck"] ?? "", hasTitles: true)
       (table.names, table.isHTML, table.tags) = (text.header.columnNames, text.header.isHTML, text.header.tags)
+      table.isMarkdown = isMarkdown && format == "list"
       try table.read(options: options, into: &collector)
     }
     return collector.reading
@@ -90,12 +91,15 @@ struct TextTable {
     let cells = separator?.split(line, into: 2) ?? []
     let isSignItself = cells.first == "#" || cells.first == "//"
     let isFull = cells.count == 2 && cells[1].contains { $0.isLetter || $0.isNumber }
-    return !isFull || (!isSignItself && (rest.begins(" ") || rest.begins("#") || line.begins("//")))
+    return !isFull
+      || (!isSignItself
+        && (rest.begins(" ") || rest.begins("#") || line.begins("//")
+          || (separator?.text == "," && line.includes(", "))))
   }
 
   /// vocage appends its progress to a row as `deck#2` and `due@…`, and writes `-` for an empty cell.
   private static func withoutVocageMarks(_ rows: [TableRow]) -> [TableRow] {
-    let isProgress: (String) -> Bool = { $0.begins("deck#") || $0.begins("due@") }
+    let isProgress: (String) -> Bool = { ($0.after("deck#") ?? $0.after("due@"))?.first?.isNumber == true }
     guard
       rows.contains(where: { $0.cells.count > 2 && ($0.cells.last.map(isProgress) == true || $0.cells.contains("-")) })
     else {
@@ -103,7 +107,7 @@ struct TextTable {
     }
     return rows.map { row in
       var row = row
-      row.cells.removeAll(where: isProgress)
+      while row.cells.count > 2, row.cells.last.map(isProgress) == true { row.cells.removeLast() }
       if row.cells.count(where: { !$0.isEmpty && $0 != "-" }) >= 2 { row.cells = row.cells.map { $0 == "-" ? "" : $0 } }
       return row
     }
@@ -111,7 +115,7 @@ struct TextTable {
 }
 
 /// A list as a person types it: perhaps with bullets or numbers, and with the separator in an answer now and then.
-private struct TypedList {
+struct TypedList {
   private let separator: Separator
   private let cellCount: Int
   private let hasBullets: Bool
@@ -131,10 +135,12 @@ private struct TypedList {
     return cells
   }
 
-  private static func withoutBullet(_ line: String) -> String? {
+  static func withoutBullet(_ line: String) -> String? {
     let text = line.trimmed
     let number = text.prefix { $0.isASCII && $0.isNumber }
-    let bullets = number.isEmpty ? ["- ", "* ", "• ", "•\t", "+ ", "– "] : ["\(number). ", "\(number)) "]
+    let bullets =
+      number.isEmpty
+      ? ["- ", "* ", "• ", "•\t", "+ ", "– "] : ["\(number). ", "\(number)) ", "\(number).\t", "\(number))\t"]
     return bullets.lazy.compactMap(text.after).first
   }
 }

@@ -73,12 +73,20 @@ package enum DeckAppender {
     }
     switch reading.format {
     case "json":
-      let named = zip(columns, cells).compactMap { column, cell in
+      var named = zip(columns, cells).compactMap { column, cell in
         cell.isEmpty ? nil : column.name.map { ($0, JSON.text(cell)) }
+      }
+      if columns.isEmpty { named = [("question", .text(question)), ("answer", .text(answer))] }
+      if let pronunciation = challenge.pronunciation, !named.isEmpty,
+        !columns.contains(where: { $0.role == .pronunciation })
+      {
+        named.append(("pronunciation", .text(pronunciation)))
       }
       let record = named.isEmpty ? JSON(cells) : .object(named)
       let body = text.trimmed
-      if body.ends("}"), (try? JSON(parsing: body)) == nil { return ("", lineEnd + record.encoded + "\n") }
+      if body.ends("}"), (try? JSON(parsing: body)) == nil || Path.suffix(of: path) == "jsonl" {
+        return ("", lineEnd + record.encoded + "\n")
+      }
       // The record goes after the last one, which the closing brackets of the list, and of any wrapper, follow.
       let isMap =
         named.isEmpty && body.ends("}") && !body.dropLast().reversed().drop(while: \.isWhitespace).starts(with: "]")
@@ -86,7 +94,8 @@ package enum DeckAppender {
       let end = text[..<closer].lastIndex { !$0.isWhitespace }.map { text.index(after: $0) } ?? closer
       return (
         String(text[end...]),
-        ",\n  " + (isMap ? "\(JSON.text(question).encoded): \(JSON.text(answer).encoded)" : record.encoded)
+        (columns.isEmpty ? "\n  " : ",\n  ")
+          + (isMap ? "\(JSON.text(question).encoded): \(JSON.text(answer).encoded)" : record.encoded)
       )
     case "markdown-table":
       let tail = afterLastRow()
@@ -111,7 +120,11 @@ package enum DeckAppender {
       }
       if reading.format == "list" {
         let spaced = [" \(separator) ", "\(separator) "].first(where: text.includes) ?? separator
-        return ("", lineEnd + cells.filter { !$0.isEmpty }.joined(separator: spaced) + "\n")
+        let last = text.lines.last { !$0.trimmed.isEmpty } ?? ""
+        let bullet =
+          TypedList.withoutBullet(last) == nil
+          ? "" : Int(last.prefix(while: \.isNumber)).map { "\($0 &+ 1). " } ?? "\(last.trimmed.prefix(1)) "
+        return ("", lineEnd + bullet + cells.filter { !$0.isEmpty }.joined(separator: spaced) + "\n")
       }
       let isHTML = AnkiHeader(text.lines).isHTML ?? HTMLText.isPlainlyIn(text.lines)
       return (

@@ -41,7 +41,15 @@ package struct Challenge: Sendable {
   package var media: [Media] { hasExtras ? extras.questionMedia + extras.answerMedia : [] }
 
   /// The answer as it would be typed or chosen.
-  package var expected: StyledText { extras.expected.map { StyledText($0) } ?? answer }
+  package var expected: StyledText {
+    if let expected = extras.expected { return StyledText(expected) }
+    // The back of an Anki card often starts with its question again, this time with furigana.
+    guard let end = answer.text.offset(of: "\n"),
+      let asked = question.text(without: [.ornament, .reading]).pieces("\n").first,
+      answer.slice(0..<end).text(without: [.ornament, .reading]) == asked
+    else { return answer }
+    return answer.slice(end + 1..<answer.text.utf8.count)
+  }
 
   /// The card answer-first. A cloze's answer holds its question, so it stays as it is.
   package var reversed: Challenge {

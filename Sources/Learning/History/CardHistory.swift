@@ -22,8 +22,9 @@ package struct CardHistory {
   /// The answers that memory is replayed from, chosen as Anki does. If the log starts in mid-life, `seed` is the row
   /// whose interval and ease stand in for what is missing.
   package var memoryAnswers: (answers: [Answer], seed: AnkiRow?) {
-    let rows = sinceReset.filter { $0.answer != nil || $0.ankiRow?.isPreview == false }
-    let isLearning: (Event) -> Bool = { $0.answer != nil && $0.ankiRow?.type == 0 }
+    typealias Row = (answer: Answer?, ankiRow: AnkiRow?)
+    let rows: [Row] = sinceReset.lazy.map { ($0.answer, $0.ankiRow) }.filter { $0.0 != nil || $0.1?.isPreview == false }
+    let isLearning: (Row) -> Bool = { $0.answer != nil && $0.ankiRow?.type == 0 }
     if let last = rows.lastIndex(where: isLearning) {
       let start = rows[..<last].lastIndex { !isLearning($0) }.map { $0 + 1 } ?? 0
       return (rows[start...].compactMap(\.answer), nil)
@@ -44,14 +45,15 @@ package struct CardHistory {
         schedule.firstDay = schedule.firstDay ?? answer.day
         (schedule.lastDay, schedule.due) = (answer.day, due ?? answer.day)
         schedule.lastWasMiss = !answer.grade.isRemembered
-        schedule.missedPractice = false
+        schedule.missedPractice = nil
         if event.nonce != 0 { lastOwnReview = event.time }
       case .dueDay(let day, let after):
-        // Anki did not know of an answer that was given here, so its date is out of date.
+        // Anki did not know of an answer or a reset that was made here, so its date is out of date.
         if lastOwnReview <= after { schedule.due = day }
       case .reset:
         (schedule.due, schedule.firstDay, schedule.lastDay) = (nil, nil, nil)
-        (schedule.lastWasMiss, schedule.missedPractice) = (false, false)
+        (schedule.lastWasMiss, schedule.missedPractice) = (false, nil)
+        if event.nonce != 0 { lastOwnReview = event.time }
       case .practice(let answer): schedule.missedPractice = !answer.grade.isRemembered
       case .setAside: schedule.isActive = false
       case .restore: schedule.isActive = true

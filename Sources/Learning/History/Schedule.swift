@@ -9,8 +9,8 @@ package struct Schedule: Equatable, Sendable {
   /// Every graded answer in force, those before a reset too.
   package var reviews: Int = 0
   package var lastWasMiss: Bool = false
-  /// Whether the last answer was a miss in Challenge or cram.
-  package var missedPractice: Bool = false
+  /// If the last answer was in Challenge or cram, whether it was a miss.
+  package var missedPractice: Bool?
   package var isActive: Bool = true
 
   package init() {}
@@ -19,7 +19,7 @@ package struct Schedule: Equatable, Sendable {
 
   /// Higher for a card that is more in need of practice: missed cards, then fading ones and new ones, then the rest.
   package func weakness(on today: Day, using model: MemoryModel) -> Double {
-    let missed: Double = lastWasMiss || missedPractice ? 1 : 0
+    let missed: Double = missedPractice.map { $0 ? 1 : -0.5 } ?? (lastWasMiss ? 1 : 0)
     guard let memory, let lastDay else { return missed + 0.5 }
     // Looking a week ahead tells apart cards that were all seen today.
     let recall = model.retrievability(after: max(0, today - lastDay) + 7, stability: memory.stability)

@@ -27,18 +27,21 @@ enum Meanings {
   /// The text with only what a teacher would mark: no spacing, and no punctuation unless it belongs to a number.
   static func key(_ text: String) -> String {
     let characters = Array(text.hiragana)
+    let closers: String = "?;。、¿¡\"“”「」・~〜؟،।"
     let kept = characters.indices.filter { index in
       let followsDigit = characters[safe: index - 1]?.isNumber == true
       let leadsDigit = characters[safe: index + 1]?.isNumber == true
       switch characters[index] {
       case ".", ":": return leadsDigit
       case ",": return followsDigit && leadsDigit && characters[(index + 1)...].prefix(while: \.isNumber).count != 3
-      case "!": return followsDigit && characters.count <= 4
+      case "!": return (followsDigit && characters.count <= 4) || characters[safe: index + 1] == "="
       case "-", "−", "–":
-        let joinsWords = characters[safe: index - 2]?.isLetter == true || characters[safe: index + 2]?.isLetter == true
-        return leadsDigit || followsDigit || !joinsWords
-      case "?", ";", "。", "、", "¿", "¡", "\"", "“", "”", "「", "」", "・", "~", "〜": return false
-      default: return !characters[index].isWhitespace
+        // A hyphen after or before a word is only spacing. Anywhere else it is a sign.
+        let followsWord = index >= 2 && characters[index - 2..<index].allSatisfy(\.isLetter)
+        let leadsWord = characters[(index + 1)...].prefix(2).count(where: \.isLetter) == 2
+        return !followsWord && !(leadsWord && (index == 0 || characters[index - 1].isLetter))
+      case " ": return followsDigit && leadsDigit && characters.contains("/")
+      default: return !characters[index].isWhitespace && !closers.contains(characters[index])
       }
     }
     return String(kept.map { "−–".contains(characters[$0]) ? "-" : characters[$0] }).nonEmpty ?? text
@@ -56,12 +59,13 @@ enum Meanings {
 
   static func withoutNotes(_ text: String) -> String {
     var (kept, closers): (String, [Character]) = ("", [])
-    var previous: Character = " "
-    for character in text {
-      defer { previous = character }
-      // The brackets of f(x) are no note.
-      let isCall = previous.isASCII && previous.isLetter && kept.suffix(2).count(where: \.isLetter) == 1
-      if let closer = brackets[character], !isCall || !closers.isEmpty {
+    for (index, character) in zip(text.indices, text) {
+      // The brackets of log(2), Ca(OH)2 and iron (II) are no note, but those of eye(s) are.
+      let inside = text[index...].dropFirst().prefix(12).prefix { $0 != ")" }
+      let isAttached =
+        kept.last.map { $0.isASCII && ($0.isLetter || $0.isNumber) } == true && !["s", "es"].contains(inside)
+      let isNumeral = inside.allSatisfy { $0.isNumber || "ivx".contains($0) }
+      if let closer = brackets[character], !(isAttached || isNumeral) || !closers.isEmpty {
         closers.append(closer)
       } else if character == closers.last {
         closers.removeLast()
@@ -81,7 +85,8 @@ enum Meanings {
         openers.contains(pieces.first ?? "") || pieces.contains { $0.words.count > 4 }
         || (endsSentence(part) && !pieces.allSatisfy(endsSentence))
       let isUnit = part.includes("/") && pieces.contains { $0.count < 2 && $0.isASCII }
-      return isSentence || isUnit ? [part] : [part] + pieces
+      let isFigure = pieces.contains { $0.contains(where: \.isNumber) && ($0.includes(" ") || $0.includes("=")) }
+      return isSentence || isUnit || isFigure ? [part] : [part] + pieces
     }
   }
 

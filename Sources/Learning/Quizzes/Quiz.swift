@@ -77,13 +77,12 @@ package struct MatchBoard {
     answers = questions.compactMap(\.card.challenge.choiceText).shuffled(using: &random)
   }
 
-  package var isCleared: Bool { matchedQuestions.count == questions.count }
-
-  /// Tries a pair. An answer that reads the same, or that belongs to a card with the same question, is right.
+  /// Tries a pair. An answer that shares a meaning, or that belongs to a card with the same question, is right.
   package mutating func pair(question: Int, answer: Int) -> Bool {
     guard !matchedQuestions.contains(question), !matchedAnswers.contains(answer) else { return false }
     let valid = [questions[question].card.challenge] + questions[question].alternatives
-    guard valid.contains(where: { $0.choiceText?.caseFolded == answers[answer].caseFolded }) else {
+    let meanings = Meanings.keys(of: answers[answer])
+    guard valid.contains(where: { !meanings.isDisjoint(with: Meanings.keys(of: $0.choiceText ?? "")) }) else {
       fumbled.insert(question)
       return false
     }
@@ -92,8 +91,8 @@ package struct MatchBoard {
     return true
   }
 
-  /// Whether no pair is left that could be made, because an answer that two questions share went to the other one.
-  package var isStuck: Bool {
+  /// Whether no pair is left to make. Tiles can be left over, if an answer that suited two questions went to the other.
+  package var isFinished: Bool {
     questions.indices.allSatisfy { question in
       answers.indices.allSatisfy { answer in
         var trial = self

@@ -21,6 +21,8 @@ package final class LearningStore {
   private static let longestAnswer: Int = 60000
   /// How many cards pass before a card that was missed in cram returns.
   private static let cramGap: Int = 8
+  /// How far down the stack an edited card keeps its place. Further down it waits for the next round.
+  private static let followedThroughEdits: Int = 200
 
   private let library: any StudyLibrary
   private var undoable: [Undoable] = []
@@ -84,12 +86,16 @@ package final class LearningStore {
     guard round.isCram || !isUntouched else {
       let top = card
       try deal(deck, cram: false, at: now)
-      guard let top, let id = try successor(of: top), let index = round.queue.firstIndex(of: id) else { return }
+      guard let top, let id = try library.successor(of: top, in: deck), let index = round.queue.firstIndex(of: id)
+      else { return }
       round.queue.insert(round.queue.remove(at: index), at: 0)
       return try load(at: now)
     }
+    let before = try round.queue.prefix(Self.followedThroughEdits).map { try library.card($0, in: deck) }
     warnings = try library.refresh(deck, at: now)
-    if let card, let id = try successor(of: card), !round.queue.contains(id) { round.queue[0] = id }
+    for case (let index, let card?) in before.enumerated() {
+      if let id = try library.successor(of: card, in: deck), !round.queue.contains(id) { round.queue[index] = id }
+    }
     outlook = round.isFinished ? nil : outlook
     try load(at: now)
   }
@@ -123,9 +129,10 @@ package final class LearningStore {
 
   private func day(at now: Moment) -> Day { now.day(rolloverHour: library.settings(for: nil).rolloverHour) }
 
-  private func successor(of card: FlashCard) throws -> CardID? {
-    if try library.card(card.id, in: deck) != nil { return card.id }
-    return try library.id(at: card.origin, in: deck).map { card.id.isReversed ? $0.reversed : $0 }
+  private func setDirection(isAnswerFirst: Bool) throws {
+    for name in deck.names.isEmpty ? [nil] : deck.names as [String?] {
+      try library.set(.direction, to: isAnswerFirst ? "answer" : "question", for: name)
+    }
   }
 
   private func deal(_ deck: FlashDeck, cram: Bool, at now: Moment) throws {
@@ -183,7 +190,11 @@ package final class LearningStore {
     if case .round(let earlier, let deck) = undoable[safe: last + 1] { (round, self.deck) = (earlier, deck) }
     undoable.removeSubrange(last...)
     if step.requeuedAt != nil { round.queue.removeAll { $0 == step.card.id } }
-    round.queue.insert(step.card.id, at: 0)
+    round.queue.insert(try library.successor(of: step.card, in: deck) ?? step.card.id, at: 0)
+    // Undoing past a turn takes the turn back too.
+    if library.settings(for: step.card.deck).isAnswerFirst != step.card.id.isReversed {
+      try? setDirection(isAnswerFirst: step.card.id.isReversed)
+    }
     if step.scored { round.score -= 1 }
     if step.missed { round.missed.removeLast() }
     try load(at: now)
@@ -191,10 +202,7 @@ package final class LearningStore {
 
   /// Keeps the score so far, and deals the rest of the round the other way round.
   private func turn(at now: Moment) throws {
-    let direction = isAnswerFirst ? "question" : "answer"
-    for name in deck.names.isEmpty ? [nil] : deck.names as [String?] {
-      try library.set(.direction, to: direction, for: name)
-    }
+    try setDirection(isAnswerFirst: !isAnswerFirst)
     guard !round.isFinished, round.isCram || !isUntouched else { return try deal(deck, cram: false, at: now) }
     var next = round
     next.queue =

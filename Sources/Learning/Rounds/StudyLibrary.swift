@@ -15,8 +15,8 @@ package protocol StudyLibrary: AnyObject {
   func weakestFirst(in deck: FlashDeck, on today: Day) throws -> [CardID]
   /// The card facing the way that its id says, or nil if it has left the deck.
   func card(_ id: CardID, in deck: FlashDeck) throws -> FlashCard?
-  /// The id that the card written at a place has now.
-  func id(at origin: Origin, in deck: FlashDeck) throws -> CardID?
+  /// The id that a card has now, after any edit; nil if it has left the deck.
+  func successor(of card: FlashCard, in deck: FlashDeck) throws -> CardID?
 
   /// Appends an event to the history. When this returns, the event is on the disk.
   func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> Event

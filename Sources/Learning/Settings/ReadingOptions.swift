@@ -62,6 +62,8 @@ package struct DeckReading: Sendable {
   package var cards: [FlashCard] = []
   /// Whether the file gives its cards' decks in full, as Anki's do.
   package var namesDecks: Bool = false
+  /// The name that the file gives its own deck, if it does.
+  package var title: String?
   package var duplicates: Int = 0
   package var problems: [Problem] = []
   /// Lines taken for titles or headings rather than cards.

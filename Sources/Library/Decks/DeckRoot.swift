@@ -22,7 +22,8 @@ struct DeckRoot {
     var roots = config.sections.compactMap { name in
       config[ConfigFile.Note.path, name].map { DeckRoot(name: name, path: home.expanding($0)) }
     }
-    for file in Files.names(in: home.decks).sorted() where !file.begins(".") && !file.ends("~") {
+    for file in Files.names(in: home.decks).sorted()
+    where !file.begins(".") && !file.ends("~") && !SyncFileName.matches(file) {
       let path = "\(home.decks)/\(file)"
       guard !roots.contains(where: { $0.path == path }) else { continue }
       let name = Self.name(for: path)
@@ -65,9 +66,7 @@ struct DeckRoot {
 
   /// A text that changes whenever reading the file again could give other cards.
   func signature(of file: String) -> String {
-    let stamps = [file, "\(Path.folder(of: file))/\(NoteType.fileName)"].map(Files.status).map {
-      "\($0.size) \($0.modified_ns) \($0.changed_ns) \($0.inode)"
-    }
+    let stamps = [file, "\(Path.folder(of: file))/\(NoteType.fileName)"].map(Files.stamp)
     let content = path == nil ? Digest.hex(builtIn?.text ?? "") : stamps.joined(separator: " ")
     return "\(DeckFile.parserVersion) \(content) \(name)"
   }

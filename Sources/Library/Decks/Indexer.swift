@@ -53,7 +53,11 @@ struct Indexer {
   private func store(
     _ result: consuming DeckReading, of file: String, signature: String, replacing source: DeckIndex.Source?
   ) throws {
-    let (own, namesDecks) = (root.deckName(of: file), result.namesDecks)
+    let (usual, namesDecks) = (root.deckName(of: file), result.namesDecks)
+    let own =
+      result.title.map {
+        DeckName.joining(DeckName.levels(of: usual).dropLast(file == root.path || usual != root.name ? 1 : 0) + [$0])
+      } ?? usual
     var cards = exchange(&result.cards, with: [])
     var last: (given: String, full: String)?
     for position in cards.indices {
@@ -64,13 +68,15 @@ struct Indexer {
       }
       cards[position].deck = last?.full ?? own
     }
-    try index.database.transaction {
+    let problems = result.problems
+    func replace() throws {
       _ = try index.catchUp(with: history)
       try linkEdits(in: cards, of: file, replacing: source)
       _ = try index.catchUp(with: history)
       try index.store(
-        cards, root: root.identity, reading: reading, path: file, signature: signature, problems: result.problems)
+        cards, root: root.identity, reading: reading, path: file, signature: signature, problems: problems)
     }
+    try index.database.withLargeCache { try index.database.transaction(replace) }
   }
 
   private func linkEdits(in cards: [FlashCard], of file: String, replacing source: DeckIndex.Source?) throws {
@@ -90,9 +96,14 @@ struct Indexer {
     }
     let isFirstReading = before.isEmpty
     if isFirstReading {
-      // The index has not seen this file, so the history says what was in it: under this path, or one that is gone.
-      let texts = try history.texts(reading: reading) { $0 == file || !Files.exists($0) }
-      let origins = Set(texts.filter { present.contains($0.id) }.map(\.deck) + [file])
+      // The index has not seen this file, so the history says what was in it: under this path, or under
+      // one that it was moved or copied from.
+      let texts = try history.texts(reading: reading)
+      let relatives = Dictionary(grouping: texts, by: \.deck).filter { deck, texts in
+        let shared = texts.count { present.contains($0.id) }
+        return shared > 0 && (shared * 2 > texts.count || !Files.exists(deck))
+      }
+      let origins = Set(relatives.keys + [file])
       vanished = try texts.filter { text in
         try origins.contains(text.deck) && !present.contains(text.id)
           && present.isDisjoint(with: history.linked(to: text.id).ids)

@@ -14,7 +14,7 @@ struct Backups {
     Files.names(in: folder).filter {
       $0.begins("history-") && $0.ends(".sqlite") && $0.dropFirst(8).first?.isNumber == true
     }
-    .sorted().map { "\(folder)/\($0)" }
+    .map { (Files.status(of: "\(folder)/\($0)").modified_ns, "\(folder)/\($0)") }.sorted(by: <).map(\.1)
   }
 
   var newest: String? { daily.last }

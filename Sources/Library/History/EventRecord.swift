@@ -9,7 +9,11 @@ struct EventRecord: Equatable {
   enum Field: Int, CaseIterable {
     case day, grade, duration, due, type, interval, factor, target, targetNonce
 
-    var name: String { self == .targetNonce ? "target_nonce" : "\(self)" }
+    static let names: [String] = [
+      "day", "grade", "duration", "due", "type", "interval", "factor", "target", "target_nonce",
+    ]
+
+    var name: String { Self.names[rawValue] }
   }
 
   private static let fieldsByName: [String: Field] = Dictionary(

@@ -18,12 +18,13 @@ final class HistoryStore {
   static let noCard: CardID = CardID("")
   private static let columns: String =
     "time, kind, nonce, value, extra, " + EventRecord.Field.allCases.map(\.name).joined(separator: ", ")
-  private static let insertion: String =
-    "INSERT OR IGNORE INTO events (card, revision, \(columns)) VALUES (?\(String(repeating: ", ?", count: 15)))"
+  /// Rows that go in by one statement share its set-up and its cursor.
+  private static let batchSize: Int = 16
   private static let selection: String = "SELECT \(columns) FROM events WHERE card = ?"
 
   let database: Database
   private var random: SeededRandom
+  private var insertions: [Int: Statement] = [:]
   private var openRevision: Int?
   private var lastTime: Int = 0
 
@@ -87,17 +88,24 @@ final class HistoryStore {
   @discardableResult
   func insert(_ records: [EventRecord], of card: CardID) throws -> Int {
     let key = try ensureKey(of: card)
-    let statement = try database.prepare(Self.insertion)
-    statement.bind(.integer(key), at: 1)
-    statement.bind(Value(openRevision), at: 2)
     var inserted = 0
-    for record in records {
-      statement.bind(.integer(record.time), at: 3)
-      statement.bind(.text(record.kind), at: 4)
-      statement.bind(.integer(record.nonce), at: 5)
-      statement.bind(Value(record.value), at: 6)
-      statement.bind(Value(record.extra), at: 7)
-      for field in Self.fields { statement.bind(Value(record[field]), at: 8 + field.rawValue) }
+    for start in stride(from: 0, to: records.count, by: Self.batchSize) {
+      let batch = records[start...].prefix(Self.batchSize)
+      let statement = try insertion(ofRows: batch.count)
+      statement.clear()
+      statement.bind(.integer(key), at: 1)
+      statement.bind(Value(openRevision), at: 2)
+      for (row, record) in batch.enumerated() {
+        let first = 3 + row * (5 + Self.fields.count)
+        statement.bind(.integer(record.time), at: first)
+        statement.bind(.text(record.kind), at: first + 1)
+        statement.bind(.integer(record.nonce), at: first + 2)
+        if let value = record.value { statement.bind(.text(value), at: first + 3) }
+        if let extra = record.extra { statement.bind(.text(extra), at: first + 4) }
+        for field in Self.fields {
+          if let number = record[field] { statement.bind(.integer(number), at: first + 5 + field.rawValue) }
+        }
+      }
       try statement.run()
       inserted += database.changes
     }
@@ -134,16 +142,10 @@ final class HistoryStore {
       .integer(try ensureKey(of: text.id)))
   }
 
-  func texts(reading: String, inDecksWhere isWanted: (String) -> Bool) throws -> [CardText] {
-    var (texts, verdicts): ([CardText], [String: Bool]) = ([], [:])
-    try database.forEach("SELECT deck, id, question, answer FROM cards WHERE reading = ?", .text(reading)) { row in
-      let deck = row.text(0)
-      if verdicts[deck] == nil { verdicts[deck] = isWanted(deck) }
-      guard verdicts[deck] == true else { return }
-      texts.append(
-        CardText(id: CardID(row.text(1)), question: row.text(2), answer: row.text(3), deck: deck, reading: reading))
+  func texts(reading: String) throws -> [CardText] {
+    try database.all("SELECT id, question, answer, deck FROM cards WHERE reading = ?", .text(reading)) { row in
+      CardText(id: CardID(row.text(0)), question: row.text(1), answer: row.text(2), deck: row.text(3), reading: reading)
     }
-    return texts
   }
 
   /// The card and every card linked to it, with all their events in the order of their keys.
@@ -160,7 +162,8 @@ final class HistoryStore {
   }
 
   func events(of card: CardID) throws -> [Event] {
-    try key(of: card).map { try records(of: card, key: $0).map(\.event) } ?? []
+    guard let key = try key(of: card) else { return [] }
+    return try database.all(Self.selection, .integer(key)) { Self.record(of: card, $0).event }
   }
 
   func cards(changedAfter revision: Int) throws -> [CardID] {
@@ -183,6 +186,11 @@ final class HistoryStore {
     try database.snapshot { try cards(changedAfter: revision).forEach(take) }
   }
 
+  func hasChanges(to card: CardID, after revision: Int) throws -> Bool {
+    try database.integer(
+      "SELECT 1 FROM events WHERE card = ? AND revision > ?", Value(key(of: card)), .integer(revision)) != nil
+  }
+
   func forEachRecord(after revision: Int, _ visit: (EventRecord) throws -> Void) throws {
     for card in try cards(changedAfter: revision) {
       try database.forEach(Self.selection + " AND revision > ?", Value(try key(of: card)), .integer(revision)) {
@@ -201,6 +209,16 @@ final class HistoryStore {
   }
 
   private static let fields: [EventRecord.Field] = EventRecord.Field.allCases
+
+  private func insertion(ofRows count: Int) throws -> Statement {
+    if let statement = insertions[count] { return statement }
+    let row = "(?1, ?2\(String(repeating: ", ?", count: 5 + Self.fields.count)))"
+    let rows = repeatElement(row, count: count).joined(separator: ", ")
+    let statement = try database.prepare(
+      "INSERT OR IGNORE INTO events (card, revision, \(Self.columns)) VALUES \(rows)")
+    insertions[count] = statement
+    return statement
+  }
 
   private func records(of card: CardID, key: Int) throws -> [EventRecord] {
     try database.all(Self.selection, .integer(key)) { Self.record(of: card, $0) }

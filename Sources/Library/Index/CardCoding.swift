@@ -5,10 +5,14 @@ import UnicodeText
 /// How the index keeps what does not fit its columns.
 enum CardCoding {
   static func searchText(of challenge: Challenge) -> String {
-    var text = challenge.question.plain.collapsed
+    var text = ""
+    text.reserveCapacity(challenge.question.text.utf8.count + challenge.answer.text.utf8.count + 32)
+    text += challenge.question.plain.collapsed
     text += "\n"
     text += challenge.answer.plain.collapsed
-    if let pronunciation = challenge.pronunciation { text += "\n" + pronunciation }
+    text += "\n"
+    text += challenge.pronunciation ?? ""
+    guard !challenge.question.runs.isEmpty || !challenge.answer.runs.isEmpty else { return text.searchFolded }
     // Furigana breaks a word up, and the word must be found whole too.
     for side in [challenge.question, challenge.answer] where side.runs.contains(where: { $0.style.contains(.reading) })
     {

@@ -19,8 +19,11 @@ extension DeckIndex {
           try database.execute("UPDATE cards SET due = NULL, due_reversed = NULL, active = 1")
           since = 0
         }
-        if try history.cards(changedAfter: since).contains(HistoryStore.noCard) { since = 0 }
-        try history.forEachHistory(changedAfter: since) { try store($1, of: $0, using: model) }
+        // New parameters change every card's memory.
+        if try history.hasChanges(to: HistoryStore.noCard, after: since) { since = 0 }
+        var writer = ScheduleWriter(index: self, model: model)
+        try history.forEachHistory(changedAfter: since) { try writer.add($1, of: $0) }
+        try writer.flush()
         try markCaughtUp(with: history)
         return model
       }
@@ -31,26 +34,20 @@ extension DeckIndex {
     try set(revision: history.revision, reachedBy: Self.schedulesName)
   }
 
-  /// Stores one history under each of its ids. Only the first carries the marks, so that they count once.
-  func store(_ history: CardHistory, of ids: [CardID], using model: MemoryModel) throws {
-    let schedule = history.schedule(using: model)
-    let marks = history.marks.map(\.packed.littleEndian).withUnsafeBytes { Array($0) }
-    for id in ids {
-      let (hash, due) = (Self.hash(of: id), Value(schedule.due?.number))
-      try database.run(
-        "INSERT OR REPLACE INTO schedules VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", .integer(hash), due,
-        Value(schedule.memory?.stability),
-        Value(schedule.memory?.difficulty), Value(schedule.firstDay?.number), Value(schedule.lastDay?.number),
-        .integer(schedule.reviews),
-        Value(schedule.lastWasMiss), Value(schedule.missedPractice), Value(schedule.isActive),
-        .blob(id == ids.first ? marks : []))
-      if id.isReversed {
-        try database.run("UPDATE cards SET due_reversed = ? WHERE hash = ?", due, .integer(~hash))
-      } else {
-        try database.run(
-          "UPDATE cards SET due = ?, active = ? WHERE hash = ?", due, Value(schedule.isActive), .integer(hash))
-      }
+  /// The due day and activeness of these cards, in both directions, by hash.
+  func standings(of hashes: [Int]) throws -> [Int: (due: Int?, isActive: Bool)] {
+    var standings: [Int: (due: Int?, isActive: Bool)] = [:]
+    func take(_ row: Row) { standings[row.integer(0)] = (row.optionalInteger(1), row.integer(2) == 1) }
+    // For a large deck, one pass over the table beats looking each card up.
+    guard hashes.count < 5000 else {
+      try database.forEach("SELECT hash, due, active FROM schedules", body: take)
+      return standings
     }
+    guard try database.integer("SELECT 1 FROM schedules LIMIT 1") != nil else { return [:] }
+    for hash in hashes + hashes.map(~) {
+      try database.forEach("SELECT hash, due, active FROM schedules WHERE hash = ?", .integer(hash), body: take)
+    }
+    return standings
   }
 
   /// Reads `scheduleColumns`, which start at `first`.
@@ -63,7 +60,7 @@ extension DeckIndex {
       row.optionalInteger(first + 3).map(Day.init), row.optionalInteger(first + 4).map(Day.init)
     )
     (schedule.reviews, schedule.lastWasMiss, schedule.missedPractice) = (
-      row.integer(first + 5), row.integer(first + 6) == 1, row.integer(first + 7) == 1
+      row.integer(first + 5), row.integer(first + 6) == 1, row.optionalInteger(first + 7).map { $0 == 1 }
     )
     return schedule
   }

@@ -56,7 +56,7 @@ final class DeckIndex {
   init(path: String?) throws {
     database = try Database(path: path ?? ":memory:")
     database.defineIncludes()
-    try database.execute("PRAGMA synchronous = NORMAL")
+    try database.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF")
     guard try database.integer("PRAGMA user_version") != Self.version else { return }
     try database.execute("PRAGMA synchronous = OFF")
     try database.useWriteAheadLog()
@@ -108,31 +108,21 @@ final class DeckIndex {
         .integer(problems.count)) ?? 0
     try clear(source: source)
     let insertion = try database.prepare("INSERT INTO cards VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-    let hasSchedules = try database.integer("SELECT 1 FROM schedules LIMIT 1") != nil
+    let hashes = cards.map { Self.hash(of: $0.id) }
+    let standings = try standings(of: hashes)
     var (sizes, part): ([String: Int], (name: String, key: Int)?) = ([:], nil)
     for (position, card) in cards.enumerated() {
       // A part's key comes from its name, so that it outlives another kuchi's reading of the same file.
       if part?.name != card.deck { part = (card.deck, Self.partKey(source: source, name: card.deck)) }
       sizes[card.deck, default: 0] += 1
-      let (hash, challenge) = (Self.hash(of: card.id), card.challenge)
-      var (isActive, due, reversedDue): (Bool, Int?, Int?) = (true, nil, nil)
-      if hasSchedules {
-        try database.forEach(
-          "SELECT hash, due, active FROM schedules WHERE hash = ?1 UNION ALL SELECT hash, due, active FROM schedules WHERE hash = ~?1",
-          .integer(hash)
-        ) { row in
-          if row.integer(0) == hash {
-            (due, isActive) = (row.optionalInteger(1), row.integer(2) == 1)
-          } else {
-            reversedDue = row.optionalInteger(1)
-          }
-        }
-      }
+      let (hash, challenge) = (hashes[position], card.challenge)
+      let (standing, reversedDue) = (standings[hash] ?? (nil, true), standings[~hash]?.due)
       let tags = card.tags.isEmpty ? nil : card.tags.joined(separator: " ")
       try insertion.run([
         .integer(source << 24 + position), .text(CardCoding.searchText(of: challenge)), Value(part?.key),
         .integer(hash),
-        .integer(card.note ?? hash), Value(isActive), Value(due), Value(reversedDue), .integer(card.origin.line),
+        .integer(card.note ?? hash), Value(standing.isActive), Value(standing.due), Value(reversedDue),
+        .integer(card.origin.line),
         .text(card.id.description),
         .text(challenge.question.text), .text(challenge.answer.text), Value(challenge.pronunciation), Value(tags),
         Value(tags.map { " \($0.caseFolded) " }), Value(CardCoding.extras(of: challenge)),

@@ -21,10 +21,14 @@ extension Library {
       throw Failure("there are no cards to export; name a deck, as `kuchi decks` lists them")
     }
     let target = Path.resolved(path)
-    guard !Set(cards.map(\.origin.file)).contains(target) else {
-      throw Failure("is the deck's own file; export to another", file: path)
+    guard !roots.contains(where: { !$0.isRemoved && $0.files.contains(target) }) else {
+      throw Failure("is the file of a deck on the list; export to another", file: path)
     }
-    guard Path.suffix(of: path) != "apkg" else { return try guarded { try exportPackage(cards, to: path, at: now) } }
+    guard Path.suffix(of: path) != "apkg" else {
+      return try guarded {
+        try exportPackage(cards, isWholeDecks: deck.tag == nil && deck.search == nil, to: path, at: now)
+      }
+    }
     try copyMedia(of: &cards, beside: target)
     let text =
       Path.suffix(of: path) == "md"
@@ -53,17 +57,21 @@ extension Library {
     }
   }
 
-  private func exportPackage(_ cards: [FlashCard], to path: String, at now: Moment) throws -> ExportSummary {
+  private func exportPackage(_ cards: [FlashCard], isWholeDecks: Bool, to path: String, at now: Moment) throws
+    -> ExportSummary
+  {
     let writer = try PackageWriter(scratch: home.scratch, now: now)
     var summary = ExportSummary(cards: cards.count)
     // Notes from Anki go back as they came, with their own types.
-    var originals: [String: (note: AnkiNote, type: NoteType)] = [:]
+    var originals: [String: (note: AnkiNote, type: NoteType, media: String)] = [:]
     for (folder, files) in Dictionary(grouping: Set(cards.map(\.origin.file)), by: Path.folder) {
       let types = try NoteType.read(in: folder)
       guard !types.isEmpty else { continue }
       for note in try files.filter({ Path.suffix(of: $0) == "txt" }).flatMap(NoteFile.notes) {
         let flagged = (originals[note.guid]?.note.cards ?? []) + (note.cards ?? [])
-        originals[note.guid] = types.first { $0.name == note.type && $0.name != NoteType.kuchi.name }.map { (note, $0) }
+        originals[note.guid] = types.first { $0.name == note.type && $0.name != NoteType.kuchi.name }.map {
+          (note, $0, "\(folder)/\(NoteFile.mediaFolder)")
+        }
         originals[note.guid]?.note.cards = flagged
       }
       // By Anki's convention, files that templates use start with an underscore.
@@ -77,21 +85,30 @@ extension Library {
       schedule.isActive = try index.schedule(of: id.base)?.isActive ?? true
       return (schedule, CardHistory(try self.history.linked(to: id).events).events)
     }
-    var siblings = Dictionary(grouping: cards.filter { originals[$0.id.guid.guid] != nil }, by: \.id.guid.guid)
+    func write(_ guid: String, ordinals: Set<Int>) throws {
+      guard case (var note, let type, let folder)? = originals.removeValue(forKey: guid) else { return }
+      note.cards = note.cards?.filter { isWholeDecks || ordinals.contains($0.ordinal) }
+      try writer.add(note, type: type, media: note.mediaNames.map { Media(name: $0, folder: folder) }, history: history)
+    }
+    let siblings = Dictionary(grouping: cards.filter { originals[$0.id.guid.guid] != nil }, by: \.id.guid.guid)
+    var written: Set<CardID> = []
     for card in cards {
+      // A card and the copy of it from before an edit have one history, which must go out once.
+      guard try !card.id.isHash || written.insert(self.history.linked(to: card.id).ids[0]).inserted else {
+        summary.cards -= 1
+        continue
+      }
       let reversed = try index.schedule(of: card.id.reversed)?.reviews ?? 0
-      guard case (var note, let type)? = originals[card.id.guid.guid] else {
+      guard let group = siblings[card.id.guid.guid] else {
         let note = PackageWriter.note(for: card, isReversedToo: reversed > 0)
         try writer.add(note, type: .kuchi, media: card.challenge.media, history: history)
         continue
       }
       summary.reviewsLeftOut += reversed
-      guard let group = siblings.removeValue(forKey: note.guid) else { continue }
-      let ordinals = Set(group.map(\.id.guid.ordinal))
-      note.cards = note.cards?.filter { ordinals.contains($0.ordinal) }
-      let folder = "\(Path.folder(of: card.origin.file))/\(NoteFile.mediaFolder)"
-      try writer.add(note, type: type, media: note.mediaNames.map { Media(name: $0, folder: folder) }, history: history)
+      try write(card.id.guid.guid, ordinals: Set(group.map(\.id.guid.ordinal)))
     }
+    // What is left are the notes that cannot work in a terminal. They work in Anki, and go back with their history.
+    for guid in originals.keys.sorted() where isWholeDecks { try write(guid, ordinals: []) }
     try writer.write(to: path)
     summary.reviews = writer.reviewCount
     return summary

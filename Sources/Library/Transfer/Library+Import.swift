@@ -42,7 +42,9 @@ extension Library {
       try guarded {
         try look(at: root)
         let parts = try index.parts().filter { $0.root == root.identity && $0.reading == root.options.fingerprint }
-        try enlist(root, restoring: parts.map(\.name))
+        // A subdeck that was taken off the list stays off, unless nothing else would show.
+        let isHidden = parts.allSatisfy { isRemoved($0, of: root) }
+        try enlist(root, restoring: isHidden ? parts.map(\.name) : [])
         (summary.name, summary.cards) = (root.name, parts.reduce(0) { $0 + $1.size })
       }
       summary.problems = try problems(in: root)
@@ -72,7 +74,8 @@ extension Library {
     let cards = decks.flatMap(\.cards)
     guard !cards.isEmpty else { throw Failure("no cards were found; `kuchi check` shows how it is read", file: given) }
 
-    // The copy takes the original's place on the list. An earlier copy is replaced only if no card would be lost.
+    // The copy takes the original's place on the list. An earlier copy is replaced only if nothing would be lost:
+    // it came from this file and has not been edited, or all of it is in the new one.
     if let original = roots.first(where: { $0.path == path }) { try remove(deck: original.name) }
     let media = Set(cards.flatMap(\.challenge.media))
     let isFolder = Files.status(of: path).is_folder
@@ -80,10 +83,12 @@ extension Library {
     func place(_ name: String) -> String {
       "\(home.decks)/\(Path.safeName(name))\(isFolder || !media.isEmpty ? "" : suffix)"
     }
-    let ids = Set(cards.map(\.id))
+    func contents(_ cards: [FlashCard]) -> [String] { cards.map { DeckWriter.markdown([$0]) } }
+    func stamp(_ cards: [FlashCard]) -> String { Digest.hex(path + contents(cards).joined()) }
     let earlier = roots.first { $0.path == place(source.name) }.flatMap { root in
       let old = root.files.flatMap { (try? root.read($0, scratch: home.scratch))?.cards ?? [] }
-      return old.allSatisfy { ids.contains($0.id) } ? root : nil
+      return config[ConfigFile.Note.imported, root.name] == stamp(old)
+        || Set(contents(cards)).isSuperset(of: contents(old)) ? root : nil
     }
     let name = earlier?.name ?? unusedName(like: source.name)
     let staged = "\(staging)/deck"
@@ -108,7 +113,11 @@ extension Library {
       try Files.replace(to, with: Files.bytes(of: from))
     }
     try install(staged, at: place(name))
-    try updateConfig { $0.set(options, in: name) }
+    let imported = stamp(cards)
+    try updateConfig { config in
+      config.set(options, in: name)
+      config.set(ConfigFile.Note.imported, to: imported, in: name)
+    }
     var summary = ImportSummary(name: name, path: place(name))
     summary.media = copies.count - decks.count
     return summary

@@ -30,7 +30,7 @@ final class ChallengeScreen: ScreenSwitch {
   /// A quiz carries on across a visit to another tab, unless what it was made for has changed.
   func appear() {
     guard let session, session.deck == context.store.deck, session.mode == context.settings.challengeMode,
-      session.isAnswerFirst == context.store.isAnswerFirst, !session.quiz.results.isEmpty || session.pending != nil
+      session.isAnswerFirst == context.store.isAnswerFirst, session.answered > 0 || session.pending != nil
     else { return start() }
   }
 
@@ -44,11 +44,11 @@ final class ChallengeScreen: ScreenSwitch {
       scene.text(
         "mode \(mode)", mode.rawValue, in: frame, .left,
         mode == active ? theme.text.adding([.bold, .underline]) : theme.muted)
-      scene.onTap(frame) { [self] in setMode(mode.rawValue) }
+      scene.onTap(frame) { [self] in if mode != active { setMode(mode.rawValue) } }
       column = frame.maxX + (bar.width > 44 ? 2 : 1)
     }
     guard let session, session.quiz.current != nil else { return }
-    let progress = "\(session.quiz.results.count + 1)/\(session.quiz.questions.count) · Score \(session.score)"
+    let progress = "\(session.answered + 1)/\(session.quiz.questions.count) · Score \(session.score)"
     scene.text(
       "progress", (bar.width > 50 ? "Question " : "") + progress,
       in: Rect(x: column, y: bar.y, width: bar.maxX - column, height: 1), .right, theme.muted)

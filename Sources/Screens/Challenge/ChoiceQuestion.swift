@@ -32,7 +32,9 @@ final class ChoiceQuestion: Screen {
       }
     ] + numbers
       + [
-        Binding([.right], "read on", help: "Scroll a long question", rank: nil) { [self] in scroll += 3 },
+        Binding([.right], "read on", help: "Scroll a long question", rank: session.questionOverflow > 0 ? 0 : nil) {
+          [self] in scroll += 3
+        },
         Binding([.left], "read back", help: "Scroll it back", rank: nil) { [self] in scroll -= 3 },
       ]
   }
@@ -47,10 +49,8 @@ final class ChoiceQuestion: Screen {
     let theme = scene.theme
     let width = min(area.width - 2, max(48, (choices.map(\.cellWidth).max() ?? 0) + 8), 100)
     let (gap, mostLines) = (area.height >= 19 ? 1 : 0, max(1, (area.height - 9) / 4))
-    let wrapped = choices.map { choice -> [TextLine] in
-      let lines = TextLine.wrap(StyledText(choice), width: width - 8, reorders: session.context.settings.isOn(.bidi))
-      return mostLines == 1 ? [TextLine(choice, fitting: width - 8)] : Array(lines.prefix(mostLines))
-    }
+    let reorders = session.context.settings.isOn(.bidi)
+    let wrapped = choices.map { TextLine.abridge($0, width: width - 8, height: mostLines, reorders: reorders) }
     let spacing = wrapped.allSatisfy { $0.count == 1 } ? gap : 0
     let reserved = wrapped.reduce(0) { $0 + $1.count + spacing } + 2 + gap
     var rest = session.layOutQuestion(card, in: area, reserving: reserved, scroll: &scroll, scene: &scene).dropping(

@@ -117,9 +117,7 @@ final class MatchGame: Screen {
   ) {
     scene.add(name, in: frame, model: text, state: [style, isMarked ? style : nil], floats: floats) { grid in
       grid.fill(frame, with: style.background ?? .paper)
-      let wrapped = TextLine.wrap(
-        StyledText(String(text.prefix(400))), width: frame.width - 4, reorders: grid.reordersText)
-      let lines = frame.height == 1 ? [TextLine(text, fitting: frame.width - 4, reorders: grid.reordersText)] : wrapped
+      let lines = TextLine.abridge(text, width: frame.width - 4, height: frame.height, reorders: grid.reordersText)
       let middle = frame.centered(height: lines.count)
       for (row, line) in zip(middle.rows, lines) {
         grid.draw(line, column: line.start(in: frame, .center), row: row) { _ in style }
@@ -173,7 +171,9 @@ final class MatchGame: Screen {
     }
     guard session.record(board.questions[question].card, isRight: !board.fumbled.contains(question)) else { return }
     (self.board, carried, remark) = (board, nil, "✓ A pair")
-    if board.isCleared || board.isStuck {
+    session.underway = (board.matchedQuestions.count, board.matchedQuestions.subtracting(board.fumbled).count)
+    if board.isFinished {
+      session.underway = (0, 0)
       for (index, entry) in board.questions.enumerated() {
         session.quiz.finish(entry.card, isRight: !board.fumbled.contains(index))
       }

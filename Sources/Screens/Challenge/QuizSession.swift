@@ -10,6 +10,8 @@ final class QuizSession {
   let mode: QuizMode
   let isAnswerFirst: Bool
   var quiz: Quiz
+  /// For a match: the pairs made on the board in play, and how many of them at the first try.
+  var underway: (pairs: Int, right: Int) = (0, 0)
   /// For a match: the seconds that it took.
   var seconds: Double?
   /// Whether the question on screen has had its verdict, and was right.
@@ -32,7 +34,9 @@ final class QuizSession {
       sameQuestions: { try library.cards(in: deck, askingSameAs: $0) })
   }
 
-  var score: Int { quiz.score + (pending == true ? 1 : 0) }
+  var score: Int { quiz.score + underway.right + (pending == true ? 1 : 0) }
+  /// How many questions are behind the learner.
+  var answered: Int { quiz.results.count + underway.pairs }
 
   /// Saves an answer, and says whether that worked. `overruling` takes the last one back first.
   func record(_ card: FlashCard, isRight: Bool, overruling: Bool = false) -> Bool {

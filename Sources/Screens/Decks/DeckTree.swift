@@ -16,7 +16,16 @@ final class DeckTree: Screen {
     (self.context, self.browse) = (context, browse)
   }
 
-  var keymap: [Binding] { actions(for: decks[min(list.selected, decks.count - 1)]) }
+  /// Reaching the action row moves the selection, so the arrows get at a deck's actions through a menu.
+  var keymap: [Binding] {
+    let deck = decks[min(list.selected, decks.count - 1)]
+    var keymap = actions(for: deck)
+    keymap.insert(
+      Binding([.left], "actions", help: "All of its actions", gesture: "swipe left", rank: 1) { [self] in
+        showMenu(for: deck)
+      }, at: 2)
+    return keymap
+  }
   var animationEnd: Double { list.animationEnd }
 
   func appear() {
@@ -48,9 +57,7 @@ final class DeckTree: Screen {
         isMuted: !deck.isInUse || deck.trouble != nil)
     } swipes: { [self] index in
       let deck = decks[index]
-      let menu = RowList.SwipeAction(label: "actions") { [self] in
-        context.panel = MenuPanel(context, title: Self.deck(deck).title, items: actions(for: deck))
-      }
+      let menu = RowList.SwipeAction(label: "actions") { [self] in showMenu(for: deck) }
       return (menu, RowList.SwipeAction(label: "study") { [self] in study(deck) })
     } tap: { [self] index, _ in
       if index == list.selected { study(decks[index]) } else { list.selected = index }
@@ -66,6 +73,10 @@ final class DeckTree: Screen {
 
   private static func deck(_ summary: DeckSummary) -> FlashDeck {
     FlashDeck(summary.name.isEmpty ? [] : [summary.name])
+  }
+
+  private func showMenu(for summary: DeckSummary) {
+    context.panel = MenuPanel(context, title: Self.deck(summary).title, items: actions(for: summary))
   }
 
   private func study(_ summary: DeckSummary, cram: Bool = false) {
@@ -89,31 +100,38 @@ final class DeckTree: Screen {
     return common + [
       Binding(["o"], "reading options", help: "Correct how its file is read", rank: summary.trouble == nil ? 6 : 1) {
         [self] in
-        context.panel = context.attempt { try ReadingPanel(context, deck: name, saved: changed) }
+        context.panel = context.attempt { try ReadingPanel(context, deck: name, saved: { self.changed(name) }) }
       },
-      Binding(["r"], "reset", help: "Start it afresh", gesture: "swipe left for these", rank: 5) { [self] in
-        confirm("reset", "Every card of \(name) becomes new again. Past answers stay in the history.") { [context] in
+      Binding(["r"], "reset", help: "Start it afresh", rank: 5) { [self] in
+        confirm("reset", deck: name, "Every card of \(name) becomes new again. Past answers stay in the history.") {
+          [context] in
           try context.library.reset(deck: name, at: context.now)
         }
       },
       Binding(["x", .delete], "remove", help: "Take it off the list", rank: summary.isMissing ? 1 : 5) { [self] in
-        confirm("remove", "\(name) is taken off the list. Its file and its history are kept.") { [context] in
+        confirm("remove", deck: name, "\(name) is taken off the list. Its file and its history are kept.") {
+          [context] in
           try context.library.remove(deck: name)
         }
       },
     ]
   }
 
-  private func confirm(_ verb: String, _ message: String, _ action: @escaping () throws -> Void) {
+  private func confirm(_ verb: String, deck name: String, _ message: String, _ action: @escaping () throws -> Void) {
     let yes = Binding(["y"], "yes, \(verb)", help: "", rank: 0) { [self] in
       context.attempt(action)
-      changed()
+      changed(name)
     }
     context.panel = MenuPanel(context, title: "Are you sure?", message: message, items: [yes])
   }
 
-  private func changed() {
-    context.attempt { try context.store.open(context.store.deck, at: context.now) }
+  /// The round is dealt again if its own deck has changed, and otherwise carries on.
+  private func changed(_ name: String) {
+    let store = context.store
+    let isOpen =
+      store.deck.names.isEmpty
+      || store.deck.names.contains { DeckName.contains($0, name) || DeckName.contains(name, $0) }
+    if isOpen { context.attempt { try store.open(store.deck, cram: store.round.isCram, at: context.now) } }
     appear()
   }
 }

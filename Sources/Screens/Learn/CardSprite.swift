@@ -55,7 +55,7 @@ struct CardSprite: Equatable {
   func draw(on grid: inout Grid, theme: Theme) {
     let color = theme.card(opacity: opacity)
     if castsShadow, theme.hasShades {
-      for margin in theme.depth == .direct ? [2, 1] : [1] {
+      for margin in theme.depth == .direct ? [2.0, 1.0] : [1.0] {
         grid.shade(box.moved(x: 0, y: 1).grown(by: margin), except: box, theme.shadow)
       }
     }
@@ -123,6 +123,8 @@ struct CardSprite: Equatable {
   }
 
   private func textRows(isRevealed: Bool) -> Range<Int> {
+    // A very low card has no room for margins.
+    guard face.size.height > 4 || isRevealed else { return 0..<face.size.height }
     let count = face.front.count + (isRevealed ? face.back.count : 0)
     let bottom = face.size.height - (isRevealed && footerRows > 0 ? footerRows : 1)
     // Text that scrolls gives up a row above the grades, to say that there is more.

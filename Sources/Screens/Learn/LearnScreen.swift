@@ -42,7 +42,7 @@ final class LearnScreen: Screen {
     let (isRevealed, media) = (stack.isRevealed, card.challenge.media)
     return [
       Binding(
-        [.space, .enter], isRevealed ? "hide" : "reveal", help: "Show or hide the answer", gesture: "tap", rank: 0
+        [.space, .enter], isRevealed ? "hide" : "reveal", help: "Show or hide the answer", gesture: "tap", rank: 1
       ) { [self] in handle(.tap) },
       bind([.left, "3"], "remembered", "Remembered (Good)", "drag or flick left", 0, .grade(.good)),
       bind([.right, "1"], "didn't", "Didn't remember (Again)", "drag or flick right", 0, .grade(.again)),
@@ -103,7 +103,8 @@ final class LearnScreen: Screen {
       "score", "Remembered \(store.score)/\(store.round.size)", in: layout.score, .center, theme.text.adding(.bold))
     stack.layOut(scene: &scene)
 
-    let grades = stack.isRevealed ? sprite.outcomeFrames(in: layout.card) : []
+    // The second click of a double click must not land on a label that has yet to appear.
+    let grades = stack.isRevealed && sprite.reveal > 0.9 ? sprite.outcomeFrames(in: layout.card) : []
     // A pinch may start beside the card, on its way to the centre.
     for (frame, isCard) in [(stack.area, false), (layout.card, true)] {
       scene.target(frame) { [self] in

@@ -31,7 +31,8 @@ struct RoundEnding {
         title: isNarrowed ? "No cards match" : "No cards here", lines: store.warnings + ["Pick a deck to study."],
         buttons: [another])
     }
-    var buttons = [button(["c"], "Cram") { perform(.cram) }, another]
+    let hasActiveCards = outlook.nextDay != nil || outlook.hasMoreNew || !waiting.isEmpty
+    var buttons = hasActiveCards ? [button(["c"], "Cram") { perform(.cram) }, another] : [another]
     if outlook.hasMoreNew { buttons.insert(button(["n"], "More new cards") { perform(.moreNewCards) }, at: 0) }
     if !waiting.isEmpty { buttons.insert(button([], "Next round") { perform(.nextRound) }, at: 0) }
     let next = outlook.nextDay.map { day in

@@ -12,7 +12,7 @@ final class SettingsScreen: Screen {
   var field: LineEditor? { form.field }
   var keymap: [Binding] { form.keymap(rows) }
 
-  func appear() { form.cancelEditing() }
+  func disappear() { form.finishEditing(rows) }
 
   func move(by step: Int) -> Bool { form.move(by: step, rows: rows) }
 

@@ -53,7 +53,10 @@ final class Form {
     return !rows[list.selected].isHeading || list.move(by: step, count: rows.count)
   }
 
-  func cancelEditing() { field = nil }
+  /// Keeps what has been typed, if it is allowed.
+  func finishEditing(_ rows: [Row]) {
+    if let field = exchange(&field, with: nil) { _ = rows[safe: list.selected]?.commit?(field.text) }
+  }
 
   func layOut(_ rows: [Row], in frame: Rect, context: Context, scene: inout Scene) {
     let room = frame.width / 2 - 4
@@ -65,8 +68,9 @@ final class Form {
     list.layOut("form", count: rows.count, in: frame, context: context, scene: &scene) { index in
       RowList.Row(title: rows[index].label, trailing: shown(rows[index]), isMuted: rows[index].isHeading)
     } tap: { [self] index, column in
-      guard !rows[index].isHeading, field == nil || index != list.selected else { return }
-      (list.selected, field) = (index, nil)
+      guard field == nil else { return index == list.selected ? () : finishEditing(rows) }
+      guard !rows[index].isHeading else { return }
+      list.selected = index
       let (start, step) = (frame.maxX - 1 - shown(rows[index]).cellWidth, rows[index].step)
       if let step, (start - 1...start + 1).contains(column) { return step(-1) }
       if let step, column >= frame.maxX - 3 { return step(1) }

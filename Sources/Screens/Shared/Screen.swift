@@ -16,6 +16,7 @@ protocol Screen: AnyObject {
 
   /// Called when it comes into view, and when what it shows may have changed.
   func appear()
+  func disappear()
   /// Moves or scrolls by one row, or returns false at the edge.
   func move(by step: Int) -> Bool
   func layOut(in area: Rect, scene: inout Scene)
@@ -27,6 +28,7 @@ extension Screen {
   var deadline: Double? { nil }
 
   func appear() {}
+  func disappear() {}
   func move(by step: Int) -> Bool { false }
 
   func scroll(by rows: Int) {
@@ -81,6 +83,8 @@ extension Key {
     case .down: "↓"
     case .escape: "esc"
     case .backTab: "shift+tab"
+    case .enter: "enter"
+    case .tab: "tab"
     default: "\(self)".lowercased()
     }
   }

@@ -88,9 +88,7 @@ struct Theme: Hashable {
     case (.paper, .direct): knownPage.map { shadow(on: .rgb($0)) } ?? color
     case (.paper, .indexed):
       // Only the grey ramp has steps fine enough.
-      knownPage.map { Int($0.luma * 255 * (isLight ? 0.94 : 0.85)) }.flatMap { grey in
-        grey > 16 ? .indexed(UInt8(232 + min(23, (grey - 3) / 10))) : nil
-      } ?? color
+      knownPage.flatMap { Self.grey(brightness: $0.luma * (isLight ? 0.94 : 0.85)) } ?? color
     case (.indexed(231), .indexed): .indexed(255)
     case (.indexed(let index), .indexed) where index > 232: .indexed(index - 1)
     default: color
@@ -137,6 +135,12 @@ struct Theme: Hashable {
     case .indexed: .indexed(indexed)
     case .direct: .rgb(direct)
     }
+  }
+
+  /// The nearest step of the grey ramp; nil near black, where there is none to darken to.
+  private static func grey(brightness: Double) -> Color? {
+    let level = Int(brightness * 255)
+    return level > 16 ? .indexed(UInt8(232 + min(23, (level - 3) / 10))) : nil
   }
 
   /// Fades within xterm's colour cube, which keeps the hue where mixing would go grey: 160, 124, 88, 52.

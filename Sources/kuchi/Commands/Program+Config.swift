@@ -27,5 +27,7 @@ extension Program {
     if setting == .syncFolder, !value.isEmpty, !value.begins("/"), !value.begins("~/") { value = Path.resolved(value) }
     do { _ = try value.nonEmpty.map(setting.validated) } catch { throw UsageError("\(error)") }
     try library.set(setting, to: value.nonEmpty, for: deck)
+    let folder = library.home.expanding(value)
+    if setting == .syncFolder, !value.isEmpty, Files.exists(Path.folder(of: folder)) { try Files.makeFolder(folder) }
   }
 }

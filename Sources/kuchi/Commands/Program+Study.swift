@@ -10,7 +10,7 @@ extension Program {
   func study(_ call: Invocation) throws -> Int32 {
     let library = try openLibrary()
     // Whatever is wrong with a file is said before the screen is touched.
-    var (names, notices): ([String], [String]) = ([], library.configProblems.map(\.description))
+    var (names, notices): ([String], [String]) = ([], library.warnings.map(\.description))
     for operand in call.operands {
       if try DeckFile.isPackage(operand) {
         guard Terminal.isPresent else { break }

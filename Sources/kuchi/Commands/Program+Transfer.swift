@@ -80,6 +80,10 @@ extension Program {
     else {
       throw UsageError("no folder is given; name one, or set sync_folder")
     }
+    // A folder from the settings is never made here, since it may be on a disk that is not mounted.
+    if !call.operands.isEmpty, !Files.exists(folder), Files.exists(Path.folder(of: folder)) {
+      try Files.makeFolder(folder)
+    }
     let outcome = try library.sync(with: folder, at: Clock.now)
     warn(about: outcome.warnings)
     try console.print("Received \(counted(outcome.received, "event")), sent \(outcome.sent).")

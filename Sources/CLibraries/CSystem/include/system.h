@@ -40,6 +40,9 @@ kuchi_file_status kuchi_stat(const char *path);
 /// streams and a process group of its own. Returns its id, or -1 with errno set.
 int kuchi_spawn(char *const *arguments, bool detached);
 
+/// The environment, as NAME=value strings that end with NULL.
+char **kuchi_environment(void);
+
 /// Writes the running program's path into `buffer`.
 bool kuchi_executable_path(char *buffer, uint32_t size);
 
