@@ -39,6 +39,17 @@ let package: Package = Package(
 
     .executableTarget(name: "kuchi", dependencies: ["Library", "Screens", "Terminal"], swiftSettings: strict),
 
+    .target(name: "TestSupport", dependencies: ["Library"], path: "Tests/TestSupport", swiftSettings: strict),
+    tests("GesturesTests", imports: ["Gestures", "Learning"]),
+    tests("CanvasTests", imports: ["Canvas"]),
+    tests("TerminalTests", imports: ["Terminal"]),
+    tests("LearningTests", imports: ["TestSupport"]),
+    tests("DeckFilesTests", imports: ["TestSupport"]),
+    tests("LibraryTests", imports: ["TestSupport"]),
+    tests("ScreensTests", imports: ["Screens", "TestSupport"]),
+    tests("EndToEndTests", imports: ["CVterm", "TestSupport"]),
+    .systemLibrary(name: "CVterm", path: "Tests/CVterm", providers: [.apt(["libvterm-dev"]), .brew(["libvterm"])]),
+
     .target(name: "CSystem", path: "Sources/CLibraries/CSystem"),
     .target(name: "CDecks", path: "Sources/CLibraries/CDecks"),
     library("CArchive", apt: "libarchive-dev", brew: "libarchive"),

@@ -29,13 +29,17 @@ struct ConfigFile {
   private(set) var problems: [Failure] = []
 
   init(path: String) {
-    (self.path, stamp) = (path, Files.stamp(of: path))
-    guard Files.status(of: path).size > 0 else { return }
-    guard let text = Files.text(of: path)?.text else {
-      isUnreadable = true
+    let stamp = Files.stamp(of: path)
+    let text = Files.status(of: path).size > 0 ? Files.text(of: path)?.text : ""
+    self.init(text: text ?? "", path: path, stamp: stamp)
+    isUnreadable = text == nil
+    if isUnreadable {
       problems = [Failure("cannot be read as UTF-8, so the defaults apply; save it as UTF-8", file: path)]
-      return
     }
+  }
+
+  init(text: String, path: String = "", stamp: String = "") {
+    (self.path, self.stamp) = (path, stamp)
     lines = (text.after("\u{FEFF}") ?? text).lines
     if lines.last == "" { lines.removeLast() }
     parse()

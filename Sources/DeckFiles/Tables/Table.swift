@@ -113,7 +113,8 @@ struct Table {
   /// In a deck of language names, `English,Englisch` is a card like the rest.
   private func isFollowedByItsKind(_ index: Int) -> Bool {
     let isLanguage: (TableRow) -> Bool = { ColumnNames.meaning(of: $0[0])?.isLanguage == true }
-    return isLanguage(rows[index]) && rows.count > index + 2 && rows[index + 1...index + 2].allSatisfy(isLanguage)
+    let next = rows[(index + 1)...].prefix(2)
+    return isLanguage(rows[index]) && !next.isEmpty && next.allSatisfy(isLanguage)
   }
 
   /// Whether a row with no telling names is a header all the same, by being unlike the rows below.

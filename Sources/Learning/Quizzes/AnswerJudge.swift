@@ -99,7 +99,9 @@ package struct AnswerJudge: Sendable {
     let (given, wanted) = (Meanings.key(typed), Meanings.key(form))
     if given == wanted { return .correct }
     func symbols(_ key: String, _ text: String) -> [String] {
-      let numerals = text.words.dropFirst().filter { $0.allSatisfy("ivx".contains) }
+      let numerals = text.substituting("(", " ").substituting(")", " ").words.dropFirst().filter {
+        $0.allSatisfy("ivx".contains)
+      }
       return [key.filter { !$0.isLetter && $0 != "'" }] + numerals
     }
     guard symbols(given, typed) == symbols(wanted, form) else { return .notQuite }

@@ -1,0 +1,124 @@
+import Learning
+import Platform
+import TestSupport
+import Testing
+import UnicodeText
+
+@testable import DeckFiles
+
+@Suite struct WritingTests {
+  static let pieces = [
+    "a", "猫", "é", " ", ",", ";", "\"", "\n", "\n\n", "*", "_", "`", "$", "\\", "[x]", "<b>", "</b>", "&amp;", "=", "-",
+    "@", "'", "#", "::", "Q: ", "A: ", "---", "|", "1. ",
+    "<!--", "-->", "==", "?", "```", "{{", "}}", "word",
+  ]
+
+  func text(_ random: inout SeededRandom, pieces count: Int) -> String {
+    (0..<count).map { _ in Self.pieces.randomElement(using: &random)! }.joined()
+  }
+
+  @Test(arguments: 0..<60) func everyExportReadsBackAsTheSameCards(seed: Int) throws {
+    var random = SeededRandom(seed: UInt64(seed))
+    let cards = (0..<8).map { number in
+      let challenge = Challenge(
+        (text(&random, pieces: 4) + "\(number)").trimmed, pronunciation: number == 3 ? "p*" : nil,
+        (text(&random, pieces: 4) + "z").trimmed)
+      return FlashCard(
+        id: number == 5 ? CardID("g:2") : CardID(hashing: challenge), challenge: challenge,
+        tags: number == 2 ? ["t"] : [])
+    }
+    for (name, text) in [
+      ("d.csv", DeckWriter.table(cards, separator: ",")), ("d.tsv", DeckWriter.table(cards, separator: "\t")),
+      ("d.md", DeckWriter.markdown(cards)),
+    ] {
+      let back = try read(text, as: name).cards
+      #expect(back.map(\.id) == cards.map(\.id), "\(text)")
+      #expect(
+        back.map(\.tags) == cards.map(\.tags)
+          && back.map(\.challenge.pronunciation) == cards.map(\.challenge.pronunciation))
+    }
+  }
+
+  @Test(arguments: 0..<100) func anyTextGivesWellFormedCardsOrAFailure(seed: Int) {
+    var random = SeededRandom(seed: UInt64(seed))
+    let text = text(&random, pieces: 120)
+    for name in ["d.txt", "d.csv", "d.md"] {
+      guard let reading = try? read(text, as: name) else { continue }
+      #expect(Set(reading.cards.map(\.id)).count == reading.cards.count)
+      #expect(
+        (reading.cards.map(\.origin.line) + reading.problems.map(\.line)).allSatisfy((1...text.lines.count).contains))
+    }
+  }
+
+  @Test func aFormulaStaysText() {
+    let challenge = Challenge("=1+1", "@x")
+    #expect(
+      DeckWriter.table([FlashCard(id: CardID(hashing: challenge), challenge: challenge)], separator: ",")
+        == "question,answer\n'=1+1,'@x\n")
+  }
+
+  @Test(arguments: [
+    ("d.csv", "meaning;word\r\ndog;perro", "\r\ncat;gato\r\n"), ("d.txt", "1. perro - dog\n", "2. gato - cat\n"),
+    ("d.md", "Q: perro\nA: dog\n", "\nQ: gato\nA: cat\n"), ("d.md", "perro::dog", "\n\ngato::cat\n"),
+    ("d.md", "| es | en |\n|-|-|\n| perro | dog |\n", "| gato | cat |\n"),
+  ]) func addingKeepsTheFilesFormat(name: String, before: String, added: String) throws {
+    let scratch = Scratch()
+    try DeckAppender.append(Challenge("gato", "cat"), to: scratch.write(name, before), options: ReadingOptions())
+    #expect(scratch.read(name) == before + added)
+  }
+
+  @Test func addingToJSONAndRefusing() throws {
+    let scratch = Scratch()
+    try DeckAppender.append(
+      Challenge("b", "2"), to: scratch.write("d.json", "[\n  {\"front\":\"a\",\"back\":\"1\"}\n]\n"),
+      options: ReadingOptions())
+    #expect(scratch.read("d.json") == "[\n  {\"front\":\"a\",\"back\":\"1\"},\n  {\"front\":\"b\",\"back\":\"2\"}\n]\n")
+    let path = try scratch.write("d.csv", "a,1\n")
+    #expect(throws: Failure.self) {
+      try DeckAppender.append(Challenge("b", pronunciation: "p", "2"), to: path, options: ReadingOptions())
+    }
+    #expect(scratch.read("d.csv") == "a,1\n")
+  }
+
+  @Test func aSpreadsheetIsReadAsItWasShown() throws {
+    let scratch = Scratch()
+    let parts = [
+      "xl/workbook.xml":
+        #"<workbook><sheets><sheet name="One" r:id="a"/><sheet name="Two" r:id="b"/></sheets></workbook>"#,
+      "xl/_rels/workbook.xml.rels":
+        #"<R><Relationship Id="a" Target="1.xml"/><Relationship Id="b" Target="/xl/2.xml"/></R>"#,
+      "xl/sharedStrings.xml": "<sst><si><r><t>日</t></r><r><t>本</t></r><rPh><t>ニホン</t></rPh></si></sst>",
+      "xl/styles.xml":
+        #"<s><numFmt numFmtId="164" formatCode="d mmmm yyyy"/><cellXfs><xf numFmtId="0"/><xf numFmtId="164"/></cellXfs></s>"#,
+      "xl/1.xml": #"<w><row r="2"><c r="B2" t="s"><v>0</v></c><c r="C2" s="1"><v>45658</v></c></row></w>"#,
+      "xl/2.xml":
+        #"<w><row><c t="inlineStr"><is><t>sum</t></is></c><c><f>0.1+0.2</f><v>0.30000000000000004</v></c></row></w>"#,
+    ]
+    try Archive.writeZip(to: "\(scratch.path)/book", entries: parts.map { ($0, try scratch.write($0, $1)) })
+    let reading = try DeckFile.read("\(scratch.path)/book")
+    #expect(reading.shown == ["日本→1 January 2025", "sum→0.3"] && reading.cards.map(\.deck) == ["One", "Two"])
+    #expect(
+      [("000", 7), ("0.0%", 0.256), ("#,##0", 1234), ("h:mm", 0.375), ("[h]:mm", 1.25)].map {
+        NumberFormat($0).text(for: $1)
+      } == ["007", "25.6%", "1,234", "9:00", "30:00"])
+  }
+
+  @Test func anAnkiFrontGivesNothingAway() throws {
+    let template = NoteType.Template(
+      name: "1",
+      question: "{{F}}<i style='visibility: hidden'>{{B}}</i><p class=back>{{B}}</p>{{hint:H}}{{^H}}none{{/H}}",
+      answer: "{{F}}<hr id=answer>{{B}}")
+    var collector = CardCollector(format: "", path: "/x")
+    let type = NoteType(
+      id: 1, name: "T", fields: ["F", "B", "H"], templates: [template], css: ".back { display: none }")
+    try NoteRenderer(type).add(
+      AnkiNote(
+        guid: "g", type: "T", tags: [], fields: ["ice", "a&nbsp;b", "cold"],
+        cards: [.init(ordinal: 0, deck: "D"), .init(ordinal: 1, deck: "D")]), line: 1, to: &collector)
+    #expect(collector.reading.shown == ["ice→a b"] && collector.reading.cards[0].challenge.extras.hint == "cold")
+    #expect(
+      collector.reading.problems.map(\.message) == [
+        "card 2 of 'ice' (T, in D): its template is missing; check it in Anki"
+      ])
+  }
+}

@@ -1,0 +1,38 @@
+import DeckFiles
+import Learning
+import Platform
+import Terminal
+import UnicodeText
+
+/// libFuzzer's entry point. The first byte picks the parser, and the rest is its input.
+@_cdecl("LLVMFuzzerTestOneInput")
+func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
+  guard count > 1 else { return 0 }
+  let bytes = Array(UnsafeBufferPointer(start: start + 1, count: count - 1))
+  let text = String(decoding: bytes, as: UTF8.self)
+  let (first, second) = text.cut(at: "\n") ?? (text, text)
+  switch Unicode.Scalar(start[0]) {
+  case "k":
+    var decoder = InputDecoder()
+    _ =
+      decoder.decode(bytes[..<(count / 2)], at: 0) + decoder.flush(at: 1) + decoder.decode(bytes[(count / 2)...], at: 1)
+  case "a": _ = AnswerJudge(Challenge("?", first)).verdict(on: second)
+  case "l": _ = LaTeX.convert(text)
+  case "p": _ = Protobuf(bytes).messages(1)
+  case "n": _ = NumberFormat(first).text(for: Double(second) ?? 1234.5)
+  case "x": try? XML.parse(bytes, file: "") { _ in }
+  case "e": _ = EventRecord(line: text).map { CardHistory([$0.event]).schedule(using: MemoryModel()) }
+  case "o": _ = ConfigFile(text: text)
+  case "t":
+    let type = NoteType(
+      id: 0, name: "", fields: ["F"], templates: [NoteType.Template(name: "", question: first, answer: first)],
+      css: first)
+    var collector = CardCollector(format: "", path: "")
+    try? NoteRenderer(type).add(
+      AnkiNote(guid: "g", type: "", tags: [], fields: [second], cards: [AnkiNote.Card(ordinal: 0, deck: "")]), line: 1,
+      to: &collector)
+  case let letter:
+    _ = try? DeckFile.read(text: text, path: "/nowhere/d." + (["m": "md", "c": "csv", "j": "json"][letter] ?? "txt"))
+  }
+  return 0
+}

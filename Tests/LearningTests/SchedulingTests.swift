@@ -1,0 +1,100 @@
+import DeckFiles
+import Platform
+import TestSupport
+import Testing
+
+@testable import Learning
+
+@Suite struct SchedulingTests {
+  @Test func allVectorsMatch() throws {
+    let vectors = try JSON(parsing: #require(Files.text(of: fixture("fsrs-vectors.json"))).text)
+    func number(_ json: JSON?) -> Double { json.flatMap { Double($0.encoded) } ?? .nan }
+    let cases = try #require(vectors["cases"]).elements
+    #expect(cases.count == 200)
+    for history in cases {
+      let model = MemoryModel(vectors["parameter_sets"]![history["parameters"]!.text!]!.elements.map(number))
+      var memory: Memory?
+      for step in history["steps"]!.elements.map(\.elements) {
+        let next = model.next(memory, grade: Grade(rawValue: step[0].integer!)!, after: step[1].integer!)
+        let interval = model.interval(stability: next.stability, retention: number(history["desired_retention"]))
+        for (ours, theirs) in zip([next.stability, next.difficulty, interval], step[3...].map(number)) {
+          #expect(abs(ours / theirs - 1) < 0.0005, "\(history["name"]!.encoded)")
+        }
+        memory = next
+      }
+    }
+  }
+
+  @Test func fuzzHasAnkisRangesAndIsTheSameEverywhere() {
+    #expect([2, 10, 100].map { Scheduler.range(around: $0, least: 1) } == [2...2, 8...12, 93...107])
+    let scheduler = Scheduler(model: MemoryModel(), retention: 0.9)
+    #expect(scheduler.intervals(Schedule(), on: Day(0), fuzz: nil) == [.again: 0, .hard: 1, .good: 2, .easy: 8])
+    var random = SeededRandom(seed: 0)
+    #expect(random.next() == 0xE220_A839_7B1D_CDAF)
+    #expect(
+      Set((0..<50).map { scheduler.intervals(for: CardID("\($0)"), Schedule(), on: Day(0))[.easy] }) == Set(6...10))
+  }
+
+  @Test func daysTurnAtTheRolloverHourThroughDaylightSaving() {
+    // New York's clocks went forward at 07:00 UTC on 9 March 2025.
+    let offset: (Int) -> Int = { $0 < 1_741_503_600 ? -5 * 3600 : -4 * 3600 }
+    let night = Moment(milliseconds: 1_741_500_000_000, utcOffset: -5 * 3600)
+    #expect(night.timestamp == "2025-03-09T06:00:00.000Z")
+    #expect(night.day(rolloverHour: 4).description == "2025-03-08")
+    #expect(night.day(rolloverHour: 0).description == "2025-03-09")
+    #expect(night.nextRollover(hour: 4, offset: offset) == 1_741_507_200)
+  }
+
+  @Test func missedCardsComeLateAndTakeHalfAtMost() {
+    func ids(_ text: String) -> [CardID] { text.map { CardID(String($0)) } }
+    #expect(Waiting(due: ids("ab"), missed: ids("123456"), new: ids("cdefg")).deal(size: 8) == ids("abc1d234"))
+    #expect(Waiting(missed: ids("123456"), new: ids("a")).deal(size: 4) == ids("a123"))
+  }
+
+  /// A learner who forgets much faster than the defaults suppose.
+  let truth = MemoryModel(MemoryModel.defaults.enumerated().map { [2: 0.6, 8: 1.1, 20: 0.5][$0] ?? $1 })
+
+  func forgetfulHistory(cards: Int) -> TrainingSet {
+    var (random, set) = (SeededRandom(seed: 3), TrainingSet())
+    for _ in 0..<cards {
+      var answers = [
+        Answer(Bool.random(using: &random) ? .good : .again, on: Day(.random(in: 0..<100, using: &random)))
+      ]
+      for _ in 0..<7 {
+        let gap = Int.random(in: 0...4, using: &random)
+        let recalls = random.fraction() < truth.retrievability(after: gap, stability: truth.replay(answers)!.stability)
+        answers.append(
+          Answer(
+            recalls ? [.hard, .good, .good, .easy].randomElement(using: &random)! : .again, on: answers.last!.day + gap)
+        )
+      }
+      set.add(answers)
+    }
+    return set
+  }
+
+  @Test func theGradientAgreesWithFiniteDifferences() {
+    let set = forgetfulHistory(cards: 40).weighted()
+    let total = set.cards.joined().reduce(0) { $0 + Double($1.weight) }
+    var (point, gradient, trail) = (MemoryModel.defaults, [Double](repeating: 0, count: 21), [Memory]())
+    point[7] = 0.05
+    gradient.withUnsafeMutableBufferPointer {
+      for steps in set.cards { MemoryModel(point).addGradient(of: steps, to: $0, trail: &trail) }
+    }
+    for index in point.indices {
+      let losses = [-1e-6, 1e-6].map { step in
+        set.loss(of: MemoryModel(point.enumerated().map { $1 + ($0 == index ? step : 0) })).weighted
+      }
+      #expect(abs((losses[1] - losses[0]) / 2e-6 - gradient[index] / total) < 1e-5, "w\(index)")
+    }
+  }
+
+  @Test func theOptimizerImprovesOnceAndNeedsEnoughHistory() throws {
+    let history = forgetfulHistory(cards: 400)
+    let fit = try #require(Optimizer.fit(history, improving: MemoryModel()))
+    let best = history.loss(of: truth).plain
+    #expect(fit.isBetter && fit.lossAfter - best < (fit.lossBefore - best) / 5)
+    #expect(Optimizer.fit(history, improving: fit.model)?.isBetter == false)
+    #expect(Optimizer.fit(forgetfulHistory(cards: 5), improving: MemoryModel()) == nil)
+  }
+}

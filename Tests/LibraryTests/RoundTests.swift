@@ -1,0 +1,99 @@
+import Learning
+import Library
+import TestSupport
+import Testing
+
+@Suite struct RoundTests {
+  @Test func leftScoresAndRightLeavesTheCardDue() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.answer("314")
+    #expect(learner.store.score == 2 && learner.store.round.size == 3 && learner.store.round.isFinished)
+    #expect(try learner.cards.prefix(2).map(\.schedule.due?.description) == ["2025-01-03", "2025-01-01"])
+    try learner.perform(.nextRound)
+    #expect(try learner.dealt == ["q2"])
+  }
+
+  @Test func undoReturnsTheCardTheScoreAndTheAllowance() throws {
+    let learner = try Learner(numberedDeck(2))
+    try learner.library.set(.newPerDay, to: "1", for: nil)
+    try learner.perform(.nextRound, .grade(.good), .nextRound)
+    #expect(learner.top == nil)
+    try learner.perform(.undo)
+    #expect(learner.top == "q1" && learner.store.score == 0)
+    #expect(try learner.library.outlook(for: learner.store.deck, extraNew: 0, on: learner.store.today).new == 1)
+    #expect(try learner.library.reviews() == [])
+    try learner.perform(.grade(.good), .moreNewCards)
+    #expect(learner.top == "q2")
+  }
+
+  @Test func laterAndSetAsideDoNotShrinkTheRound() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.perform(.later, .setAside)
+    #expect(
+      try learner.dealt == ["q3", "q1"] && learner.store.round.size == 3
+        && learner.cards.map(\.isActive) == [true, false, true])
+    try learner.perform(.undo, .undo)
+    #expect(try learner.dealt == ["q1", "q2", "q3"])
+  }
+
+  @Test func oneCardOfANoteADayAndANewDayWithoutARestart() throws {
+    let learner = try Learner("C: [Oslo] is in [Norway]", as: "d.md")
+    #expect(try learner.dealt == ["[...] is in Norway"] && learner.library.decks(at: learner.now)[0].outlook.new == 1)
+    try learner.perform(.grade(.good), .nextRound)
+    try learner.store.keepUp(with: Moment(milliseconds: Moment.noon().milliseconds + 15 * 3_600_000))
+    #expect(learner.top == nil)
+    try learner.store.keepUp(with: .noon(1))
+    #expect(try learner.dealt == ["Oslo is in [...]"])
+  }
+
+  @Test func answerFirstHasAScheduleOfItsOwn() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.perform(.grade(.good), .turn)
+    #expect(try learner.dealt == ["a2", "a3"] && learner.store.score == 1)
+    try learner.answer("3")
+    #expect(
+      try learner.library.reviews().map(\.card.isReversed) == [false, true] && learner.reviewCounts == [1, 0, 0])
+    try learner.perform(.undo, .undo)
+    #expect(learner.top == "q1" && !learner.library.settings(for: "d").isAnswerFirst)
+  }
+
+  @Test func cramRepeatsMissesAndLeavesTheScheduleAlone() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.perform(.cram, .grade(.good), .grade(.again))
+    #expect(
+      try learner.dealt == ["q3", "q2"] && learner.cards.allSatisfy(\.schedule.isNew) && learner.library.reviews() == []
+    )
+    try learner.perform(.cram)
+    #expect(try learner.dealt == ["q2", "q3", "q1"])
+  }
+
+  @Test func aClockThatJumpsBackDoesNoHarm() throws {
+    let learner = try Learner(numberedDeck(1))
+    try learner.perform(.grade(.again), .nextRound)
+    learner.now = .noon(-30)
+    try learner.answer("3")
+    #expect(try learner.library.reviews().map(\.grade) == [.again, .good])
+    #expect(try abs(#require(learner.cards[0].schedule.memory).stability - 0.2467) < 0.001)
+  }
+
+  @Test func resetStartsAfreshAndKeepsTheCount() throws {
+    let learner = try Learner(numberedDeck(2))
+    try learner.perform(.grade(.good), .setAside)
+    try learner.library.reset(deck: "d", at: learner.now)
+    #expect(
+      try learner.cards.allSatisfy { $0.schedule.isNew && $0.schedule.memory == nil && $0.isActive }
+        && learner.reviewCounts == [1, 0])
+  }
+
+  @Test func statistics() throws {
+    let learner = try Learner(numberedDeck(2))
+    for (day, keys) in [(0, "33"), (2, "31"), (3, "3")] {
+      learner.now = .noon(day)
+      try learner.perform(.nextRound)
+      try learner.answer(keys)
+    }
+    let statistics = try learner.library.statistics(at: .noon(4))
+    #expect(statistics.streak == 2 && statistics.total.reviews == 5 && statistics.total.retention == 2.0 / 3)
+    #expect(statistics.forecast.reduce(0, +) == 2)
+  }
+}

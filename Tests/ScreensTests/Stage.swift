@@ -1,0 +1,75 @@
+import Canvas
+import Gestures
+import Learning
+import Library
+import Screens
+import TestSupport
+import UnicodeText
+
+/// The app on a real library, with a clock that only the test moves.
+final class Stage {
+  let scratch = Scratch()
+  let library: Library
+  let app: App
+  private(set) var time = 0.0
+
+  init(
+    _ deck: String = numberedDeck(3), size: (Int, Int) = (80, 24), depth: ColorDepth = .direct, config: String = "",
+    welcomes: Bool = false
+  ) throws {
+    try scratch.write("home/config", config)
+    library = try scratch.library()
+    let opened = FlashDeck([try library.resolve(scratch.write("d.txt", deck), remembers: true)])
+    app = App(
+      library: library, start: welcomes ? .welcome(then: opened) : .study(opened, cram: false),
+      display: Display(depth: depth),
+      bounds: Rect(width: size.0, height: size.1), time: 0, now: .noon(), random: SeededRandom(seed: 1))
+    _ = app.render()
+  }
+
+  /// The screen's text, with the blocks of a card's edge as spaces.
+  var lines: [String] {
+    _ = app.render()
+    return app.grid.lines.map { line in
+      String(line.map { ("▀"..."▟").contains($0) ? " " : $0 }.reversed().drop { $0 == " " }.reversed())
+    }
+  }
+
+  /// The rows that have text, without their spacing.
+  var text: [String] { lines.map(\.collapsed).filter { !$0.isEmpty } }
+  var grades: [Int] { (try? library.reviews().map(\.grade.rawValue)) ?? [] }
+
+  func shows(_ words: String) -> Bool { lines.contains { $0.includes(words) } }
+
+  func place(of words: String) -> (column: Int, row: Int)? {
+    lines.enumerated().reversed().lazy.compactMap { row, line in line.cut(at: words).map { ($0.before.cellWidth, row) }
+    }.first
+  }
+
+  func wait(_ seconds: Double = 2) {
+    time += seconds
+    app.advance(time: time, now: .noon())
+    _ = app.render()
+  }
+
+  func press(_ keys: Key...) {
+    for key in keys { app.handle(.key(key)) }
+    wait()
+  }
+
+  func type(_ text: String) { for character in text { app.handle(.key(.character(character))) } }
+
+  func pointer(_ phase: PointerEvent.Phase, _ column: Int, _ row: Int, button: PointerEvent.Button = .left) {
+    app.handle(.pointer(PointerEvent(phase, at: Point(column: column, row: row), time: time, button: button)))
+  }
+
+  func drag(_ path: (Int, Int)..., holding: Bool = false, button: PointerEvent.Button = .left) {
+    pointer(.press, path[0].0, path[0].1, button: button)
+    if holding { wait(0.6) }
+    for step in path.dropFirst() { pointer(.move, step.0, step.1, button: button) }
+    pointer(.release, path.last!.0, path.last!.1, button: button)
+    wait()
+  }
+
+  func click(_ words: String) { if let place = place(of: words) { drag(place) } }
+}

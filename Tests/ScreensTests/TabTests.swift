@@ -1,0 +1,109 @@
+import Gestures
+import Learning
+import Screens
+import TestSupport
+import Testing
+import UnicodeText
+
+@Suite struct ChallengeTests {
+  func asked(_ stage: Stage) -> String { stage.text.first { $0.begins("q") }?.after("q") ?? "" }
+
+  @Test func aChoiceQuizByMouse() throws {
+    let stage = try Stage(config: "name = Aiko")
+    stage.click("Challenge")
+    for isRight in [true, false, true] {
+      let number = asked(stage)
+      stage.click(" a" + (isRight ? number : number == "1" ? "2" : "1"))
+      #expect(stage.shows("Correct") == isRight && stage.shows("Not quite") != isRight)
+      stage.drag((5, 10))
+    }
+    #expect(
+      stage.shows("Congratulations, Aiko!") && stage.shows("Score 2/3") && stage.shows("Play again")
+        && stage.grades == [])
+    stage.click("Practise the missed cards")
+    #expect(stage.shows("Remembered 0/1") && stage.shows("cram"))
+  }
+
+  @Test func aTypedAnswerShowsKanaAndCanBeOverruled() throws {
+    let stage = try Stage("school\tがっこう\n", config: "challenge_mode = typed")
+    stage.press(.tab)
+    stage.type("x kakkou")
+    stage.press(.control("a"), .delete, .delete, .end)
+    #expect(try stage.shows("かっこう") && stage.app.caret?.column == #require(stage.place(of: "kakkou")).column + 6)
+    stage.press(.enter)
+    #expect(stage.text.suffix(4).dropLast() == ["かっこう", "✗ Not quite", "The answer is: がっこう"])
+    let marked = try #require(stage.place(of: "がっこう"))
+    #expect(
+      [0, 2].map { stage.app.grid[marked.column + $0, marked.row].attributes.contains(.underline) } == [true, false])
+    stage.press("o", .enter)
+    #expect(stage.shows("Score 1/1"))
+  }
+
+  @Test func aMatchByDraggingAndByKeysKeepsItsBestTime() throws {
+    let stage = try Stage(config: "challenge_mode = match")
+    stage.press(.tab)
+    for (question, answer) in [("q1", "a2"), ("q1", "a1"), ("q2", "a2")] {
+      stage.drag(try #require(stage.place(of: question)), try #require(stage.place(of: answer)))
+    }
+    stage.press(.enter, .enter)
+    #expect(stage.shows("Score 2/3") && stage.shows("7.0 s · a new best time"))
+    #expect(stage.library.bestTime(for: FlashDeck(["d"]), pairs: 3) == 7)
+  }
+
+  @Test func speechGetsTheReading() throws {
+    let stage = try Stage("word,reading,meaning\n今日は,konnichiwa,hello\n", config: "language = ja")
+    stage.press("p")
+    #expect(stage.app.takeRequests() == [.speak("こんにちわ", language: "ja")])
+  }
+}
+
+@Suite struct TabTests {
+  @Test func theDeckTreeAndItsCards() throws {
+    let stage = try Stage(numberedDeck(12))
+    stage.press(.right, .tab, .tab, .down)
+    #expect(stage.text[1...4] == ["New Due Total", "All decks 11 1 12", "› d 11 1 12", "Japanese phrases 20 0 130"])
+    stage.press(.right, "/")
+    stage.type("A1")
+    #expect(stage.text[2...5] == ["q1 a1 due", "q10 a10 new", "q11 a11 new", "q12 a12 new"])
+    let row = try #require(stage.place(of: "q10")).row
+    stage.drag((40, row), (25, row))
+    #expect(stage.text[3] == "q10 a10 aside")
+    stage.drag((40, row), (55, row))
+    #expect(stage.app.takeRequests() == [.edit(Origin(file: "\(stage.scratch.path)/d.txt", line: 11))])
+  }
+
+  @Test func addingACardAndCorrectingAReading() throws {
+    let stage = try Stage("x1,y1\nx2,y2\n")
+    stage.press(.tab, .tab, .down, "a", "x", .enter, "y", .enter, .escape)
+    #expect(stage.scratch.read("d.txt") == "x1,y1\nx2,y2\nx,y\n")
+    stage.press("o", .right, .right)
+    #expect(stage.shows("y1  →  x1"))
+    stage.press("s", .backTab, .backTab)
+    #expect(stage.shows("y1") && !stage.shows("x1"))
+  }
+
+  @Test func settingsChangeByArrowsAndByTyping() throws {
+    let stage = try Stage()
+    stage.press(.backTab, .enter, "B", "o", .enter, .down, .right)
+    stage.click("round_size")
+    stage.press("x", .enter)
+    #expect(stage.shows("round_size cannot be '20x'"))
+    stage.press(.backspace, .backspace, .tab)
+    #expect(
+      stage.scratch.read("home/config")?.lines.prefix(4).sorted() == [
+        "appearance = light", "last_deck = d", "name = Bo", "round_size = 2",
+      ])
+  }
+
+  @Test func statsAreNeverADeadEnd() throws {
+    let stage = try Stage()
+    stage.click("Stats")
+    stage.click("Start learning")
+    stage.press(.left, .right)
+    stage.click("Stats")
+    #expect(stage.text[1] == "Streak 1 day (longest 1) Today 2 answers (2 in all)")
+    #expect(
+      stage.text.contains("Forecast 1 due today, 0 tomorrow")
+        && stage.text.contains { $0.begins("Wed") && $0.ends("■") })
+  }
+}
