@@ -4,6 +4,8 @@ extension Grid {
   /// Fills a box, with its edges drawn to an eighth of a cell, or to a half if `isCoarse`.
   package mutating func fill(_ box: RoundedBox, with color: Color, isCoarse: Bool) {
     let outline = Outline(box)
+    // Along a level edge, every cell is the same as the last.
+    var previous = (coverage: UInt64(0), behind: color, cell: Cell(on: color))
     for row in outline.rows.clamped(to: clip.rows) {
       // Where each of the row's eight slices starts and ends, in eighths of a column.
       var (starts, ends) = (SIMD8<Int>(repeating: .max / 2), SIMD8<Int>(repeating: .min / 2))
@@ -26,7 +28,10 @@ extension Grid {
         }
         guard coverage.nonzeroBitCount > 3 else { continue }
         let behind = colorSeen(column: column, row: row, outside: coverage)
-        put(Block.cell(covering: coverage, color, over: behind, isCoarse: isCoarse), column: column, row: row)
+        if coverage != previous.coverage || behind != previous.behind {
+          previous = (coverage, behind, Block.cell(covering: coverage, color, over: behind, isCoarse: isCoarse))
+        }
+        put(previous.cell, column: column, row: row)
       }
     }
   }

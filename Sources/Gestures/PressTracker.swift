@@ -4,13 +4,14 @@ package struct PressTracker<Action> {
     var touch: Touch
     var gesture: any Gesture<Action>
     var velocity: VelocityTracker = VelocityTracker()
+    var deadline: Double?
   }
 
   private var press: Press?
 
   package init() {}
 
-  package var deadline: Double? { press?.gesture.deadline }
+  package var deadline: Double? { press?.deadline }
 
   /// Starts a press. Cancel first: a press while one is down means that the release was lost.
   package mutating func begin(_ event: PointerEvent, capturing gesture: any Gesture<Action>) -> [Action] {
@@ -47,11 +48,13 @@ package struct PressTracker<Action> {
   }
 
   private mutating func send(_ phase: Touch.Phase, at time: Double) -> [Action] {
-    guard var current = press else { return [] }
+    guard var current = exchange(&press, with: nil) else { return [] }
     defer { press = current }
     current.touch.phase = phase
     current.touch.time = time
     current.touch.velocity = current.velocity.velocity(at: time)
-    return current.gesture.receive(current.touch)
+    let actions = current.gesture.receive(current.touch)
+    current.deadline = current.gesture.deadline
+    return actions
   }
 }

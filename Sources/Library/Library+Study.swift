@@ -68,7 +68,8 @@ extension Library: StudyLibrary {
   }
 
   package func card(_ id: CardID, in deck: FlashDeck) throws -> FlashCard? {
-    try guarded { try selection(for: deck).card(id) }
+    // The next card does not depend on the last answer, and need not wait for the index to take that in.
+    try guarded { try (unsettled.contains(id.base) ? selection(for: deck) : unsettledSelection(for: deck)).card(id) }
   }
 
   package func successor(of card: FlashCard, in deck: FlashDeck) throws -> CardID? {
@@ -99,8 +100,7 @@ extension Library: StudyLibrary {
     do { event = try history.append(kind, to: card.id, text: text, at: now) } catch {
       throw Self.explained(error, home: home)
     }
-    // The answer is safe now. An index that cannot follow it catches up at the next look.
-    try? catchUp(at: now)
+    unsettled.insert(card.id.base)
     return event
   }
 }

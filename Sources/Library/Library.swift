@@ -18,6 +18,8 @@ package final class Library {
   /// What each root's files gave when they were last looked at, by the root's name.
   private(set) var reports: [String: Indexer.Report] = [:]
   private var knownParts: [(part: DeckIndex.Part, root: DeckRoot)]?
+  /// The cards with events that the index has yet to take in.
+  var unsettled: Set<CardID> = []
   private var knownSettings: [String?: Settings] = [:]
   private var lastSelection: (deck: FlashDeck, selection: Selection)?
   /// The latest time that a caller has given, for the links that looking at a file may make.
@@ -59,6 +61,11 @@ package final class Library {
   func catchUp(at now: Moment) throws {
     self.now = now
     memoryModel = try guarded { try index.catchUp(with: history) }
+    unsettled = []
+  }
+
+  package func settle() throws {
+    if !unsettled.isEmpty { try catchUp(at: now) }
   }
 
   func updateConfig(_ change: (inout ConfigFile) -> Void) throws {
@@ -119,6 +126,11 @@ package final class Library {
   }
 
   func selection(for deck: FlashDeck) throws -> Selection {
+    try settle()
+    return try unsettledSelection(for: deck)
+  }
+
+  func unsettledSelection(for deck: FlashDeck) throws -> Selection {
     if let lastSelection, lastSelection.deck == deck { return lastSelection.selection }
     let roots = try roots(of: deck)
     for root in roots where reports[root.name] == nil { try look(at: root) }

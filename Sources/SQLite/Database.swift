@@ -105,7 +105,7 @@ package final class Database {
     }
   }
 
-  /// Lets a schema that names a collation of its own be read. Only names that are equal as bytes compare equal.
+  /// Lets a schema that names a collation of its own be read. It folds the case of ASCII letters only.
   package func tolerate(collation name: String) {
     sqlite3_create_collation(handle, name, SQLITE_UTF8, nil) { _, leftCount, left, rightCount, right in
       let order = sqlite3_strnicmp(

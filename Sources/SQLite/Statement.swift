@@ -34,7 +34,10 @@ package final class Statement {
     case .null: sqlite3_bind_null(handle, index)
     case .integer(let number): sqlite3_bind_int64(handle, index, Int64(number))
     case .real(let number): sqlite3_bind_double(handle, index, number)
-    case .text(let text): sqlite3_bind_text(handle, index, text, Int32(text.utf8.count), copying)
+    case .text(var text):
+      _ = text.withUTF8 { bytes in
+        bytes.withMemoryRebound(to: CChar.self) { sqlite3_bind_text(handle, index, $0.baseAddress, Int32($0.count), copying) }
+      }
     case .blob(let bytes): sqlite3_bind_blob(handle, index, bytes, Int32(bytes.count), copying)
     }
   }

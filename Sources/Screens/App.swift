@@ -73,7 +73,7 @@ package final class App {
 
   /// Does what was put off until a frame was on the screen.
   package func finishDeferredWork() {
-    if welcome == nil { context.attempt(context.store.count) }
+    if welcome == nil { context.finishDeferredWork() }
   }
 
   package func resize(to bounds: Rect) {

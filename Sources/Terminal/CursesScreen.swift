@@ -28,8 +28,10 @@ final class CursesScreen {
     if isKnown, Int(bitPattern: tigetstr("cup")) == 0 {
       throw Failure("this terminal cannot move its cursor; check TERM, which is '\(environment["TERM"] ?? "")'")
     }
-    if !isKnown { setenv("TERMINFO", TerminalDescription(hasDirectColor: hasDirectColor).terminfo, 1) }
-    let screen = kuchi_newterm(isKnown ? nil : TerminalDescription.name)
+    // Every terminal with 256 colours speaks our own entry, whose short strings curses expands much faster.
+    let usesOwnEntry = !isKnown || tigetnum("colors") >= 256
+    if usesOwnEntry { setenv("TERMINFO", TerminalDescription(hasDirectColor: hasDirectColor).terminfo, 1) }
+    let screen = kuchi_newterm(usesOwnEntry ? TerminalDescription.name : nil)
     // Editors and players must see the user's own setting.
     if let original = environment["TERMINFO"] { setenv("TERMINFO", original, 1) } else { unsetenv("TERMINFO") }
     guard screen != nil else { throw Failure("cannot start curses on this terminal; check TERM") }

@@ -1,4 +1,4 @@
-import UnicodeText
+
 
 /// A terminfo entry for the escape sequences that every modern terminal shares, compiled in memory as term(5)
 /// describes. It gives curses 24-bit colour, and a way to drive a terminal whose own entry is not installed.
@@ -9,7 +9,13 @@ struct TerminalDescription {
 
   /// The value for `TERMINFO` that makes curses load this entry.
   var terminfo: String {
-    "hex:" + compiled.map { ($0 < 16 ? "0" : "") + String($0, radix: 16) }.joined()
+    let digits = Array("0123456789abcdef".utf8)
+    var text = Array("hex:".utf8)
+    for byte in compiled {
+      text.append(digits[Int(byte >> 4)])
+      text.append(digits[Int(byte & 15)])
+    }
+    return String(decoding: text, as: UTF8.self)
   }
 
   /// String capabilities by their index in `term.h`.
@@ -41,7 +47,7 @@ struct TerminalDescription {
   }
 
   private var compiled: [UInt8] {
-    func shorts(_ values: [Int]) -> [UInt8] { values.flatMap { [UInt8($0 & 0xFF), UInt8($0 >> 8 & 0xFF)] } }
+    func shorts(_ values: [Int]) -> [UInt8] { values.map { Int16(truncatingIfNeeded: $0).littleEndian }.withUnsafeBytes { Array($0) } }
     let names = Array(Self.name.utf8) + [0]
     // am, xenl and msgr.
     let flags: [UInt8] = (0..<16).map { [1, 4, 14].contains($0) ? 1 : 0 }

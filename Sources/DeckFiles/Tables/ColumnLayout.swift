@@ -11,7 +11,7 @@ struct ColumnLayout {
   init(names: [String]?, rows: [TableRow], width: Int, options: ReadingOptions, path: String) throws {
     self.names = names
     roles = Array(repeating: nil, count: width)
-    let step = max(1, rows.count / 200)
+    let step = max(1, rows.count / 100)
     let sample = stride(from: 0, to: rows.count, by: step).map { rows[$0] }
     profiles = (0..<width).map { ColumnProfile($0, of: sample) }
     for (key, role) in [

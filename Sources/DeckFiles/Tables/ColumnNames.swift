@@ -59,7 +59,7 @@ enum ColumnNames {
       + "английский українська 日本語 英語 中国語 中文 汉语 英语 英文 日语 한국어 영어 العربية עברית en es fr de it pt ja jp zh ko ru nl "
       + "lithuanian latvian estonian slovak slovenian croatian serbian bulgarian icelandic bengali urdu tamil malay spagnolo "
       + "francese tedesco espanhol alemao spaans frans duits hiszpański niemiecki испанский немецкий французский українська")
-      .searchFolded.words)
+      .withoutAccents.pieces(" "))
   /// Names for what a column holds that say nothing about its side.
   private static let subjects: Set<String> = Set(
     ("country capital state city element symbol name date year event author title verb infinitive past participle noun plural "
@@ -69,7 +69,7 @@ enum ColumnNames {
     var known: [String: Meaning] = [:]
     for (role, groups) in roles {
       for (rank, group) in groups.enumerated() {
-        for name in group.searchFolded.words { known[name] = Meaning(role: role, rank: rank) }
+        for name in group.hiragana.withoutAccents.pieces(" ") { known[name] = Meaning(role: role, rank: rank) }
       }
     }
     for name in languages { known[name] = Meaning(isLanguage: true) }

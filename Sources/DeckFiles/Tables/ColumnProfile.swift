@@ -7,7 +7,7 @@ struct ColumnProfile {
   let filled: [String]
 
   init(_ column: Int, of rows: [TableRow]) {
-    cells = rows.map { String($0[column].unicodeScalars.prefix(200)) }
+    cells = rows.map { $0[column].utf8.count > 200 ? String($0[column].unicodeScalars.prefix(200)) : $0[column] }
     filled = cells.filter { !$0.isEmpty }
   }
 

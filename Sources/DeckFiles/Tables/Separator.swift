@@ -62,10 +62,14 @@ struct Separator: Equatable {
 
   /// The separator that splits most of the lines, and splits them most evenly. Nil if none splits any.
   static func guess(_ lines: some Collection<String>, suffix: String) -> Separator? {
-    let sample = withoutQuotedText(lines.lazy.filter { !$0.begins("# ") && !$0.begins("//") }.prefix(300))
+    let sample = withoutQuotedText(lines.lazy.filter { !$0.begins("# ") && !$0.begins("//") }.prefix(100))
       .map { TypedList.withoutBullet($0) ?? $0 }
+    let whole = sample.joined(separator: "\n")
     let scored = candidates.map { text, bonus -> (Separator, Double) in
       let separator = Separator(text)
+      guard (spellings[text] ?? [text]).contains(where: whole.includes) else { return (separator, -1) }
+      // Spaces are the last resort, and the dearest to try.
+      if text == " ", ["\t", ",", ";"].contains(where: { mark in sample.allSatisfy { $0.includes(mark) } }) { return (separator, -1) }
       let counts = sample.map { separator.cellCount(in: $0) }.filter { $0 > 1 }
       guard !counts.isEmpty else { return (separator, -1) }
       let coverage = Double(counts.count) / Double(sample.count)

@@ -4,6 +4,8 @@ package protocol DeckShelf: StudyLibrary {
   func decks(at now: Moment) throws -> [DeckSummary]
   /// Makes a deck the one that opens next time.
   func remember(_ deck: FlashDeck) throws
+  /// Does the bookkeeping for the answers just recorded, which would otherwise wait until it is needed.
+  func settle() throws
   /// Cards in file order, question-first.
   func cards(in deck: FlashDeck, skipping: Int, limit: Int) throws -> [FlashCard]
   func add(_ challenge: Challenge, to deck: String, at now: Moment) throws

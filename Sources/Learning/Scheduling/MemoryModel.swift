@@ -37,7 +37,7 @@ package struct MemoryModel: Equatable, Sendable {
   }
 
   package func retrievability(after days: Int, stability: Double) -> Double {
-    pow(1 + factor * Double(days) / stability, -w[20])
+    exp(-w[20] * log(1 + factor * Double(days) / stability))
   }
 
   /// The days until recall falls to `retention`.

@@ -149,39 +149,40 @@ final class HistoryStore {
   }
 
   /// The card and every card linked to it, with all their events in the order of their keys.
-  func linked(to card: CardID) throws -> (ids: [CardID], events: [Event]) {
+  /// A caller that knows the card's `key` spares a look-up.
+  func linked(to card: CardID, key: Int? = nil) throws -> (ids: [CardID], events: [Event]) {
     var (ids, events, next) = ([card.base], [Event](), 0)
     while let id = ids[safe: next] {
-      let own = try self.events(of: id)
+      let own = try self.events(of: id, key: id == card ? key : nil)
       for case .link(let other) in own.lazy.map(\.kind) where !ids.contains(other.base) { ids.append(other.base) }
-      events += try card.isReversed ? self.events(of: id.reversed) : own
+      let facing = try card.isReversed ? self.events(of: id.reversed) : own
+      events = events.isEmpty ? facing : events + facing
       next += 1
     }
     if ids.count > 1 { events.sort { ($0.time, $0.card) < ($1.time, $1.card) } }
     return (ids.map { card.isReversed ? $0.reversed : $0 }.sorted(), events)
   }
 
-  func events(of card: CardID) throws -> [Event] {
-    guard let key = try key(of: card) else { return [] }
+  private func events(of card: CardID, key known: Int? = nil) throws -> [Event] {
+    guard let key = try known ?? key(of: card) else { return [] }
     return try database.all(Self.selection, .integer(key)) { Self.record(of: card, $0).event }
   }
 
-  func cards(changedAfter revision: Int) throws -> [CardID] {
+  private func cards(changedAfter revision: Int) throws -> [(id: CardID, key: Int?)] {
     try database.all(
-      "SELECT id FROM cards WHERE key IN (SELECT card FROM changes WHERE revision > ?)", .integer(revision)
-    ) { CardID($0.text(0)) }
+      "SELECT id, key FROM cards WHERE key IN (SELECT card FROM changes WHERE revision > ?)", .integer(revision)) { (CardID($0.text(0)), $0.integer(1)) }
   }
 
   /// Visits each card's history once, however many ids it has had.
   func forEachHistory(changedAfter revision: Int = 0, _ visit: ([CardID], CardHistory) throws -> Void) throws {
     var visited: Set<CardID> = []
-    func take(_ card: CardID) throws {
+    func take(_ card: CardID, key: Int?) throws {
       guard card != Self.noCard, !visited.contains(card) else { return }
-      let (ids, events) = try linked(to: card)
+      let (ids, events) = try linked(to: card, key: key)
       if ids.count > 1 || card.isReversed { visited.formUnion(ids) }
       if !events.isEmpty { try visit(ids, CardHistory(events)) }
       // A new link joins the two answer-first histories as well.
-      if ids.count > 1 { try take(card.reversed) }
+      if ids.count > 1 { try take(card.reversed, key: nil) }
     }
     try database.snapshot { try cards(changedAfter: revision).forEach(take) }
   }
@@ -192,8 +193,8 @@ final class HistoryStore {
   }
 
   func forEachRecord(after revision: Int, _ visit: (EventRecord) throws -> Void) throws {
-    for card in try cards(changedAfter: revision) {
-      try database.forEach(Self.selection + " AND revision > ?", Value(try key(of: card)), .integer(revision)) {
+    for (card, key) in try cards(changedAfter: revision) {
+      try database.forEach(Self.selection + " AND revision > ?", Value(key), .integer(revision)) {
         try visit(Self.record(of: card, $0))
       }
     }

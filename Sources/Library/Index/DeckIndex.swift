@@ -28,6 +28,7 @@ final class DeckIndex {
   }
 
   private static let version: Int = 1
+  private static let hashIndex: String = "CREATE INDEX cards_by_hash ON cards (hash)"
   /// A card's key is its source's key followed by its place in the file. `hash` is that of its id, and the schedule
   /// of the answer-first card is under the complement of it. Due days are copied into `cards` so that one covering
   /// index deals a round.
@@ -38,7 +39,7 @@ final class DeckIndex {
     CREATE TABLE cards (key INTEGER PRIMARY KEY, search TEXT, part INTEGER, hash INTEGER, note INTEGER, active INTEGER,
       due INTEGER, due_reversed INTEGER, line INTEGER, id TEXT, question TEXT, answer TEXT, pronunciation TEXT,
       tags TEXT, tag_keys TEXT, extras TEXT);
-    CREATE INDEX cards_by_hash ON cards (hash);
+    \(hashIndex);
     CREATE INDEX cards_by_due ON cards (part, due, key, note, active) WHERE active;
     CREATE INDEX cards_by_due_reversed ON cards (part, due_reversed, key, note, active)
       WHERE active AND due_reversed IS NOT NULL;
@@ -56,7 +57,8 @@ final class DeckIndex {
   init(path: String?) throws {
     database = try Database(path: path ?? ":memory:")
     database.defineIncludes()
-    try database.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF")
+    // The log is folded in when kuchi ends, rather than between a large file and its first card.
+    try database.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 20000")
     guard try database.integer("PRAGMA user_version") != Self.version else { return }
     try database.execute("PRAGMA synchronous = OFF")
     try database.useWriteAheadLog()
@@ -108,26 +110,30 @@ final class DeckIndex {
         .integer(problems.count)) ?? 0
     try clear(source: source)
     let insertion = try database.prepare("INSERT INTO cards VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)")
-    let hashes = cards.map { Self.hash(of: $0.id) }
+    let hashes = cards.indices.map { Self.hash(of: cards[$0].id) }
     let standings = try standings(of: hashes)
     var (sizes, part): ([String: Int], (name: String, key: Int)?) = ([:], nil)
-    for (position, card) in cards.enumerated() {
+    // Sorting the hashes once is quicker than inserting them at random, unless the index is large already.
+    let rebuildsIndex = try cards.count > 10000 && cards.count > database.integer("SELECT sum(size) FROM parts") ?? 0
+    if rebuildsIndex { try database.execute("DROP INDEX cards_by_hash") }
+    for position in cards.indices {
+      let (deck, challenge, hash) = (cards[position].deck, cards[position].challenge, hashes[position])
       // A part's key comes from its name, so that it outlives another kuchi's reading of the same file.
-      if part?.name != card.deck { part = (card.deck, Self.partKey(source: source, name: card.deck)) }
-      sizes[card.deck, default: 0] += 1
-      let (hash, challenge) = (hashes[position], card.challenge)
+      if part?.name != deck { part = (deck, Self.partKey(source: source, name: deck)) }
+      sizes[deck, default: 0] += 1
       let (standing, reversedDue) = (standings[hash] ?? (nil, true), standings[~hash]?.due)
-      let tags = card.tags.isEmpty ? nil : card.tags.joined(separator: " ")
+      let tags = cards[position].tags.isEmpty ? nil : cards[position].tags.joined(separator: " ")
+      let (id, note, line) = (cards[position].id, cards[position].note, cards[position].origin.line)
       try insertion.run([
         .integer(source << 24 + position), .text(CardCoding.searchText(of: challenge)), Value(part?.key),
         .integer(hash),
-        .integer(card.note ?? hash), Value(standing.isActive), Value(standing.due), Value(reversedDue),
-        .integer(card.origin.line),
-        .text(card.id.description),
+        .integer(note ?? hash), Value(standing.isActive), Value(standing.due), Value(reversedDue),
+        .integer(line), .text(id.description),
         .text(challenge.question.text), .text(challenge.answer.text), Value(challenge.pronunciation), Value(tags),
         Value(tags.map { " \($0.caseFolded) " }), Value(CardCoding.extras(of: challenge)),
       ])
     }
+    if rebuildsIndex { try database.execute(Self.hashIndex) }
     for (name, size) in sizes {
       try database.run(
         "INSERT INTO parts VALUES (?, ?, ?, ?)", .integer(Self.partKey(source: source, name: name)), .integer(source),

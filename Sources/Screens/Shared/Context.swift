@@ -34,6 +34,7 @@ final class Context {
   private(set) var settings: Settings
   private(set) var theme: Theme
   private var themedDisplay: Display
+  private var unremembered: FlashDeck?
   var requests: [Request] = []
   /// A message that stays until the next key or press.
   var notice: String?
@@ -76,8 +77,15 @@ final class Context {
     attempt {
       try store.open(deck, cram: cram, at: now)
       show(.learn)
-      try library.remember(deck)
+      unremembered = deck
     }
+  }
+
+  /// Does what was put off until a frame was on the screen.
+  func finishDeferredWork() {
+    if let deck = exchange(&unremembered, with: nil) { attempt { try library.remember(deck) } }
+    attempt(library.settle)
+    attempt(store.count)
   }
 
   func edit(_ card: FlashCard) {

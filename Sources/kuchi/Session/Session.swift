@@ -35,6 +35,7 @@ final class Session {
   /// Returns the signal that ended the session, or nil if the learner quit.
   func run(notices: [String]) -> Int32? {
     defer {
+      app.finishDeferredWork()
       terminal.leave()
       player.stop()
 
@@ -44,9 +45,10 @@ final class Session {
     draw()
     startSync()
     while true {
-      app.finishDeferredWork()
       // While the terminal is behind, frames are dropped, and the latest is drawn once it has caught up.
       let isBehind = !terminal.acceptsOutput
+      if !isBehind { draw() }
+      app.finishDeferredWork()
       if !isBehind { draw() }
       let events = terminal.wait(until: deadline(isBehind: isBehind), orWritable: isBehind) { Clock.uptime }
 
