@@ -36,7 +36,9 @@ package final class Statement {
     case .real(let number): sqlite3_bind_double(handle, index, number)
     case .text(var text):
       _ = text.withUTF8 { bytes in
-        bytes.withMemoryRebound(to: CChar.self) { sqlite3_bind_text(handle, index, $0.baseAddress, Int32($0.count), copying) }
+        bytes.withMemoryRebound(to: CChar.self) {
+          sqlite3_bind_text(handle, index, $0.baseAddress, Int32($0.count), copying)
+        }
       }
     case .blob(let bytes): sqlite3_bind_blob(handle, index, bytes, Int32(bytes.count), copying)
     }

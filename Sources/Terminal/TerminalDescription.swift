@@ -1,5 +1,3 @@
-
-
 /// A terminfo entry for the escape sequences that every modern terminal shares, compiled in memory as term(5)
 /// describes. It gives curses 24-bit colour, and a way to drive a terminal whose own entry is not installed.
 struct TerminalDescription {
@@ -47,7 +45,9 @@ struct TerminalDescription {
   }
 
   private var compiled: [UInt8] {
-    func shorts(_ values: [Int]) -> [UInt8] { values.map { Int16(truncatingIfNeeded: $0).littleEndian }.withUnsafeBytes { Array($0) } }
+    func shorts(_ values: [Int]) -> [UInt8] {
+      values.map { Int16(truncatingIfNeeded: $0).littleEndian }.withUnsafeBytes { Array($0) }
+    }
     let names = Array(Self.name.utf8) + [0]
     // am, xenl and msgr.
     let flags: [UInt8] = (0..<16).map { [1, 4, 14].contains($0) ? 1 : 0 }

@@ -54,7 +54,12 @@ def main(job: str, path: str, package: str = "") -> None:
         import_package(collection, package)
         compute_memory_states(collection)
     elif job == "optimize":
-        arguments = {"current_params": [], "ignore_revlogs_before_ms": 0, "num_of_relearning_steps": 1, "health_check": False}
+        arguments = {
+            "current_params": [],
+            "ignore_revlogs_before_ms": 0,
+            "num_of_relearning_steps": 1,
+            "health_check": False,
+        }
         assert collection._backend.compute_fsrs_params(search="", **arguments).params
     measured = {"answer": answer, "search": search}.get(job)
     print(measured(collection) if measured else time.perf_counter() - start)

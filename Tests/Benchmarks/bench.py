@@ -63,7 +63,9 @@ def bench_launch(kuchi: str, scratch: Path) -> None:
 
 
 def bench_drag(kuchi: str, scratch: Path) -> None:
-    for (size, cpu_limit, latency_limit), colors in itertools.product([((80, 24), 0.4, 2), ((200, 60), 1.5, 4)], ["", "truecolor"]):
+    for (size, cpu_limit, latency_limit), colors in itertools.product(
+        [((80, 24), 0.4, 2), ((200, 60), 1.5, 4)], ["", "truecolor"]
+    ):
         print(f"Dragging at {size[0]}x{size[1]}, {colors or '256 colours'}")
         session = Session(kuchi, scratch / "home", "Japanese phrases", size=size, COLORTERM=colors)
         session.until(FIRST_CARD)
@@ -97,7 +99,11 @@ def bench_drag(kuchi: str, scratch: Path) -> None:
 
 def bench_lists(kuchi: str, scratch: Path) -> None:
     print("Word lists, launch to first card")
-    small, large, homes = scratch / "small.csv", scratch / "large.csv", (scratch / f"list{n}" for n in itertools.count())
+    small, large, homes = (
+        scratch / "small.csv",
+        scratch / "large.csv",
+        (scratch / f"list{n}" for n in itertools.count()),
+    )
     write_list(small, 1000)
     write_list(large, 100_000)
 
@@ -140,7 +146,12 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
     run(kuchi, home, "config", "motion", "reduced")
     theirs, ours = median(anki_launch(collection) for _ in range(7)), launch(kuchi, lambda: home, "Bench")
     report("first card", ours, "ms", target(min(12, theirs / 30)), theirs)
-    report("first card over kuchi --version", ours / launch(kuchi, lambda: home, "--version", marker="kuchi"), "x", target(2))
+    report(
+        "first card over kuchi --version",
+        ours / launch(kuchi, lambda: home, "--version", marker="kuchi"),
+        "x",
+        target(2),
+    )
 
     run(kuchi, home, "config", "round_size", "200")
     session = Session(kuchi, home, "Bench")

@@ -40,12 +40,37 @@ def write_package(path: Path, count: int) -> None:
     for table, columns in TABLES.items():
         db.execute(f"create table {table} (id integer primary key, {columns})")
     db.execute("create table graves (usn, oid, type)")
-    fields = [{"name": name, "ord": n, "sticky": False, "rtl": False, "font": "Arial", "size": 20} for n, name in enumerate(["Front", "Back"])]
+    fields = [
+        {"name": name, "ord": n, "sticky": False, "rtl": False, "font": "Arial", "size": 20}
+        for n, name in enumerate(["Front", "Back"])
+    ]
     template = {"name": "Card 1", "ord": 0, "qfmt": "{{Front}}", "afmt": "{{FrontSide}}<hr id=answer>{{Back}}"}
-    model = {"id": 7, "name": "Words", "type": 0, "mod": 0, "usn": 0, "sortf": 0, "did": None, "css": "", "flds": fields, "tmpls": [template]}
+    model = {
+        "id": 7,
+        "name": "Words",
+        "type": 0,
+        "mod": 0,
+        "usn": 0,
+        "sortf": 0,
+        "did": None,
+        "css": "",
+        "flds": fields,
+        "tmpls": [template],
+    }
     today = {key: [0, 0] for key in ["lrnToday", "revToday", "newToday", "timeToday"]}
     deck = {"id": 8, "name": "Bench", "usn": 0, "collapsed": False, "dyn": 0, "conf": 1, **today}
-    preset = {"id": 1, "name": "Default", "mod": 0, "usn": 0, "maxTaken": 60, "autoplay": True, "timer": 0, "new": {}, "rev": {}, "lapse": {}}
+    preset = {
+        "id": 1,
+        "name": "Default",
+        "mod": 0,
+        "usn": 0,
+        "maxTaken": 60,
+        "autoplay": True,
+        "timer": 0,
+        "new": {},
+        "rev": {},
+        "lapse": {},
+    }
     documents = [{"schedVer": 2, "creationOffset": 0}, {"7": model}, {"8": deck}, {"1": preset}, {}]
     db.execute("insert into col values (1,?,0,0,11,0,0,0,?,?,?,?,?)", (created, *map(json.dumps, documents)))
     for number, (question, _, answer) in enumerate(words(count)):
@@ -60,8 +85,13 @@ def write_package(path: Path, count: int) -> None:
             stamp = (created + day * DAY + 3600) * 1000 + number * 20
             db.execute("insert into revlog values (?,?,0,?,?,0,2500,4000,?)", (stamp, key, rating, gap, kind))
             day += gap
-        db.execute("insert into notes values (?,?,7,?,0,'',?,?,0,0,'')", (key, f"g{rng.getrandbits(48):x}", created, f"{question}\x1f{answer}", question))
-        db.execute("insert into cards values (?,?,8,0,?,0,2,2,?,?,2500,10,0,0,0,0,0,'')", (key, key, created, due, interval))
+        db.execute(
+            "insert into notes values (?,?,7,?,0,'',?,?,0,0,'')",
+            (key, f"g{rng.getrandbits(48):x}", created, f"{question}\x1f{answer}", question),
+        )
+        db.execute(
+            "insert into cards values (?,?,8,0,?,0,2,2,?,?,2500,10,0,0,0,0,0,'')", (key, key, created, due, interval)
+        )
     db.commit()
     db.close()
     with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as package:

@@ -17,7 +17,9 @@ def environment(home: Path, **extra: str) -> dict[str, str]:
 
 
 def run(kuchi: str, home: Path, *arguments: object) -> str:
-    return subprocess.run([kuchi, *map(str, arguments)], env=environment(home), check=True, capture_output=True, text=True).stdout
+    return subprocess.run(
+        [kuchi, *map(str, arguments)], env=environment(home), check=True, capture_output=True, text=True
+    ).stdout
 
 
 def mouse(code: int, column: int, row: int, final: str = "M") -> bytes:
@@ -25,12 +27,20 @@ def mouse(code: int, column: int, row: int, final: str = "M") -> bytes:
 
 
 class Session:
-    def __init__(self, kuchi: str, home: Path, *arguments: object, size: tuple[int, int] = (80, 24), **env: str) -> None:
+    def __init__(
+        self, kuchi: str, home: Path, *arguments: object, size: tuple[int, int] = (80, 24), **env: str
+    ) -> None:
         self.master, slave = os.openpty()
         self.resize(*size)
-        actions = [(os.POSIX_SPAWN_OPEN, 0, os.ttyname(slave), os.O_RDWR, 0), (os.POSIX_SPAWN_DUP2, 0, 1), (os.POSIX_SPAWN_DUP2, 0, 2)]
+        actions = [
+            (os.POSIX_SPAWN_OPEN, 0, os.ttyname(slave), os.O_RDWR, 0),
+            (os.POSIX_SPAWN_DUP2, 0, 1),
+            (os.POSIX_SPAWN_DUP2, 0, 2),
+        ]
         self.started = time.perf_counter()
-        self.pid = os.posix_spawn(kuchi, [kuchi, *map(str, arguments)], environment(home, **env), file_actions=actions, setsid=True)
+        self.pid = os.posix_spawn(
+            kuchi, [kuchi, *map(str, arguments)], environment(home, **env), file_actions=actions, setsid=True
+        )
         self.slave = slave
 
     def resize(self, columns: int, rows: int) -> None:
@@ -62,8 +72,9 @@ class Session:
         return int(Path(f"/proc/{self.pid}/schedstat").read_text().split()[0]) / 1e9
 
     def status(self, field: str) -> int:
+        """A process that has just ended has no memory to report."""
         lines = Path(f"/proc/{self.pid}/status").read_text().splitlines()
-        return next(int(line.split()[1]) for line in lines if line.startswith(field + ":"))
+        return next((int(line.split()[1]) for line in lines if line.startswith(field + ":")), 0)
 
     def megabytes(self, field: str = "VmHWM") -> float:
         return self.status(field) / 1024

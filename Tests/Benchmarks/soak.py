@@ -15,7 +15,22 @@ from pathlib import Path
 from collection import write_list
 from session import Session, mouse, run
 
-SPECIAL: list[bytes] = [b"\r", b"\r", b"\t", b"\x1b[Z", b"\x1b[A", b"\x1b[B", b"\x1b[B", b"\x1b[C", b"\x1b[D", b"\x1b[6~", b"\x1b[H", b"\x7f", b"\x15", b"\x1b\x1b[I"]
+SPECIAL: list[bytes] = [
+    b"\r",
+    b"\r",
+    b"\t",
+    b"\x1b[Z",
+    b"\x1b[A",
+    b"\x1b[B",
+    b"\x1b[B",
+    b"\x1b[C",
+    b"\x1b[D",
+    b"\x1b[6~",
+    b"\x1b[H",
+    b"\x7f",
+    b"\x15",
+    b"\x1b\x1b[I",
+]
 # Not q, which quits.
 LETTERS: str = " 1234ulstrpeo+-?mcndaxy/あ語é"
 
@@ -27,7 +42,16 @@ def events(rng: random.Random, size: tuple[int, int]) -> list[bytes]:
     if kind < 0.75:
         return [rng.choice(LETTERS).encode()]
     if kind < 0.8:
-        return [rng.choice([b"\x1b[O", b"\xff\xc3", b"\x1b[200~pasted\x1b[31m\ntext\x1b[201~", mouse(rng.choice([64, 65, 66, 80, 81]), 9, 9)])]
+        return [
+            rng.choice(
+                [
+                    b"\x1b[O",
+                    b"\xff\xc3",
+                    b"\x1b[200~pasted\x1b[31m\ntext\x1b[201~",
+                    mouse(rng.choice([64, 65, 66, 80, 81]), 9, 9),
+                ]
+            )
+        ]
     # Never the bottom row, where a label quits.
     button, column, row = rng.choice([0, 0, 0, 2, 8]), rng.randrange(size[0]), rng.randrange(size[1] - 1)
     reports = [mouse(button, column, row)]
@@ -49,7 +73,9 @@ def check_history(kuchi: str, home: Path) -> int:
         assert database.execute("pragma integrity_check").fetchall() == [("ok",)]
     history, cards = json.loads(run(kuchi, home, "history", "--json")), json.loads(run(kuchi, home, "cards", "--json"))
     counts = Counter(review["card"] for review in history)
-    assert history and all(card["reviews"] == counts[card["id"]] for card in cards), "the index and the history disagree"
+    assert history and all(card["reviews"] == counts[card["id"]] for card in cards), (
+        "the index and the history disagree"
+    )
     for file in home.glob("index.sqlite*"):
         file.unlink()
     assert json.loads(run(kuchi, home, "cards", "--json")) == cards, "a rebuilt index gives other schedules"
@@ -86,10 +112,13 @@ def main(kuchi: str, total: str = "100000", seed: str = "1") -> None:
                 continue
             assert not is_silent, "kuchi does not answer Ctrl+L, so it has hung"
             if since_start > 3000:
-                baseline = baseline or session.megabytes("RssAnon")
-                growth, longest = max(growth, session.megabytes("RssAnon") - baseline), max(longest, since_start)
+                memory = session.megabytes("RssAnon")
+                baseline = baseline or memory
+                growth, longest = max(growth, memory - baseline), max(longest, since_start)
         session.close()
-        print(f"{sent} events, {check_history(kuchi, home)} reviews; memory grew {growth:.1f} MB at most, in runs of up to {longest} events")
+        print(
+            f"{sent} events, {check_history(kuchi, home)} reviews; memory grew {growth:.1f} MB at most, in runs of up to {longest} events"
+        )
         assert growth < 8, "memory keeps growing"
 
 

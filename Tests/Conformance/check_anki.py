@@ -31,7 +31,9 @@ def as_anki_sees(package: Path) -> dict[str, dict]:
             "deck": collection.decks.name(card.did),
             "due": due if card.type else None,
             "active": card.queue != -1,
-            "reviews": collection.db.scalar("select count() from revlog where cid = ? and ease > 0 and not (type = 3 and factor = 0)", key),
+            "reviews": collection.db.scalar(
+                "select count() from revlog where cid = ? and ease > 0 and not (type = 3 and factor = 0)", key
+            ),
             "stability": collection.compute_memory_state(key).stability,
         }
     assert not collection.media.check().missing, "media is missing"
@@ -42,15 +44,23 @@ def as_anki_sees(package: Path) -> dict[str, dict]:
 def differences(kuchi: str, home: Path) -> list[str]:
     run(kuchi, home, "export", "--output", home / "out.apkg")
     built_in = {deck["name"] for deck in json.loads(run(kuchi, home, "decks", "--json")) if deck["path"] is None}
-    ours = {card["id"]: card for card in json.loads(run(kuchi, home, "cards", "--json")) if card["deck"] not in built_in}
+    ours = {
+        card["id"]: card for card in json.loads(run(kuchi, home, "cards", "--json")) if card["deck"] not in built_in
+    }
     theirs = {name: card for name, card in as_anki_sees(home / "out.apkg").items() if not name.endswith("/r")}
     faults = [f"{name}: only one side has it" for name in ours.keys() ^ theirs.keys()]
     for name in ours.keys() & theirs.keys():
         stability = theirs[name].pop("stability")
-        faults += [f"{name}: {key} is {ours[name][key]} here, {value} in Anki" for key, value in theirs[name].items() if ours[name][key] != value]
+        faults += [
+            f"{name}: {key} is {ours[name][key]} here, {value} in Anki"
+            for key, value in theirs[name].items()
+            if ours[name][key] != value
+        ]
         if abs((stability or 0) - (ours[name]["stability"] or 0)) > 0.01 * (stability or 0):
             faults.append(f"{name}: stability is {ours[name]['stability']} here, {stability} in Anki")
-    print(f"{home.name}: {len(ours)} cards, {sum(card['reviews'] for card in ours.values())} reviews, {len(faults)} differences")
+    print(
+        f"{home.name}: {len(ours)} cards, {sum(card['reviews'] for card in ours.values())} reviews, {len(faults)} differences"
+    )
     return faults
 
 
@@ -65,7 +75,7 @@ def main(kuchi: str, *packages: str) -> int:
         for source in [scratch / "words.csv", scratch / "generated.apkg", *map(Path, packages)]:
             home = scratch / "homes" / source.name
             session = Session(kuchi, home, source)
-            session.until("Remembered 0/")
+            session.until("reveal")
             session.send(b"3142s3u13r33")
             session.drain(1)
             session.close()

@@ -40,7 +40,9 @@ def main(dist: str) -> None:
         unpacked = next(scratch.glob("kuchi-*/bin/kuchi"))
         answers_a_card([str(unpacked)], unpacked, scratch / "tarball")
         subprocess.run(["git", "clone", "--quiet", checkout.as_uri(), "checkout"], check=True)
-        answers_a_card(["/usr/bin/make", "-C", "checkout", "run"], scratch / "checkout/.build/release/kuchi", scratch / "clone")
+        answers_a_card(
+            ["/usr/bin/make", "-C", "checkout", "run"], scratch / "checkout/.build/release/kuchi", scratch / "clone"
+        )
 
 
 if __name__ == "__main__":

@@ -89,6 +89,14 @@ import Testing
     }
   }
 
+  @Test func aStartingStabilityAtItsBoundStillHasAGradient() {
+    var (set, gradient, trail) = (TrainingSet(), [Double](repeating: 0, count: 21), [Memory]())
+    set.add([Answer(.again, on: Day(0)), Answer(.good, on: Day(1))])
+    let model = MemoryModel([0] + MemoryModel.defaults.dropFirst())
+    gradient.withUnsafeMutableBufferPointer { model.addGradient(of: set.weighted().cards[0], to: $0, trail: &trail) }
+    #expect(gradient[0] < 0)
+  }
+
   @Test func theOptimizerImprovesOnceAndNeedsEnoughHistory() throws {
     let history = forgetfulHistory(cards: 400)
     let fit = try #require(Optimizer.fit(history, improving: MemoryModel()))

@@ -18,16 +18,24 @@ FONTS: list[str] = ["-fa", "DejaVu Sans Mono", "-fd", "Noto Sans Mono CJK JP", "
 class Xterm:
     """An xterm on a display of its own, driven by xdotool."""
 
-    def __init__(self, command: list[str], env: dict[str, str], size: str = "80x24", background: str = "#1e2028") -> None:
+    def __init__(
+        self, command: list[str], env: dict[str, str], size: str = "80x24", background: str = "#1e2028"
+    ) -> None:
         self.server = subprocess.Popen(
             ["Xvfb", "-displayfd", "1", "-dpi", "96", "-screen", "0", "2000x1400x24"],
-            stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+            text=True,
         )
         self.env = {**os.environ, "DISPLAY": ":" + self.server.stdout.readline().strip(), "LANG": "C.UTF-8"}
         colors = ["-bg", background, "-fg", "black" if background == "white" else "#e8e8ec"]
         options = ["-u8", "-tn", "xterm-256color", "-b", "0", "-bw", "0", "-geometry", f"{size}+0+0", *FONTS, *colors]
         # xterm takes COLORTERM out of its own environment, so the variables are set inside it.
-        self.terminal = subprocess.Popen(["xterm", *options, "-e", "env", *[f"{k}={v}" for k, v in env.items()], *command], env=self.env, stderr=subprocess.DEVNULL)
+        self.terminal = subprocess.Popen(
+            ["xterm", *options, "-e", "env", *[f"{k}={v}" for k, v in env.items()], *command],
+            env=self.env,
+            stderr=subprocess.DEVNULL,
+        )
         self.window = self.tool("search", "--sync", "--onlyvisible", "--class", "xterm").split()[0]
         geometry = dict(line.split("=") for line in self.tool("getwindowgeometry", "--shell", self.window).split())
         columns, rows = map(int, size.split("x"))
@@ -37,13 +45,19 @@ class Xterm:
         time.sleep(1)
 
     def tool(self, *arguments: object) -> str:
-        return subprocess.run(["xdotool", *map(str, arguments)], env=self.env, check=True, capture_output=True, text=True).stdout
+        return subprocess.run(
+            ["xdotool", *map(str, arguments)], env=self.env, check=True, capture_output=True, text=True
+        ).stdout
 
     def move(self, column: float, row: float, seconds: float = 0) -> None:
         (x, y), steps = self.position, max(1, int(seconds / 0.02))
         for step in range(1, steps + 1):
             share = step / steps
-            self.tool("mousemove", int((x + (column - x) * share + 0.5) * self.cell[0]), int((y + (row - y) * share + 0.5) * self.cell[1]))
+            self.tool(
+                "mousemove",
+                int((x + (column - x) * share + 0.5) * self.cell[0]),
+                int((y + (row - y) * share + 0.5) * self.cell[1]),
+            )
             time.sleep(0.015)
         self.position = (column, row)
 
@@ -74,7 +88,9 @@ def perform(xterm: Xterm, screenshot: Path) -> None:
 
 def main(kuchi: str, folder: str) -> None:
     with tempfile.TemporaryDirectory() as scratch:
-        xterm = Xterm([str(Path(kuchi).resolve()), "Japanese phrases"], {"KUCHI_HOME": scratch, "COLORTERM": "truecolor"})
+        xterm = Xterm(
+            [str(Path(kuchi).resolve()), "Japanese phrases"], {"KUCHI_HOME": scratch, "COLORTERM": "truecolor"}
+        )
         try:
             actor = threading.Thread(target=perform, args=(xterm, Path(folder) / "screenshot.png"))
             actor.start()
@@ -86,7 +102,9 @@ def main(kuchi: str, folder: str) -> None:
                 frames += ["-delay", str(round((time.monotonic() - start) * 100)), str(frame)]
         finally:
             xterm.close()
-        subprocess.run(["convert", *frames, "+repage", "+dither", "-layers", "Optimize", f"{folder}/demo.gif"], check=True)
+        subprocess.run(
+            ["convert", *frames, "+repage", "+dither", "-layers", "Optimize", f"{folder}/demo.gif"], check=True
+        )
 
 
 if __name__ == "__main__":

@@ -49,6 +49,7 @@ final class Stage {
   func wait(_ seconds: Double = 2) {
     time += seconds
     app.advance(time: time, now: .noon())
+    app.finishDeferredWork()
     _ = app.render()
   }
 

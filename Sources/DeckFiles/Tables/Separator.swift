@@ -69,7 +69,9 @@ struct Separator: Equatable {
       let separator = Separator(text)
       guard (spellings[text] ?? [text]).contains(where: whole.includes) else { return (separator, -1) }
       // Spaces are the last resort, and the dearest to try.
-      if text == " ", ["\t", ",", ";"].contains(where: { mark in sample.allSatisfy { $0.includes(mark) } }) { return (separator, -1) }
+      if text == " ", ["\t", ",", ";"].contains(where: { mark in sample.allSatisfy { $0.includes(mark) } }) {
+        return (separator, -1)
+      }
       let counts = sample.map { separator.cellCount(in: $0) }.filter { $0 > 1 }
       guard !counts.isEmpty else { return (separator, -1) }
       let coverage = Double(counts.count) / Double(sample.count)

@@ -30,9 +30,11 @@ extension MemoryModel {
       }
       later = (earlier.stability, earlier.difficulty)
     }
+    // The first stability is a parameter itself, which must be able to come back from its bound.
+    let byFirstStability = later.stability
     stopAtBounds(&later, of: trail[0])
     let rating = Double(steps[0].grade.rawValue)
-    gradient[steps[0].grade.rawValue - 1] += later.stability
+    gradient[steps[0].grade.rawValue - 1] += byFirstStability
     gradient[4] += later.difficulty
     gradient[5] -= later.difficulty * (rating - 1) * exp(w[5] * (rating - 1))
   }

@@ -170,7 +170,8 @@ final class HistoryStore {
 
   private func cards(changedAfter revision: Int) throws -> [(id: CardID, key: Int?)] {
     try database.all(
-      "SELECT id, key FROM cards WHERE key IN (SELECT card FROM changes WHERE revision > ?)", .integer(revision)) { (CardID($0.text(0)), $0.integer(1)) }
+      "SELECT id, key FROM cards WHERE key IN (SELECT card FROM changes WHERE revision > ?)", .integer(revision)
+    ) { (CardID($0.text(0)), $0.integer(1)) }
   }
 
   /// Visits each card's history once, however many ids it has had.

@@ -19,7 +19,8 @@ struct Agenda {
     var started: [Bool: [Int: Int]] = [:]
 
     init(on today: Day, in database: Database) throws {
-      guard try database.integer("SELECT 1 FROM schedules WHERE last_day = ? LIMIT 1", .integer(today.number)) != nil else { return }
+      guard try database.integer("SELECT 1 FROM schedules WHERE last_day = ? LIMIT 1", .integer(today.number)) != nil
+      else { return }
       for isReversed in [false, true] {
         let sql = """
           SELECT key, part, note, first_day FROM schedules s CROSS JOIN cards c ON c.hash = \(isReversed ? "~" : "")s.hash

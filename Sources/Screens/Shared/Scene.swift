@@ -71,9 +71,10 @@ struct Scene {
     return frame.inset(columns: 2, rows: 1)
   }
 
+  /// One line goes above the action row. More would cover the score there, and go under the tabs.
   mutating func notice(_ message: String, above row: Int, width: Int) {
     let lines = TextLine.wrap(StyledText(message), width: width - 2).prefix(5)
-    let frame = Rect(y: row - lines.count, width: width, height: lines.count)
+    let frame = Rect(y: lines.count == 1 ? row - 1 : 1, width: width, height: lines.count)
     add("notice", in: frame, model: message, floats: true) { [theme] grid in
       grid.fill(frame, with: theme.page)
       for (row, line) in zip(frame.rows, lines) {

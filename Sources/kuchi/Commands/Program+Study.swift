@@ -16,7 +16,7 @@ extension Program {
         guard Terminal.isPresent else { break }
         let summary = try importDeck(operand, options: call.readingOptions, into: library)
         notices.append(
-          "Imported \(counted(summary.cards, "card")) and \(counted(summary.reviews, "review")) into \(summary.path)")
+          "Imported \(counted(summary.cards, "card")) and \(counted(summary.reviews, "review")).")
         names.append(try library.title(of: summary.name))
         continue
       }
