@@ -44,11 +44,12 @@ package enum DeckFile {
 
   package static func read(text: String, path: String, options: ReadingOptions = ReadingOptions()) throws -> DeckReading
   {
-    if let offset = text.offset(of: "\0") {
-      let line = text.utf8.prefix(offset).count { $0 == 0x0A } + 1
-      throw Failure("a NUL byte, so this is not text; if it is UTF-16, add --encoding UTF-16LE", file: path, line: line)
+    // The odd NUL is padding from an export, and is dropped.
+    let opening = text.utf8.prefix(1000)
+    guard opening.count(where: { $0 == 0 }) * 4 <= opening.count else {
+      throw Failure("is full of NUL bytes, so it is not text; if it is UTF-16, add --encoding UTF-16LE", file: path, line: 1)
     }
-    let text = (text.after("\u{FEFF}") ?? text).withUnixLineEnds
+    let text = (text.after("\u{FEFF}") ?? text).withUnixLineEnds.substituting("\0", "")
     let suffix = Path.suffix(of: path)
     if options[.separator] == nil, let reading = try JSONDeck.read(text, path: path, options: options) {
       return reading

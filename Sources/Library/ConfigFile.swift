@@ -82,7 +82,7 @@ struct ConfigFile {
   mutating func set(_ key: some RawRepresentable<String>, to value: String?, in section: String?) {
     guard self[key, section] != value || value == nil else { return }
     let line = value.map { value in
-      let needsQuotes = value != value.printable.trimmed || value.begins("\"") || value.begins("'")
+      let needsQuotes = value != value.printable.trimmed || value.begins("\"") || value.begins("'") || value.includes(" #") || value.includes(" ;")
       return "\(key.rawValue) = \(needsQuotes ? JSON.text(value).encoded : value)".trimmed
     }
     let own = entries.filter { $0.section == section && $0.key == key.rawValue }
@@ -127,6 +127,9 @@ struct ConfigFile {
     guard let (name, written) = line.cut(at: "=") else { throw Failure("this is not a setting; write key = value") }
     let key = name.trimmed.lowercased()
     var (section, value) = (headings.last?.name, written.trimmed)
+    if Setting(rawValue: key) != nil, !value.ends("\""), let commented = value.cut(at: " #") ?? value.cut(at: " ;") {
+      value = commented.before.trimmed
+    }
     if value.count > 1, let quote = value.first, "\"'".contains(quote), value.last == quote {
       value = (try? JSON(parsing: value))?.text ?? String(value.dropFirst().dropLast())
     }
@@ -135,7 +138,7 @@ struct ConfigFile {
     if setting?.isPerDeck == false || key == Note.lastDeck.rawValue { section = nil }
     entries.append(Entry(index: index, section: section, key: key))
     if let setting {
-      if case .text = setting.values {} else { value = (value.cut(at: " #") ?? value.cut(at: " ;"))?.before ?? value }
+      
       value = try setting.validated(value)
     } else if Note(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
       let advice = closest(to: key, among: Setting.allCases.map(\.rawValue)).map { "did you mean \($0)?" }

@@ -16,6 +16,8 @@ final class Console {
     if buffer.count > 1 << 16 { try flush() }
   }
 
+  func print(lines: some Sequence<String>) throws { for line in lines { try print(line) } }
+
   /// A JSON array with an element a line, which is never held whole.
   func printArray(_ produce: ((JSON) throws -> Void) throws -> Void) throws {
     var isFirst = true

@@ -110,6 +110,7 @@ import UnicodeText
     #expect(
       library.settings(for: "A::B").newPerDay == 5 && library.settings(for: nil).retention == 0.85
         && library.settings(for: nil).isOn(.sound))
+    #expect(ConfigFile(text: "name = Zoë  # me")[Setting.name, nil] == "Zoë")
     try library.set(.roundSize, to: "7", for: nil)
     #expect(
       scratch.read("home/config")

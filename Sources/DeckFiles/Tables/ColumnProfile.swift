@@ -79,8 +79,8 @@ struct ColumnProfile {
     guard filled.count >= 3, name.script == .latin || name == "#" else { return (false, false) }
     let isOtherKind: (String) -> Bool = { !$0.has(.latin) }
     let isCapitalised: (String) -> Bool = { $0.first?.isUppercase == true }
-    let isShouted = name.count > 3 && name == name.uppercased() && share { $0 == $0.uppercased() } < 0.1
-    return (share(isOtherKind) > 0.95, (name.first?.isLowercase == true && share(isCapitalised) > 0.9) || isShouted)
+    
+    return (share(isOtherKind) > 0.95, name.first?.isLowercase == true && share(isCapitalised) > 0.9)
   }
 
   private func pairs(with other: ColumnProfile, _ isTrue: (String, String) -> Bool) -> Double {

@@ -13,7 +13,8 @@ package enum Optimizer {
   /// With fewer items than this, a fit says more about chance than about the learner.
   package static let leastItems: Int = 64
   private static let batchSize: Int = 512
-  private static let epochs: Int = 8
+  /// Anki makes eight passes whatever the size. A short history needs more to converge, and a long one fewer.
+  private static let (wantedSteps, epochs): (Int, ClosedRange<Int>) = (250, 5...20)
   /// How far each parameter varies between learners, which sets how hard it is held to its starting value.
   private static let spreads: [Double] = [
     6.43, 9.66, 17.58, 27.85, 0.57, 0.28, 0.6, 0.12, 0.39, 0.18, 0.33, 0.3, 0.09, 0.16, 0.57, 0.25, 1.03, 0.31, 0.32,
@@ -47,7 +48,7 @@ package enum Optimizer {
     }
     var (parameters, random, trail): ([Double], SeededRandom, [Memory]) = (start, SeededRandom(seed: 1), [])
     var (mean, variance) = (start.map { _ in 0.0 }, start.map { _ in 0.0 })
-    let schedule = (0..<epochs).flatMap { _ in batches.indices.shuffled(using: &random) }
+    let schedule = (0..<(wantedSteps / batches.count).clamped(to: epochs)).flatMap { _ in batches.indices.shuffled(using: &random) }
     let total = Double(set.itemCount)
     for (step, batch) in schedule.map({ batches[$0] }).enumerated() {
       let model = MemoryModel(parameters)

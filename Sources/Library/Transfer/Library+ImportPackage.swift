@@ -25,7 +25,7 @@ extension Library {
           try history.database.withLargeCache {
             try package.forEachLog(utcOffset: now.utcOffset) { log, fraction in
               summary.reviews += try add(log, schedules: &schedules)
-              try progress(0.3 + 0.5 * fraction)
+              try progress(0.3 + 0.65 * fraction)
             }
           }
           try schedules.flush()

@@ -124,7 +124,7 @@ final class CardStack {
       func sink(_ sprite: inout CardSprite, by level: Double) {
         sprite.box = sprite.box.moved(x: 0, y: level * layout.stackStep)
         sprite.box.width -= 4 * level
-        sprite.opacity = 1 - 0.4 * min(level, 1) - 0.24 * max(0, level - 1)
+        sprite.opacity = 1 - 0.28 * min(level, 1) - 0.34 * max(0, level - 1)
       }
       sink(&top, by: lag)
       motion.pose(&top, at: time, tilts: tilts)

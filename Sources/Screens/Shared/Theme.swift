@@ -84,7 +84,7 @@ struct Theme: Hashable {
   /// One step darker, for a shadow. A page whose colour is unknown takes none, since it might come out lighter.
   func shadow(on color: Color) -> Color {
     switch (color, depth) {
-    case (.rgb(let rgb), _): .rgb(rgb.mixed(with: Self.black, isLight ? 0.06 : 0.12))
+    case (.rgb(let rgb), _): .rgb(rgb.mixed(with: Self.black, isLight ? 0.035 : 0.1))
     case (.paper, .direct): knownPage.map { shadow(on: .rgb($0)) } ?? color
     case (.paper, .indexed):
       // Only the grey ramp has steps fine enough.

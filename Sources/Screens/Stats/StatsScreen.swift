@@ -41,7 +41,7 @@ final class StatsScreen: Screen {
 
   func layOut(in area: Rect, scene: inout Scene) {
     guard let charts else { return emptyPage.layOut(empty, in: area, scene: &scene) }
-    let barRows = (area.height - StatsCharts.fixedRows - 1).clamped(to: 3...10)
+    let barRows = (area.height - StatsCharts.fixedRows - 2).clamped(to: 3...10)
     let height = StatsCharts.fixedRows + barRows
     hidden = max(0, height - area.height)
     top = min(top, hidden)

@@ -20,7 +20,7 @@ extension Program {
     let settings = library.settings(for: deck)
     guard let setting else {
       let listed = Setting.allCases.filter { deck == nil || $0.isPerDeck }
-      return try listed.forEach { try console.print("\($0.rawValue) = \(settings[$0])".trimmed.printable) }
+      return try console.print(lines: listed.map { "\($0.rawValue) = \(settings[$0])".trimmed.printable })
     }
     guard var value = call.operands[safe: 1] else { return try console.print(settings[setting].printable) }
     // The folder must be found again from wherever kuchi is next run.

@@ -8,7 +8,7 @@ import UnicodeText
 extension Program {
   func listDecks(_ call: Invocation) throws {
     let decks = try openLibrary().decks(at: Clock.now)
-    if call.has(.names) { return try decks.forEach { try console.print($0.name.printable) } }
+    if call.has(.names) { return try console.print(lines: decks.map(\.name.printable)) }
     guard call.has(.json) else {
       let rows = decks.map { deck -> [String] in
         let place: String = deck.path ?? (deck.isInUse ? "" : "built in")
