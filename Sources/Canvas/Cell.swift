@@ -1,5 +1,3 @@
-import UnicodeText
-
 package struct Attributes: OptionSet, Hashable, Sendable {
   package let rawValue: UInt8
 

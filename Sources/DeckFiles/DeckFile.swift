@@ -47,7 +47,8 @@ package enum DeckFile {
     // The odd NUL is padding from an export, and is dropped.
     let opening = text.utf8.prefix(1000)
     guard opening.count(where: { $0 == 0 }) * 4 <= opening.count else {
-      throw Failure("is full of NUL bytes, so it is not text; if it is UTF-16, add --encoding UTF-16LE", file: path, line: 1)
+      throw Failure(
+        "is full of NUL bytes, so it is not text; if it is UTF-16, add --encoding UTF-16LE", file: path, line: 1)
     }
     let text = (text.after("\u{FEFF}") ?? text).withUnixLineEnds.substituting("\0", "")
     let suffix = Path.suffix(of: path)

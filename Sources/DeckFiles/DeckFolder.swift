@@ -19,7 +19,7 @@ package enum DeckFolder {
     var visited: Set<String> = []
     func walk(_ folder: String, depth: Int) -> [String] {
       guard depth < Limits.nesting, visited.insert(Path.resolved(folder)).inserted else { return [] }
-      let isImport = Files.exists("\(folder)/\(NoteType.fileName)")
+      let isImport = NoteType.areKept(in: folder)
       let names = Files.names(in: folder).filter { name in
         !name.begins(".") && name != "node_modules"
           && !(isImport && [NoteType.fileName, NoteFile.mediaFolder].contains(name))

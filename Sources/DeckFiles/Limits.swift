@@ -12,6 +12,8 @@ package enum Limits {
   package static let cardsInFile: Int = 4_000_000
   package static let clozesInNote: Int = 200
   package static let columns: Int = 1000
+  /// In a sheet or a JSON list, counting the empty ones that stand before others.
+  package static let cells: Int = 40_000_000
   /// Of HTML, XML, JSON, LaTeX, templates, clozes and folders.
   package static let nesting: Int = 200
   package static let picturePixels: Int = 50_000_000

@@ -10,7 +10,7 @@ package enum MediaFiles {
 
   /// The file's path, whether its name is composed, decomposed or percent-encoded. Nil if it is missing.
   package static func locate(_ media: Media) -> String? {
-    let isImported = Files.exists("\(Path.folder(of: media.folder))/\(NoteType.fileName)")
+    let isImported = NoteType.areKept(in: Path.folder(of: media.folder))
     var names = [media.name, percentDecoded(media.name)].flatMap { [$0, $0.nfc, $0.nfd] }
     // A package's cards reach only the package's own media.
     if isImported { names = names.map(storedName) }

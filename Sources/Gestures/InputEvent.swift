@@ -28,7 +28,6 @@ package struct Modifiers: OptionSet, Sendable {
 
   package init(rawValue: Int) { self.rawValue = rawValue }
 
-  package static let shift: Modifiers = Modifiers(rawValue: 1)
   package static let alt: Modifiers = Modifiers(rawValue: 2)
   package static let control: Modifiers = Modifiers(rawValue: 4)
 }

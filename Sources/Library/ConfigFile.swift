@@ -82,7 +82,9 @@ struct ConfigFile {
   mutating func set(_ key: some RawRepresentable<String>, to value: String?, in section: String?) {
     guard self[key, section] != value || value == nil else { return }
     let line = value.map { value in
-      let needsQuotes = value != value.printable.trimmed || value.begins("\"") || value.begins("'") || value.includes(" #") || value.includes(" ;")
+      let needsQuotes =
+        value != value.printable.trimmed || value.begins("\"") || value.begins("'") || value.includes(" #")
+        || value.includes(" ;")
       return "\(key.rawValue) = \(needsQuotes ? JSON.text(value).encoded : value)".trimmed
     }
     let own = entries.filter { $0.section == section && $0.key == key.rawValue }
@@ -137,12 +139,8 @@ struct ConfigFile {
     // A line added at the end of the file lands in some deck's section, but most settings can only mean everywhere.
     if setting?.isPerDeck == false || key == Note.lastDeck.rawValue { section = nil }
     entries.append(Entry(index: index, section: section, key: key))
-    if let setting {
-      
-      value = try setting.validated(value)
-    } else if Note(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
-      let advice = closest(to: key, among: Setting.allCases.map(\.rawValue)).map { "did you mean \($0)?" }
-      throw Failure("there is no setting '\(key.prefix(40))'; \(advice ?? "`kuchi config` lists them")")
+    if Note(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
+      value = try Setting.named(key).validated(value)
     }
     values[section, default: [:]][key] = value
   }

@@ -1,7 +1,5 @@
-import DeckFiles
 import Learning
 import Platform
-import UnicodeText
 
 /// Work on the history as a whole.
 extension Library {
@@ -27,7 +25,7 @@ extension Library {
     }
   }
 
-  /// Fits the memory model to the history, and adopts the fit if it is better. Nil if there is too little history.
+  /// Fits the memory model to the history, and adopts the fit if it is better. With too little history there is no fit.
   package func optimize(at now: Moment) throws -> (items: Int, fit: Optimizer.Fit?) {
     var set = TrainingSet()
     try guarded {

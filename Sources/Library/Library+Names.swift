@@ -26,37 +26,52 @@ extension Library {
   package func resolve(_ argument: String, options: ReadingOptions = ReadingOptions(), remembers: Bool) throws -> String
   {
     try guarded {
-      let isPath =
-        Files.exists(argument) && !(Files.status(of: argument).is_folder && roots.contains { $0.name == argument })
-      let name = try isPath ? nil : knownName(argument)
-      guard
-        var root = isPath
-          ? root(at: Path.resolved(argument), options: options) : roots.first(where: { $0.name == name })
-      else {
-        if remembers, let name { try restore(DeckName.lineage(of: name)) }
-        return name ?? argument
+      let status = Files.status(of: argument)
+      guard status.exists, !(status.is_folder && roots.contains { $0.name == argument }) else {
+        return try resolve(name: argument, options: options, remembers: remembers)
       }
-      if isPath, let path = root.path, let inside = Path.relative(Path.resolved(argument), to: path) {
-        let isFolder = Files.status(of: argument).is_folder
-        return try resolve(
-          isFolder
-            ? DeckName.joining([root.name] + Path.components(of: inside)) : root.deckName(of: "\(path)/\(inside)"),
-          remembers: remembers)
+      let path = Path.resolved(argument)
+      let root = root(at: path, options: options)
+      guard let inside = Path.relative(path, to: root.identity) else {
+        return try open(root, calledAs: argument, options: options, remembers: remembers)
       }
-      root.options = root.options.overridden(by: options)
-      root.isRemoved = false
-      visit(root, replacing: root.name)
-      try index.prune { identity, reading in
-        roots.contains { $0.identity == identity && $0.options.fingerprint == reading }
-      }
-      try look(at: root)
-      let decks = try parts().filter { $0.root.name == root.name }.map(\.part.name)
-      guard !decks.isEmpty else { throw try emptiness(of: root, calledAs: isPath ? argument : nil) }
-      guard remembers else { return root.name }
-      // A read-only disk must not keep the cards from being shown.
-      if (try? enlist(root, restoring: decks)) != nil { visit(nil, replacing: root.name) }
-      return root.name
+      let name =
+        status.is_folder ? DeckName.joining([root.name] + Path.components(of: inside)) : root.deckName(of: path)
+      // A file that names its own deck is not known by its path's name, and is then opened by itself.
+      if let known = try? resolve(name: name, options: options, remembers: remembers) { return known }
+      let alone = DeckRoot(name: unusedName(like: DeckRoot.name(for: path)), path: path)
+      return try open(alone, calledAs: argument, options: options, remembers: remembers)
     }
+  }
+
+  private func resolve(name typed: String, options: ReadingOptions, remembers: Bool) throws -> String {
+    let name = try knownName(typed)
+    if let root = roots.first(where: { $0.name == name }) {
+      return try open(root, calledAs: nil, options: options, remembers: remembers)
+    }
+    if remembers { try restore(DeckName.lineage(of: name)) }
+    guard DeckName.lineage(of: name).allSatisfy({ config[ConfigFile.Note.removed, $0] == nil }) else {
+      throw Failure("was taken off the list; studying it brings it back", file: name)
+    }
+    return name
+  }
+
+  /// Reads a root for this run, and refuses one that has no cards.
+  private func open(_ given: DeckRoot, calledAs argument: String?, options: ReadingOptions, remembers: Bool) throws
+    -> String
+  {
+    var root = given
+    (root.options, root.isRemoved) = (root.options.overridden(by: options), false)
+    visit(root, replacing: root.name)
+    try index.prune { identity, reading in
+      roots.contains { $0.identity == identity && $0.options.fingerprint == reading }
+    }
+    try look(at: root)
+    let decks = try parts().filter { $0.root.name == root.name }.map(\.part.name)
+    guard !decks.isEmpty else { throw try emptiness(of: root, calledAs: argument) }
+    // A read-only disk must not keep the cards from being shown.
+    if remembers, (try? enlist(root, restoring: decks)) != nil { visit(nil, replacing: root.name) }
+    return root.name
   }
 
   /// The top-level deck that stands for a root's cards, if there is one: Anki's files name their own decks.
@@ -199,7 +214,7 @@ extension Library {
   private func root(at path: String, options: ReadingOptions) -> DeckRoot {
     if let same = roots.first(where: { $0.path == path }) { return same }
     let holder = roots.first { root in
-      root.path.map { Path.relative(path, to: $0) != nil && !Files.exists("\($0)/\(NoteType.fileName)") } == true
+      root.path.map { Path.relative(path, to: $0) != nil && !NoteType.areKept(in: $0) } == true
         && !root.isRemoved
     }
     if let holder, options.isEmpty, holder.files.contains(where: { $0 == path || Path.relative($0, to: path) != nil }) {

@@ -41,7 +41,7 @@ extension Library: DeckShelf {
     let (file, root) = try guarded { try destination(for: deck) }
     let isNew = !Files.exists(file)
     try Files.makeFolder(Path.folder(of: file))
-    if isNew, root.map({ Files.exists("\($0.identity)/\(NoteType.fileName)") }) == true {
+    if isNew, root.map({ NoteType.areKept(in: $0.identity) }) == true {
       // Among Anki's notes, a plain file says which deck it belongs to.
       try Files.replace(
         file, with: Array(("#deck:\(deck)\n" + DeckAppender.newFile(with: challenge, suffix: "tsv")).utf8))
@@ -117,7 +117,7 @@ extension Library: DeckShelf {
     let parts = try guarded { try selection(for: FlashDeck([deck])).members.map(\.part) }
     let roots = try roots(of: FlashDeck([deck]))
     guard roots.count == 1, let path = roots[0].path, let file = parts.first?.path ?? roots[0].files.first,
-      !Files.exists("\(path)/\(NoteType.fileName)")
+      !NoteType.areKept(in: path)
     else { throw Failure("only a deck that is read from a list of your own has reading options") }
     return (roots[0], file)
   }
@@ -134,36 +134,42 @@ extension Library: DeckShelf {
   }
 
   private func destination(for deck: String) throws -> (file: String, root: DeckRoot?) {
-    let looksLikePath =
-      deck.includes("/") || ["tsv", "csv", "txt", "md", "json", "xlsx", "apkg"].contains(Path.suffix(of: deck))
     let status = Files.status(of: deck)
-    guard status.is_regular == false, let name = try? status.exists ? resolve(deck, remembers: false) : knownName(deck)
-    else {
-      if status.exists || looksLikePath {
-        guard status.exists || !["xlsx", "apkg"].contains(Path.suffix(of: deck)) else {
-          throw Failure("kuchi cannot make this kind of file; use .tsv, .csv or .md", file: deck)
-        }
-        let path = Path.resolved(deck)
-        return (status.is_folder ? "\(path)/\(Path.name(of: path)).tsv" : path, roots.first { $0.path == path })
-      }
-      let levels = DeckName.levels(of: deck).map { Path.safeName($0.trimmed) }
-      let parent = roots.first { $0.name == levels[0] && $0.path.map { Files.status(of: $0).is_folder } == true }
-      return (
-        ((parent?.path).map { [$0] + levels.dropFirst() } ?? [home.decks] + levels).joined(separator: "/") + ".tsv",
-        parent
-      )
+    if !status.is_regular, let name = try? status.exists ? resolve(deck, remembers: false) : knownName(deck) {
+      return try file(ofDeck: name)
     }
-    let members = try selection(for: FlashDeck([name])).members.map(\.part)
+    let suffix = Path.suffix(of: deck)
+    guard status.exists || deck.includes("/") || ["tsv", "csv", "txt", "md", "json", "xlsx", "apkg"].contains(suffix)
+    else {
+      return file(ofNewDeck: deck)
+    }
+    guard status.exists || !["xlsx", "apkg"].contains(suffix) else {
+      throw Failure("kuchi cannot make this kind of file; use .tsv, .csv or .md", file: deck)
+    }
+    let path = Path.resolved(deck)
+    return (status.is_folder ? "\(path)/\(Path.name(of: path)).tsv" : path, roots.first { $0.path == path })
+  }
+
+  /// A new subdeck of a folder goes into that folder, and any other new deck into the library.
+  private func file(ofNewDeck name: String) -> (file: String, root: DeckRoot?) {
+    let levels = DeckName.levels(of: name).map { Path.safeName($0.trimmed) }
+    let parent = roots.first { $0.name == levels[0] && Files.status(of: $0.identity).is_folder }
+    let components = parent.map { [$0.identity] + levels.dropFirst() } ?? [home.decks] + levels
+    return (components.joined(separator: "/") + ".tsv", parent)
+  }
+
+  private func file(ofDeck name: String) throws -> (file: String, root: DeckRoot?) {
+    let parts = try selection(for: FlashDeck([name])).members.map(\.part)
     guard let root = try roots(of: FlashDeck([name])).first else {
-      throw Failure("no such deck; see `kuchi decks`", file: deck)
+      throw Failure("no such deck; see `kuchi decks`", file: name)
     }
     guard let path = root.path else { return (try copyIntoLibrary(root), nil) }
     guard !root.isMissing else { throw Failure("no such file; put it back, or remove the deck", file: path) }
     guard Files.status(of: path).is_folder else { return (path, root) }
-    if Files.exists("\(path)/\(NoteType.fileName)") {
+    if NoteType.areKept(in: path) {
       return ("\(path)/\(NoteFile.name(forDeck: name + " (added)", suffix: "tsv"))", root)
     }
     let folder = ([path] + DeckName.levels(of: name).dropFirst()).joined(separator: "/")
-    return (members.first { $0.name == name }?.path ?? "\(folder)/\(Path.name(of: folder)).tsv", root)
+    return (parts.first { $0.name == name }?.path ?? "\(folder)/\(Path.name(of: folder)).tsv", root)
   }
 }

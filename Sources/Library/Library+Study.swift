@@ -80,7 +80,7 @@ extension Library: StudyLibrary {
         return linked
       }
       // A card that has never been answered has no link, but is recognised by the same rule.
-      let challenge = card.challenge.isReversed ? card.challenge.reversed : card.challenge
+      let challenge = card.challenge.questionFirst
       let keys = try [challenge.question, challenge.answer].flatMap {
         try selection.keys(limit: 50, where: " AND ?5 IN (question, answer)", value: .text($0.text))
       }

@@ -82,8 +82,8 @@ package enum Files {
     try file.write(bytes)
   }
 
-  /// Waits until a file, or a folder's list of names, is on the disk.
-  package static func flush(_ path: String) throws(Failure) {
+  /// Waits until a file is on the disk.
+  private static func flush(_ path: String) throws(Failure) {
     let descriptor = open(path, O_RDONLY | O_CLOEXEC)
     defer { close(descriptor) }
     guard descriptor >= 0, fsync(descriptor) == 0 else { throw .system("write it", file: path) }

@@ -20,6 +20,13 @@ extension Comparable {
   }
 }
 
+extension RandomAccessCollection where Element: Equatable, Index == Int {
+  /// The next or the previous element, going round at the ends.
+  package func cycled(from current: Element, by step: Int) -> Element {
+    self[((firstIndex(of: current) ?? 0) + step + count) % count]
+  }
+}
+
 extension Array {
   /// The element at an index that came from input, and so may be out of range.
   @inlinable package subscript(safe index: Int) -> Element? { index >= 0 && index < count ? self[index] : nil }

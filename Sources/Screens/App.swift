@@ -189,7 +189,7 @@ package final class App {
     case (.tabs, .down), (.tabs, .enter), (.tabs, .escape), (.action, .up), (.action, .escape): focus = .content
     case (.tabs, .up), (.action, .down): break
     case (.action(let index), .left), (.action(let index), .right):
-      focus = .action((index + step + actionRow.items.count) % actionRow.items.count)
+      focus = .action(actionRow.items.indices.cycled(from: index, by: step))
     case (.action(let index), .enter):
       let chosen = actionRow.items[safe: index]
       focus = .content
@@ -200,9 +200,9 @@ package final class App {
   }
 
   private func scene() -> Scene {
-    var scene = Scene(theme: context.theme)
+    var scene = Scene(theme: context.theme, reordersText: settings.isOn(.bidi))
     guard fits else {
-      let lines = TextLine.wrap(
+      let lines = scene.wrap(
         StyledText("Please make the window larger: kuchi needs at least 40×12."), width: bounds.width)
       scene.lines("too small", lines, in: bounds.centered(height: lines.count), .center, context.theme.text)
       return scene

@@ -28,11 +28,6 @@ package struct StyledText: Hashable, Sendable {
 
   package init(_ text: String = "") { self.text = text }
 
-  package init(_ text: String, style: TextStyle) {
-    self.text = ""
-    append(text, style: style)
-  }
-
   package init(spans: some Sequence<(text: String, style: TextStyle)>) {
     text = ""
     for span in spans { append(span.text, style: span.style) }

@@ -60,6 +60,8 @@ import UnicodeText
   @Test(arguments: [
     ("d.csv", "meaning;word\r\ndog;perro", "\r\ncat;gato\r\n"), ("d.txt", "1. perro - dog\n", "2. gato - cat\n"),
     ("d.md", "Q: perro\nA: dog\n", "\nQ: gato\nA: cat\n"), ("d.md", "perro::dog", "\n\ngato::cat\n"),
+    ("d.txt", "Question: a\nAnswer: b\n", "\nQuestion: gato\nAnswer: cat\n"),
+    ("d.txt", "a\nb\n\nc\nd\n", "\ngato\ncat\n"),
     ("d.md", "| es | en |\n|-|-|\n| perro | dog |\n", "| gato | cat |\n"),
   ]) func addingKeepsTheFilesFormat(name: String, before: String, added: String) throws {
     let scratch = Scratch()

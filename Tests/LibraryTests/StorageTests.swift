@@ -133,6 +133,24 @@ import UnicodeText
     #expect(try learner.library.decks(at: learner.now).count == BuiltInDeck.all.count)
   }
 
+  @Test func namesThatDifferOnlyInNormalFormAreTwoFiles() throws {
+    let learner = try Learner(nil)
+    for (index, name) in ["é".nfc, "é".nfd].enumerated() { try learner.scratch.write("f/\(name).tsv", "q\(index)\ta") }
+    for _ in 0..<2 { try learner.open("f") }
+    #expect(try learner.cards.count == 2)
+  }
+
+  @Test func importingAgainReplacesACopyUnlessItWasEdited() throws {
+    let learner = try Learner("giraffe\tGirafe\n")
+    try learner.answer("3")
+    for text in ["giraffe\tGirafe\n", "giraffe\tGiraffe\n"] {
+      #expect(try learner.importDeck(learner.scratch.write("d.tsv", text)).name == "d")
+    }
+    #expect(try learner.reviewCounts == [1])
+    try learner.scratch.write("home/decks/d.tsv", "giraffe\tdie Giraffe\n")
+    #expect(try learner.importDeck("\(learner.scratch.path)/d.tsv").name == "d (2)")
+  }
+
   @Test func everyDeckFileIsEmbeddedAndABuiltInIsCopiedBeforeItChanges() throws {
     let folder = Path.resolved(fixture("../../decks"))
     #expect(Set(Files.names(in: folder)) == Set(BuiltInDeck.all.map { "\($0.file).tsv" }))

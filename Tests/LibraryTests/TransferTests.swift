@@ -73,6 +73,7 @@ import UnicodeText
     _ = try learner.library.export(FlashDeck(), to: path, at: learner.now)
     let other = try Learner(nil, in: learner.scratch, home: "other")
     for home in [learner, other] { try home.importDeck(path) }
+    #expect(try learner.library.decks(at: learner.now).filter(\.isInUse).map(\.outlook.total) == [3])
     #expect(try learner.library.reviews() == reviews && other.library.reviews() == reviews)
     #expect(try other.cards.map(\.id) == cards.map(\.id) && other.cards.map(\.schedule) == cards.map(\.schedule))
     try Files.makeFolder("\(learner.scratch.path)/sync")

@@ -19,7 +19,7 @@ struct AnkiHeader {
       } else if let (key, value) = line.after("#")?.cut(at: ":"), Self.keys.contains(key.lowercased()) {
         // A spreadsheet pads the line to the table's width.
         var kept = Substring(value)
-        while kept.count > 1, kept.last.map(",;\t ".contains) == true { kept.removeLast() }
+        while kept.utf8.count > 1, kept.last.map(",;\t ".contains) == true { kept.removeLast() }
         values[key.lowercased()] = String(kept).trimmed.nonEmpty ?? String(kept)
         lineCount = index + 1
       } else if !line.begins("# "), !line.trimmed.isEmpty {

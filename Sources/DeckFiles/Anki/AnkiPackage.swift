@@ -74,7 +74,7 @@ package final class AnkiPackage {
   func reading() throws -> DeckReading {
     var collector = CardCollector(format: "apkg", path: path)
     collector.reading.namesDecks = true
-    let renderers = Dictionary(noteTypes.map { ($0.name, NoteRenderer($0)) }) { first, _ in first }
+    let renderers = NoteRenderer.byName(noteTypes)
     for (index, note) in try notes().enumerated() {
       try collector.attempt(line: index + 1) { collector in
         guard let renderer = renderers[note.type] else {

@@ -47,48 +47,60 @@ package enum NoteFile {
     throws
   {
     let folder = Path.folder(of: collector.path)
-    let types = header.column("cards") == nil ? [] : try NoteType.read(in: folder)
-    let renderers = Dictionary(types.map { ($0.name, NoteRenderer($0)) }) { first, _ in first }
-    if !types.isEmpty { (collector.mediaFolder, collector.reading.format) = ("\(folder)/\(mediaFolder)", "anki-notes") }
-    let (read, rows) = (reader(for: header), rows.filter { $0.filledCount > 0 })
-    let special = specialColumns(of: header)
-    // Anki's own export has no templates, so the fields of each note type are read as a table's columns are.
-    var guessed: [String: RowReader] = [:]
-    for (type, group) in Dictionary(grouping: renderers.isEmpty ? rows.map(read) : [], by: \.type) {
-      let fields = group.map { TableRow(line: 0, cells: type.begins("Basic") ? Array($0.fields.prefix(2)) : $0.fields) }
-      let names = header.columnNames?.enumerated().filter { !special.contains($0.offset) }.map(\.element)
-      let width = max(2, fields.map(\.width).max() ?? 0)
-      let layout = try ColumnLayout(names: names, rows: fields, width: width, options: options, path: collector.path)
-      guessed[type] = RowReader(
-        layout: layout, markup: RowReader.Markup(isHTML: header.isHTML, rows: fields))
-      if type == rows.first.map(read)?.type { collector.reading.columns = columns(header, fields: layout.columns) }
+    let renderers = NoteRenderer.byName(header.column("cards") == nil ? [] : try NoteType.read(in: folder))
+    if !renderers.isEmpty {
+      (collector.mediaFolder, collector.reading.format) = ("\(folder)/\(mediaFolder)", "anki-notes")
     }
+    let (read, rows) = (reader(for: header), rows.filter { $0.filledCount > 0 })
+    let guessed =
+      renderers.isEmpty
+      ? try guessReaders(for: rows.map(read), header: header, options: options, collector: &collector) : [:]
     collector.reserve(rows.count)
     for row in rows {
-      var note = read(row)
+      let note = read(row)
       try collector.attempt(line: row.line) { collector in
         if let renderer = renderers[note.type] { return try renderer.add(note, line: row.line, to: &collector) }
-        if Cloze.occurs(in: note.fields.first ?? "") {
-          if header.isHTML == false { note.fields = note.fields.map(HTMLText.escaped) }
-          return try NoteRenderer(.cloze).add(note, line: row.line, to: &collector)
-        }
-        guard let reader = guessed[note.type] else {
-          throw CardFault("the note type '\(note.type)' is unknown; import the package again")
-        }
-        let fields = header.isHTML == true ? note.fields.map(Template.withJapaneseRuby) : note.fields
-        let challenge = try reader.challenge(of: TableRow(line: row.line, cells: fields))
-        let name = note.type.lowercased()
-        let isBothWays =
-          name.includes("reversed") && (!name.includes("optional") || note.fields[safe: 2]?.isEmpty == false)
-        let reverse = Challenge(question: challenge.answer, answer: challenge.question)
-        let sides: [Challenge] = isBothWays ? [challenge, reverse] : [challenge]
-        for (ordinal, side) in sides.enumerated() {
-          let id = note.guid.isEmpty ? nil : CardID(guid: note.guid, ordinal: ordinal)
-          try collector.add(
-            side, line: row.line, id: id, deck: note.deck, tags: note.tags,
-            note: isBothWays ? note.fields.joined() : nil)
-        }
+        try add(untemplated: note, line: row.line, reader: guessed[note.type], isHTML: header.isHTML, to: &collector)
       }
+    }
+  }
+
+  /// Anki's own export has no templates, so the fields of each note type are read as a table's columns are.
+  private static func guessReaders(
+    for notes: [AnkiNote], header: AnkiHeader, options: ReadingOptions, collector: inout CardCollector
+  ) throws -> [String: RowReader] {
+    let special = specialColumns(of: header)
+    let names = header.columnNames?.enumerated().filter { !special.contains($0.offset) }.map(\.element)
+    var readers: [String: RowReader] = [:]
+    for (type, group) in Dictionary(grouping: notes, by: \.type) {
+      let fields = group.map { TableRow(line: 0, cells: type.begins("Basic") ? Array($0.fields.prefix(2)) : $0.fields) }
+      let width = max(2, fields.map(\.width).max() ?? 0)
+      let layout = try ColumnLayout(names: names, rows: fields, width: width, options: options, path: collector.path)
+      readers[type] = RowReader(layout: layout, markup: RowReader.Markup(isHTML: header.isHTML, rows: fields))
+      if type == notes.first?.type { collector.reading.columns = columns(header, fields: layout.columns) }
+    }
+    return readers
+  }
+
+  /// Clozes show in the text, and the names of Anki's stock note types say whether there is a reversed card.
+  private static func add(
+    untemplated note: AnkiNote, line: Int, reader: RowReader?, isHTML: Bool?, to collector: inout CardCollector
+  ) throws {
+    if Cloze.occurs(in: note.fields.first ?? "") {
+      var note = note
+      if isHTML == false { note.fields = note.fields.map(HTMLText.escaped) }
+      return try NoteRenderer(.cloze).add(note, line: line, to: &collector)
+    }
+    guard let reader else { throw CardFault("the note type '\(note.type)' is unknown; import the package again") }
+    let fields = isHTML == true ? note.fields.map(Template.withJapaneseRuby) : note.fields
+    let challenge = try reader.challenge(of: TableRow(line: line, cells: fields))
+    let name = note.type.lowercased()
+    let isBothWays = name.includes("reversed") && (!name.includes("optional") || note.fields[safe: 2]?.isEmpty == false)
+    let sides = [challenge] + (isBothWays ? [Challenge(question: challenge.answer, answer: challenge.question)] : [])
+    for (ordinal, side) in sides.enumerated() {
+      let id = note.guid.isEmpty ? nil : CardID(guid: note.guid, ordinal: ordinal)
+      try collector.add(
+        side, line: line, id: id, deck: note.deck, tags: note.tags, note: isBothWays ? note.fields.joined() : nil)
     }
   }
 

@@ -14,6 +14,10 @@ struct NoteRenderer {
     hiddenSelectors = HTMLText.hiddenSelectors(in: type.css)
   }
 
+  static func byName(_ types: [NoteType]) -> [String: NoteRenderer] {
+    Dictionary(types.map { ($0.name, NoteRenderer($0)) }) { first, _ in first }
+  }
+
   /// A card that cannot work in a terminal becomes a problem that names it.
   func add(_ note: AnkiNote, line: Int, to collector: inout CardCollector) throws {
     let cards =
@@ -25,7 +29,9 @@ struct NoteRenderer {
       guard id?.isReversed != true else { continue }
       do {
         let tags = card.flag.map { note.tags + ["flag::\($0)"] } ?? note.tags
-        let siblings = templates.count > 1 || type.isCloze ? note.guid.nonEmpty ?? note.fields.joined() : nil
+        let siblings =
+          (templates.count > 1 && type.name != NoteType.kuchi.name) || type.isCloze
+          ? note.guid.nonEmpty ?? note.fields.joined() : nil
         try collector.add(challenge(note, card), line: line, id: id, deck: card.deck, tags: tags, note: siblings)
       } catch let fault as CardFault {
         let texts = note.fields.lazy.filter { !$0.includes("image-occlusion:") }.compactMap { try? HTMLText.render($0) }

@@ -105,6 +105,9 @@ package struct NoteType: Equatable, Sendable {
     ])
   }
 
+  /// Whether a package was imported into this folder.
+  package static func areKept(in folder: String) -> Bool { Files.exists("\(folder)/\(fileName)") }
+
   /// The note types of an imported folder; none if it is not one.
   package static func read(in folder: String) throws -> [NoteType] {
     let path = "\(folder)/\(fileName)"

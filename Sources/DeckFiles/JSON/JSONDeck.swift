@@ -34,7 +34,7 @@ enum JSONDeck {
     for (levels, records) in lists {
       let deck = lists.count > 1 ? DeckName.joining(levels.filter { !wrappers.contains($0.lowercased()) }) : ""
       var table = Table(rows: [], deck: deck, hasTitles: false)
-      (table.names, table.rows) = rows(of: records, lines: &lines)
+      (table.names, table.rows) = try rows(of: records, lines: &lines, path: path)
       try table.read(options: options, into: &collector)
     }
     return collector.reading
@@ -112,9 +112,12 @@ enum JSONDeck {
     }
   }
 
-  private static func rows(of records: [JSON], lines: inout LineFinder) -> (names: [String]?, rows: [TableRow]) {
+  private static func rows(of records: [JSON], lines: inout LineFinder, path: String) throws -> (
+    names: [String]?, rows: [TableRow]
+  ) {
     var (names, columns): ([String], [String: Int]) = ([], [:])
-    let rows = records.map { record in
+    var room = Limits.cells
+    let rows = try records.map { record in
       var cells = record.elements.map(cell)
       for (key, value) in members(of: record) {
         let folded = key.lowercased()
@@ -126,6 +129,8 @@ enum JSONDeck {
         if column >= cells.count { cells += repeatElement("", count: column + 1 - cells.count) }
         cells[column] = cell(value)
       }
+      room -= cells.count
+      guard room >= 0 else { throw Failure("has more than \(counted(Limits.cells, "cell")); split it", file: path) }
       return TableRow(
         line: lines.line(of: (record.members.map(\.value) + record.elements).lazy.compactMap(\.text).first),
         cells: cells)

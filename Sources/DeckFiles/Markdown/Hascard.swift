@@ -5,7 +5,7 @@ import UnicodeText
 enum Hascard {
   typealias Block = ArraySlice<MarkdownDocument.Line>
 
-  /// The file's cards, if nearly all of it is made of them and none of it is another app's.
+  /// The file's cards, if most of it is made of them and none of it is another app's.
   static func blocks(in lines: [MarkdownDocument.Line]) -> [Block]? {
     let isOtherApps = lines.contains { line in
       !line.isCode

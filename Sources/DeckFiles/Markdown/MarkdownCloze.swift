@@ -53,10 +53,14 @@ struct MarkdownCloze {
       bytes[safe: index].map { Character(Unicode.Scalar($0)).isLetter && $0 < 0x80 } == true
     }
     var position = 0
-    while let start = masked.offset(of: opener, from: position),
+    while var start = masked.offset(of: opener, from: position),
       let close = masked.offset(of: closer, from: start + opener.utf8.count)
     {
-      let (text, end) = (source.slice(start + opener.utf8.count..<close), close + closer.utf8.count)
+      // Of several openers before one closer, the last is the one that it closes.
+      if let inner = masked.offset(of: opener, from: start + opener.utf8.count), inner < close {
+        start = (inner..<close).last { bytes[$0...].starts(with: opener.utf8) } ?? inner
+      }
+      let (text, end) = (source.slice(min(close, start + opener.utf8.count)..<close), close + closer.utf8.count)
       // `a == b` is a comparison, and `snake_case_name` is a name.
       guard !text.isEmpty, text == text.trimmed, opener != "_" || !(isWord(start - 1) || isWord(end)) else {
         position = start + opener.utf8.count

@@ -1,5 +1,4 @@
 import Learning
-import Platform
 import UnicodeText
 
 /// Finds the cards in a Markdown file: those of hashcards, repeater and Obsidian, and tables. Prose is passed over.
@@ -76,14 +75,15 @@ struct MarkdownDeck {
       let line = lines[index]
       defer { hasText = hasText || !line.isBlank }
       guard !line.isCode else { return false }
+      if line.isRule || Self.marker(of: line.text) != nil { return true }
+      guard hasText, lines[index - 1].isBlank else { return false }
       // A heading belongs to what follows it, and a line that a colon leads into belongs to what precedes it.
-      let next = line.isHeading ? lines[(index + 1)...].first { !$0.isBlank && !$0.isHeading } : nil
+      let next = line.isHeading ? lines[(index + 1)...].prefix(50).first { !$0.isBlank && !$0.isHeading } : nil
       let headsOther =
         line.isHeading && next.map { $0.isRule || Self.marker(of: $0.text) != nil || $0.text.includes("::") } != false
       let isCard =
         Self.inlineSides(of: line.text) != nil && lines[..<index].last { !$0.isBlank }?.text.trimmed.ends(":") != true
-      let startsOther = hasText && lines[index - 1].isBlank && (headsOther || isCard)
-      return line.isRule || Self.marker(of: line.text) != nil || startsOther
+      return headsOther || isCard
     }
     return lines[..<(end ?? lines.endIndex)]
   }
@@ -140,41 +140,53 @@ struct MarkdownDeck {
     guard let first = lines.first else { return }
     let divider = lines.firstIndex { !$0.isCode && ["?", "??"].contains($0.text.trimmed) }
     let rule = lines.dropFirst().firstIndex { !$0.isCode && Self.isTableRule($0.text) }
-    // One-line cards come first, and what stands between them is read by itself.
     let inline = lines[..<(divider ?? lines.endIndex)].indices.filter { index in
-      !lines[index].isCode && Self.inlineSides(of: lines[index].text) != nil && index + 1 != divider
-        && (rule == nil || !lines[index].text.includes("|"))
+      let isTaken = lines[index].isCode || index + 1 == divider || (rule != nil && lines[index].text.includes("|"))
+      return !isTaken && Self.inlineSides(of: lines[index].text) != nil
     }
-    guard inline.isEmpty else {
-      var start = lines.startIndex
-      for index in inline {
-        try readParagraph(lines[start..<index])
-        start = index + 1
-        guard let sides = Self.inlineSides(of: lines[index].text) else { continue }
-        try addObsidian(line: lines[index].number, note: lines[index].text) {
-          try Self.challenges(sides.question, sides.answer, bothWays: sides.bothWays)
-        }
-      }
-      return try readParagraph(lines[start...])
-    }
-    if let divider {
+    if !inline.isEmpty {
+      try readInlineCards(at: inline, in: lines)
+    } else if let divider {
       // With nothing else above it, the heading is the question.
       let front =
         divider == lines.startIndex
-        ? paragraph[..<divider].text.drop(while: "# ".contains) : lines[..<divider].text[...]
-      return try addObsidian(line: first.number, note: lines.text) {
-        try Self.challenges(String(front), lines[(divider + 1)...].text, bothWays: lines[divider].text.trimmed == "??")
+        ? String(paragraph[..<divider].text.drop(while: "# ".contains)) : lines[..<divider].text
+      try addObsidian(line: first.number, note: lines.text) {
+        try Self.challenges(front, lines[(divider + 1)...].text, bothWays: lines[divider].text.trimmed == "??")
+      }
+    } else if let rule, lines[rule - 1].text.includes("|") {
+      try readTable(header: lines[rule - 1], rows: lines[(rule + 1)...].prefix { $0.text.includes("|") })
+    } else if first.text.begins("|"), !first.isCode, let tableHeader {
+      try readTable(header: tableHeader, rows: lines)
+    } else if !lines.allSatisfy(\.isCode) {
+      try readClozes(in: lines.text, line: first.number)
+    }
+  }
+
+  /// What stands between one-line cards is read by itself.
+  private mutating func readInlineCards(at indices: [Int], in lines: ArraySlice<Line>) throws {
+    var start = lines.startIndex
+    for index in indices {
+      try readParagraph(lines[start..<index])
+      start = index + 1
+      guard let sides = Self.inlineSides(of: lines[index].text) else { continue }
+      try addObsidian(line: lines[index].number, note: lines[index].text) {
+        try Self.challenges(sides.question, sides.answer, bothWays: sides.bothWays)
       }
     }
-    if let rule, lines[rule - 1].text.includes("|") {
-      return try readTable(header: lines[rule - 1], rows: lines[(rule + 1)...].prefix { $0.text.includes("|") })
+    try readParagraph(lines[start...])
+  }
+
+  private mutating func readClozes(in text: String, line: Int) throws {
+    let delimiters = [("{{c", "}}"), ("==", "==")].filter { text.includes($0.0) }
+    guard delimiters.isEmpty || text.utf8.count <= Limits.cardBytes else {
+      return try collector.report(CardFault.tooLarge.message, line: line)
     }
-    if first.text.begins("|"), !first.isCode, let tableHeader { return try readTable(header: tableHeader, rows: lines) }
-    guard !lines.allSatisfy(\.isCode) else { return }
-    let clozes = [("{{c", "}}"), ("==", "==")].lazy.map { MarkdownCloze(lines.text, opener: $0, closer: $1) }
-    if let cloze = clozes.first(where: { !$0.gaps.isEmpty }) {
-      try addObsidian(line: first.number, note: cloze.source) { try cloze.challenges() }
-    }
+    guard
+      let cloze = delimiters.lazy.map({ MarkdownCloze(text, opener: $0, closer: $1) }).first(where: { !$0.gaps.isEmpty }
+      )
+    else { return }
+    try addObsidian(line: line, note: text) { try cloze.challenges() }
   }
 
   private mutating func readTable(header: Line, rows: ArraySlice<Line>) throws {

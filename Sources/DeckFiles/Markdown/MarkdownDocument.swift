@@ -1,4 +1,3 @@
-import Platform
 import UnicodeText
 
 /// A Markdown file's lines, without its front matter, comments and conflict markers.
@@ -73,7 +72,9 @@ struct MarkdownDocument {
         String.init)
     }
     name =
-      matter.lazy.compactMap { $0.after("name")?.trimmed.after("=") }.first?.keeping { $0 != "\"" }.printable.trimmed
+      matter.lazy.compactMap { $0.after("name")?.trimmed.after("=") }.first?.keeping { $0 != "\"" }.pieces("::").prefix(
+        Limits.nesting
+      ).joined(separator: "::").printable.trimmed
       .nonEmpty
     return end + 1
   }

@@ -1,4 +1,3 @@
-import Platform
 import UnicodeText
 
 /// Cards that are typed a side to a line, rewritten line for line as `Q:` and `A:`.
@@ -33,7 +32,7 @@ enum TwoLineCards {
   }
 
   /// `Question: …`, `**Q:** …`, `- Q1: …` and the like.
-  private static func labelled(_ line: String) -> String? {
+  static func labelled(_ line: String) -> String? {
     guard let (label, text) = line.cut(at: ":"), label.utf8.count < 20,
       let marker = labels[label.lowercased().filter { !"*-. ".contains($0) && !$0.isNumber }]
     else { return nil }

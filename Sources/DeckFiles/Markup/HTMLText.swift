@@ -131,7 +131,7 @@ struct HTMLText {
     var style = style.union(Self.styles[tag] ?? [])
     if classes.contains("cloze") { style.insert(.cloze) }
     let needsBrackets =
-      tag == "rt" && !Self.children(of: node.pointee.parent).prefix(50).contains { Self.tag(of: $0) == "rp" }
+      tag == "rt" && !Self.children(of: node.pointee.parent, limit: 50).contains { Self.tag(of: $0) == "rp" }
     switch tag {
     case "br": breaks += 1
     case "img", "audio", "video", "source":
@@ -179,9 +179,11 @@ struct HTMLText {
     node.pointee.type == GUMBO_NODE_ELEMENT ? String(cString: gumbo_normalized_tagname(node.pointee.v.element.tag)) : ""
   }
 
-  private static func children(of node: Node) -> [Node] {
+  private static func children(of node: Node, limit: Int = .max) -> [Node] {
     let children = node.pointee.v.element.children
-    return (0..<Int(children.length)).compactMap { children.data[$0]?.assumingMemoryBound(to: GumboNode.self) }
+    return (0..<min(Int(children.length), limit)).compactMap {
+      children.data[$0]?.assumingMemoryBound(to: GumboNode.self)
+    }
   }
 
   /// Adds running text: its white space collapses, its sounds are taken out, and its maths is converted.

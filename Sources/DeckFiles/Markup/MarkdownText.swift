@@ -41,9 +41,7 @@ final class MarkdownText {
         renderer.parse(exchange(&prose, with: []))
       } else if fence.isOpen {
         renderer.put(line + "\n", style: .code)
-      } else if let last = prose.last, last.count >= wrappedLength, !last.ends("  "), !last.ends("\\"),
-        !startsBlock(line)
-      {
+      } else if prose.last.map(isWrapped) == true, !startsBlock(line) {
         prose[prose.count - 1] += " " + line.trimmed
       } else {
         prose.append(lines.count > 1 ? withBlockMarks(line) : line)
@@ -62,6 +60,10 @@ final class MarkdownText {
       result.unicodeScalars.append(scalar)
     }
     return result
+  }
+
+  private static func isWrapped(_ line: String) -> Bool {
+    !line.dropFirst(wrappedLength - 1).isEmpty && !line.ends("  ") && !line.ends("\\")
   }
 
   private static func startsBlock(_ line: String) -> Bool {

@@ -92,7 +92,9 @@ struct Workbook {
 
   private func rows(in part: String, strings: [String], formats: [NumberFormat]) throws -> [TableRow] {
     var (rows, cell, content): ([TableRow], [String: String], CellContent) = ([], [:], CellContent())
+    var room = Limits.cells
     try parse(part) { event in
+      guard room >= 0 else { return }
       switch event {
       case .start("row", let attributes):
         let previous = rows.last?.line ?? 0
@@ -115,9 +117,13 @@ struct Workbook {
         let filled = rows[rows.count - 1].cells.count
         let column = letters.isEmpty ? filled : letters.reduce(0) { $0 * 26 + Int($1) - 0x40 } - 1
         guard column >= filled, column < Limits.columns, !shown.isEmpty || letters.isEmpty else { return }
+        room -= column + 1 - filled
         rows[rows.count - 1].cells += repeatElement("", count: column - filled) + [shown.withUnixLineEnds.trimmed]
       default: content.handle(event)
       }
+    }
+    guard room >= 0 else {
+      throw Failure("a sheet has more than \(counted(Limits.cells, "cell")); split it", file: path)
     }
     return rows
   }

@@ -81,54 +81,58 @@ struct ColumnLayout {
   }
 
   private mutating func assignByContent() {
-    func spare() -> Int { free.count - [DeckReading.Role.question, .answer].count { self[$0] == nil } }
-    if spare() > 0, let first = free.first, profiles[first].looksLikeIDs, isUnnamed(first) { roles[first] = .id }
-    for column in free where spare() > 0 && isUnnamed(column) && profiles[column].looksLikeLabels {
-      roles[column] = self[.tags] == nil && free.count(where: { $0 < column }) >= 2 ? .tags : .ignored
-    }
-    if self[.question] == nil {
-      var candidates = free.filter { profiles[$0].isMostlyFilled }
-      if spare() > 0, candidates.count > 2, profiles[candidates[0]].looksLikeTags,
-        profiles[candidates[0]].cells.count > 5
-      {
-        roles[candidates.removeFirst()] = self[.tags] == nil ? .tags : .ignored
-      }
-      guard var question = candidates.first ?? free.first else { return }
-      // Kanji is the question and kana its reading, in either order, even where the kanji is often left out.
-      if spare() > 0, profiles[question].isKana,
-        let kanji = free.prefix(2).first(where: { profiles[$0].hasHan && profiles[$0].isJapanese })
-      {
-        question = kanji
-      }
-      roles[question] = .question
-    }
+    setAsideLabels()
+    if self[.question] == nil { chooseQuestion() }
     guard let question = self[.question].map({ profiles[$0] }) else { return }
-    for column in free where spare() > 0 && isUnnamed(column) && profiles[column].isVariant(of: question) {
-      roles[column] = .ignored
-    }
-    let hasPronunciation = self[.pronunciation] != nil
-    let readings = free.filter(isUnnamed).map { (column: $0, score: profiles[$0].pronunciationScore(for: question)) }
-    for (column, score) in readings.sorted(by: { $0.score > $1.score }) where score > 0 && spare() > 0 {
-      // A mere likeness in length is believed only if a column that could be the answer follows.
-      guard
-        score > 1
-          || (!hasPronunciation
-            && free.contains {
-              $0 > column && profiles[$0].isMostlyFilled && profiles[$0].isLatin && !profiles[$0].looksLikeTags
-            })
-      else { continue }
-      roles[column] = self[.pronunciation] == nil ? .pronunciation : .ignored
-    }
-    if self[.answer] == nil {
-      let filled = free.filter { profiles[$0].isMostlyFilled }
-      let isWordy: (Int) -> Bool = { [profiles] in !profiles[$0].looksLikeTags || profiles[$0].cells.count < 12 }
-      if let answer = (names == nil ? filled.first(where: isWordy) : nil) ?? filled.first ?? free.first {
-        roles[answer] = .answer
-      }
-    }
+    choosePronunciation(of: question)
+    if self[.answer] == nil { chooseAnswer() }
     if self[.tags] == nil, let tags = free.last(where: { isUnnamed($0) && profiles[$0].looksLikeTags }) {
       roles[tags] = .tags
     }
+  }
+
+  /// Whether there are more columns left than the two sides still need.
+  private var hasSpare: Bool { free.count > [DeckReading.Role.question, .answer].count { self[$0] == nil } }
+
+  private mutating func setAsideLabels() {
+    if hasSpare, let first = free.first, profiles[first].looksLikeIDs, isUnnamed(first) { roles[first] = .id }
+    for column in free where hasSpare && isUnnamed(column) && profiles[column].looksLikeLabels {
+      roles[column] = self[.tags] == nil && free.count(where: { $0 < column }) >= 2 ? .tags : .ignored
+    }
+  }
+
+  private mutating func chooseQuestion() {
+    var candidates = free.filter { profiles[$0].isMostlyFilled }
+    if hasSpare, candidates.count > 2, profiles[candidates[0]].looksLikeTags, profiles[candidates[0]].cells.count > 5 {
+      roles[candidates.removeFirst()] = self[.tags] == nil ? .tags : .ignored
+    }
+    guard let first = candidates.first ?? free.first else { return }
+    // Kanji is the question and kana its reading, in either order, even where the kanji is often left out.
+    let kanji =
+      hasSpare && profiles[first].isKana ? free.prefix(2).first { profiles[$0].hasHan && profiles[$0].isJapanese } : nil
+    roles[kanji ?? first] = .question
+  }
+
+  private mutating func choosePronunciation(of question: ColumnProfile) {
+    for column in free where hasSpare && isUnnamed(column) && profiles[column].isVariant(of: question) {
+      roles[column] = .ignored
+    }
+    let wasNamed = self[.pronunciation] != nil
+    let readings = free.filter(isUnnamed).map { (column: $0, score: profiles[$0].pronunciationScore(for: question)) }
+    for (column, score) in readings.sorted(by: { $0.score > $1.score }) where score > 0 && hasSpare {
+      // A mere likeness in length is believed only if a column that could be the answer follows.
+      let later = free.filter { $0 > column }.map { profiles[$0] }
+      guard score > 1 || (!wasNamed && later.contains { $0.isMostlyFilled && $0.isLatin && !$0.looksLikeTags }) else {
+        continue
+      }
+      roles[column] = self[.pronunciation] == nil ? .pronunciation : .ignored
+    }
+  }
+
+  private mutating func chooseAnswer() {
+    let filled = free.filter { profiles[$0].isMostlyFilled }
+    let wordy = names == nil ? filled.first { !profiles[$0].looksLikeTags || profiles[$0].cells.count < 12 } : nil
+    if let answer = wordy ?? filled.first ?? free.first { roles[answer] = .answer }
   }
 
   private func isUnnamed(_ column: Int) -> Bool { names?[safe: column].flatMap(ColumnNames.meaning) == nil }

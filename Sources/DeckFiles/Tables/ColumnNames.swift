@@ -109,6 +109,8 @@ enum ColumnNames {
       return true
     }
     guard Set(folded).count > 1 else { return false }
+    // A word of a phrase is weak evidence, and is believed only after a plain name for the question.
+    if names.count == 2, meanings.first?.role == .answer, meanings.contains(where: { $0.rank >= 5 }) { return false }
     if Set(meanings.compactMap(\.role)).isSuperset(of: [.question, .answer]),
       meanings.contains(where: { $0.rank == 0 && $0.role == .question }) || folded.first == "q"
     {

@@ -79,7 +79,7 @@ struct ColumnProfile {
     guard filled.count >= 3, name.script == .latin || name == "#" else { return (false, false) }
     let isOtherKind: (String) -> Bool = { !$0.has(.latin) }
     let isCapitalised: (String) -> Bool = { $0.first?.isUppercase == true }
-    
+
     return (share(isOtherKind) > 0.95, name.first?.isLowercase == true && share(isCapitalised) > 0.9)
   }
 

@@ -62,43 +62,46 @@ struct Separator: Equatable {
 
   /// The separator that splits most of the lines, and splits them most evenly. Nil if none splits any.
   static func guess(_ lines: some Collection<String>, suffix: String) -> Separator? {
-    let sample = withoutQuotedText(lines.lazy.filter { !$0.begins("# ") && !$0.begins("//") }.prefix(100))
-      .map { TypedList.withoutBullet($0) ?? $0 }
+    let rows = withoutQuotedText(lines.lazy.filter { !$0.begins("# ") && !$0.begins("//") }.prefix(100))
+    let sample = rows.map { TypedList.withoutBullet($0) ?? $0 }
     let whole = sample.joined(separator: "\n")
-    let scored = candidates.map { text, bonus -> (Separator, Double) in
-      let separator = Separator(text)
-      guard (spellings[text] ?? [text]).contains(where: whole.includes) else { return (separator, -1) }
-      // Spaces are the last resort, and the dearest to try.
-      if text == " ", ["\t", ",", ";"].contains(where: { mark in sample.allSatisfy { $0.includes(mark) } }) {
-        return (separator, -1)
-      }
-      let counts = sample.map { separator.cellCount(in: $0) }.filter { $0 > 1 }
-      guard !counts.isEmpty else { return (separator, -1) }
-      let coverage = Double(counts.count) / Double(sample.count)
-      var evenness = Double(commonest(counts)?.count ?? 0) / Double(sample.count)
-      var advantage = bonus
-      if text == " " {
-        let clear = sample.count { $0.words.count == 2 || changeOfScript(in: $0) != nil }
-        guard clear * 10 >= sample.count * 9, sample.count >= 3 else { return (separator, -1) }
-      }
-      // Set off by spaces on nearly every line, a typed separator outweighs the commas inside the answers.
-      if text == " - " || text == "=" {
-        let spaced = sample.count { line in
-          (spellings[text] ?? []).contains { $0.begins(" ") && $0.ends(" ") && line.includes($0) }
-        }
-        advantage = spaced * 5 >= sample.count * 4 ? bonus + 0.045 : bonus - 0.04
-      }
-      if separator.delimiter == nil || text == "\t" { evenness = coverage }
-      if text == "," || text == ";" {
-        // Followed by a space, or inside a number, it is more likely to be punctuation.
-        let tight = sample.count { isTight(text, in: $0) }
-        if tight * 2 < counts.count { advantage = text == ";" ? 0.04 : 0.02 }
-        if suffix == "csv" { advantage += 0.06 }
-      }
-      if text == ":", sample.count(where: { $0.includes(": ") }) * 2 > sample.count { advantage = 0.045 }
-      return (separator, 0.7 * coverage + 0.3 * evenness + advantage * (text == "\t" ? min(1, coverage * 2) : 1))
+    let scored = candidates.compactMap { text, bonus -> (separator: Separator, score: Double)? in
+      guard (spellings[text] ?? [text]).contains(where: whole.includes) else { return nil }
+      return Separator(text).score(in: sample, bonus: bonus, suffix: suffix).map { (Separator(text), $0) }
     }
-    return scored.filter { $0.1 > 0 }.max { $0.1 < $1.1 }?.0
+    return scored.filter { $0.score > 0 }.max { $0.score < $1.score }?.separator
+  }
+
+  private func score(in sample: [String], bonus: Double, suffix: String) -> Double? {
+    guard text != " " || Self.isSplitBySpaces(sample) else { return nil }
+    let counts = sample.map(cellCount).filter { $0 > 1 }
+    guard let usual = commonest(counts) else { return nil }
+    let coverage = Double(counts.count) / Double(sample.count)
+    let evenness = delimiter == nil || text == "\t" ? coverage : Double(usual.count) / Double(sample.count)
+    var advantage = bonus
+    switch text {
+    case "\t": advantage *= min(1, coverage * 2)
+    case ",", ";":
+      // Followed by a space, or inside a number, it is more likely to be punctuation.
+      if sample.count(where: { Self.isTight(text, in: $0) }) * 2 < counts.count {
+        advantage = text == ";" ? 0.04 : 0.02
+      }
+      if suffix == "csv" { advantage += 0.06 }
+    case " - ", "=":
+      // Set off by spaces on nearly every line, a typed separator outweighs the commas inside the answers.
+      let spaced = (Self.spellings[text] ?? []).filter { $0.begins(" ") && $0.ends(" ") }
+      advantage += sample.count(where: { spaced.contains(where: $0.includes) }) * 5 >= sample.count * 4 ? 0.045 : -0.04
+    case ":" where sample.count(where: { $0.includes(": ") }) * 2 > sample.count: advantage = 0.045
+    default: break
+    }
+    return 0.7 * coverage + 0.3 * evenness + advantage
+  }
+
+  /// Spaces are the last resort, and count only where nearly every line has just one place to split.
+  private static func isSplitBySpaces(_ sample: [String]) -> Bool {
+    let hasBetter = ["\t", ",", ";"].contains { mark in sample.allSatisfy { $0.includes(mark) } }
+    guard sample.count >= 3, !hasBetter else { return false }
+    return sample.count { $0.words.count == 2 || changeOfScript(in: $0) != nil } * 10 >= sample.count * 9
   }
 
   private func cellCount(in line: String) -> Int {

@@ -72,42 +72,49 @@ struct Table {
   private mutating func takeHeader(options: ReadingOptions, collector: inout CardCollector) -> Int {
     guard names == nil else { return 0 }
     let usual = commonest(rows.prefix(300).map(\.width).filter { $0 > 1 })?.value ?? 2
-    var first = rows.firstIndex { $0.filledCount > 1 || $0[0].includes("{{c") } ?? rows.count
-    // Lines such as "Exported:,2 May" stand above the table proper, with a blank row between.
-    if let gap = rows[first...].prefix(6).firstIndex(where: { $0.filledCount == 0 }),
-      rows[first..<gap].allSatisfy({ $0[0].ends(":") || (usual > 3 && $0.width <= 2) }),
-      let next = rows[gap...].firstIndex(where: { $0.filledCount > 1 })
-    {
-      first = next
-    }
-    var header: Int?
-    if options.hasHeader != false {
-      let candidates = rows.indices[first...].prefix(10).filter { index in
-        // Further down, only a blank row or a fuller one marks off a header from cards that happen to read like one.
-        let above = rows[first..<index].filter { $0.filledCount >= rows[index].filledCount }
-        let isSetOff =
-          above.isEmpty
-          || (above.count <= 2 && rows[index - 1].filledCount == 0 && rows.count - index > 2 * above.count + 1)
-        let isLanguagesOnly = rows[index].cells.allSatisfy { ColumnNames.meaning(of: $0)?.role == nil }
-        return isSetOff && (index == first || !isLanguagesOnly || index - first < 3)
-          && ColumnNames.areHeader(rows[index].cells)
-      }
-      header = candidates.first { options.hasHeader == true || !isFollowedByItsKind($0) }
-      let isNamed = [options[.question], options[.answer], options[.reading]].contains { choice in
-        choice.map { Int($0) == nil && rows[safe: first]?.cells.map(\.caseFolded).contains($0.caseFolded) == true }
-          == true
-      }
-      if header == nil, first < rows.count, options.hasHeader == true || isNamed || standsOut(first) { header = first }
-    }
+    var first = firstFullRow(usualWidth: usual)
+    let header = options.hasHeader == false ? nil : headerIndex(from: first, options: options)
     // Straight above the cards, a lower-case word is a card that lacks its answer rather than a title.
     while header == nil, first > 0, rows[first - 1].filledCount == 1, rows[first - 1][0].first?.isLowercase == true {
       first -= 1
     }
-    let start = header ?? first
-    if hasTitles { collector.reading.titleLines += rows[..<start].filter { $0.filledCount > 0 }.map(\.line) }
-    guard let header else { return hasTitles ? start : 0 }
+    if hasTitles {
+      collector.reading.titleLines += rows[..<(header ?? first)].filter { $0.filledCount > 0 }.map(\.line)
+    }
+    guard let header else { return hasTitles ? first : 0 }
     names = Array(rows[header].cells.prefix(max(rows[header].width, usual <= rows[header].cells.count ? usual : 0)))
     return header + 1
+  }
+
+  private func firstFullRow(usualWidth: Int) -> Int {
+    let first = rows.firstIndex { $0.filledCount > 1 || $0[0].includes("{{c") } ?? rows.count
+    // Lines such as "Exported:,2 May" stand above the table proper, with a blank row between.
+    guard let gap = rows[first...].prefix(6).firstIndex(where: { $0.filledCount == 0 }),
+      rows[first..<gap].allSatisfy({ $0[0].ends(":") || (usualWidth > 3 && $0.width <= 2) })
+    else { return first }
+    return rows[gap...].firstIndex { $0.filledCount > 1 } ?? first
+  }
+
+  private func headerIndex(from first: Int, options: ReadingOptions) -> Int? {
+    guard first < rows.count else { return nil }
+    let isDeclared = options.hasHeader == true
+    let named = rows.indices[first...].prefix(10).first { index in
+      isSetOff(index, from: first) && ColumnNames.areHeader(rows[index].cells)
+        && (isDeclared || !isFollowedByItsKind(index))
+    }
+    let chosenNames = [options[.question], options[.answer], options[.reading]].compactMap { $0 }.filter {
+      Int($0) == nil
+    }
+    let hasChosenName = rows[first].cells.contains { cell in chosenNames.contains { $0.caseFolded == cell.caseFolded } }
+    return named ?? (isDeclared || hasChosenName || standsOut(first) ? first : nil)
+  }
+
+  /// Below the first row, only a blank row or narrower ones mark off a header from a card that reads like one.
+  private func isSetOff(_ index: Int, from first: Int) -> Bool {
+    let isLanguagesOnly = rows[index].cells.allSatisfy { ColumnNames.meaning(of: $0)?.role == nil }
+    guard !isLanguagesOnly || index - first < 3 else { return false }
+    let above = rows[first..<index].count { $0.filledCount >= rows[index].filledCount }
+    return above == 0 || (above <= 2 && rows[index - 1].filledCount == 0 && rows.count - index > 2 * above + 1)
   }
 
   /// In a deck of language names, `English,Englisch` is a card like the rest.

@@ -17,7 +17,7 @@ package enum DeckAppender {
         throw Failure("this card is there already; nothing was added", file: path, line: same.origin.line)
       }
       let (old, text) = (try Files.bytes(of: path), try DeckFile.text(of: path, encoding: options[.encoding]).text)
-      let (tail, addition) = try change(adding: challenge, to: text, reading: before, path: path)
+      let (tail, addition) = change(adding: challenge, to: text, reading: before, path: path)
       let written = text.includes("\r\n") ? addition.substituting("\n", "\r\n") : addition
 
       // The guesses that read the file must still hold, and must give back exactly this card.
@@ -49,90 +49,93 @@ package enum DeckAppender {
   }
 
   /// The text to insert, and the end of the file that it goes before.
-  private static func change(adding challenge: Challenge, to text: String, reading: DeckReading, path: String) throws
-    -> (tail: String, addition: String)
+  private typealias Insertion = (tail: String, addition: String)
+
+  private static func change(adding challenge: Challenge, to text: String, reading: DeckReading, path: String)
+    -> Insertion
   {
     let (question, answer) = (challenge.question.plain, challenge.answer.plain)
     let values: [DeckReading.Role: String] = [
       .question: question, .answer: answer, .pronunciation: challenge.pronunciation ?? "",
     ]
-    // A file that has only a header has no cells to tell the roles by.
-    let columns =
-      reading.columns.contains { $0.role == .answer }
-      ? reading.columns
-      : reading.columns.enumerated().map { index, column in
-        DeckReading.Column(
-          name: column.name,
-          role: column.name.flatMap(ColumnNames.meaning)?.role ?? [.question, .answer][safe: index] ?? .ignored)
-      }
+    let columns = columns(of: reading)
     let cells = columns.map { values[$0.role] ?? "" }
     let lineEnd = text.utf8.last == 0x0A || text.utf8.last == 0x0D ? "" : "\n"
-    func afterLastRow() -> String {
-      let lines = text.pieces("\n")
-      return lines.dropFirst(reading.cards.last?.origin.line ?? lines.count).joined(separator: "\n")
-    }
     switch reading.format {
-    case "json":
-      var named = zip(columns, cells).compactMap { column, cell in
-        cell.isEmpty ? nil : column.name.map { ($0, JSON.text(cell)) }
-      }
-      if columns.isEmpty { named = [("question", .text(question)), ("answer", .text(answer))] }
-      if let pronunciation = challenge.pronunciation, !named.isEmpty,
-        !columns.contains(where: { $0.role == .pronunciation })
-      {
-        named.append(("pronunciation", .text(pronunciation)))
-      }
-      let record = named.isEmpty ? JSON(cells) : .object(named)
-      let body = text.trimmed
-      if body.ends("}"), (try? JSON(parsing: body)) == nil || Path.suffix(of: path) == "jsonl" {
-        return ("", lineEnd + record.encoded + "\n")
-      }
-      // The record goes after the last one, which the closing brackets of the list, and of any wrapper, follow.
-      let isMap =
-        named.isEmpty && body.ends("}") && !body.dropLast().reversed().drop(while: \.isWhitespace).starts(with: "]")
-      let closer = text.utf8.lastIndex(of: isMap ? 0x7D : 0x5D) ?? text.endIndex
-      let end = text[..<closer].lastIndex { !$0.isWhitespace }.map { text.index(after: $0) } ?? closer
-      return (
-        String(text[end...]),
-        (columns.isEmpty ? "\n  " : ",\n  ")
-          + (isMap ? "\(JSON.text(question).encoded): \(JSON.text(answer).encoded)" : record.encoded)
-      )
+    case "json": return jsonInsertion(challenge, columns: columns, cells: cells, into: text, path: path)
     case "markdown-table":
-      let tail = afterLastRow()
-      return (
-        tail,
-        (tail.isEmpty ? lineEnd : "") + "| "
-          + cells.map { MarkdownText.escaped($0).substituting("\n", "<br>") }.joined(separator: " | ") + " |\n"
-      )
+      let tail = text.pieces("\n").dropFirst(reading.cards.last?.origin.line ?? .max).joined(separator: "\n")
+      let escaped = cells.map { MarkdownText.escaped($0).substituting("\n", "<br>") }
+      return (tail, (tail.isEmpty ? lineEnd : "") + "| \(escaped.joined(separator: " | ")) |\n")
     case "hascard":
-      return (
-        "",
-        lineEnd + (text.trimmed.ends("---") ? "" : "\n---\n")
-          + "# \(DeckWriter.markdown(question))\n\(DeckWriter.markdown(answer))\n"
-      )
+      let rule = text.trimmed.ends("---") ? "" : "\n---\n"
+      return ("", "\(lineEnd)\(rule)# \(DeckWriter.markdown(question))\n\(DeckWriter.markdown(answer))\n")
     case "obsidian":
       let divider = (question + answer).includes("\n") ? "\n?\n" : "::"
-      return ("", lineEnd + "\n" + DeckWriter.markdown(question) + divider + DeckWriter.markdown(answer) + "\n")
+      return ("", "\(lineEnd)\n\(DeckWriter.markdown(question))\(divider)\(DeckWriter.markdown(answer))\n")
+    case "hashcards" where TwoLineCards.asHashcards(text.lines, suffix: Path.suffix(of: path)) != text.lines:
+      let isLabelled = text.lines.contains { TwoLineCards.labelled($0) != nil }
+      return (
+        "",
+        lineEnd
+          + (isLabelled
+            ? "\nQuestion: \(DeckWriter.markdown(question))\nAnswer: \(DeckWriter.markdown(answer))\n"
+            : "\n\(question)\n\(answer)\n")
+      )
     case "hashcards", "markdown": return ("", lineEnd + "\n" + newFile(with: challenge, suffix: "md"))
     default:
       guard let separator = reading.separator, !cells.isEmpty else {
         return ("", lineEnd + newFile(with: challenge, suffix: Path.suffix(of: path)))
       }
-      if reading.format == "list" {
-        let spaced = [" \(separator) ", "\(separator) "].first(where: text.includes) ?? separator
-        let last = text.lines.last { !$0.trimmed.isEmpty } ?? ""
-        let bullet =
-          TypedList.withoutBullet(last) == nil
-          ? "" : Int(last.prefix(while: \.isNumber)).map { "\($0 &+ 1). " } ?? "\(last.trimmed.prefix(1)) "
-        return ("", lineEnd + bullet + cells.filter { !$0.isEmpty }.joined(separator: spaced) + "\n")
-      }
-      let isHTML = AnkiHeader(text.lines).isHTML ?? HTMLText.isPlainlyIn(text.lines)
-      return (
-        "",
-        lineEnd
-          + DeckWriter.row(cells.map { Formula.guarded(isHTML ? HTMLText.escaped($0) : $0) }, separator: separator)
-          + "\n"
-      )
+      let write = reading.format == "list" ? listItem : tableRow
+      return ("", lineEnd + write(cells, separator, text) + "\n")
     }
+  }
+
+  /// A file that has only a header has no cells to tell the roles by, so its names and order must do.
+  private static func columns(of reading: DeckReading) -> [DeckReading.Column] {
+    guard !reading.columns.contains(where: { $0.role == .answer }) else { return reading.columns }
+    return reading.columns.enumerated().map { index, column in
+      let named = column.name.flatMap(ColumnNames.meaning(of:))?.role
+      return DeckReading.Column(name: column.name, role: named ?? [.question, .answer][safe: index] ?? .ignored)
+    }
+  }
+
+  private static func listItem(_ cells: [String], separator: String, following text: String) -> String {
+    let spaced = [" \(separator) ", "\(separator) "].first(where: text.includes) ?? separator
+    let item = cells.filter { !$0.isEmpty }.joined(separator: spaced)
+    guard let last = text.lines.map(\.trimmed).last(where: { !$0.isEmpty }), TypedList.withoutBullet(last) != nil else {
+      return item
+    }
+    return Int(last.prefix(while: \.isNumber)).map { "\($0 &+ 1). \(item)" } ?? "\(last.prefix(1)) \(item)"
+  }
+
+  private static func tableRow(_ cells: [String], separator: String, following text: String) -> String {
+    let isHTML = AnkiHeader(text.lines).isHTML == true
+    return DeckWriter.row(cells.map { Formula.guarded(isHTML ? HTMLText.escaped($0) : $0) }, separator: separator)
+  }
+
+  private static func jsonInsertion(
+    _ challenge: Challenge, columns: [DeckReading.Column], cells: [String], into text: String, path: String
+  ) -> Insertion {
+    let (question, answer) = (JSON.text(challenge.question.plain), JSON.text(challenge.answer.plain))
+    var named = zip(columns, cells).compactMap { column, cell in
+      cell.isEmpty ? nil : column.name.map { ($0, JSON.text(cell)) }
+    }
+    if columns.isEmpty { named = [("question", question), ("answer", answer)] }
+    if let pronunciation = challenge.pronunciation, !named.isEmpty,
+      !columns.contains(where: { $0.role == .pronunciation })
+    {
+      named.append(("pronunciation", .text(pronunciation)))
+    }
+    let (record, body) = ((named.isEmpty ? JSON(cells) : .object(named)).encoded, text.trimmed)
+    let isOneALine = body.ends("}") && (Path.suffix(of: path) == "jsonl" || (try? JSON(parsing: body)) == nil)
+    if isOneALine { return ("", (text.ends("\n") ? "" : "\n") + record + "\n") }
+    // The record goes after the last one, which the closing brackets of the list, and of any wrapper, follow.
+    let isMap = named.isEmpty && body.ends("}") && !String(body.dropLast()).trimmed.ends("]")
+    let closer = text.utf8.lastIndex(of: UInt8(ascii: isMap ? "}" : "]")) ?? text.endIndex
+    let end = text[..<closer].lastIndex { !$0.isWhitespace }.map { text.index(after: $0) } ?? closer
+    let entry = isMap ? "\(question.encoded): \(answer.encoded)" : record
+    return (String(text[end...]), (columns.isEmpty ? "\n  " : ",\n  ") + entry)
   }
 }

@@ -60,6 +60,9 @@ package struct Challenge: Sendable {
     return turned
   }
 
+  /// The card as its deck has it, whichever way it faces now.
+  package var questionFirst: Challenge { isReversed ? reversed : self }
+
   /// The card's own hint; failing that its pronunciation, unless that is in sight; failing that a first letter.
   package func hint(showsPronunciation: Bool) -> String {
     if let hint = extras.hint { return hint }

@@ -1,5 +1,4 @@
 import Platform
-import UnicodeText
 
 package enum QuizMode: String, CaseIterable, Sendable { case choice, typed, match }
 

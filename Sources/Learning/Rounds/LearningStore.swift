@@ -16,6 +16,8 @@ package final class LearningStore {
     case step(Step)
     /// What was there before a new round was dealt.
     case round(Round, FlashDeck)
+
+    var isStep: Bool { if case .step = self { true } else { false } }
   }
 
   private static let longestAnswer: Int = 60000
@@ -44,8 +46,8 @@ package final class LearningStore {
   package init(library: any StudyLibrary) { self.library = library }
 
   package var score: Int { round.score }
-  package var canUndo: Bool { undoable.contains { if case .step = $0 { true } else { false } } }
-  package var isUntouched: Bool { if case .step = undoable.last { false } else { true } }
+  package var canUndo: Bool { undoable.contains(where: \.isStep) }
+  private var isUntouched: Bool { undoable.last?.isStep != true }
   package var isAnswerFirst: Bool { card?.id.isReversed ?? library.settings(for: deck.names.first).isAnswerFirst }
   /// Due cards that did not fit into this round.
   package var moreDue: Int { max(0, (outlook?.due ?? 0) - dueInRound) }
@@ -133,6 +135,10 @@ package final class LearningStore {
     for name in deck.names.isEmpty ? [nil] : deck.names as [String?] {
       try library.set(.direction, to: isAnswerFirst ? "answer" : "question", for: name)
     }
+    // The deck on top may have a direction of its own, which would otherwise win.
+    if let own = card?.deck, library.settings(for: own).isAnswerFirst != isAnswerFirst {
+      try library.set(.direction, to: isAnswerFirst ? "answer" : "question", for: own)
+    }
   }
 
   private func deal(_ deck: FlashDeck, cram: Bool, at now: Moment) throws {
@@ -180,7 +186,7 @@ package final class LearningStore {
   }
 
   private func undo(at now: Moment) throws {
-    let last = undoable.lastIndex { if case .step = $0 { true } else { false } }
+    let last = undoable.lastIndex(where: \.isStep)
     guard let last, case .step(let step) = undoable[last] else { return }
     if let event = step.event {
       var card = step.card
@@ -189,8 +195,9 @@ package final class LearningStore {
     }
     if case .round(let earlier, let deck) = undoable[safe: last + 1] { (round, self.deck) = (earlier, deck) }
     undoable.removeSubrange(last...)
-    if step.requeuedAt != nil { round.queue.removeAll { $0 == step.card.id } }
-    round.queue.insert(try library.successor(of: step.card, in: deck) ?? step.card.id, at: 0)
+    let id = (try? library.successor(of: step.card, in: deck)) ?? step.card.id
+    if step.requeuedAt != nil { round.queue.removeAll { $0 == step.card.id || $0 == id } }
+    round.queue.insert(id, at: 0)
     // Undoing past a turn takes the turn back too.
     if library.settings(for: step.card.deck).isAnswerFirst != step.card.id.isReversed {
       try? setDirection(isAnswerFirst: step.card.id.isReversed)

@@ -48,7 +48,9 @@ package enum Optimizer {
     }
     var (parameters, random, trail): ([Double], SeededRandom, [Memory]) = (start, SeededRandom(seed: 1), [])
     var (mean, variance) = (start.map { _ in 0.0 }, start.map { _ in 0.0 })
-    let schedule = (0..<(wantedSteps / batches.count).clamped(to: epochs)).flatMap { _ in batches.indices.shuffled(using: &random) }
+    let schedule = (0..<(wantedSteps / batches.count).clamped(to: epochs)).flatMap { _ in
+      batches.indices.shuffled(using: &random)
+    }
     let total = Double(set.itemCount)
     for (step, batch) in schedule.map({ batches[$0] }).enumerated() {
       let model = MemoryModel(parameters)

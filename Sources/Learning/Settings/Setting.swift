@@ -56,6 +56,12 @@ package enum Setting: String, CaseIterable, Sendable {
     }
   }
 
+  package static func named(_ key: String) throws(Failure) -> Setting {
+    if let setting = Setting(rawValue: key) { return setting }
+    let advice = closest(to: key, among: allCases.map(\.rawValue)).map { "did you mean \($0)?" }
+    throw Failure("there is no setting '\(key.prefix(40))'; \(advice ?? "`kuchi config` lists them")")
+  }
+
   package var standard: String { definition.standard }
   package var values: Values { definition.values }
   package var summary: String { definition.summary }
@@ -95,7 +101,7 @@ package enum Setting: String, CaseIterable, Sendable {
     switch values {
     case .text: return nil
     case .oneOf(let words), .color(let words):
-      return words[((words.firstIndex(of: current) ?? 0) + steps + words.count) % words.count]
+      return words.cycled(from: current, by: steps)
     case .whole(let range, let step):
       let next = (Int(current) ?? 0) + steps * step
       return String((next - (steps > 0 ? next % step : 0)).clamped(to: range))

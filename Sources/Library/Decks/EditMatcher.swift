@@ -32,7 +32,7 @@ enum EditMatcher {
 
 extension HistoryStore.CardText {
   init(_ card: FlashCard, reading: String) {
-    let challenge = card.challenge.isReversed ? card.challenge.reversed : card.challenge
+    let challenge = card.challenge.questionFirst
     func text(_ side: StyledText, _ media: [Media]) -> String {
       ([side.plain] + media.map(\.name)).joined(separator: " ").nfc.collapsed
     }

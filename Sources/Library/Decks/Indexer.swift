@@ -5,7 +5,7 @@ import SQLite
 import UnicodeText
 
 /// Brings the index up to date with one root's files, and links the cards that were edited in them.
-struct Indexer {
+final class Indexer {
   /// What the files gave besides cards.
   struct Report {
     var failures: [Failure] = []
@@ -13,21 +13,38 @@ struct Indexer {
     var flawed: [(path: String, skipped: Int)] = []
   }
 
-  let root: DeckRoot
-  let index: DeckIndex
-  let history: HistoryStore
-  let scratch: String
-  let now: Moment
+  /// The history's record of which card was answered in which file.
+  private struct Answered {
+    let byFile: [String: [HistoryStore.CardText]]
+    let files: [CardID: String]
+
+    init(_ texts: [HistoryStore.CardText]) {
+      (byFile, files) = (Dictionary(grouping: texts, by: \.deck), Dictionary(texts.map { ($0.id, $0.deck) }) { $1 })
+    }
+  }
+
+  private let root: DeckRoot
+  private let index: DeckIndex
+  private let history: HistoryStore
+  private let scratch: String
+  private let now: Moment
+  /// Read once, and only if a file is new to the index.
+  private var answered: Answered?
+
+  init(root: DeckRoot, index: DeckIndex, history: HistoryStore, scratch: String, now: Moment) {
+    (self.root, self.index, self.history, self.scratch, self.now) = (root, index, history, scratch, now)
+  }
 
   private var reading: String { root.options.fingerprint }
 
   func run() throws -> Report {
-    var known = Dictionary(
-      uniqueKeysWithValues: try index.sources(root: root.identity, reading: reading).map { ($0.path, $0) })
+    // By bytes, since two files' names may differ only in their normal form.
+    let sources = try index.sources(root: root.identity, reading: reading)
+    var known = Dictionary(uniqueKeysWithValues: sources.map { (Array($0.path.utf8), $0) })
     var report = Report()
     for file in root.files {
       // Taken before reading, so that a change made meanwhile is noticed next time.
-      let (signature, source) = (root.signature(of: file), known.removeValue(forKey: file))
+      let (signature, source) = (root.signature(of: file), known.removeValue(forKey: Array(file.utf8)))
       var (problems, skipped) = (source?.problems ?? 0, source?.skipped ?? 0)
       if source?.signature != signature {
         let result: DeckReading?
@@ -63,7 +80,7 @@ struct Indexer {
     for position in cards.indices {
       let given = cards[position].deck
       if last?.given != given {
-        let name = DeckName.joining(DeckName.levels(of: given).map(\.printable.nfc.trimmed))
+        let name = DeckName.joining(DeckName.levels(of: given).prefix(Limits.nesting).map(\.printable.nfc.trimmed))
         last = (given, namesDecks && !name.isEmpty ? name : DeckName.joining([own, name]))
       }
       cards[position].deck = last?.full ?? own
@@ -81,37 +98,14 @@ struct Indexer {
 
   private func linkEdits(in cards: [FlashCard], of file: String, replacing source: DeckIndex.Source?) throws {
     guard try history.revision > 0, cards.contains(where: \.id.isHash) else { return }
-    let present = Set(cards.map(\.id))
-    var (before, vanished): (Set<CardID>, [HistoryStore.CardText]) = ([], [])
-    if let source {
-      let parts = try index.parts(of: source.key).map { Selection.Member($0, settings: Settings()) }
-      let old = Selection(parts, tag: nil, search: nil, database: index.database)
-      let range = DeckIndex.keys(of: source.key)
-      before = Set(
-        try index.database.all("SELECT id FROM cards WHERE key BETWEEN ? AND ?", range.first, range.last) {
-          CardID($0.text(0))
-        })
-      vanished = try before.subtracting(present).sorted().filter { try $0.isHash && index.hasEvents($0) }
-        .compactMap(old.card).map { HistoryStore.CardText($0, reading: reading) }
-    }
-    let isFirstReading = before.isEmpty
-    if isFirstReading {
-      // The index has not seen this file, so the history says what was in it: under this path, or under
-      // one that it was moved or copied from.
-      let texts = try history.texts(reading: reading)
-      let relatives = Dictionary(grouping: texts, by: \.deck).filter { deck, texts in
-        let shared = texts.count { present.contains($0.id) }
-        return shared > 0 && (shared * 2 > texts.count || !Files.exists(deck))
+    let (present, before) = (Set(cards.map(\.id)), try source.map { try index.ids(of: $0.key) } ?? [])
+    let vanished =
+      if let source, !before.isEmpty { try texts(of: before.subtracting(present), in: source) } else {
+        try vanishedByHistory(from: file, present: present)
       }
-      let origins = Set(relatives.keys + [file])
-      vanished = try texts.filter { text in
-        try origins.contains(text.deck) && !present.contains(text.id)
-          && present.isDisjoint(with: history.linked(to: text.id).ids)
-      }
-    }
     guard !vanished.isEmpty else { return }
     let newcomers = try cards.filter {
-      try $0.id.isHash && !(isFirstReading ? index.hasEvents($0.id) : before.contains($0.id))
+      try $0.id.isHash && !(before.isEmpty ? index.hasEvents($0.id) : before.contains($0.id))
     }
     .map { HistoryStore.CardText($0, reading: reading) }
     let pairs = EditMatcher.pairs(vanished: vanished, newcomers: newcomers).map {
@@ -123,6 +117,26 @@ struct Indexer {
         _ = try history.append(.link(new.id), to: old.id, text: old, at: now)
         _ = try history.append(.link(old.id), to: new.id, text: new, at: now)
       }
+    }
+  }
+
+  /// Those of a file's former cards that have a history to keep.
+  private func texts(of ids: Set<CardID>, in source: DeckIndex.Source) throws -> [HistoryStore.CardText] {
+    let parts = try index.parts(of: source.key).map { Selection.Member($0, settings: Settings()) }
+    let former = Selection(parts, tag: nil, search: nil, database: index.database)
+    return try ids.sorted().filter { try $0.isHash && index.hasEvents($0) }.compactMap(former.card)
+      .map { HistoryStore.CardText($0, reading: reading) }
+  }
+
+  /// For a file that the index has not seen, the history says what was in it: under this path, or under one that
+  /// it was moved or copied from.
+  private func vanishedByHistory(from file: String, present: Set<CardID>) throws -> [HistoryStore.CardText] {
+    let answered = try self.answered ?? Answered(try history.texts(reading: reading))
+    self.answered = answered
+    let shared = Dictionary(present.compactMap { answered.files[$0] }.map { ($0, 1) }, uniquingKeysWith: +)
+    let relatives = shared.filter { $1 * 2 > answered.byFile[$0]?.count ?? 0 || !Files.exists($0) }.keys
+    return try Set(relatives + [file]).sorted().flatMap { answered.byFile[$0] ?? [] }.filter { text in
+      try !present.contains(text.id) && present.isDisjoint(with: history.linked(to: text.id).ids)
     }
   }
 }

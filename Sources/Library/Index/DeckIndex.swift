@@ -1,6 +1,5 @@
 import DeckFiles
 import Learning
-import Platform
 import SQLite
 import UnicodeText
 
@@ -139,6 +138,12 @@ final class DeckIndex {
         "INSERT INTO parts VALUES (?, ?, ?, ?)", .integer(Self.partKey(source: source, name: name)), .integer(source),
         .text(name), .integer(size))
     }
+  }
+
+  func ids(of source: Int) throws -> Set<CardID> {
+    let keys = Self.keys(of: source)
+    return Set(
+      try database.all("SELECT id FROM cards WHERE key BETWEEN ? AND ?", keys.first, keys.last) { CardID($0.text(0)) })
   }
 
   /// Keeps the cards, so that an edit can still be matched once the file can be read again.

@@ -81,22 +81,19 @@ struct Selection {
     }
   }
 
-  /// Every active card with its weakness, in file order.
-  func weaknesses(on today: Day, using model: MemoryModel) throws -> [(id: CardID, note: Int, weakness: Double)] {
-    var (cards, seen): ([(id: CardID, note: Int, weakness: Double)], Set<Int>) = ([], [])
+  /// Every active card with its weakness, deck by deck.
+  func weaknesses(on today: Day, using model: MemoryModel) throws -> [(id: CardID, weakness: Double)] {
+    var (cards, seen): ([(id: CardID, weakness: Double)], Set<Int>) = ([], [])
     for member in members {
       let sql = """
-        SELECT id, c.hash, note, \(DeckIndex.scheduleColumns) FROM cards c LEFT JOIN schedules s ON s.hash = \(member.isReversed ? "~" : "")c.hash
+        SELECT id, c.hash, \(DeckIndex.scheduleColumns) FROM cards c LEFT JOIN schedules s ON s.hash = \(member.isReversed ? "~" : "")c.hash
         WHERE part = ?3 AND c.active\(filter) ORDER BY key
         """
       try forEach(sql, .integer(member.part.key)) { row in
         guard seen.insert(row.integer(1)).inserted else { return }
         let id = CardID(row.text(0))
-        cards.append(
-          (
-            member.isReversed ? id.reversed : id, row.integer(2),
-            DeckIndex.schedule(row, from: 3).weakness(on: today, using: model)
-          ))
+        let weakness = DeckIndex.schedule(row, from: 2).weakness(on: today, using: model)
+        cards.append((member.isReversed ? id.reversed : id, weakness))
       }
     }
     return cards

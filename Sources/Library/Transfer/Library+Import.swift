@@ -16,6 +16,8 @@ package struct ImportSummary {
   package var media: Int = 0
   package var isPackage: Bool = false
   package var problems: [Failure] = []
+  /// Its decks that were taken off the list earlier, and stay off.
+  package var removedDecks: [String] = []
 }
 
 extension Library {
@@ -45,6 +47,7 @@ extension Library {
         // A subdeck that was taken off the list stays off, unless nothing else would show.
         let isHidden = parts.allSatisfy { isRemoved($0, of: root) }
         try enlist(root, restoring: isHidden ? parts.map(\.name) : [])
+        if !isHidden { summary.removedDecks = parts.filter { isRemoved($0, of: root) }.map(\.name) }
         (summary.name, summary.cards) = (root.name, parts.reduce(0) { $0 + $1.size })
       }
       summary.problems = try problems(in: root)
@@ -66,60 +69,29 @@ extension Library {
     guard Path.relative(path, to: home.decks) == nil else {
       throw Failure("is in the library already; study it by its name", file: given)
     }
-    let options = (roots.first { $0.path == path }?.options ?? ReadingOptions()).overridden(by: options)
-    let source = DeckRoot(name: DeckRoot.name(for: path), path: path, options: options)
-    let decks = try source.files.compactMap { file in
-      try source.read(file, scratch: home.scratch).map { (file: file, cards: $0.cards) }
+    let original = roots.first { $0.path == path }
+    let options = (original?.options ?? ReadingOptions()).overridden(by: options)
+    let copy = try DeckCopy(
+      of: DeckRoot(name: DeckRoot.name(for: path), path: path, options: options), scratch: home.scratch)
+    guard !copy.cards.isEmpty else {
+      throw Failure("no cards were found; `kuchi check` shows how it is read", file: given)
     }
-    let cards = decks.flatMap(\.cards)
-    guard !cards.isEmpty else { throw Failure("no cards were found; `kuchi check` shows how it is read", file: given) }
 
-    // The copy takes the original's place on the list. An earlier copy is replaced only if nothing would be lost:
-    // it came from this file and has not been edited, or all of it is in the new one.
-    if let original = roots.first(where: { $0.path == path }) { try remove(deck: original.name) }
-    let media = Set(cards.flatMap(\.challenge.media))
-    let isFolder = Files.status(of: path).is_folder
-    let suffix = Path.suffix(of: path).nonEmpty.map { ".\($0)" } ?? ""
-    func place(_ name: String) -> String {
-      "\(home.decks)/\(Path.safeName(name))\(isFolder || !media.isEmpty ? "" : suffix)"
+    // An earlier copy is replaced only if nothing would be lost.
+    let earlier = roots.first { root in
+      root.path == copy.destination(named: copy.name, in: home.decks)
+        && copy.supersedes(root, importedAs: config[ConfigFile.Note.imported, root.name], scratch: home.scratch)
     }
-    func contents(_ cards: [FlashCard]) -> [String] { cards.map { DeckWriter.markdown([$0]) } }
-    func stamp(_ cards: [FlashCard]) -> String { Digest.hex(path + contents(cards).joined()) }
-    let earlier = roots.first { $0.path == place(source.name) }.flatMap { root in
-      let old = root.files.flatMap { (try? root.read($0, scratch: home.scratch))?.cards ?? [] }
-      return config[ConfigFile.Note.imported, root.name] == stamp(old)
-        || Set(contents(cards)).isSuperset(of: contents(old)) ? root : nil
-    }
-    let name = earlier?.name ?? unusedName(like: source.name)
-    let staged = "\(staging)/deck"
-    var copies = decks.map { deck in
-      (
-        from: deck.file,
-        to: isFolder
-          ? "\(staged)/\(Path.relative(deck.file, to: path) ?? "")"
-          : media.isEmpty ? staged : "\(staged)/\(Path.safeName(name))\(suffix)"
-      )
-    }
-    for item in media {
-      guard let file = MediaFiles.locate(item).map(Path.resolved) else { continue }
-      let inside = Path.relative(file, to: isFolder ? path : Path.folder(of: path))
-      copies.append((file, "\(staged)/\(inside ?? Path.name(of: file))"))
-    }
-    if isFolder, Files.exists("\(path)/\(NoteType.fileName)") {
-      copies.append(("\(path)/\(NoteType.fileName)", "\(staged)/\(NoteType.fileName)"))
-    }
-    for (from, to) in copies {
-      try Files.makeFolder(Path.folder(of: to))
-      try Files.replace(to, with: Files.bytes(of: from))
-    }
-    try install(staged, at: place(name))
-    let imported = stamp(cards)
+    let name = earlier?.name ?? original?.name ?? unusedName(like: copy.name)
+    var summary = ImportSummary(name: name, path: copy.destination(named: name, in: home.decks))
+    summary.media = try copy.stage(named: name, at: "\(staging)/deck")
+    try install("\(staging)/deck", at: summary.path)
     try updateConfig { config in
+      // The copy takes the original's place on the list.
+      if let original { config.set(ConfigFile.Note.path, to: nil, in: original.name) }
       config.set(options, in: name)
-      config.set(ConfigFile.Note.imported, to: imported, in: name)
+      config.set(ConfigFile.Note.imported, to: copy.stamp(of: copy.cards), in: name)
     }
-    var summary = ImportSummary(name: name, path: place(name))
-    summary.media = copies.count - decks.count
     return summary
   }
 }

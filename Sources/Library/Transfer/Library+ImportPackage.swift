@@ -1,7 +1,6 @@
 import DeckFiles
 import Learning
 import Platform
-import UnicodeText
 
 extension Library {
   func importPackage(at path: String, staging: String, now: Moment, progress: (Double) throws -> Void) throws
@@ -12,8 +11,10 @@ extension Library {
     let staged = "\(staging)/decks"
     var summary = try stageNotes(of: package, in: staged)
     try progress(0.2)
-    summary.media = try package.extractMedia(to: "\(staged)/\(summary.name)/\(NoteFile.mediaFolder)") {
-      try progress(0.2 + 0.1 * $0)
+    if Files.exists(staged) {
+      summary.media = try package.extractMedia(to: "\(staged)/\(summary.name)/\(NoteFile.mediaFolder)") {
+        try progress(0.2 + 0.1 * $0)
+      }
     }
     // A checkpoint would otherwise come between the commit and the move, and widen the gap between them.
     try? history.database.execute("PRAGMA wal_autocheckpoint = 0")
@@ -31,7 +32,7 @@ extension Library {
           try schedules.flush()
           try index.markCaughtUp(with: history)
         }
-        try install(staged, at: home.decks)
+        if Files.exists(staged) { try install(staged, at: home.decks) }
       }
     }
     return summary
@@ -68,13 +69,35 @@ extension Library {
     return inexact.filter { event in !claim(event, where: event.isEcho) }
   }
 
+  /// Leaves out kuchi's own cards that have come back to a library which still has them, and gives one deck of theirs.
+  private func withoutOwnCards(_ notes: [AnkiNote]) throws -> (others: [AnkiNote], ownDeck: DeckRoot?) {
+    guard notes.contains(where: { $0.type == NoteType.kuchi.name }) else { return (notes, nil) }
+    let own = try roots(of: FlashDeck()).filter { !NoteType.areKept(in: $0.identity) }
+    try own.forEach(look)
+    let selections = try own.map { ($0, try selection(for: FlashDeck([$0.name]))) }
+    var ownDeck: DeckRoot?
+    let others = try notes.filter { note in
+      guard note.type == NoteType.kuchi.name,
+        let holder = try selections.first(where: { try $1.card(CardID(guid: note.guid, ordinal: 0)) != nil })
+      else { return true }
+      ownDeck = holder.0
+      return false
+    }
+    return (others, ownDeck)
+  }
+
   /// Stages the package's notes. Each goes to the earlier import that has it, whatever the package is called this
   /// time; the new ones go to the first of those, or to a folder of their own.
   private func stageNotes(of package: AnkiPackage, in staging: String) throws -> ImportSummary {
     var incoming = try package.notes()
     guard !incoming.isEmpty else { throw Failure("holds no cards; export it again", file: package.path) }
+    let (others, ownDeck) = try withoutOwnCards(incoming)
+    incoming = others
+    if incoming.isEmpty, let ownDeck {
+      return ImportSummary(name: ownDeck.name, path: ownDeck.identity, isPackage: true)
+    }
     let imports = roots.filter {
-      $0.path.map(Path.folder) == home.decks && Files.exists("\($0.identity)/\(NoteType.fileName)")
+      $0.path.map(Path.folder) == home.decks && NoteType.areKept(in: $0.identity)
     }
     let guids = Set(imports.isEmpty ? [] : incoming.map(\.guid))
     var earlier = try imports.filter { NoteFolder.holds(any: guids, in: $0.identity) }.map {

@@ -1,7 +1,6 @@
 import Canvas
 import Gestures
 import Learning
-import UnicodeText
 
 /// The Challenge tab: the mode, the progress, and the question or the ending.
 final class ChallengeScreen: ScreenSwitch {

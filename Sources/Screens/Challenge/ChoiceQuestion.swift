@@ -1,7 +1,6 @@
 import Canvas
 import Gestures
 import Learning
-import Platform
 import UnicodeText
 
 /// A question with up to four answers to choose from.
@@ -49,8 +48,10 @@ final class ChoiceQuestion: Screen {
     let theme = scene.theme
     let width = min(area.width - 2, max(48, (choices.map(\.cellWidth).max() ?? 0) + 8), 100)
     let (gap, mostLines) = (area.height >= 19 ? 1 : 0, max(1, (area.height - 9) / 4))
-    let reorders = session.context.settings.isOn(.bidi)
-    let wrapped = choices.map { TextLine.abridge($0, width: width - 8, height: mostLines, reorders: reorders) }
+
+    let wrapped = choices.map {
+      TextLine.abridge($0, width: width - 8, height: mostLines, reorders: scene.reordersText)
+    }
     let spacing = wrapped.allSatisfy { $0.count == 1 } ? gap : 0
     let reserved = wrapped.reduce(0) { $0 + $1.count + spacing } + 2 + gap
     var rest = session.layOutQuestion(card, in: area, reserving: reserved, scroll: &scroll, scene: &scene).dropping(
@@ -65,7 +66,7 @@ final class ChoiceQuestion: Screen {
       let style =
         ["›": theme.accent, "✓": theme.good, "✗": theme.bad][mark]?.adding(.bold)
         ?? (session.pending == nil ? theme.text : theme.muted)
-      scene.add("choice \(index)", in: frame, model: lines, state: style) { grid in
+      scene.add("choice \(index)", in: frame, model: lines, state: [mark: style]) { grid in
         grid.fill(frame, with: theme.band ?? theme.page)
         grid.draw(" \(mark.nonEmpty ?? " ") \(index + 1)", in: frame, .left, style)
         for (row, line) in zip(frame.rows, lines) { grid.draw(line, column: frame.x + 6, row: row) { _ in style } }

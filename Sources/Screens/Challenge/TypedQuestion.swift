@@ -58,14 +58,16 @@ final class TypedQuestion: Screen {
     scene.onTap(area, run: done)
     let marked = judge.differences(from: editor.text)
     let typed = verdict == .correct ? StyledText(editor.text) : marked.typed
-    scene.lines("typed", [TextLine(typed, fitting: area.width - 2)], in: rest.row(0), .center, theme.text)
+    scene.lines(
+      "typed", [TextLine(typed, fitting: area.width - 2, reorders: scene.reordersText)], in: rest.row(0), .center,
+      theme.text)
     scene.text("verdict", verdict.title, in: rest.row(1 + gap), .center, verdict.style(in: theme))
     var answer = StyledText("The answer is: ")
     let whole = card.challenge.answerLine
     answer.append(verdict == .correct || editor.text.isEmpty ? StyledText(whole) : marked.expected)
     if !answer.text.ends(whole) { answer.append("\n" + whole) }
     scene.lines(
-      "answer", TextLine.wrap(answer, width: min(area.width - 2, 76)), in: rest.dropping(rows: 2 + gap), .center,
+      "answer", scene.wrap(answer, width: min(area.width - 2, 76)), in: rest.dropping(rows: 2 + gap), .center,
       theme.text)
   }
 

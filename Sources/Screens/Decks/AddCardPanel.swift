@@ -25,8 +25,9 @@ final class AddCardPanel: Screen {
       Binding([.enter], empty == nil ? "add" : "next", help: "", rank: 0) { [self] in
         if let empty { focused = empty } else { add() }
       },
-      Binding([.tab], "next field", help: "", rank: 2) { [self] in focused = (focused + 1) % fields.count },
-      Binding([.backTab], "", help: "", rank: nil) { [self] in focused = (focused + fields.count - 1) % fields.count },
+      Binding([.tab], "next field", help: "", rank: 2) { [self] in focused = fields.indices.cycled(from: focused, by: 1)
+      },
+      Binding([.backTab], "", help: "", rank: nil) { [self] in focused = fields.indices.cycled(from: focused, by: -1) },
       Binding([.escape], "close", help: "", rank: 0) { [context] in context.panel = nil },
     ]
   }

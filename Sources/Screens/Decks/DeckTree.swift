@@ -131,7 +131,11 @@ final class DeckTree: Screen {
     let isOpen =
       store.deck.names.isEmpty
       || store.deck.names.contains { DeckName.contains($0, name) || DeckName.contains(name, $0) }
-    if isOpen { context.attempt { try store.open(store.deck, cram: store.round.isCram, at: context.now) } }
     appear()
+    let remaining = store.deck.names.filter { name in decks.contains { $0.name == name } }
+    let deck = remaining == store.deck.names ? store.deck : FlashDeck(remaining)
+    if isOpen {
+      context.attempt { try store.open(deck, cram: store.round.isCram && deck == store.deck, at: context.now) }
+    }
   }
 }

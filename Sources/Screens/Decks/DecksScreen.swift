@@ -1,5 +1,3 @@
-import Learning
-
 /// The Decks tab: the tree, or the cards of one of its decks.
 final class DecksScreen: ScreenSwitch {
   private let context: Context

@@ -39,7 +39,7 @@ final class ReadingPanel: Screen {
     switch preview {
     case .failure(let error):
       scene.lines(
-        "trouble", TextLine.wrap(StyledText("\(error)"), width: below.width), in: below, .left, scene.theme.bad)
+        "trouble", scene.wrap(StyledText("\(error)"), width: below.width), in: below, .left, scene.theme.bad)
     case .success(let reading):
       let summary =
         "\(reading.format) · \(counted(reading.cards.count, "card")) · \(counted(reading.problems.count, "problem"))"
@@ -47,7 +47,7 @@ final class ReadingPanel: Screen {
       let cards = reading.cards.prefix(below.height).map { card in
         TextLine(
           card.challenge.questionLine + (card.challenge.pronunciation.map { " (\($0))" } ?? "") + "  →  "
-            + card.challenge.answerLine, fitting: below.width)
+            + card.challenge.answerLine, fitting: below.width, reorders: scene.reordersText)
       }
       scene.lines("preview", cards, in: below.dropping(rows: 1), .left, scene.theme.text)
     }
@@ -65,7 +65,7 @@ final class ReadingPanel: Screen {
         text: options[key] ?? "")
       row.step = { [self] step in
         let all: [String?] = [nil] + choices
-        choose(all[((all.firstIndex(of: options[key]) ?? 0) + step + all.count) % all.count], for: key)
+        choose(all.cycled(from: options[key], by: step), for: key)
       }
       guard isTyped else { return row }
       row.commit = { [self] text in

@@ -15,6 +15,7 @@ struct CardFace: Equatable {
   struct Request: Equatable {
     var id: CardID
     var content: [StyledText]
+    var media: [Media]
     var pronouncesOnFront: Bool
     var least: Rect
     var most: Rect
@@ -22,7 +23,7 @@ struct CardFace: Equatable {
     var reorders: Bool
 
     init(_ card: FlashCard, least: Rect, most: Rect, context: Context) {
-      id = card.id
+      (id, media) = (card.id, card.challenge.media)
       content = [card.challenge.question, StyledText(card.challenge.pronunciation ?? ""), card.challenge.answer]
       // Answer-first, the pronunciation is the answer's.
       pronouncesOnFront = context.library.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed

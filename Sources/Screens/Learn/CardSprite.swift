@@ -60,66 +60,47 @@ struct CardSprite: Equatable {
       }
     }
     grid.fill(box, with: color, isCoarse: theme.isCoarse)
-    drawText(on: &grid, over: color, ink: { theme.ink(on: color, opacity: $0 * min(1, opacity * 1.3)) }, theme: theme)
+    drawText(
+      on: &grid, over: color, ink: { [opacity] in theme.ink(on: color, opacity: $0 * min(1, opacity * 1.3)) },
+      theme: theme)
   }
 
-  /// Lines stay level and shift with the tilt, since turned text cannot be read.
-  func drawText(on grid: inout Grid, over surface: Color, ink: (Double) -> Style, theme: Theme) {
+  func drawText(on grid: inout Grid, over surface: Color, ink: @escaping (Double) -> Style, theme: Theme) {
     var home = box
     (home.width, home.height) = (Double(face.size.width), Double(face.size.height) * 2)
-    let frame = home.rect
-    func lean(_ row: Int) -> Int {
-      Int((-tan(box.angle.clamped(to: -0.8...0.8)) * (Double(row - frame.y) * 2 + 1 - home.height / 2)).rounded())
-    }
-    func put(_ text: String, in rect: Rect, _ alignment: Alignment, _ style: Style) {
-      let line = TextLine(text, fitting: rect.width)
-      let start = line.start(in: rect, alignment)
-      // A short label far from the middle also rises or sinks with its side of the card.
-      let row = rect.y + Int((sin(box.angle) * (Double(start) + Double(line.width) / 2 - box.centerX) / 2).rounded())
-      grid.draw(line, column: start + lean(rect.y), row: row, on: surface) { _ in style }
-    }
-
-    let (isRevealed, isLevel) = (reveal > 0.04, abs(box.angle) < 0.06)
+    let pen = Pen(box: box, frame: home.rect, surface: surface, ink: ink)
+    let isRevealed = reveal > 0.04
     let (rows, window) = (isRevealed ? face.front + face.back : face.front, textRows(isRevealed: isRevealed))
+    // The question slides up as the answer eases in.
     let (closed, open) = (top(of: face.front.count, in: textRows(isRevealed: false)), top(of: rows.count, in: window))
-    let start =
-      Int((Double(closed) + Double(open - closed) * (isRevealed ? reveal : 0)).rounded())
-      - min(scroll, overflow(isRevealed: isRevealed))
+    let eased = Double(closed) + Double(open - closed) * (isRevealed ? reveal : 0)
+    let start = Int(eased.rounded()) - min(scroll, overflow(isRevealed: isRevealed))
     for offset in window where rows.indices.contains(offset - start) {
-      let (row, style) = (frame.y + offset, ink(offset - start < face.front.count ? 1 : reveal))
-      switch rows[offset - start] {
-      case .text(let line, let indent, let attributes):
-        let column = indent.map { frame.x + $0 } ?? line.start(in: frame, .center)
-        grid.draw(line, column: column + lean(row), row: row, on: surface) {
-          theme.styled(style.adding(attributes), as: $0)
-        }
-      case .pixels(let upper, let lower):
-        let place = Rect(
-          x: frame.x + (frame.width - upper.count) / 2 + lean(row), y: row, width: upper.count, height: 1)
-        grid.paint(place) { $1 == 0 ? upper[$0] : lower[$0] }
-      }
+      let opacity = offset - start < face.front.count ? 1 : reveal
+      pen.draw(rows[offset - start], at: pen.frame.y + offset, opacity: opacity, theme: theme, on: &grid)
     }
 
-    let (inner, badgeRow) = (frame.inset(columns: 3), start > 1 && frame.height > 6 ? 1 : 0)
-    if start > badgeRow { put(badge, in: inner.row(badgeRow), .left, ink(0.75)) }
-    if start < window.lowerBound { put("↑ more", in: inner, .right, ink(0.75)) }
+    let (inner, quiet) = (pen.frame.inset(columns: 3), ink(0.75))
+    let badgeRow = start > 1 && inner.height > 6 ? 1 : 0
+    if start > badgeRow { pen.label(badge, in: inner.row(badgeRow), .left, quiet, on: &grid) }
+    if start < window.lowerBound { pen.label("↑ more", in: inner, .right, quiet, on: &grid) }
     if start + rows.count > window.upperBound {
-      put("↓ more", in: inner.row(footerRows == 1 && isRevealed ? 0 : window.upperBound), .right, ink(0.75))
+      pen.label(
+        "↓ more", in: inner.row(footerRows == 1 && isRevealed ? 0 : window.upperBound), .right, quiet, on: &grid)
     }
-    for (outcome, place) in zip(outcomes, outcomeFrames(in: frame).map(\.frame)) where isRevealed && isLevel {
-      put(
-        place.height > 1 ? outcome.label : "\(outcome.grade.rawValue) \(outcome.interval)", in: place, .center,
-        ink(reveal * 0.8))
-      if place.height > 1 { put(outcome.interval, in: place.row(1), .center, ink(reveal).adding(.bold)) }
+    if isRevealed, abs(box.angle) < 0.06 { drawOutcomes(with: pen, on: &grid) }
+    if let stamp { pen.stamp(stamp, at: pen.frame.y + (closed - 2).clamped(to: 0...2), theme: theme, on: &grid) }
+  }
+
+  private func drawOutcomes(with pen: Pen, on grid: inout Grid) {
+    for (outcome, place) in zip(outcomes, outcomeFrames(in: pen.frame).map(\.frame)) {
+      guard place.height > 1 else {
+        pen.label("\(outcome.grade.rawValue) \(outcome.interval)", in: place, .center, pen.ink(reveal * 0.8), on: &grid)
+        continue
+      }
+      pen.label(outcome.label, in: place, .center, pen.ink(reveal * 0.8), on: &grid)
+      pen.label(outcome.interval, in: place.row(1), .center, pen.ink(reveal).adding(.bold), on: &grid)
     }
-    guard let stamp else { return }
-    let width = stamp.count + 2
-    let column = (frame.x + (frame.width - width) / 2 + lean(frame.y + 1)).clamped(
-      to: 0...max(0, grid.bounds.width - width))
-    let row = (frame.y + min(2, max(0, closed - 2))).clamped(to: grid.clip.y...max(grid.clip.y, grid.clip.maxY - 1))
-    grid.draw(
-      " \(stamp) ", in: Rect(x: column, y: row, width: width, height: 1), .left,
-      Style(theme.card(), on: theme.ink(on: theme.card()).foreground, .bold))
   }
 
   private func textRows(isRevealed: Bool) -> Range<Int> {

@@ -2,7 +2,6 @@ import Canvas
 import Gestures
 import Learning
 import Platform
-import UnicodeText
 
 /// How the stack looks and moves: the top card, those under it, and those on their way out.
 final class CardStack {
@@ -131,7 +130,7 @@ final class CardStack {
       (top.stamp, top.castsShadow) = (stamp, true)
       picture.top = top
       let next = context.store.nextCard.map { face(of: $0, least: top.face.size, most: top.face.size) }
-      for level in (1..<min(3, context.store.round.queue.count)).reversed() {
+      for level in context.store.round.queue.indices.prefix(3).dropFirst().reversed() {
         var sprite = CardSprite(next ?? top.face, in: layout.card)
         sink(&sprite, by: Double(level) + lag)
         sprite.isUncovered = level == 1 && lag == 0 && top.box != rest

@@ -1,5 +1,4 @@
 import Canvas
-import Platform
 
 /// Where the parts of the Learn tab go.
 struct LearnLayout {

@@ -1,5 +1,4 @@
 import Canvas
-import UnicodeText
 
 /// The bottom row: as many of the actions that apply now as fit.
 struct ActionRow {

@@ -68,8 +68,8 @@ final class Context {
     }
   }
 
-  func set(_ setting: Setting, to value: String?, for deck: String? = nil) {
-    attempt { try library.set(setting, to: value, for: deck) }
+  func set(_ setting: Setting, to value: String?) {
+    attempt { try library.set(setting, to: value, for: nil) }
     refreshSettings()
   }
 

@@ -1,6 +1,5 @@
 import Canvas
 import Gestures
-import Platform
 import UnicodeText
 
 /// The keys and gestures of the tab behind it, from its keymap.

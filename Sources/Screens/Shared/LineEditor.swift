@@ -1,6 +1,5 @@
 import Canvas
 import Gestures
-import Platform
 import UnicodeText
 
 /// A one-line text field with the usual Ctrl keys.

@@ -1,6 +1,5 @@
 import Canvas
 import Gestures
-import Platform
 import UnicodeText
 
 /// A list of actions over the tab: `more`, a row's actions, or a question before something drastic.
@@ -35,7 +34,7 @@ final class MenuPanel: Screen {
   func layOut(in area: Rect, scene: inout Scene) {
     let width = min(area.width, 44)
     let lines =
-      message.isEmpty ? [] : TextLine.wrap(StyledText(message + "\n"), width: width - 4).prefix(area.height - 4)
+      message.isEmpty ? [] : scene.wrap(StyledText(message + "\n"), width: width - 4).prefix(area.height - 4)
     let inner = scene.box(title: title, in: area.centered(width: width, height: items.count + lines.count + 2))
     scene.lines("message", Array(lines), in: inner.row(0, height: lines.count), .left, scene.theme.text)
     list.layOut(

@@ -1,7 +1,6 @@
 import Canvas
 import Gestures
 import Learning
-import Platform
 import UnicodeText
 
 /// A heading, a few lines, the cards that were missed, and buttons: the end of a round or a quiz, or an empty tab.
@@ -41,7 +40,7 @@ final class MessagePage {
 
   func layOut(_ content: Content, in area: Rect, scene: inout Scene) {
     let theme = scene.theme
-    let lines = content.lines.flatMap { TextLine.wrap(StyledText($0), width: area.width - 2) }.prefix(
+    let lines = content.lines.flatMap { scene.wrap(StyledText($0), width: area.width - 2) }.prefix(
       max(1, area.height - 5))
     let fixed = 1 + lines.count + content.buttons.count
     let gap = area.height >= fixed + 3 + min(content.missed.count + 1, 4) ? 1 : 0

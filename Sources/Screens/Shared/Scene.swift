@@ -5,6 +5,7 @@ import UnicodeText
 /// One frame as flat lists: the regions to draw, and the places that take a press.
 struct Scene {
   let theme: Theme
+  let reordersText: Bool
   /// Whether the arrows are in the screen being laid out, rather than on the tab bar or the action row.
   var isFocused: Bool = true
   var caret: (column: Int, row: Int)?
@@ -12,7 +13,9 @@ struct Scene {
   private var targets: [(frame: Rect, gesture: () -> any Gesture<Command>)] = []
   private var (isPanel, isFloating): (Bool, Bool) = (false, false)
 
-  init(theme: Theme) { self.theme = theme }
+  init(theme: Theme, reordersText: Bool) { (self.theme, self.reordersText) = (theme, reordersText) }
+
+  func wrap(_ text: StyledText, width: Int) -> [TextLine] { TextLine.wrap(text, width: width, reorders: reordersText) }
 
   /// The gesture of the topmost target under a point.
   func gesture(at point: Point) -> (any Gesture<Command>)? {
@@ -73,7 +76,7 @@ struct Scene {
 
   /// One line goes above the action row. More would cover the score there, and go under the tabs.
   mutating func notice(_ message: String, above row: Int, width: Int) {
-    let lines = TextLine.wrap(StyledText(message), width: width - 2).prefix(5)
+    let lines = wrap(StyledText(message), width: width - 2).prefix(5)
     let frame = Rect(y: lines.count == 1 ? row - 1 : 1, width: width, height: lines.count)
     add("notice", in: frame, model: message, floats: true) { [theme] grid in
       grid.fill(frame, with: theme.page)

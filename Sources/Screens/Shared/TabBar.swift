@@ -10,7 +10,7 @@ enum Tab: String, CaseIterable {
   case settings = "Settings"
 
   func neighbour(_ step: Int) -> Tab {
-    Self.allCases[((Self.allCases.firstIndex(of: self) ?? 0) + step + Self.allCases.count) % Self.allCases.count]
+    Self.allCases.cycled(from: self, by: step)
   }
 }
 

@@ -1,6 +1,5 @@
 import Canvas
 import Learning
-import Platform
 import UnicodeText
 
 /// Every colour of the interface, chosen for the terminal's depth and background.

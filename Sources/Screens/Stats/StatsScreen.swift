@@ -2,7 +2,6 @@ import Canvas
 import Gestures
 import Learning
 import Platform
-import UnicodeText
 
 /// The Stats tab: the streak, true retention, a calendar of answers and a forecast.
 final class StatsScreen: Screen {

@@ -1,5 +1,4 @@
 import Learning
-import Platform
 import UnicodeText
 
 /// A parsed command line.

@@ -6,10 +6,8 @@ import UnicodeText
 extension Program {
   func configure(_ call: Invocation) throws {
     let setting = try call.operands.first.map { key in
-      guard let setting = Setting(rawValue: key) else {
-        let near = closest(to: key, among: Setting.allCases.map(\.rawValue)).map { "did you mean \($0)?" }
-        throw UsageError("there is no setting '\(key)'; \(near ?? "`kuchi config` lists them")")
-      }
+      let setting: Setting
+      do { setting = try Setting.named(key) } catch { throw UsageError("\(error)") }
       guard setting.isPerDeck || !call.has(.deck) || call.operands.count == 1 else {
         throw UsageError("\(key) is the same for every deck; leave out --deck")
       }

@@ -9,7 +9,8 @@ extension Program {
     let reviews = try openLibrary().reviews()
     func time(of review: Library.Review) -> String { Moment(milliseconds: review.time).timestamp }
     guard call.has(.json) else {
-      return try console.print(lines: reviews.lazy.map { "\(time(of: $0))\t\($0.grade)\t\($0.card.description.printable)" })
+      return try console.print(
+        lines: reviews.lazy.map { "\(time(of: $0))\t\($0.grade)\t\($0.card.description.printable)" })
     }
     try console.printArray { emit in
       for review in reviews {

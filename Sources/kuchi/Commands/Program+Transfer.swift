@@ -43,6 +43,8 @@ extension Program {
           ? "\(counted(summary.problems.count, "card")) left out" : counted(summary.problems.count, "problem"))
     }
     try console.print(facts.joined(separator: ", "))
+    try console.print(
+      lines: summary.removedDecks.map { "\($0.printable) stays off the list; studying it brings it back." })
     try console.flush()
     warn(about: summary.problems)
     return summary

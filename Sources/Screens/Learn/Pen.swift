@@ -1,0 +1,49 @@
+import Canvas
+import Platform
+
+/// Writes on a card that may be tilted. Lines stay level and shift with the tilt, since turned text cannot be read.
+struct Pen {
+  let box: RoundedBox
+  /// The card's cells as they would be without the tilt.
+  let frame: Rect
+  /// Text is drawn only over this colour, so that it stays on the card.
+  let surface: Color
+  /// The text's style at an opacity.
+  let ink: (Double) -> Style
+
+  func draw(_ content: CardFace.Row, at row: Int, opacity: Double, theme: Theme, on grid: inout Grid) {
+    switch content {
+    case .text(let line, let indent, let attributes):
+      let (column, style) = (
+        indent.map { frame.x + $0 } ?? line.start(in: frame, .center), ink(opacity).adding(attributes)
+      )
+      grid.draw(line, column: column + lean(at: row), row: row, on: surface) { theme.styled(style, as: $0) }
+    case .pixels(let upper, let lower):
+      let place = Rect(
+        x: frame.x + (frame.width - upper.count) / 2 + lean(at: row), y: row, width: upper.count, height: 1)
+      grid.paint(place) { $1 == 0 ? upper[$0] : lower[$0] }
+    }
+  }
+
+  /// A short label far from the middle also rises or sinks with its side of the card.
+  func label(_ text: String, in rect: Rect, _ alignment: Alignment, _ style: Style, on grid: inout Grid) {
+    let line = TextLine(text, fitting: rect.width)
+    let start = line.start(in: rect, alignment)
+    let rise = sin(box.angle) * (Double(start) + Double(line.width) / 2 - box.centerX) / 2
+    grid.draw(line, column: start + lean(at: rect.y), row: rect.y + Int(rise.rounded()), on: surface) { _ in style }
+  }
+
+  /// A label in the card's colours reversed, which stays in sight when the card does not.
+  func stamp(_ text: String, at row: Int, theme: Theme, on grid: inout Grid) {
+    let width = text.count + 2
+    let column = (frame.x + (frame.width - width) / 2 + lean(at: row)).clamped(
+      to: 0...max(0, grid.bounds.width - width))
+    let place = Rect(
+      x: column, y: row.clamped(to: grid.clip.y...max(grid.clip.y, grid.clip.maxY - 1)), width: width, height: 1)
+    grid.draw(" \(text) ", in: place, .left, Style(theme.card(), on: theme.ink(on: theme.card()).foreground, .bold))
+  }
+
+  private func lean(at row: Int) -> Int {
+    Int((-tan(box.angle.clamped(to: -0.8...0.8)) * Double((row - frame.y) * 2 + 1 - frame.height)).rounded())
+  }
+}
