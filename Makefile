@@ -87,6 +87,7 @@ uninstall:
 DIST := $(abspath .build/dist)
 
 # dpkg-shlibdeps works the dependencies out from the binary, and wants a debian/control beside it to do so.
+# It cannot see libarchive, which is loaded on first use.
 dist: build
 	$(call need,dpkg-dev)
 	rm -rf $(DIST) && mkdir -p $(DIST)/debian $(DIST)/deb/DEBIAN && touch $(DIST)/debian/control
@@ -97,7 +98,7 @@ dist: build
 	cd $(DIST); tar --owner=0 --group=0 -czf $$name.tar.gz $$name; \
 	depends=$$(dpkg-shlibdeps -O deb/usr/bin/kuchi | cut -d= -f2-); test -n "$$depends"; \
 	printf '%s\n' "Package: kuchi" "Version: $$version" "Architecture: $$(dpkg --print-architecture)" \
-		"Maintainer: kuchi maintainers" "Section: education" "Priority: optional" "Depends: $$depends" \
+		"Maintainer: kuchi maintainers" "Section: education" "Priority: optional" "Depends: $$depends, libarchive13" \
 		"Suggests: espeak-ng, mpv, xdg-utils" "Installed-Size: $$(du -ks deb/usr | cut -f1)" \
 		"Description: flashcards that you swipe, in the terminal" >deb/DEBIAN/control; \
 	dpkg-deb --root-owner-group --build deb .; rm -rf deb debian $$name; ls $(DIST)/*

@@ -52,7 +52,7 @@ let package: Package = Package(
 
     .target(name: "CSystem", path: "Sources/CLibraries/CSystem"),
     .target(name: "CDecks", path: "Sources/CLibraries/CDecks"),
-    library("CArchive", apt: "libarchive-dev", brew: "libarchive"),
+    .target(name: "CArchive", path: "Sources/CLibraries/CArchive"),
     library("CCSV", apt: "libcsv-dev", brew: "libcsv"),
     library("CExpat", apt: "libexpat1-dev", brew: "expat"),
     library("CFribidi", apt: "libfribidi-dev", brew: "fribidi"),

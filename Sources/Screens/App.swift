@@ -71,10 +71,9 @@ package final class App {
     screens[tab]?.appear()
   }
 
-  /// Does what was put off until a frame was on the screen.
-  package func finishDeferredWork() {
-    if welcome == nil { context.finishDeferredWork() }
-  }
+  /// Does what was put off until a frame was on the screen, and says whether another is needed.
+  @discardableResult
+  package func finishDeferredWork() -> Bool { welcome == nil && context.finishDeferredWork() }
 
   package func resize(to bounds: Rect) {
     run(presses.cancel())

@@ -111,7 +111,7 @@ package final class Terminal {
     let seconds = (min(deadline, decoder.deadline ?? deadline) - now()).clamped(to: 0...1_000_000)
     poll(&watched, nfds_t(watched.count), Int32((seconds * 1000).rounded(.up)))
 
-    var events = (take(from: signals) ?? []).compactMap { event(forSignal: Int32($0)) }
+    var events = (watched[0].revents == 0 ? [] : take(from: signals) ?? []).compactMap { event(forSignal: Int32($0)) }
     var reports: [TerminalReport] = []
     if watched[1].revents == 0 {
       reports = decoder.flush(at: now())

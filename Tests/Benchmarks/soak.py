@@ -116,9 +116,8 @@ def main(kuchi: str, total: str = "100000", seed: str = "1") -> None:
                 baseline = baseline or memory
                 growth, longest = max(growth, memory - baseline), max(longest, since_start)
         session.close()
-        print(
-            f"{sent} events, {check_history(kuchi, home)} reviews; memory grew {growth:.1f} MB at most, in runs of up to {longest} events"
-        )
+        print(f"{sent} events, {check_history(kuchi, home)} reviews")
+        print(f"Memory grew {growth:.1f} MB at most, in runs of up to {longest} events")
         assert growth < 8, "memory keeps growing"
 
 

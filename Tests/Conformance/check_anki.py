@@ -58,9 +58,8 @@ def differences(kuchi: str, home: Path) -> list[str]:
         ]
         if abs((stability or 0) - (ours[name]["stability"] or 0)) > 0.01 * (stability or 0):
             faults.append(f"{name}: stability is {ours[name]['stability']} here, {stability} in Anki")
-    print(
-        f"{home.name}: {len(ours)} cards, {sum(card['reviews'] for card in ours.values())} reviews, {len(faults)} differences"
-    )
+    reviews = sum(card["reviews"] for card in ours.values())
+    print(f"{home.name}: {len(ours)} cards, {reviews} reviews, {len(faults)} differences")
     return faults
 
 

@@ -81,11 +81,13 @@ final class Context {
     }
   }
 
-  /// Does what was put off until a frame was on the screen.
-  func finishDeferredWork() {
+  /// Does what was put off until a frame was on the screen, and says whether that gave anything new to show.
+  func finishDeferredWork() -> Bool {
+    let (wasCounted, oldNotice) = (store.outlook != nil, notice)
     if let deck = exchange(&unremembered, with: nil) { attempt { try library.remember(deck) } }
     attempt(library.settle)
     attempt(store.count)
+    return !wasCounted || notice != oldNotice
   }
 
   func edit(_ card: FlashCard) {

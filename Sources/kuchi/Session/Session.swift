@@ -48,8 +48,7 @@ final class Session {
       // While the terminal is behind, frames are dropped, and the latest is drawn once it has caught up.
       let isBehind = !terminal.acceptsOutput
       if !isBehind { draw() }
-      app.finishDeferredWork()
-      if !isBehind { draw() }
+      if app.finishDeferredWork(), !isBehind { draw() }
       let events = terminal.wait(until: deadline(isBehind: isBehind), orWritable: isBehind) { Clock.uptime }
 
       let time = Clock.uptime
