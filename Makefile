@@ -12,7 +12,7 @@ RUFF := ruff==0.17.8
 LIBRARIES := libarchive-dev libcsv-dev libexpat1-dev libfribidi-dev libgumbo-dev libjansson-dev libmd4c-dev \
 	libncurses-dev libsqlite3-dev libstb-dev libutf8proc-dev libxxhash-dev
 TESTING := libvterm-dev ncurses-term python3-venv tzdata
-FILMING := xvfb xterm xdotool imagemagick fonts-noto-cjk fonts-dejavu-core
+FILMING := xvfb xterm xdotool imagemagick gifsicle fonts-noto-cjk fonts-dejavu-core
 
 # Installs those of the Debian packages in $(1) that are missing, saying so first. Elsewhere it only names them.
 define need

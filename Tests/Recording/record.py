@@ -99,12 +99,14 @@ def main(kuchi: str, folder: str) -> None:
                 start, frame = time.monotonic(), Path(scratch) / f"{len(frames)}.miff"
                 xterm.capture(frame)
                 time.sleep(max(0, start + FRAME_SECONDS - time.monotonic()))
-                frames += ["-delay", str(round((time.monotonic() - start) * 100)), str(frame)]
+                frames += ["--delay", str(round((time.monotonic() - start) * 100)), str(frame.with_suffix(".gif"))]
         finally:
             xterm.close()
-        subprocess.run(
-            ["convert", *frames, "+repage", "+dither", "-layers", "Optimize", f"{folder}/demo.gif"], check=True
-        )
+        # One at a time: ImageMagick's default limits do not let it hold a whole film.
+        for frame in Path(scratch).glob("*.miff"):
+            subprocess.run(["convert", frame, "+repage", "+dither", frame.with_suffix(".gif")], check=True)
+        options = ["--no-warnings", "--loopcount", "--optimize=2", "--colors=128", "--output", f"{folder}/demo.gif"]
+        subprocess.run(["gifsicle", *options, *frames], check=True)
 
 
 if __name__ == "__main__":
