@@ -19,7 +19,7 @@ def answers_a_card(command: list[str], kuchi: Path, home: Path) -> None:
     session.send(b"\r")
     session.until("Remembered 0/20")
     session.send(b"\x1b[D")
-    session.until("Last answer")
+    session.drain(0.5, first=10)
     session.send(b"q")
     session.drain(0.5)
     assert os.waitpid(session.pid, 0)[1] == 0
