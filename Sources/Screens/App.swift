@@ -6,17 +6,15 @@ import UnicodeText
 
 /// The whole interface: events and time in, cells and requests out.
 package final class App {
+  /// What the app opens on.
   package enum Start {
     case welcome(then: FlashDeck)
     case study(FlashDeck, cram: Bool)
   }
 
-  private enum Focus: Equatable {
-    case tabs, content
-    case action(Int)
-  }
-
   private static let smallest: Rect = Rect(width: 40, height: 12)
+  /// How many rows Home and End move at most.
+  private static let farthestScroll: Int = 10_000
 
   private let context: Context
   private let learn: LearnScreen
@@ -39,7 +37,10 @@ package final class App {
     self.bounds = bounds
     learn = LearnScreen(context)
     screens = [
-      .learn: learn, .challenge: ChallengeScreen(context), .decks: DecksScreen(context), .stats: StatsScreen(context),
+      .learn: learn,
+      .challenge: ChallengeScreen(context),
+      .decks: DecksScreen(context),
+      .stats: StatsScreen(context),
       .settings: SettingsScreen(context),
     ]
     context.show = { [unowned self] in select($0) }
@@ -63,7 +64,8 @@ package final class App {
   package func takeRequests() -> [Request] { exchange(&context.requests, with: []) }
 
   package func advance(time: Double, now: Moment) {
-    (context.time, context.now) = (time, now)
+    context.time = time
+    context.now = now
     run(presses.advance(to: time))
     guard welcome == nil, context.today != context.store.today else { return }
     run(presses.cancel())
@@ -98,7 +100,8 @@ package final class App {
     case .pointer(let press):
       run(presses.cancel())
       guard fits, let gesture = scene().gesture(at: press.position) else { return }
-      (context.notice, focus) = (nil, .content)
+      context.notice = nil
+      focus = .content
       run(presses.begin(press, capturing: gesture))
     case .key(let key):
       run(presses.cancel())
@@ -117,8 +120,10 @@ package final class App {
 
   package func render() -> Redraws {
     context.refreshSettings()
-    let (scene, theme) = (scene(), context.theme)
-    (caret, lastFrameTime) = (isTyping ? scene.caret : nil, context.time)
+    let scene = scene()
+    let theme = context.theme
+    caret = isTyping ? scene.caret : nil
+    lastFrameTime = context.time
     let environment = Compositor<Theme>.Environment(
       bounds: bounds, background: theme.page, reordersText: settings.isOn(.bidi), theme: theme)
     return compositor.render(scene.regions, in: environment)
@@ -136,9 +141,8 @@ package final class App {
     }
     guard hasTabs else { return own + [quit] }
     let everywhere = [
-      Binding([.tab], "next tab", help: "Next tab", rank: nil) { [unowned self] in select(tab.neighbour(1)) },
-      Binding([.backTab], "previous tab", help: "Previous tab", rank: nil) { [unowned self] in select(tab.neighbour(-1))
-      },
+      Binding([.tab], "next tab", help: "Next tab", rank: nil) { [unowned self] in switchTab(by: 1) },
+      Binding([.backTab], "previous tab", help: "Previous tab", rank: nil) { [unowned self] in switchTab(by: -1) },
     ]
     let help = Binding(["?"], "help", help: "This help", rank: 1) { [context] in
       context.panel = HelpPanel(context, keymap: own + everywhere + [quit])
@@ -149,81 +153,91 @@ package final class App {
     return own + everywhere + [more, help, quit]
   }
 
-  private var actionRow: ActionRow { ActionRow(keymap, in: bounds.row(bounds.height - 1), isTyping: isTyping) }
+  private var actionRow: ActionRow { ActionRow(keymap, in: bounds.lastRow, isTyping: isTyping) }
 
-  private func run(_ commands: [Command]) { for command in commands { command() } }
+  private func run(_ commands: [Command]) {
+    for command in commands { command() }
+  }
 
   private func select(_ next: Tab) {
     screens[tab]?.disappear()
-    (tab, context.panel) = (next, nil)
+    tab = next
+    context.closePanel()
     context.refreshSettings()
     screens[next]?.appear()
   }
 
+  private func switchTab(by step: Int) { select(tab.neighbour(step)) }
+
   private func press(_ key: Key) {
     switch key {
-    case .control("c"): return context.requests.append(.quit)
-    case .control("z"): return context.requests.append(.suspend)
-    case .control("l"): return context.requests.append(.repaint)
+    case .control("c"): context.requests.append(.quit)
+    case .control("z"): context.requests.append(.suspend)
+    case .control("l"): context.requests.append(.repaint)
+    case "q" where !fits: context.requests.append(.quit)
     // Nothing is graded unseen.
-    case _ where !fits: return key == "q" ? context.requests.append(.quit) : ()
-    default: break
+    default: if fits { offer(key) }
     }
+  }
+
+  /// A key goes to the text field, or else moves the focus, or else runs its action.
+  private func offer(_ key: Key) {
     if isTyping, screen.field?.handle(key) == true { return }
-    if moveFocus(with: key) { return }
+    if let move = focus.move(for: key) { return perform(move) }
     focus = .content
     keymap.binding(for: key)?.run()
   }
 
-  /// Handles the arrows that lead to, along and from the tab bar and the action row.
-  private func moveFocus(with key: Key) -> Bool {
-    let step = key == .left || key == .up || key == .pageUp ? -1 : 1
-    switch (focus, key) {
-    case (.content, .up), (.content, .down):
-      guard !screen.move(by: step) else { break }
-      focus = key == .down ? .action(0) : hasTabs ? .tabs : .content
-    case (.content, .pageUp), (.content, .pageDown): screen.scroll(by: step * (bounds.height - 6))
-    case (.content, .home), (.content, .end): screen.scroll(by: key == .home ? -10000 : 10000)
-    case (.tabs, .left), (.tabs, .right): select(tab.neighbour(step))
-    case (.tabs, .down), (.tabs, .enter), (.tabs, .escape), (.action, .up), (.action, .escape): focus = .content
-    case (.tabs, .up), (.action, .down): break
-    case (.action(let index), .left), (.action(let index), .right):
-      focus = .action(actionRow.items.indices.cycled(from: index, by: step))
-    case (.action(let index), .enter):
+  private func perform(_ move: Focus.Move) {
+    switch move {
+    case .row(let step):
+      if screen.move(by: step) { return }
+      if step > 0 {
+        focus = .action(0)
+      } else if hasTabs {
+        focus = .tabs
+      }
+    case .page(let step): screen.scroll(by: step * (bounds.height - 6))
+    case .end(let step): screen.scroll(by: step * Self.farthestScroll)
+    case .tab(let step): switchTab(by: step)
+    case .alongActions(let index, let step): focus = .action(actionRow.items.indices.cycled(from: index, by: step))
+    case .runAction(let index):
       let chosen = actionRow.items[safe: index]
       focus = .content
       chosen?.binding.run()
-    default: return false
+    case .toContent: focus = .content
+    case .stay: break
     }
-    return true
   }
 
   private func scene() -> Scene {
     var scene = Scene(theme: context.theme, reordersText: settings.isOn(.bidi))
     guard fits else {
-      let lines = scene.wrap(
-        StyledText("Please make the window larger: kuchi needs at least 40×12."), width: bounds.width)
+      let message = StyledText("Please make the window larger: kuchi needs at least 40×12.")
+      let lines = scene.wrap(message, width: bounds.width)
       scene.lines("too small", lines, in: bounds.centered(height: lines.count), .center, context.theme.text)
       return scene
     }
-    var area = Rect(y: 1, width: bounds.width, height: bounds.height - 2)
+    let area = Rect(y: 1, width: bounds.width, height: bounds.height - 2)
     if let welcome {
       welcome.layOut(in: area, scene: &scene)
     } else {
-      area = TabBar(active: tab, isFocused: focus == .tabs, store: context.store).layOut(
-        above: area, scene: &scene, select: select)
-      scene.isFocused = focus == .content && context.panel == nil
-      screens[tab]?.layOut(in: area, scene: &scene)
+      layOutTab(in: area, scene: &scene)
     }
     if let panel = context.panel {
-      scene.beginPanel(dismissedBy: bounds) { [context] in context.panel = nil }
+      scene.beginPanel(dismissedBy: bounds, dismiss: context.closePanel)
       scene.isFocused = focus == .content
-      panel.layOut(in: Rect(y: 1, width: bounds.width, height: bounds.height - 2), scene: &scene)
+      panel.layOut(in: area, scene: &scene)
     }
     if let notice = context.notice { scene.notice(notice, above: bounds.height - 1, width: bounds.width) }
-    var focused: Int?
-    if case .action(let index) = focus { focused = index }
-    actionRow.layOut(focused: focused, scene: &scene)
+    actionRow.layOut(focused: focus.actionIndex, scene: &scene)
     return scene
+  }
+
+  private func layOutTab(in area: Rect, scene: inout Scene) {
+    let tabBar = TabBar(active: tab, isFocused: focus == .tabs, store: context.store)
+    let rest = tabBar.layOut(above: area, scene: &scene, select: select)
+    scene.isFocused = focus == .content && context.panel == nil
+    screens[tab]?.layOut(in: rest, scene: &scene)
   }
 }

@@ -2,6 +2,7 @@ import Canvas
 
 /// The bottom row: as many of the actions that apply now as fit.
 struct ActionRow {
+  /// An action, with the name of the key that is shown for it.
   struct Item {
     let binding: Binding
     /// Empty while a text field has all of the action's keys.
@@ -10,39 +11,59 @@ struct ActionRow {
     var width: Int { key.count + (key.isEmpty ? 0 : 1) + binding.label.count }
   }
 
-  private(set) var items: [Item]
+  private struct Caption: Equatable {
+    var key: String
+    var label: String
+  }
+
+  private static let narrowGap: Int = 2
+  private static let wideGap: Int = 3
+
+  let items: [Item]
   private let frame: Rect
   private let gap: Int
 
   init(_ keymap: [Binding], in frame: Rect, isTyping: Bool) {
-    self.frame = frame
-    var items = keymap.filter { $0.rank != nil }.map {
-      Item(binding: $0, key: $0.keys.first { !isTyping || !$0.edits }?.name ?? "")
+    var items = keymap.filter { $0.rank != nil }.map { binding in
+      let key = binding.keys.first { !isTyping || !$0.edits }
+      return Item(binding: binding, key: key?.name ?? "")
     }
-    func width(gap: Int) -> Int { items.reduce(2 - gap) { $0 + $1.width + gap } }
-    while width(gap: 2) > frame.width,
-      let last = items.indices.reversed().max(by: { items[$0].binding.rank ?? 0 < items[$1].binding.rank ?? 0 })
-    {
-      items.remove(at: last)
+    while Self.width(of: items, gap: Self.narrowGap) > frame.width, let index = Self.leastWanted(of: items) {
+      items.remove(at: index)
     }
-    gap = width(gap: 3) < frame.width ? 3 : 2
     self.items = items
+    self.frame = frame
+    gap = Self.width(of: items, gap: Self.wideGap) < frame.width ? Self.wideGap : Self.narrowGap
   }
 
   func layOut(focused: Int?, scene: inout Scene) {
-    var (frames, column): ([Rect], Int) = ([], gap - 1)
+    var frames: [Rect] = []
+    var column = gap - 1
     for item in items {
-      frames.append(Rect(x: column, y: frame.y, width: item.width, height: 1))
-      scene.onTap(Rect(x: column - 1, y: frame.y, width: item.width + 2, height: 1), run: item.binding.run)
+      let place = Rect(x: column, y: frame.y, width: item.width, height: 1)
+      frames.append(place)
+      scene.onTap(place.inset(columns: -1), run: item.binding.run)
       column += item.width + gap
     }
-    let texts = items.map { [$0.key, $0.binding.label] }
-    scene.add("action row", in: frame, model: texts, state: focused) { [theme = scene.theme] grid in
-      for (index, frame) in frames.enumerated() {
-        if index == focused { grid.fill(frame.inset(columns: -1), with: theme.focus.background ?? theme.page) }
-        grid.draw(texts[index][0], in: frame, .left, (index == focused ? theme.focus : theme.text).adding(.bold))
-        grid.draw(texts[index][1], in: frame, .right, index == focused ? theme.focus : theme.muted)
+    let captions = items.map { Caption(key: $0.key, label: $0.binding.label) }
+    scene.add("action row", in: frame, model: captions, state: focused) { [theme = scene.theme] grid in
+      for (index, place) in frames.enumerated() {
+        let isFocused = index == focused
+        if isFocused { grid.fill(place.inset(columns: -1), with: theme.focusFill) }
+        grid.draw(captions[index].key, in: place, .left, (isFocused ? theme.focus : theme.text).adding(.bold))
+        grid.draw(captions[index].label, in: place, .right, isFocused ? theme.focus : theme.muted)
       }
     }
+  }
+
+  /// Includes a column of margin on each side.
+  private static func width(of items: [Item], gap: Int) -> Int {
+    items.reduce(0) { $0 + $1.width } + gap * (items.count - 1) + 2
+  }
+
+  /// The last of those with the highest rank.
+  private static func leastWanted(of items: [Item]) -> Int? {
+    func rank(_ index: Int) -> Int { items[index].binding.rank ?? 0 }
+    return items.indices.reversed().max { rank($0) < rank($1) }
   }
 }

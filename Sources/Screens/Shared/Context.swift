@@ -1,26 +1,4 @@
-import Canvas
 import Learning
-
-/// What the interface asks of the program round it.
-package enum Request: Equatable {
-  case quit, suspend, repaint, bell
-  case edit(Origin)
-  case speak(String, language: String)
-  case play([String])
-  case open(String)
-}
-
-/// What is known of the terminal's colours.
-package struct Display: Hashable {
-  package var depth: ColorDepth
-  package var background: RGB?
-  /// A guess, for when the terminal does not say its background.
-  package var seemsLight: Bool
-
-  package init(depth: ColorDepth, background: RGB? = nil, seemsLight: Bool = false) {
-    (self.depth, self.background, self.seemsLight) = (depth, background, seemsLight)
-  }
-}
 
 /// What all the screens share.
 final class Context {
@@ -33,7 +11,9 @@ final class Context {
   var random: SeededRandom
   private(set) var settings: Settings
   private(set) var theme: Theme
+  /// The display that `theme` was chosen for.
   private var themedDisplay: Display
+  /// A deck that has been opened, and that the library is told of after the next frame.
   private var unremembered: FlashDeck?
   var requests: [Request] = []
   /// A message that stays until the next key or press.
@@ -43,9 +23,12 @@ final class Context {
   var show: (Tab) -> Void = { _ in }
 
   init(library: any DeckShelf, display: Display, time: Double, now: Moment, random: SeededRandom) {
-    (self.library, self.display, themedDisplay, self.time, self.now, self.random) = (
-      library, display, display, time, now, random
-    )
+    self.library = library
+    self.display = display
+    self.time = time
+    self.now = now
+    self.random = random
+    themedDisplay = display
     store = LearningStore(library: library)
     settings = library.settings(for: nil)
     theme = Theme(display, settings: settings)
@@ -53,20 +36,33 @@ final class Context {
 
   var today: Day { now.day(rolloverHour: settings.rolloverHour) }
 
+  /// The learner's name as it follows a greeting, such as ", Ada". Empty if they gave none.
+  var nameAfterGreeting: String {
+    let name = settings[.name]
+    return name.isEmpty ? "" : ", \(name)"
+  }
+
   func refreshSettings() {
     let current = library.settings(for: nil)
     guard current != settings || display != themedDisplay else { return }
-    (settings, themedDisplay, theme) = (current, display, Theme(display, settings: current))
+    settings = current
+    themedDisplay = display
+    theme = Theme(display, settings: current)
   }
 
   /// Runs something that can fail, and tells the learner why if it does.
   @discardableResult
   func attempt<Result>(_ body: () throws -> Result) -> Result? {
-    do { return try body() } catch {
+    do {
+      return try body()
+    } catch {
       notice = "\(error)"
       return nil
     }
   }
+
+  /// Like `attempt`, for when what comes next depends on whether it worked.
+  func succeeds(_ body: () throws -> Void) -> Bool { attempt(body) != nil }
 
   func set(_ setting: Setting, to value: String?) {
     attempt { try library.set(setting, to: value, for: nil) }
@@ -83,7 +79,8 @@ final class Context {
 
   /// Does what was put off until a frame was on the screen, and says whether that gave anything new to show.
   func finishDeferredWork() -> Bool {
-    let (wasCounted, oldNotice) = (store.outlook != nil, notice)
+    let wasCounted = store.outlook != nil
+    let oldNotice = notice
     if let deck = exchange(&unremembered, with: nil) { attempt { try library.remember(deck) } }
     attempt(library.settle)
     attempt(store.count)
@@ -93,6 +90,8 @@ final class Context {
   func edit(_ card: FlashCard) {
     if let origin = attempt({ try library.editableOrigin(of: card) }) { requests.append(.edit(origin)) }
   }
+
+  func closePanel() { panel = nil }
 
   /// A spring's period, which is nothing when motion is reduced.
   func duration(_ seconds: Double) -> Double { settings.reducesMotion ? 0 : seconds }

@@ -5,6 +5,7 @@ import UnicodeText
 
 /// A list of values that can be stepped with ← and →, or typed.
 final class Form {
+  /// A label and its value. One that can be neither stepped nor typed is a heading.
   struct Row {
     var label: String
     var value: String
@@ -33,24 +34,23 @@ final class Form {
         Binding([.escape], "cancel", help: "Keep the old value", rank: 0) { [self] in self.field = nil },
       ]
     }
-    let steps = row.step.map { step in
-      [
-        Binding([.left], "previous", help: "The previous value", rank: 2) { step(-1) },
-        Binding([.right], "next", help: "The next value", rank: 2) { step(1) },
-      ]
-    }
+    let label = row.commit == nil ? "change" : "edit"
+    let change = Binding([.enter, .space], label, help: "Change the value", rank: 0) { [self] in activate(row) }
+    guard let step = row.step else { return [change] }
     return [
-      Binding([.enter, .space], row.commit == nil ? "change" : "edit", help: "Change the value", rank: 0) { [self] in
-        activate(row)
-      }
-    ] + (steps ?? [])
+      change,
+      Binding([.left], "previous", help: "The previous value", rank: 2) { step(-1) },
+      Binding([.right], "next", help: "The next value", rank: 2) { step(1) },
+    ]
   }
 
+  /// Moves over headings, and stays in a field whose text is refused.
   func move(by step: Int, rows: [Row]) -> Bool {
     if let field, rows[safe: list.selected]?.commit?(field.text) == false { return true }
     field = nil
     guard list.move(by: step, count: rows.count) else { return false }
-    return !rows[list.selected].isHeading || list.move(by: step, count: rows.count)
+    guard rows[list.selected].isHeading else { return true }
+    return list.move(by: step, count: rows.count)
   }
 
   /// Keeps what has been typed, if it is allowed.
@@ -59,31 +59,55 @@ final class Form {
   }
 
   func layOut(_ rows: [Row], in frame: Rect, context: Context, scene: inout Scene) {
-    let room = frame.width / 2 - 4
-    func shown(_ row: Row) -> String {
-      let value =
-        row.value.cellWidth > room ? "…" + row.value.suffix(row.value.isASCII ? room - 1 : room / 2 - 1) : row.value
-      return row.step == nil ? value + "  " : "‹ \(value) ›"
-    }
+    let room = Self.valueWidth(in: frame)
     list.layOut("form", count: rows.count, in: frame, context: context, scene: &scene) { index in
-      RowList.Row(title: rows[index].label, trailing: shown(rows[index]), isMuted: rows[index].isHeading)
+      let row = rows[index]
+      return RowList.Row(title: row.label, trailing: Self.shownValue(of: row, width: room), isMuted: row.isHeading)
     } tap: { [self] index, column in
-      guard field == nil else { return index == list.selected ? () : finishEditing(rows) }
-      guard !rows[index].isHeading else { return }
-      list.selected = index
-      let (start, step) = (frame.maxX - 1 - shown(rows[index]).cellWidth, rows[index].step)
-      if let step, (start - 1...start + 1).contains(column) { return step(-1) }
-      if let step, column >= frame.maxX - 3 { return step(1) }
-      activate(rows[index])
+      tap(rows, at: index, column: column, in: frame)
     }
     guard let field else { return }
     let line = list.frame(ofRow: list.selected, in: frame)
-    scene.floating {
-      field.layOut("field", in: Rect(x: line.maxX - room - 5, y: line.y, width: room + 4, height: 1), scene: &$0)
+    let fieldFrame = line.column(line.width - room - 5, width: room + 4)
+    scene.floating { field.layOut("field", in: fieldFrame, scene: &$0) }
+  }
+
+  private static func valueWidth(in frame: Rect) -> Int { frame.width / 2 - 4 }
+
+  /// A value that is too long keeps its end.
+  private static func shownValue(of row: Row, width: Int) -> String {
+    var value = row.value
+    if value.cellWidth > width {
+      let fitting = value.isASCII ? width : width / 2
+      value = "…" + value.suffix(fitting - 1)
+    }
+    return row.step == nil ? value + "  " : "‹ \(value) ›"
+  }
+
+  private func tap(_ rows: [Row], at index: Int, column: Int, in frame: Rect) {
+    guard field == nil else {
+      if index != list.selected { finishEditing(rows) }
+      return
+    }
+    let row = rows[index]
+    guard !row.isHeading else { return }
+    list.selected = index
+    let leftArrow = frame.maxX - 1 - Self.shownValue(of: row, width: Self.valueWidth(in: frame)).cellWidth
+    let rightArrow = frame.maxX - 2
+    if let step = row.step, abs(column - leftArrow) <= 1 {
+      step(-1)
+    } else if let step = row.step, column >= rightArrow - 1 {
+      step(1)
+    } else {
+      activate(row)
     }
   }
 
   private func activate(_ row: Row) {
-    if row.commit != nil { field = LineEditor(row.text ?? row.value) } else { row.step?(1) }
+    if row.commit != nil {
+      field = LineEditor(row.text ?? row.value)
+    } else {
+      row.step?(1)
+    }
   }
 }

@@ -1,44 +1,52 @@
 import Canvas
 import Gestures
-import UnicodeText
 
 /// The keys and gestures of the tab behind it, from its keymap.
 final class HelpPanel: Screen {
+  private struct Row: Equatable {
+    var keys: String
+    var help: String
+    var gesture: String = ""
+  }
+
+  private static let width: Int = 78
+  private static let keysWidth: Int = 11
+
   private let context: Context
-  private let rows: [[String]]
-  private var (top, hidden): (Int, Int) = (0, 0)
+  private let rows: [Row]
+  private var scroll: ScrollOffset = ScrollOffset()
 
   init(_ context: Context, keymap: [Binding]) {
     self.context = context
-    rows =
-      keymap.map { [$0.keys.prefix(2).map(\.name).joined(separator: " "), $0.help, $0.gesture ?? ""] }
-      + [["↑ ↓", "Move; past the ends, to the tabs or the actions", ""]]
+    let bound = keymap.map { binding in
+      let keys = binding.keys.prefix(2).map(\.name).joined(separator: " ")
+      return Row(keys: keys, help: binding.help, gesture: binding.gesture ?? "")
+    }
+    rows = bound + [Row(keys: "↑ ↓", help: "Move; past the ends, to the tabs or the actions")]
   }
 
-  var keymap: [Binding] {
-    [Binding([.escape, .enter, "?"], "close", help: "", rank: 0) { [context] in context.panel = nil }]
-  }
+  var keymap: [Binding] { [Binding([.escape, .enter, "?"], "close", rank: 0, run: context.closePanel)] }
 
-  func move(by step: Int) -> Bool {
-    guard (0...hidden).contains(top + step) else { return false }
-    top += step
-    return true
-  }
+  func move(by step: Int) -> Bool { scroll.move(by: step) }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let frame = area.centered(width: 78, height: rows.count + 2)
-    hidden = max(0, rows.count + 2 - frame.height)
-    top = min(top, hidden)
-    let inner = scene.box(title: hidden > 0 ? "Help (↑ ↓ for more)" : "Help", in: frame)
-    scene.onTap(frame) { [context] in context.panel = nil }
-    let shown = Array(rows.dropFirst(top))
+    let fullHeight = rows.count + 2
+    let frame = area.centered(width: Self.width, height: fullHeight)
+    scroll.fit(overflow: fullHeight - frame.height)
+    let inner = scene.box(title: scroll.isScrollable ? "Help (↑ ↓ for more)" : "Help", in: frame)
+    scene.onTap(frame, run: context.closePanel)
+    let shown = Array(rows.dropFirst(scroll.rows))
     scene.add("help", in: inner, model: shown) { [theme = scene.theme] grid in
-      for (row, texts) in zip(inner.rows, shown) {
-        let line = Rect(x: inner.x + 12, y: row, width: inner.width - 12, height: 1)
-        grid.draw(texts[0], in: Rect(x: inner.x, y: row, width: 11, height: 1), .left, theme.text.adding(.bold))
-        grid.draw(texts[1], in: line, .left, theme.text)
-        if texts[1].count + texts[2].count < line.width { grid.draw(texts[2], in: line, .right, theme.muted) }
+      for (index, row) in shown.prefix(inner.height).enumerated() {
+        Self.draw(row, in: inner.row(index), theme: theme, on: &grid)
       }
     }
+  }
+
+  private static func draw(_ row: Row, in line: Rect, theme: Theme, on grid: inout Grid) {
+    let rest = line.column(keysWidth + 1, width: line.width - keysWidth - 1)
+    grid.draw(row.keys, in: line.column(0, width: keysWidth), .left, theme.text.adding(.bold))
+    grid.draw(row.help, in: rest, .left, theme.text)
+    if row.help.count + row.gesture.count < rest.width { grid.draw(row.gesture, in: rest, .right, theme.muted) }
   }
 }

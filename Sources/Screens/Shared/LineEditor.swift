@@ -18,11 +18,16 @@ final class LineEditor {
   var text: String { String(characters) }
 
   func insert(_ typed: String) {
-    let clean = typed.prefix(Self.longest).unicodeScalars.compactMap { $0.isControl ? ($0.isSpace ? " " : nil) : $0 }
+    var head = String(characters[..<cursor]).unicodeScalars
+    for scalar in typed.prefix(Self.longest).unicodeScalars {
+      if !scalar.isControl {
+        head.append(scalar)
+      } else if scalar.isSpace {
+        head.append(" ")
+      }
+    }
     // Segmented again, since a mark or a dakuten joins the letter before it.
-    let head = Array(
-      (String(characters[..<cursor]) + String(String.UnicodeScalarView(clean))).unicodeScalars.prefix(Self.longest))
-    let before = Array(String(String.UnicodeScalarView(head)))
+    let before = Array(String(String.UnicodeScalarView(Array(head.prefix(Self.longest)))))
     characters = before + characters[cursor...].prefix(Self.longest)
     cursor = before.count
   }
@@ -36,8 +41,7 @@ final class LineEditor {
     case .home, .control("a"): cursor = 0
     case .end, .control("e"): cursor = characters.count
     case .alt("b"): cursor = wordStart
-    case .alt("f"):
-      cursor = characters[cursor...].drop(while: \.isWhitespace).firstIndex(where: \.isWhitespace) ?? characters.count
+    case .alt("f"): cursor = wordEnd
     case .backspace: remove(max(0, cursor - 1)..<cursor)
     case .delete, .control("d"): remove(cursor..<min(characters.count, cursor + 1))
     case .control("w"): cut = remove(wordStart..<cursor)
@@ -51,7 +55,8 @@ final class LineEditor {
 
   /// Draws the field, scrolled so that the caret is in it.
   func layOut(_ name: String, in frame: Rect, placeholder: String = "", hasCaret: Bool = true, scene: inout Scene) {
-    var (start, offset) = (cursor, 0)
+    var start = cursor
+    var offset = 0
     while start > 0, offset + String(characters[start - 1]).cellWidth < frame.width {
       start -= 1
       offset += String(characters[start]).cellWidth
@@ -59,26 +64,30 @@ final class LineEditor {
     if hasCaret { scene.caret = (frame.x + offset, frame.y) }
     let visible = String(characters[start...].prefix(frame.width + 1))
     scene.add(name, in: frame, state: [visible, placeholder]) { [theme = scene.theme] grid in
-      grid.fill(frame, with: theme.band ?? theme.page)
+      grid.fill(frame, with: theme.bandFill)
       let underline: Attributes = theme.band == nil ? .underline : []
       grid.draw(String(repeating: " ", count: frame.width), in: frame, .left, theme.text.adding(underline))
-      grid.draw(
-        visible.nonEmpty ?? placeholder, in: frame, .left,
-        (visible.isEmpty ? theme.muted : theme.text).adding(underline))
+      let style = visible.isEmpty ? theme.muted : theme.text
+      grid.draw(visible.nonEmpty ?? placeholder, in: frame, .left, style.adding(underline))
     }
   }
 
   private var wordStart: Int {
-    let wordEnd = characters[..<cursor].lastIndex { !$0.isWhitespace } ?? 0
-    return characters[..<wordEnd].lastIndex(where: \.isWhitespace).map { $0 + 1 } ?? 0
+    let lastLetter = characters[..<cursor].lastIndex { !$0.isWhitespace } ?? 0
+    guard let space = characters[..<lastLetter].lastIndex(where: \.isWhitespace) else { return 0 }
+    return space + 1
+  }
+
+  private var wordEnd: Int {
+    let fromWord = characters[cursor...].drop(while: \.isWhitespace)
+    return fromWord.firstIndex(where: \.isWhitespace) ?? characters.count
   }
 
   @discardableResult
   private func remove(_ range: Range<Int>) -> String {
-    defer {
-      characters.removeSubrange(range)
-      cursor = range.lowerBound
-    }
-    return String(characters[range])
+    let removed = String(characters[range])
+    characters.removeSubrange(range)
+    cursor = range.lowerBound
+    return removed
   }
 }

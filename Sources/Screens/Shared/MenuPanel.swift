@@ -4,6 +4,8 @@ import UnicodeText
 
 /// A list of actions over the tab: `more`, a row's actions, or a question before something drastic.
 final class MenuPanel: Screen {
+  private static let widest: Int = 44
+
   private let context: Context
   private let title: String
   private let message: String
@@ -11,36 +13,37 @@ final class MenuPanel: Screen {
   private let list: RowList = RowList()
 
   init(_ context: Context, title: String, message: String = "", items: [Binding]) {
-    (self.context, self.title, self.message) = (context, title, message)
-    self.items = items + [Binding([.escape], message.isEmpty ? "close" : "cancel", help: "", rank: nil) {}]
+    self.context = context
+    self.title = title
+    self.message = message
+    self.items = items + [Binding([.escape], message.isEmpty ? "close" : "cancel", rank: nil) {}]
   }
 
   var keymap: [Binding] {
     let own = [
-      Binding([.enter], "choose", help: "", rank: 0) { [self] in choose(items[list.selected]) },
-      Binding([.escape, "m"], "close", help: "", rank: 0) { [context] in context.panel = nil },
+      Binding([.enter], "choose", rank: 0) { [self] in choose(items[list.selected]) },
+      Binding([.escape, "m"], "close", rank: 0, run: context.closePanel),
     ]
-    // The arrows are for getting round a menu, and must not grade the card behind it.
-    return own
-      + items.map { item in
-        Binding(item.keys.filter { $0 != .left && $0 != .right }, item.label, help: "", rank: nil) { [self] in
-          choose(item)
-        }
-      }
+    let shortcuts = items.map { item in
+      // The arrows are for getting round a menu, and must not grade the card behind it.
+      let keys = item.keys.filter { $0 != .left && $0 != .right }
+      return Binding(keys, item.label, rank: nil) { [self] in choose(item) }
+    }
+    return own + shortcuts
   }
 
   func move(by step: Int) -> Bool { list.move(by: step, count: items.count) }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let width = min(area.width, 44)
-    let lines =
-      message.isEmpty ? [] : scene.wrap(StyledText(message + "\n"), width: width - 4).prefix(area.height - 4)
+    let width = min(area.width, Self.widest)
+    var lines: [TextLine] = []
+    if !message.isEmpty {
+      lines = Array(scene.wrap(StyledText(message + "\n"), width: width - 4).prefix(area.height - 4))
+    }
     let inner = scene.box(title: title, in: area.centered(width: width, height: items.count + lines.count + 2))
-    scene.lines("message", Array(lines), in: inner.row(0, height: lines.count), .left, scene.theme.text)
-    list.layOut(
-      "menu", count: items.count, in: inner.dropping(rows: lines.count).inset(columns: -1), context: context,
-      scene: &scene
-    ) {
+    scene.lines("message", lines, in: inner.row(0, height: lines.count), .left, scene.theme.text)
+    let listFrame = inner.dropping(rows: lines.count).inset(columns: -1)
+    list.layOut("menu", count: items.count, in: listFrame, context: context, scene: &scene) {
       RowList.Row(title: items[$0].label, trailing: items[$0].keys.first?.name ?? "")
     } tap: { [self] index, _ in
       choose(items[index])
@@ -48,7 +51,7 @@ final class MenuPanel: Screen {
   }
 
   private func choose(_ item: Binding) {
-    context.panel = nil
+    context.closePanel()
     item.run()
   }
 }

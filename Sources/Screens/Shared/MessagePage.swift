@@ -5,6 +5,7 @@ import UnicodeText
 
 /// A heading, a few lines, the cards that were missed, and buttons: the end of a round or a quiz, or an empty tab.
 final class MessagePage {
+  /// What the page says. Its owner keeps this, and passes it in each time.
   struct Content {
     var title: String
     var lines: [String] = []
@@ -12,86 +13,86 @@ final class MessagePage {
     var buttons: [Binding]
   }
 
-  private var (selected, firstMissed, hiddenMissed): (Int, Int, Int) = (0, 0, 0)
+  private struct MissedRow: Equatable {
+    var question: String
+    var answer: String
+  }
 
-  func reset() { (selected, firstMissed) = (0, 0) }
+  private static let widestMissedList: Int = 76
+
+  private var selected: Int = 0
+  private var missedScroll: ScrollOffset = ScrollOffset()
+
+  func reset() {
+    selected = 0
+    missedScroll.rewind()
+  }
 
   /// The buttons' own keys, and Enter for the selected one.
   func keymap(_ content: Content) -> [Binding] {
     content.buttons.enumerated().map { index, button in
-      let isSelected = index == min(selected, content.buttons.count - 1)
-      return Binding(
-        (isSelected ? [.enter] : []) + button.keys, button.label, help: button.help, rank: isSelected ? 0 : 2,
-        run: button.run)
+      let isSelected = index == selection(among: content.buttons)
+      let keys = isSelected ? [.enter] + button.keys : button.keys
+      return Binding(keys, button.label, help: button.help, rank: isSelected ? 0 : 2, run: button.run)
     }
   }
 
   /// Down goes through the missed cards that do not fit, and then the buttons.
   func move(by step: Int, _ content: Content) -> Bool {
-    if selected == 0, (0...hiddenMissed).contains(firstMissed + step) {
-      firstMissed += step
-    } else if content.buttons.indices.contains(selected + step) {
-      selected += step
-    } else {
-      return false
-    }
+    if selected == 0, missedScroll.move(by: step) { return true }
+    guard content.buttons.indices.contains(selected + step) else { return false }
+    selected += step
     return true
   }
 
   func layOut(_ content: Content, in area: Rect, scene: inout Scene) {
-    let theme = scene.theme
-    let lines = content.lines.flatMap { scene.wrap(StyledText($0), width: area.width - 2) }.prefix(
-      max(1, area.height - 5))
-    let fixed = 1 + lines.count + content.buttons.count
-    let gap = area.height >= fixed + 3 + min(content.missed.count + 1, 4) ? 1 : 0
-    let missedRows = content.missed.isEmpty ? 0 : min(content.missed.count + 1, max(0, area.height - fixed - 4 * gap))
-    var row = area.centered(height: fixed + missedRows + gap * (missedRows > 0 ? 3 : 2)).row(0)
-    scene.text("title", content.title, in: row, .center, theme.accent.adding(.bold))
-    scene.lines("message", Array(lines), in: row.row(1 + gap, height: lines.count), .center, theme.text)
-    row = row.row(1 + lines.count + 2 * gap)
-    hiddenMissed = missedRows > 1 ? content.missed.count - missedRows + 1 : 0
-    firstMissed = min(firstMissed, hiddenMissed)
+    let wrapped = content.lines.flatMap { scene.wrap(StyledText($0), width: area.width - 2) }
+    let lines = Array(wrapped.prefix(max(1, area.height - 5)))
+    let fixedRows = 1 + lines.count + content.buttons.count
+    let wantedMissedRows = content.missed.count + 1
+    let gap = area.height >= fixedRows + 3 + min(wantedMissedRows, 4) ? 1 : 0
+    let spareRows = max(0, area.height - fixedRows - 4 * gap)
+    let missedRows = content.missed.isEmpty ? 0 : min(wantedMissedRows, spareRows)
+    let gapCount = missedRows > 0 ? 3 : 2
+    let block = area.centered(height: fixedRows + missedRows + gap * gapCount)
+
+    scene.text("title", content.title, in: block.row(0), .center, scene.theme.accent.adding(.bold))
+    scene.lines("message", lines, in: block.row(1 + gap, height: lines.count), .center, scene.theme.text)
+    var row = block.row(1 + lines.count + 2 * gap)
+    missedScroll.fit(overflow: missedRows > 1 ? wantedMissedRows - missedRows : 0)
     if missedRows > 0 {
-      let shown = content.missed.dropFirst(firstMissed).prefix(missedRows - 1).map {
-        [$0.challenge.questionLine, $0.challenge.answerLine]
-      }
-      let heading =
-        "Missed"
-        + (hiddenMissed > 0 ? " \(firstMissed + 1)–\(firstMissed + shown.count) of \(content.missed.count) (↑ ↓)" : "")
-      let frame = row.row(0, height: missedRows).centered(width: min(area.width - 2, 76))
-      scene.add("missed", in: frame, model: shown, state: heading) { grid in
-        grid.draw(heading, in: frame, .center, theme.muted)
-        for (index, sides) in shown.enumerated() {
-          let (line, half) = (frame.row(index + 1), frame.width / 2 - 1)
-          grid.draw(sides[0], in: Rect(x: line.x, y: line.y, width: half, height: 1), .right, theme.text.adding(.bold))
-          grid.draw(sides[1], in: Rect(x: line.maxX - half, y: line.y, width: half, height: 1), .left, theme.text)
-        }
-      }
+      let width = min(area.width - 2, Self.widestMissedList)
+      layOutMissed(content.missed, in: row.row(0, height: missedRows).centered(width: width), scene: &scene)
       row = row.row(missedRows + gap)
     }
-    let width = (content.buttons.map(\.help.count).max() ?? 0) + 6
-    for (index, button) in content.buttons.enumerated() where row.y + index < area.maxY {
-      let isSelected = index == min(selected, content.buttons.count - 1) && scene.isFocused
-      scene.button(
-        "button \(index)", button.help, in: row.row(index).centered(width: width), isSelected: isSelected,
-        run: button.run)
+    layOutButtons(content.buttons, from: row, above: area.maxY, scene: &scene)
+  }
+
+  private func selection(among buttons: [Binding]) -> Int { min(selected, buttons.count - 1) }
+
+  private func layOutMissed(_ cards: [FlashCard], in frame: Rect, scene: inout Scene) {
+    let first = missedScroll.rows
+    let visible = cards.dropFirst(first).prefix(frame.height - 1)
+    let shown = visible.map { MissedRow(question: $0.challenge.questionLine, answer: $0.challenge.answerLine) }
+    let position = "\(first + 1)–\(first + shown.count) of \(cards.count)"
+    let heading = missedScroll.isScrollable ? "Missed \(position) (↑ ↓)" : "Missed"
+    scene.add("missed", in: frame, model: shown, state: heading) { [theme = scene.theme] grid in
+      grid.draw(heading, in: frame, .center, theme.muted)
+      let half = frame.width / 2 - 1
+      for (index, card) in shown.enumerated() {
+        let line = frame.row(index + 1)
+        grid.draw(card.question, in: line.column(0, width: half), .right, theme.text.adding(.bold))
+        grid.draw(card.answer, in: line.column(line.width - half, width: half), .left, theme.text)
+      }
     }
   }
-}
 
-extension Scene {
-  mutating func button(_ name: String, _ title: String, in frame: Rect, isSelected: Bool, run: @escaping Command) {
-    add(name, in: frame, model: title, state: isSelected) { [theme] grid in
-      grid.fill(frame, with: (isSelected ? theme.focus.background : theme.band) ?? theme.page)
-      grid.draw(title, in: frame, .center, isSelected ? theme.focus.adding(.bold) : theme.text)
-      if isSelected { grid.draw(" ›", in: frame, .left, theme.focus) }
+  private func layOutButtons(_ buttons: [Binding], from row: Rect, above bottom: Int, scene: inout Scene) {
+    let width = (buttons.map(\.help.count).max() ?? 0) + 6
+    for (index, button) in buttons.enumerated() where row.y + index < bottom {
+      let frame = row.row(index).centered(width: width)
+      let isSelected = scene.isFocused && index == selection(among: buttons)
+      scene.button("button \(index)", button.help, in: frame, isSelected: isSelected, run: button.run)
     }
-    onTap(frame, run: run)
   }
-}
-
-extension Challenge {
-  /// A side on one line; one that is only a picture or a sound goes by its name.
-  var questionLine: String { question.text.collapsed.nonEmpty ?? extras.questionMedia.first?.name ?? "" }
-  var answerLine: String { choiceText ?? extras.answerMedia.first?.name ?? "" }
 }

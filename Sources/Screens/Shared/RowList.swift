@@ -5,6 +5,7 @@ import UnicodeText
 
 /// A scrolling list with a selection, whose rows can be tapped and swiped.
 final class RowList {
+  /// The texts of one row.
   struct Row: Equatable {
     var title: String
     /// Shown from the middle of the row.
@@ -19,13 +20,26 @@ final class RowList {
     let run: Command
   }
 
+  typealias SwipeActions = (left: SwipeAction, right: SwipeAction)
+
+  /// All that one frame of the list shows.
   private struct Look: Equatable {
     var rows: [Row]
     var selected: Int?
     var slide: Slide?
-    var more: [Bool]
+    var hasMoreAbove: Bool
+    var hasMoreBelow: Bool
   }
 
+  /// A row that is being swiped, or is springing back.
+  private struct SwipedRow {
+    var index: Int
+    var offset: Spring
+    var leftLabel: String
+    var rightLabel: String
+  }
+
+  /// A swiped row as it is in one frame, with the label that it uncovers.
   private struct Slide: Equatable {
     var row: Int
     var columns: Int
@@ -36,9 +50,9 @@ final class RowList {
 
   var selected: Int = 0
   private var top: Int = 0
-  private var slide: (row: Int, offset: Spring, labels: (left: String, right: String))?
+  private var swiped: SwipedRow?
 
-  var animationEnd: Double { slide?.offset.end ?? -.infinity }
+  var animationEnd: Double { swiped?.offset.end ?? -.infinity }
 
   func move(by step: Int, count: Int) -> Bool {
     guard (0..<count).contains(selected + step) else { return false }
@@ -49,27 +63,26 @@ final class RowList {
   /// `tap` is given the row and the column. `swipes` gives a row's actions for left and right.
   func layOut(
     _ name: String, count: Int, in frame: Rect, context: Context, scene: inout Scene, row: (Int) -> Row,
-    swipes: ((Int) -> (left: SwipeAction, right: SwipeAction))? = nil, tap: @escaping (Int, Int) -> Void
+    swipes: ((Int) -> SwipeActions)? = nil, tap: @escaping (Int, Int) -> Void
   ) {
-    selected = selected.clamped(to: 0...max(0, count - 1))
-    top = min(top, max(0, count - frame.height)).clamped(to: max(0, selected - max(1, frame.height) + 1)...selected)
-    let visible = top..<min(count, top + frame.height)
-    var look = Look(
-      rows: visible.map(row), selected: scene.isFocused ? selected - top : nil,
-      more: [top > 0, visible.upperBound < count])
-    if let slide, case let columns = Int(slide.offset.value(at: context.time).rounded()), columns != 0 {
-      look.slide = Slide(
-        row: slide.row - top, columns: columns, label: columns < 0 ? slide.labels.left : slide.labels.right)
-    }
+    let visible = scrollToSelection(count: count, height: frame.height)
+    let look = Look(
+      rows: visible.map(row),
+      selected: scene.isFocused ? selected - top : nil,
+      slide: slide(at: context.time),
+      hasMoreAbove: top > 0,
+      hasMoreBelow: visible.upperBound < count)
     scene.add(name, in: frame, model: look.rows, state: look) { [theme = scene.theme] in
       Self.draw(look, in: frame, theme: theme, on: &$0)
     }
     for index in visible {
       scene.target(frame.row(index - top)) { [unowned self] in
         let tapped = Tap().onChange { state, gesture -> Command? in
-          state == .ended ? { tap(index, gesture.position.column) } : nil
+          guard state == .ended else { return nil }
+          return { tap(index, gesture.position.column) }
         }
-        return swipes.map { exclusive(tapped, swiping(row: index, actions: $0(index), context: context)) } ?? tapped
+        guard let swipes else { return tapped }
+        return exclusive(tapped, swiping(row: index, actions: swipes(index), context: context))
       }
     }
   }
@@ -77,17 +90,31 @@ final class RowList {
   /// Where a row is on the screen, after `layOut`.
   func frame(ofRow index: Int, in frame: Rect) -> Rect { frame.row(index - top) }
 
-  private func swiping(row: Int, actions: (left: SwipeAction, right: SwipeAction), context: Context) -> any Gesture<
-    Command
-  > {
-    let drag = Drag().onChange { state, drag -> Command? in
-      { [self] in
-        if state.isActive {
-          selected = row
-          slide = (row, Spring(drag.translation.x), (actions.left.label, actions.right.label))
-        } else {
-          slide?.offset.move(to: 0, at: context.time, duration: context.duration(0.25), precision: 0.4)
-        }
+  /// Returns the rows that are then in sight.
+  private func scrollToSelection(count: Int, height: Int) -> Range<Int> {
+    selected = selected.clamped(to: 0...max(0, count - 1))
+    let lastPageTop = max(0, count - height)
+    let leastTop = max(0, selected - max(1, height) + 1)
+    top = min(top, lastPageTop).clamped(to: leastTop...selected)
+    return top..<min(count, top + height)
+  }
+
+  private func slide(at time: Double) -> Slide? {
+    guard let swiped else { return nil }
+    let columns = Int(swiped.offset.value(at: time).rounded())
+    guard columns != 0 else { return nil }
+    return Slide(row: swiped.index - top, columns: columns, label: columns < 0 ? swiped.leftLabel : swiped.rightLabel)
+  }
+
+  private func swiping(row: Int, actions: SwipeActions, context: Context) -> any Gesture<Command> {
+    let drag = Drag().onChange { [self] state, drag -> Command? in
+      guard state.isActive else {
+        return { self.swiped?.offset.move(to: 0, at: context.time, duration: context.duration(0.25), precision: 0.4) }
+      }
+      return { [self] in
+        selected = row
+        let offset = Spring(drag.translation.x)
+        swiped = SwipedRow(index: row, offset: offset, leftLabel: actions.left.label, rightLabel: actions.right.label)
       }
     }
     let swipe = Swipe(
@@ -100,26 +127,32 @@ final class RowList {
     for (index, row) in look.rows.enumerated() {
       var line = frame.row(index)
       if let slide = look.slide, slide.row == index {
-        let isArmed = Double(abs(slide.columns)) > swipeDistance
-        grid.fill(line, with: (isArmed ? theme.focus.background : nil) ?? theme.page)
-        grid.draw(
-          slide.label, in: line.inset(columns: 1), slide.columns < 0 ? .right : .left,
-          isArmed ? theme.focus : theme.muted)
+        drawUncovered(by: slide, in: line, theme: theme, on: &grid)
         line.x += slide.columns
       }
-      let isSelected = index == look.selected
-      grid.fill(line, with: (isSelected ? theme.band : nil) ?? theme.page)
-      if isSelected { grid.draw("›", in: line, .left, theme.accent.adding(.bold)) }
-      let style = (row.isMuted ? theme.muted : theme.text).adding(isSelected ? .bold : [])
-      let inner = Rect(x: line.x + 2, y: line.y, width: line.width - 3, height: 1)
-      let room = inner.width - row.trailing.cellWidth - (row.trailing.isEmpty ? 0 : 1)
-      let split = row.detail.isEmpty ? room : min(room, inner.width * 2 / 5)
-      grid.draw(row.title, in: Rect(x: inner.x, y: line.y, width: split, height: 1), .left, style)
-      grid.draw(
-        row.detail, in: Rect(x: inner.x + split + 2, y: line.y, width: room - split - 2, height: 1), .left, style)
-      grid.draw(row.trailing, in: inner, .right, isSelected ? style : theme.muted)
+      draw(row, in: line, isSelected: index == look.selected, theme: theme, on: &grid)
     }
-    if look.more[0] { grid.draw("↑", in: frame, .right, theme.muted) }
-    if look.more[1] { grid.draw("↓", in: frame.row(frame.height - 1), .right, theme.muted) }
+    if look.hasMoreAbove { grid.draw("↑", in: frame, .right, theme.muted) }
+    if look.hasMoreBelow { grid.draw("↓", in: frame.lastRow, .right, theme.muted) }
+  }
+
+  private static func drawUncovered(by slide: Slide, in line: Rect, theme: Theme, on grid: inout Grid) {
+    let isArmed = Double(abs(slide.columns)) > swipeDistance
+    let side: Alignment = slide.columns < 0 ? .right : .left
+    grid.fill(line, with: isArmed ? theme.focusFill : theme.page)
+    grid.draw(slide.label, in: line.inset(columns: 1), side, isArmed ? theme.focus : theme.muted)
+  }
+
+  private static func draw(_ row: Row, in line: Rect, isSelected: Bool, theme: Theme, on grid: inout Grid) {
+    grid.fill(line, with: isSelected ? theme.bandFill : theme.page)
+    if isSelected { grid.draw("›", in: line, .left, theme.accent.adding(.bold)) }
+    let plain = row.isMuted ? theme.muted : theme.text
+    let style = isSelected ? plain.adding(.bold) : plain
+    let inner = line.column(2, width: line.width - 3)
+    let room = row.trailing.isEmpty ? inner.width : inner.width - row.trailing.cellWidth - 1
+    let titleWidth = row.detail.isEmpty ? room : min(room, inner.width * 2 / 5)
+    grid.draw(row.title, in: inner.column(0, width: titleWidth), .left, style)
+    grid.draw(row.detail, in: inner.column(titleWidth + 2, width: room - titleWidth - 2), .left, style)
+    grid.draw(row.trailing, in: inner, .right, isSelected ? style : theme.muted)
   }
 }

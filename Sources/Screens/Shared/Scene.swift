@@ -11,25 +11,28 @@ struct Scene {
   var caret: (column: Int, row: Int)?
   private(set) var regions: [Region] = []
   private var targets: [(frame: Rect, gesture: () -> any Gesture<Command>)] = []
-  private var (isPanel, isFloating): (Bool, Bool) = (false, false)
+  private var isPanel: Bool = false
+  private var isFloating: Bool = false
 
-  init(theme: Theme, reordersText: Bool) { (self.theme, self.reordersText) = (theme, reordersText) }
+  init(theme: Theme, reordersText: Bool) {
+    self.theme = theme
+    self.reordersText = reordersText
+  }
 
   func wrap(_ text: StyledText, width: Int) -> [TextLine] { TextLine.wrap(text, width: width, reorders: reordersText) }
 
   /// The gesture of the topmost target under a point.
   func gesture(at point: Point) -> (any Gesture<Command>)? {
-    targets.last { $0.frame.contains(column: point.column, row: point.row) }?.gesture()
+    targets.last { $0.frame.contains(point) }?.gesture()
   }
 
   mutating func add(
     _ name: String, in frame: Rect, model: any Equatable = Region.Nothing(), state: any Equatable = Region.Nothing(),
     floats: Bool = false, draw: @escaping (inout Grid) -> Void
   ) {
-    regions.append(
-      Region(
-        isPanel ? "panel " + name : name, in: frame, model: model, state: state,
-        floats: floats || isPanel || isFloating, draw: draw))
+    let name = isPanel ? "panel " + name : name
+    let floats = floats || isPanel || isFloating
+    regions.append(Region(name, in: frame, model: model, state: state, floats: floats, draw: draw))
   }
 
   mutating func target(_ frame: Rect, gesture: @escaping () -> any Gesture<Command>) {
@@ -37,18 +40,6 @@ struct Scene {
   }
 
   mutating func onTap(_ frame: Rect, run: @escaping Command) { target(frame) { Tap().onEnded(run) } }
-
-  mutating func text(_ name: String, _ text: String, in frame: Rect, _ alignment: Alignment = .center, _ style: Style) {
-    add(name, in: frame, model: text, state: style) { $0.draw(text, in: frame, alignment, style) }
-  }
-
-  mutating func lines(_ name: String, _ lines: [TextLine], in frame: Rect, _ alignment: Alignment, _ style: Style) {
-    add(name, in: frame, model: lines, state: style) { [theme] grid in
-      for (row, line) in zip(frame.rows, lines) {
-        grid.draw(line, column: line.start(in: frame, alignment), row: row) { theme.styled(style, as: $0) }
-      }
-    }
-  }
 
   /// The regions that `body` adds lie over others.
   mutating func floating(_ body: (inout Scene) -> Void) {
@@ -59,30 +50,8 @@ struct Scene {
 
   /// From here on regions float over what is there, which a press can no longer reach.
   mutating func beginPanel(dismissedBy frame: Rect, dismiss: @escaping Command) {
-    (isPanel, caret) = (true, nil)
+    isPanel = true
+    caret = nil
     onTap(frame, run: dismiss)
-  }
-
-  /// Draws a panel's box, and returns the space inside it.
-  mutating func box(title: String, in frame: Rect) -> Rect {
-    add("box", in: frame, model: title) { [theme] grid in
-      grid.fill(frame, with: theme.page)
-      grid.frame(frame, theme.muted)
-      grid.draw(" \(title) ", in: frame.inset(columns: 2), .left, theme.accent.adding(.bold))
-    }
-    onTap(frame) {}
-    return frame.inset(columns: 2, rows: 1)
-  }
-
-  /// One line goes above the action row. More would cover the score there, and go under the tabs.
-  mutating func notice(_ message: String, above row: Int, width: Int) {
-    let lines = wrap(StyledText(message), width: width - 2).prefix(5)
-    let frame = Rect(y: lines.count == 1 ? row - 1 : 1, width: width, height: lines.count)
-    add("notice", in: frame, model: message, floats: true) { [theme] grid in
-      grid.fill(frame, with: theme.page)
-      for (row, line) in zip(frame.rows, lines) {
-        grid.draw(line, column: line.start(in: frame, .center), row: row) { _ in theme.accent }
-      }
-    }
   }
 }

@@ -4,13 +4,24 @@ import UnicodeText
 
 /// Every colour of the interface, chosen for the terminal's depth and background.
 struct Theme: Hashable {
-  /// A card's colour at each depth. Those of the 256 are picked by hand, since the nearest ones look muddy.
-  private static let cardColors: [String: (direct: UInt32, indexed: UInt8, basic: UInt8)] = [
-    "red": (0xE1353C, 160, 1), "orange": (0xD9690F, 166, 3), "yellow": (0xB08500, 136, 3), "green": (0x23914A, 28, 2),
-    "teal": (0x0F8A85, 30, 6), "cyan": (0x0B8DB5, 31, 6), "blue": (0x2B6BE0, 26, 4), "purple": (0x7C4DDB, 92, 5),
-    "magenta": (0xB830B8, 127, 5), "pink": (0xD93682, 162, 5), "gray": (0x646B78, 241, 4),
+  private static let cardColors: [String: Swatch] = [
+    "red": Swatch(0xE1353C, 160, 1),
+    "orange": Swatch(0xD9690F, 166, 3),
+    "yellow": Swatch(0xB08500, 136, 3),
+    "green": Swatch(0x23914A, 28, 2),
+    "teal": Swatch(0x0F8A85, 30, 6),
+    "cyan": Swatch(0x0B8DB5, 31, 6),
+    "blue": Swatch(0x2B6BE0, 26, 4),
+    "purple": Swatch(0x7C4DDB, 92, 5),
+    "magenta": Swatch(0xB830B8, 127, 5),
+    "pink": Swatch(0xD93682, 162, 5),
+    "gray": Swatch(0x646B78, 241, 4),
   ]
-  private static let (white, black): (RGB, RGB) = (RGB(0xFFFFFF), RGB(0))
+  private static let white: RGB = RGB(0xFFFFFF)
+  private static let black: RGB = RGB(0x000000)
+  /// Every pair of colours is kept by curses, so fades go in steps.
+  private static let cardFadeSteps: Double = 24
+  private static let inkFadeSteps: Double = 12
 
   let depth: ColorDepth
   let isLight: Bool
@@ -23,18 +34,22 @@ struct Theme: Hashable {
 
   init(_ display: Display, settings: Settings) {
     depth = display.depth
-    let isPainted = settings[.appearance] != "auto" && depth != .none
-    isLight =
-      isPainted ? settings[.appearance] == "light" : display.background.map { $0.luma > 0.5 } ?? display.seemsLight
-    let painted = RGB(isLight ? 0xFAFAF7 : 0x1E2028)
-    knownPage = isPainted ? painted : display.background
-    page = isPainted ? Self.color(painted, isLight ? 231 : 234, isLight ? 15 : 0, at: depth) : .paper
-    text = Style(
-      isPainted ? Self.color(RGB(isLight ? 0x1E2028 : 0xE8E8EC), isLight ? 234 : 254, isLight ? 0 : 7, at: depth) : .ink
-    )
-    let custom = RGB(settings[.cardColor].after("#").flatMap { UInt32($0, radix: 16) } ?? 0)
-    let named = Self.cardColors[settings[.cardColor]] ?? (custom.hex, custom.nearestOf256, max(1, custom.nearestOf8))
-    (cardRGB, cardIndex) = (RGB(named.direct), depth == .indexed ? named.indexed : named.basic)
+    if settings[.appearance] != "auto", depth != .none {
+      isLight = settings[.appearance] == "light"
+      let paper = isLight ? Swatch(0xFAFAF7, 231, 15) : Swatch(0x1E2028, 234, 0)
+      let ink = isLight ? Swatch(0x1E2028, 234, 0) : Swatch(0xE8E8EC, 254, 7)
+      knownPage = paper.direct
+      page = paper.color(at: depth)
+      text = Style(ink.color(at: depth))
+    } else {
+      isLight = display.background.map { $0.luma > 0.5 } ?? display.seemsLight
+      knownPage = display.background
+      page = .paper
+      text = Style(.ink)
+    }
+    let card = Self.cardSwatch(for: settings[.cardColor])
+    cardRGB = card.direct
+    cardIndex = depth == .indexed ? card.indexed : card.basic
   }
 
   /// Whether there are enough colours for shades of one. Without them, cards under the top one are outlines.
@@ -43,21 +58,29 @@ struct Theme: Hashable {
   var isCoarse: Bool { depth == .eight }
 
   var muted: Style {
-    hasShades ? Style(color(isLight ? 0x6B7080 : 0x9094A2, isLight ? 242 : 246, 0)) : text.adding(.dim)
+    hasShades ? style(light: Swatch(0x6B7080, 242, 0), dark: Swatch(0x9094A2, 246, 0)) : text.adding(.dim)
   }
-  var accent: Style { Style(color(isLight ? 0xD96A00 : 0xFF9500, isLight ? 166 : 208, 3)) }
-  var good: Style { Style(color(isLight ? 0x1A7F37 : 0x3FC760, isLight ? 28 : 41, 2)) }
-  var bad: Style { Style(color(isLight ? 0xC62828 : 0xFF6B6B, isLight ? 160 : 203, 1)) }
+  var accent: Style { style(light: Swatch(0xD96A00, 166, 3), dark: Swatch(0xFF9500, 208, 3)) }
+  var good: Style { Style(green.color(at: depth)) }
+  var bad: Style { style(light: Swatch(0xC62828, 160, 1), dark: Swatch(0xFF6B6B, 203, 1)) }
+
   /// What the arrows are on.
   var focus: Style {
-    depth == .none ? Style(.paper, on: .ink) : Style(color(0x15161A, 232, 0), on: color(0xFF9500, 208, 3))
+    guard depth != .none else { return Style(.paper, on: .ink) }
+    return Style(Swatch(0x15161A, 232, 0).color(at: depth), on: Swatch(0xFF9500, 208, 3).color(at: depth))
   }
+
   /// A band behind the selected row, where there is a colour quiet enough.
   var band: Color? {
-    depth == .direct
-      ? .rgb(assumedPage.mixed(with: isLight ? Self.black : Self.white, 0.1))
-      : hasShades ? .indexed(isLight ? 254 : 237) : nil
+    switch depth {
+    case .direct: .rgb(assumedPage.mixed(with: isLight ? Self.black : Self.white, 0.1))
+    case .indexed: .indexed(isLight ? 254 : 237)
+    case .none, .eight, .sixteen: nil
+    }
   }
+
+  var focusFill: Color { focus.background ?? page }
+  var bandFill: Color { band ?? page }
 
   /// The card's colour as it fades into the page.
   func card(opacity: Double = 1) -> Color {
@@ -65,19 +88,19 @@ struct Theme: Hashable {
     case .none: .ink
     case .eight, .sixteen: .indexed(cardIndex)
     case .indexed: .indexed(Self.faded(cardIndex, opacity: opacity, toLight: isLight))
-    // Every pair of colours is kept by curses, so fades go in steps.
-    case .direct: .rgb(assumedPage.mixed(with: cardRGB, (opacity * 24).rounded() / 24))
+    case .direct: .rgb(assumedPage.mixed(with: cardRGB, (opacity * Self.cardFadeSteps).rounded() / Self.cardFadeSteps))
     }
   }
 
   /// Text on a card, fading into that card.
   func ink(on card: Color, opacity: Double = 1) -> Style {
-    let isPale = cardRGB.luma > 0.7
+    let ink: Swatch = cardRGB.luma > 0.7 ? .black : .white
     guard case .rgb(let behind) = card else {
-      let color = depth == .none ? .paper : isPale ? color(0, 16, 0) : color(0xFFFFFF, 231, 15)
+      let color = depth == .none ? .paper : ink.color(at: depth)
       return Style(color, opacity < 0.6 ? .dim : [])
     }
-    return Style(.rgb(behind.mixed(with: isPale ? Self.black : Self.white, (opacity * 12).rounded() / 12)))
+    let share = (opacity * Self.inkFadeSteps).rounded() / Self.inkFadeSteps
+    return Style(.rgb(behind.mixed(with: ink.direct, share)))
   }
 
   /// One step darker, for a shadow. A page whose colour is unknown takes none, since it might come out lighter.
@@ -96,15 +119,15 @@ struct Theme: Hashable {
 
   /// Green at a strength from 0 to 1, for charts.
   func heat(_ strength: Double) -> Color {
-    if depth == .direct {
-      return .rgb(assumedPage.mixed(with: RGB(isLight ? 0x1A7F37 : 0x3FC760), 0.2 + 0.8 * strength))
-    }
+    if depth == .direct { return .rgb(assumedPage.mixed(with: green.direct, 0.2 + 0.8 * strength)) }
     let ramp: [UInt8] = isLight ? [151, 114, 71, 28] : [22, 28, 34, 46]
     return hasShades ? .indexed(ramp[min(3, Int(strength * 3.99))]) : good.foreground
   }
 
+  /// A picture's colour, rounded to five bits a channel.
   func pixel(_ rgb: RGB) -> Color {
-    Self.color(RGB(rgb.hex & 0xF8F8F8 | rgb.hex >> 5 & 0x070707), rgb.nearestOf256, rgb.nearestOf8, at: depth)
+    let rounded = (rgb.hex & 0xF8F8F8) | (rgb.hex >> 5 & 0x070707)
+    return Swatch(rounded, rgb.nearestOf256, rgb.nearestOf8).color(at: depth)
   }
 
   func styled(_ base: Style, as style: TextStyle) -> Style {
@@ -115,25 +138,23 @@ struct Theme: Hashable {
     if style.contains(.italic) { result.attributes.insert(.italic) }
     if !style.isDisjoint(with: [.reading, .code]) { result.attributes.remove(.bold) }
     if style.contains(.code), hasShades {
-      (result.foreground, result.background) = (color(0xFFFFFF, 231, 15), color(0x33262B, 236, 0))
+      result.foreground = Swatch.white.color(at: depth)
+      result.background = Swatch(0x33262B, 236, 0).color(at: depth)
     }
     return result
   }
 
   private var assumedPage: RGB { knownPage ?? RGB(isLight ? 0xFFFFFF : 0x1A1A1E) }
+  private var green: Swatch { isLight ? Swatch(0x1A7F37, 28, 2) : Swatch(0x3FC760, 41, 2) }
 
-  private func color(_ direct: UInt32, _ indexed: UInt8, _ basic: UInt8) -> Color {
-    Self.color(RGB(direct), indexed, basic, at: depth)
-  }
+  private func style(light: Swatch, dark: Swatch) -> Style { Style((isLight ? light : dark).color(at: depth)) }
 
-  private static func color(_ direct: RGB, _ indexed: UInt8, _ basic: UInt8, at depth: ColorDepth) -> Color {
-    switch depth {
-    case .none: .ink
-    case .eight: .indexed(basic % 8)
-    case .sixteen: .indexed(basic)
-    case .indexed: .indexed(indexed)
-    case .direct: .rgb(direct)
-    }
+  /// The setting is a colour's name, or `#rrggbb`.
+  private static func cardSwatch(for setting: String) -> Swatch {
+    if let named = cardColors[setting] { return named }
+    let hex = setting.after("#").flatMap { UInt32($0, radix: 16) }
+    let custom = RGB(hex ?? 0)
+    return Swatch(custom.hex, custom.nearestOf256, max(1, custom.nearestOf8))
   }
 
   /// The nearest step of the grey ramp; nil near black, where there is none to darken to.
@@ -148,7 +169,11 @@ struct Theme: Hashable {
       Int((Double(target) + Double(value - target) * max(0.25, opacity)).rounded())
     }
     guard index < 232 else { return UInt8(mix(Int(index), toLight ? 255 : 232)) }
-    let steps = [36, 6, 1].map { $0 * mix((Int(index) - 16) / $0 % 6, toLight ? 5 : 0) }
-    return UInt8(16 + steps.reduce(0, +))
+    let cube = Int(index) - 16
+    let target = toLight ? 5 : 0
+    let red = mix(cube / 36 % 6, target)
+    let green = mix(cube / 6 % 6, target)
+    let blue = mix(cube % 6, target)
+    return UInt8(16 + 36 * red + 6 * green + blue)
   }
 }

@@ -1,0 +1,8 @@
+import Learning
+import UnicodeText
+
+extension Challenge {
+  /// A side on one line; one that is only a picture or a sound goes by its name.
+  var questionLine: String { question.text.collapsed.nonEmpty ?? extras.questionMedia.first?.name ?? "" }
+  var answerLine: String { choiceText ?? extras.answerMedia.first?.name ?? "" }
+}
