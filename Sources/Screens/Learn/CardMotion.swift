@@ -6,11 +6,18 @@ import Platform
 /// Where the top card is apart from its place in the stack. None of this is learning state.
 struct CardMotion {
   private static let greatestTilt: Double = 12 * .pi / 180
+  /// The share of its width that the card has moved when its tilt is greatest.
+  private static let fullTiltTravel: Double = 0.55
+  /// The card starts to fade after this share of its width, and fades over `fadeTravel` more.
+  private static let opaqueTravel: Double = 0.45
+  private static let fadeTravel: Double = 1.3
+  private static let flightTime: Double = 0.55
   /// The least speed, in columns a second, at which a released card coasts before it returns.
   private static let flingSpeed: Double = 40
   private static let coastTime: Double = 0.16
 
-  private var (x, y): (Spring, Spring) = (Spring(0), Spring(0))
+  private var x: Spring = Spring(0)
+  private var y: Spring = Spring(0)
   /// The first part of a fling, before `x` and `y` bring the card home.
   private var coast: (x: Spring, y: Spring, until: Double)?
   /// Where the card was when it was caught.
@@ -18,6 +25,14 @@ struct CardMotion {
   var scale: Spring = Spring(1)
   /// Radians, from the rotate gesture.
   var turn: Spring = Spring(0)
+
+  init() {}
+
+  /// Brings a card back in from the side on which it left.
+  init(returningFrom direction: DiscardedDirection, distance: Point, at time: Double, duration: Double) {
+    drag(to: Self.exit(direction, distance: distance) * 0.6, at: time)
+    settle(velocity: .zero, room: .zero, at: time, duration: duration)
+  }
 
   var end: Double { grip == nil ? max(x.end, y.end, scale.end, turn.end) : max(scale.end, turn.end) }
 
@@ -28,60 +43,67 @@ struct CardMotion {
 
   /// The card tilts in proportion to its offset, and is opaque at first and then fades with distance.
   func pose(_ sprite: inout CardSprite, at time: Double, tilts: Bool) {
-    let (offset, width, scale) = (offset(at: time), sprite.box.width, scale.value(at: time))
-    sprite.box.angle =
-      turn.value(at: time) + (tilts ? (offset.x / (0.55 * width)).clamped(to: -1...1) * Self.greatestTilt : 0)
-    (sprite.box.width, sprite.box.height) = (width * scale, sprite.box.height * scale)
+    let offset = offset(at: time)
+    let scale = scale.value(at: time)
+    let width = sprite.box.width
+    let tilt = (offset.x / (Self.fullTiltTravel * width)).clamped(to: -1...1) * Self.greatestTilt
+    let fade = (offset.length / width - Self.opaqueTravel) / Self.fadeTravel
+    sprite.box.angle = turn.value(at: time) + (tilts ? tilt : 0)
+    sprite.box.width *= scale
+    sprite.box.height *= scale
     sprite.box = sprite.box.moved(x: offset.x, y: offset.y)
-    sprite.opacity *= (1 - (offset.length / width - 0.45) / 1.3).clamped(to: 0.15...1)
+    sprite.opacity *= (1 - fade).clamped(to: 0.15...1)
   }
 
   mutating func drag(to translation: Point, at time: Double) {
     let origin = grip ?? offset(at: time)
-    (grip, coast, x, y) = (origin, nil, Spring(origin.x + translation.x), Spring(origin.y + translation.y))
+    grip = origin
+    place(at: origin + translation)
   }
 
   /// Lets go short of a grade. `room` is how far the card can go each way and stay in the window.
   mutating func settle(velocity: Point, room: Point, at time: Double, duration: Double) {
-    guard exchange(&grip, with: nil) != nil else { return }
-    var (start, velocity): (Double, Point?) = (time, velocity)
-    if duration > 0, let speed = velocity, speed.length > Self.flingSpeed {
-      // Easing out to a point inside the window, from the speed that ends exactly there.
-      let rate = 2 * Double.pi / duration
-      func glide(_ spring: inout Spring, speed: Double, limit: Double) {
-        let from = spring.target
-        let to = (from + speed / rate * 1.5).clamped(to: min(from, -limit)...max(from, limit))
-        spring.move(to: to, at: time, velocity: (to - from) * rate, duration: duration)
-      }
-      glide(&x, speed: speed.x, limit: room.x)
-      glide(&y, speed: speed.y, limit: room.y)
-      (start, velocity) = (time + Self.coastTime, nil)
+    guard grip != nil else { return }
+    grip = nil
+    var start = time
+    var homeward: Point? = velocity
+    if duration > 0, velocity.length > Self.flingSpeed {
+      Self.glide(&x, speed: velocity.x, limit: room.x, at: time, duration: duration)
+      Self.glide(&y, speed: velocity.y, limit: room.y, at: time, duration: duration)
+      start += Self.coastTime
+      homeward = nil
       coast = (x, y, start)
     }
-    x.move(to: 0, at: start, velocity: velocity?.x, duration: duration, bounce: 0.2, precision: 0.06)
-    y.move(to: 0, at: start, velocity: velocity?.y, duration: duration, bounce: 0.2, precision: 0.06)
+    x.move(to: 0, at: start, velocity: homeward?.x, duration: duration, bounce: 0.2, precision: 0.06)
+    y.move(to: 0, at: start, velocity: homeward?.y, duration: duration, bounce: 0.2, precision: 0.06)
   }
 
   /// Sends the card out of the window, from where it is and at the speed that it has.
   mutating func fly(_ direction: DiscardedDirection, velocity: Point, distance: Point, at time: Double) {
     let from = offset(at: time)
-    (grip, coast, x, y) = (nil, nil, Spring(from.x), Spring(from.y))
-    let target = Self.exit(direction, distance: distance)
-    x.move(
-      to: target.x == 0 ? from.x : target.x * 1.3, at: time, velocity: velocity.x, duration: 0.55,
-      precision: distance.x * 0.3)
-    y.move(
-      to: target.y == 0 ? from.y : target.y * 1.3, at: time, velocity: velocity.y, duration: 0.55,
-      precision: distance.y * 0.3)
+    grip = nil
+    place(at: from)
+    // It aims past the edge and stops short, so that it does not slow down while in sight.
+    let beyond = Self.exit(direction, distance: distance) * 1.3
+    let precision = distance * 0.3
+    let target = Point(x: beyond.x == 0 ? from.x : beyond.x, y: beyond.y == 0 ? from.y : beyond.y)
+    x.move(to: target.x, at: time, velocity: velocity.x, duration: Self.flightTime, precision: precision.x)
+    y.move(to: target.y, at: time, velocity: velocity.y, duration: Self.flightTime, precision: precision.y)
   }
 
-  /// Brings a card back in from the side on which it left.
-  init(returningFrom direction: DiscardedDirection, distance: Point, at time: Double, duration: Double) {
-    drag(to: Self.exit(direction, distance: distance) * 0.6, at: time)
-    settle(velocity: .zero, room: .zero, at: time, duration: duration)
+  private mutating func place(at offset: Point) {
+    coast = nil
+    x = Spring(offset.x)
+    y = Spring(offset.y)
   }
 
-  init() {}
+  /// Eases out to a point inside the window, from the speed that ends exactly there.
+  private static func glide(_ spring: inout Spring, speed: Double, limit: Double, at time: Double, duration: Double) {
+    let rate = 2 * Double.pi / duration
+    let from = spring.target
+    let to = (from + speed / rate * 1.5).clamped(to: min(from, -limit)...max(from, limit))
+    spring.move(to: to, at: time, velocity: (to - from) * rate, duration: duration)
+  }
 
   private static func exit(_ direction: DiscardedDirection, distance: Point) -> Point {
     switch direction {

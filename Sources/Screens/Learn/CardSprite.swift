@@ -1,7 +1,6 @@
 import Canvas
 import Learning
 import Platform
-import UnicodeText
 
 /// One card as it looks in one frame.
 struct CardSprite: Equatable {
@@ -11,6 +10,13 @@ struct CardSprite: Equatable {
     var label: String
     var interval: String
   }
+
+  /// Below this, the answer is too faint to draw.
+  private static let leastVisibleReveal: Double = 0.04
+  /// In radians. A card that is tilted further does not show its grades.
+  private static let greatestAngleWithGrades: Double = 0.06
+  private static let widestFooter: Int = 48
+  private static let tallFooterRows: Int = 3
 
   let face: CardFace
   /// Where it is and how it is turned.
@@ -33,22 +39,32 @@ struct CardSprite: Equatable {
   }
 
   /// The rows under the text that the grades take once the answer shows.
-  private var footerRows: Int { outcomes.isEmpty ? 0 : face.size.height >= 10 ? 3 : 1 }
+  private var footerRows: Int {
+    guard !outcomes.isEmpty else { return 0 }
+    return face.size.height >= 10 ? Self.tallFooterRows : 1
+  }
+
+  /// The card as it lies `level` places down the stack, each of which shows by `step` half rows.
+  func sunk(by level: Double, step: Double) -> CardSprite {
+    var sprite = self
+    sprite.box = box.moved(x: 0, y: level * step)
+    sprite.box.width -= 4 * level
+    sprite.opacity = 1 - 0.28 * min(level, 1) - 0.34 * max(0, level - 1)
+    return sprite
+  }
 
   /// How many rows of text do not fit.
   func overflow(isRevealed: Bool) -> Int {
-    max(0, face.front.count + (isRevealed ? face.back.count : 0) - textRows(isRevealed: isRevealed).count)
+    max(0, rowCount(isRevealed: isRevealed) - textRows(isRevealed: isRevealed).count)
   }
 
   /// The place of each grade's label on the card at rest.
   func outcomeFrames(in frame: Rect) -> [(grade: Grade, frame: Rect)] {
-    let width = min(frame.width - 2, 48) / 4
+    let width = min(frame.width - 2, Self.widestFooter) / 4
     let start = frame.x + (frame.width - 4 * width) / 2
     return outcomes.enumerated().map { index, outcome in
-      (
-        outcome.grade,
-        Rect(x: start + index * width, y: frame.maxY - footerRows, width: width, height: min(2, footerRows))
-      )
+      let place = Rect(x: start + index * width, y: frame.maxY - footerRows, width: width, height: min(2, footerRows))
+      return (outcome.grade, place)
     }
   }
 
@@ -60,56 +76,84 @@ struct CardSprite: Equatable {
       }
     }
     grid.fill(box, with: color, isCoarse: theme.isCoarse)
-    drawText(
-      on: &grid, over: color, ink: { [opacity] in theme.ink(on: color, opacity: $0 * min(1, opacity * 1.3)) },
-      theme: theme)
+    drawText(on: &grid, over: color, theme: theme) { [opacity] in
+      theme.ink(on: color, opacity: $0 * min(1, opacity * 1.3))
+    }
   }
 
-  func drawText(on grid: inout Grid, over surface: Color, ink: @escaping (Double) -> Style, theme: Theme) {
+  /// Draws it as a card under the top one.
+  func drawCovered(on grid: inout Grid, theme: Theme) {
+    let color = theme.hasShades ? theme.card(opacity: opacity) : theme.page
+    if theme.hasShades {
+      grid.fill(box, with: color, isCoarse: false)
+    } else {
+      grid.fill(box.rect, with: color)
+      grid.frame(box.rect, Style(theme.card()))
+    }
+    guard isUncovered else { return }
+    let ink = theme.hasShades ? theme.ink(on: color, opacity: 0.8) : theme.text
+    drawText(on: &grid, over: color, theme: theme) { _ in ink }
+  }
+
+  private var showsAnswer: Bool { reveal > Self.leastVisibleReveal }
+
+  private func drawText(on grid: inout Grid, over surface: Color, theme: Theme, ink: @escaping (Double) -> Style) {
     var home = box
-    (home.width, home.height) = (Double(face.size.width), Double(face.size.height) * 2)
+    home.width = Double(face.size.width)
+    home.height = Double(face.size.height) * 2
     let pen = Pen(box: box, frame: home.rect, surface: surface, ink: ink)
-    let isRevealed = reveal > 0.04
-    let (rows, window) = (isRevealed ? face.front + face.back : face.front, textRows(isRevealed: isRevealed))
+    let rows = showsAnswer ? face.front + face.back : face.front
+    let window = textRows(isRevealed: showsAnswer)
+
     // The question slides up as the answer eases in.
-    let (closed, open) = (top(of: face.front.count, in: textRows(isRevealed: false)), top(of: rows.count, in: window))
-    let eased = Double(closed) + Double(open - closed) * (isRevealed ? reveal : 0)
-    let start = Int(eased.rounded()) - min(scroll, overflow(isRevealed: isRevealed))
+    let closedTop = top(of: face.front.count, in: textRows(isRevealed: false))
+    let openTop = top(of: rows.count, in: window)
+    let easedTop = Double(closedTop) + Double(openTop - closedTop) * (showsAnswer ? reveal : 0)
+    let start = Int(easedTop.rounded()) - min(scroll, overflow(isRevealed: showsAnswer))
     for offset in window where rows.indices.contains(offset - start) {
       let opacity = offset - start < face.front.count ? 1 : reveal
       pen.draw(rows[offset - start], at: pen.frame.y + offset, opacity: opacity, theme: theme, on: &grid)
     }
 
-    let (inner, quiet) = (pen.frame.inset(columns: 3), ink(0.75))
-    let badgeRow = start > 1 && inner.height > 6 ? 1 : 0
-    if start > badgeRow { pen.label(badge, in: inner.row(badgeRow), .left, quiet, on: &grid) }
-    if start < window.lowerBound { pen.label("↑ more", in: inner, .right, quiet, on: &grid) }
-    if start + rows.count > window.upperBound {
-      pen.label(
-        "↓ more", in: inner.row(footerRows == 1 && isRevealed ? 0 : window.upperBound), .right, quiet, on: &grid)
+    drawCorners(text: start..<start + rows.count, window: window, with: pen, on: &grid)
+    if showsAnswer, abs(box.angle) < Self.greatestAngleWithGrades { drawOutcomes(with: pen, on: &grid) }
+    if let stamp { pen.stamp(stamp, at: pen.frame.y + (closedTop - 2).clamped(to: 0...2), theme: theme, on: &grid) }
+  }
+
+  /// The badge, and the signs that `text` runs past the rows of `window`.
+  private func drawCorners(text: Range<Int>, window: Range<Int>, with pen: Pen, on grid: inout Grid) {
+    let inner = pen.frame.inset(columns: 3)
+    let quiet = pen.ink(0.75)
+    let badgeRow = text.lowerBound > 1 && inner.height > 6 ? 1 : 0
+    if text.lowerBound > badgeRow { pen.label(badge, in: inner.row(badgeRow), .left, quiet, on: &grid) }
+    if text.lowerBound < window.lowerBound { pen.label("↑ more", in: inner, .right, quiet, on: &grid) }
+    if text.upperBound > window.upperBound {
+      let row = footerRows == 1 && showsAnswer ? 0 : window.upperBound
+      pen.label("↓ more", in: inner.row(row), .right, quiet, on: &grid)
     }
-    if isRevealed, abs(box.angle) < 0.06 { drawOutcomes(with: pen, on: &grid) }
-    if let stamp { pen.stamp(stamp, at: pen.frame.y + (closed - 2).clamped(to: 0...2), theme: theme, on: &grid) }
   }
 
   private func drawOutcomes(with pen: Pen, on grid: inout Grid) {
+    let quiet = pen.ink(reveal * 0.8)
     for (outcome, place) in zip(outcomes, outcomeFrames(in: pen.frame).map(\.frame)) {
-      guard place.height > 1 else {
-        pen.label("\(outcome.grade.rawValue) \(outcome.interval)", in: place, .center, pen.ink(reveal * 0.8), on: &grid)
-        continue
+      if place.height > 1 {
+        pen.label(outcome.label, in: place, .center, quiet, on: &grid)
+        pen.label(outcome.interval, in: place.row(1), .center, pen.ink(reveal).adding(.bold), on: &grid)
+      } else {
+        pen.label("\(outcome.grade.rawValue) \(outcome.interval)", in: place, .center, quiet, on: &grid)
       }
-      pen.label(outcome.label, in: place, .center, pen.ink(reveal * 0.8), on: &grid)
-      pen.label(outcome.interval, in: place.row(1), .center, pen.ink(reveal).adding(.bold), on: &grid)
     }
   }
+
+  private func rowCount(isRevealed: Bool) -> Int { face.front.count + (isRevealed ? face.back.count : 0) }
 
   private func textRows(isRevealed: Bool) -> Range<Int> {
     // A very low card has no room for margins.
     guard face.size.height > 4 || isRevealed else { return 0..<face.size.height }
-    let count = face.front.count + (isRevealed ? face.back.count : 0)
+    let count = rowCount(isRevealed: isRevealed)
     let bottom = face.size.height - (isRevealed && footerRows > 0 ? footerRows : 1)
     // Text that scrolls gives up a row above the grades, to say that there is more.
-    let scrollsAboveGrades = isRevealed && footerRows == 3 && count > bottom - 1
+    let scrollsAboveGrades = isRevealed && footerRows == Self.tallFooterRows && count > bottom - 1
     return 1..<max(2, scrollsAboveGrades ? bottom - 1 : bottom)
   }
 

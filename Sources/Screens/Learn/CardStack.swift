@@ -5,19 +5,18 @@ import Platform
 
 /// How the stack looks and moves: the top card, those under it, and those on their way out.
 final class CardStack {
+  /// An answered card on its way out of the window.
   private struct Departure {
     var sprite: CardSprite
     var motion: CardMotion
   }
 
-  /// All that one frame of the stack shows.
-  private struct Picture: Equatable {
-    var under: [CardSprite] = []
-    var top: CardSprite?
-    var leaving: [CardSprite] = []
-    /// Whether the pointer is over the tray, while there is one.
-    var tray: Bool?
-  }
+  private static let visibleCards: Int = 3
+  private static let mostDepartures: Int = 3
+  private static let keptFaces: Int = 4
+  private static let gradeLabels: [(grade: Grade, label: String)] = [
+    (.good, "← Good"), (.easy, "Easy"), (.hard, "Hard"), (.again, "Again →"),
+  ]
 
   private let context: Context
   private var faces: [CardFace] = []
@@ -28,15 +27,19 @@ final class CardStack {
   private var scroll: Int = 0
   var motion: CardMotion = CardMotion()
   var stamp: String?
-  var tray: Bool?
+  var tray: StackPicture.Tray = .hidden
   /// The space that the stack was last laid out in.
   var area: Rect = Rect(y: 1, width: 80, height: 22)
 
   init(_ context: Context) { self.context = context }
 
   var isRevealed: Bool { reveal.target == 1 }
-  var animationEnd: Double { departures.reduce(max(motion.end, slide.end, reveal.end)) { max($0, $1.motion.end) } }
   var layout: LearnLayout { LearnLayout(area: area, card: topFace?.size ?? Rect(width: 0, height: 0)) }
+
+  var animationEnd: Double {
+    let lastDeparture = departures.lazy.map(\.motion.end).max() ?? -.infinity
+    return max(motion.end, slide.end, reveal.end, lastDeparture)
+  }
 
   private var topFace: CardFace? {
     let sizes = LearnLayout.sizes(in: area, scale: context.settings.cardScale)
@@ -47,16 +50,11 @@ final class CardStack {
   var restingSprite: CardSprite? {
     guard let face = topFace, let card = context.store.card else { return nil }
     var sprite = CardSprite(face, in: LearnLayout(area: area, card: face.size).card)
-    (sprite.reveal, sprite.scroll) = (reveal.value(at: context.time).clamped(to: 0...1), scroll)
-    sprite.badge =
-      context.store.round.isCram ? "" : card.schedule.isNew ? "New" : card.schedule.lastWasMiss ? "Missed" : ""
-    if isRevealed || sprite.reveal > 0, !context.store.round.isCram {
-      let intervals = context.store.intervals
-      sprite.outcomes = [(Grade.good, "← Good"), (.easy, "Easy"), (.hard, "Hard"), (.again, "Again →")].map {
-        grade, label in
-        CardSprite.Outcome(grade: grade, label: label, interval: Self.describe(days: intervals[grade] ?? 0))
-      }
-    }
+    sprite.reveal = reveal.value(at: context.time).clamped(to: 0...1)
+    sprite.scroll = scroll
+    guard !context.store.round.isCram else { return sprite }
+    sprite.badge = Self.badge(for: card.schedule)
+    if isRevealed || sprite.reveal > 0 { sprite.outcomes = outcomes }
     return sprite
   }
 
@@ -71,23 +69,28 @@ final class CardStack {
   }
 
   func scroll(by step: Int) -> Bool {
-    guard let overflow = restingSprite?.overflow(isRevealed: isRevealed),
-      (0...overflow).contains(min(scroll, overflow) + step)
-    else { return false }
-    scroll = min(scroll, overflow) + step
+    guard let overflow = restingSprite?.overflow(isRevealed: isRevealed) else { return false }
+    let next = min(scroll, overflow) + step
+    guard (0...overflow).contains(next) else { return false }
+    scroll = next
     return true
   }
 
   func settle(velocity: Point) {
     let card = layout.card
-    let room = Point(x: Double(card.x - area.x), y: Double(min(card.y - area.y, area.maxY - card.maxY) * 2))
+    let spareRows = min(card.y - area.y, area.maxY - card.maxY)
+    let room = Point(x: Double(card.x - area.x), y: Double(spareRows * 2))
     motion.settle(velocity: velocity, room: room, at: context.time, duration: context.duration(0.3))
     stamp = nil
   }
 
   /// Starts afresh for a new top card.
   func reset() {
-    (motion, reveal, scroll, stamp, tray) = (CardMotion(), Spring(0), 0, nil, nil)
+    motion = CardMotion()
+    reveal = Spring(0)
+    scroll = 0
+    stamp = nil
+    tray = .hidden
   }
 
   /// Flies a snapshot of the card that has just been answered off, and slides the rest up.
@@ -96,7 +99,7 @@ final class CardStack {
     reset()
     guard !context.settings.reducesMotion else { return }
     departure.motion.fly(direction, velocity: velocity, distance: exitDistance(of: sprite), at: context.time)
-    departures = departures.suffix(2) + [departure]
+    departures = departures.suffix(Self.mostDepartures - 1) + [departure]
     slide = Spring(1)
     slide.move(to: 0, at: context.time, duration: 0.25, precision: 0.03)
   }
@@ -105,63 +108,52 @@ final class CardStack {
     reset()
     departures = []
     guard let sprite = restingSprite else { return }
+    let distance = exitDistance(of: sprite)
     motion = CardMotion(
-      returningFrom: direction, distance: exitDistance(of: sprite), at: context.time, duration: context.duration(0.25))
+      returningFrom: direction, distance: distance, at: context.time, duration: context.duration(0.25))
   }
 
   func layOut(scene: inout Scene) {
-    let (time, theme, tilts, layout) = (context.time, scene.theme, !context.settings.reducesMotion, layout)
-    departures.removeAll { $0.motion.end <= time }
-    var picture = Picture(tray: tray)
-    picture.leaving = departures.reversed().map { departure in
-      var sprite = departure.sprite
-      departure.motion.pose(&sprite, at: time, tilts: tilts)
-      return sprite
-    }
-    if var top = restingSprite {
-      let (rest, lag) = (top.box, slide.value(at: time))
-      func sink(_ sprite: inout CardSprite, by level: Double) {
-        sprite.box = sprite.box.moved(x: 0, y: level * layout.stackStep)
-        sprite.box.width -= 4 * level
-        sprite.opacity = 1 - 0.28 * min(level, 1) - 0.34 * max(0, level - 1)
-      }
-      sink(&top, by: lag)
-      motion.pose(&top, at: time, tilts: tilts)
-      (top.stamp, top.castsShadow) = (stamp, true)
+    let layout = layout
+    departures.removeAll { $0.motion.end <= context.time }
+    var picture = StackPicture(tray: tray)
+    picture.leaving = departures.reversed().map { posed($0.sprite, by: $0.motion) }
+    if let resting = restingSprite {
+      let lag = slide.value(at: context.time)
+      var top = posed(resting.sunk(by: lag, step: layout.stackStep), by: motion)
+      top.stamp = stamp
+      top.castsShadow = true
       picture.top = top
-      let next = context.store.nextCard.map { face(of: $0, least: top.face.size, most: top.face.size) }
-      for level in context.store.round.queue.indices.prefix(3).dropFirst().reversed() {
-        var sprite = CardSprite(next ?? top.face, in: layout.card)
-        sink(&sprite, by: Double(level) + lag)
-        sprite.isUncovered = level == 1 && lag == 0 && top.box != rest
-        picture.under.append(sprite)
-      }
+      picture.under = sprites(under: top.face, layout: layout, lag: lag, hasTopMoved: top.box != resting.box)
     }
-    guard picture != Picture() else { return }
-    scene.add("card", in: area, model: context.store.card?.id, state: picture, floats: true) { grid in
-      for sprite in picture.under { Self.drawUnder(sprite, on: &grid, theme: theme) }
-      for sprite in (picture.top.map { [$0] } ?? []) + picture.leaving { sprite.draw(on: &grid, theme: theme) }
-      guard let isOver = picture.tray else { return }
-      grid.fill(layout.tray, with: (isOver ? theme.focus.background : theme.band) ?? theme.page)
-      grid.frame(layout.tray, isOver ? theme.focus : theme.accent)
-      grid.draw(
-        isOver ? "✓ Set aside" : "Set aside", in: layout.tray.row(1), .center,
-        (isOver ? theme.focus : theme.accent).adding(.bold))
+    guard !picture.isEmpty else { return }
+    scene.add("card", in: area, model: context.store.card?.id, state: picture, floats: true) { [theme = scene.theme] in
+      picture.draw(trayFrame: layout.tray, theme: theme, on: &$0)
     }
   }
 
-  private static func drawUnder(_ sprite: CardSprite, on grid: inout Grid, theme: Theme) {
-    let color = theme.hasShades ? theme.card(opacity: sprite.opacity) : theme.page
-    if theme.hasShades {
-      grid.fill(sprite.box, with: color, isCoarse: false)
-    } else {
-      grid.fill(sprite.box.rect, with: color)
-      grid.frame(sprite.box.rect, Style(theme.card()))
+  private func posed(_ sprite: CardSprite, by motion: CardMotion) -> CardSprite {
+    var sprite = sprite
+    motion.pose(&sprite, at: context.time, tilts: !context.settings.reducesMotion)
+    return sprite
+  }
+
+  /// From the bottom up. They all have the next card's face, at the top card's size.
+  private func sprites(under top: CardFace, layout: LearnLayout, lag: Double, hasTopMoved: Bool) -> [CardSprite] {
+    let next = context.store.nextCard.map { face(of: $0, least: top.size, most: top.size) }
+    let count = min(context.store.round.queue.count, Self.visibleCards)
+    return (0..<count).dropFirst().reversed().map { level in
+      var sprite = CardSprite(next ?? top, in: layout.card).sunk(by: Double(level) + lag, step: layout.stackStep)
+      sprite.isUncovered = level == 1 && lag == 0 && hasTopMoved
+      return sprite
     }
-    guard sprite.isUncovered else { return }
-    sprite.drawText(
-      on: &grid, over: color, ink: { _ in theme.hasShades ? theme.ink(on: color, opacity: 0.8) : theme.text },
-      theme: theme)
+  }
+
+  private var outcomes: [CardSprite.Outcome] {
+    let intervals = context.store.intervals
+    return Self.gradeLabels.map { grade, label in
+      CardSprite.Outcome(grade: grade, label: label, interval: Self.describe(days: intervals[grade] ?? 0))
+    }
   }
 
   private func exitDistance(of sprite: CardSprite) -> Point {
@@ -173,8 +165,13 @@ final class CardStack {
     let request = CardFace.Request(card, least: least, most: most, context: context)
     if let known = faces.first(where: { $0.request == request }) { return known }
     let face = CardFace(card, request, library: context.library)
-    faces = [face] + faces.prefix(3)
+    faces = [face] + faces.prefix(Self.keptFaces - 1)
     return face
+  }
+
+  private static func badge(for schedule: Schedule) -> String {
+    if schedule.isNew { return "New" }
+    return schedule.lastWasMiss ? "Missed" : ""
   }
 
   private static func describe(days: Int) -> String {

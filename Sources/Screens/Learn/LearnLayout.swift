@@ -2,6 +2,11 @@ import Canvas
 
 /// Where the parts of the Learn tab go.
 struct LearnLayout {
+  /// An area this high keeps its last row clear of the largest card.
+  static let leastHeightWithMargin: Int = 18
+  /// In a very large window a card grows more slowly, since its text does not grow at all.
+  private static let slowGrowthFrom: Double = 1.35
+  private static let leastGrowth: Double = 0.85
   /// The instructions, the edge of the stack, the line under it and the score.
   private static let fixedRows: Int = 5
 
@@ -16,24 +21,33 @@ struct LearnLayout {
   /// The size of a card with little on it: 38×12 at 80×24, which is 320:210 as seen.
   static func sizes(in area: Rect, scale: Double) -> (least: Rect, most: Rect) {
     let room = min(Double(area.width) / 80, Double(area.height + 2) / 24)
-    // In a very large window a card grows more slowly, since its text does not grow at all.
-    let growth = (room > 1.35 ? 1.35 + (room - 1.35) / 2 : max(room, 0.85)) * scale
-    let most = Rect(width: area.width - 2, height: area.height - fixedRows - (area.height >= 18 ? 1 : 0))
-    return (
-      Rect(
-        width: min(Int((19 * growth).rounded()) * 2, most.width), height: min(Int((12 * growth).rounded()), most.height)
-      ), most
-    )
+    let growth = growth(forRoom: room) * scale
+    let margin = area.height >= leastHeightWithMargin ? 1 : 0
+    let most = Rect(width: area.width - 2, height: area.height - fixedRows - margin)
+    let width = Int((19 * growth).rounded()) * 2
+    let height = Int((12 * growth).rounded())
+    return (Rect(width: min(width, most.width), height: min(height, most.height)), most)
+  }
+
+  private static func growth(forRoom room: Double) -> Double {
+    guard room > slowGrowthFrom else { return max(room, leastGrowth) }
+    return slowGrowthFrom + (room - slowGrowthFrom) / 2
   }
 
   init(area: Rect, card size: Rect) {
     let spare = area.height - Self.fixedRows - size.height
-    let (above, below) = (spare >= 5 ? 2 : spare >= 3 ? 1 : 0, spare >= 4 ? 1 : 0)
+    let above =
+      switch spare {
+      case 5...: 2
+      case 3...: 1
+      default: 0
+      }
+    let below = spare >= 4 ? 1 : 0
     let block = area.centered(height: Self.fixedRows + size.height + above + below)
     instructions = block.row(0, height: 2)
     card = block.row(2 + above, height: size.height).centered(width: size.width)
     aside = block.row(block.height - 2)
-    score = block.row(block.height - 1)
+    score = block.lastRow
     tray = area.row(area.height - 3, height: 3).centered(width: 24)
     stackStep = below > 0 ? 2 : 1
   }

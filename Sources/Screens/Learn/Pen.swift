@@ -14,14 +14,12 @@ struct Pen {
   func draw(_ content: CardFace.Row, at row: Int, opacity: Double, theme: Theme, on grid: inout Grid) {
     switch content {
     case .text(let line, let indent, let attributes):
-      let (column, style) = (
-        indent.map { frame.x + $0 } ?? line.start(in: frame, .center), ink(opacity).adding(attributes)
-      )
+      let column = indent.map { frame.x + $0 } ?? line.start(in: frame, .center)
+      let style = ink(opacity).adding(attributes)
       grid.draw(line, column: column + lean(at: row), row: row, on: surface) { theme.styled(style, as: $0) }
     case .pixels(let upper, let lower):
-      let place = Rect(
-        x: frame.x + (frame.width - upper.count) / 2 + lean(at: row), y: row, width: upper.count, height: 1)
-      grid.paint(place) { $1 == 0 ? upper[$0] : lower[$0] }
+      let place = Rect(x: centeredColumn(width: upper.count, at: row), y: row, width: upper.count, height: 1)
+      grid.paint(place) { column, half in half == 0 ? upper[column] : lower[column] }
     }
   }
 
@@ -36,14 +34,20 @@ struct Pen {
   /// A label in the card's colours reversed, which stays in sight when the card does not.
   func stamp(_ text: String, at row: Int, theme: Theme, on grid: inout Grid) {
     let width = text.count + 2
-    let column = (frame.x + (frame.width - width) / 2 + lean(at: row)).clamped(
-      to: 0...max(0, grid.bounds.width - width))
-    let place = Rect(
-      x: column, y: row.clamped(to: grid.clip.y...max(grid.clip.y, grid.clip.maxY - 1)), width: width, height: 1)
-    grid.draw(" \(text) ", in: place, .left, Style(theme.card(), on: theme.ink(on: theme.card()).foreground, .bold))
+    let lastColumn = max(0, grid.bounds.width - width)
+    let lastRow = max(grid.clip.y, grid.clip.maxY - 1)
+    let column = centeredColumn(width: width, at: row).clamped(to: 0...lastColumn)
+    let place = Rect(x: column, y: row.clamped(to: grid.clip.y...lastRow), width: width, height: 1)
+    let card = theme.card()
+    grid.draw(" \(text) ", in: place, .left, Style(card, on: theme.ink(on: card).foreground, .bold))
   }
 
+  private func centeredColumn(width: Int, at row: Int) -> Int { frame.x + (frame.width - width) / 2 + lean(at: row) }
+
+  /// The columns by which the tilt shifts a row.
   private func lean(at row: Int) -> Int {
-    Int((-tan(box.angle.clamped(to: -0.8...0.8)) * Double((row - frame.y) * 2 + 1 - frame.height)).rounded())
+    let slope = -tan(box.angle.clamped(to: -0.8...0.8))
+    let halfRowsBelowCenter = (row - frame.y) * 2 + 1 - frame.height
+    return Int((slope * Double(halfRowsBelowCenter)).rounded())
   }
 }

@@ -17,11 +17,10 @@ final class SettingsScreen: Screen {
   func move(by step: Int) -> Bool { form.move(by: step, rows: rows) }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let frame = area.dropping(rows: area.height > 14 ? 1 : 0).centered(width: min(area.width - 2, 66))
+    let frame = area.dropping(rows: area.isRoomy ? 1 : 0).centered(widthUpTo: 66)
     let rows = rows
     form.layOut(rows, in: frame.row(0, height: frame.height - 1), context: context, scene: &scene)
-    scene.text(
-      "summary", form.summary(of: rows), in: area.row(area.height - 1).inset(columns: 1), .center, scene.theme.muted)
+    scene.text("summary", form.summary(of: rows), in: area.lastRow.inset(columns: 1), .center, scene.theme.muted)
   }
 
   private var rows: [Form.Row] {
@@ -35,11 +34,10 @@ final class SettingsScreen: Screen {
 
   private func row(_ setting: Setting, in settings: Settings, deck: String?) -> Form.Row {
     let value = settings[setting]
-    var row = Form.Row(
-      label: (deck == nil ? "" : "  ") + setting.rawValue, value: value.nonEmpty ?? "—", summary: setting.summary,
-      text: value)
+    let label = deck == nil ? setting.rawValue : "  " + setting.rawValue
+    var row = Form.Row(label: label, value: value.nonEmpty ?? "—", summary: setting.summary, text: value)
     if setting.stepped(from: value, by: 1) != nil {
-      row.step = { [self] in _ = save(setting, setting.stepped(from: value, by: $0), deck: deck) }
+      row.step = { [self] in save(setting, setting.stepped(from: value, by: $0), deck: deck) }
     }
     if case .oneOf = setting.values { return row }
     // An empty field gives the default back.
@@ -47,12 +45,13 @@ final class SettingsScreen: Screen {
     return row
   }
 
+  @discardableResult
   private func save(_ setting: Setting, _ value: String?, deck: String?) -> Bool {
-    let saved: Void? = context.attempt {
+    let isSaved = context.succeeds {
       try context.library.set(setting, to: value, for: deck)
       if setting.isPerDeck || setting == .roundSize { try context.store.reload(at: context.now) }
     }
     context.refreshSettings()
-    return saved != nil
+    return isSaved
   }
 }

@@ -8,23 +8,28 @@ final class WelcomeScreen: Screen {
   private let name: LineEditor = LineEditor()
   private let done: Command
 
-  init(_ context: Context, done: @escaping Command) { (self.context, self.done) = (context, done) }
+  init(_ context: Context, done: @escaping Command) {
+    self.context = context
+    self.done = done
+  }
 
   var field: LineEditor? { name }
 
   var keymap: [Binding] {
     [
-      Binding([.enter], "start", help: "", rank: 0, run: start),
-      Binding([.escape], "skip", help: "", rank: 1, run: done),
+      Binding([.enter], "start", rank: 0, run: start),
+      Binding([.escape], "skip", rank: 1, run: done),
     ]
   }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let (theme, gap) = (scene.theme, area.height >= 16 ? 1 : 0)
+    let theme = scene.theme
+    let gap = area.height >= 16 ? 1 : 0
     let block = area.centered(width: 34, height: 9 + 5 * gap)
     let card = block.row(0, height: 5 + 2 * gap)
     scene.add("welcome", in: card) { grid in
-      let (color, text) = (theme.card(), card.centered(height: 3))
+      let color = theme.card()
+      let text = card.centered(height: 3)
       grid.fill(RoundedBox(card, radius: 2.5), with: color, isCoarse: theme.isCoarse)
       grid.draw("Welcome to Kuchi", in: text, .center, theme.ink(on: color).adding(.bold))
       grid.draw("Flashcards that you swipe", in: text.row(2), .center, theme.ink(on: color))
