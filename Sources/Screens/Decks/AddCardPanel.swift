@@ -1,11 +1,15 @@
 import Canvas
 import Gestures
 import Learning
+import Platform
 import UnicodeText
 
 /// Three fields for a new card. It stays open, for adding several.
 final class AddCardPanel: Screen {
+  /// Where a card goes when no one deck is chosen.
+  static let defaultDeck: String = "My cards"
   private static let labels: [String] = ["Question", "Answer", "Pronunciation (optional)"]
+  private static let requiredFields: Int = 2
 
   private let context: Context
   private let deck: String
@@ -14,21 +18,22 @@ final class AddCardPanel: Screen {
   private var focused: Int = 0
 
   init(_ context: Context, deck: String, added: @escaping Command) {
-    (self.context, self.deck, self.added) = (context, deck, added)
+    self.context = context
+    self.deck = deck
+    self.added = added
   }
 
   var field: LineEditor? { fields[focused] }
 
   var keymap: [Binding] {
-    let empty = fields.prefix(2).firstIndex { $0.text.trimmed.isEmpty }
+    let empty = fields.prefix(Self.requiredFields).firstIndex { $0.text.trimmed.isEmpty }
     return [
-      Binding([.enter], empty == nil ? "add" : "next", help: "", rank: 0) { [self] in
+      Binding([.enter], empty == nil ? "add" : "next", rank: 0) { [self] in
         if let empty { focused = empty } else { add() }
       },
-      Binding([.tab], "next field", help: "", rank: 2) { [self] in focused = fields.indices.cycled(from: focused, by: 1)
-      },
-      Binding([.backTab], "", help: "", rank: nil) { [self] in focused = fields.indices.cycled(from: focused, by: -1) },
-      Binding([.escape], "close", help: "", rank: 0) { [context] in context.panel = nil },
+      Binding([.tab], "next field", rank: 2) { [self] in cycleFocus(by: 1) },
+      Binding([.backTab], "", rank: nil) { [self] in cycleFocus(by: -1) },
+      Binding([.escape], "close", rank: 0, run: context.closePanel),
     ]
   }
 
@@ -41,20 +46,25 @@ final class AddCardPanel: Screen {
   func layOut(in area: Rect, scene: inout Scene) {
     let inner = scene.box(title: "Add to \(deck)", in: area.centered(width: 60, height: 8))
     for (index, label) in Self.labels.enumerated() {
-      scene.text(
-        "label \(index)", label, in: inner.row(index * 2), .left,
-        index == focused ? scene.theme.accent : scene.theme.muted)
-      fields[index].layOut("field \(index)", in: inner.row(index * 2 + 1), hasCaret: index == focused, scene: &scene)
-      scene.onTap(inner.row(index * 2, height: 2)) { [self] in focused = index }
+      let rows = inner.row(index * 2, height: 2)
+      let isFocused = index == focused
+      scene.text("label \(index)", label, in: rows.row(0), .left, isFocused ? scene.theme.accent : scene.theme.muted)
+      fields[index].layOut("field \(index)", in: rows.row(1), hasCaret: isFocused, scene: &scene)
+      scene.onTap(rows) { [self] in focused = index }
     }
   }
 
+  private func cycleFocus(by step: Int) { focused = fields.indices.cycled(from: focused, by: step) }
+
   private func add() {
     let texts = fields.map(\.text.trimmed)
+    let question = texts[0]
+    let challenge = Challenge(question, pronunciation: texts[2].nonEmpty, texts[1])
     context.attempt {
-      try context.library.add(
-        Challenge(texts[0], pronunciation: texts[2].nonEmpty, texts[1]), to: deck, at: context.now)
-      (fields, focused, context.notice) = (Self.labels.map { _ in LineEditor() }, 0, "Added “\(texts[0])”.")
+      try context.library.add(challenge, to: deck, at: context.now)
+      fields = Self.labels.map { _ in LineEditor() }
+      focused = 0
+      context.notice = "Added “\(question)”."
       try context.store.reload(at: context.now)
     }
     added()

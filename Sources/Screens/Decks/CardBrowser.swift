@@ -6,7 +6,15 @@ import UnicodeText
 
 /// A deck's cards, searched as you type.
 final class CardBrowser: Screen {
+  /// The cards found so far, and the search that found them.
+  private struct Results {
+    let search: String
+    var cards: [FlashCard] = []
+    var isComplete: Bool = false
+  }
+
   private static let pageSize: Int = 200
+  private static let longestViewedSide: Int = 300
 
   private let context: Context
   private let deck: FlashDeck
@@ -14,56 +22,31 @@ final class CardBrowser: Screen {
   private let list: RowList = RowList()
   private var search: LineEditor = LineEditor()
   private var isSearching: Bool
-  /// The cards found so far, and the search that found them.
-  private var loaded: (cards: [FlashCard], search: String, isComplete: Bool)?
+  private var results: Results?
 
   init(_ context: Context, deck: FlashDeck, searches: Bool, close: @escaping Command) {
-    (self.context, self.deck, isSearching, self.close) = (context, deck, searches, close)
+    self.context = context
+    self.deck = deck
+    self.close = close
+    isSearching = searches
   }
 
   var field: LineEditor? { isSearching ? search : nil }
   var animationEnd: Double { list.animationEnd }
 
   var keymap: [Binding] {
-    guard !isSearching else {
-      return [
-        Binding([.enter], "done", help: "Go to the cards found", rank: 0) { [self] in isSearching = false },
-        Binding([.escape], "clear", help: "Stop searching", rank: 0) { [self] in
-          (isSearching, search) = (false, LineEditor())
-        },
-      ]
-    }
-    var own = [
+    guard !isSearching else { return searchKeymap }
+    var keymap = [
       Binding([.left, .escape], "back", help: "Back to the decks", rank: 0, run: close),
       Binding(["/"], "search", help: "Search as you type", rank: 0) { [self] in isSearching = true },
     ]
     if let card = cards[safe: list.selected] {
-      let actions = [
-        Binding(["e"], "edit", help: "Edit the card in your editor", gesture: "swipe right", rank: 2) { [context] in
-          context.edit(card)
-        },
-        Binding(
-          ["s"], card.isActive ? "set aside" : "restore", help: "Set the card aside, or restore it",
-          gesture: "swipe left", rank: 1
-        ) { [self] in toggle(card) },
-        Binding(["p"], "pronounce", help: "Hear the card", rank: nil) { [context] in
-          context.pronounce(card, isRevealed: true)
-        },
-      ]
-      let message = [card.challenge.questionLine, card.challenge.pronunciation, card.challenge.answerLine].compactMap {
-        $0?.prefix(300)
-      }
-      own +=
-        actions + [
-          Binding([.enter], "view", help: "See all of the card", rank: 4) { [context] in
-            context.panel = MenuPanel(
-              context, title: card.deck, message: message.joined(separator: "\n"), items: actions)
-          }
-        ]
+      keymap += actions(for: card)
+      keymap.append(Binding([.enter], "view", help: "See all of the card", rank: 4) { [self] in view(card) })
     }
-    return own + [
+    return keymap + [
       Binding(["a"], "add card", help: "Add a card", rank: 3) { [self] in
-        context.panel = AddCardPanel(context, deck: deck.names.first ?? "My cards", added: appear)
+        context.panel = AddCardPanel(context, deck: deck.names.first ?? AddCardPanel.defaultDeck, added: appear)
       },
       Binding(["l"], "study these", help: "Study the cards shown", rank: 5) { [self] in
         context.study(FlashDeck(deck.names, search: search.text.trimmed.nonEmpty))
@@ -73,67 +56,124 @@ final class CardBrowser: Screen {
 
   func appear() {
     context.attempt { try context.library.refresh(deck, at: context.now) }
-    loaded = ([], search.text, false)
+    results = Results(search: search.text)
   }
 
+  /// Down leads from the search field to the cards.
   func move(by step: Int) -> Bool {
-    guard !isSearching else {
-      isSearching = step < 0
-      return step > 0
-    }
-    return list.move(by: step, count: cards.count)
+    guard isSearching else { return list.move(by: step, count: cards.count) }
+    isSearching = step < 0
+    return step > 0
   }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let (theme, cards) = (scene.theme, cards)
-    let frame = area.dropping(rows: area.height > 14 ? 1 : 0).centered(width: min(area.width - 2, 120))
-    let title = Rect(x: frame.x, y: frame.y, width: frame.width / 2 - 1, height: 1)
-    scene.text("deck", "‹ " + deck.title, in: title, .left, theme.text.adding(.bold))
+    let cards = cards
+    let gap = area.isRoomy ? 1 : 0
+    let frame = area.dropping(rows: gap).centered(widthUpTo: 120)
+    layOutHeader(in: frame.row(0), scene: &scene)
+    let rows = frame.dropping(rows: 1 + gap)
+    guard !cards.isEmpty else {
+      let advice = search.text.isEmpty ? "No cards yet. Press a to add one." : "No cards match. Try fewer letters."
+      return scene.text("empty", advice, in: rows.row(1), .center, scene.theme.muted)
+    }
+    if isSearching { scene.isFocused = false }
+    list.layOut("cards", count: cards.count, in: rows, context: context, scene: &scene) { index in
+      row(for: cards[index])
+    } swipes: { [self] index in
+      swipes(for: cards[index])
+    } tap: { [self] index, _ in
+      tap(row: index)
+    }
+  }
+
+  private var searchKeymap: [Binding] {
+    [
+      Binding([.enter], "done", help: "Go to the cards found", rank: 0) { [self] in isSearching = false },
+      Binding([.escape], "clear", help: "Stop searching", rank: 0) { [self] in
+        isSearching = false
+        search = LineEditor()
+      },
+    ]
+  }
+
+  private func actions(for card: FlashCard) -> [Binding] {
+    [
+      Binding(
+        ["e"], "edit", help: "Edit the card in your editor", gesture: "swipe right",
+        rank: 2, run: { [context] in context.edit(card) }),
+      Binding(
+        ["s"], Self.toggleLabel(for: card), help: "Set the card aside, or restore it", gesture: "swipe left",
+        rank: 1, run: { [self] in toggle(card) }),
+      Binding(["p"], "pronounce", help: "Hear the card", rank: nil) { [context] in
+        context.pronounce(card, isRevealed: true)
+      },
+    ]
+  }
+
+  private func swipes(for card: FlashCard) -> RowList.SwipeActions {
+    let left = RowList.SwipeAction(label: Self.toggleLabel(for: card)) { [self] in toggle(card) }
+    let right = RowList.SwipeAction(label: "edit") { [context] in context.edit(card) }
+    return (left, right)
+  }
+
+  private static func toggleLabel(for card: FlashCard) -> String { card.isActive ? "set aside" : "restore" }
+
+  private func layOutHeader(in line: Rect, scene: inout Scene) {
+    let half = line.width / 2
+    let title = line.column(0, width: half - 1)
+    scene.text("deck", "‹ " + deck.title, in: title, .left, scene.theme.text.adding(.bold))
     scene.onTap(title, run: close)
-    let box = Rect(x: title.maxX + 1, y: frame.y, width: frame.width - title.width - 1, height: 1)
+    let box = line.column(half, width: line.width - half)
     search.layOut("search", in: box, placeholder: "/ Search", hasCaret: isSearching, scene: &scene)
     scene.onTap(box) { [self] in isSearching = true }
-    let rows = frame.dropping(rows: area.height > 14 ? 2 : 1)
-    guard !cards.isEmpty else {
-      return scene.text(
-        "empty", search.text.isEmpty ? "No cards yet. Press a to add one." : "No cards match. Try fewer letters.",
-        in: rows.row(1), .center, theme.muted)
-    }
-    scene.isFocused = scene.isFocused && !isSearching
-    list.layOut("cards", count: cards.count, in: rows, context: context, scene: &scene) { index in
-      let card = cards[index]
-      let due = card.schedule.due.map { $0 <= context.today ? "due" : "in \($0 - context.today)d" } ?? "new"
-      return RowList.Row(
-        title: card.challenge.questionLine, detail: card.challenge.answerLine, trailing: card.isActive ? due : "aside",
-        isMuted: !card.isActive)
-    } swipes: { [self] index in
-      let card = cards[index]
-      return (
-        RowList.SwipeAction(label: card.isActive ? "set aside" : "restore") { [self] in toggle(card) },
-        RowList.SwipeAction(label: "edit") { [context] in context.edit(card) }
-      )
-    } tap: { [self] index, _ in
-      let isAgain = index == list.selected && !isSearching
-      (list.selected, isSearching) = (index, false)
-      if isAgain { keymap.binding(for: .enter)?.run() }
-    }
+  }
+
+  private func row(for card: FlashCard) -> RowList.Row {
+    RowList.Row(
+      title: card.challenge.questionLine,
+      detail: card.challenge.answerLine,
+      trailing: status(of: card),
+      isMuted: !card.isActive)
+  }
+
+  private func status(of card: FlashCard) -> String {
+    guard card.isActive else { return "aside" }
+    guard let due = card.schedule.due else { return "new" }
+    return due <= context.today ? "due" : "in \(due - context.today)d"
   }
 
   /// Loaded when they are wanted, so a burst of typing makes one search, and a page ahead of the selection.
   private var cards: [FlashCard] {
-    if loaded?.search != search.text { (loaded, list.selected) = (([], search.text, false), 0) }
-    guard var page = loaded, !page.isComplete, page.cards.count < list.selected + Self.pageSize / 2 else {
-      return loaded?.cards ?? []
+    if results?.search != search.text {
+      results = Results(search: search.text)
+      list.selected = 0
     }
+    if let results, !results.isComplete, results.cards.count < list.selected + Self.pageSize / 2 {
+      loadPage(after: results.cards.count)
+    }
+    return results?.cards ?? []
+  }
+
+  private func loadPage(after count: Int) {
+    let matching = FlashDeck(deck.names, search: search.text)
     let limit = list.selected + Self.pageSize
-    let more =
-      context.attempt {
-        try context.library.cards(
-          in: FlashDeck(deck.names, search: search.text), skipping: page.cards.count, limit: limit)
-      } ?? []
-    (page.cards, page.isComplete) = (page.cards + more, more.count < limit)
-    loaded = page
-    return page.cards
+    let page = context.attempt { try context.library.cards(in: matching, skipping: count, limit: limit) } ?? []
+    results?.cards += page
+    results?.isComplete = page.count < limit
+  }
+
+  /// A tap selects a row, and a second one opens it.
+  private func tap(row index: Int) {
+    let wasSelected = index == list.selected && !isSearching
+    list.selected = index
+    isSearching = false
+    if wasSelected, let card = cards[safe: list.selected] { view(card) }
+  }
+
+  private func view(_ card: FlashCard) {
+    let sides = [card.challenge.questionLine, card.challenge.pronunciation, card.challenge.answerLine]
+    let message = sides.compactMap { $0?.prefix(Self.longestViewedSide) }.joined(separator: "\n")
+    context.panel = MenuPanel(context, title: card.deck, message: message, items: actions(for: card))
   }
 
   private func toggle(_ card: FlashCard) {

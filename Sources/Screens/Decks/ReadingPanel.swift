@@ -6,6 +6,12 @@ import UnicodeText
 
 /// A deck's reading options, with the cards that they give shown as they change.
 final class ReadingPanel: Screen {
+  private static let columnKeys: [ReadingOptions.Key] = [.question, .answer, .reading]
+  private static let separators: [String] = ["tab", "comma", "semicolon", "pipe", "colon", "dash", "="]
+  private static let encodings: [String] = [
+    "WINDOWS-1252", "SHIFT_JIS", "GB18030", "EUC-KR", "WINDOWS-1251", "UTF-16LE",
+  ]
+
   private let context: Context
   private let deck: String
   private let saved: Command
@@ -16,7 +22,9 @@ final class ReadingPanel: Screen {
   private var columns: [DeckReading.Column] = []
 
   init(_ context: Context, deck: String, saved: @escaping Command) throws {
-    (self.context, self.deck, self.saved) = (context, deck, saved)
+    self.context = context
+    self.deck = deck
+    self.saved = saved
     options = try context.library.readingOptions(for: deck)
     read()
   }
@@ -25,76 +33,104 @@ final class ReadingPanel: Screen {
 
   var keymap: [Binding] {
     guard field == nil else { return form.keymap(rows) }
-    return [Binding(["s"], "save", help: "", rank: 0) { [self] in save() }] + form.keymap(rows)
-      + [Binding([.escape], "cancel", help: "", rank: 0) { [context] in context.panel = nil }]
+    let accept = Binding(["s"], "save", rank: 0, run: save)
+    let cancel = Binding([.escape], "cancel", rank: 0, run: context.closePanel)
+    return [accept] + form.keymap(rows) + [cancel]
   }
 
   func move(by step: Int) -> Bool { form.move(by: step, rows: rows) }
 
   func layOut(in area: Rect, scene: inout Scene) {
     let inner = scene.box(title: "Reading \(deck)", in: area.centered(width: 72, height: 17))
+    let rows = rows
     let height = min(rows.count, inner.height - 3)
     form.layOut(rows, in: inner.row(0, height: height), context: context, scene: &scene)
     let below = inner.dropping(rows: height + (inner.height > 10 ? 1 : 0))
     switch preview {
     case .failure(let error):
-      scene.lines(
-        "trouble", scene.wrap(StyledText("\(error)"), width: below.width), in: below, .left, scene.theme.bad)
-    case .success(let reading):
-      let summary =
-        "\(reading.format) · \(counted(reading.cards.count, "card")) · \(counted(reading.problems.count, "problem"))"
-      scene.text("summary", summary, in: below.row(0), .left, scene.theme.accent)
-      let cards = reading.cards.prefix(below.height).map { card in
-        TextLine(
-          card.challenge.questionLine + (card.challenge.pronunciation.map { " (\($0))" } ?? "") + "  →  "
-            + card.challenge.answerLine, fitting: below.width, reorders: scene.reordersText)
-      }
-      scene.lines("preview", cards, in: below.dropping(rows: 1), .left, scene.theme.text)
+      let lines = scene.wrap(StyledText("\(error)"), width: below.width)
+      scene.lines("trouble", lines, in: below, .left, scene.theme.bad)
+    case .success(let reading): layOutPreview(reading, in: below, scene: &scene)
     }
   }
 
+  private func layOutPreview(_ reading: DeckReading, in frame: Rect, scene: inout Scene) {
+    let facts = [reading.format, counted(reading.cards.count, "card"), counted(reading.problems.count, "problem")]
+    scene.text("summary", facts.joined(separator: " · "), in: frame.row(0), .left, scene.theme.accent)
+    let lines = reading.cards.prefix(frame.height).map { card in
+      TextLine(Self.describe(card.challenge), fitting: frame.width, reorders: scene.reordersText)
+    }
+    scene.lines("preview", lines, in: frame.dropping(rows: 1), .left, scene.theme.text)
+  }
+
+  private static func describe(_ challenge: Challenge) -> String {
+    var front = challenge.questionLine
+    if let pronunciation = challenge.pronunciation { front += " (\(pronunciation))" }
+    return "\(front)  →  \(challenge.answerLine)"
+  }
+
+  /// Nil while the options cannot read the file.
+  private var reading: DeckReading? { try? preview.get() }
+
   private var rows: [Form.Row] {
-    let numbers = columns.indices.map { String($0 + 1) }
-    let guess = try? preview.get()
-    func name(of column: Int?) -> String {
-      column.map { "\($0 + 1) \(columns[safe: $0]?.name ?? "")".trimmed } ?? "none"
-    }
-    func row(_ key: ReadingOptions.Key, _ choices: [String], shown: String, isTyped: Bool = false) -> Form.Row {
-      var row = Form.Row(
-        label: key == .reading ? "pronunciation" : key.rawValue, value: options[key] == nil ? "auto: \(shown)" : shown,
-        text: options[key] ?? "")
-      row.step = { [self] step in
-        let all: [String?] = [nil] + choices
-        choose(all.cycled(from: options[key], by: step), for: key)
-      }
-      guard isTyped else { return row }
-      row.commit = { [self] text in
-        choose(text.nonEmpty, for: key)
-        return true
-      }
-      return row
-    }
-    func column(_ key: ReadingOptions.Key, _ role: DeckReading.Role) -> Form.Row {
-      row(
-        key, numbers + (key == .reading ? ["none"] : []),
-        shown: name(of: options[key].flatMap { Int($0) }.map { $0 - 1 } ?? columns.firstIndex { $0.role == role }))
-    }
-    let separator = options[.separator] ?? guess?.separator.map { $0 == "\t" ? "tab" : "'\($0)'" } ?? "none"
+    let hasHeader = columns.contains { $0.name != nil }
     return [
-      column(.question, .question), column(.answer, .answer), column(.reading, .pronunciation),
-      row(.separator, ["tab", "comma", "semicolon", "pipe", "colon", "dash", "="], shown: separator, isTyped: true),
-      row(.header, ["yes", "no"], shown: options[.header] ?? (columns.contains { $0.name != nil } ? "yes" : "no")),
-      row(
-        .encoding, ["WINDOWS-1252", "SHIFT_JIS", "GB18030", "EUC-KR", "WINDOWS-1251", "UTF-16LE"],
-        shown: options[.encoding] ?? guess?.encoding ?? "?", isTyped: true),
+      columnRow(.question, role: .question),
+      columnRow(.answer, role: .answer),
+      columnRow(.reading, role: .pronunciation),
+      typedRow(.separator, choices: Self.separators, shown: options[.separator] ?? guessedSeparator),
+      row(.header, choices: ["yes", "no"], shown: options[.header] ?? (hasHeader ? "yes" : "no")),
+      typedRow(.encoding, choices: Self.encodings, shown: options[.encoding] ?? reading?.encoding ?? "?"),
     ]
   }
 
+  private var guessedSeparator: String {
+    guard let separator = reading?.separator else { return "none" }
+    return separator == "\t" ? "tab" : "'\(separator)'"
+  }
+
+  /// Stepping goes through the choices and the guess.
+  private func row(_ key: ReadingOptions.Key, choices: [String], shown: String) -> Form.Row {
+    let label = key == .reading ? "pronunciation" : key.rawValue
+    let value = options[key] == nil ? "auto: \(shown)" : shown
+    var row = Form.Row(label: label, value: value, text: options[key] ?? "")
+    row.step = { [self] step in
+      let all: [String?] = [nil] + choices
+      choose(all.cycled(from: options[key], by: step), for: key)
+    }
+    return row
+  }
+
+  private func typedRow(_ key: ReadingOptions.Key, choices: [String], shown: String) -> Form.Row {
+    var row = row(key, choices: choices, shown: shown)
+    row.commit = { [self] text in
+      choose(text.nonEmpty, for: key)
+      return true
+    }
+    return row
+  }
+
+  private func columnRow(_ key: ReadingOptions.Key, role: DeckReading.Role) -> Form.Row {
+    var choices = columns.indices.map { String($0 + 1) }
+    if key == .reading { choices.append("none") }
+    guard let index = columnIndex(for: key, role: role) else { return row(key, choices: choices, shown: "none") }
+    let name = columns[safe: index]?.name ?? ""
+    return row(key, choices: choices, shown: "\(index + 1) \(name)".trimmed)
+  }
+
+  /// The column that was chosen, or else the one that was guessed.
+  private func columnIndex(for key: ReadingOptions.Key, role: DeckReading.Role) -> Int? {
+    if let chosen = options[key], let number = Int(chosen) { return number - 1 }
+    return columns.firstIndex { $0.role == role }
+  }
+
   private func choose(_ value: String?, for key: ReadingOptions.Key) {
-    let columnKeys: [ReadingOptions.Key] = [.question, .answer, .reading]
-    // A column can have only one role, and another separator makes other columns.
-    for other in columnKeys where key == .separator || (columnKeys.contains(key) && options[other] == value) {
-      options[other] = nil
+    if key == .separator {
+      // Another separator makes other columns.
+      for column in Self.columnKeys { options[column] = nil }
+    } else if Self.columnKeys.contains(key) {
+      // A column can have only one role.
+      for column in Self.columnKeys where options[column] == value { options[column] = nil }
     }
     options[key] = value
     read()
@@ -102,16 +138,16 @@ final class ReadingPanel: Screen {
 
   private func read() {
     preview = Result { try context.library.preview(deck: deck, options: options) }
-    if case .success(let reading) = preview { columns = reading.columns }
+    if let reading { columns = reading.columns }
   }
 
   private func save() {
-    guard (try? preview.get())?.cards.isEmpty == false else {
+    guard let reading, !reading.cards.isEmpty else {
       context.notice = "These options give no cards. Change them, or cancel."
       return
     }
     context.attempt { try context.library.setReadingOptions(options, for: deck) }
-    context.panel = nil
+    context.closePanel()
     saved()
   }
 }
