@@ -8,7 +8,10 @@ final class ChallengeScreen: ScreenSwitch {
   private var session: QuizSession?
   private(set) var current: any Screen
 
-  init(_ context: Context) { (self.context, current) = (context, QuizEnding(context, session: nil) {}) }
+  init(_ context: Context) {
+    self.context = context
+    current = QuizEnding(context, session: nil, playAgain: {})
+  }
 
   var keymap: [Binding] {
     let mode = context.settings.challengeMode
@@ -18,39 +21,52 @@ final class ChallengeScreen: ScreenSwitch {
       Binding(["n"], "new quiz", help: "Start again with other cards", rank: nil) { [self] in start() },
     ]
     if let card = session?.quiz.current?.card, mode != .match {
-      own.append(
-        Binding(["p"], "pronounce", help: "Hear the card", rank: 4) { [self] in
-          context.pronounce(card, isRevealed: session?.pending != nil)
-        })
+      let pronounce = Binding(["p"], "pronounce", help: "Hear the card", rank: 4) { [self] in
+        context.pronounce(card, isRevealed: session?.pending != nil)
+      }
+      own.append(pronounce)
     }
     return current.keymap + own
   }
 
-  /// A quiz carries on across a visit to another tab, unless what it was made for has changed.
   func appear() {
-    guard let session, session.deck == context.store.deck, session.mode == context.settings.challengeMode,
-      session.isAnswerFirst == context.store.isAnswerFirst, session.answered > 0 || session.pending != nil
-    else { return start() }
+    if !canResume { start() }
   }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let (theme, active) = (scene.theme, context.settings.challengeMode)
-    let bar = area.row(area.height >= 18 ? 1 : 0).centered(width: min(area.width - 2, 60))
-    current.layOut(in: area.dropping(rows: area.height >= 18 ? 3 : 1), scene: &scene)
-    var column = bar.x
-    for mode in QuizMode.allCases {
-      let frame = Rect(x: column, y: bar.y, width: mode.rawValue.count, height: 1)
-      scene.text(
-        "mode \(mode)", mode.rawValue, in: frame, .left,
-        mode == active ? theme.text.adding([.bold, .underline]) : theme.muted)
-      scene.onTap(frame) { [self] in if mode != active { setMode(mode.rawValue) } }
-      column = frame.maxX + (bar.width > 44 ? 2 : 1)
-    }
+    let gap = area.height >= 18 ? 1 : 0
+    let bar = area.row(gap).centered(widthUpTo: 60)
+    current.layOut(in: area.dropping(rows: 1 + 2 * gap), scene: &scene)
+    let rest = layOutModes(in: bar, scene: &scene)
     guard let session, session.quiz.current != nil else { return }
-    let progress = "\(session.answered + 1)/\(session.quiz.questions.count) · Score \(session.score)"
-    scene.text(
-      "progress", (bar.width > 50 ? "Question " : "") + progress,
-      in: Rect(x: column, y: bar.y, width: bar.maxX - column, height: 1), .right, theme.muted)
+    let prefix = bar.width > 50 ? "Question " : ""
+    let progress = "\(prefix)\(session.answered + 1)/\(session.quiz.questions.count) · Score \(session.score)"
+    scene.text("progress", progress, in: rest, .right, scene.theme.muted)
+  }
+
+  /// A quiz carries on across a visit to another tab, unless what it was made for has changed.
+  private var canResume: Bool {
+    guard let session, session.answered > 0 || session.pending != nil else { return false }
+    return session.deck == context.store.deck
+      && session.mode == context.settings.challengeMode
+      && session.isAnswerFirst == context.store.isAnswerFirst
+  }
+
+  /// Returns what is left of `bar`.
+  private func layOutModes(in bar: Rect, scene: inout Scene) -> Rect {
+    let active = context.settings.challengeMode
+    let gap = bar.width > 44 ? 2 : 1
+    var offset = 0
+    for mode in QuizMode.allCases {
+      let frame = bar.column(offset, width: mode.rawValue.count)
+      let style = mode == active ? scene.theme.text.adding([.bold, .underline]) : scene.theme.muted
+      scene.text("mode \(mode)", mode.rawValue, in: frame, .left, style)
+      scene.onTap(frame) { [self] in
+        if mode != active { setMode(mode.rawValue) }
+      }
+      offset += frame.width + gap
+    }
+    return bar.column(offset, width: bar.width - offset)
   }
 
   private func setMode(_ mode: String?) {

@@ -1,90 +1,148 @@
 import Canvas
 import Gestures
 import Learning
+import Platform
 import UnicodeText
 
 /// A question with up to four answers to choose from.
 final class ChoiceQuestion: Screen {
+  /// How one choice stands out, before the question is answered and after.
+  private enum Mark {
+    case plain, selected
+    case right, wrong, passedOver
+
+    var symbol: String {
+      switch self {
+      case .selected: "›"
+      case .right: "✓"
+      case .wrong: "✗"
+      case .plain, .passedOver: " "
+      }
+    }
+
+    func style(in theme: Theme) -> Style {
+      switch self {
+      case .plain: theme.text
+      case .selected: theme.accent.adding(.bold)
+      case .right: theme.good.adding(.bold)
+      case .wrong: theme.bad.adding(.bold)
+      case .passedOver: theme.muted
+      }
+    }
+  }
+
+  private static let widths: ClosedRange<Int> = 48...100
+  /// The columns of a choice that are not its text.
+  private static let padding: Int = 8
+  /// The columns for a choice's mark and number.
+  private static let indent: Int = 6
+  private static let verdictRows: Int = 2
+  private static let scrollStep: Int = 3
+
   private let session: QuizSession
   private let card: FlashCard
   private let choices: [String]
   private let done: Command
-  private var (selected, scroll): (Int, Int) = (0, 0)
+  private var questionCard: QuestionCard
+  private var selected: Int = 0
 
   init(_ session: QuizSession, card: FlashCard, done: @escaping Command) {
-    (self.session, self.card, self.done) = (session, card, done)
+    self.session = session
+    self.card = card
+    self.done = done
     choices = session.quiz.drawChoices()
+    questionCard = QuestionCard(card, context: session.context)
   }
 
   var keymap: [Binding] {
-    guard session.pending == nil else {
+    guard !isAnswered else {
       return [Binding([.enter, .space], "continue", help: "Go on", gesture: "click", rank: 0, run: done)]
     }
-    let numbers = choices.indices.map { index in
-      Binding(
-        [.character(Character(String(index + 1)))], "answer \(index + 1)", help: "Choose answer \(index + 1)", rank: nil
-      ) { [self] in choose(index) }
+    let marked = Binding(
+      [.enter, .space], "choose", help: "Choose the marked answer", gesture: "click",
+      rank: 0, run: { [self] in choose(selected) })
+    let numbered = choices.indices.map { index in
+      let number = String(index + 1)
+      let key = Key.character(Character(number))
+      return Binding([key], "answer \(number)", help: "Choose answer \(number)", rank: nil) { [self] in choose(index) }
     }
-    return [
-      Binding([.enter, .space], "choose", help: "Choose the marked answer", gesture: "click", rank: 0) { [self] in
-        choose(selected)
-      }
-    ] + numbers
-      + [
-        Binding([.right], "read on", help: "Scroll a long question", rank: session.questionOverflow > 0 ? 0 : nil) {
-          [self] in scroll += 3
-        },
-        Binding([.left], "read back", help: "Scroll it back", rank: nil) { [self] in scroll -= 3 },
-      ]
+    return [marked] + numbered + scrollBindings
   }
 
   func move(by step: Int) -> Bool {
-    guard session.pending == nil, choices.indices.contains(selected + step) else { return false }
+    guard !isAnswered, choices.indices.contains(selected + step) else { return false }
     selected += step
     return true
   }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    let theme = scene.theme
-    let width = min(area.width - 2, max(48, (choices.map(\.cellWidth).max() ?? 0) + 8), 100)
-    let (gap, mostLines) = (area.height >= 19 ? 1 : 0, max(1, (area.height - 9) / 4))
-
+    let longest = choices.map(\.cellWidth).max() ?? 0
+    let width = min(area.width - 2, (longest + Self.padding).clamped(to: Self.widths))
+    let mostLines = max(1, (area.height - 9) / 4)
     let wrapped = choices.map {
-      TextLine.abridge($0, width: width - 8, height: mostLines, reorders: scene.reordersText)
+      TextLine.abridge($0, width: width - Self.padding, height: mostLines, reorders: scene.reordersText)
     }
+    let gap = area.height >= 19 ? 1 : 0
     let spacing = wrapped.allSatisfy { $0.count == 1 } ? gap : 0
-    let reserved = wrapped.reduce(0) { $0 + $1.count + spacing } + 2 + gap
-    var rest = session.layOutQuestion(card, in: area, reserving: reserved, scroll: &scroll, scene: &scene).dropping(
-      rows: gap)
-    if session.pending != nil { scene.onTap(area, run: done) }
+    let choiceRows = wrapped.reduce(0) { $0 + $1.count + spacing }
+    let reserved = gap + choiceRows + Self.verdictRows
+
+    var rest = questionCard.layOut(in: area, reserving: reserved, isAnswered: isAnswered, scene: &scene)
+    rest = rest.dropping(rows: gap)
+    if isAnswered { scene.onTap(area, run: done) }
     for (index, lines) in wrapped.enumerated() {
-      let frame = rest.row(0, height: lines.count).centered(width: width)
-      let isRight = choices[index] == card.challenge.choiceText
-      let mark =
-        session.pending == nil
-        ? (index == selected && scene.isFocused ? "›" : "") : isRight ? "✓" : index == selected ? "✗" : ""
-      let style =
-        ["›": theme.accent, "✓": theme.good, "✗": theme.bad][mark]?.adding(.bold)
-        ?? (session.pending == nil ? theme.text : theme.muted)
-      scene.add("choice \(index)", in: frame, model: lines, state: [mark: style]) { grid in
-        grid.fill(frame, with: theme.band ?? theme.page)
-        grid.draw(" \(mark.nonEmpty ?? " ") \(index + 1)", in: frame, .left, style)
-        for (row, line) in zip(frame.rows, lines) { grid.draw(line, column: frame.x + 6, row: row) { _ in style } }
-      }
-      if session.pending == nil { scene.onTap(frame) { [self] in choose(index) } }
+      layOutChoice(index, lines: lines, in: rest.row(0, height: lines.count).centered(width: width), scene: &scene)
       rest = rest.dropping(rows: lines.count + spacing)
     }
-    guard let isRight = session.pending else { return }
-    let verdict: Verdict = isRight ? .correct : .notQuite
-    scene.text("verdict", verdict.title, in: rest.row(0), .center, verdict.style(in: theme))
-    if !isRight, rest.height > 1 {
-      scene.text(
-        "answer", "The answer is: " + card.challenge.answerLine, in: rest.row(1).inset(columns: 1), .center, theme.text)
-    }
+    if let isRight = session.pending { layOutVerdict(isRight ? .correct : .notQuite, in: rest, scene: &scene) }
   }
 
+  private var isAnswered: Bool { session.pending != nil }
+
+  private var scrollBindings: [Binding] {
+    let rank = questionCard.scroll.isScrollable ? 0 : nil
+    return [
+      Binding([.right], "read on", help: "Scroll a long question", rank: rank) { [self] in
+        questionCard.scroll.jump(by: Self.scrollStep)
+      },
+      Binding([.left], "read back", help: "Scroll it back", rank: nil) { [self] in
+        questionCard.scroll.jump(by: -Self.scrollStep)
+      },
+    ]
+  }
+
+  private func layOutChoice(_ index: Int, lines: [TextLine], in frame: Rect, scene: inout Scene) {
+    let mark = mark(of: index, isFocused: scene.isFocused)
+    scene.add("choice \(index)", in: frame, model: lines, state: mark) { [theme = scene.theme] grid in
+      let style = mark.style(in: theme)
+      grid.fill(frame, with: theme.bandFill)
+      grid.draw(" \(mark.symbol) \(index + 1)", in: frame, .left, style)
+      for (row, line) in zip(frame.rows, lines) {
+        grid.draw(line, column: frame.x + Self.indent, row: row) { _ in style }
+      }
+    }
+    if !isAnswered { scene.onTap(frame) { [self] in choose(index) } }
+  }
+
+  private func layOutVerdict(_ verdict: Verdict, in frame: Rect, scene: inout Scene) {
+    scene.text("verdict", verdict.title, in: frame.row(0), .center, verdict.style(in: scene.theme))
+    guard verdict != .correct, frame.height > 1 else { return }
+    let answer = "The answer is: " + card.challenge.answerLine
+    scene.text("answer", answer, in: frame.row(1).inset(columns: 1), .center, scene.theme.text)
+  }
+
+  private func mark(of index: Int, isFocused: Bool) -> Mark {
+    guard isAnswered else { return index == selected && isFocused ? .selected : .plain }
+    if isRight(index) { return .right }
+    return index == selected ? .wrong : .passedOver
+  }
+
+  private func isRight(_ index: Int) -> Bool { choices[index] == card.challenge.choiceText }
+
   private func choose(_ index: Int) {
-    let isRight = choices[index] == card.challenge.choiceText
-    if session.record(card, isRight: isRight) { (selected, session.pending) = (index, isRight) }
+    let isRight = isRight(index)
+    guard session.record(card, isRight: isRight) else { return }
+    selected = index
+    session.pending = isRight
   }
 }

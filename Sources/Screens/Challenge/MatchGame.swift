@@ -1,15 +1,37 @@
 import Canvas
 import Gestures
 import Learning
-import Platform
 import UnicodeText
 
 /// Boards of questions to be dragged onto their answers, against the clock.
 final class MatchGame: Screen {
+  /// A question that is being dragged, or is springing back, and how far it is from its place.
   private struct Carried {
     var question: Int
-    var (x, y): (Spring, Spring)
+    var x: Spring
+    var y: Spring
+
+    var end: Double { max(x.end, y.end) }
+
+    func displace(_ frame: inout Rect, at time: Double) {
+      frame.x += Int(x.value(at: time).rounded())
+      frame.y += Int((y.value(at: time) / 2).rounded())
+    }
+
+    mutating func release(velocity: Point, at time: Double, duration: Double) {
+      x.move(to: 0, at: time, velocity: velocity.x, duration: duration, bounce: 0.2, precision: 0.4)
+      y.move(to: 0, at: time, velocity: velocity.y, duration: duration, bounce: 0.2, precision: 0.4)
+    }
   }
+
+  /// How a question or an answer is drawn.
+  private struct TileLook: Equatable {
+    var style: Style
+    var isMarked: Bool
+  }
+
+  /// The answers that are left, each with its place.
+  private typealias Targets = [(index: Int, frame: Rect)]
 
   private static let pairsOnBoard: Int = 5
   /// Added for each wrong pair, so that guessing does not pay.
@@ -30,158 +52,185 @@ final class MatchGame: Screen {
   private var context: Context { session.context }
 
   init(_ session: QuizSession, done: @escaping Command) {
-    (self.session, self.done) = (session, done)
+    self.session = session
+    self.done = done
     board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
   }
 
-  var animationEnd: Double { carried.map { max($0.x.end, $0.y.end) } ?? -.infinity }
-  var deadline: Double? { start.map { $0 + (context.time - $0).rounded(.down) + 1 } }
+  var animationEnd: Double { carried?.end ?? -.infinity }
+
+  /// The clock's next whole second.
+  var deadline: Double? {
+    guard let start else { return nil }
+    return start + elapsed.rounded(.down) + 1
+  }
 
   var keymap: [Binding] {
     guard let picked else {
       return [
         Binding(
-          [.enter, .space, .right], "pick", help: "Pick up the marked question", gesture: "drag or click", rank: 0
-        ) { [self] in pick(cursor) }
+          [.enter, .space, .right], "pick", help: "Pick up the marked question", gesture: "drag or click",
+          rank: 0, run: { [self] in pick(cursor) })
       ]
     }
     return [
-      Binding([.enter, .space], "pair", help: "Pair it with the marked answer", gesture: "drop or click", rank: 0) {
-        [self] in pair(picked, with: cursor)
-      },
-      Binding([.left, .escape], "put back", help: "Put the question back", rank: 1) { [self] in
-        (self.picked, cursor) = (nil, picked)
-      },
+      Binding(
+        [.enter, .space], "pair", help: "Pair it with the marked answer", gesture: "drop or click",
+        rank: 0, run: { [self] in pair(picked, with: cursor) }),
+      Binding([.left, .escape], "put back", help: "Put the question back", rank: 1) { [self] in putBack(picked) },
     ]
   }
 
   func move(by step: Int) -> Bool {
-    guard let next = step > 0 ? open.first(where: { $0 > cursor }) : open.last(where: { $0 < cursor }) else {
-      return false
-    }
+    let next = step > 0 ? openTiles.first { $0 > cursor } : openTiles.last { $0 < cursor }
+    guard let next else { return false }
     cursor = next
     return true
   }
 
+  // MARK: Layout
+
   func layOut(in area: Rect, scene: inout Scene) {
     guard let board else { return }
+    let layout = MatchLayout(area: area, pairs: board.questions.count, mostPairs: Self.pairsOnBoard)
+    scene.text("clock", clock, in: layout.clock, .center, scene.theme.text.adding(.bold))
+    scene.text("remark", remark, in: layout.remark, .center, scene.theme.muted)
+    let openAnswers = board.answers.indices.filter { !board.matchedAnswers.contains($0) }
+    let targets: Targets = openAnswers.map { ($0, layout.answer($0)) }
+    for (index, frame) in targets {
+      layOutAnswer(index, text: board.answers[index], in: frame, scene: &scene)
+    }
+    for index in questionsInDrawingOrder(on: board) {
+      let frame = layout.question(index)
+      scene.target(frame) { [self] in gesture(for: index, targets: targets) }
+      layOutQuestion(index, text: board.questions[index].card.challenge.questionLine, in: frame, scene: &scene)
+    }
+  }
+
+  private var elapsed: Double { context.time - (start ?? context.time) }
+
+  private var clock: String {
+    let time = "\(Int(elapsed)) s"
+    guard let best = context.library.bestTime(for: session.deck, pairs: session.quiz.questions.count) else {
+      return time
+    }
+    return "\(time) · best \(decimal(best, places: 1)) s"
+  }
+
+  /// The carried one comes last, to lie over the others.
+  private func questionsInDrawingOrder(on board: MatchBoard) -> [Int] {
+    let open = board.questions.indices.filter { !board.matchedQuestions.contains($0) }
+    return open.filter { $0 != carried?.question } + open.filter { $0 == carried?.question }
+  }
+
+  private func layOutAnswer(_ index: Int, text: String, in frame: Rect, scene: inout Scene) {
     let theme = scene.theme
-    let pitch = ((area.height - 3) / Self.pairsOnBoard).clamped(to: 1...4)
-    let block = area.centered(width: min(area.width - 2, 96), height: pitch * board.questions.count + 2)
-    let best = context.library.bestTime(for: session.deck, pairs: session.quiz.questions.count).map {
-      " · best \(decimal($0, places: 1)) s"
-    }
-    scene.text(
-      "clock", "\(Int(context.time - (start ?? context.time))) s\(best ?? "")", in: block.row(0), .center,
-      theme.text.adding(.bold))
-    scene.text("remark", remark, in: block.row(block.height - 1), .center, theme.muted)
-    func frame(_ index: Int, isAnswer: Bool) -> Rect {
-      let width = block.width / 2 - 2
-      return Rect(
-        x: isAnswer ? block.maxX - width : block.x, y: block.y + 1 + index * pitch + (pitch > 1 ? 1 : 0), width: width,
-        height: max(1, pitch - 1))
-    }
-    let answers = board.answers.indices.filter { !board.matchedAnswers.contains($0) }.map {
-      (index: $0, frame: frame($0, isAnswer: true))
-    }
-    for (index, frame) in answers {
-      let isMarked = hovered == index || (picked != nil && cursor == index && scene.isFocused)
-      let style = isMarked ? theme.focus : Style(theme.text.foreground, on: theme.band ?? theme.page)
-      tile(
-        "answer \(index)", board.answers[index], in: frame, style: style, isMarked: isMarked, floats: false,
-        scene: &scene)
-      scene.onTap(frame) { [self] in if let picked { pair(picked, with: index) } }
-    }
-    let questions = board.questions.indices.filter { !board.matchedQuestions.contains($0) }
-    for index in questions.filter({ $0 != carried?.question }) + questions.filter({ $0 == carried?.question }) {
-      var frame = frame(index, isAnswer: false)
-      scene.target(frame) { [self] in gesture(for: index, answers: answers) }
-      if let carried, carried.question == index {
-        (frame.x, frame.y) = (
-          frame.x + Int(carried.x.value(at: context.time).rounded()),
-          frame.y + Int((carried.y.value(at: context.time) / 2).rounded())
-        )
-      }
-      let style = Style(
-        theme.ink(on: theme.card()).foreground, on: theme.card(opacity: picked == nil || picked == index ? 1 : 0.6),
-        .bold)
-      let isMarked = (picked ?? cursor) == index && scene.isFocused
-      tile(
-        "question \(index)", board.questions[index].card.challenge.questionLine, in: frame, style: style,
-        isMarked: isMarked, floats: true, scene: &scene)
+    let hasCursor = picked != nil && cursor == index && scene.isFocused
+    let isMarked = hasCursor || hovered == index
+    let style = isMarked ? theme.focus : Style(theme.text.foreground, on: theme.bandFill)
+    let look = TileLook(style: style, isMarked: isMarked)
+    scene.add("answer \(index)", in: frame, model: text, state: look) { Self.drawTile(text, look, in: frame, on: &$0) }
+    scene.onTap(frame) { [self] in
+      if let picked { pair(picked, with: index) }
     }
   }
 
-  private func tile(
-    _ name: String, _ text: String, in frame: Rect, style: Style, isMarked: Bool, floats: Bool, scene: inout Scene
-  ) {
-    scene.add(name, in: frame, model: text, state: [style, isMarked ? style : nil], floats: floats) { grid in
-      grid.fill(frame, with: style.background ?? .paper)
-      let lines = TextLine.abridge(text, width: frame.width - 4, height: frame.height, reorders: grid.reordersText)
-      let middle = frame.centered(height: lines.count)
-      for (row, line) in zip(middle.rows, lines) {
-        grid.draw(line, column: line.start(in: frame, .center), row: row) { _ in style }
-      }
-      if isMarked { grid.draw("›", in: middle, .left, style) }
+  private func layOutQuestion(_ index: Int, text: String, in home: Rect, scene: inout Scene) {
+    let theme = scene.theme
+    var frame = home
+    if let carried, carried.question == index { carried.displace(&frame, at: context.time) }
+    let isDimmed = picked != nil && picked != index
+    let style = Style(theme.ink(on: theme.card()).foreground, on: theme.card(opacity: isDimmed ? 0.6 : 1), .bold)
+    let look = TileLook(style: style, isMarked: (picked ?? cursor) == index && scene.isFocused)
+    scene.add("question \(index)", in: frame, model: text, state: look, floats: true) { grid in
+      Self.drawTile(text, look, in: frame, on: &grid)
     }
   }
 
-  private func gesture(for question: Int, answers: [(index: Int, frame: Rect)]) -> any Gesture<Command> {
-    let drag = Drag().onChange { state, drag -> Command? in
+  private static func drawTile(_ text: String, _ look: TileLook, in frame: Rect, on grid: inout Grid) {
+    grid.fill(frame, with: look.style.background ?? .paper)
+    let lines = TextLine.abridge(text, width: frame.width - 4, height: frame.height, reorders: grid.reordersText)
+    let middle = frame.centered(height: lines.count)
+    for (row, line) in zip(middle.rows, lines) {
+      grid.draw(line, column: line.start(in: frame, .center), row: row) { _ in look.style }
+    }
+    if look.isMarked { grid.draw("›", in: middle, .left, look.style) }
+  }
+
+  // MARK: Moves
+
+  private func gesture(for question: Int, targets: Targets) -> any Gesture<Command> {
+    let drag = Drag().onChange { [self] state, drag -> Command? in
       guard state != .failed else { return nil }
-      let target = answers.first { $0.frame.contains(column: drag.position.column, row: drag.position.row) }?.index
-      return { [self] in
-        start = start ?? context.time
-        (picked, cursor, hovered) = (nil, question, state.isActive ? target : nil)
-        var tile = Carried(question: question, x: Spring(drag.translation.x), y: Spring(drag.translation.y))
-        if state.isFinal {
-          tile.x.move(
-            to: 0, at: context.time, velocity: drag.velocity.x, duration: context.duration(0.3), bounce: 0.2,
-            precision: 0.4)
-          tile.y.move(
-            to: 0, at: context.time, velocity: drag.velocity.y, duration: context.duration(0.3), bounce: 0.2,
-            precision: 0.4)
-        }
-        carried = tile
-        if state == .ended, let target { pair(question, with: target) }
-      }
+      let answer = targets.first { $0.frame.contains(drag.position) }?.index
+      return { self.carry(question, with: drag, state: state, over: answer) }
     }
     return exclusive(Tap().onEnded { [self] in pick(question) }, drag)
   }
 
+  private func carry(_ question: Int, with drag: Drag, state: GestureState, over answer: Int?) {
+    startClock()
+    putBack(question)
+    hovered = state.isActive ? answer : nil
+    carried = Carried(question: question, x: Spring(drag.translation.x), y: Spring(drag.translation.y))
+    if state.isFinal { carried?.release(velocity: drag.velocity, at: context.time, duration: context.duration(0.3)) }
+    if state == .ended, let answer { pair(question, with: answer) }
+  }
+
   /// The tiles left in the column that the arrows are in.
-  private var open: [Int] {
+  private var openTiles: [Int] {
     guard let board else { return [] }
-    return board.questions.indices.filter {
-      !(picked == nil ? board.matchedQuestions : board.matchedAnswers).contains($0)
-    }
+    let matched = picked == nil ? board.matchedQuestions : board.matchedAnswers
+    return board.questions.indices.filter { !matched.contains($0) }
+  }
+
+  private func startClock() {
+    if start == nil { start = context.time }
   }
 
   private func pick(_ question: Int) {
-    (start, picked) = (start ?? context.time, question)
-    cursor = open.first ?? 0
+    startClock()
+    picked = question
+    cursor = openTiles.first ?? 0
+  }
+
+  private func putBack(_ question: Int) {
+    picked = nil
+    cursor = question
   }
 
   private func pair(_ question: Int, with answer: Int) {
     guard var board else { return }
-    (picked, cursor) = (nil, question)
+    putBack(question)
     guard board.pair(question: question, answer: answer) else {
-      (self.board, start, remark) = (board, start.map { $0 - Self.penalty }, "✗ Not a pair: one second more")
+      self.board = board
+      start? -= Self.penalty
+      remark = "✗ Not a pair: one second more"
       return
     }
+    // The board moves on only once the answer is saved.
     guard session.record(board.questions[question].card, isRight: !board.fumbled.contains(question)) else { return }
-    (self.board, carried, remark) = (board, nil, "✓ A pair")
-    session.underway = (board.matchedQuestions.count, board.matchedQuestions.subtracting(board.fumbled).count)
-    if board.isFinished {
-      session.underway = (0, 0)
-      for (index, entry) in board.questions.enumerated() {
-        session.quiz.finish(entry.card, isRight: !board.fumbled.contains(index))
-      }
-      self.board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
-    }
-    cursor = open.first ?? 0
+    carried = nil
+    remark = "✓ A pair"
+    advance(to: board)
+    cursor = openTiles.first ?? 0
     guard self.board == nil else { return }
-    session.seconds = context.time - (start ?? context.time)
+    session.seconds = elapsed
     done()
+  }
+
+  /// A finished board goes into the quiz's results, and the next one, if there is one, takes its place.
+  private func advance(to board: MatchBoard) {
+    guard board.isFinished else {
+      self.board = board
+      let matched = board.matchedQuestions
+      session.underway = (pairs: matched.count, right: matched.subtracting(board.fumbled).count)
+      return
+    }
+    session.underway = (pairs: 0, right: 0)
+    for (index, question) in board.questions.enumerated() {
+      session.quiz.finish(question.card, isRight: !board.fumbled.contains(index))
+    }
+    self.board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
   }
 }

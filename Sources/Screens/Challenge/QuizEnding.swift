@@ -14,30 +14,14 @@ final class QuizEnding: Screen {
       content = MessagePage.Content(title: "No cards to ask", lines: ["Pick a deck that has some."], buttons: [pick])
       return
     }
-    let (quiz, name) = (session.quiz, context.settings[.name].nonEmpty.map { ", \($0)" } ?? "")
+    let quiz = session.quiz
+    let name = context.nameAfterGreeting
     var lines = ["Score \(quiz.score)/\(quiz.questions.count)"]
-    if let seconds = session.seconds {
-      let best = context.library.bestTime(for: session.deck, pairs: quiz.questions.count)
-      let isRecord = best.map { seconds < $0 } ?? true
-      if isRecord {
-        context.attempt { try context.library.setBestTime(seconds, for: session.deck, pairs: quiz.questions.count) }
-      }
-      lines.append(
-        "\(decimal(seconds, places: 1)) s · "
-          + (isRecord ? "a new best time" : "best \(decimal(best ?? 0, places: 1)) s"))
-    }
+    if let seconds = session.seconds { lines.append(Self.recordTime(seconds, of: session)) }
     var buttons = [Binding(["a"], "play again", help: "Play again", rank: 0, run: playAgain)]
-    if !quiz.missed.isEmpty {
-      buttons.append(
-        Binding(["p"], "practise", help: "Practise the missed cards", rank: 0) {
-          if context.attempt({ try context.store.practise(quiz.missed.map(\.id), at: context.now) }) != nil {
-            context.show(.learn)
-          }
-        })
-    }
-    content = MessagePage.Content(
-      title: quiz.isPassed ? "Congratulations\(name)!" : "Keep going\(name)!", lines: lines, missed: quiz.missed,
-      buttons: buttons)
+    if !quiz.missed.isEmpty { buttons.append(Self.practiceButton(for: quiz.missed, context: context)) }
+    let title = quiz.isPassed ? "Congratulations\(name)!" : "Keep going\(name)!"
+    content = MessagePage.Content(title: title, lines: lines, missed: quiz.missed, buttons: buttons)
   }
 
   var keymap: [Binding] { page.keymap(content) }
@@ -45,4 +29,23 @@ final class QuizEnding: Screen {
   func move(by step: Int) -> Bool { page.move(by: step, content) }
 
   func layOut(in area: Rect, scene: inout Scene) { page.layOut(content, in: area, scene: &scene) }
+
+  /// Saves a match's time if it is the best, and returns the line that tells of it.
+  private static func recordTime(_ seconds: Double, of session: QuizSession) -> String {
+    let library = session.context.library
+    let pairs = session.quiz.questions.count
+    let time = "\(decimal(seconds, places: 1)) s"
+    if let best = library.bestTime(for: session.deck, pairs: pairs), best <= seconds {
+      return "\(time) · best \(decimal(best, places: 1)) s"
+    }
+    session.context.attempt { try library.setBestTime(seconds, for: session.deck, pairs: pairs) }
+    return "\(time) · a new best time"
+  }
+
+  private static func practiceButton(for cards: [FlashCard], context: Context) -> Binding {
+    Binding(["p"], "practise", help: "Practise the missed cards", rank: 0) {
+      let isDealt = context.succeeds { try context.store.practise(cards.map(\.id), at: context.now) }
+      if isDealt { context.show(.learn) }
+    }
+  }
 }

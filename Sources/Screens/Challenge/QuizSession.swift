@@ -1,7 +1,4 @@
-import Canvas
 import Learning
-import Platform
-import UnicodeText
 
 /// A quiz in progress, and the saving of its answers as practice.
 final class QuizSession {
@@ -16,20 +13,22 @@ final class QuizSession {
   var seconds: Double?
   /// Whether the question on screen has had its verdict, and was right.
   var pending: Bool?
-  /// How many rows of the question did not fit on its card.
-  private(set) var questionOverflow: Int = 0
   private var lastEvent: Event?
-  private var face: CardFace?
 
   init(_ context: Context) throws {
-    let (library, deck, today) = (context.library, context.store.deck, context.today)
-    (self.context, self.deck, mode, isAnswerFirst) = (
-      context, deck, context.settings.challengeMode, context.store.isAnswerFirst
-    )
+    let library = context.library
+    let deck = context.store.deck
+    let today = context.today
     let length = context.settings.challengeQuestions
+    self.context = context
+    self.deck = deck
+    mode = context.settings.challengeMode
+    isAnswerFirst = context.store.isAnswerFirst
     let pool = try library.sample(of: deck, count: length + Quiz.poolSize, on: today, using: &context.random)
     quiz = try Quiz(
-      pool: pool, length: length, weakness: { $0.schedule.weakness(on: today, using: library.memoryModel) },
+      pool: pool,
+      length: length,
+      weakness: { $0.schedule.weakness(on: today, using: library.memoryModel) },
       random: SeededRandom(seed: context.random.next()),
       sameQuestions: { try library.cards(in: deck, askingSameAs: $0) })
   }
@@ -40,50 +39,18 @@ final class QuizSession {
 
   /// Saves an answer, and says whether that worked. `overruling` takes the last one back first.
   func record(_ card: FlashCard, isRight: Bool, overruling: Bool = false) -> Bool {
-    let saved: Void? = context.attempt {
+    context.succeeds {
       if overruling, let lastEvent {
         _ = try context.library.record(.undo(time: lastEvent.time, nonce: lastEvent.nonce), for: card, at: context.now)
       }
-      lastEvent = try context.library.record(
-        .practice(Answer(isRight ? .good : .again, on: context.today)), for: card, at: context.now)
+      let answer = Answer(isRight ? .good : .again, on: context.today)
+      lastEvent = try context.library.record(.practice(answer), for: card, at: context.now)
     }
-    return saved != nil
   }
 
   func finishQuestion() {
-    if let card = quiz.current?.card, let isRight = exchange(&pending, with: nil) {
-      quiz.finish(card, isRight: isRight)
-    }
-  }
-
-  /// Draws the question on a card at the top of `area`, leaving at least `reserved` rows. Returns the space below.
-  func layOutQuestion(_ card: FlashCard, in area: Rect, reserving reserved: Int, scroll: inout Int, scene: inout Scene)
-    -> Rect
-  {
-    let room = max(3, area.height - reserved)
-    let least = Rect(width: min(area.width - 2, 48), height: min(room, area.height >= 26 ? 9 : 7))
-    var front = card
-    (front.challenge.answer, front.challenge.extras.answerMedia) = (StyledText(), [])
-    var request = CardFace.Request(
-      front, least: least, most: Rect(width: area.width - 2, height: room), context: context)
-    request.pronouncesOnFront = request.pronouncesOnFront || pending != nil
-    let face = face.flatMap { $0.request == request ? $0 : nil } ?? CardFace(front, request, library: context.library)
-    self.face = face
-    let top = (area.height - reserved - face.size.height).clamped(to: 0...(area.height / 3)) / 2
-    let frame = area.row(top, height: face.size.height).centered(width: face.size.width)
-    var sprite = CardSprite(face, in: frame)
-    questionOverflow = sprite.overflow(isRevealed: false)
-    scroll = scroll.clamped(to: 0...questionOverflow)
-    sprite.scroll = scroll
-    scene.add("question", in: frame, model: sprite) { [theme = scene.theme] in sprite.draw(on: &$0, theme: theme) }
-    return area.dropping(rows: top + frame.height)
-  }
-}
-
-extension Verdict {
-  var title: String { self == .correct ? "✓ Correct" : self == .almost ? "≈ Almost" : "✗ Not quite" }
-
-  func style(in theme: Theme) -> Style {
-    (self == .correct ? theme.good : self == .almost ? theme.accent : theme.bad).adding(.bold)
+    guard let card = quiz.current?.card, let isRight = pending else { return }
+    pending = nil
+    quiz.finish(card, isRight: isRight)
   }
 }
