@@ -2,6 +2,7 @@ import UnicodeText
 
 /// A Markdown file's lines, without its front matter, comments and conflict markers.
 struct MarkdownDocument {
+  /// A line that is kept, with its number in the file.
   struct Line {
     var number: Int
     var text: String
@@ -11,89 +12,119 @@ struct MarkdownDocument {
     var isBlank: Bool { !isCode && text.trimmed.isEmpty }
     var isRule: Bool { !isCode && text.begins("---") && text.trimmed.allSatisfy { $0 == "-" } }
     var isHeading: Bool { !isCode && text.begins("#") && text.drop { $0 == "#" }.first == " " }
+    var startsSide: Bool { !isCode && SideMarker(of: text) != nil }
+    /// The `?` or `??` between the sides of an Obsidian card.
+    var isDivider: Bool { !isCode && ["?", "??"].contains(text.trimmed) }
+
+    /// Nothing but `#tags`.
+    var isTagLine: Bool {
+      guard !isCode, text.begins("#") else { return false }
+      return text.words.allSatisfy { $0.begins("#") && $0.dropFirst().first?.isLetter == true }
+    }
   }
 
+  let frontMatter: FrontMatter
   private(set) var lines: [Line] = []
-  private(set) var tags: [String] = []
-  /// hashcards' `name`.
-  private(set) var name: String?
 
   init(_ source: [String], collector: inout CardCollector) throws {
-    var (fence, isInComment, isInConflict, fenceStart) = (MarkdownSpans.Fence(), false, false, 0)
-    // Ends that never come: a fence or a comment that is left open must not swallow the cards after it.
-    let lastCommentEnd = source.lastIndex { $0.includes("-->") } ?? -1
-    let lastFence = source.lastIndex { $0.includes("```") || $0.includes("~~~") } ?? -1
-    for index in takeFrontMatter(source)..<source.count {
-      var text = source[index]
-      if try collector.reportsConflict(text, line: index + 1, isInside: &isInConflict) { continue }
-      if !isInComment {
-        // A fence may open on the line that starts a side: "A: ```swift".
-        let wasOpen = fence.isOpen
-        let isMarked = !wasOpen && MarkdownDeck.marker(of: text) != nil
-        let crosses = fence.isCrossed(by: isMarked ? text.slice(from: 2) : text)
-        if crosses, !wasOpen { fenceStart = index + 1 }
-        if fence.isOpen, index >= lastFence {
-          fence = MarkdownSpans.Fence()
-          try collector.report(
-            "a code fence opens here and is never closed; close it", line: fenceStart, skipsRow: false)
-        }
-        if crosses || fence.isOpen {
-          lines.append(Line(number: index + 1, text: text, isCode: !isMarked))
-          continue
-        }
+    frontMatter = FrontMatter(source)
+    var code = FencedCode(source)
+    var comments = CommentFilter(source)
+    var isInConflict = false
+    for index in frontMatter.lineCount..<source.count {
+      if try collector.reportsConflict(source[index], line: index + 1, isInside: &isInConflict) { continue }
+      if !comments.isInside, let line = try code.line(at: index, collector: &collector) {
+        lines.append(line)
+      } else if let text = comments.text(at: index) {
+        lines.append(Line(number: index + 1, text: text, isCode: false))
       }
-      let hadText = !text.trimmed.isEmpty
-      // A comment that opens in mid-line must close within its paragraph, or it is only text.
-      let opensComment =
-        text.includes("<!--") && !text.begins("<!-- id: ") && index <= lastCommentEnd
-        && (text.trimmed.begins("<!--")
-          || source[index...].prefix(50).prefix { !$0.isEmpty }.contains { $0.includes("-->") })
-      if isInComment || opensComment {
-        // Obsidian's schedule ends the card that it follows.
-        let endsCard = text.begins("<!--SR:")
-        text = Self.withoutComments(text, isInside: &isInComment)
-        if hadText, text.trimmed.isEmpty, !endsCard { continue }
-      }
-      lines.append(Line(number: index + 1, text: text, isCode: false))
-    }
-  }
-
-  /// Reads the tags from any front matter, and returns the index of the line after it.
-  private mutating func takeFrontMatter(_ source: [String]) -> Int {
-    guard let fence = source.first?.trimmed, fence == "---" || fence == "+++",
-      let end = source.dropFirst().prefix(200).firstIndex(where: { $0.trimmed == fence })
-    else { return 0 }
-    let matter = source[1..<end]
-    let isCard: (String) -> Bool = { MarkdownDeck.marker(of: $0) != nil || $0.includes("::") || $0.begins("# ") }
-    guard !matter.contains(where: isCard) else { return 0 }
-    if let start = matter.firstIndex(where: { $0.begins("tags:") || $0.begins("tags =") }) {
-      let listed = [matter[start].slice(from: 5)] + matter[(start + 1)...].prefix { $0.trimmed.begins("- ") }
-      tags = listed.joined(separator: " ").split(whereSeparator: " ,[]\"'#=".contains).filter { $0 != "-" }.map(
-        String.init)
-    }
-    name =
-      matter.lazy.compactMap { $0.after("name")?.trimmed.after("=") }.first?.keeping { $0 != "\"" }.pieces("::").prefix(
-        Limits.nesting
-      ).joined(separator: "::").printable.trimmed
-      .nonEmpty
-    return end + 1
-  }
-
-  private static func withoutComments(_ line: String, isInside: inout Bool) -> String {
-    let masked = MarkdownSpans.masked(line)
-    var (kept, position) = ("", 0)
-    while true {
-      if isInside {
-        guard let end = line.offset(of: "-->", from: position) else { return kept }
-        (position, isInside) = (end + 3, false)
-      }
-      guard let start = masked.offset(of: "<!--", from: position) else { return kept + line.slice(from: position) }
-      kept += line.slice(position..<start)
-      (position, isInside) = (start + 4, true)
     }
   }
 }
 
 extension Collection<MarkdownDocument.Line> {
   var text: String { map(\.text).joined(separator: "\n") }
+}
+
+/// Picks out a file's fenced code. A fence that is left open must not swallow the cards after it.
+private struct FencedCode {
+  private let source: [String]
+  /// The index of the last line that could close a fence.
+  private let lastFence: Int
+  private var fence: CodeFence = CodeFence()
+  private var openingLine: Int = 0
+
+  init(_ source: [String]) {
+    self.source = source
+    lastFence = source.lastIndex(where: CodeFence.occurs) ?? -1
+  }
+
+  /// Nil unless the line opens a fence, closes it, or is inside it.
+  mutating func line(at index: Int, collector: inout CardCollector) throws -> MarkdownDocument.Line? {
+    let text = source[index]
+    let wasOpen = fence.isOpen
+    // A fence may open on the line that starts a side: "A: ```swift".
+    let startsSide = !wasOpen && SideMarker(of: text) != nil
+    let crosses = fence.isCrossed(by: startsSide ? text.slice(from: SideMarker.length) : text)
+    if crosses, !wasOpen { openingLine = index + 1 }
+    if fence.isOpen, index >= lastFence {
+      fence = CodeFence()
+      try collector.report("a code fence opens here and is never closed; close it", line: openingLine, skipsRow: false)
+    }
+    guard crosses || fence.isOpen else { return nil }
+    return MarkdownDocument.Line(number: index + 1, text: text, isCode: !startsSide)
+  }
+}
+
+/// Takes the HTML comments out of a file. One that is left open must not swallow the cards after it.
+private struct CommentFilter {
+  private static let opener: String = "<!--"
+  private static let closer: String = "-->"
+
+  private let source: [String]
+  /// The index of the last line that could close a comment.
+  private let lastCloser: Int
+  private(set) var isInside: Bool = false
+
+  init(_ source: [String]) {
+    self.source = source
+    lastCloser = source.lastIndex { $0.includes(Self.closer) } ?? -1
+  }
+
+  /// Nil if the line was all comment, so that it does not pass for a blank one.
+  mutating func text(at index: Int) -> String? {
+    let line = source[index]
+    guard isInside || opensComment(at: index) else { return line }
+    let kept = withoutComments(line)
+    let isAllComment = kept.trimmed.isEmpty && !line.trimmed.isEmpty
+    // Obsidian's schedule ends the card that it follows.
+    let endsCard = line.begins("<!--SR:")
+    return isAllComment && !endsCard ? nil : kept
+  }
+
+  private func opensComment(at index: Int) -> Bool {
+    let line = source[index]
+    guard line.includes(Self.opener), !line.begins("<!-- id: "), index <= lastCloser else { return false }
+    if line.trimmed.begins(Self.opener) { return true }
+    // A comment that opens in mid-line must close within its paragraph, or it is only text.
+    let paragraph = source[index...].prefix(50).prefix { !$0.isEmpty }
+    return paragraph.contains { $0.includes(Self.closer) }
+  }
+
+  private mutating func withoutComments(_ line: String) -> String {
+    let masked = MarkdownSpans.masked(line)
+    var kept = ""
+    var position = 0
+    while true {
+      if isInside {
+        guard let end = line.offset(of: Self.closer, from: position) else { return kept }
+        position = end + Self.closer.utf8.count
+        isInside = false
+      }
+      guard let start = masked.offset(of: Self.opener, from: position) else { return kept + line.slice(from: position) }
+      kept += line.slice(position..<start)
+      position = start + Self.opener.utf8.count
+      isInside = true
+    }
+  }
 }

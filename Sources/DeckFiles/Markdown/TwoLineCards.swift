@@ -2,40 +2,64 @@ import UnicodeText
 
 /// Cards that are typed a side to a line, rewritten line for line as `Q:` and `A:`.
 enum TwoLineCards {
-  private static let labels: [String: String] = [
-    "q": "Q", "question": "Q", "front": "Q", "term": "Q", "a": "A", "answer": "A", "back": "A", "definition": "A",
+  private static let markers: [String: String] = [
+    "q": "Q", "question": "Q", "front": "Q", "term": "Q",
+    "a": "A", "answer": "A", "back": "A", "definition": "A",
   ]
+  private static let separators: [String] = ["\t", "::", " - ", " – ", "=", ";", "|", ": "]
 
   /// Lines of any other kind come back as they are.
   static func asHashcards(_ lines: [String], suffix: String) -> [String] {
     guard !["csv", "tsv"].contains(suffix) else { return lines }
     let sample = Array(lines.prefix(300))
-    let sides = sample.compactMap(labelled)
-    let pairs = zip(sides, sides.dropFirst()).count { $0.begins("Q") && $1.begins("A") }
-    if pairs > 0, pairs * 5 >= sides.count * 2, sides.count * 4 > sample.count(where: { !$0.trimmed.isEmpty }) {
+    if hasLabelledPairs(sample) {
       // A file that is hashcards already may well have a line such as "Answer: 4" inside a card.
-      return sample.contains { $0.begins("Q:") } ? lines : lines.map { labelled($0) ?? $0 }
+      if sample.contains(where: { $0.begins("Q:") }) { return lines }
+      return lines.map { labelled($0) ?? $0 }
     }
-    let blocks = sample.indices.split { sample[$0].trimmed.isEmpty }
-    let isMarked: (String) -> Bool = { line in
-      ["\t", "::", " - ", " – ", "=", ";", "|", ": "].contains(where: line.includes) || line.begins("#")
+    guard suffix != "md", hasBarePairs(sample) else { return lines }
+    var marked = lines
+    for paragraph in paragraphs(of: lines) {
+      for (marker, index) in zip(["Q: ", "A: "], paragraph) {
+        marked[index] = marker + MarkdownText.escaped(lines[index])
+      }
     }
-    let separated = sample.count { isMarked($0) || ($0.includes(",") && !$0.includes(", ")) }
-    guard suffix != "md", blocks.count > 1, blocks.count(where: { $0.count == 2 }) * 10 >= blocks.count * 9,
-      separated * 2 < blocks.count
-    else { return lines }
-    var result = lines
-    for block in lines.indices.split(whereSeparator: { lines[$0].trimmed.isEmpty }) {
-      for (marker, index) in zip(["Q: ", "A: "], block) { result[index] = marker + MarkdownText.escaped(lines[index]) }
-    }
-    return result
+    return marked
   }
 
-  /// `Question: …`, `**Q:** …`, `- Q1: …` and the like.
+  /// `Question: …`, `**Q:** …`, `- Q1: …` and the like, with hashcards' marker for the label.
   static func labelled(_ line: String) -> String? {
-    guard let (label, text) = line.cut(at: ":"), label.utf8.count < 20,
-      let marker = labels[label.lowercased().filter { !"*-. ".contains($0) && !$0.isNumber }]
-    else { return nil }
-    return "\(marker): " + (label.includes("**") ? text.after("**") ?? text : text).trimmed
+    guard let (label, rest) = line.cut(at: ":"), label.utf8.count < 20 else { return nil }
+    let word = label.lowercased().filter { !"*-. ".contains($0) && !$0.isNumber }
+    guard let marker = markers[word] else { return nil }
+    var text = rest
+    if label.includes("**") { text = rest.after("**") ?? rest }
+    return "\(marker): \(text.trimmed)"
+  }
+
+  /// Whether over a quarter of the lines have a label, and four in five of those are a question or its answer.
+  private static func hasLabelledPairs(_ sample: [String]) -> Bool {
+    let sides = sample.compactMap(labelled)
+    let pairs = zip(sides, sides.dropFirst()).count { side, next in side.begins("Q") && next.begins("A") }
+    guard pairs > 0, pairs * 5 >= sides.count * 2 else { return false }
+    return sides.count * 4 > sample.count { !$0.trimmed.isEmpty }
+  }
+
+  /// Whether nine in ten paragraphs have two lines, and few lines could be anything but a side.
+  private static func hasBarePairs(_ sample: [String]) -> Bool {
+    let paragraphs = paragraphs(of: sample)
+    let pairs = paragraphs.count { $0.count == 2 }
+    guard paragraphs.count > 1, pairs * 10 >= paragraphs.count * 9 else { return false }
+    return sample.count(where: looksLikeRowOrHeading) * 2 < paragraphs.count
+  }
+
+  private static func looksLikeRowOrHeading(_ line: String) -> Bool {
+    let hasBareComma = line.includes(",") && !line.includes(", ")
+    return hasBareComma || line.begins("#") || separators.contains(where: line.includes)
+  }
+
+  /// The indices of each run of lines that are not blank.
+  private static func paragraphs(of lines: [String]) -> [Range<Int>] {
+    lines.indices.split { lines[$0].trimmed.isEmpty }
   }
 }

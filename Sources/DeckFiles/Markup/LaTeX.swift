@@ -2,36 +2,11 @@ import UnicodeText
 
 /// Everyday LaTeX as readable text. A command that it does not know is shown by its name.
 struct LaTeX {
-  private static let symbols: [String: String] = table(
-    "alpha α beta β gamma γ delta δ epsilon ε varepsilon ε zeta ζ eta η theta θ vartheta ϑ iota ι kappa κ lambda λ mu μ nu ν xi ξ "
-      + "pi π rho ρ sigma σ tau τ upsilon υ phi φ varphi φ chi χ psi ψ omega ω Gamma Γ Delta Δ Theta Θ Lambda Λ Xi Ξ Pi Π Sigma Σ "
-      + "Phi Φ Psi Ψ Omega Ω times × cdot · div ÷ pm ± mp ∓ le ≤ leq ≤ ge ≥ geq ≥ ne ≠ neq ≠ approx ≈ equiv ≡ sim ∼ simeq ≃ cong ≅ "
-      + "propto ∝ ll ≪ gg ≫ lt < gt > infty ∞ sum ∑ prod ∏ int ∫ iint ∬ oint ∮ partial ∂ nabla ∇ in ∈ notin ∉ subset ⊂ subseteq ⊆ "
-      + "supset ⊃ supseteq ⊇ cup ∪ cap ∩ setminus ∖ emptyset ∅ varnothing ∅ forall ∀ exists ∃ neg ¬ lnot ¬ land ∧ wedge ∧ lor ∨ "
-      + "vee ∨ to → rightarrow → longrightarrow → leftarrow ← gets ← leftrightarrow ↔ Rightarrow ⇒ implies ⇒ Leftarrow ⇐ "
-      + "Leftrightarrow ⇔ iff ⇔ mapsto ↦ rightleftharpoons ⇌ ldots … dots … cdots ⋯ circ ∘ degree ° angle ∠ perp ⊥ parallel ∥ "
-      + "top ⊤ bot ⊥ oplus ⊕ otimes ⊗ langle ⟨ rangle ⟩ lfloor ⌊ rfloor ⌋ lceil ⌈ rceil ⌉ hbar ℏ ell ℓ prime ′ ast * star ⋆ "
-      + "mid | vert | lvert | rvert | | ‖ Vert ‖ lVert ‖ rVert ‖ therefore ∴ aleph ℵ dagger †")
-  private static let accents: [String: String] = table(
-    "hat \u{302} widehat \u{302} bar \u{304} overline \u{305} vec \u{20D7} dot \u{307} ddot \u{308} tilde \u{303}")
-  private static let doubleStruck: [String: String] = table("R ℝ N ℕ Z ℤ Q ℚ C ℂ P ℙ")
-  private static let fonts: Set<String> = Set(
-    "text textbf textit textrm texttt mathrm mathbf mathit mathsf mathtt mathcal mathfrak boldsymbol bm operatorname mbox ce underline boxed"
-      .words)
-  private static let silent: Set<String> = Set(
-    "left right big Big bigg Bigg displaystyle textstyle limits nolimits !".words)
-  private static let raised: [Character: Character] = Dictionary(
-    uniqueKeysWithValues: zip(
-      "0123456789+-−=()abcdefghijklmnoprstuvwxyzT⊤∘′*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻⁼⁽⁾ᵃᵇᶜᵈᵉᶠᵍʰⁱʲᵏˡᵐⁿᵒᵖʳˢᵗᵘᵛʷˣʸᶻᵀᵀ°′*"))
-  private static let lowered: [Character: Character] = Dictionary(
-    uniqueKeysWithValues: zip("0123456789+-=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
+  private static let ankiDelimiters: [(opener: String, closer: String)] = [
+    ("\\(", "\\)"), ("\\[", "\\]"), ("[$]", "[/$]"), ("[$$]", "[/$$]"), ("[latex]", "[/latex]"),
+  ]
 
   private var rest: ArraySlice<Unicode.Scalar>
-
-  private static func table(_ pairs: String) -> [String: String] {
-    let words = pairs.words
-    return Dictionary(uniqueKeysWithValues: stride(from: 0, to: words.count, by: 2).map { (words[$0], words[$0 + 1]) })
-  }
 
   static func convert(_ source: String) -> String {
     var parser = LaTeX(rest: ArraySlice(source.unicodeScalars))
@@ -43,22 +18,30 @@ struct LaTeX {
   /// Converts what stands between Anki's delimiters for maths.
   static func convertingAnkiMaths(in text: String) -> String {
     guard text.includes("\\") || text.includes("[/") else { return text }
-    let delimiters = [("\\(", "\\)"), ("\\[", "\\]"), ("[$]", "[/$]"), ("[$$]", "[/$$]"), ("[latex]", "[/latex]")]
-    return delimiters.reduce(text) { text, pair in
-      let pieces = text.pieces(pair.0)
-      return pieces[0]
-        + pieces.dropFirst().map { piece in
-          piece.cut(at: pair.1).map { convert($0.substituting("$", "")) + $1 } ?? pair.0 + piece
-        }.joined()
+    var converted = text
+    for (opener, closer) in ankiDelimiters {
+      converted = converted.replacingEnclosed(from: opener, to: closer) { _, maths in
+        convert(maths.substituting("$", ""))
+      }
     }
+    return converted
   }
 
   /// A superscript or a subscript: in small characters where Unicode has them all.
   static func script(_ text: String, isRaised: Bool) -> String {
+    let smallForms = isRaised ? raised : lowered
     let compact = text.filter { $0 != " " }
-    let small = compact.compactMap { (isRaised ? raised : lowered)[$0] }
+    let small = compact.compactMap { smallForms[$0] }
     if small.count == compact.count { return String(small) }
-    return (isRaised ? "^" : "_") + (text.count > 1 ? "(\(text))" : text)
+    let sign = isRaised ? "^" : "_"
+    return text.count > 1 ? "\(sign)(\(text))" : sign + text
+  }
+
+  /// In brackets, unless it reads as one term beside a slash or a root.
+  private static func bracketed(_ text: String) -> String {
+    let isOneTerm = text.trimmed.allSatisfy { $0.isLetter || $0.isNumber || ".√∂".contains($0) }
+    let isProduct = text.count > 1 && text.first?.isNumber == true && text.contains(where: \.isLetter)
+    return isOneTerm && !isProduct ? text.trimmed : "(\(text.trimmed))"
   }
 
   private mutating func atom(depth: Int) -> String {
@@ -89,31 +72,38 @@ struct LaTeX {
     let letters = rest.prefix { $0.isASCII && $0.properties.isAlphabetic }
     let name = String(String.UnicodeScalarView(letters.isEmpty ? rest.prefix(1) : letters))
     rest = rest.dropFirst(name.unicodeScalars.count)
-    func bracketed(_ text: String) -> String {
-      let isOneTerm = text.trimmed.allSatisfy { $0.isLetter || $0.isNumber || ".√∂".contains($0) }
-      let isProduct = text.count > 1 && text.first?.isNumber == true && text.contains(where: \.isLetter)
-      return isOneTerm && !isProduct ? text.trimmed : "(\(text.trimmed))"
-    }
     switch name {
-    case "frac", "dfrac", "tfrac": return bracketed(argument(depth: depth)) + "/" + bracketed(argument(depth: depth))
+    case "frac", "dfrac", "tfrac": return fraction(depth: depth)
     case "binom": return "C(\(argument(depth: depth)), \(argument(depth: depth)))"
-    case "sqrt":
-      var degree = ""
-      if rest.first == "[" {
-        rest = rest.dropFirst()
-        degree = Self.script(group(until: "]", depth: depth), isRaised: true)
-      }
-      return degree + "√" + bracketed(argument(depth: depth))
-    case "mathbb": return argument(depth: depth).map { Self.doubleStruck[String($0)] ?? String($0) }.joined()
-    case "begin", "end": return argument(depth: depth).ends("matrix") ? (name == "begin" ? "[" : "]") : ""
+    case "sqrt": return root(depth: depth)
+    case "mathbb": return String(argument(depth: depth).map { Self.doubleStruck[$0] ?? $0 })
+    case "begin": return argument(depth: depth).ends("matrix") ? "[" : ""
+    case "end": return argument(depth: depth).ends("matrix") ? "]" : ""
     case "\\": return "\n"
     case ",", ";", ":", " ", "quad", "qquad": return " "
-    case _ where Self.fonts.contains(name): return argument(depth: depth)
-    case _ where Self.silent.contains(name): return ""
-    default:
-      if let accent = Self.accents[name] { return argument(depth: depth) + accent }
-      let runsOn = !letters.isEmpty && rest.first == "\\"
-      return Self.symbols[name] ?? name + (runsOn ? " " : "")
+    default: break
     }
+    if Self.fonts.contains(name) { return argument(depth: depth) }
+    if Self.silent.contains(name) { return "" }
+    if let accent = Self.accents[name] { return argument(depth: depth) + accent }
+    if let symbol = Self.symbols[name] { return symbol }
+    // A name must not run into the next command, as in \sin\theta.
+    let runsOn = !letters.isEmpty && rest.first == "\\"
+    return runsOn ? name + " " : name
+  }
+
+  private mutating func fraction(depth: Int) -> String {
+    let numerator = argument(depth: depth)
+    let denominator = argument(depth: depth)
+    return Self.bracketed(numerator) + "/" + Self.bracketed(denominator)
+  }
+
+  private mutating func root(depth: Int) -> String {
+    var degree = ""
+    if rest.first == "[" {
+      rest = rest.dropFirst()
+      degree = Self.script(group(until: "]", depth: depth), isRaised: true)
+    }
+    return degree + "√" + Self.bracketed(argument(depth: depth))
   }
 }

@@ -1,76 +1,108 @@
 import UnicodeText
 
 /// Splits Markdown into prose and the spans where its punctuation means nothing: code, maths and escapes.
-enum MarkdownSpans {
+struct MarkdownSpans {
   enum Kind { case prose, code, maths, escape }
 
-  static func split(_ text: String) -> [(kind: Kind, text: String)] {
-    guard text.utf8.contains(where: { $0 == 0x60 || $0 == 0x24 || $0 == 0x5C }) else { return [(.prose, text)] }
-    let bytes = Array(text.utf8)
-    var (spans, start, position): ([(kind: Kind, text: String)], Int, Int) = ([], 0, 0)
-    // A closer that was not found once will not be found later, and looking again would take quadratic time.
-    var missing: Set<String> = []
-    func end(of closer: String, from offset: Int) -> Int? {
-      guard !missing.contains(closer) else { return nil }
-      let found = text.offset(of: closer, from: offset)
-      if found == nil { missing.insert(closer) }
-      return found.map { $0 + closer.utf8.count }
-    }
-    while position < bytes.count {
-      var (span, step): ((kind: Kind, end: Int)?, Int) = (nil, 1)
-      let next = bytes[safe: position + 1] ?? 0x20
-      switch Unicode.Scalar(bytes[position]) {
-      case "`":
-        step = bytes[position...].prefix { $0 == 0x60 }.count
-        span = end(of: String(repeating: "`", count: step), from: position + step).map { (.code, $0) }
-      case "\\" where next == 0x28: span = end(of: "\\)", from: position + 2).map { (.maths, $0) }
-      case "\\" where next < 0x80: span = (.escape, min(position + 2, bytes.count))
-      case "$" where next == 0x24:
-        step = 2
-        span = end(of: "$$", from: position + 2).map { (.maths, $0) }
-      case "$" where next > 0x20:
-        // As in Pandoc, so that "$5 and $10" is money: no space inside the dollars, and no digit after them.
-        let close = end(of: "$", from: position + 1)
-        span = close.flatMap {
-          bytes[$0 - 2] > 0x20 && !(0x30...0x39).contains(bytes[safe: $0] ?? 0) ? (.maths, $0) : nil
-        }
-      default: break
-      }
-      guard let span else {
-        position += step
-        continue
-      }
-      spans += [(.prose, text.slice(start..<position)), (span.kind, text.slice(position..<span.end))]
-      (start, position) = (span.end, span.end)
-    }
-    return spans + [(.prose, text.slice(from: start))]
+  /// A stretch of the source, with its delimiters.
+  struct Span {
+    let kind: Kind
+    let text: String
+
+    /// As many bytes as the text, none of which means anything.
+    var mask: String { String(repeating: "x", count: text.utf8.count) }
+  }
+
+  /// What a look at one position finds.
+  private enum Finding {
+    case span(Kind, end: Int)
+    case prose(length: Int)
+  }
+
+  private static let space: UInt8 = UInt8(ascii: " ")
+
+  private let text: String
+  private let bytes: [UInt8]
+  /// A closer that was not found once will not be found later, and looking again would take quadratic time.
+  private var missingClosers: Set<String> = []
+
+  private init(_ text: String) {
+    self.text = text
+    bytes = Array(text.utf8)
+  }
+
+  static func split(_ text: String) -> [Span] {
+    guard text.utf8.contains(where: mayOpenSpan) else { return [Span(kind: .prose, text: text)] }
+    var scanner = MarkdownSpans(text)
+    return scanner.spans()
   }
 
   /// The text with everything but prose blanked out, byte for byte, for finding delimiters in.
   static func masked(_ text: String) -> String {
-    split(text).map { $0.kind == .prose ? $0.text : String(repeating: "x", count: $0.text.utf8.count) }.joined()
+    split(text).map { $0.kind == .prose ? $0.text : $0.mask }.joined()
   }
 
-  /// Follows code fences down a file.
-  struct Fence {
-    private var opener: String?
+  private static func mayOpenSpan(_ byte: UInt8) -> Bool {
+    byte == UInt8(ascii: "`") || byte == UInt8(ascii: "$") || byte == UInt8(ascii: "\\")
+  }
 
-    var isOpen: Bool { opener != nil }
-
-    /// Says whether the line opens or closes a fence.
-    mutating func isCrossed(by line: String) -> Bool {
-      guard line.includes("```") || line.includes("~~~") else { return false }
-      let text = line.trimmed
-      let run = String(text.prefix { $0 == text.first })
-      guard run.begins("```") || run.begins("~~~") else { return false }
-      if let opener {
-        guard run.begins(opener), run == text else { return false }
-        self.opener = nil
-      } else {
-        guard !text.dropFirst(run.count).contains("`") else { return false }
-        opener = run
+  private mutating func spans() -> [Span] {
+    var spans: [Span] = []
+    var proseStart = 0
+    var position = 0
+    while position < bytes.count {
+      switch finding(at: position) {
+      case .prose(let length):
+        position += length
+      case .span(let kind, let end):
+        spans.append(Span(kind: .prose, text: text.slice(proseStart..<position)))
+        spans.append(Span(kind: kind, text: text.slice(position..<end)))
+        proseStart = end
+        position = end
       }
-      return true
     }
+    spans.append(Span(kind: .prose, text: text.slice(from: proseStart)))
+    return spans
+  }
+
+  private mutating func finding(at position: Int) -> Finding {
+    let next = Unicode.Scalar(bytes[safe: position + 1] ?? Self.space)
+    switch Unicode.Scalar(bytes[position]) {
+    case "`":
+      let length = bytes[position...].prefix { $0 == UInt8(ascii: "`") }.count
+      guard let end = end(of: String(repeating: "`", count: length), from: position + length) else {
+        return .prose(length: length)
+      }
+      return .span(.code, end: end)
+    case "\\" where next == "(":
+      guard let end = end(of: "\\)", from: position + 2) else { return .prose(length: 1) }
+      return .span(.maths, end: end)
+    case "\\" where next.isASCII:
+      return .span(.escape, end: min(position + 2, bytes.count))
+    case "$" where next == "$":
+      guard let end = end(of: "$$", from: position + 2) else { return .prose(length: 2) }
+      return .span(.maths, end: end)
+    case "$" where next > " ":
+      guard let end = end(of: "$", from: position + 1), closesMaths(dollarAt: end - 1) else { return .prose(length: 1) }
+      return .span(.maths, end: end)
+    default:
+      return .prose(length: 1)
+    }
+  }
+
+  /// As in Pandoc, so that "$5 and $10" is money: no space before the dollar, and no digit after it.
+  private func closesMaths(dollarAt position: Int) -> Bool {
+    let next = Unicode.Scalar(bytes[safe: position + 1] ?? Self.space)
+    return bytes[position - 1] > Self.space && !next.isDigit
+  }
+
+  /// The offset just past the next closer.
+  private mutating func end(of closer: String, from offset: Int) -> Int? {
+    guard !missingClosers.contains(closer) else { return nil }
+    guard let start = text.offset(of: closer, from: offset) else {
+      missingClosers.insert(closer)
+      return nil
+    }
+    return start + closer.utf8.count
   }
 }

@@ -1,0 +1,58 @@
+import UnicodeText
+
+extension MarkdownCloze {
+  /// hashcards' `[text]`. `\[` is a bracket, `![` outside a gap starts media, and `[text](address)` is a link.
+  init(bracketsIn source: String) {
+    self.init(source: source)
+    let bytes = Self.maskingCode(in: source)
+    for brackets in Self.outermostBrackets(in: bytes) {
+      let inside = brackets.dropFirst().dropLast()
+      guard !inside.isEmpty, !Self.isMedia(brackets, in: bytes), !Self.isLink(brackets, in: bytes) else { continue }
+      gaps.append(Gap(bytes: brackets, text: source.slice(inside), number: gaps.count))
+    }
+  }
+
+  /// Brackets in code are code, unless there are no others. In maths they do make a cloze, as they do in hashcards.
+  private static func maskingCode(in source: String) -> [UInt8] {
+    let spans = MarkdownSpans.split(source)
+    let hasGapOutsideCode = spans.contains { $0.kind != .code && $0.text.includes("[") }
+    guard hasGapOutsideCode else { return Array(source.utf8) }
+    return spans.flatMap { span in (span.kind == .code ? span.mask : span.text).utf8 }
+  }
+
+  private static func outermostBrackets(in bytes: [UInt8]) -> [Range<Int>] {
+    var found: [Range<Int>] = []
+    var position = 0
+    var start = 0
+    var depth = 0
+    while position < bytes.count {
+      switch Unicode.Scalar(bytes[position]) {
+      case "\\":
+        position += 1
+      case "[":
+        if depth == 0 { start = position }
+        depth += 1
+      case "]" where depth > 0:
+        depth -= 1
+        if depth == 0 { found.append(start..<position + 1) }
+      default:
+        break
+      }
+      position += 1
+    }
+    return found
+  }
+
+  /// `![text](file)` or `![[file]]`.
+  private static func isMedia(_ brackets: Range<Int>, in bytes: [UInt8]) -> Bool {
+    guard bytes[safe: brackets.lowerBound - 1] == UInt8(ascii: "!") else { return false }
+    return bytes[safe: brackets.upperBound] == UInt8(ascii: "(") || bytes[brackets.lowerBound + 1] == UInt8(ascii: "[")
+  }
+
+  /// An address has a dot and no space, which tells it from a remark in round brackets.
+  private static func isLink(_ brackets: Range<Int>, in bytes: [UInt8]) -> Bool {
+    guard bytes[safe: brackets.upperBound] == UInt8(ascii: "(") else { return false }
+    let address = bytes[brackets.upperBound...].prefix(300).prefix { $0 != UInt8(ascii: ")") }
+    return address.contains(UInt8(ascii: ".")) && !address.contains(UInt8(ascii: " "))
+  }
+}

@@ -1,0 +1,110 @@
+import UnicodeText
+
+extension MarkdownCloze {
+  /// The ways of marking a gap that do not nest.
+  enum Delimiters {
+    /// Anki's `{{c1::text::hint}}`.
+    case braces
+    /// Obsidian's `==text==`, `==1;;text;;hint==` and `==text==^[hint]`.
+    case highlight
+    /// hascard's `_text_`. All of a card's gaps are hidden together.
+    case underscores
+
+    var opener: String {
+      switch self {
+      case .braces: "{{c"
+      case .highlight: "=="
+      case .underscores: "_"
+      }
+    }
+
+    var closer: String { self == .braces ? "}}" : opener }
+  }
+
+  /// Finds the gaps that stand outside code and maths.
+  init(_ source: String, delimiters: Delimiters) {
+    self.init(source: source)
+    let scanner = GapScanner(source, delimiters: delimiters)
+    var position = 0
+    while var gap = scanner.candidate(from: position) {
+      guard scanner.isPlausible(gap) else {
+        position = gap.bytes.lowerBound + delimiters.opener.utf8.count
+        continue
+      }
+      let isComplete = delimiters != .braces || gap.text.includes("::")
+      if delimiters == .highlight { gap.number = gaps.count }
+      scanner.readDetails(of: &gap)
+      if isComplete { gaps.append(gap) }
+      position = gap.bytes.upperBound
+    }
+  }
+}
+
+/// Looks for one kind of delimiter in a note whose code and maths are masked.
+private struct GapScanner {
+  typealias Gap = MarkdownCloze.Gap
+
+  private let source: String
+  private let delimiters: MarkdownCloze.Delimiters
+  private let masked: String
+  private let maskedBytes: [UInt8]
+
+  init(_ source: String, delimiters: MarkdownCloze.Delimiters) {
+    self.source = source
+    self.delimiters = delimiters
+    masked = MarkdownSpans.masked(source)
+    maskedBytes = Array(masked.utf8)
+  }
+
+  /// What stands between the next opener and its closer.
+  func candidate(from position: Int) -> Gap? {
+    let opener = delimiters.opener
+    let width = opener.utf8.count
+    guard var start = masked.offset(of: opener, from: position),
+      let close = masked.offset(of: delimiters.closer, from: start + width)
+    else { return nil }
+    // Of several openers before one closer, the last is the one that it closes.
+    if let inner = masked.offset(of: opener, from: start + width), inner < close {
+      start = (inner..<close).last { maskedBytes[$0...].starts(with: opener.utf8) } ?? inner
+    }
+    let text = source.slice(min(close, start + width)..<close)
+    return Gap(bytes: start..<close + delimiters.closer.utf8.count, text: text, number: 0)
+  }
+
+  /// `a == b` is a comparison, and `snake_case_name` is a name.
+  func isPlausible(_ gap: Gap) -> Bool {
+    guard !gap.text.isEmpty, gap.text == gap.text.trimmed else { return false }
+    guard delimiters == .underscores else { return true }
+    return !isLetter(at: gap.bytes.lowerBound - 1) && !isLetter(at: gap.bytes.upperBound)
+  }
+
+  /// Takes the number and the hint out of a gap's text, or the hint from after it.
+  func readDetails(of gap: inout Gap) {
+    if delimiters == .braces, let (number, rest) = gap.text.cut(at: "::") {
+      let hinted = rest.cut(at: "::")
+      gap.number = Int(number) ?? 0
+      gap.text = hinted?.before ?? rest
+      gap.hint = hinted?.after
+    } else if delimiters == .highlight, gap.text.includes(";;") {
+      let parts = gap.text.pieces(";;").drop { Int($0) != nil }
+      gap.text = parts.first ?? gap.text
+      gap.hint = parts.dropFirst().first
+    } else if let hint = footnote(at: gap.bytes.upperBound) {
+      gap.hint = source.slice(hint)
+      gap.bytes = gap.bytes.lowerBound..<hint.upperBound + 1
+    }
+  }
+
+  /// Where the text of a `^[footnote]` is.
+  private func footnote(at start: Int) -> Range<Int>? {
+    let rest = maskedBytes[start...].prefix(200)
+    guard rest.starts(with: "^[".utf8), let end = rest.firstIndex(of: UInt8(ascii: "]")) else { return nil }
+    return start + 2..<end
+  }
+
+  private func isLetter(at index: Int) -> Bool {
+    guard let byte = maskedBytes[safe: index] else { return false }
+    let scalar = Unicode.Scalar(byte)
+    return scalar.isASCII && scalar.properties.isAlphabetic
+  }
+}

@@ -1,0 +1,35 @@
+import UnicodeText
+
+extension MarkdownDeck {
+  /// Whether a file that is not called Markdown is Markdown all the same. `isTable` says that it is called a table.
+  static func recognizes(_ lines: [String], isTable: Bool) -> Bool {
+    let sample = lines.prefix(400).filter { !$0.trimmed.isEmpty }
+    if looksLikeHashcards(sample) || sample.contains(where: isTableRule) { return true }
+    // The other signs are weaker, and give way to any sign of a table.
+    let isMostlyTabbed = sample.count { $0.includes("\t") } * 2 > sample.count
+    guard !isTable, !isMostlyTabbed, !AnkiHeader(lines).isAnki else { return false }
+    return looksLikeHascard(sample) || looksLikeObsidian(sample)
+  }
+
+  /// Cards must outnumber the lines that start with another letter and a colon, as those of a list may.
+  private static func looksLikeHashcards(_ sample: [String]) -> Bool {
+    let markers = sample.compactMap(SideMarker.init(of:))
+    let pairs = zip(markers, markers.dropFirst()).count { front, back in front.partner == back }
+    let clozes = sample.count { $0.begins("C: ") && $0.includes("]") }
+    let otherLetters = sample.count { $0.utf8.dropFirst().first == UInt8(ascii: ":") && SideMarker(of: $0) == nil }
+    return pairs + clozes > otherLetters
+  }
+
+  private static func looksLikeHascard(_ sample: [String]) -> Bool {
+    guard sample.first?.begins("# ") == true else { return false }
+    return zip(sample, sample.dropFirst()).contains { line, next in line.trimmed == "---" && next.begins("# ") }
+  }
+
+  private static func looksLikeObsidian(_ sample: [String]) -> Bool {
+    if sample.contains(where: { $0.begins("#flashcards") || $0.trimmed == "?" }) { return true }
+    let inlineCards = sample.count { $0.includes("::") && !$0.includes("{{c") }
+    guard inlineCards * 2 > sample.count else { return false }
+    // Each row of a CSV file may start with a deck's name, such as `Spanish::Verbs`.
+    return !sample.allSatisfy { $0.cut(at: "::")?.after.includes(",") == true }
+  }
+}
