@@ -6,136 +6,95 @@ import UnicodeText
 enum JSONDeck {
   /// Nil if the text is not JSON.
   static func read(_ text: String, path: String, options: ReadingOptions) throws -> DeckReading? {
-    // A chat's answer is often saved with its code fence.
-    let text = text.begins("```") ? text.pieces("\n").map { $0.begins("```") ? "" : $0 }.joined(separator: "\n") : text
-    let opening = String(String.UnicodeScalarView(text.unicodeScalars.lazy.filter { !$0.isSpace }.prefix(3)))
-    let isDeclared = ["json", "jsonl", "ndjson"].contains(Path.suffix(of: path))
-    guard opening.begins("[") || opening.begins("{") || (isDeclared && opening.begins("/")) else { return nil }
+    let text = withoutCodeFence(text)
     var collector = CardCollector(format: "json", path: path)
-    let root: JSON
-    do {
-      root = try JSON(parsing: text, file: path)
-    } catch {
-      let lines = text.pieces("\n").enumerated().filter { !$1.trimmed.isEmpty }
-      let values = lines.map { line in
-        (try? JSON(parsing: line.element)).flatMap { $0.members.isEmpty && $0.elements.isEmpty ? nil : $0 }
-      }
-      guard values.first ?? nil != nil, values.count(where: { $0 != nil }) * 2 > values.count else {
-        if isDeclared || ["[{\"", "{\"", "[[\""].contains(where: opening.begins) { throw error }
-        return nil
-      }
-      root = .array(values.compactMap { $0 })
-      for (line, value) in zip(lines, values) where value == nil {
-        try collector.report("this line is not valid JSON; correct it", line: line.offset + 1)
-      }
-    }
-    var lines = LineFinder(text)
-    let lists = lists(in: root, levels: [])
-    for (levels, records) in lists {
-      let deck = lists.count > 1 ? DeckName.joining(levels.filter { !wrappers.contains($0.lowercased()) }) : ""
-      var table = Table(rows: [], deck: deck, hasTitles: false)
-      (table.names, table.rows) = try rows(of: records, lines: &lines, path: path)
+    guard let root = try parse(text, collector: &collector) else { return nil }
+    var lines = JSONLineFinder(text)
+    let lists = RecordList.all(in: root)
+    for list in lists {
+      let deck = lists.count > 1 ? list.deckName : ""
+      let table = try table(of: list.records, deck: deck, lines: &lines, path: path)
       try table.read(options: options, into: &collector)
     }
     return collector.reading
   }
 
-  private static let wrappers: Set<String> = [
-    "entries", "cards", "decks", "data", "items", "words", "notes", "flashcards", "terms",
-  ]
-
-  /// The lists of records in a value, each with the keys that lead to it.
-  private static func lists(in value: JSON, levels: [String]) -> [(levels: [String], records: [JSON])] {
-    func isRecord(_ value: JSON) -> Bool { !value.members.isEmpty || value.elements.count > 1 }
-    func holdsRecords(_ value: JSON) -> Bool { value.elements.contains(where: isRecord) || !value.members.isEmpty }
-    if case .array(let elements) = value {
-      // A list of decks, each with a name and its cards.
-      let decks = elements.filter { element in
-        !hasSides(element) && element.members.contains { $0.value.elements.contains(where: isRecord) }
-      }
-      guard decks.isEmpty else {
-        return decks.flatMap {
-          lists(
-            in: $0,
-            levels: levels + [($0["name"] ?? $0["title"])?.text ?? $0.members.lazy.compactMap(\.value.text).first ?? ""]
-          )
-        }
-      }
-      // One pair to an object: [{"perro": "dog"}, {"gato": "cat"}].
-      if elements.count > 1, elements.allSatisfy({ $0.members.count == 1 }), shareNoKeys(elements) {
-        return [(levels, elements.map { .array([.text($0.members[0].key), $0.members[0].value]) })]
-      }
-      return elements.contains(where: isRecord) ? [(levels, elements)] : []
-    }
-    let members = value.members
-    let nested = members.filter {
-      $0.value.elements.contains(where: isRecord) || $0.value.members.contains { holdsRecords($0.value) }
-    }
-    let named = members.filter { wrappers.contains($0.key.lowercased()) && holdsRecords($0.value) }
-    if !nested.isEmpty || !named.isEmpty {
-      return (named.isEmpty ? nested : named).flatMap { lists(in: $0.value, levels: levels + [$0.key]) }
-    }
-    if hasSides(value), members.count < 8 { return [(levels, [value])] }
-    if members.count > 1, members.allSatisfy({ !$0.value.members.isEmpty }), shareNoKeys(members.map(\.value)) {
-      return members.flatMap { lists(in: $0.value, levels: levels + [$0.key]) }
-    }
-    let records = members.map { key, value -> JSON in
-      guard !value.members.isEmpty else { return .array([.text(key), value]) }
-      let hasQuestion = value.members.contains { ColumnNames.meaning(of: $0.key)?.role == .question }
-      return hasQuestion || (Int(key) != nil && value.members.count > 1)
-        ? value : .object([("question", .text(key))] + value.members)
-    }
-    return records.isEmpty ? [] : [(levels, records)]
+  /// A chat's answer is often saved with its code fence. The fence's lines are left blank, to keep the others' numbers.
+  private static func withoutCodeFence(_ text: String) -> String {
+    guard text.begins("```") else { return text }
+    return text.pieces("\n").map { $0.begins("```") ? "" : $0 }.joined(separator: "\n")
   }
 
-  /// Whether an object names a question and an answer, and so is a card.
-  private static func hasSides(_ value: JSON) -> Bool {
-    Set(value.members.prefix(50).compactMap { ColumnNames.meaning(of: $0.key)?.role }).isSuperset(of: [
-      .question, .answer,
-    ])
-  }
-
-  private static func shareNoKeys(_ objects: [JSON]) -> Bool {
-    let keys = objects.flatMap(\.members).map(\.key)
-    return Set(keys).count == keys.count
-  }
-
-  /// A record's columns. A note's `fields` are columns of their own, and an answer may be the number of an option.
-  private static func members(of record: JSON) -> [(key: String, value: JSON)] {
-    let options = (record["options"] ?? record["choices"])?.elements ?? []
-    return record.members.flatMap { key, value -> [(key: String, value: JSON)] in
-      if key == "fields" { return value.members + zip(["front", "back"], value.elements).map { ($0, $1) } }
-      guard case .integer(let index) = value, ColumnNames.meaning(of: key)?.role == .answer else {
-        return [(key, value["text"] ?? value)]
-      }
-      return [(key, options[safe: index] ?? value)]
+  /// Nil if the text was not meant to be JSON: a list of words may start with a bracket too.
+  private static func parse(_ text: String, collector: inout CardCollector) throws -> JSON? {
+    let visible = text.unicodeScalars.lazy.filter { !$0.isSpace }
+    let opening = String(String.UnicodeScalarView(visible.prefix(3)))
+    let isDeclared = ["json", "jsonl", "ndjson"].contains(Path.suffix(of: collector.path))
+    let opensWithComment = isDeclared && opening.begins("/")
+    guard opening.begins("[") || opening.begins("{") || opensWithComment else { return nil }
+    do {
+      return try JSON(parsing: text, file: collector.path)
+    } catch {
+      if let records = try recordsByLine(in: text, collector: &collector) { return .array(records) }
+      if isDeclared || ["[{\"", "{\"", "[[\""].contains(where: opening.begins) { throw error }
+      return nil
     }
   }
 
-  private static func rows(of records: [JSON], lines: inout LineFinder, path: String) throws -> (
-    names: [String]?, rows: [TableRow]
-  ) {
-    var (names, columns): ([String], [String: Int]) = ([], [:])
+  /// Nil unless the first line is a record by itself, and most lines are. The others are reported.
+  private static func recordsByLine(in text: String, collector: inout CardCollector) throws -> [JSON]? {
+    var records: [JSON] = []
+    var faultyLines: [Int] = []
+    for (index, line) in text.pieces("\n").enumerated() where !line.trimmed.isEmpty {
+      if let value = try? JSON(parsing: line), !value.members.isEmpty || !value.elements.isEmpty {
+        records.append(value)
+      } else if records.isEmpty {
+        return nil
+      } else {
+        faultyLines.append(index + 1)
+      }
+    }
+    guard records.count > faultyLines.count else { return nil }
+    for line in faultyLines {
+      try collector.report("this line is not valid JSON; correct it", line: line)
+    }
+    return records
+  }
+
+  /// A row for each record, and a column for each key, whatever its case.
+  private static func table(
+    of records: [JSON], deck: String, lines: inout JSONLineFinder, path: String
+  ) throws -> Table {
+    var columns = Columns()
     var room = Limits.cells
     let rows = try records.map { record in
       var cells = record.elements.map(cell)
       for (key, value) in members(of: record) {
-        let folded = key.lowercased()
-        if columns[folded] == nil, names.count < Limits.columns {
-          columns[folded] = names.count
-          names.append(key)
-        }
-        guard let column = columns[folded] else { continue }
+        guard let column = columns.index(adding: key) else { continue }
         if column >= cells.count { cells += repeatElement("", count: column + 1 - cells.count) }
         cells[column] = cell(value)
       }
       room -= cells.count
       guard room >= 0 else { throw Failure("has more than \(counted(Limits.cells, "cell")); split it", file: path) }
-      return TableRow(
-        line: lines.line(of: (record.members.map(\.value) + record.elements).lazy.compactMap(\.text).first),
-        cells: cells)
+      return TableRow(line: lines.line(of: record.firstText), cells: cells)
     }
-    return (names.isEmpty ? nil : names, rows)
+    var table = Table(rows: rows, deck: deck, hasTitles: false)
+    if !columns.names.isEmpty { table.names = columns.names }
+    return table
+  }
+
+  /// A record's columns. A note's `fields` are columns of their own, and an answer may be the number of an option.
+  private static func members(of record: JSON) -> [JSON.Member] {
+    let options = (record["options"] ?? record["choices"])?.elements ?? []
+    return record.members.flatMap { key, value -> [JSON.Member] in
+      if key == "fields" {
+        return value.members + zip(["front", "back"], value.elements).map { ($0, $1) }
+      }
+      if case .integer(let index) = value, ColumnNames.meaning(of: key)?.role == .answer {
+        return [(key, options[safe: index] ?? value)]
+      }
+      return [(key, value["text"] ?? value)]
+    }
   }
 
   private static func cell(_ value: JSON) -> String {
@@ -148,31 +107,19 @@ enum JSONDeck {
     }
   }
 
-  /// Finds the lines of strings in the source, in order. The parser does not keep positions.
-  private struct LineFinder {
-    private let source: [UInt8]
-    private var (offset, line): (Int, Int) = (0, 1)
-    private var failures: Int = 0
+  /// The keys of a list's records, in the order that they first come.
+  private struct Columns {
+    private(set) var names: [String] = []
+    private var indices: [String: Int] = [:]
 
-    init(_ text: String) { source = Array(text.utf8) }
-
-    mutating func line(of text: String?) -> Int {
-      guard let text, failures < 20 else { return line }
-      let asWritten = JSON.text(text).encoded
-      let escaped = asWritten.utf16.map {
-        $0 < 0x80 ? String(UnicodeScalar(UInt8($0))) : "\\u" + String(0x10000 + Int($0), radix: 16).dropFirst()
-      }
-      let forms = [Array(asWritten.utf8), Array(escaped.joined().utf8)]
-      let found = (offset..<source.count).first { start in
-        source[start] == 0x22 && forms.contains { source[start...].starts(with: $0) }
-      }
-      guard let found else {
-        failures += 1
-        return line
-      }
-      line += source[offset..<found].count { $0 == 0x0A }
-      offset = found + 1
-      return line
+    /// Nil for a new key once there are too many.
+    mutating func index(adding key: String) -> Int? {
+      let folded = key.lowercased()
+      if let known = indices[folded] { return known }
+      guard names.count < Limits.columns else { return nil }
+      indices[folded] = names.count
+      names.append(key)
+      return names.count - 1
     }
   }
 }
