@@ -3,6 +3,7 @@ import UnicodeText
 
 /// Names for media that comes from several decks and must share one folder.
 package struct MediaNames {
+  /// By lower-cased name, since some file systems ignore case.
   private var sources: [String: String] = [:]
 
   package init() {}
@@ -13,6 +14,7 @@ package struct MediaNames {
     if let known = sources[name.lowercased()], known != source {
       name = "\(Path.stem(of: name))-\(Digest.hex(source).prefix(8)).\(Path.suffix(of: name))"
     }
-    return (name, sources.updateValue(source, forKey: name.lowercased()) == nil)
+    let isNew = sources.updateValue(source, forKey: name.lowercased()) == nil
+    return (name, isNew)
   }
 }
