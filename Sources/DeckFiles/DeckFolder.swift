@@ -16,15 +16,11 @@ package enum DeckFolder {
 
   /// The files that might be decks, in the order of their names, with numbers by value.
   package static func files(in folder: String) -> [String] {
+    // Links can lead in a circle.
     var visited: Set<String> = []
     func walk(_ folder: String, depth: Int) -> [String] {
       guard depth < Limits.nesting, visited.insert(Path.resolved(folder)).inserted else { return [] }
-      let isImport = NoteType.areKept(in: folder)
-      let names = Files.names(in: folder).filter { name in
-        !name.begins(".") && name != "node_modules"
-          && !(isImport && [NoteType.fileName, NoteFile.mediaFolder].contains(name))
-      }
-      return names.map { (naturalKey($0), $0) }.sorted { $0 < $1 }.flatMap { _, name -> [String] in
+      return sortedNames(in: folder).flatMap { name -> [String] in
         let path = "\(folder)/\(name)"
         let status = Files.status(of: path)
         if status.is_folder { return walk(path, depth: depth + 1) }
@@ -35,37 +31,37 @@ package enum DeckFolder {
   }
 
   static func mayHoldCards(_ name: String) -> Bool {
-    !otherSuffixes.contains(Path.suffix(of: name)) && !otherNames.contains(Path.stem(of: name).lowercased())
-      && !name.begins("~$") && !name.ends("~") && Media(name: name).kind != .sound && !SyncFileName.matches(name)
+    if otherSuffixes.contains(Path.suffix(of: name)) { return false }
+    if otherNames.contains(Path.stem(of: name).lowercased()) { return false }
+    let isLockOrBackup = name.begins("~$") || name.ends("~")
+    return !isLockOrBackup && Media(name: name).kind != .sound && !SyncFileName.matches(name)
   }
 
   /// A file of a folder as a deck, or nil if it holds no cards. Nobody pointed at this file, so it must be convincing.
   package static func read(member path: String, options: ReadingOptions) throws -> DeckReading? {
     let suffix = Path.suffix(of: path)
-    let result = Result { try DeckFile.read(path, options: options) }
-    guard let reading = try deckSuffixes.contains(suffix) ? result.get() : try? result.get() else { return nil }
-    if ["csv", "tsv", "xlsx"].contains(suffix) { return reading }
-    guard !reading.cards.isEmpty else { return nil }
-    if Path.stem(of: path).lowercased() == "readme", !["hashcards", "anki-notes"].contains(reading.format) {
+    let reading: DeckReading
+    do {
+      reading = try DeckFile.read(path, options: options)
+    } catch {
+      if deckSuffixes.contains(suffix) { throw error }
       return nil
     }
-    guard let separator = reading.separator, ["csv", "list"].contains(reading.format) else { return reading }
-    let sentences = reading.cards.count {
-      $0.challenge.question.text.words.count > 2 && $0.challenge.answer.text.words.count > 2
-    }
-    let isProse =
-      [",", ":", " "].contains(separator) && (reading.cards.count < 2 || sentences * 2 > reading.cards.count)
-    return isProse || reading.cards.count < 3 * reading.problems.count + reading.titleLines.count ? nil : reading
+    let isTable = ["csv", "tsv", "xlsx"].contains(suffix)
+    return isTable || isConvincing(reading, path: path) ? reading : nil
   }
 
   /// The levels of a file's deck name below its folder's.
   package static func levels(of path: String, in folder: String) -> [String] {
-    Path.components(of: Path.relative(path, to: folder) ?? "").dropLast() + [Path.stem(of: path)]
+    let relative = Path.relative(path, to: folder) ?? ""
+    return Path.components(of: relative).dropLast() + [Path.stem(of: path)]
   }
 
-  /// Sorts "unit 2" before "unit 10".
+  /// Sorts "unit 2" before "unit 10", by putting its length before each number.
   package static func naturalKey(_ name: String) -> String {
-    var (key, digits) = ("", "")
+    var key = ""
+    var digits = ""
+    // The NUL ends a number that ends the name.
     for scalar in name.caseFolded.unicodeScalars + ["\0"] {
       if scalar.isDigit {
         digits.unicodeScalars.append(scalar)
@@ -77,13 +73,32 @@ package enum DeckFolder {
     }
     return key
   }
-}
 
-/// The names of the files that sync writes, which may share a folder with decks.
-package enum SyncFileName {
-  package static func name(forHash hash: String) -> String { "\(hash).jsonl" }
+  /// Without what is hidden, and what an import keeps beside its notes.
+  private static func sortedNames(in folder: String) -> [String] {
+    var skipped = ["node_modules"]
+    if NoteType.areKept(in: folder) { skipped += [NoteType.fileName, NoteFile.mediaFolder] }
+    return Files.names(in: folder)
+      .filter { !$0.begins(".") && !skipped.contains($0) }
+      .map { (key: naturalKey($0), name: $0) }
+      .sorted { $0 < $1 }
+      .map(\.name)
+  }
 
-  package static func matches(_ name: String) -> Bool {
-    name.utf8.count == 38 && name.ends(".jsonl") && name.prefix(32).allSatisfy(\.isHexDigit)
+  private static func isConvincing(_ reading: DeckReading, path: String) -> Bool {
+    guard !reading.cards.isEmpty else { return false }
+    let isReadme = Path.stem(of: path).lowercased() == "readme"
+    if isReadme, !["hashcards", "anki-notes"].contains(reading.format) { return false }
+    guard let separator = reading.separator, ["csv", "list"].contains(reading.format) else { return true }
+    if [",", ":", " "].contains(separator), looksLikeProse(reading.cards) { return false }
+    return reading.cards.count >= 3 * reading.problems.count + reading.titleLines.count
+  }
+
+  /// Prose that is cut at its punctuation gives a lone card, or cards with several words on both sides.
+  private static func looksLikeProse(_ cards: [FlashCard]) -> Bool {
+    let sentences = cards.count { card in
+      card.challenge.question.text.words.count > 2 && card.challenge.answer.text.words.count > 2
+    }
+    return cards.count < 2 || sentences * 2 > cards.count
   }
 }

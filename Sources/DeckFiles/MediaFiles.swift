@@ -7,44 +7,66 @@ import UnicodeText
 package enum MediaFiles {
   /// More pixels a side than any card has cells.
   private static let thumbnailSide: Int = 320
+  /// Red, green, blue and alpha.
+  private static let channelCount: Int = 4
 
   /// The file's path, whether its name is composed, decomposed or percent-encoded. Nil if it is missing.
   package static func locate(_ media: Media) -> String? {
-    let isImported = NoteType.areKept(in: Path.folder(of: media.folder))
+    let parent = Path.folder(of: media.folder)
     var names = [media.name, percentDecoded(media.name)].flatMap { [$0, $0.nfc, $0.nfd] }
-    // A package's cards reach only the package's own media.
-    if isImported { names = names.map(storedName) }
+    var folders = [media.folder]
+    if NoteType.areKept(in: parent) {
+      // A package's cards reach only the package's own media.
+      names = names.map(storedName)
+    } else {
+      folders += [parent, media.folder + "/attachments"]
+    }
     let paths = names.flatMap { name -> [String] in
       if name.begins("/") { return [name] }
-      let parents = isImported ? [] : [Path.folder(of: media.folder), media.folder + "/attachments"]
-      return ([media.folder] + parents).map { "\($0)/\(name.after("@/") ?? name)" }
+      let relative = name.after("@/") ?? name
+      return folders.map { "\($0)/\(relative)" }
     }
     return paths.first { Files.status(of: $0).is_regular }
   }
 
   /// The name under which an import keeps a file. One that has to be changed gets a digest, so that it stays unique.
   static func storedName(_ name: String) -> String {
-    let safe = Path.safeName(name)
-    return safe.utf8.elementsEqual(name.utf8)
-      ? name : "\(Digest.hex(name).prefix(8)).\(Path.suffix(of: Path.safeName(String(name.suffix(20)))))"
+    if Path.safeName(name).utf8.elementsEqual(name.utf8) { return name }
+    let ending = Path.safeName(String(name.suffix(20)))
+    return "\(Digest.hex(name).prefix(8)).\(Path.suffix(of: ending))"
   }
 
   /// The picture, small, and on white where it is transparent. Nil for a format that stb_image does not read.
   package static func picture(at path: String) -> Picture? {
-    var (width, height, channels): (Int32, Int32, Int32) = (0, 0, 0)
-    guard stbi_info(path, &width, &height, &channels) == 1, Int(width) * Int(height) <= Limits.picturePixels,
-      let rgba = stbi_load(path, &width, &height, &channels, 4)
+    var width: Int32 = 0
+    var height: Int32 = 0
+    var channelsInFile: Int32 = 0
+    guard stbi_info(path, &width, &height, &channelsInFile) == 1,
+      Int(width) * Int(height) <= Limits.picturePixels,
+      let rgba = stbi_load(path, &width, &height, &channelsInFile, Int32(channelCount))
     else { return nil }
     defer { stbi_image_free(rgba) }
     guard width > 0, height > 0 else { return nil }
-    let step = (Int(max(width, height)) + thumbnailSide - 1) / thumbnailSide
-    let (columns, rows) = (max(1, Int(width) / step), max(1, Int(height) / step))
+    return thumbnail(of: rgba, width: Int(width), height: Int(height))
+  }
+
+  private static func thumbnail(of rgba: UnsafePointer<UInt8>, width: Int, height: Int) -> Picture {
+    let step = (max(width, height) + thumbnailSide - 1) / thumbnailSide
+    let columns = max(1, width / step)
+    let rows = max(1, height / step)
     let pixels = (0..<columns * rows).map { index -> UInt32 in
-      let pixel = rgba + 4 * (index / columns * step * Int(width) + index % columns * step)
-      let alpha = UInt32(pixel[3])
-      return (0..<3).reduce(0) { $0 << 8 | (UInt32(pixel[$1]) * alpha / 255 + 255 - alpha) }
+      let x = index % columns * step
+      let y = index / columns * step
+      return colorOnWhite(of: rgba + channelCount * (y * width + x))
     }
     return Picture(width: columns, height: rows, pixels: pixels)
+  }
+
+  /// As 0xRRGGBB.
+  private static func colorOnWhite(of pixel: UnsafePointer<UInt8>) -> UInt32 {
+    let alpha = UInt32(pixel[3])
+    func blended(_ channel: UInt8) -> UInt32 { UInt32(channel) * alpha / 255 + 255 - alpha }
+    return blended(pixel[0]) << 16 | blended(pixel[1]) << 8 | blended(pixel[2])
   }
 
   private static func percentDecoded(_ name: String) -> String {

@@ -13,14 +13,13 @@ struct AnkiHeader {
 
   init(_ lines: [String]) {
     for (index, raw) in lines.prefix(50).enumerated() {
-      let line = raw.begins("\"#") || raw.begins("\"sep=") ? raw.substituting("\"", "") : raw
+      let isQuoted = raw.begins("\"#") || raw.begins("\"sep=")
+      let line = isQuoted ? raw.substituting("\"", "") : raw
       if index == 0, let named = line.after("sep=")?.first {
-        (separator, lineCount) = (String(named), 1)
+        separator = String(named)
+        lineCount = 1
       } else if let (key, value) = line.after("#")?.cut(at: ":"), Self.keys.contains(key.lowercased()) {
-        // A spreadsheet pads the line to the table's width.
-        var kept = Substring(value)
-        while kept.utf8.count > 1, kept.last.map(",;\t ".contains) == true { kept.removeLast() }
-        values[key.lowercased()] = String(kept).trimmed.nonEmpty ?? String(kept)
+        values[key.lowercased()] = Self.withoutPadding(value)
         lineCount = index + 1
       } else if !line.begins("# "), !line.trimmed.isEmpty {
         break
@@ -38,11 +37,21 @@ struct AnkiHeader {
   var describesNotes: Bool { values["notetype"] != nil || Self.columnKeys.contains { column($0) != nil } }
 
   var columnNames: [String]? {
-    values["columns"].map {
-      $0.pieces(separator.map { Separator($0).text }?.nonEmpty ?? ($0.includes("\t") ? "\t" : ","))
-    }
+    guard let names = values["columns"] else { return nil }
+    if let separator, let declared = Separator(separator).text.nonEmpty { return names.pieces(declared) }
+    return names.pieces(names.includes("\t") ? "\t" : ",")
   }
 
   /// The index of a special column.
-  func column(_ key: String) -> Int? { values["\(key) column"].flatMap { UInt16($0) }.map { Int($0) - 1 } }
+  func column(_ key: String) -> Int? {
+    guard let value = values["\(key) column"], let number = UInt16(value) else { return nil }
+    return Int(number) - 1
+  }
+
+  /// A spreadsheet pads the line to the table's width. The value may itself be a separator, so one is always kept.
+  private static func withoutPadding(_ value: String) -> String {
+    var kept = value
+    while kept.utf8.count > 1, let last = kept.last, ",;\t ".contains(last) { kept.removeLast() }
+    return kept.trimmed.nonEmpty ?? kept
+  }
 }

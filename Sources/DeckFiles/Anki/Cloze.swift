@@ -7,38 +7,36 @@ struct Cloze {
     case deletion(numbers: [Int], content: [Node], hint: String?)
   }
 
+  /// A deletion whose end has not come yet, and the nodes that stand before it.
+  private typealias OpenDeletion = (numbers: [Int], preceding: [Node])
+
+  private static let opener: String = "{{c"
+  private static let closer: String = "}}"
+
   private var nodes: [Node] = []
   private(set) var numbers: Set<Int> = []
 
-  static func occurs(in field: String) -> Bool { field.includes("{{c") && (try? Cloze(field))?.numbers.isEmpty != true }
+  /// A field that is over a limit counts, so that its fault is reported.
+  static func occurs(in field: String) -> Bool {
+    guard field.includes(opener) else { return false }
+    guard let cloze = try? Cloze(field) else { return true }
+    return !cloze.numbers.isEmpty
+  }
 
   init(_ field: String) throws {
-    var open: [(numbers: [Int], outer: [Node])] = []
-    for (index, piece) in field.pieces("{{c").enumerated() {
-      var text = index == 0 ? piece : "{{c" + piece
-      if index > 0, let (list, rest) = piece.cut(at: "::") {
-        let numbers = list.pieces(",").compactMap { UInt16($0).map(Int.init) }
-        if numbers.count == list.pieces(",").count {
-          guard open.count < Limits.nesting else { throw CardFault.tooDeep }
-          open.append((numbers, exchange(&nodes, with: [])))
-          text = rest
-        }
+    var open: [OpenDeletion] = []
+    let pieces = field.pieces(Self.opener)
+    read(pieces[0], closing: &open)
+    for piece in pieces.dropFirst() {
+      guard let (list, text) = piece.cut(at: "::"), let numbers = Self.numbers(in: list) else {
+        read(Self.opener + piece, closing: &open)
+        continue
       }
-      let parts = text.pieces("}}")
-      for (position, part) in parts.enumerated() {
-        guard position < parts.count - 1, let (numbers, outer) = open.popLast() else {
-          nodes.append(.text(position < parts.count - 1 ? part + "}}" : part))
-          continue
-        }
-        let split = part.cut(at: "::")
-        let deletion = Node.deletion(
-          numbers: numbers, content: nodes + [.text(split?.before ?? part)], hint: split?.after)
-        nodes = outer
-        nodes.append(deletion)
-        self.numbers.formUnion(numbers)
-      }
+      guard open.count < Limits.nesting else { throw CardFault.tooDeep }
+      open.append((numbers, preceding: exchange(&nodes, with: [])))
+      read(text, closing: &open)
     }
-    nodes = open.flatMap(\.outer) + nodes
+    nodes = open.flatMap(\.preceding) + nodes
     guard numbers.count <= Limits.clozesInNote else { throw CardFault.tooManyClozes }
   }
 
@@ -50,22 +48,50 @@ struct Cloze {
   /// Only what the card asks for.
   func asked(_ number: Int) -> [String] { Self.asked(number, in: nodes) }
 
-  private static func html(_ nodes: [Node], asking number: Int, isAnswer: Bool) -> String {
-    nodes.map { node in
-      switch node {
-      case .text(let text): return text
-      case .deletion(let numbers, let content, let hint):
-        guard numbers.contains(number) else { return html(content, asking: number, isAnswer: isAnswer) }
-        return
-          "<span class=cloze>\(isAnswer ? html(content, asking: number, isAnswer: true) : "[\(hint ?? "...")]")</span>"
+  /// Nil unless the list is all numbers, such as `1,2`.
+  private static func numbers(in list: String) -> [Int]? {
+    let items = list.pieces(",")
+    let numbers = items.compactMap { UInt16($0).map(Int.init) }
+    return numbers.count == items.count ? numbers : nil
+  }
+
+  /// Reads text in which no deletion opens. Each closer ends the innermost one, or is text if none is open.
+  private mutating func read(_ text: String, closing open: inout [OpenDeletion]) {
+    let parts = text.pieces(Self.closer)
+    for part in parts.dropLast() {
+      guard let deletion = open.popLast() else {
+        nodes.append(.text(part + Self.closer))
+        continue
       }
-    }.joined()
+      let hinted = part.cut(at: "::")
+      let content = nodes + [.text(hinted?.before ?? part)]
+      nodes = deletion.preceding
+      nodes.append(.deletion(numbers: deletion.numbers, content: content, hint: hinted?.after))
+      numbers.formUnion(deletion.numbers)
+    }
+    nodes.append(.text(parts[parts.count - 1]))
+  }
+
+  private static func html(_ nodes: [Node], asking number: Int?, isAnswer: Bool) -> String {
+    nodes.map { html($0, asking: number, isAnswer: isAnswer) }.joined()
+  }
+
+  private static func html(_ node: Node, asking number: Int?, isAnswer: Bool) -> String {
+    switch node {
+    case .text(let text):
+      return text
+    case .deletion(let numbers, let content, let hint):
+      guard let number, numbers.contains(number) else { return html(content, asking: number, isAnswer: isAnswer) }
+      let shown = isAnswer ? html(content, asking: number, isAnswer: true) : "[\(hint ?? "...")]"
+      return "<span class=cloze>\(shown)</span>"
+    }
   }
 
   private static func asked(_ number: Int, in nodes: [Node]) -> [String] {
     nodes.flatMap { node -> [String] in
       guard case .deletion(let numbers, let content, _) = node else { return [] }
-      return numbers.contains(number) ? [html(content, asking: -1, isAnswer: true)] : asked(number, in: content)
+      guard numbers.contains(number) else { return asked(number, in: content) }
+      return [html(content, asking: nil, isAnswer: true)]
     }
   }
 }
