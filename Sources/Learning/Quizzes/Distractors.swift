@@ -7,43 +7,63 @@ struct Distractors {
   private struct Shape {
     let script: Script?
     let length: Double
+    let isVerb: Bool
+    /// Lesser signs, which all weigh the same.
     let traits: [Bool]
 
     init(_ text: String) {
       script = text.script
       length = log(Double(text.unicodeScalars.count + 1))
+      isVerb = text.begins("to ")
       traits = [
-        text.begins("to "), text.first?.isUppercase == true, text.ends("?"), text.includes("("), text.includes(" "),
+        text.first?.isUppercase == true,
         text.first?.isNumber == true,
+        text.ends("?"),
+        text.includes("("),
+        text.includes(" "),
       ]
     }
 
     func distance(to other: Shape) -> Double {
-      let unlike = zip(traits, other.traits).enumerated().filter { $1.0 != $1.1 }.map { $0.offset == 0 ? 2 : 0.5 }
-      return (script == other.script ? 0 : 10) + abs(length - other.length) * 1.5 + unlike.reduce(0, +)
+      let byScript: Double = script == other.script ? 0 : 10
+      let byLength = abs(length - other.length) * 1.5
+      let byVerb: Double = isVerb == other.isVerb ? 0 : 2
+      let byTraits = Double(zip(traits, other.traits).count { $0 != $1 }) * 0.5
+      return byScript + byLength + (byVerb + byTraits)
     }
   }
 
-  private let candidates: [(text: String, tags: [String], shape: Shape)]
+  /// Another card's answer.
+  private struct Candidate {
+    let text: String
+    let tags: [String]
+    let shape: Shape
+  }
+
+  private static let count: Int = 3
+  /// How much nearer an answer seems if its card has the same tags.
+  private static let relatedBonus: Double = 0.75
+
+  private let candidates: [Candidate]
 
   init(pool: [FlashCard]) {
     candidates = pool.compactMap { card in
-      card.challenge.choiceText.map { ($0, card.tags, Shape($0)) }
+      guard let text = card.challenge.choiceText else { return nil }
+      return Candidate(text: text, tags: card.tags, shape: Shape(text))
     }
   }
 
   /// Up to three wrong choices. `alternatives` are the other cards that ask the same question.
   func pick(for card: FlashCard, alternatives: [Challenge], using random: inout SeededRandom) -> [String] {
     let own = card.challenge.extras.wrongChoices
-    guard own.isEmpty else { return Array(Set(own).sorted().shuffled(using: &random).prefix(3)) }
-    let shape = Shape(card.challenge.choiceText ?? "")
-    var taken = Set(([card.challenge] + alternatives).compactMap(\.choiceText).flatMap(Meanings.keys))
-    let ranked = candidates.map { candidate in
-      let isRelated = !card.tags.isEmpty && candidate.tags == card.tags
-      return (candidate.text, candidate.shape.distance(to: shape) + random.fraction() - (isRelated ? 0.75 : 0))
+    if !own.isEmpty {
+      let shuffled = Set(own).sorted().shuffled(using: &random)
+      return Array(shuffled.prefix(Self.count))
     }
+    let rightAnswers = ([card.challenge] + alternatives).compactMap(\.choiceText)
+    var taken = Set(rightAnswers.flatMap(Meanings.keys))
     var chosen: [String] = []
-    for (text, _) in ranked.sorted(by: { $0.1 < $1.1 }) where chosen.count < 3 {
+    for text in ranked(for: card, using: &random) where chosen.count < Self.count {
       let keys = Meanings.keys(of: text)
       guard keys.isDisjoint(with: taken) else { continue }
       taken.formUnion(keys)
@@ -51,14 +71,15 @@ struct Distractors {
     }
     return chosen
   }
-}
 
-extension Challenge {
-  /// The answer on one line, to be chosen among others; nil if it is only a picture or a sound.
-  package var choiceText: String? { expected.text.collapsed.nonEmpty }
-
-  /// What two cards share if they ask the same.
-  package var questionKey: String {
-    question.plain.collapsed.caseFolded + extras.questionMedia.map(\.name).joined()
+  /// The candidates, those most like the card's answer first, with some chance so that a card's choices vary.
+  private func ranked(for card: FlashCard, using random: inout SeededRandom) -> [String] {
+    let shape = Shape(card.challenge.choiceText ?? "")
+    let scored = candidates.map { candidate in
+      let isRelated = !card.tags.isEmpty && candidate.tags == card.tags
+      let bonus = isRelated ? Self.relatedBonus : 0
+      return (text: candidate.text, distance: candidate.shape.distance(to: shape) + random.fraction() - bonus)
+    }
+    return scored.sorted { $0.distance < $1.distance }.map(\.text)
   }
 }

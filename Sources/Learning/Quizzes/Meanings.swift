@@ -10,6 +10,7 @@ enum Meanings {
   /// Words after which a comma goes on with the same sentence.
   private static let openers: Set<String> = ["yes", "no", "well", "oh", "excuse me", "please"]
   private static let brackets: [Character: Character] = ["(": ")", "[": "]", "{": "}", "【": "】"]
+  private static let unmarkedPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
 
   /// The whole answer, and each meaning in it, with and without notes in brackets. All are case-folded.
   static func forms(of answer: String) -> [String] {
@@ -27,24 +28,8 @@ enum Meanings {
   /// The text with only what a teacher would mark: no spacing, and no punctuation unless it belongs to a number.
   static func key(_ text: String) -> String {
     let characters = Array(text.hiragana)
-    let closers: String = "?;。、¿¡\"“”「」・~〜؟،।"
-    let kept = characters.indices.filter { index in
-      let followsDigit = characters[safe: index - 1]?.isNumber == true
-      let leadsDigit = characters[safe: index + 1]?.isNumber == true
-      switch characters[index] {
-      case ".", ":": return leadsDigit
-      case ",": return followsDigit && leadsDigit && characters[(index + 1)...].prefix(while: \.isNumber).count != 3
-      case "!": return (followsDigit && characters.count <= 4) || characters[safe: index + 1] == "="
-      case "-", "−", "–":
-        // A hyphen after or before a word is only spacing. Anywhere else it is a sign.
-        let followsWord = index >= 2 && characters[index - 2..<index].allSatisfy(\.isLetter)
-        let leadsWord = characters[(index + 1)...].prefix(2).count(where: \.isLetter) == 2
-        return !followsWord && !(leadsWord && (index == 0 || characters[index - 1].isLetter))
-      case " ": return followsDigit && leadsDigit && characters.contains("/")
-      default: return !characters[index].isWhitespace && !closers.contains(characters[index])
-      }
-    }
-    return String(kept.map { "−–".contains(characters[$0]) ? "-" : characters[$0] }).nonEmpty ?? text
+    let kept = characters.indices.filter { isMarked(at: $0, in: characters) }.map { characters[$0] }
+    return String(kept.map { "−–".contains($0) ? "-" : $0 }).nonEmpty ?? text
   }
 
   /// The meaning without a leading "to" or article, and that article if it is one that shows gender.
@@ -57,15 +42,12 @@ enum Meanings {
     return articles.contains(words[0]) ? (rest, words[0]) : (meaning, nil)
   }
 
+  /// The text without what stands in brackets, unless they are left open or belong to a sum.
   static func withoutNotes(_ text: String) -> String {
-    var (kept, closers): (String, [Character]) = ("", [])
+    var kept = ""
+    var closers: [Character] = []
     for (index, character) in zip(text.indices, text) {
-      // The brackets of log(2), Ca(OH)2 and iron (II) are no note, but those of eye(s) are.
-      let inside = text[index...].dropFirst().prefix(12).prefix { $0 != ")" }
-      let isAttached =
-        kept.last.map { $0.isASCII && ($0.isLetter || $0.isNumber) } == true && !["s", "es"].contains(inside)
-      let isNumeral = inside.allSatisfy { $0.isNumber || "ivx".contains($0) }
-      if let closer = brackets[character], !(isAttached || isNumeral) || !closers.isEmpty {
+      if let closer = brackets[character], !closers.isEmpty || opensNote(text[index...], after: kept.last) {
         closers.append(closer)
       } else if character == closers.last {
         closers.removeLast()
@@ -73,29 +55,83 @@ enum Meanings {
         kept.append(character)
       }
     }
-    // Nor are those of a sum.
-    return closers.isEmpty && !kept.contains(where: "+=*^".contains) ? kept : text
+    let isSum = kept.contains(where: "+=*^".contains)
+    return closers.isEmpty && !isSum ? kept : text
   }
 
+  /// The parts of an answer, and the pieces of each part that is a list itself.
   static func listed(in text: String) -> [String] {
     split(text, at: ";\n|、·").flatMap { part -> [String] in
       let pieces = split(part, at: ",/")
-      let endsSentence: (String) -> Bool = { $0.last.map(".?!".contains) == true }
-      let isSentence =
-        openers.contains(pieces.first ?? "") || pieces.contains { $0.words.count > 4 }
-        || (endsSentence(part) && !pieces.allSatisfy(endsSentence))
-      let isUnit = part.includes("/") && pieces.contains { $0.count < 2 && $0.isASCII }
-      let isFigure = pieces.contains { $0.contains(where: \.isNumber) && ($0.includes(" ") || $0.includes("=")) }
-      return isSentence || isUnit || isFigure ? [part] : [part] + pieces
+      return isList(part, of: pieces) ? [part] + pieces : [part]
     }
+  }
+
+  private static func isMarked(at index: Int, in characters: [Character]) -> Bool {
+    let next = characters[safe: index + 1]
+    let followsDigit = characters[safe: index - 1]?.isNumber == true
+    let leadsDigit = next?.isNumber == true
+    switch characters[index] {
+    case ".", ":":
+      return leadsDigit
+    case ",":
+      // Before three digits it only groups thousands.
+      return followsDigit && leadsDigit && characters[(index + 1)...].prefix(while: \.isNumber).count != 3
+    case "!":
+      let isFactorial = followsDigit && characters.count <= 4
+      return isFactorial || next == "="
+    case "-", "−", "–":
+      return isSign(at: index, in: characters)
+    case " ":
+      // 1 1/2 is not 11/2.
+      return followsDigit && leadsDigit && characters.contains("/")
+    case let character:
+      return !character.isWhitespace && !unmarkedPunctuation.contains(character)
+    }
+  }
+
+  /// A hyphen after or before a word is only spacing. Anywhere else it is a sign.
+  private static func isSign(at index: Int, in characters: [Character]) -> Bool {
+    let followsWord = index >= 2 && characters[index - 2..<index].allSatisfy(\.isLetter)
+    let leadsWord = characters[(index + 1)...].prefix(2).count(where: \.isLetter) == 2
+    let isFirstOrAfterLetter = index == 0 || characters[index - 1].isLetter
+    let isSpacing = followsWord || (leadsWord && isFirstOrAfterLetter)
+    return !isSpacing
+  }
+
+  /// The brackets of log(2), Ca(OH)2 and iron (II) are no note, but those of eye(s) are.
+  private static func opensNote(_ bracketed: Substring, after previous: Character?) -> Bool {
+    let inside = bracketed.dropFirst().prefix(12).prefix { $0 != ")" }
+    let isNumeral = inside.allSatisfy { $0.isNumber || "ivx".contains($0) }
+    if isNumeral { return false }
+    guard let previous, previous.isASCII, previous.isLetter || previous.isNumber else { return true }
+    return inside == "s" || inside == "es"
+  }
+
+  /// Commas and slashes also stand in sentences, in units such as m/s, and in figures.
+  private static func isList(_ text: String, of pieces: [String]) -> Bool {
+    let isUnit = text.includes("/") && pieces.contains { $0.count < 2 && $0.isASCII }
+    let isFigure = pieces.contains { $0.contains(where: \.isNumber) && ($0.includes(" ") || $0.includes("=")) }
+    return !isUnit && !isFigure && !isSentence(text, of: pieces)
+  }
+
+  private static func isSentence(_ text: String, of pieces: [String]) -> Bool {
+    func hasStop(_ text: String) -> Bool { text.last.map(".?!".contains) == true }
+    if openers.contains(pieces.first ?? "") || pieces.contains(where: { $0.words.count > 4 }) { return true }
+    return hasStop(text) && !pieces.allSatisfy(hasStop)
   }
 
   /// Splits outside brackets and numbers.
   private static func split(_ text: String, at separators: String) -> [String] {
     let characters = Array(text)
-    var (pieces, depth): ([String], Int) = ([""], 0)
+    var pieces = [""]
+    var depth = 0
     for (index, character) in characters.enumerated() {
-      if brackets[character] != nil { depth += 1 } else if depth > 0, brackets.values.contains(character) { depth -= 1 }
+      if brackets[character] != nil {
+        depth += 1
+      } else if depth > 0, brackets.values.contains(character) {
+        depth -= 1
+      }
       let isInNumber = characters[safe: index - 1]?.isNumber == true && characters[safe: index + 1]?.isNumber == true
       if depth == 0, !isInNumber, separators.contains(character) {
         pieces.append("")

@@ -1,9 +1,11 @@
 import Platform
 
+/// How a quiz takes its answers.
 package enum QuizMode: String, CaseIterable, Sendable { case choice, typed, match }
 
 /// A run of questions from one deck, favouring weak cards. It knows the score, and never touches the schedule.
 package struct Quiz {
+  /// A card as it is asked in a quiz.
   package struct Question {
     package let card: FlashCard
     /// The other cards that ask the same, whose answers are right too.
@@ -26,11 +28,8 @@ package struct Quiz {
     sameQuestions: ([FlashCard]) throws -> [FlashCard]
   ) rethrows {
     var random = random
-    // A weighted draw without replacement: each card's wait is exponential, and shorter the weaker the card.
-    let waits = pool.filter { $0.challenge.choiceText != nil }.map {
-      (card: $0, wait: -log(1 - random.fraction()) / exp(4 * weakness($0)))
-    }
-    let chosen = waits.sorted { $0.wait < $1.wait }.prefix(length).map(\.card).shuffled(using: &random)
+    let askable = pool.filter { $0.challenge.choiceText != nil }
+    let chosen = Self.draw(length, from: askable, weakness: weakness, using: &random)
     let twins = Dictionary(grouping: try sameQuestions(chosen), by: \.challenge.questionKey)
     questions = chosen.map { card in
       let others = twins[card.challenge.questionKey, default: []].filter { $0.id != card.id }
@@ -60,43 +59,16 @@ package struct Quiz {
   }
 
   package mutating func finish(_ card: FlashCard, isRight: Bool) { results.append((card, isRight)) }
-}
 
-/// Questions on one side and their answers, shuffled, on the other.
-package struct MatchBoard {
-  package let questions: [Quiz.Question]
-  package let answers: [String]
-  package private(set) var matchedQuestions: Set<Int> = []
-  package private(set) var matchedAnswers: Set<Int> = []
-  /// The questions that were paired wrongly at least once.
-  package private(set) var fumbled: Set<Int> = []
-
-  init(_ questions: [Quiz.Question], using random: inout SeededRandom) {
-    self.questions = questions
-    answers = questions.compactMap(\.card.challenge.choiceText).shuffled(using: &random)
-  }
-
-  /// Tries a pair. An answer that shares a meaning, or that belongs to a card with the same question, is right.
-  package mutating func pair(question: Int, answer: Int) -> Bool {
-    guard !matchedQuestions.contains(question), !matchedAnswers.contains(answer) else { return false }
-    let valid = [questions[question].card.challenge] + questions[question].alternatives
-    let meanings = Meanings.keys(of: answers[answer])
-    guard valid.contains(where: { !meanings.isDisjoint(with: Meanings.keys(of: $0.choiceText ?? "")) }) else {
-      fumbled.insert(question)
-      return false
+  /// A weighted draw without replacement: each card's wait is exponential, and shorter the weaker the card.
+  private static func draw(
+    _ count: Int, from cards: [FlashCard], weakness: (FlashCard) -> Double, using random: inout SeededRandom
+  ) -> [FlashCard] {
+    let waits = cards.map { card in
+      let rate = exp(4 * weakness(card))
+      return (card: card, wait: -log(1 - random.fraction()) / rate)
     }
-    matchedQuestions.insert(question)
-    matchedAnswers.insert(answer)
-    return true
-  }
-
-  /// Whether no pair is left to make. Tiles can be left over, if an answer that suited two questions went to the other.
-  package var isFinished: Bool {
-    questions.indices.allSatisfy { question in
-      answers.indices.allSatisfy { answer in
-        var trial = self
-        return !trial.pair(question: question, answer: answer)
-      }
-    }
+    let soonest = waits.sorted { $0.wait < $1.wait }.prefix(count)
+    return soonest.map(\.card).shuffled(using: &random)
   }
 }

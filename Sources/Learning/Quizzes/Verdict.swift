@@ -1,0 +1,82 @@
+import UnicodeText
+
+/// How good a typed answer is, from worst to best.
+package enum Verdict: Comparable, Sendable { case notQuite, almost, correct }
+
+extension Verdict {
+  /// In a word with fewer letters, one slip is too likely to make another word.
+  private static let shortestWithSlip: Int = 5
+
+  /// The verdict on typed text against one form of the answer. Both are case-folded.
+  static func on(_ typed: String, against form: String) -> Verdict {
+    if form.isKana { return onKana(typed, against: form) }
+    // Pinyin may have its tones as numbers on one side and as marks on the other.
+    if Pinyin.hasToneMarks(form) { return onPhrase(Pinyin.marked(typed), against: form) }
+    if Pinyin.hasToneMarks(typed) { return onPhrase(typed, against: Pinyin.marked(form)) }
+    return onPhrase(typed, against: form)
+  }
+
+  /// An article may be left out, but the wrong one is a mistake.
+  private static func onPhrase(_ typed: String, against form: String) -> Verdict {
+    let given = Meanings.withoutLead(typed)
+    let wanted = Meanings.withoutLead(form)
+    let withoutLeads = onWords(given.rest, against: wanted.rest)
+    if let givenArticle = given.article, let wantedArticle = wanted.article, givenArticle != wantedArticle {
+      return min(withoutLeads, .almost)
+    }
+    // What looks like a lead may be part of the word, as in "a part" for "apart".
+    return onWords(typed, against: form) == .correct ? .correct : withoutLeads
+  }
+
+  private static func onWords(_ typed: String, against form: String) -> Verdict {
+    let given = Meanings.key(typed)
+    let wanted = Meanings.key(form)
+    if given == wanted { return .correct }
+    // A wrong digit, sign or numeral is never a slip.
+    guard symbols(in: given) == symbols(in: wanted), romanNumerals(in: typed) == romanNumerals(in: form) else {
+      return .notQuite
+    }
+    let plainGiven = given.withoutAccents.filter { $0 != "'" }
+    let plainWanted = wanted.withoutAccents.filter { $0 != "'" }
+    if plainGiven == plainWanted {
+      // The vowel marks of Hebrew and Arabic are seldom written.
+      let onlyOmitsVowels = [.hebrew, .arabic].contains(form.script) && given == given.withoutAccents
+      return onlyOmitsVowels ? .correct : .almost
+    }
+    // One kanji, or one sound mark, makes another word.
+    guard form.script?.isJapanese != true else { return .notQuite }
+    guard plainWanted.count(where: \.isLetter) >= shortestWithSlip else { return .notQuite }
+    return editDistance(Array(plainGiven), Array(plainWanted), limit: 1) == nil ? .notQuite : .almost
+  }
+
+  private static func symbols(in key: String) -> String { key.filter { !$0.isLetter && $0 != "'" } }
+
+  /// Those that follow a word, as in "henry viii" and "iron (ii)".
+  private static func romanNumerals(in text: String) -> [String] {
+    let words = text.substituting("(", " ").substituting(")", " ").words
+    return words.dropFirst().filter { $0.allSatisfy("ivx".contains) }
+  }
+
+  private static func onKana(_ typed: String, against form: String) -> Verdict {
+    let key = Meanings.key(form)
+    let spelling = typed.filter { !".,!?。、".contains($0) }
+    if Meanings.key(typed) == key || Kana.spells(spelling, key) { return .correct }
+    let given = Array(Meanings.key(Kana.hiragana(fromRomaji: spelling)))
+    let wanted = Array(key)
+    guard wanted.count >= shortestWithSlip, editDistance(given, wanted, limit: 1) != nil else { return .notQuite }
+    let differing = wanted.difference(from: given).map { change in
+      switch change {
+      case .insert(_, let kana, _), .remove(_, let kana, _): kana
+      }
+    }
+    return makesAnotherWord(differing) ? .notQuite : .almost
+  }
+
+  /// Whether the kana that two spellings do not share change the voicing, the length or a number.
+  private static func makesAnotherWord(_ differing: [Character]) -> Bool {
+    let bases = Set(differing.compactMap { String($0).nfd.unicodeScalars.first })
+    let changesVoicing = bases.count == 1 && Set(differing).count == 2
+    let changesLength = differing.contains(where: "っー".contains) || differing.allSatisfy("あいうえお".contains)
+    return changesVoicing || changesLength || differing.contains(where: \.isNumber)
+  }
+}
