@@ -1,22 +1,18 @@
 import UnicodeText
 
-/// Wrong usage, which exits with 2.
-struct UsageError: Error, CustomStringConvertible {
-  let description: String
-
-  init(_ description: String) { self.description = description }
-}
-
 /// The one table of commands. Parsing, help, the manual and the completions all come from it.
 enum Command: String, CaseIterable {
-  case study, decks, due, cards, check, add, remove, reset, `import`, export, history, stats, optimize, sync, config,
-    help
+  case study, decks, due, cards, check
+  case add, remove, reset, `import`, export
+  case history, stats, optimize, sync, config, help
 
   /// What a shell should offer for the operands.
   enum Completion { case nothing, decksAndFiles, files, settings, commands }
 
+  /// What a command takes, and how it is explained.
   struct Definition {
     var operands: String = ""
+    /// Of operands.
     var count: ClosedRange<Int> = 0...0
     var completes: Completion = .nothing
     var options: [Option] = []
@@ -26,7 +22,8 @@ enum Command: String, CaseIterable {
 
   static func named(_ name: String) throws -> Command {
     guard let command = Command(rawValue: name) else {
-      throw UsageError("there is no command '\(name)'; \(suggestion(for: name) ?? "see `kuchi --help`")")
+      let advice = suggestion(for: name) ?? "see `kuchi --help`"
+      throw UsageError("there is no command '\(name)'; \(advice)")
     }
     return command
   }
@@ -35,14 +32,19 @@ enum Command: String, CaseIterable {
     closest(to: word, among: allCases.map(\.rawValue)).map { "did you mean `kuchi \($0)`?" }
   }
 
-  var usage: String { "kuchi \(self == .study ? "[study]" : rawValue) \(definition.operands)".trimmed }
+  var usage: String {
+    let name = self == .study ? "[study]" : rawValue
+    return "kuchi \(name) \(definition.operands)".trimmed
+  }
 
   var definition: Definition {
     let reading: [Option] = [.question, .answer, .reading, .separator, .header, .noHeader, .encoding]
     return switch self {
     case .study:
       Definition(
-        operands: "[DECK...]", count: 0 ... .max, completes: .decksAndFiles,
+        operands: "[DECK...]",
+        count: 0 ... .max,
+        completes: .decksAndFiles,
         options: [.cram, .tag, .search] + reading + [.traceRedraws],
         summary: "Study a file, a folder or a deck; by default the last one",
         examples: [
@@ -51,98 +53,105 @@ enum Command: String, CaseIterable {
         ])
     case .decks:
       Definition(
-        options: [.json, .names], summary: "List the decks with their counts", examples: ["kuchi decks --json"])
-    case .due: Definition(summary: "Print the number of cards due, for a prompt", examples: ["kuchi due"])
+        options: [.json, .names],
+        summary: "List the decks with their counts",
+        examples: ["kuchi decks --json"])
+    case .due:
+      Definition(
+        summary: "Print the number of cards due, for a prompt",
+        examples: ["kuchi due"])
     case .cards:
       Definition(
-        operands: "[DECK...]", count: 0 ... .max, completes: .decksAndFiles, options: [.tag, .search, .json] + reading,
-        summary: "List cards in file order", examples: ["kuchi cards --search water", "kuchi cards words.csv --json"])
+        operands: "[DECK...]",
+        count: 0 ... .max,
+        completes: .decksAndFiles,
+        options: [.tag, .search, .json] + reading,
+        summary: "List cards in file order",
+        examples: ["kuchi cards --search water", "kuchi cards words.csv --json"])
     case .check:
       Definition(
-        operands: "FILE", count: 1...1, completes: .decksAndFiles, options: [.json] + reading,
+        operands: "FILE",
+        count: 1...1,
+        completes: .decksAndFiles,
+        options: [.json] + reading,
         summary: "Show how a file is read, and its problems",
         examples: ["kuchi check words.csv", "kuchi check old.csv --encoding WINDOWS-1252"])
     case .add:
       Definition(
-        operands: "DECK QUESTION ANSWER", count: 3...3, completes: .decksAndFiles, options: [.pronunciation] + reading,
+        operands: "DECK QUESTION ANSWER",
+        count: 3...3,
+        completes: .decksAndFiles,
+        options: [.pronunciation] + reading,
         summary: "Append a card, creating the deck if needed",
         examples: ["kuchi add Travel 駅 station --pronunciation えき", "kuchi add Grammar -- -ing gerund"])
     case .remove:
       Definition(
-        operands: "DECK", count: 1...1, completes: .decksAndFiles,
-        summary: "Take a deck off the list, keeping its file and history", examples: ["kuchi remove Travel"])
+        operands: "DECK",
+        count: 1...1,
+        completes: .decksAndFiles,
+        summary: "Take a deck off the list, keeping its file and history",
+        examples: ["kuchi remove Travel"])
     case .reset:
       Definition(
-        operands: "DECK", count: 1...1, completes: .decksAndFiles, options: reading, summary: "Start a deck afresh",
+        operands: "DECK",
+        count: 1...1,
+        completes: .decksAndFiles,
+        options: reading,
+        summary: "Start a deck afresh",
         examples: ["kuchi reset Hiragana"])
     case .import:
       Definition(
-        operands: "FILE...", count: 1 ... .max, completes: .files, options: reading,
-        summary: "Copy decks, media and history into the library", examples: ["kuchi import collection.colpkg"])
+        operands: "FILE...",
+        count: 1 ... .max,
+        completes: .files,
+        options: reading,
+        summary: "Copy decks, media and history into the library",
+        examples: ["kuchi import collection.colpkg"])
     case .export:
       Definition(
-        operands: "[DECK...] --output FILE", count: 0 ... .max, completes: .decksAndFiles,
+        operands: "[DECK...] --output FILE",
+        count: 0 ... .max,
+        completes: .decksAndFiles,
         options: [.output, .tag, .search] + reading,
         summary: "Write cards as .apkg, .md, .csv or .tsv",
         examples: ["kuchi export --output everything.apkg", "kuchi export Travel --output travel.csv"])
     case .history:
       Definition(
-        options: [.json], summary: "List the reviews in force, oldest first", examples: ["kuchi history --json"])
+        options: [.json],
+        summary: "List the reviews in force, oldest first",
+        examples: ["kuchi history --json"])
     case .stats:
-      Definition(options: [.json], summary: "Print the streak, retention and forecast", examples: ["kuchi stats"])
+      Definition(
+        options: [.json],
+        summary: "Print the streak, retention and forecast",
+        examples: ["kuchi stats"])
     case .optimize:
-      Definition(options: [.json], summary: "Fit the scheduler to your history", examples: ["kuchi optimize"])
+      Definition(
+        options: [.json],
+        summary: "Fit the scheduler to your history",
+        examples: ["kuchi optimize"])
     case .sync:
       Definition(
-        operands: "[FOLDER]", count: 0...1, completes: .files, summary: "Exchange history through a shared folder",
+        operands: "[FOLDER]",
+        count: 0...1,
+        completes: .files,
+        summary: "Exchange history through a shared folder",
         examples: ["kuchi sync ~/Sync/kuchi", "kuchi config sync_folder ~/Sync/kuchi"])
     case .config:
       Definition(
-        operands: "[KEY [VALUE]]", count: 0...2, completes: .settings, options: [.deck],
+        operands: "[KEY [VALUE]]",
+        count: 0...2,
+        completes: .settings,
+        options: [.deck],
         summary: "List, read or set settings",
         examples: ["kuchi config round_size 30", "kuchi config --deck Hiragana new_per_day 10"])
     case .help:
       Definition(
-        operands: "[COMMAND]", count: 0...1, completes: .commands, summary: "Explain a command",
+        operands: "[COMMAND]",
+        count: 0...1,
+        completes: .commands,
+        summary: "Explain a command",
         examples: ["kuchi help export"])
     }
   }
-}
-
-enum Option: String, CaseIterable {
-  case cram, tag, search, json, names, output, pronunciation, deck, question, answer, reading, separator, header
-  case noHeader = "no-header"
-  case encoding
-  case traceRedraws = "trace-redraws"
-  case generate, help, version
-
-  static let everywhere: [Option] = [.help, .version, .generate]
-  static let letters: [String: Option] = ["-h": .help, "-V": .version, "-o": .output]
-
-  /// What it takes, if anything, and what it does.
-  var definition: (value: String?, summary: String) {
-    switch self {
-    case .cram: (nil, "Deal every card, weakest first, and leave the schedule alone")
-    case .tag: ("TAG", "Only cards with this tag")
-    case .search: ("TEXT", "Only cards that contain this text")
-    case .json: (nil, "Print JSON")
-    case .names: (nil, "Print only the names")
-    case .output: ("FILE", "The file to write; its extension picks the format")
-    case .pronunciation: ("TEXT", "How the question is said")
-    case .deck: ("DECK", "The settings of this deck only")
-    case .question: ("COLUMN", "The column of questions, by name or number")
-    case .answer: ("COLUMN", "The column of answers")
-    case .reading: ("COLUMN", "The column of pronunciations, or none")
-    case .separator: ("TEXT", "What divides the columns: itself, or tab, comma, dash and so on")
-    case .header: (nil, "The first row names the columns")
-    case .noHeader: (nil, "The first row is a card")
-    case .encoding: ("NAME", "The encoding of the file, as iconv names it")
-    case .traceRedraws: ("FILE", "Log what each frame redraws, and why")
-    case .generate: ("WHAT", "Print the manual or completions: man, bash, zsh or fish")
-    case .help: (nil, "Show help")
-    case .version: (nil, "Show the version")
-    }
-  }
-
-  var usage: String { "--\(rawValue) \(definition.value ?? "")".trimmed }
 }

@@ -1,39 +1,57 @@
 import Learning
 import UnicodeText
 
+/// What `--help` and `kuchi help` print.
 enum Help {
+  private typealias Row = (term: String, description: String)
+
   static let tagline: String = "flashcards that you swipe, in the terminal"
   static let examples: [(line: String, meaning: String)] = [
-    ("kuchi", "Carry on, or start with Japanese phrases"), ("kuchi words.csv", "Study a list that you already have"),
+    ("kuchi", "Carry on, or start with Japanese phrases"),
+    ("kuchi words.csv", "Study a list that you already have"),
     ("kuchi deck.apkg", "Move in from Anki, history and all"),
     ("kuchi exam.xlsx --cram", "Go through every card before an exam"),
   ]
 
+  /// The overview, if no command is given.
   static func text(for command: Command?) -> String {
-    guard let command else {
-      return [
-        "kuchi: \(tagline)", "Usage: kuchi [DECK...] [OPTION...]\n       kuchi COMMAND [ARGUMENT...]",
-        section("Examples", examples),
-        section("Commands", Command.allCases.map { ($0.rawValue, $0.definition.summary) }),
-        section(
-          "Options for studying",
-          (Command.study.definition.options + [.help, .version]).map { ($0.usage, $0.definition.summary) }),
-        "DECK is a file, a folder or a deck's name. `kuchi help COMMAND` says more, and\n? in the app lists its keys.",
-      ].joined(separator: "\n\n")
-    }
-    let definition = command.definition
-    var parts = ["Usage: \(command.usage)", definition.summary + "."]
-    if !definition.options.isEmpty {
-      parts.append(section("Options", definition.options.map { ($0.usage, $0.definition.summary) }))
-    }
-    if command == .config { parts.append(section("Settings", Setting.allCases.map { ($0.rawValue, $0.summary) })) }
-    return (parts + [section("Examples", definition.examples.map { ($0, "") })]).joined(separator: "\n\n")
+    let paragraphs = command.map(explanation) ?? overview
+    return paragraphs.joined(separator: "\n\n")
   }
 
-  private static func section(_ title: String, _ rows: [(String, String)]) -> String {
-    let width = rows.map(\.0.count).max() ?? 0
-    return "\(title):\n"
-      + rows.map { "  " + ($0 + String(repeating: " ", count: width + 2 - $0.count) + $1).trimmed }.joined(
-        separator: "\n")
+  private static var overview: [String] {
+    let studyOptions = Command.study.definition.options + [.help, .version]
+    return [
+      "kuchi: \(tagline)",
+      "Usage: kuchi [DECK...] [OPTION...]\n       kuchi COMMAND [ARGUMENT...]",
+      section("Examples", examples.map { ($0.line, $0.meaning) }),
+      section("Commands", Command.allCases.map { ($0.rawValue, $0.definition.summary) }),
+      section("Options for studying", studyOptions.map(row)),
+      "DECK is a file, a folder or a deck's name. `kuchi help COMMAND` says more, and\n? in the app lists its keys.",
+    ]
+  }
+
+  private static func explanation(of command: Command) -> [String] {
+    let definition = command.definition
+    var paragraphs = ["Usage: \(command.usage)", definition.summary + "."]
+    if !definition.options.isEmpty {
+      paragraphs.append(section("Options", definition.options.map(row)))
+    }
+    if command == .config {
+      paragraphs.append(section("Settings", Setting.allCases.map { ($0.rawValue, $0.summary) }))
+    }
+    paragraphs.append(section("Examples", definition.examples.map { ($0, "") }))
+    return paragraphs
+  }
+
+  private static func row(for option: Option) -> Row { (option.usage, option.definition.summary) }
+
+  private static func section(_ title: String, _ rows: [Row]) -> String {
+    let width = rows.map(\.term.count).max() ?? 0
+    let lines = rows.map { term, description in
+      let gap = String(repeating: " ", count: width + 2 - term.count)
+      return "  " + (term + gap + description).trimmed
+    }
+    return "\(title):\n" + lines.joined(separator: "\n")
   }
 }

@@ -10,31 +10,20 @@ struct Invocation {
   private var options: [Option: String] = [:]
 
   init(_ arguments: [String]) throws {
-    var (rest, endsOptions) = (arguments[...], false)
-    while let argument = rest.popFirst() {
-      if argument == "--", !endsOptions {
-        endsOptions = true
-      } else if !endsOptions, argument.begins("-"), let next = argument.dropFirst().first,
-        next == "-" || (next.isASCII && next.isLetter)
-      {
-        try take(argument, rest: &rest)
-      } else if !endsOptions, !isNamed, operands.isEmpty, let named = Command(rawValue: argument) {
-        (command, isNamed) = (named, true)
+    var rest = arguments[...]
+    while let argument = rest.popFirst(), argument != "--" {
+      if Self.looksLikeOption(argument) {
+        try takeOption(argument, rest: &rest)
+      } else if !isNamed, operands.isEmpty, let named = Command(rawValue: argument) {
+        command = named
+        isNamed = true
       } else {
         operands.append(argument)
       }
     }
-    guard !Option.everywhere.contains(where: has) else { return }
-    if let stray = Option.allCases.first(where: { has($0) && !command.definition.options.contains($0) }) {
-      throw UsageError("`kuchi \(command)` does not take --\(stray.rawValue); see `kuchi help \(command)`")
-    }
-    guard command.definition.count.contains(operands.count) else {
-      let fault =
-        operands.count < command.definition.count.lowerBound
-        ? "something is missing" : "too many arguments (quote text that has spaces)"
-      throw UsageError("\(fault); the usage is: \(command.usage)")
-    }
-    if has(.header), has(.noHeader) { throw UsageError("--header and --no-header contradict each other; give one") }
+    // Whatever follows `--` is an operand.
+    operands += rest
+    if !Option.everywhere.contains(where: has) { try checkUsage() }
   }
 
   subscript(option: Option) -> String? { options[option] }
@@ -43,28 +32,57 @@ struct Invocation {
 
   var readingOptions: ReadingOptions {
     var reading = ReadingOptions()
-    for key in ReadingOptions.Key.allCases { reading[key] = Option(rawValue: key.rawValue).flatMap { options[$0] } }
-    reading[.header] = has(.header) ? "yes" : has(.noHeader) ? "no" : nil
+    for key in ReadingOptions.Key.allCases {
+      if let option = Option(rawValue: key.rawValue) { reading[key] = options[option] }
+    }
+    if has(.header) {
+      reading[.header] = "yes"
+    } else if has(.noHeader) {
+      reading[.header] = "no"
+    }
     return reading
   }
 
-  private mutating func take(_ argument: String, rest: inout ArraySlice<String>) throws {
+  /// A lone dash, `-1` and `-ます` are text.
+  private static func looksLikeOption(_ argument: String) -> Bool {
+    guard argument.begins("-"), let next = argument.dropFirst().first else { return false }
+    return next == "-" || (next.isASCII && next.isLetter)
+  }
+
+  private static func option(named name: String) throws -> Option {
+    if let option = Option.letters[name] ?? name.after("--").flatMap(Option.init) { return option }
+    let nearest = closest(to: name, among: Option.allCases.map(\.flag))
+    let advice = nearest.map { "did you mean \($0)?" } ?? "put -- before text that starts with a dash"
+    throw UsageError("there is no option \(name); \(advice)")
+  }
+
+  /// Its value follows an equals sign, or is the next argument.
+  private mutating func takeOption(_ argument: String, rest: inout ArraySlice<String>) throws {
     let attached = argument.cut(at: "=")
     let name = attached?.before ?? argument
-    guard let option = Option.letters[name] ?? name.after("--").flatMap(Option.init) else {
-      let near = closest(to: name, among: Option.allCases.map { "--\($0.rawValue)" }).map { "did you mean \($0)?" }
-      throw UsageError("there is no option \(name); \(near ?? "put -- before text that starts with a dash")")
-    }
-    guard option.definition.value != nil else {
+    let option = try Self.option(named: name)
+    guard option.takesValue else {
       guard attached == nil else { throw UsageError("\(name) takes no value; leave it out") }
       options[option] = ""
       return
     }
-    guard let value = attached?.after ?? rest.popFirst(),
-      !value.isEmpty || option == .pronunciation || option == .search
-    else {
+    guard let value = attached?.after ?? rest.popFirst(), !value.isEmpty || option.takesEmptyValue else {
       throw UsageError("\(name) needs a value: \(option.usage)")
     }
     options[option] = value
+  }
+
+  private func checkUsage() throws {
+    let definition = command.definition
+    if let stray = Option.allCases.first(where: { has($0) && !definition.options.contains($0) }) {
+      throw UsageError("`kuchi \(command)` does not take \(stray.flag); see `kuchi help \(command)`")
+    }
+    if operands.count < definition.count.lowerBound {
+      throw UsageError("something is missing; the usage is: \(command.usage)")
+    }
+    if operands.count > definition.count.upperBound {
+      throw UsageError("too many arguments (quote text that has spaces); the usage is: \(command.usage)")
+    }
+    if has(.header), has(.noHeader) { throw UsageError("--header and --no-header contradict each other; give one") }
   }
 }
