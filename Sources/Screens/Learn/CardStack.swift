@@ -15,7 +15,7 @@ final class CardStack {
   private static let mostDepartures: Int = 3
   private static let keptFaces: Int = 4
   private static let gradeLabels: [(grade: Grade, label: String)] = [
-    (.good, "← Good"), (.easy, "Easy"), (.hard, "Hard"), (.again, "Again →"),
+    (.easy, "4 Easy"), (.good, "← Good"), (.hard, "2 Hard"), (.again, "Again →"),
   ]
 
   private let context: Context
