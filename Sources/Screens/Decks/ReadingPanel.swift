@@ -146,7 +146,7 @@ final class ReadingPanel: Screen {
       context.notice = "These options give no cards. Change them, or cancel."
       return
     }
-    context.attempt { try context.library.setReadingOptions(options, for: deck) }
+    guard context.succeeds({ try context.library.setReadingOptions(options, for: deck) }) else { return }
     context.closePanel()
     saved()
   }
