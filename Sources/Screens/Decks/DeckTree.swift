@@ -85,7 +85,7 @@ final class DeckTree: Screen {
 
   private static func note(on deck: DeckSummary) -> String {
     if let note = deck.trouble ?? deck.path { return note }
-    if deck.name.isEmpty { return "Every deck in use. To add your own list, run: kuchi FILE" }
+    if deck.name.isEmpty { return "Decks in use. Grey built-in ones join once opened. Add your own: kuchi FILE" }
     return deck.isInUse ? "" : "Built in, and not in use yet"
   }
 

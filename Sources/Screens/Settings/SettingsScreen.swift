@@ -4,6 +4,9 @@ import UnicodeText
 
 /// The Settings tab: every setting, and below them the open deck's own.
 final class SettingsScreen: Screen {
+  /// A longer name would push the deck's value off the summary's line.
+  private static let longestDeckName: Int = 36
+
   private let context: Context
   private let form: Form = Form()
 
@@ -28,8 +31,16 @@ final class SettingsScreen: Screen {
     var rows = Setting.allCases.map { row($0, in: everywhere, deck: nil) }
     guard context.store.deck.names.count == 1, let deck = context.store.deck.names.first else { return rows }
     let own = context.library.settings(for: deck)
+    for (index, setting) in Setting.allCases.enumerated() where own[setting] != everywhere[setting] {
+      rows[index].summary = Self.note(thatDeck: deck, has: own[setting])
+    }
     rows.append(Form.Row(label: "For \(deck) only:", value: ""))
     return rows + Setting.allCases.filter(\.isPerDeck).map { row($0, in: own, deck: deck) }
+  }
+
+  private static func note(thatDeck deck: String, has value: String) -> String {
+    let name = deck.cellWidth <= longestDeckName ? deck : "The open deck"
+    return "\(name) has its own: \(value.nonEmpty ?? "none"). See below."
   }
 
   private func row(_ setting: Setting, in settings: Settings, deck: String?) -> Form.Row {

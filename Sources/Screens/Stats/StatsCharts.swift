@@ -48,7 +48,7 @@ struct StatsCharts {
     let rest = line.column(labelWidth, width: line.width - labelWidth)
     grid.draw(isWide ? "True retention, \(period)" : "Retention, \(period)", in: line, .left, theme.muted)
     guard let retention else {
-      grid.draw(isWide ? "shows once cards have come back" : "none yet", in: rest, .left, theme.muted)
+      grid.draw(isWide ? "no reviews of older cards yet" : "none yet", in: rest, .left, theme.muted)
       return
     }
     let bar = rest.column(0, width: rest.width - percentageWidth)
@@ -95,10 +95,14 @@ struct StatsCharts {
     let forecast = statistics.forecast
     let rows = frame.height - 2
     let axisWidth = 6
-    let most = max(1, forecast.max() ?? 0)
+    let most = forecast.max() ?? 0
     let pitch = max(1, (frame.width - axisWidth) / forecast.count)
     grid.draw("Forecast", in: frame, .left, theme.text.adding(.bold))
     grid.draw("\(forecast[0]) due today, \(forecast[1]) tomorrow", in: frame, .right, theme.muted)
+    guard most > 0 else {
+      grid.draw("Nothing is due in the next \(forecast.count) days", in: frame.row(1), .left, theme.muted)
+      return
+    }
     grid.draw(String(most), in: frame.row(1).column(0, width: axisWidth - 1), .right, theme.muted)
     let blocks = Array(theme.isCoarse ? " ▄▄▄▄▄███" : " ▁▂▃▄▅▆▇█")
     for (day, count) in forecast.enumerated() {
@@ -110,10 +114,17 @@ struct StatsCharts {
         let bar = String(repeating: block, count: max(1, pitch - 1))
         grid.draw(bar, in: frame.row(rows - row).column(offset, width: pitch), .left, theme.accent)
       }
-      if day % 7 == 0, day < 28 || pitch > 1 {
-        let label = day == 0 ? "today" : "+\(day)d"
-        grid.draw(label, in: frame.lastRow.column(offset, width: 6), .left, theme.muted)
+      if day % 7 == 0 {
+        let rest = frame.lastRow.column(offset, width: frame.width - offset)
+        drawLabel(ofDay: day, in: rest, isTight: pitch == 1, theme: theme, on: &grid)
       }
     }
+  }
+
+  /// A label is wider than a bar, so it hangs from a tick under its own.
+  private func drawLabel(ofDay day: Int, in line: Rect, isTight: Bool, theme: Theme, on grid: inout Grid) {
+    let tick = isTight ? "└" : "└ "
+    let label = tick + (day == 0 ? "today" : "+\(day)d")
+    if label.count <= line.width { grid.draw(label, in: line, .left, theme.muted) }
   }
 }
