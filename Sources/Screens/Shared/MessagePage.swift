@@ -13,12 +13,7 @@ final class MessagePage {
     var buttons: [Binding]
   }
 
-  private struct MissedRow: Equatable {
-    var question: String
-    var answer: String
-  }
-
-  private static let widestMissedList: Int = 76
+  private static let widestMissedList: Int = 110
 
   private var selected: Int = 0
   private var missedScroll: ScrollOffset = ScrollOffset()
@@ -73,17 +68,12 @@ final class MessagePage {
   private func layOutMissed(_ cards: [FlashCard], in frame: Rect, scene: inout Scene) {
     let first = missedScroll.rows
     let visible = cards.dropFirst(first).prefix(frame.height - 1)
-    let shown = visible.map { MissedRow(question: $0.challenge.questionLine, answer: $0.challenge.answerLine) }
-    let position = "\(first + 1)–\(first + shown.count) of \(cards.count)"
+    let table = MissedTable(showing: visible, of: cards, width: frame.width)
+    let position = "\(first + 1)–\(first + visible.count) of \(cards.count)"
     let heading = missedScroll.isScrollable ? "Missed \(position) (↑ ↓)" : "Missed"
-    scene.add("missed", in: frame, model: shown, state: heading) { [theme = scene.theme] grid in
+    scene.add("missed", in: frame, model: table, state: heading) { [theme = scene.theme] grid in
       grid.draw(heading, in: frame, .center, theme.muted)
-      let half = frame.width / 2 - 1
-      for (index, card) in shown.enumerated() {
-        let line = frame.row(index + 1)
-        grid.draw(card.question, in: line.column(0, width: half), .right, theme.text.adding(.bold))
-        grid.draw(card.answer, in: line.column(line.width - half, width: half), .left, theme.text)
-      }
+      table.draw(in: frame.dropping(rows: 1), theme: theme, on: &grid)
     }
   }
 
