@@ -27,8 +27,7 @@ struct CardFace: Equatable {
       id = card.id
       media = card.challenge.media
       content = [card.challenge.question, StyledText(card.challenge.pronunciation ?? ""), card.challenge.answer]
-      // Answer-first, the pronunciation is the answer's.
-      pronouncesOnFront = context.library.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed
+      pronouncesOnFront = context.pronouncesOnFront(card)
       self.least = least
       self.most = most
       theme = context.theme

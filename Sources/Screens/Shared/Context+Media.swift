@@ -7,9 +7,18 @@ extension Context {
     "png", "jpg", "jpeg", "gif", "webp", "bmp", "svg", "avif", "tif", "tiff", "heic", "pdf",
   ]
 
-  /// Plays the card's own sound if it has one, and otherwise has it spoken.
-  func pronounce(_ card: FlashCard, isRevealed: Bool) {
-    let soundsBySide = mediaBySide(of: card, isRevealed: isRevealed).map { side in side.filter { $0.kind == .sound } }
+  /// Whether the pronunciation is shown with the question. Answer-first, it is the answer's.
+  func pronouncesOnFront(_ card: FlashCard) -> Bool {
+    library.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed
+  }
+
+  /// Plays the card's own sound if it has one that gives nothing away, and otherwise has it spoken.
+  func pronounce(_ card: FlashCard, isRevealed: Bool, isQuiz: Bool = false) {
+    var sides = visibleMedia(of: card, isRevealed: isRevealed)
+    // Vocabulary decks often keep the question's pronunciation on the back.
+    let isLearningQuestionFirst = !isQuiz && !card.challenge.isReversed && !store.isAnswerFirst
+    if !isRevealed, isLearningQuestionFirst { sides.append(card.challenge.extras.answerMedia) }
+    let soundsBySide = sides.map { side in side.filter { $0.kind == .sound } }
     guard let sounds = soundsBySide.first(where: { !$0.isEmpty }) else {
       let language = library.settings(for: card.deck)[.language].nonEmpty
       let speech = Speech(card.challenge, isRevealed: isRevealed, language: language)
@@ -21,9 +30,10 @@ extension Context {
   }
 
   func openMedia(of card: FlashCard, isRevealed: Bool) {
-    let media = mediaBySide(of: card, isRevealed: isRevealed).joined()
+    let media = visibleMedia(of: card, isRevealed: isRevealed).joined()
     guard let first = media.first(where: { $0.kind == .picture }) ?? media.first else {
-      notice = "This card has no picture or sound."
+      let hasNone = card.challenge.media.isEmpty
+      notice = hasNone ? "This card has no picture or sound." : "Reveal the answer first, to open its picture or sound."
       return
     }
     guard let path = locate(first) else { return }
@@ -34,10 +44,10 @@ extension Context {
     }
   }
 
-  /// The side that was shown last comes first.
-  private func mediaBySide(of card: FlashCard, isRevealed: Bool) -> [[Media]] {
+  /// The media of each side that shows. The side that was shown last comes first.
+  private func visibleMedia(of card: FlashCard, isRevealed: Bool) -> [[Media]] {
     let extras = card.challenge.extras
-    return isRevealed ? [extras.answerMedia, extras.questionMedia] : [extras.questionMedia, extras.answerMedia]
+    return isRevealed ? [extras.answerMedia, extras.questionMedia] : [extras.questionMedia]
   }
 
   private func locate(_ media: Media) -> String? {
