@@ -55,6 +55,31 @@ func drawn(_ text: String, width: Int) -> [String] {
   }
 }
 
+@Suite struct AbridgingTests {
+  func abridged(_ texts: [String], width: Int, height: Int = 1) -> [[String]] {
+    TextLine.abridge(texts, width: width, height: height).map { lines in
+      var grid = Grid(width: width, height: lines.count)
+      for (row, line) in lines.enumerated() { grid.draw(line, column: 0, row: row) { _ in Style(.ink) } }
+      return grid.lines
+    }
+  }
+
+  @Test func theEndGoesAtAWord() {
+    #expect(abridged(["one two three four, five six"], width: 12, height: 2) == [["one two", "three four…"]])
+    #expect(abridged(["exactly ten", "", "これはペンです"], width: 11) == [["exactly ten"], [""], ["これはペン…"]])
+  }
+
+  @Test func aLongWordIsCutRatherThanLost() {
+    #expect(abridged(["to internationalise"], width: 12) == [["to internat…"]])
+  }
+
+  @Test func onlyLookalikesLoseTheirMiddles() {
+    let texts = ["the capital of Peru", "the capital of Chad", "a river in Egypt"]
+    #expect(abridged(texts, width: 12) == [["the c… Peru"], ["the c… Chad"], ["a river in…"]])
+    #expect(abridged([texts[0], texts[0]], width: 12) == [["the capital…"], ["the capital…"]])
+  }
+}
+
 @Suite struct DrawingTests {
   @Test func aBoxHasEdgesFinerThanACell() {
     var grid = Grid(width: 6, height: 1)

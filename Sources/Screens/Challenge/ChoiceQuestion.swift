@@ -38,6 +38,7 @@ final class ChoiceQuestion: Screen {
   private static let indent: Int = 6
   private static let verdictRows: Int = 2
   private static let scrollStep: Int = 3
+  private static let doubleClickSeconds: Double = 0.3
 
   private let session: QuizSession
   private let card: FlashCard
@@ -45,6 +46,8 @@ final class ChoiceQuestion: Screen {
   private let done: Command
   private var questionCard: QuestionCard
   private var selected: Int = 0
+  /// When the answer was given, if that was by a click.
+  private var clickTime: Double?
 
   init(_ session: QuizSession, card: FlashCard, done: @escaping Command) {
     self.session = session
@@ -79,9 +82,8 @@ final class ChoiceQuestion: Screen {
     let longest = choices.map(\.cellWidth).max() ?? 0
     let width = min(area.width - 2, (longest + Self.padding).clamped(to: Self.widths))
     let mostLines = max(1, (area.height - 9) / 4)
-    let wrapped = choices.map {
-      TextLine.abridge($0, width: width - Self.padding, height: mostLines, reorders: scene.reordersText)
-    }
+    let wrapped = TextLine.abridge(
+      choices, width: width - Self.padding, height: mostLines, reorders: scene.reordersText)
     let gap = area.height >= 19 ? 1 : 0
     let spacing = wrapped.allSatisfy { $0.count == 1 } ? gap : 0
     let choiceRows = wrapped.reduce(0) { $0 + $1.count + spacing }
@@ -89,7 +91,7 @@ final class ChoiceQuestion: Screen {
 
     var rest = questionCard.layOut(in: area, reserving: reserved, isAnswered: isAnswered, scene: &scene)
     rest = rest.dropping(rows: gap)
-    if isAnswered { scene.onTap(area, run: done) }
+    if isAnswered { scene.onTap(area, run: continueByClick) }
     for (index, lines) in wrapped.enumerated() {
       layOutChoice(index, lines: lines, in: rest.row(0, height: lines.count).centered(width: width), scene: &scene)
       rest = rest.dropping(rows: lines.count + spacing)
@@ -121,7 +123,7 @@ final class ChoiceQuestion: Screen {
         grid.draw(line, column: frame.x + Self.indent, row: row) { _ in style }
       }
     }
-    if !isAnswered { scene.onTap(frame) { [self] in choose(index) } }
+    if !isAnswered { scene.onTap(frame) { [self] in chooseByClick(index) } }
   }
 
   private func layOutVerdict(_ verdict: Verdict, in frame: Rect, scene: inout Scene) {
@@ -138,6 +140,17 @@ final class ChoiceQuestion: Screen {
   }
 
   private func isRight(_ index: Int) -> Bool { choices[index] == card.challenge.choiceText }
+
+  private func chooseByClick(_ index: Int) {
+    choose(index)
+    clickTime = session.context.time
+  }
+
+  /// The second half of a double click must not skip the verdict.
+  private func continueByClick() {
+    if let clickTime, session.context.time - clickTime < Self.doubleClickSeconds { return }
+    done()
+  }
 
   private func choose(_ index: Int) {
     let isRight = isRight(index)

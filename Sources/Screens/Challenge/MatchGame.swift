@@ -24,12 +24,6 @@ final class MatchGame: Screen {
     }
   }
 
-  /// How a question or an answer is drawn.
-  private struct TileLook: Equatable {
-    var style: Style
-    var isMarked: Bool
-  }
-
   /// The answers that are left, each with its place.
   private typealias Targets = [(index: Int, frame: Rect)]
 
@@ -39,21 +33,26 @@ final class MatchGame: Screen {
 
   private let session: QuizSession
   private let done: Command
+  private let bestTime: Double?
   private var board: MatchBoard?
+  private var lastTiles: MatchTiles?
   /// The clock starts with the first move.
   private var start: Double?
+  /// When the tab was left, while another is shown.
+  private var pauseTime: Double?
   private var cursor: Int = 0
   /// The question that is waiting for its answer.
   private var picked: Int?
   private var carried: Carried?
   private var hovered: Int?
-  private var remark: String = "Drag each question onto its answer"
+  private var remark: MatchRemark = .instructions
 
   private var context: Context { session.context }
 
   init(_ session: QuizSession, done: @escaping Command) {
     self.session = session
     self.done = done
+    bestTime = session.context.library.bestTime(for: session.deck, pairs: session.quiz.questions.count)
     board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
   }
 
@@ -81,6 +80,15 @@ final class MatchGame: Screen {
     ]
   }
 
+  func appear() {
+    if let pauseTime { start? += context.time - pauseTime }
+    pauseTime = nil
+    // The deck's settings may have changed meanwhile.
+    lastTiles = nil
+  }
+
+  func disappear() { pauseTime = context.time }
+
   func move(by step: Int) -> Bool {
     let next = step > 0 ? openTiles.first { $0 > cursor } : openTiles.last { $0 < cursor }
     guard let next else { return false }
@@ -94,27 +102,36 @@ final class MatchGame: Screen {
     guard let board else { return }
     let layout = MatchLayout(area: area, pairs: board.questions.count, mostPairs: Self.pairsOnBoard)
     scene.text("clock", clock, in: layout.clock, .center, scene.theme.text.adding(.bold))
-    scene.text("remark", remark, in: layout.remark, .center, scene.theme.muted)
+    let remarkText = remark.text(width: layout.remark.width)
+    scene.text("remark", remarkText, in: layout.remark, .center, remark.style(in: scene.theme))
+    let tiles = tiles(of: board, size: layout.tileSize, reorders: scene.reordersText)
     let openAnswers = board.answers.indices.filter { !board.matchedAnswers.contains($0) }
-    let targets: Targets = openAnswers.map { ($0, layout.answer($0)) }
-    for (index, frame) in targets {
-      layOutAnswer(index, text: board.answers[index], in: frame, scene: &scene)
+    let targets: Targets = openAnswers.map { ($0, tiles.answers[$0].extent(in: layout.answer($0))) }
+    for index in openAnswers {
+      layOutAnswer(index, tile: tiles.answers[index], in: layout.answer(index), scene: &scene)
     }
     for index in questionsInDrawingOrder(on: board) {
+      let tile = tiles.questions[index]
       let frame = layout.question(index)
-      scene.target(frame) { [self] in gesture(for: index, targets: targets) }
-      layOutQuestion(index, text: board.questions[index].card.challenge.questionLine, in: frame, scene: &scene)
+      scene.target(tile.extent(in: frame)) { [self] in gesture(for: index, targets: targets) }
+      layOutQuestion(index, tile: tile, in: frame, scene: &scene)
     }
+  }
+
+  /// A drag lays out many frames, so the tiles are kept.
+  private func tiles(of board: MatchBoard, size: Rect, reorders: Bool) -> MatchTiles {
+    if let lastTiles, lastTiles.size == size, lastTiles.reorders == reorders { return lastTiles }
+    let tiles = MatchTiles(board, size: size, reorders: reorders, context: context)
+    lastTiles = tiles
+    return tiles
   }
 
   private var elapsed: Double { context.time - (start ?? context.time) }
 
   private var clock: String {
     let time = "\(Int(elapsed)) s"
-    guard let best = context.library.bestTime(for: session.deck, pairs: session.quiz.questions.count) else {
-      return time
-    }
-    return "\(time) · best \(decimal(best, places: 1)) s"
+    guard let bestTime else { return time }
+    return "\(time) · best \(decimal(bestTime, places: 1)) s"
   }
 
   /// The carried one comes last, to lie over the others.
@@ -123,38 +140,31 @@ final class MatchGame: Screen {
     return open.filter { $0 != carried?.question } + open.filter { $0 == carried?.question }
   }
 
-  private func layOutAnswer(_ index: Int, text: String, in frame: Rect, scene: inout Scene) {
+  private func layOutAnswer(_ index: Int, tile: MatchTile, in frame: Rect, scene: inout Scene) {
     let theme = scene.theme
     let hasCursor = picked != nil && cursor == index && scene.isFocused
     let isMarked = hasCursor || hovered == index
     let style = isMarked ? theme.focus : Style(theme.text.foreground, on: theme.bandFill)
-    let look = TileLook(style: style, isMarked: isMarked)
-    scene.add("answer \(index)", in: frame, model: text, state: look) { Self.drawTile(text, look, in: frame, on: &$0) }
-    scene.onTap(frame) { [self] in
+    let look = MatchTile.Look(style: style, isMarked: isMarked)
+    let extent = tile.extent(in: frame)
+    scene.add("answer \(index)", in: extent, model: tile, state: look) { grid in
+      tile.draw(look, in: frame, theme: theme, on: &grid)
+    }
+    scene.onTap(extent) { [self] in
       if let picked { pair(picked, with: index) }
     }
   }
 
-  private func layOutQuestion(_ index: Int, text: String, in home: Rect, scene: inout Scene) {
+  private func layOutQuestion(_ index: Int, tile: MatchTile, in home: Rect, scene: inout Scene) {
     let theme = scene.theme
     var frame = home
     if let carried, carried.question == index { carried.displace(&frame, at: context.time) }
     let isDimmed = picked != nil && picked != index
     let style = Style(theme.ink(on: theme.card()).foreground, on: theme.card(opacity: isDimmed ? 0.6 : 1), .bold)
-    let look = TileLook(style: style, isMarked: (picked ?? cursor) == index && scene.isFocused)
-    scene.add("question \(index)", in: frame, model: text, state: look, floats: true) { grid in
-      Self.drawTile(text, look, in: frame, on: &grid)
+    let look = MatchTile.Look(style: style, isMarked: (picked ?? cursor) == index && scene.isFocused)
+    scene.add("question \(index)", in: tile.extent(in: frame), model: tile, state: look, floats: true) { grid in
+      tile.draw(look, in: frame, theme: theme, on: &grid)
     }
-  }
-
-  private static func drawTile(_ text: String, _ look: TileLook, in frame: Rect, on grid: inout Grid) {
-    grid.fill(frame, with: look.style.background ?? .paper)
-    let lines = TextLine.abridge(text, width: frame.width - 4, height: frame.height, reorders: grid.reordersText)
-    let middle = frame.centered(height: lines.count)
-    for (row, line) in zip(middle.rows, lines) {
-      grid.draw(line, column: line.start(in: frame, .center), row: row) { _ in look.style }
-    }
-    if look.isMarked { grid.draw("›", in: middle, .left, look.style) }
   }
 
   // MARK: Moves
@@ -205,13 +215,14 @@ final class MatchGame: Screen {
     guard board.pair(question: question, answer: answer) else {
       self.board = board
       start? -= Self.penalty
-      remark = "✗ Not a pair: one second more"
+      remark = .notAPair
       return
     }
+    let isFirstTry = !board.fumbled.contains(question)
     // The board moves on only once the answer is saved.
-    guard session.record(board.questions[question].card, isRight: !board.fumbled.contains(question)) else { return }
+    guard session.record(board.questions[question].card, isRight: isFirstTry) else { return }
     carried = nil
-    remark = "✓ A pair"
+    remark = isFirstTry ? .pair : .latePair
     advance(to: board)
     cursor = openTiles.first ?? 0
     guard self.board == nil else { return }
@@ -232,5 +243,6 @@ final class MatchGame: Screen {
       session.quiz.finish(question.card, isRight: !board.fumbled.contains(index))
     }
     self.board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
+    lastTiles = nil
   }
 }

@@ -10,11 +10,12 @@ struct MatchLayout {
   /// A last board with fewer than `mostPairs` keeps the size of tile that the others had.
   init(area: Rect, pairs: Int, mostPairs: Int) {
     pitch = ((area.height - 3) / mostPairs).clamped(to: 1...4)
-    block = area.centered(widthUpTo: 96).centered(height: pitch * pairs + 2)
+    block = area.centered(widthUpTo: 96).centered(height: pitch * pairs + 3)
   }
 
   var clock: Rect { block.row(0) }
   var remark: Rect { block.lastRow }
+  var tileSize: Rect { Rect(width: tileWidth, height: rows(of: 0).height) }
 
   func question(_ index: Int) -> Rect { rows(of: index).column(0, width: tileWidth) }
   func answer(_ index: Int) -> Rect { rows(of: index).column(block.width - tileWidth, width: tileWidth) }

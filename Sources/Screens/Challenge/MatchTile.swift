@@ -1,0 +1,38 @@
+import Canvas
+
+/// A question or an answer of a match, with its text laid out.
+struct MatchTile: Equatable {
+  /// How a tile is drawn.
+  struct Look: Equatable {
+    var style: Style
+    var isMarked: Bool
+  }
+
+  var lines: [TextLine]
+  /// A row of its own under the lines.
+  var pronunciation: TextLine?
+
+  /// The cells that it touches when its place is `frame`.
+  func extent(in frame: Rect) -> Rect { isRaised(in: frame) ? frame.row(-1, height: frame.height + 1) : frame }
+
+  func draw(_ look: Look, in frame: Rect, theme: Theme, on grid: inout Grid) {
+    if let fill = look.style.background, fill != theme.page {
+      let box = RoundedBox(frame, radius: 0).moved(x: 0, y: isRaised(in: frame) ? -1 : 0)
+      grid.fill(box, with: fill, isCoarse: true)
+    }
+    let middle = frame.centered(height: rowCount)
+    for (row, line) in zip(middle.rows, lines) {
+      grid.draw(line, column: line.start(in: frame, .center), row: row) { _ in look.style }
+    }
+    if let pronunciation {
+      let plain = Style(look.style.foreground, on: look.style.background)
+      grid.draw(pronunciation, column: pronunciation.start(in: frame, .center), row: middle.maxY - 1) { _ in plain }
+    }
+    if look.isMarked { grid.draw("›", in: middle, .left, look.style) }
+  }
+
+  private var rowCount: Int { lines.count + (pronunciation == nil ? 0 : 1) }
+
+  /// Text cannot move by half a row, so where it would sit above the middle, the tile moves up to meet it.
+  private func isRaised(in frame: Rect) -> Bool { (frame.height - rowCount) % 2 == 1 }
+}
