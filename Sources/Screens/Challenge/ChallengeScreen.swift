@@ -13,25 +13,13 @@ final class ChallengeScreen: ScreenSwitch {
     current = QuizEnding(context, session: nil, playAgain: {})
   }
 
-  var keymap: [Binding] {
-    let mode = context.settings.challengeMode
-    let next = Setting.challengeMode.stepped(from: mode.rawValue, by: 1)
-    var own = [
-      Binding(["c"], "change mode", help: "Choice, typed or match", rank: 2) { [self] in setMode(next) },
-      Binding(["n"], "new quiz", help: "Start again with other cards", rank: nil) { [self] in start() },
-    ]
-    if let card = session?.quiz.current?.card, mode != .match {
-      let pronounce = Binding(["p"], "pronounce", help: "Hear the card", rank: 4) { [self] in
-        context.pronounce(card, isRevealed: session?.pending != nil)
-      }
-      own.append(pronounce)
-    }
-    return current.keymap + own
-  }
+  var keymap: [Binding] { field == nil ? actions : actions + [moreWhileTyping] }
 
   func appear() {
-    if !canResume { start() }
+    if canResume { current.appear() } else { start() }
   }
+
+  func disappear() { current.disappear() }
 
   func layOut(in area: Rect, scene: inout Scene) {
     let gap = area.height >= 18 ? 1 : 0
@@ -42,6 +30,45 @@ final class ChallengeScreen: ScreenSwitch {
     let prefix = bar.width > 50 ? "Question " : ""
     let progress = "\(prefix)\(session.answered + 1)/\(session.quiz.questions.count) · Score \(session.score)"
     scene.text("progress", progress, in: rest, .right, scene.theme.muted)
+  }
+
+  private var actions: [Binding] {
+    let mode = context.settings.challengeMode
+    let next = Setting.challengeMode.stepped(from: mode.rawValue, by: 1)
+    var own = [
+      Binding(["c"], "change mode", help: "Choice, typed or match", rank: 2) { [self] in setMode(next) },
+      Binding(["n"], "new quiz", help: "Start again with other cards", rank: nil) { [self] in start() },
+    ]
+    if let card = session?.quiz.current?.card, mode != .match {
+      let pronounce = Binding(["p"], "pronounce", help: "Hear the card", rank: 4) { [self] in
+        context.pronounce(card, isRevealed: session?.pending != nil, isQuiz: true)
+      }
+      own.append(pronounce)
+    }
+    return current.keymap + own
+  }
+
+  /// The field takes every letter, `m` too, so Esc opens the menu in its place.
+  private var moreWhileTyping: Binding {
+    Binding([.escape], Binding.moreLabel, help: "Every action, while typing", rank: -1) { [self] in showMenu() }
+  }
+
+  private func showMenu() {
+    let tabs = [
+      Binding([.tab], "next tab", help: "Next tab", rank: nil) { [context] in
+        context.show(Tab.challenge.neighbour(1))
+      },
+      Binding([.backTab], "previous tab", help: "Previous tab", rank: nil) { [context] in
+        context.show(Tab.challenge.neighbour(-1))
+      },
+    ]
+    let quit = Binding(["q", .control("c")], "quit", help: "Quit", rank: nil) { [context] in
+      context.requests.append(.quit)
+    }
+    let help = Binding(["?"], "help", help: "This help", rank: nil) { [self] in
+      context.panel = HelpPanel(context, keymap: keymap + tabs + [quit])
+    }
+    context.panel = MenuPanel(context, title: "Actions", items: actions + tabs + [help, quit])
   }
 
   /// A quiz carries on across a visit to another tab, unless what it was made for has changed.

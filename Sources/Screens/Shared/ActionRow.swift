@@ -24,10 +24,7 @@ struct ActionRow {
   private let gap: Int
 
   init(_ keymap: [Binding], in frame: Rect, isTyping: Bool) {
-    var items = keymap.filter { $0.rank != nil }.map { binding in
-      let key = binding.keys.first { !isTyping || !$0.edits }
-      return Item(binding: binding, key: key?.name ?? "")
-    }
+    var items = Self.candidates(in: keymap, isTyping: isTyping)
     while Self.width(of: items, gap: Self.narrowGap) > frame.width, let index = Self.leastWanted(of: items) {
       items.remove(at: index)
     }
@@ -53,6 +50,20 @@ struct ActionRow {
         grid.draw(captions[index].key, in: place, .left, (isFocused ? theme.focus : theme.text).adding(.bold))
         grid.draw(captions[index].label, in: place, .right, isFocused ? theme.focus : theme.muted)
       }
+    }
+  }
+
+  /// Where `more` still has a key in a text field, the actions that have lost theirs are left to its menu.
+  private static func candidates(in keymap: [Binding], isTyping: Bool) -> [Item] {
+    let items = keymap.filter { $0.rank != nil }.map { binding in
+      let key = binding.keys.first { !isTyping || !$0.edits }
+      return Item(binding: binding, key: key?.name ?? "")
+    }
+    guard let more = items.lastIndex(where: { $0.binding.isMore && !$0.key.isEmpty }) else { return items }
+    return items.indices.compactMap { index in
+      let item = items[index]
+      if item.binding.isMore { return index == more ? item : nil }
+      return isTyping && item.key.isEmpty ? nil : item
     }
   }
 

@@ -5,6 +5,8 @@ typealias Command = () -> Void
 
 /// An action with its keys and its names.
 struct Binding {
+  static let moreLabel: String = "more"
+
   let keys: [Key]
   let label: String
   let help: String
@@ -22,6 +24,9 @@ struct Binding {
     self.rank = rank
     self.run = run
   }
+
+  /// Whether it opens the menu of every action.
+  var isMore: Bool { label == Self.moreLabel }
 }
 
 extension [Binding] {

@@ -16,7 +16,8 @@ final class MenuPanel: Screen {
     self.context = context
     self.title = title
     self.message = message
-    self.items = items + [Binding([.escape], message.isEmpty ? "close" : "cancel", rank: nil) {}]
+    let close = Binding([.escape], message.isEmpty ? "close" : "cancel", rank: nil) {}
+    self.items = items.filter { !$0.isMore } + [close]
   }
 
   var keymap: [Binding] {
