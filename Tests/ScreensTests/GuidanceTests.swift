@@ -1,0 +1,143 @@
+import Canvas
+import Gestures
+import Learning
+import Platform
+import Screens
+import TestSupport
+import Testing
+import UnicodeText
+
+@Suite struct QuestionTests {
+  @Test func escapeOpensTheActionsFromTheTypedField() throws {
+    let stage = try Stage(config: "challenge_mode = typed")
+    stage.press(.tab, "c", "?")
+    #expect(stage.text.last == "enter check esc more ctrl+c quit")
+    stage.press(.escape)
+    #expect(stage.shows("Actions") && stage.shows("change mode") && stage.shows("next tab") && stage.shows("help"))
+    stage.press(.escape)
+    #expect(stage.text.contains("c?"))
+    stage.press(.down)
+    #expect(stage.text.last == "enter check c change mode p pronounce m more ? help q quit")
+    stage.press(.up, .escape, "c")
+    #expect(stage.shows("Drag each question onto its answer"))
+  }
+
+  @Test func aDoubleClickOnAChoiceKeepsTheVerdict() throws {
+    let stage = try Stage(numberedDeck(1))
+    stage.press(.tab)
+    let choice = try #require(stage.place(of: "a1"))
+    for _ in 0..<2 {
+      stage.pointer(.press, choice.column, choice.row)
+      stage.pointer(.release, choice.column, choice.row)
+      stage.wait(0.2)
+    }
+    #expect(stage.text.contains("✓ Correct"))
+    stage.drag(choice)
+    #expect(stage.shows("Score 1/1"))
+  }
+
+  @Test func aLongChoiceIsCutAtAWord() throws {
+    let stage = try Stage("question\tanswer\nq1\tThe capital of the old kingdom of Bohemia\n", size: (40, 16))
+    stage.press(.tab)
+    #expect(stage.text.contains("› 1 The capital of the old…"))
+  }
+}
+
+@Suite struct MissedListTests {
+  @Test func columnsFitTheirContentAndAreCentred() throws {
+    let long = "Said before a meal, to thank everyone who had a part in making it"
+    let stage = try Stage(thanksDeck + "いただきます\titadakimasu\t\(long)\n", size: (120, 30))
+    stage.press(.right, .right)
+    let margin = String(repeating: " ", count: 14)
+    #expect(stage.lines.contains(margin + "ありがとう    arigatō      Thank you"))
+    #expect(stage.lines.contains(margin + "いただきます  itadakimasu  " + long))
+    stage.app.resize(to: Rect(width: 50, height: 24))
+    #expect(stage.lines.contains(" いただきます  itadakimasu  Said before a meal, …"))
+  }
+
+  @Test func answerFirstThePronunciationFollowsTheAnswer() throws {
+    let stage = try Stage(thanksDeck, config: "direction = answer\nchallenge_mode = typed")
+    stage.press(.tab, .enter, .enter)
+    #expect(stage.text.contains("Thank you ありがとう arigatō"))
+  }
+}
+
+@Suite struct HiddenMediaTests {
+  func stage(config: String = "", row: String = "cat\tneko [sound:a.mp3]<img src=\"a.png\">") throws -> Stage {
+    let stage = try Stage("question\tanswer\n\(row)\n", config: config)
+    for name in ["a.mp3", "a.png"] { try stage.scratch.write(name, "") }
+    return stage
+  }
+
+  @Test func theAnswersPictureWaitsForTheReveal() throws {
+    let stage = try stage()
+    stage.press("o")
+    #expect(stage.shows("Reveal the answer first, to open its picture or sound.") && stage.app.takeRequests() == [])
+    stage.press(.space, "o")
+    #expect(stage.app.takeRequests() == [.open("\(stage.scratch.path)/a.png")])
+  }
+
+  @Test func theAnswersSoundPlaysInLearnButWaitsInAQuiz() throws {
+    let stage = try stage()
+    let sound = Request.play(["\(stage.scratch.path)/a.mp3"])
+    stage.press("p", .tab, "p", .enter, "p")
+    #expect(stage.app.takeRequests() == [sound, .speak("cat", language: "en"), sound])
+  }
+
+  @Test func answerFirstTheHiddenSoundWaits() throws {
+    let stage = try stage(config: "direction = answer", row: "neko [sound:a.mp3]\tcat")
+    stage.press("p", .space, "p")
+    #expect(stage.app.takeRequests() == [.speak("cat", language: "en"), .play(["\(stage.scratch.path)/a.mp3"])])
+  }
+}
+
+@Suite struct CaptionTests {
+  @Test func aSettingSaysWhenTheOpenDeckHasItsOwn() throws {
+    let stage = try Stage(size: (80, 40))
+    try stage.library.set(.pronunciation, to: "front", for: "d")
+    stage.press(.backTab)
+    for _ in Setting.allCases.prefix(while: { $0 != .direction }) { stage.press(.down) }
+    #expect(stage.text.contains("The side that is shown first"))
+    stage.press(.down)
+    #expect(stage.text.contains("d has its own: front. See below."))
+  }
+
+  @Test func allDecksSaysWhichDecksItHolds() throws {
+    let stage = try Stage()
+    stage.click("Decks")
+    #expect(stage.text.contains("Decks in use. Grey built-in ones join once opened. Add your own: kuchi FILE"))
+  }
+
+  @Test func statsOnTheFirstDay() throws {
+    let stage = try Stage(numberedDeck(2))
+    stage.press(.left)
+    stage.click("Stats")
+    #expect(stage.text.contains("True retention, 30 days no reviews of older cards yet"))
+    #expect(stage.lines.contains("       └ today       └ +7d         └ +14d        └ +21d        └ +28d"))
+  }
+
+  @Test func anEmptyForecastHasNoScale() throws {
+    let stage = try Stage(numberedDeck(1))
+    stage.press(.right, .enter, "s")
+    stage.click("Stats")
+    #expect(
+      stage.text.suffix(3).dropLast() == ["Forecast 0 due today, 0 tomorrow", "Nothing is due in the next 30 days"])
+  }
+
+  @Test func readingOptionsStayOpenWhenTheyCannotBeSaved() throws {
+    let stage = try Stage("x1,y1\nx2,y2\n")
+    stage.press(.tab, .tab, .down, "o", .right, .right)
+    Files.remove("\(stage.scratch.path)/home/config")
+    try stage.scratch.write("home/config/in the way", "")
+    stage.press("s")
+    #expect(stage.shows("Reading d") && stage.shows("y1  →  x1"))
+  }
+
+  @Test func aKanaHintSpellsItsExample() throws {
+    let stage = try Stage()
+    stage.click("Decks")
+    stage.click("Hiragana")
+    stage.press(.enter, "t")
+    #expect(stage.text.contains("Hint: Starts the word for rain: あめ (ame)"))
+  }
+}
