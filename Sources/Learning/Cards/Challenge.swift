@@ -25,7 +25,9 @@ package struct Challenge: Sendable {
   private var box: Box?
 
   package init(question: StyledText, pronunciation: String? = nil, answer: StyledText) {
-    (self.question, self.pronunciation, self.answer) = (question, pronunciation, answer)
+    self.question = question
+    self.pronunciation = pronunciation
+    self.answer = answer
   }
 
   package init(_ question: String, pronunciation: String? = nil, _ answer: String) {
@@ -56,7 +58,8 @@ package struct Challenge: Sendable {
     guard !question.runs.contains(where: { $0.style.contains(.cloze) }) else { return self }
     var turned = Challenge(question: answer, pronunciation: pronunciation, answer: question)
     turned.isReversed = !isReversed
-    (turned.extras.questionMedia, turned.extras.answerMedia) = (extras.answerMedia, extras.questionMedia)
+    turned.extras.questionMedia = extras.answerMedia
+    turned.extras.answerMedia = extras.questionMedia
     return turned
   }
 
@@ -70,7 +73,9 @@ package struct Challenge: Sendable {
     let text = expected.plain
     let word = text.after("to ") ?? text
     let lead = word == text ? "" : "to "
-    return (word.first { $0.isLetter || $0.isNumber } ?? word.first).map { "\(lead)\($0)…" } ?? "none for this card"
+    let firstLetter = word.first { $0.isLetter || $0.isNumber }
+    guard let initial = firstLetter ?? word.first else { return "none for this card" }
+    return "\(lead)\(initial)…"
   }
 }
 
@@ -78,34 +83,5 @@ extension Challenge: Equatable {
   /// Two cards are the same if their questions and answers are.
   package static func == (a: Challenge, b: Challenge) -> Bool {
     a.question.plain == b.question.plain && a.answer.plain == b.answer.plain
-  }
-}
-
-/// A picture or a sound that a card refers to.
-package struct Media: Hashable, Sendable {
-  package enum Kind: Sendable { case picture, sound }
-
-  private static let soundSuffixes: Set<String> = [
-    "mp3", "wav", "ogg", "oga", "opus", "m4a", "aac", "flac", "spx", "mp4", "webm", "mov", "mkv", "3gp",
-  ]
-
-  /// The name as the deck writes it.
-  package var name: String
-  /// The folder that the name is relative to.
-  package var folder: String
-
-  package init(name: String, folder: String = "") { (self.name, self.folder) = (name, folder) }
-
-  package var kind: Kind { Self.soundSuffixes.contains(name.pieces(".").last?.lowercased() ?? "") ? .sound : .picture }
-}
-
-/// A decoded picture: rows of 0xRRGGBB.
-package struct Picture: Equatable, Sendable {
-  package let width: Int
-  package let height: Int
-  package let pixels: [UInt32]
-
-  package init(width: Int, height: Int, pixels: [UInt32]) {
-    (self.width, self.height, self.pixels) = (width, height, pixels)
   }
 }

@@ -28,10 +28,16 @@ package struct Event: Equatable, Sendable {
   package var kind: Kind
 
   package init(card: CardID, time: Int, nonce: Int, _ kind: Kind) {
-    (self.card, self.time, self.nonce, self.kind) = (card, time, nonce, kind)
+    self.card = card
+    self.time = time
+    self.nonce = nonce
+    self.kind = kind
   }
 
-  package var answer: Answer? { if case .review(let answer, _, _) = kind { answer } else { nil } }
+  package var answer: Answer? {
+    guard case .review(let answer, _, _) = kind else { return nil }
+    return answer
+  }
 
   package var ankiRow: AnkiRow? {
     switch kind {
@@ -47,33 +53,4 @@ package struct Event: Equatable, Sendable {
     if case .reset = kind, case .reset = original.kind { return true }
     return answer != nil && answer?.grade == original.answer?.grade
   }
-}
-
-package struct Answer: Equatable, Sendable {
-  package var grade: Grade
-  /// The local study day, stored so that a change of zone or setting never moves it.
-  package var day: Day
-  /// Milliseconds.
-  package var duration: Int
-
-  package init(_ grade: Grade, on day: Day, duration: Int = 0) {
-    (self.grade, self.day, self.duration) = (grade, day, duration)
-  }
-}
-
-/// What a row of Anki's log holds besides the answer.
-package struct AnkiRow: Equatable, Sendable {
-  /// 0 learning, 1 review, 2 relearning, 3 early, 4 set by hand, 5 rescheduled.
-  package var type: Int
-  /// Days if positive, seconds if negative.
-  package var interval: Int
-  /// Ease × 1000, or from 100 to 1100 for an FSRS difficulty.
-  package var factor: Int
-
-  package init(type: Int, interval: Int, factor: Int) {
-    (self.type, self.interval, self.factor) = (type, interval, factor)
-  }
-
-  package var isPreview: Bool { type == 3 && factor == 0 }
-  package var isReset: Bool { type == 4 && factor == 0 }
 }

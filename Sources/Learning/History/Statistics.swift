@@ -1,19 +1,4 @@
-/// One answer, packed small enough that a million of them are quick to count.
-package struct Mark: Equatable, Sendable {
-  package enum Kind: Int32, Sendable {
-    case practice
-    /// A card's first answer, or a repeat on the same day: no test of long-term memory.
-    case learning
-    case recalled, forgot
-  }
-
-  package let packed: Int32
-
-  package init(packed: Int32) { self.packed = packed }
-
-  package init(_ kind: Kind, on day: Day) { packed = Int32(truncatingIfNeeded: day.number) << 2 | kind.rawValue }
-}
-
+/// The answers of each day so far, and the cards due in the days ahead.
 package struct Statistics: Equatable, Sendable {
   /// The answers of one day, or of many.
   package struct Tally: Equatable, Sendable {
@@ -45,7 +30,9 @@ package struct Statistics: Equatable, Sendable {
   package mutating func add(_ marks: UnsafeRawBufferPointer) {
     for offset in stride(from: 0, to: marks.count - 3, by: 4) {
       let packed = Int(Int32(littleEndian: marks.loadUnaligned(fromByteOffset: offset, as: Int32.self)))
-      counts[packed >= 0 && packed < counts.count ? packed : counts.count - 4 + (packed & 3)] += 1
+      let isInRange = packed >= 0 && packed < counts.count
+      let kind = packed & 3
+      counts[isInRange ? packed : counts.count - 4 + kind] += 1
     }
   }
 
@@ -66,7 +53,8 @@ package struct Statistics: Equatable, Sendable {
   }
 
   package var longestStreak: Int {
-    var (longest, current) = (0, 0)
+    var longest = 0
+    var current = 0
     for day in 0..<counts.count / 4 {
       current = tally(on: Day(day)).answers > 0 ? current + 1 : 0
       longest = max(longest, current)

@@ -10,7 +10,9 @@ package struct Waiting: Equatable, Sendable {
   package var new: [CardID]
 
   package init(due: [CardID] = [], missed: [CardID] = [], new: [CardID] = []) {
-    (self.due, self.missed, self.new) = (due, missed, new)
+    self.due = due
+    self.missed = missed
+    self.new = new
   }
 
   /// A round: due cards, then new ones, with missed ones spread among them and at most half while others wait.

@@ -1,14 +1,5 @@
 import Platform
 
-package struct Memory: Equatable, Sendable {
-  /// The days until recall falls to 90%.
-  package var stability: Double
-  /// From 1 to 10.
-  package var difficulty: Double
-
-  package init(stability: Double, difficulty: Double) { (self.stability, self.difficulty) = (stability, difficulty) }
-}
-
 /// FSRS-6, as Anki ships it. The parameters keep the names that its formulas give them, `w[0]` to `w[20]`.
 package struct MemoryModel: Equatable, Sendable {
   package static let defaults: [Double] = [
@@ -71,14 +62,20 @@ package struct MemoryModel: Equatable, Sendable {
   private func memory(seededBy row: AnkiRow) -> Memory {
     let stability = Double(max(1, row.interval)).clamped(to: Self.stabilities)
     let ease = row.factor == 0 ? 2.5 : Double(row.factor) / 1000
-    let difficulty =
-      ease <= 1.1
-      ? (ease - 0.1) * 9 + 1 : 11 - (ease - 1) / (exp(w[8]) * pow(stability, -w[9]) * (exp(0.1 * w[10]) - 1))
+    let difficulty: Double
+    if ease <= 1.1 {
+      // Under FSRS, Anki logs the difficulty in the place of the ease.
+      difficulty = (ease - 0.1) * 9 + 1
+    } else {
+      let growth = exp(w[8]) * pow(stability, -w[9]) * (exp(0.1 * w[10]) - 1)
+      difficulty = 11 - (ease - 1) / growth
+    }
     return Memory(stability: stability, difficulty: difficulty.clamped(to: Self.difficulties))
   }
 
   private func stability(after memory: Memory, grade: Grade, days: Int) -> Double {
-    let (stability, difficulty) = (memory.stability, memory.difficulty)
+    let stability = memory.stability
+    let difficulty = memory.difficulty
     guard days > 0 else {
       let growth = exp(w[17] * (Double(grade.rawValue) - 3 + w[18]) - w[19] * log(stability))
       return stability * (grade.isRemembered ? max(1, growth) : growth)
@@ -92,5 +89,12 @@ package struct MemoryModel: Equatable, Sendable {
     return stability * (1 + growth * bonus(for: grade))
   }
 
-  func bonus(for grade: Grade) -> Double { grade == .hard ? w[15] : grade == .easy ? w[16] : 1 }
+  /// How much more or less than Good a grade adds to stability.
+  func bonus(for grade: Grade) -> Double {
+    switch grade {
+    case .hard: w[15]
+    case .easy: w[16]
+    case .again, .good: 1
+    }
+  }
 }

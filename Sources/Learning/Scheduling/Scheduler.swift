@@ -7,7 +7,10 @@ package struct Scheduler: Sendable {
   private let model: MemoryModel
   private let retention: Double
 
-  package init(model: MemoryModel, retention: Double) { (self.model, self.retention) = (model, retention) }
+  package init(model: MemoryModel, retention: Double) {
+    self.model = model
+    self.retention = retention
+  }
 
   /// The days until the card is due after each grade. Again is 0: the card is still due.
   package func intervals(for id: CardID, _ schedule: Schedule, on today: Day) -> [Grade: Int] {
@@ -18,7 +21,7 @@ package struct Scheduler: Sendable {
   /// `fuzz`, from 0 to 1, picks a day from the range round each interval; nil picks the interval itself.
   package func intervals(_ schedule: Schedule, on today: Day, fuzz: Double?) -> [Grade: Int] {
     let elapsed = schedule.lastDay.map { max(0, today - $0) } ?? 0
-    let previous = schedule.due.flatMap { due in schedule.lastDay.map { due - $0 } } ?? 0
+    let previous = if let due = schedule.due, let lastDay = schedule.lastDay { due - lastDay } else { 0 }
     var intervals: [Grade: Int] = [.again: 0]
     var least = 1
     for grade in [Grade.hard, .good, .easy] {
@@ -41,12 +44,14 @@ package struct Scheduler: Sendable {
     return intervals
   }
 
+  /// The days that fuzz may choose from.
   package static func range(around interval: Double, least: Int) -> ClosedRange<Int> {
     let days = interval.clamped(to: Double(least)...Double(longestInterval))
     func within(_ range: ClosedRange<Double>) -> Double { days.clamped(to: range) - range.lowerBound }
     let spread = days < 2.5 ? 0 : 1 + 0.15 * within(2.5...7) + 0.1 * within(7...20) + 0.05 * within(20...36500)
     let lower = Int((days - spread).rounded()).clamped(to: least...longestInterval)
     let upper = Int((days + spread).rounded()).clamped(to: least...longestInterval)
-    return lower...(upper == lower && upper > 2 && upper < longestInterval ? upper + 1 : upper)
+    let needsSecondDay = upper == lower && upper > 2 && upper < longestInterval
+    return lower...(needsSecondDay ? upper + 1 : upper)
   }
 }

@@ -2,6 +2,7 @@ import Platform
 
 /// Card histories in the form that fitting needs. An item is an answer given a day or more after the last one.
 package struct TrainingSet {
+  /// One answer, `gap` days after the one before it.
   struct Step {
     var grade: Grade
     var gap: Int32
@@ -20,7 +21,8 @@ package struct TrainingSet {
 
   package mutating func add(_ answers: [Answer]) {
     var steps = zip(answers.prefix(1) + answers, answers.prefix(Self.longestHistory)).map { previous, answer in
-      Step(grade: answer.grade, gap: Int32(clamping: max(0, answer.day - previous.day)), day: Int32(answer.day.number))
+      let gap = max(0, answer.day - previous.day)
+      return Step(grade: answer.grade, gap: Int32(clamping: gap), day: Int32(answer.day.number))
     }
     while steps.last?.gap == 0 { steps.removeLast() }
     if !steps.isEmpty { cards.append(steps) }
@@ -34,14 +36,7 @@ package struct TrainingSet {
 
   /// The same items, weighing from 0.25 for the oldest to 1 for the newest. The items of one day weigh the same.
   func weighted() -> TrainingSet {
-    var perDay: [Int32: Int] = [:]
-    for steps in cards { for step in steps where step.gap > 0 { perDay[step.day, default: 0] += 1 } }
-    var (weights, earlier): ([Int32: Float], Int) = ([:], 0)
-    let total = Float(max(1, itemCount))
-    for (day, count) in perDay.sorted(by: { $0.key < $1.key }) {
-      weights[day] = 0.25 + 0.75 * pow((Float(earlier) + Float(count) / 2) / total, 3)
-      earlier += count
-    }
+    let weights = weightsByDay()
     var set = self
     for card in cards.indices {
       for (index, step) in cards[card].enumerated() where step.gap > 0 {
@@ -53,23 +48,45 @@ package struct TrainingSet {
 
   /// The mean log-loss of the model's predictions: over all items alike, and by their weights.
   func loss(of model: MemoryModel) -> (plain: Double, weighted: Double) {
-    var (plain, weighted, count, weights) = (0.0, 0.0, 0.0, 0.0)
+    var plain = 0.0
+    var count = 0.0
+    var weighted = 0.0
+    var weights = 0.0
     for steps in cards {
       var memory: Memory?
       for step in steps {
         if step.gap > 0, let memory {
           let recall = model.retrievability(after: Int(step.gap), stability: memory.stability)
           let loss = crossEntropy(recall, observed: step.grade.isRemembered ? 1 : 0)
-          (plain, count) = (plain + loss, count + 1)
-          (weighted, weights) = (weighted + loss * Double(step.weight), weights + Double(step.weight))
+          plain += loss
+          count += 1
+          weighted += loss * Double(step.weight)
+          weights += Double(step.weight)
         }
         memory = model.next(memory, grade: step.grade, after: Int(step.gap))
       }
     }
     return (plain / count, weighted / weights)
   }
+
+  private func weightsByDay() -> [Int32: Float] {
+    var itemsByDay: [Int32: Int] = [:]
+    for steps in cards {
+      for step in steps where step.gap > 0 { itemsByDay[step.day, default: 0] += 1 }
+    }
+    let total = Float(max(1, itemCount))
+    var weights: [Int32: Float] = [:]
+    var earlier = 0
+    for (day, count) in itemsByDay.sorted(by: { $0.key < $1.key }) {
+      let recency = (Float(earlier) + Float(count) / 2) / total
+      weights[day] = 0.25 + 0.75 * pow(recency, 3)
+      earlier += count
+    }
+    return weights
+  }
 }
 
+/// The log-loss of a predicted recall, where `observed` is the share that was remembered.
 func crossEntropy(_ predicted: Double, observed: Double) -> Double {
   let recall = predicted.clamped(to: 1e-6...1 - 1e-6)
   return observed == 1 ? -log(recall) : -observed * log(recall) - (1 - observed) * log(1 - recall)

@@ -17,6 +17,7 @@ package enum Setting: String, CaseIterable, Sendable {
   case newOrder = "new_order"
   case retention, direction, pronunciation, language
 
+  /// What a setting accepts, and how far one step moves it.
   package enum Values: Sendable {
     case text
     case oneOf([String])
@@ -30,18 +31,19 @@ package enum Setting: String, CaseIterable, Sendable {
     "red", "orange", "yellow", "green", "teal", "cyan", "blue", "purple", "magenta", "pink", "gray",
   ]
 
+  private static let synonyms: [String: String] = ["true": "on", "yes": "on", "false": "off", "no": "off"]
+
   private var definition: (standard: String, values: Values, summary: String) {
-    let (offOn, onOff): (Values, Values) = (.oneOf(["off", "on"]), .oneOf(["on", "off"]))
-    return switch self {
+    switch self {
     case .name: ("", .text, "What kuchi calls you")
     case .appearance: ("auto", .oneOf(["auto", "light", "dark"]), "Follow the terminal's background, or paint one")
     case .cardColor: ("red", .color(Self.colorNames), "The colour of the cards")
     case .cardScale: ("1", .number(0.5...3, step: 0.1), "The size of the cards")
     case .dragGain: ("1", .number(1...5, step: 0.5), "The card's speed over the pointer's, sideways")
     case .motion: ("full", .oneOf(["full", "reduced"]), "Reduced motion has no tilt, springs or flights")
-    case .sound: ("off", offOn, "Ring the terminal's bell on a tap and a tickle")
-    case .mouse: ("on", onOff, "Off leaves the mouse to the terminal, for selecting text")
-    case .bidi: ("on", onOff, "Off if your terminal reorders Hebrew and Arabic itself")
+    case .sound: ("off", .oneOf(["off", "on"]), "Ring the terminal's bell on a tap and a tickle")
+    case .mouse: ("on", .oneOf(["on", "off"]), "Off leaves the mouse to the terminal, for selecting text")
+    case .bidi: ("on", .oneOf(["on", "off"]), "Off if your terminal reorders Hebrew and Arabic itself")
     case .roundSize: ("20", .whole(1...9999, step: 5), "The most cards in one round")
     case .rolloverHour: ("4", .whole(0...23, step: 1), "The hour at which a new day starts")
     case .challengeMode: ("choice", .oneOf(QuizMode.allCases.map(\.rawValue)), "How a challenge asks")
@@ -72,18 +74,19 @@ package enum Setting: String, CaseIterable, Sendable {
 
   /// The value as it is stored, or a failure that says what is allowed.
   package func validated(_ text: String) throws(Failure) -> String {
-    let (word, allowed): (String, String)
-    word = text.trimmed.lowercased()
+    let word = text.trimmed.lowercased()
+    let allowed: String
     switch values {
     case .text:
       if text.count <= 1000 { return text.printable.trimmed }
       allowed = "at most 1,000 characters"
     case .oneOf(let words):
-      let synonyms = ["true": "on", "yes": "on", "false": "off", "no": "off"]
-      if words.contains(synonyms[word] ?? word) { return synonyms[word] ?? word }
+      let meant = Self.synonyms[word] ?? word
+      if words.contains(meant) { return meant }
       allowed = words.joined(separator: " or ")
     case .color(let names):
-      if names.contains(word) || word == "grey" { return word == "grey" ? "gray" : word }
+      if word == "grey" { return "gray" }
+      if names.contains(word) { return word }
       if let hex = word.after("#"), hex.count == 6, hex.allSatisfy({ $0.isASCII && $0.isHexDigit }) { return word }
       allowed = names.joined(separator: ", ") + " or #rrggbb"
     case .whole(let range, _):
@@ -104,12 +107,15 @@ package enum Setting: String, CaseIterable, Sendable {
       return words.cycled(from: current, by: steps)
     case .whole(let range, let step):
       let next = (Int(current) ?? 0) + steps * step
-      return String((next - (steps > 0 ? next % step : 0)).clamped(to: range))
+      let aligned = steps > 0 ? next - next % step : next
+      return String(aligned.clamped(to: range))
     case .number(let range, let step):
-      return Self.text(((Double(current) ?? 0) + Double(steps) * step).clamped(to: range))
+      let next = (Double(current) ?? 0) + Double(steps) * step
+      return Self.text(next.clamped(to: range))
     }
   }
 
+  /// A number as it is stored: to three places at most, and with no point if it is whole.
   package static func text(_ number: Double) -> String {
     let rounded = (number * 1000).rounded() / 1000
     return rounded == rounded.rounded() ? String(Int(rounded)) : String(rounded)

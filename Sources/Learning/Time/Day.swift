@@ -2,6 +2,14 @@ import UnicodeText
 
 /// A local calendar day, counted from 1 January 1970.
 package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
+  private static let monthNames: [String] = [
+    "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
+    "December",
+  ]
+  private static let weekdayNames: [String] = [
+    "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
+  ]
+
   package var number: Int
 
   package init(_ number: Int) { self.number = number }
@@ -27,19 +35,13 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
     let dayOfYear = dayOfEra - (365 * yearOfEra + yearOfEra / 4 - yearOfEra / 100)
     let sinceMarch = (5 * dayOfYear + 2) / 153
     let month = (sinceMarch + 2) % 12 + 1
-    return (era * 400 + yearOfEra + (month <= 2 ? 1 : 0), month, dayOfYear - (153 * sinceMarch + 2) / 5 + 1)
+    let year = era * 400 + yearOfEra + (month <= 2 ? 1 : 0)
+    let day = dayOfYear - (153 * sinceMarch + 2) / 5 + 1
+    return (year, month, day)
   }
 
-  package var monthName: String {
-    [
-      "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
-      "December",
-    ][date.month - 1]
-  }
-
-  package var weekdayName: String {
-    ["Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday"][weekday]
-  }
+  package var monthName: String { Self.monthNames[date.month - 1] }
+  package var weekdayName: String { Self.weekdayNames[weekday] }
 
   /// YYYY-MM-DD.
   package var description: String {

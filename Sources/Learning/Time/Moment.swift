@@ -8,7 +8,8 @@ package struct Moment: Equatable, Sendable {
   package var utcOffset: Int
 
   package init(milliseconds: Int, utcOffset: Int = 0) {
-    (self.milliseconds, self.utcOffset) = (milliseconds, utcOffset)
+    self.milliseconds = milliseconds
+    self.utcOffset = utcOffset
   }
 
   package func day(rolloverHour: Int) -> Day {
