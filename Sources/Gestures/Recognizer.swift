@@ -1,13 +1,3 @@
-package enum GestureState: Sendable {
-  case possible, began, changed, ended, failed, cancelled
-
-  /// Whether this is a verdict, after which nothing more is heard until the next press.
-  package var isFinal: Bool { self == .ended || self == .failed || self == .cancelled }
-  package var isActive: Bool { self == .began || self == .changed }
-  /// Whether the gesture is happening or has happened.
-  package var isRecognized: Bool { isActive || self == .ended }
-}
-
 /// A state machine over one press. Conforming to this is all that a custom gesture takes.
 package protocol Recognizer {
   /// The state that follows `state`, now that the press has become `touch`.
@@ -29,17 +19,6 @@ extension Recognizer {
   }
 }
 
-/// Recognisers with their actions, alone or composed. A gesture is a value that lasts for one press.
-package protocol Gesture<Action> {
-  associatedtype Action
-
-  var state: GestureState { get }
-  var deadline: Double? { get }
-  mutating func receive(_ touch: Touch) -> [Action]
-  /// Forces a verdict on whatever has none: cancelled if it had begun, otherwise failed.
-  mutating func cancel() -> [Action]
-}
-
 /// Holds a recogniser to the rules: exactly one verdict, by the release at the latest.
 private struct Attached<Base: Recognizer, Action>: Gesture {
   var recognizer: Base
@@ -53,12 +32,14 @@ private struct Attached<Base: Recognizer, Action>: Gesture {
     var next = recognizer.step(touch, from: state)
     if touch.phase == .released, !next.isFinal { next = next.isActive ? .ended : .failed }
     if next == .failed, state.isActive { next = .cancelled }
-    guard next != state || (next == .changed && touch.phase == .moved) else { return [] }
+    let hasMovedAgain = next == .changed && touch.phase == .moved
+    guard next != state || hasMovedAgain else { return [] }
     return enter(next)
   }
 
   mutating func cancel() -> [Action] {
-    state.isFinal ? [] : enter(state.isActive ? .cancelled : .failed)
+    guard !state.isFinal else { return [] }
+    return enter(state.isActive ? .cancelled : .failed)
   }
 
   private mutating func enter(_ next: GestureState) -> [Action] {

@@ -20,9 +20,12 @@ package struct Touch: Sendable {
   package let modifiers: Modifiers
 
   init(_ press: PointerEvent) {
-    (start, position) = (press.position, press.position)
-    (startTime, time) = (press.time, press.time)
-    (button, modifiers) = (press.button, press.modifiers)
+    start = press.position
+    startTime = press.time
+    position = press.position
+    time = press.time
+    button = press.button
+    modifiers = press.modifiers
   }
 
   package var translation: Point { position - start }
@@ -36,7 +39,8 @@ package struct Touch: Sendable {
   /// The same press as a recogniser sees it when it joins late.
   func restarted(from origin: Touch) -> Touch {
     var touch = self
-    (touch.start, touch.startTime) = (origin.position, origin.time)
+    touch.start = origin.position
+    touch.startTime = origin.time
     return touch
   }
 }

@@ -14,11 +14,12 @@ struct VelocityTracker {
   }
 
   func velocity(at time: Double) -> Point {
-    guard let first = samples.first, let last = samples.last,
-      time - last.time < Self.stoppedAfter, last.time - first.time >= Self.shortestSpan
-    else { return .zero }
+    guard let first = samples.first, let last = samples.last else { return .zero }
+    let isMoving = time - last.time < Self.stoppedAfter
+    guard isMoving, last.time - first.time >= Self.shortestSpan else { return .zero }
     let meanTime = samples.reduce(0) { $0 + ($1.time - first.time) } / Double(samples.count)
-    var (covariance, variance) = (Point.zero, 0.0)
+    var covariance = Point.zero
+    var variance = 0.0
     for sample in samples {
       let offset = sample.time - first.time - meanTime
       covariance = covariance + (sample.position - first.position) * offset

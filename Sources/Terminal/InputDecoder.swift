@@ -1,28 +1,36 @@
 import Canvas
 import Gestures
 
-/// What the terminal can send.
-package enum TerminalReport: Equatable {
-  case input(InputEvent)
-  case background(RGB)
-  /// The terminal can report the pointer in pixels.
-  case knowsPixels
-}
-
 /// Turns bytes into events, however they are split across reads. Curses' own decoder loses presses and keys.
 package struct InputDecoder {
+  /// What the bytes at the front of the buffer come to.
   private enum Step {
     case incomplete
     case consumed(Int, TerminalReport?)
+
+    static func key(_ key: Key?, length: Int) -> Step { .consumed(length, key.map { .input(.key($0)) }) }
   }
 
   private static let escape: UInt8 = 0x1B
+  private static let bell: UInt8 = 0x07
+  private static let digits: ClosedRange<UInt8> = UInt8(ascii: "0")...UInt8(ascii: "9")
+  /// The bytes that may come between the start of a control sequence and its final byte.
+  private static let bodyBytes: ClosedRange<UInt8> = UInt8(ascii: " ")...UInt8(ascii: "?")
+  private static let finalBytes: ClosedRange<UInt8> = UInt8(ascii: "@")...UInt8(ascii: "~")
   private static let escapeTimeout: Double = 0.025
   /// How long after a lone Esc the rest of a split sequence is still recognised.
   private static let tailTimeout: Double = 2
   private static let longestSequence: Int = 256
   private static let longestPaste: Int = 1 << 20
   private static let pasteEnd: [UInt8] = Array("\u{1B}[201~".utf8)
+  /// By the number in `Esc [ number ~`.
+  private static let editingKeys: [Int: Key] = [
+    1: .home, 3: .delete, 4: .end, 5: .pageUp, 6: .pageDown, 7: .home, 8: .end,
+  ]
+  /// By the final byte.
+  private static let cursorKeys: [Unicode.Scalar: Key] = [
+    "A": .up, "B": .down, "C": .right, "D": .left, "H": .home, "F": .end, "Z": .backTab,
+  ]
 
   /// A cell's size in pixels, while the terminal reports the pointer in pixels.
   package var pixelsPerCell: (x: Double, y: Double)?
@@ -45,10 +53,14 @@ package struct InputDecoder {
 
   package mutating func flush(at time: Double) -> [TerminalReport] {
     guard let deadline, time >= deadline else { return [] }
-    defer { (buffer, paste) = ([], nil) }
+    defer {
+      buffer = []
+      paste = nil
+    }
     if let paste { return [.input(.paste(String(decoding: paste + buffer, as: UTF8.self)))] }
     guard buffer.count == 1 else { return [] }
-    (loneEscape, isButtonDown) = (time, false)
+    loneEscape = time
+    isButtonDown = false
     return [.input(.key(.escape))]
   }
 
@@ -57,9 +69,11 @@ package struct InputDecoder {
     if let loneEscape, time - loneEscape < Self.tailTimeout, let first = bytes.first, "[]O".utf8.contains(first) {
       buffer.append(Self.escape)
     }
-    (loneEscape, lastInput) = (nil, time)
+    loneEscape = nil
+    lastInput = time
     buffer += bytes
-    var (reports, rest): ([TerminalReport], ArraySlice<UInt8>) = ([], buffer[...])
+    var reports: [TerminalReport] = []
+    var rest = buffer[...]
     while !rest.isEmpty, case .consumed(let count, let report) = next(in: rest, time: time) {
       rest = rest.dropFirst(count)
       if let report { reports.append(report) }
@@ -76,94 +90,133 @@ package struct InputDecoder {
     switch Unicode.Scalar(second) {
     case "[": return controlSequence(in: bytes, time: time)
     case "]": return systemCommand(in: bytes)
-    case "O":
-      guard let final = bytes.dropFirst(2).first else { return .incomplete }
-      guard (0x40...0x7E).contains(final) else { return .consumed(2, nil) }
-      return .consumed(3, (final == UInt8(ascii: "M") ? .enter : Self.cursorKey(final)).map { .input(.key($0)) })
-    case "\u{7F}": return .consumed(2, .input(.key(.control("w"))))
+    case "O": return keypadKey(in: bytes)
+    case "\u{7F}": return .key(.control("w"), length: 2)
     // Only the Alt keys of line editing are known. Any other letter came quickly after a real Esc.
-    case "b", "f": return .consumed(2, .input(.key(.alt(Character(Unicode.Scalar(second))))))
-    default: return .consumed(1, .input(.key(.escape)))
+    case "b", "f": return .key(.alt(Character(Unicode.Scalar(second))), length: 2)
+    default: return .key(.escape, length: 1)
     }
   }
 
   private func key(in bytes: ArraySlice<UInt8>) -> Step {
     let first = bytes[bytes.startIndex]
-    let key: Key
     switch first {
-    case 0x0D, 0x0A: key = .enter
-    case 0x09: key = .tab
-    case 0x7F, 0x08: key = .backspace
-    case 0x01...0x1A: key = .control(Character(Unicode.Scalar(first + 0x60)))
-    case 0x20..<0x7F: key = .character(Character(Unicode.Scalar(first)))
-    case 0xC2...0xF4:
-      let length = (~first).leadingZeroBitCount
-      let encoded = bytes.prefix(length)
-      guard encoded.dropFirst().allSatisfy(UTF8.isContinuation) else { return .consumed(1, nil) }
-      guard encoded.count == length else { return .incomplete }
-      return .consumed(length, String(validating: encoded, as: UTF8.self)?.first.map { .input(.key(.character($0))) })
+    case UInt8(ascii: "\r"), UInt8(ascii: "\n"): return .key(.enter, length: 1)
+    case UInt8(ascii: "\t"): return .key(.tab, length: 1)
+    case 0x7F, 0x08: return .key(.backspace, length: 1)
+    case 1...26: return .key(.control(Character(Unicode.Scalar(UInt8(ascii: "a") + first - 1))), length: 1)
+    case UInt8(ascii: " ")...UInt8(ascii: "~"): return .key(.character(Character(Unicode.Scalar(first))), length: 1)
+    case 0xC2...0xF4: return multibyteCharacter(in: bytes)
     default: return .consumed(1, nil)
     }
-    return .consumed(1, .input(.key(key)))
   }
 
+  private func multibyteCharacter(in bytes: ArraySlice<UInt8>) -> Step {
+    let length = (~bytes[bytes.startIndex]).leadingZeroBitCount
+    let encoded = bytes.prefix(length)
+    guard encoded.dropFirst().allSatisfy(UTF8.isContinuation) else { return .consumed(1, nil) }
+    guard encoded.count == length else { return .incomplete }
+    let character = String(validating: encoded, as: UTF8.self)?.first
+    return .key(character.map(Key.character), length: length)
+  }
+
+  /// `Esc O` and one byte more.
+  private func keypadKey(in bytes: ArraySlice<UInt8>) -> Step {
+    guard let final = bytes.dropFirst(2).first else { return .incomplete }
+    guard Self.finalBytes.contains(final) else { return .consumed(2, nil) }
+    return .key(final == UInt8(ascii: "M") ? .enter : Self.cursorKeys[Unicode.Scalar(final)], length: 3)
+  }
+
+  /// `Esc [`, a body of numbers and punctuation, and a final byte.
   private mutating func controlSequence(in bytes: ArraySlice<UInt8>, time: Double) -> Step {
-    let body = bytes.dropFirst(2).prefix { (0x20...0x3F).contains($0) }
+    let body = bytes.dropFirst(2).prefix(while: Self.bodyBytes.contains)
     guard body.endIndex < bytes.endIndex else {
       return body.count < Self.longestSequence ? .incomplete : .consumed(bytes.count, nil)
     }
-    let final = bytes[body.endIndex]
     // A sequence that is cut short ends here, and whatever cut it is read for itself.
-    guard (0x40...0x7E).contains(final) else { return .consumed(2 + body.count, nil) }
-    let numbers = body.split { !(0x30...0x39).contains($0) && $0 != UInt8(ascii: "-") }
-      .map { Int(Int32(String(decoding: $0, as: UTF8.self)) ?? 0) }
-    var report: TerminalReport?
-    switch (body.first.map { Unicode.Scalar($0) }, Unicode.Scalar(final)) {
-    case ("<", "M"), ("<", "m"):
-      report = mouse(numbers, isRelease: final == UInt8(ascii: "m"), time: time).map { .input($0) }
-    case (nil, "M"), (nil, "["):
+    guard Self.finalBytes.contains(bytes[body.endIndex]) else { return .consumed(2 + body.count, nil) }
+    let final = Unicode.Scalar(bytes[body.endIndex])
+    if body.isEmpty, final == "M" || final == "[" {
       // An old-style mouse report has three bytes more, and a function key of the Linux console has one.
-      let length = final == UInt8(ascii: "M") ? 6 : 4
+      let length = final == "M" ? 6 : 4
       return bytes.count < length ? .incomplete : .consumed(length, nil)
-    case ("?", "y"): report = numbers == [1016, 1] || numbers == [1016, 2] ? .knowsPixels : nil
-    case ("?", _), (">", _): break
-    case (nil, "I"), (nil, "O"): report = .input(.focus(final == UInt8(ascii: "I")))
-    case (_, "~") where numbers == [200]: paste = []
-    case (_, "~"): report = numbers.first.flatMap { Self.editingKeys[$0] }.map { .input(.key($0)) }
-    default: report = Self.cursorKey(final).map { .input(.key($0)) }
     }
-    return .consumed(3 + body.count, report)
+    return .consumed(3 + body.count, interpret(body, final: final, time: time))
   }
 
+  private mutating func interpret(_ body: ArraySlice<UInt8>, final: Unicode.Scalar, time: Double) -> TerminalReport? {
+    let numbers = Self.numbers(in: body)
+    let lead = body.first.map { Unicode.Scalar($0) }
+    switch (lead, final) {
+    case ("<", "M"), ("<", "m"): return mouse(numbers, isRelease: final == "m", time: time).map { .input($0) }
+    case ("?", "y") where numbers == [1016, 1] || numbers == [1016, 2]: return .knowsPixels
+    case ("?", _), (">", _): return nil
+    case (nil, "I"), (nil, "O"): return .input(.focus(final == "I"))
+    case (_, "~") where numbers == [200]:
+      paste = []
+      return nil
+    case (_, "~"):
+      guard let number = numbers.first, let key = Self.editingKeys[number] else { return nil }
+      return .input(.key(key))
+    default: return Self.cursorKeys[final].map { .input(.key($0)) }
+    }
+  }
+
+  /// A number that is malformed, or too large for 32 bits, counts as 0.
+  private static func numbers(in body: ArraySlice<UInt8>) -> [Int] {
+    let fields = body.split { !digits.contains($0) && $0 != UInt8(ascii: "-") }
+    return fields.map { Int(Int32(String(decoding: $0, as: UTF8.self)) ?? 0) }
+  }
+
+  /// An SGR mouse report: a code, and a position counted from 1.
+  /// From the lowest, the code has two bits for the button, three for modifiers, one for motion and two for its group.
   private func mouse(_ numbers: [Int], isRelease: Bool, time: Double) -> InputEvent? {
     guard numbers.count == 3 else { return nil }
-    let (code, x, y) = (numbers[0], numbers[1] - 1, numbers[2] - 1)
+    let code = numbers[0]
+    let number = code & 3
     let modifiers = Modifiers(rawValue: code >> 2 & 7)
-    if code & 0xC0 != 0 {
+    let isMotion = code & 32 != 0
+    let group = code >> 6 & 3
+    guard group == 0 else {
       // Sideways wheels and extra buttons send releases too, which must not end a drag.
-      return code & 0xE2 == 64 && !isRelease ? .wheel(code & 1 == 0 ? -1 : 1, modifiers) : nil
+      let isVerticalWheel = group == 1 && number < 2 && !isMotion
+      guard isVerticalWheel, !isRelease else { return nil }
+      return .wheel(number == 0 ? -1 : 1, modifiers)
     }
-    guard code & 3 != 3 else { return nil }
-    let button: PointerEvent.Button = [.left, .middle, .right][code & 3]
-    let inPixels = pixelsPerCell.map { Point(x: (Double(x) + 0.5) / $0.x, y: (Double(y) + 0.5) / $0.y * 2) }
-    let phase: PointerEvent.Phase = isRelease ? .release : (code & 32 != 0 ? .move : .press)
-    let position = inPixels ?? Point(column: x, row: y)
+    guard number != 3 else { return nil }
+    let button: PointerEvent.Button = [.left, .middle, .right][number]
+    let phase: PointerEvent.Phase = if isRelease { .release } else if isMotion { .move } else { .press }
+    let position = position(x: numbers[1] - 1, y: numbers[2] - 1)
     return .pointer(PointerEvent(phase, at: position, time: time, button: button, modifiers: modifiers))
   }
 
-  /// An OSC reply, of which only the background colour is asked for: `11;rgb:RRRR/GGGG/BBBB`.
+  private func position(x: Int, y: Int) -> Point {
+    guard let pixelsPerCell else { return Point(column: x, row: y) }
+    return Point(x: (Double(x) + 0.5) / pixelsPerCell.x, y: (Double(y) + 0.5) / pixelsPerCell.y * 2)
+  }
+
+  /// An OSC reply, of which only the background colour is asked for.
   private func systemCommand(in bytes: ArraySlice<UInt8>) -> Step {
-    let body = bytes.dropFirst(2).prefix { $0 >= 0x20 }
-    guard body.first.map({ (0x30...0x39).contains($0) }) != false, body.count < Self.longestSequence else {
-      return .consumed(2, nil)
-    }
+    let body = bytes.dropFirst(2).prefix { $0 >= UInt8(ascii: " ") }
+    let couldBeReply = body.first.map(Self.digits.contains) ?? true
+    guard couldBeReply, body.count < Self.longestSequence else { return .consumed(2, nil) }
     let ending = bytes[body.endIndex...].prefix(2)
     guard !ending.isEmpty, ending != [Self.escape] else { return .incomplete }
-    let length = 2 + body.count + (ending == [Self.escape, 0x5C] ? 2 : ending.first == 0x07 ? 1 : 0)
-    let text = String(decoding: body, as: UTF8.self)
-    let channels = text.split(separator: ":").last?.split(separator: "/").compactMap { UInt8($0.prefix(2), radix: 16) }
-    guard text.hasPrefix("11;rgb"), let channels, channels.count >= 3 else { return .consumed(length, nil) }
-    return .consumed(length, .background(RGB(red: Int(channels[0]), green: Int(channels[1]), blue: Int(channels[2]))))
+    var length = 2 + body.count
+    if ending == [Self.escape, UInt8(ascii: "\\")] {
+      length += 2
+    } else if ending.first == Self.bell {
+      length += 1
+    }
+    return .consumed(length, Self.background(in: String(decoding: body, as: UTF8.self)))
+  }
+
+  /// Reads `11;rgb:RRRR/GGGG/BBBB`.
+  private static func background(in reply: String) -> TerminalReport? {
+    guard reply.hasPrefix("11;rgb"), let color = reply.split(separator: ":").last else { return nil }
+    let channels = color.split(separator: "/").compactMap { UInt8($0.prefix(2), radix: 16) }
+    guard channels.count >= 3 else { return nil }
+    return .background(RGB(red: Int(channels[0]), green: Int(channels[1]), blue: Int(channels[2])))
   }
 
   private mutating func continuePaste(_ bytes: ArraySlice<UInt8>) -> Step {
@@ -175,16 +228,5 @@ package struct InputDecoder {
     let count = 1 + bytes.dropFirst().prefix { $0 != Self.escape }.count
     if paste?.count ?? 0 < Self.longestPaste { paste?.append(contentsOf: bytes.prefix(count)) }
     return .consumed(count, nil)
-  }
-
-  private static let editingKeys: [Int: Key] = [
-    1: .home, 3: .delete, 4: .end, 5: .pageUp, 6: .pageDown, 7: .home, 8: .end,
-  ]
-
-  private static func cursorKey(_ final: UInt8) -> Key? {
-    let keys: [Unicode.Scalar: Key] = [
-      "A": .up, "B": .down, "C": .right, "D": .left, "H": .home, "F": .end, "Z": .backTab,
-    ]
-    return keys[Unicode.Scalar(final)]
   }
 }

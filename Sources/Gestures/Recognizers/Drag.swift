@@ -9,8 +9,10 @@ package struct Drag: Recognizer {
 
   package mutating func step(_ touch: Touch, from state: GestureState) -> GestureState {
     guard touch.isOneFingered else { return .failed }
-    (position, translation) = (touch.position, touch.translation)
-    (velocity, predictedEnd) = (touch.velocity, touch.predictedEnd)
+    position = touch.position
+    translation = touch.translation
+    velocity = touch.velocity
+    predictedEnd = touch.predictedEnd
     if state.isActive { return touch.phase == .moved ? .changed : state }
     return touch.hasLeftStart ? .began : .possible
   }

@@ -10,7 +10,8 @@ package struct Pinch: Recognizer {
 
   package mutating func step(_ touch: Touch, from state: GestureState) -> GestureState {
     guard touch.isTwoFingered else { return .failed }
-    let (start, now) = ((touch.start - center).length, (touch.position - center).length)
+    let start = (touch.start - center).length
+    let now = (touch.position - center).length
     scale = (now + Self.grip) / (start + Self.grip)
     if state.isActive { return touch.phase == .moved ? .changed : state }
     return abs(now - start) > Touch.slop ? .began : .possible

@@ -16,7 +16,7 @@ package struct Swipe<Action>: Recognizer {
 
   /// The gesture that performs the action of the direction swiped.
   package var gesture: any Gesture<Action> {
-    onChange { state, swipe in state == .ended ? swipe.direction.flatMap { swipe.actions[$0] } : nil }
+    onChange { state, swipe in state == .ended ? swipe.chosenAction : nil }
   }
 
   /// What a slow release at this translation would do.
@@ -29,8 +29,10 @@ package struct Swipe<Action>: Recognizer {
     reach = (min(reach.left, touch.translation.x), max(reach.right, touch.translation.x))
     guard touch.phase == .released else { return .possible }
     direction = direction(at: touch.translation) ?? flick(touch)
-    return direction.flatMap { actions[$0] } == nil ? .failed : .ended
+    return chosenAction == nil ? .failed : .ended
   }
+
+  private var chosenAction: Action? { direction.flatMap { actions[$0] } }
 
   private func direction(at translation: Point) -> Direction? {
     if abs(translation.y) >= threshold.y, abs(translation.y) > abs(translation.x) {
@@ -41,10 +43,11 @@ package struct Swipe<Action>: Recognizer {
   }
 
   private func flick(_ touch: Touch) -> Direction? {
-    let (travel, end) = (touch.translation, touch.predictedEnd)
-    guard abs(travel.x) > max(Touch.slop, abs(travel.y)), abs(end.x) > threshold.x, travel.x * end.x > 0 else {
-      return nil
-    }
+    let travel = touch.translation
+    let end = touch.predictedEnd
+    let isSideways = abs(travel.x) > max(Touch.slop, abs(travel.y))
+    let carriesOnFarEnough = abs(end.x) > threshold.x && travel.x * end.x > 0
+    guard isSideways, carriesOnFarEnough else { return nil }
     // Dragging back from one side is a change of mind, even when it overshoots the start.
     let opposite = travel.x < 0 ? reach.right : -reach.left
     guard opposite < abs(travel.x) else { return nil }

@@ -1,8 +1,10 @@
 /// A sideways wiggle: three changes of direction, each after a least travel.
 package struct Tickle: Recognizer {
   private let leastTravel: Double
-  /// Where the present stroke started, and the farthest that it has got.
-  private var (origin, farthest): (Double, Double) = (0, 0)
+  /// Where the present stroke started.
+  private var origin: Double = 0
+  /// The farthest that the present stroke has got.
+  private var farthest: Double = 0
   private var turns: Int = 0
 
   package init(leastTravel: Double) { self.leastTravel = leastTravel }
@@ -16,7 +18,8 @@ package struct Tickle: Recognizer {
     } else if abs(x - farthest) >= 1 {
       // Less than a column back is the tremor of a hand, where the terminal reports pixels.
       if abs(stroke) >= leastTravel { turns += 1 }
-      (origin, farthest) = (farthest, x)
+      origin = farthest
+      farthest = x
     }
     return turns >= 3 ? .ended : .possible
   }

@@ -1,0 +1,14 @@
+/// What kuchi tells the terminal itself, because curses has no call for it.
+enum ControlSequence {
+  /// Reports of presses and drags, in the SGR format.
+  static let mouseOn: String = "\u{1B}[?1002h\u{1B}[?1006h"
+  static let mouseInPixels: String = "\u{1B}[?1016h"
+  static let mouseOff: String = "\u{1B}[?1016l\u{1B}[?1006l\u{1B}[?1002l"
+  static let focusAndPasteOn: String = "\u{1B}[?1004h\u{1B}[?2004h"
+  static let modesOff: String = mouseOff + "\u{1B}[?1004l\u{1B}[?2004l"
+  /// For a signal handler, which cannot call curses: it also resets the style, the cursor and the screen.
+  static let restoreAll: String = modesOff + "\u{1B}[m\u{1B}[?25h\u{1B}[?1049l"
+  /// Asks for the background colour, whether the pointer can be reported in pixels, and the device's attributes.
+  static let questions: String = "\u{1B}]11;?\u{1B}\\\u{1B}[?1016$p\u{1B}[c"
+  static let bell: String = "\u{07}"
+}
