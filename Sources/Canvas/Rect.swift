@@ -6,7 +6,10 @@ package struct Rect: Hashable, Sendable {
   package var height: Int
 
   package init(x: Int = 0, y: Int = 0, width: Int, height: Int) {
-    (self.x, self.y, self.width, self.height) = (x, y, max(0, width), max(0, height))
+    self.x = x
+    self.y = y
+    self.width = max(0, width)
+    self.height = max(0, height)
   }
 
   package var maxX: Int { x + width }
@@ -17,7 +20,8 @@ package struct Rect: Hashable, Sendable {
   package func contains(column: Int, row: Int) -> Bool { columns.contains(column) && rows.contains(row) }
 
   package func intersection(_ other: Rect) -> Rect {
-    let (left, top) = (max(x, other.x), max(y, other.y))
+    let left = max(x, other.x)
+    let top = max(y, other.y)
     return Rect(x: left, y: top, width: min(maxX, other.maxX) - left, height: min(maxY, other.maxY) - top)
   }
 
@@ -34,7 +38,8 @@ package struct Rect: Hashable, Sendable {
 
   /// A rectangle of at most the given size, in the middle of this one.
   package func centered(width: Int? = nil, height: Int? = nil) -> Rect {
-    let (columns, rows) = (min(width ?? self.width, self.width), min(height ?? self.height, self.height))
+    let columns = min(width ?? self.width, self.width)
+    let rows = min(height ?? self.height, self.height)
     return Rect(x: x + (self.width - columns) / 2, y: y + (self.height - rows) / 2, width: columns, height: rows)
   }
 }

@@ -13,7 +13,10 @@ package struct Spring: Equatable, Sendable {
   package private(set) var target: Double
 
   /// At rest.
-  package init(_ value: Double) { (origin, target) = (value, value) }
+  package init(_ value: Double) {
+    origin = value
+    target = value
+  }
 
   package func value(at time: Double) -> Double { state(at: time).value }
 
@@ -26,7 +29,9 @@ package struct Spring: Equatable, Sendable {
     precision: Double = 0.01
   ) {
     let now = state(at: time)
-    (origin, initialVelocity, start) = (now.value, velocity ?? now.velocity, time)
+    origin = now.value
+    initialVelocity = velocity ?? now.velocity
+    start = time
     self.target = target
     guard duration > 0 else {
       self = Spring(target)
@@ -46,7 +51,8 @@ package struct Spring: Equatable, Sendable {
     guard time < end else { return (target, 0) }
     let elapsed = max(0, time - start)
     let decay = exp(-damping * frequency * elapsed)
-    let (sine, cosine) = (sin(dampedFrequency * elapsed), cos(dampedFrequency * elapsed))
+    let sine = sin(dampedFrequency * elapsed)
+    let cosine = cos(dampedFrequency * elapsed)
     let offset = decay * ((origin - target) * cosine + sineWeight * sine)
     let swing = decay * dampedFrequency * (sineWeight * cosine - (origin - target) * sine)
     return (target + offset, swing - damping * frequency * offset)

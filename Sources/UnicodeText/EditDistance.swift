@@ -4,7 +4,8 @@ package func editDistance<Element: Equatable>(_ a: [Element], _ b: [Element], li
   guard abs(a.count - b.count) <= limit else { return nil }
   guard !a.isEmpty, !b.isEmpty else { return max(a.count, b.count) }
   var previous = Array(0...b.count)
-  var (older, current) = (previous, previous)
+  var older = previous
+  var current = previous
   for row in 1...a.count {
     let band = max(1, row - limit)...min(b.count, row + limit)
     current[band.lowerBound - 1] = band.lowerBound == 1 ? row : limit + 1
@@ -23,12 +24,15 @@ package func editDistance<Element: Equatable>(_ a: [Element], _ b: [Element], li
 
 /// The candidate that `word` is most likely a slip for.
 package func closest(to word: String, among candidates: [String]) -> String? {
-  let typed = Array(word.searchFolded.unicodeScalars)
-  let scored = candidates.compactMap { candidate -> (String, Int)? in
+  let foldedWord = word.searchFolded
+  let typed = Array(foldedWord.unicodeScalars)
+  let mostEdits = 3
+  let limit = max(1, min(mostEdits, (typed.count + 1) / 3))
+  let scored = candidates.compactMap { candidate -> (candidate: String, distance: Int)? in
     let folded = candidate.searchFolded
-    let limit = max(1, min(3, (typed.count + 1) / 3))
     if let distance = editDistance(typed, Array(folded.unicodeScalars), limit: limit) { return (candidate, distance) }
-    return typed.count >= 3 && folded.includes(word.searchFolded) ? (candidate, 4) : nil
+    // A candidate that merely contains the word ranks below every slip.
+    return typed.count >= 3 && folded.includes(foldedWord) ? (candidate, mostEdits + 1) : nil
   }
-  return scored.min { $0.1 < $1.1 }?.0
+  return scored.min { $0.distance < $1.distance }?.candidate
 }

@@ -1,5 +1,8 @@
 /// Romaji to kana, in Hepburn, Kunrei and the spellings of an IME.
 package enum Kana {
+  /// One way to read some letters: the kana, and how many letters it takes.
+  private typealias Reading = (kana: String, length: Int)
+
   /// Each consonant's kana before a, i, u, e and o; a dot where there is none.
   private static let rows: [String: String] = [
     "": "あ い う え お", "k": "か き く け こ", "s": "さ し す せ そ", "t": "た ち つ て と", "n": "な に ぬ ね の",
@@ -11,6 +14,7 @@ package enum Kana {
     "lt": ". . っ . .", "xts": ". . っ . .", "lts": ". . っ . .", "dz": ". . づ . .", "tw": ". . とぅ . .",
     "dw": ". . どぅ . .", "wh": "うぁ うぃ う うぇ うぉ",
   ]
+  /// The kana that takes a small ゃ, ぃ, ゅ, ぇ or ょ after it.
   private static let glides: [String: String] = [
     "ky": "き", "sy": "し", "ty": "ち", "cy": "ち", "ny": "に", "hy": "ひ", "my": "み", "ry": "り", "gy": "ぎ",
     "zy": "じ", "jy": "じ", "dy": "ぢ", "by": "び", "py": "ぴ", "fy": "ふ",
@@ -43,7 +47,8 @@ package enum Kana {
   /// The hiragana that `romaji` spells. Letters that make no syllable yet are left as they are.
   package static func hiragana(fromRomaji romaji: String) -> String {
     let letters = Array(romaji.caseFolded)
-    var (kana, position) = ("", 0)
+    var kana = ""
+    var position = 0
     while position < letters.count, let reading = readings(of: letters, at: position, after: nil).first {
       kana += reading.kana
       position += reading.length
@@ -71,35 +76,51 @@ package enum Kana {
   }
 
   /// The ways to read the letters at `position`, the usual one first. Without `previous`, only the usual one counts.
-  private static func readings(of letters: [Character], at position: Int, after previous: Character?) -> [(
-    kana: String, length: Int
-  )] {
-    let rest = letters[position...]
-    let (letter, next) = (letters[position], letters[safe: position + 1])
-    var found: [(kana: String, length: Int)] = []
-    for length in 1...min(4, rest.count) {
-      var spelling = Array(rest.prefix(length))
-      let long = longVowels[spelling[length - 1]]
-      spelling[length - 1] = long?.vowel ?? spelling[length - 1]
-      guard let usual = syllables[String(spelling)] else { continue }
-      let lengthens = length == 1 && (previous == letter || (previous == "o" && letter == "u"))
-      let others = (alsoSpells[String(spelling)] ?? []).filter { $0 != "ー" || lengthens }
-      for kana in [usual] + others { found += (long?.seconds ?? [""]).map { (kana + $0, length) } }
-    }
+  private static func readings(of letters: [Character], at position: Int, after previous: Character?) -> [Reading] {
+    let letter = letters[position]
+    let next = letters[safe: position + 1]
+    var found = syllableReadings(of: letters[position...], after: previous)
+    let isDoubled = next == letter || (letter == "t" && next == "c")
     if letter == "n" {
-      let third = letters[safe: position + 2]
-      let startsSyllable = third.map { vowels.contains($0) || longVowels[$0] != nil || $0 == "y" } ?? false
-      if next == "n" { found += startsSyllable ? [("ん", 1), ("ん", 2)] : [("ん", 2), ("ん", 1)] }
-      if next == "'" || next == "’" || next == "-" { found.append(("ん", 2)) }
+      found += twoLetterReadingsOfN(next: next, third: letters[safe: position + 2])
       if found.isEmpty { found.append(("ん", 1)) }
     } else if letter == "m", let next, "bpm".contains(next) {
       found.append(("ん", 1))
-    } else if letter.isASCII, letter.isLetter, found.isEmpty, next == letter || (letter == "t" && next == "c") {
+    } else if found.isEmpty, isDoubled, letter.isASCII, letter.isLetter {
       found.append(("っ", 1))
     } else if letter == "-" {
       found += [("ー", 1), ("", 1)]
     }
     return found + [(String(letter).hiragana, 1)]
+  }
+
+  /// The syllables that `letters` can start with, the shortest first.
+  private static func syllableReadings(of letters: ArraySlice<Character>, after previous: Character?) -> [Reading] {
+    var found: [Reading] = []
+    for length in 1...min(4, letters.count) {
+      var spelling = Array(letters.prefix(length))
+      let last = spelling[length - 1]
+      let long = longVowels[last]
+      spelling[length - 1] = long?.vowel ?? last
+      guard let usual = syllables[String(spelling)] else { continue }
+      let lengthens = length == 1 && (previous == last || (previous == "o" && last == "u"))
+      let others = alsoSpells[String(spelling), default: []].filter { $0 != "ー" || lengthens }
+      for kana in [usual] + others {
+        for second in long?.seconds ?? [""] { found.append((kana + second, length)) }
+      }
+    }
+    return found
+  }
+
+  /// ん from `nn`, `n'` or `n-`. Before a vowel, the second n more likely starts the next syllable.
+  private static func twoLetterReadingsOfN(next: Character?, third: Character?) -> [Reading] {
+    switch next {
+    case "n":
+      let startsSyllable = third.map { vowels.contains($0) || longVowels[$0] != nil || $0 == "y" } ?? false
+      return startsSyllable ? [("ん", 1), ("ん", 2)] : [("ん", 2), ("ん", 1)]
+    case "'", "’", "-": return [("ん", 2)]
+    default: return []
+    }
   }
 }
 
@@ -110,7 +131,10 @@ extension String {
 
   private func shifting(_ range: ClosedRange<UInt32>, by distance: Int) -> String {
     guard !allScalars({ !range.contains($0) }) else { return self }
-    let shifted = unicodeScalars.map { range.contains($0.value) ? Unicode.Scalar(Int($0.value) + distance) ?? $0 : $0 }
+    let shifted = unicodeScalars.map { scalar in
+      guard range.contains(scalar.value) else { return scalar }
+      return Unicode.Scalar(Int(scalar.value) + distance) ?? scalar
+    }
     return String(String.UnicodeScalarView(shifted))
   }
 }

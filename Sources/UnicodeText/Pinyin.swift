@@ -1,17 +1,20 @@
+/// The two ways to write the tones of Mandarin: numbers and marks.
 package enum Pinyin {
   private static let toneMarks: [Character: String] = ["1": "\u{304}", "2": "\u{301}", "3": "\u{30C}", "4": "\u{300}"]
 
   /// Lower-case numbered pinyin with tone marks instead: `ni3 hao3` is `nǐ hǎo`. Other text comes back as it is.
   package static func marked(_ numbered: String) -> String {
-    var (result, syllable): (String, [String]) = ("", [])
+    var result = ""
+    var syllable: [String] = []
     for character in numbered.substituting("u:", "ü") {
       if character.isLetter {
         syllable.append(String(character))
         continue
       }
-      let spelling = syllable.map { $0 == "v" ? "ü" : $0 }
+      var spelling = syllable.map { $0 == "v" ? "ü" : $0 }
       if ("0"..."5").contains(character), let carrier = toneCarrier(in: spelling) {
-        result += spelling.enumerated().map { $0 == carrier ? $1 + (toneMarks[character] ?? "") : $1 }.joined()
+        spelling[carrier] += toneMarks[character] ?? ""
+        result += spelling.joined()
       } else {
         result += syllable.joined() + String(character)
       }
@@ -26,9 +29,10 @@ package enum Pinyin {
 
   /// The mark goes on a or e, on the o of ou, and otherwise on the last vowel.
   private static func toneCarrier(in letters: [String]) -> Int? {
-    let isVowel: (String) -> Bool = { "aeiouü".includes($0) }
+    func isVowel(_ letter: String) -> Bool { "aeiouü".includes(letter) }
     guard let last = letters.lastIndex(where: isVowel) else { return nil }
-    let first = letters[..<last].lastIndex { !isVowel($0) }.map { $0 + 1 } ?? 0
+    let consonant = letters[..<last].lastIndex { !isVowel($0) }
+    let first = consonant.map { $0 + 1 } ?? 0
     return letters[first...last].firstIndex { $0 == "a" || $0 == "e" || $0 == "o" } ?? last
   }
 }

@@ -1,11 +1,18 @@
-import CUtf8proc
-
 /// The writing systems that kuchi tells apart.
 package enum Script: Sendable {
   case latin, greek, cyrillic, hebrew, arabic, devanagari, thai, hangul, hiragana, katakana, han, digit, other
 
   package var isKana: Bool { self == .hiragana || self == .katakana }
   package var isJapanese: Bool { isKana || self == .han }
+
+  /// How much one character says about a text's script. A syllable is worth about three letters.
+  fileprivate var weight: Int {
+    switch self {
+    case .digit: 0
+    case .hiragana, .katakana, .han, .hangul: 3
+    default: 1
+    }
+  }
 }
 
 extension Unicode.Scalar {
@@ -41,22 +48,6 @@ extension Unicode.Scalar {
 
   package var isControl: Bool { value < 0x20 || (0x7F...0x9F).contains(value) }
   package var isDigit: Bool { (0x30...0x39).contains(value) }
-
-  /// The columns that this takes: 0 for a mark on the previous letter, nil for what must not be drawn at all.
-  package var cellWidth: Int? {
-    if (0x20..<0x7F).contains(value) { return 1 }
-    switch value {
-    // Terminals disagree on variation selectors and skin tones, so an emoji is drawn as its base.
-    case 0xFE00...0xFE0F, 0x1F3FB...0x1F3FF, 0xE0000...0xE0FFF: return nil
-    case 0x1160...0x11FF: return 0
-    default: break
-    }
-    switch utf8proc_category(Int32(value)) {
-    case UTF8PROC_CATEGORY_CC, UTF8PROC_CATEGORY_CF, UTF8PROC_CATEGORY_ZL, UTF8PROC_CATEGORY_ZP: return nil
-    case UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_ME: return 0
-    default: return max(1, Int(utf8proc_charwidth(Int32(value))))
-    }
-  }
 }
 
 extension String {
@@ -64,11 +55,10 @@ extension String {
   package var script: Script? {
     var counts: [(script: Script, count: Int)] = []
     for script in unicodeScalars.prefix(200).compactMap(\.script) {
-      let weight = script == .digit ? 0 : (script.isJapanese || script == .hangul ? 3 : 1)
       if let index = counts.firstIndex(where: { $0.script == script }) {
-        counts[index].count += weight
+        counts[index].count += script.weight
       } else {
-        counts.append((script, weight))
+        counts.append((script, script.weight))
       }
     }
     return counts.max { $0.count < $1.count }?.script
@@ -81,6 +71,4 @@ extension String {
     let scripts = unicodeScalars.lazy.compactMap(\.script)
     return !scripts.isEmpty && scripts.allSatisfy(\.isKana)
   }
-
-  package var cellWidth: Int { nfc.unicodeScalars.reduce(0) { $0 + ($1.cellWidth ?? 0) } }
 }

@@ -1,22 +1,6 @@
-package struct TextStyle: OptionSet, Hashable, Sendable {
-  package let rawValue: UInt8
-
-  package init(rawValue: UInt8) { self.rawValue = rawValue }
-
-  package static let bold: TextStyle = TextStyle(rawValue: 1)
-  package static let italic: TextStyle = TextStyle(rawValue: 2)
-  package static let underline: TextStyle = TextStyle(rawValue: 4)
-  package static let code: TextStyle = TextStyle(rawValue: 8)
-  /// Furigana.
-  package static let reading: TextStyle = TextStyle(rawValue: 16)
-  /// The part of a cloze that is asked for.
-  package static let cloze: TextStyle = TextStyle(rawValue: 32)
-  /// Drawn, but no part of the plain text: a list's bullets, the brackets round furigana.
-  package static let ornament: TextStyle = TextStyle(rawValue: 64)
-}
-
 /// Text with styles over ranges of it. Most text has none, and then costs no more than its string.
 package struct StyledText: Hashable, Sendable {
+  /// A style over a range of UTF-8 offsets.
   package struct Run: Hashable, Sendable {
     package var bytes: Range<Int>
     package var style: TextStyle
@@ -48,15 +32,20 @@ package struct StyledText: Hashable, Sendable {
     guard runs.contains(where: { $0.style.contains(.reading) }) else { return nil }
     var reading = ""
     for span in spans where !span.style.contains(.ornament) {
-      while span.style.contains(.reading), reading.unicodeScalars.last?.script == .han { reading.removeLast() }
-      reading += span.style.contains(.reading) ? span.text.keeping { $0 != "(" && $0 != ")" } : span.text
+      if span.style.contains(.reading) {
+        while reading.unicodeScalars.last?.script == .han { reading.removeLast() }
+        reading += span.text.keeping { $0 != "(" && $0 != ")" }
+      } else {
+        reading += span.text
+      }
     }
     return reading
   }
 
   /// The whole text in pieces of one style each.
   package var spans: [(text: String, style: TextStyle)] {
-    var (spans, position): ([(text: String, style: TextStyle)], Int) = ([], 0)
+    var spans: [(text: String, style: TextStyle)] = []
+    var position = 0
     for run in runs {
       if position < run.bytes.lowerBound { spans.append((text.slice(position..<run.bytes.lowerBound), [])) }
       spans.append((text.slice(run.bytes), run.style))

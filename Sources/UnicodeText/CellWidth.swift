@@ -1,0 +1,23 @@
+import CUtf8proc
+
+extension Unicode.Scalar {
+  /// The columns that this takes: 0 for a mark on the previous letter, nil for what must not be drawn at all.
+  package var cellWidth: Int? {
+    if (0x20..<0x7F).contains(value) { return 1 }
+    switch value {
+    // Terminals disagree on variation selectors and skin tones, so an emoji is drawn as its base.
+    case 0xFE00...0xFE0F, 0x1F3FB...0x1F3FF, 0xE0000...0xE0FFF: return nil
+    case 0x1160...0x11FF: return 0
+    default: break
+    }
+    switch utf8proc_category(Int32(value)) {
+    case UTF8PROC_CATEGORY_CC, UTF8PROC_CATEGORY_CF, UTF8PROC_CATEGORY_ZL, UTF8PROC_CATEGORY_ZP: return nil
+    case UTF8PROC_CATEGORY_MN, UTF8PROC_CATEGORY_ME: return 0
+    default: return max(1, Int(utf8proc_charwidth(Int32(value))))
+    }
+  }
+}
+
+extension String {
+  package var cellWidth: Int { nfc.unicodeScalars.reduce(0) { $0 + ($1.cellWidth ?? 0) } }
+}
