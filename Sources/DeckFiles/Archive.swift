@@ -3,18 +3,19 @@ import Platform
 
 /// Reads a zip file, or a zstd stream, one entry at a time.
 final class Archive {
-  static let zipMagic: [UInt8] = [0x50, 0x4B, 3, 4]
+  static let zipMagic: [UInt8] = [UInt8(ascii: "P"), UInt8(ascii: "K"), 3, 4]
+  private static let blockSize: Int = 1 << 16
 
   private let handle: OpaquePointer? = archive_read_new()
   private let path: String
-  private var buffer: [UInt8] = Array(repeating: 0, count: 1 << 16)
+  private var buffer: [UInt8] = Array(repeating: 0, count: Archive.blockSize)
   private var declaredSize: Int = 0
 
   init(zip path: String) throws {
     self.path = path
     // Only this reader goes by the directory at the end, and so notices a download that was cut short.
     archive_read_support_format_zip_seekable(handle)
-    guard archive_read_open_filename(handle, path, 1 << 16) == ARCHIVE_OK else { throw damage }
+    guard archive_read_open_filename(handle, path, Self.blockSize) == ARCHIVE_OK else { throw damage }
   }
 
   private init(zstd bytes: UnsafeRawBufferPointer, path: String) throws {
@@ -73,27 +74,5 @@ final class Archive {
   private var damage: Failure {
     let cause = archive_error_string(handle).map { " (\(String(cString: $0).trimmed))" } ?? ""
     return Failure("is damaged or cut short\(cause); download or export it again", file: path)
-  }
-
-  /// Writes a zip file whose entries are copies of files.
-  static func writeZip(to path: String, entries: [(name: String, source: String)]) throws {
-    let zip = archive_write_new()
-    defer { archive_write_free(zip) }
-    func check(_ status: some BinaryInteger) throws {
-      guard status >= 0 else { throw Failure.system("write it", file: path, code: archive_errno(zip)) }
-    }
-    archive_write_set_format_zip(zip)
-    archive_write_set_bytes_in_last_block(zip, 1)
-    try check(archive_write_open_filename(zip, path))
-    for (name, source) in entries {
-      let (entry, bytes) = (archive_entry_new(), try Files.bytes(of: source))
-      defer { archive_entry_free(entry) }
-      archive_entry_set_pathname(entry, name)
-      archive_entry_set_mode(entry, S_IFREG | 0o644)
-      archive_entry_set_size(entry, Int64(bytes.count))
-      try check(archive_write_header(zip, entry))
-      try check(archive_write_data(zip, bytes, bytes.count))
-    }
-    try check(archive_write_close(zip))
   }
 }

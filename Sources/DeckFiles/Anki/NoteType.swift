@@ -1,53 +1,8 @@
-import Learning
 import Platform
-import UnicodeText
 
-/// An Anki note: fields of raw HTML, from which its type's templates make cards.
-package struct AnkiNote: Equatable {
-  package struct Card: Equatable {
-    package var ordinal: Int
-    package var deck: String
-    /// The colour of its flag.
-    package var flag: String?
-
-    package init(ordinal: Int, deck: String, flag: String? = nil) {
-      (self.ordinal, self.deck, self.flag) = (ordinal, deck, flag)
-    }
-  }
-
-  package var guid: String
-  package var type: String
-  package var tags: [String]
-  package var fields: [String]
-  /// The cards present; nil where the source does not say, and the templates decide.
-  package var cards: [Card]?
-  package var deck: String
-  /// The digest of the fields and tags as they were imported, which shows whether they have been edited since.
-  package var importedDigest: String = ""
-  /// When Anki last changed it, in seconds.
-  package var modified: Int = 0
-
-  package var isEdited: Bool { digest != importedDigest }
-
-  package init(guid: String, type: String, tags: [String], fields: [String], cards: [Card]? = nil, deck: String = "") {
-    (self.guid, self.type, self.tags, self.fields, self.cards, self.deck) = (guid, type, tags, fields, cards, deck)
-  }
-
-  /// The media that its fields name, whether or not a template shows them.
-  package var mediaNames: [String] {
-    fields.filter { $0.includes("src") || $0.includes("[sound:") }.flatMap {
-      (try? HTMLText.render($0, hiddenSelectors: nil))?.media ?? []
-    }.map(\.name)
-  }
-
-  /// Blind to what saving a text file changes: line ends, outer spaces and trailing empty cells.
-  package var digest: String {
-    let text = (tags + fields).map(\.collapsed).filter { !$0.isEmpty }.joined(separator: "\u{1F}")
-    return Digest.hex(text).slice(0..<8)
-  }
-}
-
+/// A kind of Anki note: the names of its fields, and the templates that make cards from them.
 package struct NoteType: Equatable, Sendable {
+  /// The source of the two sides of one card.
   package struct Template: Equatable, Sendable {
     package var name: String
     package var question: String
@@ -100,8 +55,8 @@ package struct NoteType: Equatable, Sendable {
     }
     return JSON([
       "id": .integer(id), "name": .text(name), "type": .integer(isCloze ? 1 : 0), "mod": .integer(0),
-      "usn": .integer(0),
-      "sortf": .integer(0), "did": .null, "css": .text(css), "flds": .array(fields), "tmpls": .array(templates),
+      "usn": .integer(0), "sortf": .integer(0), "did": .null, "css": .text(css),
+      "flds": .array(fields), "tmpls": .array(templates),
     ])
   }
 
@@ -112,22 +67,24 @@ package struct NoteType: Equatable, Sendable {
   package static func read(in folder: String) throws -> [NoteType] {
     let path = "\(folder)/\(fileName)"
     guard Files.exists(path) else { return [] }
-    return try JSON(parsing: String(decoding: Files.bytes(of: path), as: UTF8.self), file: path).elements.map(
-      NoteType.init)
+    let text = try String(decoding: Files.bytes(of: path), as: UTF8.self)
+    return try JSON(parsing: text, file: path).elements.map(NoteType.init)
   }
 }
 
 extension NoteType {
   init(_ json: JSON) {
     func inOrder(_ key: String) -> [JSON] {
-      (json[key]?.elements ?? []).sorted { $0["ord"]?.integer ?? 0 < $1["ord"]?.integer ?? 0 }
+      let elements = json[key]?.elements ?? []
+      return elements.sorted { ($0["ord"]?.integer ?? 0) < ($1["ord"]?.integer ?? 0) }
     }
-    self.init(
-      id: json["id"]?.integer ?? 0, name: json["name"]?.text ?? "", isCloze: json["type"]?.integer == 1,
-      fields: inOrder("flds").map { $0["name"]?.text ?? "" },
-      templates: inOrder("tmpls").map {
-        Template(name: $0["name"]?.text ?? "", question: $0["qfmt"]?.text ?? "", answer: $0["afmt"]?.text ?? "")
-      },
-      css: json["css"]?.text ?? "")
+    id = json["id"]?.integer ?? 0
+    name = json["name"]?.text ?? ""
+    isCloze = json["type"]?.integer == 1
+    fields = inOrder("flds").map { $0["name"]?.text ?? "" }
+    templates = inOrder("tmpls").map {
+      Template(name: $0["name"]?.text ?? "", question: $0["qfmt"]?.text ?? "", answer: $0["afmt"]?.text ?? "")
+    }
+    css = json["css"]?.text ?? ""
   }
 }

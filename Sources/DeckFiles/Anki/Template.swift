@@ -20,36 +20,12 @@ struct Template {
 
   static let hintClass: String = "kuchi-hint"
 
-  private var nodes: [Node] = []
+  private let nodes: [Node]
   let repeatsFront: Bool
 
   init(_ source: String) {
-    // The answer is shown under the question, so the template's own copy of that, and the rule below it, can go.
     repeatsFront = source.includes("FrontSide}}")
-    var visible = source.pieces("<!--").enumerated().map { $0 == 0 ? $1 : $1.cut(at: "-->")?.after ?? "" }.joined()
-    if let rest = visible.trimmed.after("{{FrontSide}}")?.trimmed {
-      visible = ["<hr id=answer>", "<hr id=\"answer\">"].lazy.compactMap(rest.after).first ?? rest
-    }
-    var open: [(name: String, whenEmpty: Bool, outer: [Node])] = []
-    for (index, piece) in visible.pieces("{{").enumerated() {
-      guard index > 0, let (inside, text) = piece.cut(at: "}}") else {
-        nodes.append(.text(index > 0 ? "{{" + piece : piece))
-        continue
-      }
-      let tag = inside.trimmed
-      if let name = tag.after("#") ?? tag.after("^") {
-        if open.count < Limits.nesting { open.append((name.trimmed, tag.begins("^"), exchange(&nodes, with: []))) }
-      } else if tag.begins("/") {
-        if let section = open.popLast() {
-          nodes = section.outer + [.section(section.name, whenEmpty: section.whenEmpty, nodes)]
-        }
-      } else {
-        let parts = tag.pieces(":").map(\.trimmed)
-        nodes.append(.field(parts.last ?? "", filters: parts.dropLast().reversed()))
-      }
-      nodes.append(.text(text))
-    }
-    nodes = open.flatMap(\.outer) + nodes
+    nodes = Self.parse(Self.withoutFront(Self.withoutComments(source)))
   }
 
   func html(_ context: inout Context) throws -> String {
@@ -65,6 +41,46 @@ struct Template {
     return tags.reduce(field.lowercased()) { $0.substituting($1, "") }.trimmed.isEmpty
   }
 
+  private static func withoutComments(_ source: String) -> String {
+    let pieces = source.pieces("<!--")
+    let afterComments = pieces.dropFirst().compactMap { $0.cut(at: "-->")?.after }
+    return (pieces.prefix(1) + afterComments).joined()
+  }
+
+  /// The answer is shown under the question, so the template's own copy of that, and the rule below it, can go.
+  private static func withoutFront(_ source: String) -> String {
+    guard let rest = source.trimmed.after("{{FrontSide}}")?.trimmed else { return source }
+    return rest.after("<hr id=answer>") ?? rest.after("<hr id=\"answer\">") ?? rest
+  }
+
+  /// A section that is never closed is always shown.
+  private static func parse(_ source: String) -> [Node] {
+    var nodes: [Node] = []
+    var open: [(name: String, whenEmpty: Bool, outer: [Node])] = []
+    for (index, piece) in source.pieces("{{").enumerated() {
+      guard index > 0, let (inside, text) = piece.cut(at: "}}") else {
+        nodes.append(.text(index > 0 ? "{{" + piece : piece))
+        continue
+      }
+      let tag = inside.trimmed
+      if let name = tag.after("#") ?? tag.after("^") {
+        if open.count < Limits.nesting {
+          open.append((name: name.trimmed, whenEmpty: tag.begins("^"), outer: nodes))
+          nodes = []
+        }
+      } else if tag.begins("/") {
+        if let section = open.popLast() {
+          nodes = section.outer + [.section(section.name, whenEmpty: section.whenEmpty, nodes)]
+        }
+      } else {
+        let parts = tag.pieces(":").map(\.trimmed)
+        nodes.append(.field(parts.last ?? "", filters: parts.dropLast().reversed()))
+      }
+      nodes.append(.text(text))
+    }
+    return open.flatMap(\.outer) + nodes
+  }
+
   private static func fill(_ nodes: [Node], _ context: inout Context, into html: inout String) throws {
     for node in nodes {
       guard html.utf8.count <= 4 * Limits.cardBytes else { throw CardFault.tooLarge }
@@ -75,26 +91,28 @@ struct Template {
         if isBlank(value) == whenEmpty { try fill(inner, &context, into: &html) }
       case .field(let name, let filters):
         let value = name == "FrontSide" ? "" : context.field(name) ?? ""
-        guard !filters.contains("type") else {
-          // The box for typing is the Challenge tab's job. On the back, it shows what was wanted.
-          let wanted =
-            filters.contains("cloze") ? try Cloze(value).asked(context.clozeNumber).joined(separator: ", ") : value
-          context.expected = wanted
-          if context.isAnswer, !filters.contains("cloze") { html += "<div>\(wanted)</div>" }
-          continue
+        if filters.contains("type") {
+          html += try typingBox(for: value, isCloze: filters.contains("cloze"), &context)
+        } else {
+          html += try filters.reduce(value) { value, filter in try apply(filter, to: value, &context) }
         }
-        html += try filters.reduce(value) { try apply($1, to: $0, &context) }
       }
     }
+  }
+
+  /// The box for typing is the Challenge tab's job. On the back, it shows what was wanted.
+  private static func typingBox(for value: String, isCloze: Bool, _ context: inout Context) throws -> String {
+    context.expected = isCloze ? try apply("cloze-only", to: value, &context) : value
+    return context.isAnswer && !isCloze ? "<div>\(value)</div>" : ""
   }
 
   private static func apply(_ filter: String, to value: String, _ context: inout Context) throws -> String {
     switch filter {
     case "text": return HTMLText.escaped(try HTMLText.render(value).text.plain)
     case "hint": return isBlank(value) ? "" : "<div class=\(hintClass)>\(value)</div>"
-    case "furigana": return readings(in: value, ruby)
-    case "kana": return readings(in: value) { $1 }
-    case "kanji": return readings(in: value) { base, _ in base }
+    case "furigana": return Furigana.rewrite(value, with: Furigana.ruby)
+    case "kana": return Furigana.rewrite(value) { _, reading in reading }
+    case "kanji": return Furigana.rewrite(value) { base, _ in base }
     case "cloze-only": return try Cloze(value).asked(context.clozeNumber).joined(separator: ", ")
     case "cloze":
       let cloze = try Cloze(value)
@@ -102,39 +120,5 @@ struct Template {
       return cloze.html(asking: context.clozeNumber, isAnswer: context.isAnswer)
     default: return filter.begins("tts") ? "" : value
     }
-  }
-
-  /// For a field whose template is not known: its brackets are furigana if they all hold kana after kanji.
-  static func withJapaneseRuby(_ field: String) -> String {
-    var isFurigana = true
-    let html = readings(in: field) { base, reading in
-      isFurigana = isFurigana && base.has(.han) && reading.isKana
-      return ruby(base, reading)
-    }
-    return isFurigana ? html : field
-  }
-
-  private static func ruby(_ base: String, _ reading: String) -> String {
-    "<ruby><rb>\(base)</rb><rt>\(reading)</rt></ruby>"
-  }
-
-  /// Rewrites each `base[reading]`. The base runs back to a tag, or to a space, which is dropped.
-  private static func readings(in value: String, _ rewrite: (String, String) -> String) -> String {
-    let pieces = value.substituting("&nbsp;", " ").pieces("[")
-    var (result, pending) = ("", pieces[0])
-    for piece in pieces.dropFirst() {
-      let bytes = Array(pending.utf8)
-      let start = bytes.lastIndex { $0 == 0x20 || $0 == 0x3E }.map { $0 + 1 } ?? 0
-      guard let (reading, rest) = piece.cut(at: "]"), !reading.begins("sound:"), start < bytes.count else {
-        result += pending + "["
-        pending = piece
-        continue
-      }
-      result +=
-        pending.slice(0..<(bytes[safe: start - 1] == 0x20 ? start - 1 : start))
-        + rewrite(pending.slice(from: start), reading)
-      pending = rest
-    }
-    return result + pending
   }
 }

@@ -4,6 +4,13 @@ import UnicodeText
 
 /// Which column is what: as the options say, then as the header says, then as the cells suggest.
 struct ColumnLayout {
+  /// A column whose name in the header is a known one.
+  private typealias NamedColumn = (column: Int, meaning: ColumnNames.Meaning)
+
+  private static let optionRoles: KeyValuePairs<ReadingOptions.Key, DeckReading.Role> = [
+    .question: .question, .answer: .answer, .reading: .pronunciation,
+  ]
+
   let names: [String]?
   private(set) var roles: [DeckReading.Role?]
   private let profiles: [ColumnProfile]
@@ -14,16 +21,7 @@ struct ColumnLayout {
     let step = max(1, rows.count / 100)
     let sample = stride(from: 0, to: rows.count, by: step).map { rows[$0] }
     profiles = (0..<width).map { ColumnProfile($0, of: sample) }
-    for (key, role) in [
-      (ReadingOptions.Key.question, DeckReading.Role.question), (.answer, .answer), (.reading, .pronunciation),
-    ] {
-      guard let choice = options[key], choice != "none" else { continue }
-      let column = try column(named: choice, option: key, path: path)
-      guard roles[column] == nil else {
-        throw Failure("--\(key) \(choice) names a column that is taken; choose another", file: path)
-      }
-      roles[column] = role
-    }
+    try assign(by: options, path: path)
     assignByName()
     assignByContent()
     if options[.reading] == "none", let column = self[.pronunciation] { roles[column] = nil }
@@ -35,7 +33,24 @@ struct ColumnLayout {
     roles.indices.map { DeckReading.Column(name: names?[safe: $0]?.nonEmpty, role: roles[$0] ?? .ignored) }
   }
 
+  /// The columns that hold something and have no role yet.
   private var free: [Int] { roles.indices.filter { roles[$0] == nil && !profiles[$0].filled.isEmpty } }
+
+  private var missingSides: Int { [DeckReading.Role.question, .answer].count { self[$0] == nil } }
+
+  /// Whether there are more columns left than the two sides still need.
+  private var hasSpare: Bool { free.count > missingSides }
+
+  private mutating func assign(by options: ReadingOptions, path: String) throws {
+    for (key, role) in Self.optionRoles {
+      guard let choice = options[key], choice != "none" else { continue }
+      let column = try column(named: choice, option: key, path: path)
+      guard roles[column] == nil else {
+        throw Failure("--\(key) \(choice) names a column that is taken; choose another", file: path)
+      }
+      roles[column] = role
+    }
+  }
 
   private func column(named choice: String, option: ReadingOptions.Key, path: String) throws -> Int {
     if let column = names?.firstIndex(where: { $0.caseFolded == choice.caseFolded.trimmed }) { return column }
@@ -45,16 +60,29 @@ struct ColumnLayout {
   }
 
   private mutating func assignByName() {
-    let meanings = (names ?? []).prefix(roles.count).enumerated().compactMap { column, name in
-      ColumnNames.meaning(of: name).map { (column: column, meaning: $0) }
+    let named: [NamedColumn] = (names ?? []).prefix(roles.count).enumerated().compactMap { column, name in
+      ColumnNames.meaning(of: name).map { (column, $0) }
     }
-    let languages = meanings.filter(\.meaning.isLanguage).map(\.column)
-    // A lone letter, or a word in a longer name, says less than two languages' names do.
-    func weight(_ entry: (column: Int, meaning: ColumnNames.Meaning)) -> Int {
-      names?[entry.column].count == 1 && entry.meaning.role != .id ? 9 : entry.meaning.rank
+    let languages = named.filter(\.meaning.isLanguage).map(\.column)
+    assignRoles(of: named, hasTwoLanguages: languages.count >= 2)
+    freeColumnsForSides()
+    if self[.pronunciation] == nil {
+      let passedOver = named.first { $0.meaning.role == .pronunciation && roles[$0.column] == .ignored }
+      if let passedOver { roles[passedOver.column] = .pronunciation }
     }
-    for (column, meaning) in meanings.sorted(by: { weight($0) < weight($1) }) where roles[column] == nil {
-      guard let role = meaning.role, languages.count < 2 || meaning.rank < 5 || role == .ignored else { continue }
+    assignSides(among: languages.filter(free.contains))
+  }
+
+  /// Each role goes to the column whose name says it most plainly.
+  private mutating func assignRoles(of named: [NamedColumn], hasTwoLanguages: Bool) {
+    func rank(_ entry: NamedColumn) -> Int {
+      let isLoneLetter = names?[entry.column].count == 1 && entry.meaning.role != .id
+      return isLoneLetter ? 9 : entry.meaning.rank
+    }
+    for (column, meaning) in named.sorted(by: { rank($0) < rank($1) }) where roles[column] == nil {
+      guard let role = meaning.role else { continue }
+      // A lone letter, or a word in a longer name, says less than two languages' names do.
+      if hasTwoLanguages, meaning.rank >= 5, role != .ignored { continue }
       let isSide = role == .question || role == .answer
       if self[role] == nil, !isSide || !profiles[column].filled.isEmpty {
         roles[column] = role
@@ -62,22 +90,22 @@ struct ColumnLayout {
         roles[column] = .ignored
       }
     }
-    // `Hiragana,English` and `number,word` have no column named as a question, or as an answer, but need both.
-    let wanting = [DeckReading.Role.question, .answer].filter { self[$0] == nil }.count
+  }
+
+  /// `Hiragana,English` and `number,word` have no column named as a question, or as an answer, but need both.
+  private mutating func freeColumnsForSides() {
     for role in [DeckReading.Role.pronunciation, .ignored, .hint, .tags, .id] {
-      while free.count < wanting, let column = self[role] { roles[column] = nil }
+      while free.count < missingSides, let column = self[role] { roles[column] = nil }
     }
-    if self[.pronunciation] == nil,
-      let next = meanings.first(where: { $0.meaning.role == .pronunciation && roles[$0.column] == .ignored })
-    {
-      roles[next.column] = .pronunciation
-    }
-    var open = languages.filter(free.contains)
-    if self[.question] == nil, open.count > (self[.answer] == nil ? 1 : 0) { roles[open.removeFirst()] = .question }
+  }
+
+  /// Of the columns named for languages, the first is the question and another is the answer.
+  private mutating func assignSides(among languages: [Int]) {
+    var open = languages
+    if self[.question] == nil, open.count >= missingSides { roles[open.removeFirst()] = .question }
     guard let question = self[.question], self[.answer] == nil else { return }
-    if let answer = open.first(where: { profiles[$0].isJapanese != profiles[question].isJapanese }) ?? open.first {
-      roles[answer] = .answer
-    }
+    let contrasting = open.first { profiles[$0].isJapanese != profiles[question].isJapanese }
+    if let answer = contrasting ?? open.first { roles[answer] = .answer }
   }
 
   private mutating func assignByContent() {
@@ -91,13 +119,11 @@ struct ColumnLayout {
     }
   }
 
-  /// Whether there are more columns left than the two sides still need.
-  private var hasSpare: Bool { free.count > [DeckReading.Role.question, .answer].count { self[$0] == nil } }
-
   private mutating func setAsideLabels() {
     if hasSpare, let first = free.first, profiles[first].looksLikeIDs, isUnnamed(first) { roles[first] = .id }
     for column in free where hasSpare && isUnnamed(column) && profiles[column].looksLikeLabels {
-      roles[column] = self[.tags] == nil && free.count(where: { $0 < column }) >= 2 ? .tags : .ignored
+      let followsBothSides = free.count { $0 < column } >= 2
+      roles[column] = self[.tags] == nil && followsBothSides ? .tags : .ignored
     }
   }
 
@@ -108,8 +134,8 @@ struct ColumnLayout {
     }
     guard let first = candidates.first ?? free.first else { return }
     // Kanji is the question and kana its reading, in either order, even where the kanji is often left out.
-    let kanji =
-      hasSpare && profiles[first].isKana ? free.prefix(2).first { profiles[$0].hasHan && profiles[$0].isJapanese } : nil
+    let mayBeReading = hasSpare && profiles[first].isKana
+    let kanji = mayBeReading ? free.prefix(2).first { profiles[$0].hasHan && profiles[$0].isJapanese } : nil
     roles[kanji ?? first] = .question
   }
 
@@ -121,12 +147,14 @@ struct ColumnLayout {
     let readings = free.filter(isUnnamed).map { (column: $0, score: profiles[$0].pronunciationScore(for: question)) }
     for (column, score) in readings.sorted(by: { $0.score > $1.score }) where score > 0 && hasSpare {
       // A mere likeness in length is believed only if a column that could be the answer follows.
-      let later = free.filter { $0 > column }.map { profiles[$0] }
-      guard score > 1 || (!wasNamed && later.contains { $0.isMostlyFilled && $0.isLatin && !$0.looksLikeTags }) else {
-        continue
-      }
+      guard score > 1 || (!wasNamed && hasLikelyAnswer(after: column)) else { continue }
       roles[column] = self[.pronunciation] == nil ? .pronunciation : .ignored
     }
+  }
+
+  private func hasLikelyAnswer(after column: Int) -> Bool {
+    let later = free.filter { $0 > column }.map { profiles[$0] }
+    return later.contains { $0.isMostlyFilled && $0.isLatin && !$0.looksLikeTags }
   }
 
   private mutating func chooseAnswer() {

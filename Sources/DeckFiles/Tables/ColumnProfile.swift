@@ -2,15 +2,23 @@ import UnicodeText
 
 /// What the cells of one column look like, from a sample of them.
 struct ColumnProfile {
+  private static let longestCell: Int = 200
+  private static let grammarLabels: [String] =
+    "der die das el la le noun verb adjective adverb adj adv n v m f preposition pronoun phrase".words
+
   /// One for each sampled row, empty ones included.
   let cells: [String]
   let filled: [String]
 
   init(_ column: Int, of rows: [TableRow]) {
-    cells = rows.map { $0[column].utf8.count > 200 ? String($0[column].unicodeScalars.prefix(200)) : $0[column] }
+    cells = rows.map { row in
+      let cell = row[column]
+      return cell.utf8.count > Self.longestCell ? String(cell.unicodeScalars.prefix(Self.longestCell)) : cell
+    }
     filled = cells.filter { !$0.isEmpty }
   }
 
+  /// The fraction of the filled cells of which something is true.
   func share(_ isTrue: (String) -> Bool) -> Double {
     Double(filled.count(where: isTrue)) / Double(max(1, filled.count))
   }
@@ -24,65 +32,81 @@ struct ColumnProfile {
 
   /// Numbers, unless they are years, which are what a history deck asks.
   var looksLikeIDs: Bool {
+    guard isNumeric else { return false }
     let numbers = filled.compactMap { Int($0) }
-    let areYears =
-      numbers.allSatisfy { (500...2100).contains($0) } && zip(numbers, numbers.dropFirst()).contains { $1 != $0 + 1 }
-    return isNumeric && !areYears
+    let couldBeYears = numbers.allSatisfy { (500...2100).contains($0) }
+    guard couldBeYears else { return true }
+    return zip(numbers, numbers.dropFirst()).allSatisfy { previous, next in next == previous + 1 }
   }
 
   /// One value throughout, or only articles or parts of speech: never a side while another column could be.
   var looksLikeLabels: Bool {
-    let labels = "der die das el la le noun verb adjective adverb adj adv n v m f preposition pronoun phrase".words
-    return filled.count > 1
-      && (Set(filled).count == 1 || share { labels.contains(String($0.lowercased().prefix { $0 != "." })) } > 0.9)
+    guard filled.count > 1 else { return false }
+    if Set(filled).count == 1 { return true }
+    let labelled = share { cell in
+      let beforeDot = cell.lowercased().prefix { $0 != "." }
+      return Self.grammarLabels.contains(String(beforeDot))
+    }
+    return labelled > 0.9
   }
 
   /// Labels such as `Unit_01` or `noun`, which repeat.
   var looksLikeTags: Bool {
+    let cellsRepeat = filled.count >= 3 && Set(filled).count * 3 <= filled.count + 1
+    if cellsRepeat || share({ $0.includes("_") || $0.includes("::") }) > 0.8 { return true }
     let words = filled.flatMap(\.words)
-    let repeats = filled.count >= 3 && Set(filled).count * 3 <= filled.count + 1
-    return repeats || share { $0.includes("_") || $0.includes("::") } > 0.8
-      || (words.count > 50 && Set(words).count * 8 < words.count)
+    return words.count > 50 && Set(words).count * 8 < words.count
   }
 
   /// Whether this is the same words in another spelling, as traditional characters are beside simplified ones.
   func isVariant(of question: ColumnProfile) -> Bool {
     guard hasHan, question.hasHan else { return false }
-    return pairs(with: question) { $0.count == $1.count } > 0.9 && !(share { $0.has(.hiragana) } > 0.2)
+    return pairs(with: question) { $0.count == $1.count } > 0.9 && share { $0.has(.hiragana) } <= 0.2
   }
 
   /// How surely this is the question's pronunciation; 0 if it is not.
   func pronunciationScore(for question: ColumnProfile) -> Int {
-    if share({
-      ($0.begins("/") && $0.ends("/")) || ($0.begins("[") && $0.ends("]")) || $0.contains(where: "ˈəɪʊʃŋːɛɔ".contains)
-    }) > 0.6 {
-      return 4
-    }
+    if share(Self.isPhonetic) > 0.6 { return 4 }
     if question.isJapanese, isKana { return 4 }
     guard isLatin, !question.isLatin, !question.isNumeric else { return 0 }
     if question.hasHan, share(Pinyin.hasToneMarks) > 0.6 { return 3 }
     if question.hasHan, share({ Pinyin.marked($0.caseFolded) != $0.caseFolded }) > 0.6 { return 2 }
     if question.isJapanese { return share { Kana.hiragana(fromRomaji: $0).isKana } > 0.8 ? 2 : 0 }
-    // A transliteration has as many words as its original, and is as long.
-    let perLetter: Double =
-      question.share { $0.script == .hangul } > 0.5
-      ? 2.6 : question.share { [.hebrew, .arabic].contains($0.script) } > 0.5 ? 1.4 : 1.1
-    let alike = pairs(with: question) { spelt, original in
-      let ratio = Double(spelt.count) / (Double(original.count) * perLetter)
-      return spelt.words.count == original.words.count && (0.68...1.45).contains(ratio)
-    }
-    return alike > 0.8 ? 1 : 0
+    return isTransliteration(of: question) ? 1 : 0
   }
 
   /// Whether `name` is plainly of another kind than the cells below it.
   func contrast(with name: String) -> (inKind: Bool, inCase: Bool) {
     guard filled.count >= 3, name.script == .latin || name == "#" else { return (false, false) }
-    let isOtherKind: (String) -> Bool = { !$0.has(.latin) }
-    let isCapitalised: (String) -> Bool = { $0.first?.isUppercase == true }
-
-    return (share(isOtherKind) > 0.95, name.first?.isLowercase == true && share(isCapitalised) > 0.9)
+    let inKind = share { !$0.has(.latin) } > 0.95
+    let inCase = name.first?.isLowercase == true && share { $0.first?.isUppercase == true } > 0.9
+    return (inKind, inCase)
   }
 
+  /// Whether a cell is in the International Phonetic Alphabet, by its brackets or its letters.
+  private static func isPhonetic(_ cell: String) -> Bool {
+    let isBracketed = (cell.begins("/") && cell.ends("/")) || (cell.begins("[") && cell.ends("]"))
+    return isBracketed || cell.contains(where: "ˈəɪʊʃŋːɛɔ".contains)
+  }
+
+  /// How many Latin letters it takes to spell one character of this column.
+  private var lettersPerCharacter: Double {
+    if share({ $0.script == .hangul }) > 0.5 { return 2.6 }
+    if share({ [.hebrew, .arabic].contains($0.script) }) > 0.5 { return 1.4 }
+    return 1.1
+  }
+
+  /// A transliteration has as many words as its original, and is as long.
+  private func isTransliteration(of question: ColumnProfile) -> Bool {
+    let expansion = question.lettersPerCharacter
+    let alike = pairs(with: question) { spelt, original in
+      let ratio = Double(spelt.count) / (Double(original.count) * expansion)
+      return spelt.words.count == original.words.count && (0.68...1.45).contains(ratio)
+    }
+    return alike > 0.8
+  }
+
+  /// Of the rows where both columns are filled, the fraction of which something is true.
   private func pairs(with other: ColumnProfile, _ isTrue: (String, String) -> Bool) -> Double {
     let both = zip(cells, other.cells).filter { !$0.isEmpty && !$1.isEmpty }
     return Double(both.count { isTrue($0, $1) }) / Double(max(1, both.count))

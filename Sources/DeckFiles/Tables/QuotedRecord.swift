@@ -3,32 +3,41 @@ import UnicodeText
 
 /// Reads one record that has quotes in it with libcsv, a line at a time so that a fault is known by its line.
 enum QuotedRecord {
+  private enum Outcome {
+    case record(cells: [String], lineCount: Int)
+    case faultOnFirstLine
+    case unclosed
+  }
+
+  /// What libcsv's callbacks fill in, which they reach through their context pointer.
   private final class Sink {
     var cells: [String] = []
     var isComplete: Bool = false
+
+    static func at(_ context: UnsafeMutableRawPointer?) -> Sink? {
+      context.map { Unmanaged<Sink>.fromOpaque($0).takeUnretainedValue() }
+    }
   }
 
   /// The cells of the record that starts at `lines[start]`, and how many lines it takes.
   /// Nil if a quoted cell is never closed.
   static func read(_ lines: [String], at start: Int, delimiter: UInt8) -> (cells: [String], lineCount: Int)? {
-    var failedOnFirstLine = false
-    if let record = parse(lines[start...], delimiter: delimiter, isStrict: true, failedOnFirstLine: &failedOnFirstLine)
-    {
-      return record
+    switch parse(lines[start...], delimiter: delimiter, isStrict: true) {
+    case .record(let cells, let lineCount): (cells, lineCount)
+    case .faultOnFirstLine: (lenientCells(of: lines[start], delimiter: delimiter), 1)
+    case .unclosed: nil
     }
-    guard failedOnFirstLine else { return nil }
-    // A quote in mid-cell, as in `5" nail` or `"Hi" he said`, is only a character.
-    let literal = lines[start].pieces(String(Unicode.Scalar(delimiter)))
-    let lenient = parse(
-      lines[start...start], delimiter: delimiter, isStrict: false, failedOnFirstLine: &failedOnFirstLine)
-    return lenient.flatMap { $0.cells.count > 1 ? $0 : nil } ?? (literal, 1)
   }
 
-  private static func parse(
-    _ lines: ArraySlice<String>, delimiter: UInt8, isStrict: Bool, failedOnFirstLine: inout Bool
-  )
-    -> (cells: [String], lineCount: Int)?
-  {
+  /// A quote in mid-cell, as in `5" nail` or `"Hi" he said`, is only a character.
+  private static func lenientCells(of line: String, delimiter: UInt8) -> [String] {
+    if case .record(let cells, _) = parse([line], delimiter: delimiter, isStrict: false), cells.count > 1 {
+      return cells
+    }
+    return line.pieces(String(Unicode.Scalar(delimiter)))
+  }
+
+  private static func parse(_ lines: ArraySlice<String>, delimiter: UInt8, isStrict: Bool) -> Outcome {
     var parser = csv_parser()
     csv_init(&parser, UInt8(isStrict ? CSV_STRICT : 0))
     defer { csv_free(&parser) }
@@ -38,21 +47,21 @@ enum QuotedRecord {
     var size = 0
     for (index, line) in lines.enumerated() {
       size += line.utf8.count + 1
-      guard index == 0 || size <= 2 * Limits.cardBytes else { return nil }
-      let taken = csv_parse(
-        &parser, line + "\n", line.utf8.count + 1,
-        { bytes, count, context in
-          let cell = String(decoding: UnsafeRawBufferPointer(start: bytes, count: count), as: UTF8.self)
-          context.map { Unmanaged<Sink>.fromOpaque($0).takeUnretainedValue() }?.cells.append(cell)
-        },
-        { _, context in context.map { Unmanaged<Sink>.fromOpaque($0).takeUnretainedValue() }?.isComplete = true },
-        Unmanaged.passUnretained(sink).toOpaque())
-      guard taken == line.utf8.count + 1 else {
-        failedOnFirstLine = index == 0
-        return nil
-      }
-      if sink.isComplete { return (sink.cells, index + 1) }
+      guard index == 0 || size <= 2 * Limits.cardBytes else { return .unclosed }
+      guard feed(line + "\n", to: &parser, sink: sink) else { return index == 0 ? .faultOnFirstLine : .unclosed }
+      if sink.isComplete { return .record(cells: sink.cells, lineCount: index + 1) }
     }
-    return nil
+    return .unclosed
+  }
+
+  /// Returns whether the parser took all of the text.
+  private static func feed(_ text: String, to parser: inout csv_parser, sink: Sink) -> Bool {
+    let endCell: @convention(c) (UnsafeMutableRawPointer?, Int, UnsafeMutableRawPointer?) -> Void = {
+      let bytes = UnsafeRawBufferPointer(start: $0, count: $1)
+      Sink.at($2)?.cells.append(String(decoding: bytes, as: UTF8.self))
+    }
+    let endRecord: @convention(c) (Int32, UnsafeMutableRawPointer?) -> Void = { Sink.at($1)?.isComplete = true }
+    let context = Unmanaged.passUnretained(sink).toOpaque()
+    return csv_parse(&parser, text, text.utf8.count, endCell, endRecord, context) == text.utf8.count
   }
 }
