@@ -13,6 +13,7 @@ struct ConfigFile {
     case bestTime = "best_time"
   }
 
+  /// A `key = value` line, by its index in `lines`.
   private struct Entry {
     var index: Int
     var section: String?
@@ -39,7 +40,8 @@ struct ConfigFile {
   }
 
   init(text: String, path: String = "", stamp: String = "") {
-    (self.path, self.stamp) = (path, stamp)
+    self.path = path
+    self.stamp = stamp
     lines = (text.after("\u{FEFF}") ?? text).lines
     if lines.last == "" { lines.removeLast() }
     parse()
@@ -81,25 +83,16 @@ struct ConfigFile {
   /// Nil removes the key.
   mutating func set(_ key: some RawRepresentable<String>, to value: String?, in section: String?) {
     guard self[key, section] != value || value == nil else { return }
-    let line = value.map { value in
-      let needsQuotes =
-        value != value.printable.trimmed || value.begins("\"") || value.begins("'") || value.includes(" #")
-        || value.includes(" ;")
-      return "\(key.rawValue) = \(needsQuotes ? JSON.text(value).encoded : value)".trimmed
-    }
-    let own = entries.filter { $0.section == section && $0.key == key.rawValue }
-    if let line, own.isEmpty {
-      if let section, !sections.contains(section) {
-        lines += (lines.isEmpty ? [] : [""]) + ["[\(section)]", line]
+    var own = entries.filter { $0.section == section && $0.key == key.rawValue }
+    if let value {
+      let line = "\(key.rawValue) = \(Self.quotedIfNeeded(value))".trimmed
+      if let last = own.popLast() {
+        lines[last.index] = line
       } else {
-        let start = section.flatMap { name in headings.last { $0.name == name } }.map { $0.index + 1 } ?? 0
-        let end = headings.first { $0.index >= start }?.index ?? lines.count
-        lines.insert(line, at: lines[start..<end].lastIndex { !$0.trimmed.isEmpty }.map { $0 + 1 } ?? start)
+        add(line, to: section)
       }
     }
-    for entry in own.reversed() {
-      if let line, entry.index == own.last?.index { lines[entry.index] = line } else { lines.remove(at: entry.index) }
-    }
+    for entry in own.reversed() { lines.remove(at: entry.index) }
     parse()
   }
 
@@ -107,41 +100,80 @@ struct ConfigFile {
     for key in ReadingOptions.Key.allCases { set(key, to: options[key], in: section) }
   }
 
+  /// Puts a line after the last one of its section, which is started if there is none.
+  private mutating func add(_ line: String, to section: String?) {
+    let heading = headings.last { $0.name == section }
+    if let section, heading == nil {
+      if !lines.isEmpty { lines.append("") }
+      lines += ["[\(section)]", line]
+      return
+    }
+    let start = heading.map { $0.index + 1 } ?? 0
+    let end = headings.first { $0.index >= start }?.index ?? lines.count
+    let lastFilled = lines[start..<end].lastIndex { !$0.trimmed.isEmpty }
+    lines.insert(line, at: lastFilled.map { $0 + 1 } ?? start)
+  }
+
   private mutating func parse() {
-    (entries, headings, values, problems) = ([], [], [:], [])
+    entries = []
+    headings = []
+    values = [:]
+    problems = []
     for (index, raw) in lines.enumerated() {
       let line = raw.trimmed
       guard !line.isEmpty, !line.begins("#"), !line.begins(";") else { continue }
-      if let name = line.after("[") {
-        headings.append((index, String(line.ends("]") ? name.dropLast() : name[...]).trimmed))
-        if !line.ends("]") {
-          problems.append(Failure("this heading is not closed; end it with ]", file: path, line: index + 1))
+      do {
+        if let heading = line.after("[") {
+          try parseHeading(heading, at: index)
+        } else {
+          try parseEntry(line, at: index)
         }
-        continue
-      }
-      do { try parseEntry(line, at: index) } catch {
+      } catch {
         problems.append(Failure(error.message, file: path, line: index + 1))
       }
     }
   }
 
+  /// `heading` is what follows the opening bracket. It starts a section even if it is not closed.
+  private mutating func parseHeading(_ heading: String, at index: Int) throws(Failure) {
+    let isClosed = heading.ends("]")
+    let name = isClosed ? String(heading.dropLast()) : heading
+    headings.append((index, name.trimmed))
+    guard isClosed else { throw Failure("this heading is not closed; end it with ]") }
+  }
+
   private mutating func parseEntry(_ line: String, at index: Int) throws(Failure) {
     guard let (name, written) = line.cut(at: "=") else { throw Failure("this is not a setting; write key = value") }
     let key = name.trimmed.lowercased()
-    var (section, value) = (headings.last?.name, written.trimmed)
-    if Setting(rawValue: key) != nil, !value.ends("\""), let commented = value.cut(at: " #") ?? value.cut(at: " ;") {
-      value = commented.before.trimmed
-    }
-    if value.count > 1, let quote = value.first, "\"'".contains(quote), value.last == quote {
-      value = (try? JSON(parsing: value))?.text ?? String(value.dropFirst().dropLast())
-    }
     let setting = Setting(rawValue: key)
     // A line added at the end of the file lands in some deck's section, but most settings can only mean everywhere.
-    if setting?.isPerDeck == false || key == Note.lastDeck.rawValue { section = nil }
+    let isGlobal = setting?.isPerDeck == false || key == Note.lastDeck.rawValue
+    let section = isGlobal ? nil : headings.last?.name
     entries.append(Entry(index: index, section: section, key: key))
+
+    var value = written.trimmed
+    if setting != nil { value = Self.withoutComment(value) }
+    value = Self.unquoted(value)
     if Note(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
       value = try Setting.named(key).validated(value)
     }
     values[section, default: [:]][key] = value
+  }
+
+  private static func withoutComment(_ value: String) -> String {
+    guard !value.ends("\""), let commented = value.cut(at: " #") ?? value.cut(at: " ;") else { return value }
+    return commented.before.trimmed
+  }
+
+  private static func unquoted(_ value: String) -> String {
+    guard value.count > 1, let quote = value.first, "\"'".contains(quote), value.last == quote else { return value }
+    return (try? JSON(parsing: value))?.text ?? String(value.dropFirst().dropLast())
+  }
+
+  private static func quotedIfNeeded(_ value: String) -> String {
+    let looksQuoted = value.begins("\"") || value.begins("'")
+    let looksCommented = value.includes(" #") || value.includes(" ;")
+    let readsBack = value == value.printable.trimmed && !looksQuoted && !looksCommented
+    return readsBack ? value : JSON.text(value).encoded
   }
 }

@@ -4,7 +4,12 @@ import UnicodeText
 
 /// Results to standard output, and messages to standard error.
 final class Console {
+  /// Whatever was reading the output has stopped, as `head` does.
   struct PipeClosed: Error {}
+
+  private static let bufferSize: Int = 1 << 16
+  /// A wider cell pushes its own row along rather than widening the column.
+  private static let widestColumn: Int = 40
 
   private var buffer: [UInt8] = []
   private var shownProgress: Int?
@@ -13,15 +18,21 @@ final class Console {
   func print(_ text: String, terminator: String = "\n") throws {
     buffer += text.utf8
     buffer += terminator.utf8
-    if buffer.count > 1 << 16 { try flush() }
+    if buffer.count > Self.bufferSize { try flush() }
   }
 
-  func print(lines: some Sequence<String>) throws { for line in lines { try print(line) } }
+  func print(lines: some Sequence<String>) throws {
+    for line in lines { try print(line) }
+  }
 
   /// A JSON array with an element a line, which is never held whole.
   func printArray(_ produce: ((JSON) throws -> Void) throws -> Void) throws {
     var isFirst = true
-    try produce { try print((exchange(&isFirst, with: false) ? "[\n" : ",\n") + $0.encoded, terminator: "") }
+    try produce { element in
+      let lead = isFirst ? "[\n" : ",\n"
+      try print(lead + element.encoded, terminator: "")
+      isFirst = false
+    }
     try print(isFirst ? "[]" : "\n]")
   }
 
@@ -29,14 +40,16 @@ final class Console {
   func printTable(_ rows: [[String]], rightAligned: Set<Int> = []) throws {
     let rows = rows.map { $0.map(\.printable) }
     let widths = (0..<(rows.first?.count ?? 0)).map { column in
-      rows.map { $0[column].cellWidth }.filter { $0 <= 40 }.max() ?? 0
+      rows.map { $0[column].cellWidth }.filter { $0 <= Self.widestColumn }.max() ?? 0
     }
     for row in rows {
       let cells = row.enumerated().map { column, text in
         let padding = String(repeating: " ", count: max(0, widths[column] - text.cellWidth))
         return rightAligned.contains(column) ? padding + text : text + padding
       }
-      try print(String(cells.joined(separator: "  ").reversed().drop { $0 == " " }.reversed()))
+      var line = cells.joined(separator: "  ")
+      while line.last == " " { line.removeLast() }
+      try print(line)
     }
   }
 
@@ -53,10 +66,13 @@ final class Console {
     let percent = fraction.map { Int($0 * 100) }
     guard percent != shownProgress, isatty(STDERR_FILENO) == 1, isatty(STDOUT_FILENO) == 1 else { return }
     shownProgress = percent
-    let bar = percent.map {
-      " \(String(repeating: "█", count: $0 / 5))\(String(repeating: "░", count: 20 - $0 / 5)) \($0)%"
-    }
-    send("\r" + (bar.map { label + $0 } ?? "") + "\u{1B}[K")
+    let line = percent.map { "\(label) \(Self.bar(percent: $0)) \($0)%" } ?? ""
+    send("\r\(line)\u{1B}[K")
+  }
+
+  private static func bar(percent: Int) -> String {
+    let filled = percent / 5
+    return String(repeating: "█", count: filled) + String(repeating: "░", count: 20 - filled)
   }
 
   private func send(_ text: String) { writeAll(Array(text.utf8), to: STDERR_FILENO) }

@@ -11,22 +11,27 @@ enum EditMatcher {
     let byQuestion = Dictionary(grouping: newcomers.indices) { newcomers[$0].question }
     let byAnswer = Dictionary(grouping: newcomers.indices) { newcomers[$0].answer }
     let matches = vanished.map { old -> Set<Int> in
+      let sameQuestion = byQuestion[old.question, default: []].prefix(largestGroup)
       let sameAnswer = byAnswer[old.answer, default: []]
-      let near =
-        sameAnswer.count > largestGroup ? [] : sameAnswer.filter { isTypo(old.question, newcomers[$0].question) }
-      return Set(byQuestion[old.question, default: []].prefix(largestGroup) + near)
+      guard sameAnswer.count <= largestGroup else { return Set(sameQuestion) }
+      return Set(sameQuestion + sameAnswer.filter { isTypo(old.question, newcomers[$0].question) })
     }
-    let claims = matches.joined().reduce(into: [Int: Int]()) { $0[$1, default: 0] += 1 }
+    var claims: [Int: Int] = [:]
+    for new in matches.joined() { claims[new, default: 0] += 1 }
     return matches.enumerated().compactMap { old, candidates in
-      candidates.first.flatMap { candidates.count == 1 && claims[$0] == 1 ? (old, $0) : nil }
+      guard candidates.count == 1, let new = candidates.first, claims[new] == 1 else { return nil }
+      return (old, new)
     }
   }
 
   /// Within two edits or a fifth, with under half of the characters changed.
   static func isTypo(_ before: String, _ after: String) -> Bool {
-    let (old, new) = (Array(before), Array(after))
+    let old = Array(before)
+    let new = Array(after)
     let length = max(old.count, new.count)
-    return editDistance(old, new, limit: min(max(2, length / 5), 400)).map { $0 * 2 < length } == true
+    let limit = min(max(2, length / 5), 400)
+    guard let distance = editDistance(old, new, limit: limit) else { return false }
+    return distance * 2 < length
   }
 }
 
@@ -36,8 +41,8 @@ extension HistoryStore.CardText {
     func text(_ side: StyledText, _ media: [Media]) -> String {
       ([side.plain] + media.map(\.name)).joined(separator: " ").nfc.collapsed
     }
-    self.init(
-      id: card.id.base, question: text(challenge.question, challenge.extras.questionMedia),
-      answer: text(challenge.answer, challenge.extras.answerMedia), deck: card.origin.file, reading: reading)
+    let question = text(challenge.question, challenge.extras.questionMedia)
+    let answer = text(challenge.answer, challenge.extras.answerMedia)
+    self.init(id: card.id.base, question: question, answer: answer, deck: card.origin.file, reading: reading)
   }
 }

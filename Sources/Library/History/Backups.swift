@@ -11,18 +11,19 @@ struct Backups {
 
   /// Oldest first.
   private var daily: [String] {
-    Files.names(in: folder).filter {
-      $0.begins("history-") && $0.ends(".sqlite") && $0.dropFirst(8).first?.isNumber == true
-    }
-    .map { (Files.status(of: "\(folder)/\($0)").modified_ns, "\(folder)/\($0)") }.sorted(by: <).map(\.1)
+    let paths = Files.names(in: folder).filter(Self.isDaily).map { "\(folder)/\($0)" }
+    let dated = paths.map { (modified: Files.status(of: $0).modified_ns, path: $0) }
+    return dated.sorted(by: <).map(\.path)
   }
 
   var newest: String? { daily.last }
 
   func makeIfMissing(of database: Database, on day: Day) throws {
-    guard !Files.exists(path(named: day.description)) else { return }
+    let todays = path(named: day.description)
+    guard !Files.exists(todays) else { return }
     try make(of: database, named: day.description)
-    for old in daily.filter({ $0 != path(named: day.description) }).dropLast(Self.kept - 1) { Files.remove(old) }
+    let earlier = daily.filter { $0 != todays }
+    for old in earlier.dropLast(Self.kept - 1) { Files.remove(old) }
   }
 
   /// A copy that fails SQLite's check is not kept, so damage never pushes the good ones out.
@@ -33,6 +34,11 @@ struct Backups {
       let verdict = try? Database(path: temporary, access: .immutable).all("PRAGMA quick_check(1)") { $0.text(0) }
       guard verdict == ["ok"] else { throw SQLiteError.damage("it fails its check", path: database.path) }
     }
+  }
+
+  private static func isDaily(_ fileName: String) -> Bool {
+    let isDated = fileName.after("history-")?.first?.isNumber == true
+    return isDated && fileName.ends(".sqlite")
   }
 
   private func path(named name: String) -> String { "\(folder)/history-\(name).sqlite" }

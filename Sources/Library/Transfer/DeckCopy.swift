@@ -12,7 +12,9 @@ struct DeckCopy {
   private let isFolder: Bool
 
   init(of source: DeckRoot, scratch: String) throws {
-    (name, path, isFolder) = (source.name, source.identity, Files.status(of: source.identity).is_folder)
+    name = source.name
+    path = source.identity
+    isFolder = Files.status(of: path).is_folder
     for file in source.files {
       guard let reading = try source.read(file, scratch: scratch) else { continue }
       files.append(file)
@@ -39,21 +41,35 @@ struct DeckCopy {
 
   /// Writes the copy, and returns how many media files it has.
   func stage(named name: String, at staged: String) throws -> Int {
-    func copy(_ file: String, to place: String?) throws {
-      let target = place.map { "\(staged)/\($0)" } ?? staged
-      try Files.makeFolder(Path.folder(of: target))
-      try Files.replace(target, with: Files.bytes(of: file))
+    let media = mediaPaths
+    let base = isFolder ? path : Path.folder(of: path)
+    func copyKeepingPlace(_ file: String) throws {
+      let place = Path.relative(file, to: base) ?? Path.name(of: file)
+      try Self.copy(file, to: "\(staged)/\(place)")
     }
-    let media = Set(Set(cards.flatMap(\.challenge.media)).compactMap(MediaFiles.locate).map(Path.resolved))
-    let types = isFolder && NoteType.areKept(in: path) ? ["\(path)/\(NoteType.fileName)"] : []
-    if !isFolder { try copy(path, to: needsFolder ? fileName(name) : nil) }
-    for file in (isFolder ? files : []) + media + types {
-      try copy(file, to: Path.relative(file, to: isFolder ? path : Path.folder(of: path)) ?? Path.name(of: file))
+    if isFolder {
+      try files.forEach(copyKeepingPlace)
+    } else {
+      try Self.copy(path, to: needsFolder ? "\(staged)/\(fileName(name))" : staged)
     }
+    try media.forEach(copyKeepingPlace)
+    if isFolder, NoteType.areKept(in: path) { try copyKeepingPlace("\(path)/\(NoteType.fileName)") }
     return media.count
   }
 
+  /// The media files that the cards name and that exist.
+  private var mediaPaths: Set<String> {
+    let named = Set(cards.flatMap(\.challenge.media))
+    return Set(named.compactMap(MediaFiles.locate).map(Path.resolved))
+  }
+
+  private static func copy(_ file: String, to target: String) throws {
+    try Files.makeFolder(Path.folder(of: target))
+    try Files.replace(target, with: Files.bytes(of: file))
+  }
+
   private func fileName(_ name: String) -> String {
-    Path.safeName(name) + (Path.suffix(of: path).nonEmpty.map { ".\($0)" } ?? "")
+    let suffix = Path.suffix(of: path)
+    return suffix.isEmpty ? Path.safeName(name) : "\(Path.safeName(name)).\(suffix)"
   }
 }

@@ -4,85 +4,104 @@ import Library
 import Platform
 import UnicodeText
 
+/// The command that shows how a deck is read, and what is wrong with it.
 extension Program {
   func check(_ call: Invocation) throws -> Int32 {
     let argument = call.operands[0]
     let results = try openLibrary().readings(of: argument, options: call.readingOptions)
-    if results.count == 1 { _ = try results[0].reading.get() }
-    var (readings, problems): ([(file: String, reading: DeckReading)], [Failure]) = ([], [])
-    for (file, result) in results {
-      switch result {
-      case .failure(let failure): problems.append(failure)
-      case .success(let reading):
-        readings.append((file, reading))
-        let own = (reading.problems + Self.missingMedia(in: reading)).sorted { $0.line < $1.line }
-        problems += own.map { Failure($0.message, file: file, line: $0.line) }
-      }
-    }
-    let count = readings.reduce(0) { $0 + $1.reading.cards.count }
-    if count == 0, problems.isEmpty {
+    // A lone file that cannot be read is an error. Among several, it is one more problem.
+    let loneReading = results.count == 1 ? try results[0].reading.get() : nil
+    let readings = results.compactMap { try? $0.reading.get() }
+    var problems = results.flatMap { Self.problems(in: $0.reading, of: $0.file) }
+    if problems.isEmpty, readings.allSatisfy(\.cards.isEmpty) {
       problems = [Failure("no cards were found; if there are some, try --separator", file: argument, line: 1)]
     }
     if call.has(.json) {
-      let only = results.count == 1 ? readings.first?.reading : nil
-      let columns = only?.columns.map { JSON(["name": JSON($0.name), "role": .text($0.role.rawValue)]) }
-      let report = JSON([
-        "format": .text(only?.format ?? "folder"), "encoding": .text(only?.encoding ?? "UTF-8"),
-        "separator": JSON(only?.separator),
-        "columns": .array(columns ?? []), "cards": .integer(count),
-        "duplicates": .integer(readings.reduce(0) { $0 + $1.reading.duplicates }),
-        "problems": .array(
-          problems.map { JSON(["line": .integer($0.line ?? 1), "message": .text($0.message), "file": JSON($0.file)]) }),
-      ])
-      try console.print(report.encoded)
+      try console.print(Self.report(on: readings, lone: loneReading, problems: problems).encoded)
     } else {
-      for (file, reading) in readings { try describe(reading, of: file) }
+      for case (let file, .success(let reading)) in results { try describe(reading, of: file) }
       try console.print(problems.isEmpty ? "No problems." : "\(counted(problems.count, "problem")):")
-      for problem in problems { try console.print(problem.description.printable) }
+      try console.print(lines: problems.map(\.description.printable))
     }
     return problems.isEmpty ? 0 : 1
   }
 
-  private func describe(_ reading: DeckReading, of file: String) throws {
-    let separator = reading.separator.map { ", separated by " + ($0 == "\t" ? "tabs" : "'\($0)'") } ?? ""
-    let columns = reading.columns.enumerated().map { "\($0 + 1) \($1.name.map { "'\($0)' " } ?? "")\($1.role)" }
-    let titles = reading.titleLines.prefix(20).map { String($0) }.joined(separator: ", ")
-    let rows = [
-      ["File", file], ["Format", "\(reading.format), \(reading.encoding)\(separator)"],
-      ["Columns", columns.joined(separator: ", ")],
-      ["Titles", titles.isEmpty ? "" : "line \(titles), not read as cards"],
-      [
-        "Cards",
-        "\(reading.cards.count)"
-          + (reading.duplicates > 0 ? ", after merging \(counted(reading.duplicates, "duplicate"))" : ""),
-      ],
-    ]
-    try console.printTable(rows.filter { !$0[1].isEmpty })
-    try console.print("")
-    try console.printTable(
-      reading.cards.prefix(5).map { card in
-        let sides = [
-          card.challenge.question.plain, card.challenge.pronunciation.map { "(\($0))" } ?? "",
-          card.challenge.answer.plain,
-        ]
-        .map(\.collapsed).map { $0.count > 36 ? $0.prefix(35) + "…" : $0 }
-        return ["", sides[0], sides[1], "→", sides[2]]
-      })
-    try console.print("")
+  private static func problems(in result: Result<DeckReading, Failure>, of file: String) -> [Failure] {
+    switch result {
+    case .failure(let failure): return [failure]
+    case .success(let reading):
+      let problems = (reading.problems + missingMedia(in: reading)).sorted { $0.line < $1.line }
+      return problems.map { Failure($0.message, file: file, line: $0.line) }
+    }
   }
 
   private static func missingMedia(in reading: DeckReading) -> [DeckReading.Problem] {
     // A package's media is inside it.
     guard reading.format != "apkg" else { return [] }
     var seen: Set<Media> = []
-    return reading.cards.flatMap { card in
-      card.challenge.media.filter {
-        seen.insert($0).inserted && !$0.name.includes("://") && MediaFiles.locate($0) == nil
-      }
-      .map {
-        DeckReading.Problem(
-          line: card.origin.line, "the media file '\($0.name)' is missing; put it beside the deck", skipsRow: false)
+    var problems: [DeckReading.Problem] = []
+    for card in reading.cards {
+      for media in card.challenge.media where seen.insert(media).inserted {
+        guard !media.name.includes("://"), MediaFiles.locate(media) == nil else { continue }
+        let message = "the media file '\(media.name)' is missing; put it beside the deck"
+        problems.append(DeckReading.Problem(line: card.origin.line, message, skipsRow: false))
       }
     }
+    return problems
+  }
+
+  private static func report(on readings: [DeckReading], lone: DeckReading?, problems: [Failure]) -> JSON {
+    let columns = (lone?.columns ?? []).map { JSON(["name": JSON($0.name), "role": .text($0.role.rawValue)]) }
+    let problems = problems.map { problem in
+      JSON(["line": .integer(problem.line ?? 1), "message": .text(problem.message), "file": JSON(problem.file)])
+    }
+    return JSON([
+      "format": .text(lone?.format ?? "folder"),
+      "encoding": .text(lone?.encoding ?? "UTF-8"),
+      "separator": JSON(lone?.separator),
+      "columns": .array(columns),
+      "cards": .integer(readings.reduce(0) { $0 + $1.cards.count }),
+      "duplicates": .integer(readings.reduce(0) { $0 + $1.duplicates }),
+      "problems": .array(problems),
+    ])
+  }
+
+  private func describe(_ reading: DeckReading, of file: String) throws {
+    try console.printTable(Self.facts(about: reading, of: file))
+    try console.print("")
+    try console.printTable(reading.cards.prefix(5).map { Self.previewRow(of: $0.challenge) })
+    try console.print("")
+  }
+
+  /// A label and a text for each thing that there is to say.
+  private static func facts(about reading: DeckReading, of file: String) -> [[String]] {
+    var format = "\(reading.format), \(reading.encoding)"
+    if let separator = reading.separator {
+      format += separator == "\t" ? ", separated by tabs" : ", separated by '\(separator)'"
+    }
+    let columns = reading.columns.enumerated().map { index, column in
+      let name = column.name.map { "'\($0)' " } ?? ""
+      return "\(index + 1) \(name)\(column.role)"
+    }
+    let titles = reading.titleLines.prefix(20).map { String($0) }.joined(separator: ", ")
+    var cards = String(reading.cards.count)
+    if reading.duplicates > 0 { cards += ", after merging \(counted(reading.duplicates, "duplicate"))" }
+    let rows = [
+      ["File", file],
+      ["Format", format],
+      ["Columns", columns.joined(separator: ", ")],
+      ["Titles", titles.isEmpty ? "" : "line \(titles), not read as cards"],
+      ["Cards", cards],
+    ]
+    return rows.filter { !$0[1].isEmpty }
+  }
+
+  private static func previewRow(of challenge: Challenge) -> [String] {
+    func shortened(_ text: String) -> String {
+      let line = text.collapsed
+      return line.count > 36 ? line.prefix(35) + "…" : line
+    }
+    let pronunciation = challenge.pronunciation.map { "(\($0))" } ?? ""
+    return ["", shortened(challenge.question.plain), shortened(pronunciation), "→", shortened(challenge.answer.plain)]
   }
 }

@@ -3,29 +3,49 @@ import Library
 import Platform
 import UnicodeText
 
+/// The command that lists, shows and changes settings.
 extension Program {
   func configure(_ call: Invocation) throws {
-    let setting = try call.operands.first.map { key in
-      let setting: Setting
-      do { setting = try Setting.named(key) } catch { throw UsageError("\(error)") }
-      guard setting.isPerDeck || !call.has(.deck) || call.operands.count == 1 else {
-        throw UsageError("\(key) is the same for every deck; leave out --deck")
-      }
-      return setting
+    let setting = try call.operands.first.map(Self.setting(named:))
+    let value = call.operands[safe: 1]
+    if let setting, value != nil, call.has(.deck), !setting.isPerDeck {
+      throw UsageError("\(setting.rawValue) is the same for every deck; leave out --deck")
     }
     let library = try openLibrary()
-    let deck = try call[.deck].map { try library.title(of: library.resolve($0, remembers: call.operands.count == 2)) }
+    let deck = try call[.deck].map { try library.title(of: library.resolve($0, remembers: value != nil)) }
     let settings = library.settings(for: deck)
-    guard let setting else {
+    if let setting, let value {
+      try Self.change(setting, to: value, for: deck, in: library)
+    } else if let setting {
+      try console.print(settings[setting].printable)
+    } else {
       let listed = Setting.allCases.filter { deck == nil || $0.isPerDeck }
-      return try console.print(lines: listed.map { "\($0.rawValue) = \(settings[$0])".trimmed.printable })
+      try console.print(lines: listed.map { "\($0.rawValue) = \(settings[$0])".trimmed.printable })
     }
-    guard var value = call.operands[safe: 1] else { return try console.print(settings[setting].printable) }
+  }
+
+  private static func setting(named key: String) throws -> Setting {
+    do {
+      return try Setting.named(key)
+    } catch {
+      throw UsageError("\(error)")
+    }
+  }
+
+  /// An empty value takes the setting out of the file.
+  private static func change(_ setting: Setting, to given: String, for deck: String?, in library: Library) throws {
+    guard !given.isEmpty else { return try library.set(setting, to: nil, for: deck) }
     // The folder must be found again from wherever kuchi is next run.
-    if setting == .syncFolder, !value.isEmpty, !value.begins("/"), !value.begins("~/") { value = Path.resolved(value) }
-    do { _ = try value.nonEmpty.map(setting.validated) } catch { throw UsageError("\(error)") }
-    try library.set(setting, to: value.nonEmpty, for: deck)
+    let isRelativeFolder = setting == .syncFolder && !given.begins("/") && !given.begins("~/")
+    let value = isRelativeFolder ? Path.resolved(given) : given
+    do {
+      _ = try setting.validated(value)
+    } catch {
+      throw UsageError("\(error)")
+    }
+    try library.set(setting, to: value, for: deck)
+    guard setting == .syncFolder else { return }
     let folder = library.home.expanding(value)
-    if setting == .syncFolder, !value.isEmpty, Files.exists(Path.folder(of: folder)) { try Files.makeFolder(folder) }
+    if Files.exists(Path.folder(of: folder)) { try Files.makeFolder(folder) }
   }
 }

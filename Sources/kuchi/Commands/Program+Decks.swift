@@ -1,37 +1,28 @@
 import DeckFiles
 import Learning
 import Library
-import Platform
 import UnicodeText
 
 /// The commands that list and change decks.
 extension Program {
   func listDecks(_ call: Invocation) throws {
     let decks = try openLibrary().decks(at: Clock.now)
-    if call.has(.names) { return try console.print(lines: decks.map(\.name.printable)) }
-    guard call.has(.json) else {
-      let rows = decks.map { deck -> [String] in
-        let place: String = deck.path ?? (deck.isInUse ? "" : "built in")
-        let note: String = deck.isMissing ? "missing: \(place)" : deck.trouble ?? place
-        return [deck.name, "\(deck.outlook.new)", "\(deck.outlook.due)", "\(deck.outlook.total)", note]
+    if call.has(.names) {
+      try console.print(lines: decks.map(\.name.printable))
+    } else if call.has(.json) {
+      try console.printArray { emit in
+        for deck in decks { try emit(Self.json(of: deck)) }
       }
-      return try console.printTable([["Deck", "New", "Due", "Total", ""]] + rows, rightAligned: [1, 2, 3])
-    }
-    try console.printArray { emit in
-      for deck in decks {
-        try emit(
-          JSON([
-            "name": .text(deck.name), "path": JSON(deck.path), "new": .integer(deck.outlook.new),
-            "due": .integer(deck.outlook.due),
-            "total": .integer(deck.outlook.total), "missing": .bool(deck.isMissing),
-          ]))
-      }
+    } else {
+      let header = ["Deck", "New", "Due", "Total", ""]
+      try console.printTable([header] + decks.map(Self.row(of:)), rightAligned: [1, 2, 3])
     }
   }
 
   func printDue() throws {
     let library = try openLibrary()
-    try console.print(String(library.outlook(for: FlashDeck(), extraNew: 0, on: library.today(at: Clock.now)).due))
+    let outlook = try library.outlook(for: FlashDeck(), extraNew: 0, on: library.today(at: Clock.now))
+    try console.print(String(outlook.due))
   }
 
   func listCards(_ call: Invocation) throws {
@@ -41,11 +32,7 @@ extension Program {
     if call.has(.json) {
       try console.printArray { emit in try library.forEachCard(in: deck) { try emit(Self.json(of: $0)) } }
     } else {
-      try library.forEachCard(in: deck) { card in
-        let cells = [card.challenge.question.plain, card.challenge.pronunciation ?? "", card.challenge.answer.plain]
-        let state = card.isActive ? card.schedule.due.map { "due \($0)" } ?? "new" : "set aside"
-        try console.print((cells + [state, card.deck]).map(\.collapsed.printable).joined(separator: "\t"))
-      }
+      try library.forEachCard(in: deck) { try console.print(Self.line(of: $0)) }
     }
     try console.flush()
     warn(about: try library.problems(in: deck))
@@ -75,14 +62,49 @@ extension Program {
     try console.print("Reset \(name.printable): every card is new again. Past answers stay in the history.")
   }
 
+  private static func row(of deck: DeckSummary) -> [String] {
+    let place = deck.path ?? (deck.isInUse ? "" : "built in")
+    let note = deck.isMissing ? "missing: \(place)" : deck.trouble ?? place
+    return [deck.name, "\(deck.outlook.new)", "\(deck.outlook.due)", "\(deck.outlook.total)", note]
+  }
+
+  private static func json(of deck: DeckSummary) -> JSON {
+    JSON([
+      "name": .text(deck.name),
+      "path": JSON(deck.path),
+      "new": .integer(deck.outlook.new),
+      "due": .integer(deck.outlook.due),
+      "total": .integer(deck.outlook.total),
+      "missing": .bool(deck.isMissing),
+    ])
+  }
+
+  private static func line(of card: FlashCard) -> String {
+    let challenge = card.challenge
+    let cells = [
+      challenge.question.plain, challenge.pronunciation ?? "", challenge.answer.plain, state(of: card), card.deck,
+    ]
+    return cells.map(\.collapsed.printable).joined(separator: "\t")
+  }
+
+  private static func state(of card: FlashCard) -> String {
+    guard card.isActive else { return "set aside" }
+    return card.schedule.due.map { "due \($0)" } ?? "new"
+  }
+
   private static func json(of card: FlashCard) -> JSON {
-    let (challenge, schedule) = (card.challenge, card.schedule)
-    return JSON([
-      "id": .text(card.id.description), "deck": .text(card.deck), "question": .text(challenge.question.plain),
-      "pronunciation": JSON(challenge.pronunciation), "answer": .text(challenge.answer.plain), "tags": JSON(card.tags),
-      "active": .bool(card.isActive), "due": JSON(schedule.due?.description),
-      "stability": JSON(schedule.memory?.stability),
-      "difficulty": JSON(schedule.memory?.difficulty), "reviews": .integer(schedule.reviews),
+    JSON([
+      "id": .text(card.id.description),
+      "deck": .text(card.deck),
+      "question": .text(card.challenge.question.plain),
+      "pronunciation": JSON(card.challenge.pronunciation),
+      "answer": .text(card.challenge.answer.plain),
+      "tags": JSON(card.tags),
+      "active": .bool(card.isActive),
+      "due": JSON(card.schedule.due?.description),
+      "stability": JSON(card.schedule.memory?.stability),
+      "difficulty": JSON(card.schedule.memory?.difficulty),
+      "reviews": .integer(card.schedule.reviews),
     ])
   }
 }
