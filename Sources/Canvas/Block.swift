@@ -2,7 +2,8 @@
 /// and in a row the left column lowest.
 enum Block {
   private static let leftColumn: UInt64 = 0x0101_0101_0101_0101
-  private static let (upper, left): (UInt64, UInt64) = (0xFFFF_FFFF, leftColumn * 0x0F)
+  private static let upper: UInt64 = 0xFFFF_FFFF
+  private static let left: UInt64 = leftColumn * 0x0F
 
   /// Half blocks, which even the Linux console's font has.
   private static let coarse: [(scalar: Unicode.Scalar, mask: UInt64)] = candidates("▄▌")

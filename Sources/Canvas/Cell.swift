@@ -1,3 +1,4 @@
+/// What a terminal can do to text besides colouring it.
 package struct Attributes: OptionSet, Hashable, Sendable {
   package let rawValue: UInt8
 
@@ -16,7 +17,9 @@ package struct Style: Hashable, Sendable {
   package var attributes: Attributes
 
   package init(_ foreground: Color, on background: Color? = nil, _ attributes: Attributes = []) {
-    (self.foreground, self.background, self.attributes) = (foreground, background, attributes)
+    self.foreground = foreground
+    self.background = background
+    self.attributes = attributes
   }
 
   package func adding(_ more: Attributes) -> Style { Style(foreground, on: background, attributes.union(more)) }
@@ -47,14 +50,19 @@ package struct Glyph: Hashable, Sendable {
   }
 }
 
+/// One place on the screen.
 package struct Cell: Equatable, Sendable {
   package var glyph: Glyph
   package var foreground: Color
   package var background: Color
   package var attributes: Attributes
 
-  package init(_ glyph: Glyph = .space, _ foreground: Color = .ink, on background: Color, _ attributes: Attributes = [])
-  {
-    (self.glyph, self.foreground, self.background, self.attributes) = (glyph, foreground, background, attributes)
+  package init(
+    _ glyph: Glyph = .space, _ foreground: Color = .ink, on background: Color, _ attributes: Attributes = []
+  ) {
+    self.glyph = glyph
+    self.foreground = foreground
+    self.background = background
+    self.attributes = attributes
   }
 }

@@ -1,3 +1,4 @@
+/// A colour as a terminal can be told it.
 package enum Color: Hashable, Sendable {
   /// The terminal's own background and text colours.
   case paper, ink
@@ -5,17 +6,26 @@ package enum Color: Hashable, Sendable {
   case rgb(RGB)
 }
 
+/// A 24-bit colour.
 package struct RGB: Hashable, Sendable {
-  /// 0xRRGGBB.
-  package let hex: UInt32
+  /// Bytes keep a cell small, and a frame is mostly the copying and comparing of cells.
+  private let redByte: UInt8
+  private let greenByte: UInt8
+  private let blueByte: UInt8
 
-  package init(_ hex: UInt32) { self.hex = hex }
+  /// From 0xRRGGBB.
+  package init(_ hex: UInt32) { self.init(red: Int(hex >> 16), green: Int(hex >> 8), blue: Int(hex)) }
 
-  package init(red: Int, green: Int, blue: Int) { hex = UInt32(red << 16 | green << 8 | blue) }
+  package init(red: Int, green: Int, blue: Int) {
+    redByte = UInt8(truncatingIfNeeded: red)
+    greenByte = UInt8(truncatingIfNeeded: green)
+    blueByte = UInt8(truncatingIfNeeded: blue)
+  }
 
-  package var red: Int { Int(hex >> 16 & 0xFF) }
-  package var green: Int { Int(hex >> 8 & 0xFF) }
-  package var blue: Int { Int(hex & 0xFF) }
+  package var red: Int { Int(redByte) }
+  package var green: Int { Int(greenByte) }
+  package var blue: Int { Int(blueByte) }
+  package var hex: UInt32 { UInt32(red << 16 | green << 8 | blue) }
   /// Brightness from 0 to 1.
   package var luma: Double { (0.299 * Double(red) + 0.587 * Double(green) + 0.114 * Double(blue)) / 255 }
 

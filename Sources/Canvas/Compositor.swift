@@ -8,7 +8,10 @@ package struct Compositor<Theme: Equatable> {
     let theme: Theme
 
     package init(bounds: Rect, background: Color, reordersText: Bool, theme: Theme) {
-      (self.bounds, self.background, self.reordersText, self.theme) = (bounds, background, reordersText, theme)
+      self.bounds = bounds
+      self.background = background
+      self.reordersText = reordersText
+      self.theme = theme
     }
   }
 
@@ -22,14 +25,9 @@ package struct Compositor<Theme: Equatable> {
 
   /// Brings `grid` up to date. Regions that do not float must not overlap.
   package mutating func render(_ regions: [Region], in environment: Environment) -> Redraws {
-    defer { (previous, self.environment) = (regions, environment) }
+    defer { previous = regions }
     let isFresh = environment != self.environment
-    if isFresh {
-      let size = environment.bounds
-      base = Grid(width: size.width, height: size.height, background: environment.background)
-      base.reordersText = environment.reordersText
-      grid = base
-    }
+    if isFresh { startAfresh(in: environment) }
     var causes = regions.map { isFresh ? .environment : cause(of: $0) }
     let gone = previous.filter { old in !regions.contains { $0.name == old.name && $0.frame == old.frame } }
     guard isFresh || !gone.isEmpty || causes.contains(where: { $0 != nil }) else {
@@ -51,6 +49,13 @@ package struct Compositor<Theme: Equatable> {
     }
     let redrawn = zip(regions, causes).compactMap { region, cause in cause.map { (region.name, $0) } }
     return Redraws(regions: redrawn, skipped: regions.count - redrawn.count, changesScreen: true)
+  }
+
+  private mutating func startAfresh(in environment: Environment) {
+    self.environment = environment
+    base = Grid(width: environment.bounds.width, height: environment.bounds.height, background: environment.background)
+    base.reordersText = environment.reordersText
+    grid = base
   }
 
   private func cause(of region: Region) -> Redraws.Cause? {

@@ -1,11 +1,14 @@
 import UnicodeText
 
+/// Where text stands in a row that is wider than it.
 package enum Alignment: Sendable { case left, center, right }
 
 /// The screen as plain values. Drawing outside `clip` is ignored, since cards leave the screen.
 package struct Grid: Equatable, Sendable {
   package let bounds: Rect
   package var clip: Rect
+  /// Whether right-to-left text is put in visual order here, rather than left to the terminal.
+  package var reordersText: Bool = true
   package private(set) var cells: [Cell]
 
   package init(width: Int, height: Int, background: Color = .paper) {
@@ -86,9 +89,6 @@ package struct Grid: Equatable, Sendable {
     let line = TextLine(text, fitting: rect.width, reorders: reordersText)
     draw(line, column: line.start(in: rect, alignment), row: rect.y) { _ in style }
   }
-
-  /// Whether right-to-left text is put in visual order here, rather than left to the terminal.
-  package var reordersText: Bool = true
 
   /// The colour that covers most of a cell.
   func colorSeen(column: Int, row: Int) -> Color {

@@ -2,6 +2,7 @@ import UnicodeText
 
 /// A row of glyphs, from left to right.
 package struct TextLine: Equatable, Sendable {
+  /// A glyph, with the style that the card's markup gave it.
   package struct Letter: Equatable, Sendable {
     package var glyph: Glyph
     package var style: TextStyle
@@ -41,7 +42,8 @@ package struct TextLine: Equatable, Sendable {
 
   /// The letters of each line of the text, composed for drawing and rid of everything that cannot be drawn.
   static func paragraphs(of text: StyledText) -> [[Letter]] {
-    var (paragraphs, letters): ([[Letter]], [Letter]) = ([], [])
+    var paragraphs: [[Letter]] = []
+    var letters: [Letter] = []
     var followsJoiner = false
     for span in text.spans {
       for scalar in span.text.nfc.unicodeScalars {

@@ -29,14 +29,20 @@ private func combined(_ a: GestureState, _ b: GestureState) -> GestureState {
   func either(_ state: GestureState) -> Bool { a == state || b == state }
   if a.isActive || b.isActive { return .changed }
   if either(.possible) { return either(.ended) ? .changed : .possible }
-  return either(.ended) ? .ended : either(.cancelled) ? .cancelled : .failed
+  if either(.ended) { return .ended }
+  return either(.cancelled) ? .cancelled : .failed
 }
 
-private func earliest(_ a: Double?, _ b: Double?) -> Double? { a.map { min($0, b ?? $0) } ?? b }
+private func earliest(_ a: Double?, _ b: Double?) -> Double? {
+  guard let a, let b else { return a ?? b }
+  return min(a, b)
+}
 
+/// Gestures side by side: `simultaneous` and `exclusive`.
 private struct Group<Action>: Gesture {
   var members: [any Gesture<Action>]
   let isExclusive: Bool
+  var hasWinner: Bool = false
 
   var state: GestureState { members.reduce(.failed) { combined($0, $1.state) } }
   var deadline: Double? { members.reduce(nil) { earliest($0, $1.deadline) } }
@@ -45,7 +51,8 @@ private struct Group<Action>: Gesture {
     var actions: [Action] = []
     for index in members.indices {
       actions += members[index].receive(touch)
-      guard isExclusive, members[index].state.isRecognized else { continue }
+      guard isExclusive, !hasWinner, members[index].state.isRecognized else { continue }
+      hasWinner = true
       for loser in members.indices where loser != index { actions += members[loser].cancel() }
     }
     return actions
@@ -54,6 +61,7 @@ private struct Group<Action>: Gesture {
   mutating func cancel() -> [Action] { members.indices.flatMap { members[$0].cancel() } }
 }
 
+/// One gesture after another.
 private struct Sequenced<Action>: Gesture {
   var first: any Gesture<Action>
   var second: any Gesture<Action>
@@ -80,6 +88,7 @@ private struct Sequenced<Action>: Gesture {
   mutating func cancel() -> [Action] { first.cancel() + second.cancel() }
 }
 
+/// A gesture that waits for another to fail.
 private struct Dependent<Action>: Gesture {
   var waiting: any Gesture<Action>
   /// The waiting gesture as its handlers know it, which is what fails if the blocker wins.
@@ -109,6 +118,7 @@ private struct Dependent<Action>: Gesture {
   }
 }
 
+/// A gesture whose actions are turned into others.
 private struct Translated<Base: Gesture, Action>: Gesture {
   var base: Base
   let transform: (Base.Action) -> Action

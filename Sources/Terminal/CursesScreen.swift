@@ -9,33 +9,17 @@ final class CursesScreen {
   /// What curses has been given, so that only the cells that differ are passed on.
   private var shown: [Cell] = []
   private var size: Rect = Rect(width: 0, height: 0)
-  private var pairs: [Int: Int32] = [:]
-  private var lastPair: (colors: Int, number: Int32) = (0, 0)
+  private var pairs: ColorPairs = ColorPairs()
   private(set) var isCaretShown: Bool = true
 
   init(environment: [String: String]) throws {
-    // Under LANG=C, or a locale that is not installed, curses would draw Japanese as blanks.
-    _ = ["", "C.UTF-8", "en_US.UTF-8", "UTF-8"].first { (locale: String) in
-      setlocale(LC_CTYPE, locale) != nil && String(cString: nl_langinfo(nl_item(CODESET))) == "UTF-8"
-    }
+    Self.useUTF8()
     // Either would override the real size for good.
     unsetenv("COLUMNS")
     unsetenv("LINES")
     let isPlain = !(environment["NO_COLOR"] ?? "").isEmpty
     let hasDirectColor = !isPlain && ["truecolor", "24bit"].contains(environment["COLORTERM"])
-    var status: Int32 = 0
-    let isKnown = !hasDirectColor && setupterm(environment["TERM"], STDOUT_FILENO, &status) == OK
-    if isKnown, Int(bitPattern: tigetstr("cup")) == 0 {
-      throw Failure("this terminal cannot move its cursor; check TERM, which is '\(environment["TERM"] ?? "")'")
-    }
-    // Every terminal with 256 colours speaks our own entry, whose short strings curses expands much faster.
-    let usesOwnEntry = !isKnown || tigetnum("colors") >= 256
-    if usesOwnEntry { setenv("TERMINFO", TerminalDescription(hasDirectColor: hasDirectColor).terminfo, 1) }
-    let screen = kuchi_newterm(usesOwnEntry ? TerminalDescription.name : nil)
-    // Editors and players must see the user's own setting.
-    if let original = environment["TERMINFO"] { setenv("TERMINFO", original, 1) } else { unsetenv("TERMINFO") }
-    guard screen != nil else { throw Failure("cannot start curses on this terminal; check TERM") }
-
+    try Self.start(environment: environment, hasDirectColor: hasDirectColor)
     window = kuchi_window()
     raw()
     noecho()
@@ -58,7 +42,8 @@ final class CursesScreen {
   func enter() {
     reset_prog_mode()
     clearok(window, true)
-    (shown, isCaretShown) = ([], true)
+    shown = []
+    isCaretShown = true
   }
 
   func leave() {
@@ -75,8 +60,8 @@ final class CursesScreen {
     }
     if !copyChanges(of: grid) {
       // Curses never reuses a colour pair, so when they run out the screen is painted afresh.
-      reset_color_pairs()
-      (pairs, lastPair, shown) = ([:], (0, 0), [])
+      pairs.reset()
+      shown = []
       _ = copyChanges(of: grid)
     }
     leaveok(window, caret == nil)
@@ -88,27 +73,56 @@ final class CursesScreen {
     }
   }
 
+  /// Under LANG=C, or a locale that is not installed, curses would draw Japanese as blanks.
+  private static func useUTF8() {
+    _ = ["", "C.UTF-8", "en_US.UTF-8", "UTF-8"].first { (locale: String) in
+      setlocale(LC_CTYPE, locale) != nil && String(cString: nl_langinfo(nl_item(CODESET))) == "UTF-8"
+    }
+  }
+
+  private static func start(environment: [String: String], hasDirectColor: Bool) throws {
+    var status: Int32 = 0
+    let isKnown = !hasDirectColor && setupterm(environment["TERM"], STDOUT_FILENO, &status) == OK
+    if isKnown, Int(bitPattern: tigetstr("cup")) == 0 {
+      throw Failure("this terminal cannot move its cursor; check TERM, which is '\(environment["TERM"] ?? "")'")
+    }
+    // Every terminal with 256 colours speaks our own entry, whose short strings curses expands much faster.
+    let usesOwnEntry = !isKnown || tigetnum("colors") >= 256
+    if usesOwnEntry { setenv("TERMINFO", TerminalDescription(hasDirectColor: hasDirectColor).terminfo, 1) }
+    let screen = kuchi_newterm(usesOwnEntry ? TerminalDescription.name : nil)
+    // Editors and players must see the user's own setting.
+    if let original = environment["TERMINFO"] { setenv("TERMINFO", original, 1) } else { unsetenv("TERMINFO") }
+    guard screen != nil else { throw Failure("cannot start curses on this terminal; check TERM") }
+  }
+
   /// Returns false if the colour pairs ran out.
   private func copyChanges(of grid: Grid) -> Bool {
-    let cells = grid.cells
-    if shown.isEmpty { shown = Array(repeating: Cell(Glyph("\0"), on: .paper), count: cells.count) }
-    var (shown, hasPairs) = (exchange(&self.shown, with: []), true)
-    let (width, rowBytes) = (size.width, size.width * MemoryLayout<Cell>.stride)
-    cells.withUnsafeBufferPointer { cells in
-      shown.withUnsafeMutableBufferPointer { shown in
-        guard let new = cells.baseAddress, let old = shown.baseAddress else { return }
-        for row in size.rows where memcmp(new + row * width, old + row * width, rowBytes) != 0 {
-          for index in row * width..<(row + 1) * width where new[index] != old[index] && new[index].glyph.width > 0 {
-            hasPairs = put(new[index], column: index - row * width, row: row) && hasPairs
-          }
-          memcpy(old + row * width, new + row * width, rowBytes)
-        }
-      }
+    var shown = exchange(&self.shown, with: [])
+    defer { self.shown = shown }
+    if shown.isEmpty { shown = Array(repeating: Cell(Glyph("\0"), on: .paper), count: grid.cells.count) }
+    return grid.cells.withUnsafeBufferPointer { cells in
+      guard let new = cells.baseAddress else { return true }
+      return copyChanges(from: new, over: &shown)
     }
-    self.shown = shown
+  }
+
+  /// Cells are compared as bytes, which is several times as fast as `==` and at worst draws one again.
+  private func copyChanges(from new: UnsafePointer<Cell>, over old: UnsafeMutablePointer<Cell>) -> Bool {
+    var hasPairs = true
+    let rowBytes = size.width * MemoryLayout<Cell>.stride
+    for row in size.rows {
+      let new = new + row * size.width
+      let old = old + row * size.width
+      guard memcmp(new, old, rowBytes) != 0 else { continue }
+      for column in size.columns where memcmp(new + column, old + column, MemoryLayout<Cell>.size) != 0 {
+        if new[column].glyph.width > 0, !put(new[column], column: column, row: row) { hasPairs = false }
+      }
+      memcpy(old, new, rowBytes)
+    }
     return hasPairs
   }
 
+  /// Returns false if there was no colour pair for the cell.
   private func put(_ cell: Cell, column: Int, row: Int) -> Bool {
     var attributes: attr_t = 0
     if cell.attributes.contains(.bold) { attributes |= KUCHI_BOLD }
@@ -119,7 +133,7 @@ final class CursesScreen {
     let isReversed = cell.foreground == .paper || cell.background == .ink
     if isReversed { attributes |= KUCHI_REVERSE }
     let (front, back) = isReversed ? (cell.background, cell.foreground) : (cell.foreground, cell.background)
-    let found = pair(number(of: front), on: number(of: back))
+    let found = depth == .none ? 0 : pairs.number(for: front, on: back)
     var pair = found ?? 0
 
     let glyph = cell.glyph
@@ -137,27 +151,5 @@ final class CursesScreen {
     mvwadd_wch(window, Int32(row), Int32(column), &character)
     if !fits, glyph.width == 2 { wadd_wch(window, &character) }
     return found != nil
-  }
-
-  private func number(of color: Color) -> Int32 {
-    switch color {
-    case .paper, .ink: -1
-    case .indexed(let index): Int32(index)
-    case .rgb(let rgb): Int32(rgb.hex)
-    }
-  }
-
-  private func pair(_ foreground: Int32, on background: Int32) -> Int32? {
-    let colors = Int(foreground + 1) << 32 | Int(background + 1)
-    guard depth != .none, colors != 0 else { return 0 }
-    if colors == lastPair.colors { return lastPair.number }
-    let number = pairs[colors] ?? Int32(pairs.count + 1)
-    if number > pairs.count {
-      guard number < min(kuchi_color_pairs(), 1 << 15) else { return nil }
-      init_extended_pair(number, foreground, background)
-      pairs[colors] = number
-    }
-    lastPair = (colors, number)
-    return number
   }
 }
