@@ -5,7 +5,7 @@ import UnicodeText
 /// Reads a file of any kind as a deck, going by its content.
 package enum DeckFile {
   /// Raised whenever the same bytes could give other cards, so that indexes are rebuilt.
-  package static let parserVersion: Int = 1
+  package static let parserVersion: Int = 2
 
   private static let markdownSuffixes: Set<String> = ["md", "markdown", "mdown", "mkd"]
   private static let saveAsAdvice: String = "kuchi cannot read this kind of spreadsheet; save it as .xlsx or CSV"

@@ -161,8 +161,21 @@ struct ConfigFile {
   }
 
   private static func withoutComment(_ value: String) -> String {
-    guard !value.ends("\""), let commented = value.cut(at: " #") ?? value.cut(at: " ;") else { return value }
-    return commented.before.trimmed
+    let comment = value.indices.dropFirst(quotedLength(of: value)).first { index in
+      "#;".contains(value[index]) && value[..<index].last?.isWhitespace == true
+    }
+    return String(value[..<(comment ?? value.endIndex)]).trimmed
+  }
+
+  /// How many characters of a value stand in quotes at its start, the quotes included.
+  private static func quotedLength(of value: String) -> Int {
+    guard let quote = value.first, "\"'".contains(quote) else { return 0 }
+    var isEscaped = false
+    for (offset, character) in value.enumerated().dropFirst() {
+      if character == quote, !isEscaped { return offset + 1 }
+      isEscaped = quote == "\"" && character == "\\" && !isEscaped
+    }
+    return 0
   }
 
   private static func unquoted(_ value: String) -> String {

@@ -99,10 +99,13 @@ import UnicodeText
     try Archive.writeZip(to: "\(scratch.path)/book", entries: parts.map { ($0, try scratch.write($0, $1)) })
     let reading = try DeckFile.read("\(scratch.path)/book")
     #expect(reading.shown == ["日本→1 January 2025", "sum→0.3"] && reading.cards.map(\.deck) == ["One", "Two"])
-    #expect(
-      [("000", 7), ("0.0%", 0.256), ("#,##0", 1234), ("h:mm", 0.375), ("[h]:mm", 1.25)].map {
-        NumberFormat($0).text(for: $1)
-      } == ["007", "25.6%", "1,234", "9:00", "30:00"])
+  }
+
+  @Test(arguments: [
+    ("000", 7, "007"), ("0.0%", 0.256, "25.6%"), ("0\"%\"", 25, "25%"), ("0\\%", 25, "25%"), ("#,##0", 1234, "1,234"),
+    ("h:mm", 0.375, "9:00"), ("[h]:mm", 1.25, "30:00"), ("[mm]:ss", 0.0625, "90:00"), ("[Red]0", 3, "3"),
+  ]) func aNumberIsShownAsItsFormatSays(code: String, number: Double, text: String) {
+    #expect(NumberFormat(code).text(for: number) == text)
   }
 
   @Test func anAnkiFrontGivesNothingAway() throws {

@@ -110,11 +110,17 @@ import UnicodeText
     #expect(
       library.settings(for: "A::B").newPerDay == 5 && library.settings(for: nil).retention == 0.85
         && library.settings(for: nil).isOn(.sound))
-    #expect(ConfigFile(text: "name = Zoë  # me")[Setting.name, nil] == "Zoë")
     try library.set(.roundSize, to: "7", for: nil)
     #expect(
       scratch.read("home/config")
         == "# mine\nround_size = 7\nmoton = reduced\nretention = 0,85\n[A]\nnew_per_day = 5\nsound = on\n")
+  }
+
+  @Test(arguments: [
+    ("Zoë  # me", "Zoë"), ("'a #b'", "a #b"), ("\"a #b\" ; me", "a #b"), ("Zoë # \"me\"", "Zoë"), ("C#", "C#"),
+    (#""a\" #b""#, #"a" #b"#),
+  ]) func aCommentStartsOutsideQuotes(written: String, value: String) {
+    #expect(ConfigFile(text: "name = \(written)")[Setting.name, nil] == value)
   }
 
   @Test func aFolderIsATreeAndAMissingFileKeepsItsPlace() throws {

@@ -5,14 +5,20 @@ enum FormatToken: Equatable {
   case literal(String)
   /// A run of one of y, m, d, h and s.
   case field(Character, count: Int)
+  /// `[h]`, `[m]` or `[s]`: a whole duration in that unit.
+  case elapsed(Character, count: Int)
+  /// A bare `%`, which multiplies by 100. In quotes it is only text.
+  case percent
   /// `AM/PM`.
   case meridiem
   /// A pattern such as `#,##0.00` or `?/?`.
   case digits(String)
 
   var fieldLetter: Character? {
-    guard case .field(let letter, _) = self else { return nil }
-    return letter
+    switch self {
+    case .field(let letter, _), .elapsed(let letter, _): letter
+    default: nil
+    }
   }
 
   var digitPattern: String? {
@@ -23,7 +29,7 @@ enum FormatToken: Equatable {
   /// Only those of the first section. The ones after a semicolon are for negative numbers, zero and text.
   static func all(in code: String) -> [FormatToken] {
     var tokens: [FormatToken] = []
-    var rest = code.substituting("[h]", "h").substituting("[hh]", "hh").prefix(255)
+    var rest = code.prefix(255)
     while let first = rest.first, first != ";" {
       let (token, length) = next(in: rest, startingWith: first)
       if let token { tokens.append(token) }
@@ -40,10 +46,10 @@ enum FormatToken: Equatable {
       let quoted = rest.prefix { $0 != "\"" }
       return (.literal(String(quoted)), quoted.count + 2)
     case "[":
-      // Of what stands in square brackets, only a currency is shown: [$€-407].
       let inside = rest.prefix { $0 != "]" }
-      let currency = inside.first == "$" ? inside.dropFirst().prefix { $0 != "-" } : ""
-      return (.literal(String(currency)), inside.count + 2)
+      return (bracketed(inside), inside.count + 2)
+    case "%":
+      return (.percent, 1)
     case "\\":
       return (.literal(String(rest.prefix(1))), 2)
     case "_", "*":
@@ -58,5 +64,12 @@ enum FormatToken: Equatable {
       let count = code.prefix { $0.lowercased() == lowercased }.count
       return (.field(letter, count: count), count)
     }
+  }
+
+  /// Besides a duration, only a currency is shown: [$€-407]. Colours, conditions and locales are not.
+  private static func bracketed(_ inside: Substring) -> FormatToken? {
+    let letters = Set(inside.lowercased())
+    if letters.count == 1, let unit = letters.first, "hms".contains(unit) { return .elapsed(unit, count: inside.count) }
+    return inside.first == "$" ? .literal(String(inside.dropFirst().prefix { $0 != "-" })) : nil
   }
 }

@@ -8,7 +8,8 @@ struct NumberFormat {
   static let builtIn: [String: String] = [
     "1": "0", "2": "0.00", "3": "#,##0", "4": "#,##0.00", "9": "0%", "10": "0.00%", "12": "# ?/?", "13": "# ??/??",
     "14": "yyyy-mm-dd", "15": "d-mmm-yy", "16": "d-mmm", "17": "mmm-yy", "18": "h:mm AM/PM", "19": "h:mm:ss AM/PM",
-    "20": "h:mm", "21": "h:mm:ss", "22": "yyyy-mm-dd h:mm", "31": "yyyy年m月d日", "45": "mm:ss", "56": "m月d日",
+    "20": "h:mm", "21": "h:mm:ss", "22": "yyyy-mm-dd h:mm", "31": "yyyy年m月d日", "45": "mm:ss",
+    "46": "[h]:mm:ss", "56": "m月d日",
   ]
 
   private static let secondsInDay: Int = 86400
@@ -19,14 +20,11 @@ struct NumberFormat {
   /// Whether dates count from 1904 rather than from 1900.
   private let counts1904: Bool
   private let isGeneral: Bool
-  /// A duration, whose hours go past 24.
-  private let countsHours: Bool
 
   init(_ code: String, counts1904: Bool = false) {
     tokens = FormatToken.all(in: code)
     self.counts1904 = counts1904
     isGeneral = code.lowercased().includes("general") || code == "@" || code.includes("E+")
-    countsHours = code.lowercased().includes("[h")
   }
 
   func text(for number: Double) -> String {
@@ -38,10 +36,10 @@ struct NumberFormat {
     if patterns.last?.includes("/") == true { return Self.fraction(number) }
     guard patterns.count == 1 else { return Self.general(number) }
 
-    let value = tokens.contains(.literal("%")) ? number * 100 : number
+    let value = tokens.contains(.percent) ? number * 100 : number
     let pieces = tokens.map { token -> String in
       if case .literal(let text) = token { return text }
-      return Self.digits(abs(value), pattern: patterns[0])
+      return token == .percent ? "%" : Self.digits(abs(value), pattern: patterns[0])
     }
     let sign = value < 0 ? "-" : ""
     return sign + pieces.joined().trimmed
@@ -94,12 +92,16 @@ struct NumberFormat {
     let seconds = Int((serial * Double(Self.secondsInDay)).rounded())
     let day = Day(seconds / Self.secondsInDay - serialOf1970(seenFrom: serial))
     let date = day.date
-    let hour = countsHours ? seconds / 3600 : seconds / 3600 % 24
+    let hour = seconds / 3600 % 24
     let clockHour = tokens.contains(.meridiem) ? (hour + 11) % 12 + 1 : hour
     let pieces = tokens.indices.map { index -> String in
       switch tokens[index] {
       case .literal(let text): text
       case .digits: ""
+      case .percent: "%"
+      case .elapsed("h", let count): padded(seconds / 3600, to: count)
+      case .elapsed("m", let count): padded(seconds / 60, to: count)
+      case .elapsed(_, let count): padded(seconds, to: count)
       case .meridiem: hour < 12 ? "AM" : "PM"
       case .field("y", let count): count > 2 ? String(date.year) : padded(date.year % 100, to: 2)
       case .field("d", let count): count > 2 ? Self.name(day.weekdayName, count: count) : padded(date.day, to: count)
