@@ -2,7 +2,7 @@
 
 PREFIX ?= /usr/local
 BINARY := .build/release/kuchi
-RELEASE := -c release --static-swift-stdlib
+RELEASE := -c release --static-swift-stdlib --disable-local-rpath
 VENV := .build/venv
 PYTHON := $(VENV)/bin/python
 SWIFT_FILES := Package.swift Sources Tests

@@ -4,7 +4,9 @@ import PackageDescription
 // Without the first flag, small generic functions are called across modules unspecialised.
 let strict: [SwiftSetting] = [
   .treatAllWarnings(as: .error),
-  .unsafeFlags(["-cross-module-optimization", "-enforce-exclusivity=unchecked"], .when(configuration: .release)),
+  .unsafeFlags(
+    ["-cross-module-optimization", "-Xfrontend", "-enable-cmo-everything", "-enforce-exclusivity=unchecked"],
+    .when(configuration: .release)),
 ]
 
 func module(_ name: String, imports: [Target.Dependency]) -> Target {

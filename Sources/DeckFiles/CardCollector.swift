@@ -2,35 +2,13 @@ import Learning
 import Platform
 import UnicodeText
 
-/// One side of a card, as HTML or Markdown gives it.
-struct CardSide {
-  var text: StyledText = StyledText()
-  var media: [Media] = []
-  /// What the markup keeps for later.
-  var hint: String?
-  var pronunciation: String?
-
-  init(_ text: String = "") { self.text = StyledText(text) }
-
-  var isEmpty: Bool { text.isEmpty && media.isEmpty }
-}
-
-extension Challenge {
-  init(front: CardSide, pronunciation: String? = nil, back: CardSide) {
-    self.init(question: front.text, pronunciation: pronunciation ?? back.pronunciation, answer: back.text)
-    guard front.hint != nil || !front.media.isEmpty || !back.media.isEmpty else { return }
-    var extras = Extras()
-    (extras.hint, extras.questionMedia, extras.answerMedia) = (front.hint, front.media, back.media)
-    self.extras = extras
-  }
-}
-
 /// Gathers a file's cards: gives them ids, merges duplicates, and keeps the problems.
 struct CardCollector {
   var reading: DeckReading
   let path: String
   var mediaFolder: String
-  private var positions: [CardID: Int] = [:]
+  /// By the digests of the cards' ids, which the index too takes to be unique.
+  private var positions: [Int: Int] = [:]
 
   init(format: String, path: String) {
     reading = DeckReading(format: format)
@@ -45,32 +23,19 @@ struct CardCollector {
   }
 
   mutating func add(
-    _ challenge: Challenge, line: Int, id: CardID? = nil, deck: String = "", tags: [String] = [], note: String? = nil
+    _ challenge: Challenge, line: Int, id: CardID? = nil, deck: String = "", tags: [String] = [],
+    note: String? = nil
   ) throws(CardFault) {
+    try Self.check(challenge)
     var challenge = challenge
-    guard challenge.question.text.utf8.count + challenge.answer.text.utf8.count <= Limits.cardBytes else {
-      throw .tooLarge
-    }
-    if challenge.question.isEmpty, challenge.extras.questionMedia.isEmpty {
-      throw CardFault("the question is empty; write one, or delete the card")
-    }
-    if challenge.answer.isEmpty, challenge.extras.answerMedia.isEmpty {
-      throw CardFault("'\(challenge.question.plain.collapsed.prefix(30))' has no answer; write one, or delete the card")
-    }
-    if !challenge.media.isEmpty {
+    if challenge.hasExtras {
       challenge.extras.questionMedia = challenge.extras.questionMedia.map { Media(name: $0.name, folder: mediaFolder) }
       challenge.extras.answerMedia = challenge.extras.answerMedia.map { Media(name: $0.name, folder: mediaFolder) }
     }
     let id = id ?? CardID(hashing: challenge)
-    if let earlier = positions[id] {
-      reading.duplicates += 1
-      let known = reading.cards[earlier].challenge.pronunciation
-      if let new = challenge.pronunciation, (known?.utf8.count ?? 0) < 1000, known?.pieces(", ").contains(new) != true {
-        reading.cards[earlier].challenge.pronunciation = known.map { "\($0), \(new)" } ?? new
-      }
-      return
-    }
-    positions[id] = reading.cards.count
+    let digest = Digest.number(id.description)
+    if let earlier = positions[digest] { return merge(pronunciation: challenge.pronunciation, into: earlier) }
+    positions[digest] = reading.cards.count
     let origin = Origin(file: path, line: line)
     reading.cards.append(
       FlashCard(id: id, challenge: challenge, deck: deck, tags: tags, origin: origin, note: note.map(Digest.number)))
@@ -78,7 +43,8 @@ struct CardCollector {
 
   /// The card that has this id already, if its text is another.
   func clash(with id: CardID, _ challenge: Challenge) -> FlashCard? {
-    positions[id].map { reading.cards[$0] }.flatMap { $0.challenge == challenge ? nil : $0 }
+    guard let position = positions[Digest.number(id.description)] else { return nil }
+    return reading.cards[position].challenge == challenge ? nil : reading.cards[position]
   }
 
   /// Runs `body`, and turns a fault in it into a problem at `line`.
@@ -99,7 +65,7 @@ struct CardCollector {
 
   /// Reports a line that Git left in a conflicted file, and says whether it was one.
   mutating func reportsConflict(_ text: String, line: Int, isInside: inout Bool) throws -> Bool {
-    guard let first = text.utf8.first, first == 0x3C || isInside else { return false }
+    guard let first = text.utf8.first, first == UInt8(ascii: "<") || isInside else { return false }
     if text.begins("<<<<<<<") {
       isInside = true
       try report("a Git conflict starts here, and both sides are read; resolve it", line: line, skipsRow: false)
@@ -107,5 +73,28 @@ struct CardCollector {
     }
     if text.begins(">>>>>>>") { isInside = false }
     return text.begins(">>>>>>>") || text.begins("=======") || text.begins("|||||||")
+  }
+
+  private static func check(_ challenge: Challenge) throws(CardFault) {
+    guard challenge.byteCount <= Limits.cardBytes else { throw .tooLarge }
+    if challenge.question.isEmpty, challenge.extras.questionMedia.isEmpty {
+      throw CardFault("the question is empty; write one, or delete the card")
+    }
+    if challenge.answer.isEmpty, challenge.extras.answerMedia.isEmpty {
+      throw CardFault("'\(challenge.question.plain.collapsed.prefix(30))' has no answer; write one, or delete the card")
+    }
+  }
+
+  /// A duplicate adds only its pronunciation, if that is a new one.
+  private mutating func merge(pronunciation: String?, into position: Int) {
+    reading.duplicates += 1
+    guard let pronunciation else { return }
+    guard let known = reading.cards[position].challenge.pronunciation else {
+      reading.cards[position].challenge.pronunciation = pronunciation
+      return
+    }
+    if known.utf8.count < Limits.pronunciationBytes, !known.pieces(", ").contains(pronunciation) {
+      reading.cards[position].challenge.pronunciation = "\(known), \(pronunciation)"
+    }
   }
 }

@@ -18,6 +18,16 @@ package enum Digest {
 
   package static func hex(_ text: String) -> String { text.withBytes(hex) }
 
+  /// The hash of two texts with a byte between them, without making a string of the three.
+  fileprivate static func hex(_ first: String, joinedBy separator: UInt8, _ second: String) -> String {
+    withUnsafeTemporaryAllocation(of: UInt8.self, capacity: first.utf8.count + 1 + second.utf8.count) { joined in
+      let middle = first.withBytes { joined.initialize(fromContentsOf: $0) }
+      joined[middle] = separator
+      let end = second.withBytes { joined[(middle + 1)...].initialize(fromContentsOf: $0) }
+      return hex(UnsafeBufferPointer(rebasing: joined[..<end]))
+    }
+  }
+
   package static func number(_ text: String) -> Int {
     text.withBytes { Int(truncatingIfNeeded: XXH3_64bits($0.baseAddress, $0.count)) }
   }
@@ -26,11 +36,12 @@ package enum Digest {
 extension CardID {
   /// The id of a card that has no guid. Histories are stored under it, so this must never change.
   package init(hashing challenge: Challenge) {
-    var (question, answer) = (challenge.question.plain, challenge.answer.plain)
+    var question = challenge.question.plain
+    var answer = challenge.answer.plain
     if challenge.hasExtras {
       for media in challenge.extras.questionMedia { question += " " + media.name }
       for media in challenge.extras.answerMedia { answer += " " + media.name }
     }
-    self.init(Digest.hex(question.nfc.collapsed + "\u{1F}" + answer.nfc.collapsed))
+    self.init(Digest.hex(question.nfc.collapsed, joinedBy: 0x1F, answer.nfc.collapsed))
   }
 }

@@ -9,6 +9,8 @@ package enum Limits {
   /// All of an Anki package's media, once unpacked.
   package static let mediaBytes: Int = 32 << 30
   package static let cardBytes: Int = 256 << 10
+  /// Of the pronunciations that duplicate rows bring together.
+  static let pronunciationBytes: Int = 1000
   package static let cardsInFile: Int = 4_000_000
   package static let clozesInNote: Int = 200
   package static let columns: Int = 1000

@@ -9,61 +9,53 @@ extension Library: StudyLibrary {
     try catchUp(at: now)
     return try guarded {
       let roots = try roots(of: deck)
-      try roots.forEach(look)
-      let reports = roots.compactMap { self.reports[$0.name] }
-      let (failures, flawed) = (reports.flatMap(\.failures).map(\.description), reports.flatMap(\.flawed))
-      guard let file = flawed.first?.path else { return failures }
-      let skipped = flawed.reduce(0) { $0 + $1.skipped }
-      let trouble = skipped > 0 ? "\(counted(skipped, "row")) skipped" : "The file has a problem"
-      return failures + ["\(trouble); see `kuchi check \(Path.name(of: file))`"]
+      for root in roots { try look(at: root) }
+      return warnings(about: roots)
     }
+  }
+
+  package func hasNewVersion(of card: FlashCard) -> Bool {
+    let file = card.origin.file
+    guard let (part, root) = try? parts().first(where: { $0.part.path == file }) else { return false }
+    // A file that is being saved can be missing or empty for a moment.
+    return Files.status(of: file).size > 0 && root.signature(of: file) != part.signature
   }
 
   package func waiting(in deck: FlashDeck, limit: Int, extraNew: Int, on today: Day) throws -> Waiting {
     try guarded {
       let selection = try selection(for: deck)
-      let agenda = try Agenda(
-        selection, answered: Agenda.Answered(on: today, in: index.database), limit: limit, extraNew: extraNew, on: today
-      )
       func ids(_ entries: [Agenda.Entry]) throws -> [CardID] {
         try entries.prefix(limit).compactMap { try selection.id(ofKey: $0.key, isReversed: $0.isReversed) }
       }
-      return try Waiting(due: ids(agenda.due), missed: ids(agenda.missed), new: ids(agenda.new))
+      return try index.database.snapshot {
+        let answered = try TodaysAnswers(on: today, in: index.database)
+        let agenda = try Agenda(selection, answered: answered, limit: limit, extraNew: extraNew)
+        // Due cards are dealt first, and leave only so much room for new ones.
+        let room = max(0, limit - agenda.due.count)
+        return try Waiting(due: ids(agenda.due), missed: ids(agenda.missed), new: ids(Array(agenda.new.prefix(room))))
+      }
     }
   }
 
   package func outlook(for deck: FlashDeck, extraNew: Int, on today: Day) throws -> Outlook {
     try guarded {
-      try outlook(
-        of: selection(for: deck), answered: Agenda.Answered(on: today, in: index.database), extraNew: extraNew,
-        on: today)
+      let selection = try selection(for: deck)
+      let answered = try TodaysAnswers(on: today, in: index.database)
+      var outlook = try outlook(of: selection, answered: answered, extraNew: extraNew)
+      if outlook.total == 0, deck.tag != nil { outlook.tags = try tags(in: deck).map(\.name) }
+      return outlook
     }
   }
 
-  func outlook(of selection: Selection, answered: Agenda.Answered, extraNew: Int, on today: Day) throws -> Outlook {
-    let agenda = try Agenda(selection, answered: answered, limit: .max, extraNew: extraNew, on: today)
-    var outlook = Outlook()
-    (outlook.due, outlook.new, outlook.hasMoreNew) = (
-      agenda.due.count + agenda.missed.count, agenda.new.count, agenda.hasMoreNew
-    )
-    outlook.total =
-      try selection.filter.isEmpty ? selection.members.reduce(0) { $0 + $1.part.size } : selection.keys().count
-    let startsMore = agenda.hasMoreNew && selection.members.contains { $0.settings.newPerDay > 0 }
-    var days = startsMore || agenda.holdsSiblings ? [today + 1] : []
-    for member in selection.members where days.first != today + 1 {
-      let sql =
-        "SELECT min(\(member.dueColumn)) FROM cards WHERE part = ?3 AND active AND \(member.dueColumn) > ?4\(selection.filter)"
-      try selection.forEach(sql, .integer(member.part.key), .integer(today.number)) {
-        days += $0.optionalInteger(0).map { [Day($0)] } ?? []
-      }
-    }
-    outlook.nextDay = days.min()
-    return outlook
-  }
-
-  package func weakestFirst(in deck: FlashDeck, on today: Day) throws -> [CardID] {
+  package func weakestFirst(in deck: FlashDeck, on today: Day) throws -> (cards: [CardID], known: Int) {
     try guarded {
-      try selection(for: deck).weaknesses(on: today, using: memoryModel).sorted { $0.weakness > $1.weakness }.map(\.id)
+      var cards: [(id: CardID, weakness: Double)] = []
+      var known = 0
+      try selection(for: deck).forEachSchedule { id, schedule in
+        cards.append((id, schedule.weakness(on: today, using: memoryModel)))
+        if schedule.missedPractice == false { known += 1 }
+      }
+      return (cards.sorted { $0.weakness > $1.weakness }.map(\.id), known)
     }
   }
 
@@ -76,31 +68,47 @@ extension Library: StudyLibrary {
     try guarded {
       let selection = try selection(for: deck)
       if try selection.card(card.id) != nil { return card.id }
-      if let linked = try history.linked(to: card.id).ids.first(where: { try selection.card($0) != nil }) {
-        return linked
-      }
-      // A card that has never been answered has no link, but is recognised by the same rule.
-      let challenge = card.challenge.questionFirst
-      let keys = try [challenge.question, challenge.answer].flatMap {
-        try selection.keys(limit: 50, where: " AND ?5 IN (question, answer)", value: .text($0.text))
-      }
-      let unanswered = try Set(keys).sorted().compactMap { try selection.card(key: $0, isReversed: false) }.filter {
-        try !index.hasEvents($0.id)
-      }
-      let texts = unanswered.map { HistoryStore.CardText($0, reading: "") }
-      let match = EditMatcher.pairs(vanished: [HistoryStore.CardText(card, reading: "")], newcomers: texts).first
-      return match.map { card.id.isReversed ? texts[$0.new].id.reversed : texts[$0.new].id }
+      let linked = try history.linked(to: card.id).ids.first { try selection.card($0) != nil }
+      return try linked ?? unansweredSuccessor(of: card, in: selection)
     }
   }
 
   package func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> Event {
-    let reading = (try? parts())?.first { $0.part.path == card.origin.file }?.part.reading ?? ""
-    let text = card.id.isHash ? HistoryStore.CardText(card, reading: reading) : nil
-    let event: Event
-    do { event = try history.append(kind, to: card.id, text: text, at: now) } catch {
+    var text: HistoryStore.CardText?
+    if card.id.isHash {
+      let part = try? parts().first { $0.part.path == card.origin.file }?.part
+      text = HistoryStore.CardText(card, reading: part?.reading ?? "")
+    }
+    do {
+      let event = try history.append(kind, to: card.id, text: text, at: now)
+      unsettled.insert(card.id.base)
+      return event
+    } catch {
       throw Self.explained(error, home: home)
     }
-    unsettled.insert(card.id.base)
-    return event
+  }
+
+  func outlook(of selection: Selection, answered: TodaysAnswers, extraNew: Int) throws -> Outlook {
+    let agenda = try Agenda(selection, answered: answered, limit: .max, extraNew: extraNew)
+    var outlook = Outlook()
+    outlook.due = agenda.due.count + agenda.missed.count
+    outlook.new = agenda.new.count
+    outlook.hasMoreNew = agenda.hasMoreNew
+    outlook.total = selection.count
+    let startsMore = agenda.hasMoreNew && selection.members.contains { $0.settings.newPerDay > 0 }
+    let today = answered.day
+    outlook.nextDay = try startsMore || agenda.holdsSiblings ? today + 1 : selection.firstDueDay(after: today)
+    return outlook
+  }
+
+  /// A card that has never been answered has no link, but is recognised after an edit by the same rule.
+  private func unansweredSuccessor(of card: FlashCard, in selection: Selection) throws -> CardID? {
+    let challenge = card.challenge.questionFirst
+    let keys = try selection.keys(withSideAmong: [challenge.question, challenge.answer], limit: 100)
+    let candidates = try keys.compactMap { try selection.card(key: $0, isReversed: false) }
+    let texts = try candidates.filter { try !index.hasEvents($0.id) }.map { HistoryStore.CardText($0, reading: "") }
+    let pairs = EditMatcher.pairs(vanished: [HistoryStore.CardText(card, reading: "")], newcomers: texts)
+    guard let id = pairs.first.map({ texts[$0.new].id }) else { return nil }
+    return card.id.isReversed ? id.reversed : id
   }
 }

@@ -1,22 +1,8 @@
 import CSQLite
 import Platform
 
-package struct SQLiteError: Error {
-  package let code: Int32
-  package let message: String
-  package let path: String
-
-  package static func damage(_ message: String, path: String) -> SQLiteError {
-    SQLiteError(code: SQLITE_CORRUPT, message: message, path: path)
-  }
-
-  package var isDamage: Bool { code == SQLITE_CORRUPT || code == SQLITE_NOTADB }
-  package var isBusy: Bool { code == SQLITE_BUSY }
-  /// Whether the disk, rather than the database, is at fault.
-  package var isStorage: Bool { [SQLITE_FULL, SQLITE_IOERR, SQLITE_READONLY, SQLITE_CANTOPEN].contains(code) }
-}
-
-/// One connection, with its statements cached by their SQL. Values are always bound, never written into SQL.
+/// One connection, for one thread at a time, with its statements cached by their SQL. Values are always bound, never
+/// written into SQL.
 package final class Database {
   package enum Access {
     case readWrite
@@ -33,12 +19,14 @@ package final class Database {
   package init(path: String, access: Access = .readWrite) throws {
     self.path = path
     _ = Self.configuration
-    var (name, flags) = (path, SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE)
-    if access == .immutable {
+    switch access {
+    case .readWrite:
+      try check(sqlite3_open_v2(path, &handle, SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, nil))
+    case .immutable:
       let escaped = path.utf8.map { ($0 < 16 ? "%0" : "%") + String($0, radix: 16) }.joined()
-      (name, flags) = ("file:\(escaped)?immutable=1", SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY | SQLITE_OPEN_URI)
+      let flags = SQLITE_OPEN_NOMUTEX | SQLITE_OPEN_READONLY | SQLITE_OPEN_URI
+      try check(sqlite3_open_v2("file:\(escaped)?immutable=1", &handle, flags, nil))
     }
-    try check(sqlite3_open_v2(name, &handle, flags, nil))
     sqlite3_busy_timeout(handle, 20000)
   }
 
@@ -74,9 +62,26 @@ package final class Database {
     try prepare(sql).all(values, decode: decode)
   }
 
-  /// The first column of the first row.
+  /// Steps through the rows for as long as `body` returns true.
+  package func scan(_ sql: String, _ values: [Value], while body: (Row) throws -> Bool) throws {
+    try prepare(sql).scan(values, while: body)
+  }
+
+  /// What `decode` makes of the first row, if there is one.
+  package func first<Element>(_ sql: String, _ values: Value..., decode: (Row) -> Element?) throws -> Element? {
+    var element: Element?
+    try scan(sql, values) { row in
+      element = decode(row)
+      return false
+    }
+    return element
+  }
+
+  /// The first column of a statement's only row.
   package func integer(_ sql: String, _ values: Value...) throws -> Int? {
-    try prepare(sql).all(values) { $0.optionalInteger(0) }.first ?? nil
+    var number: Int?
+    try prepare(sql).forEach(values) { number = number ?? $0.optionalInteger(0) }
+    return number
   }
 
   /// Runs `body` holding the write lock, and keeps its changes only if it returns. It may be nested.
@@ -99,11 +104,16 @@ package final class Database {
   /// (see "Sometimes Queries Return SQLITE_BUSY In WAL Mode" in SQLite's manual), so it tries again.
   package func useWriteAheadLog() throws {
     for attempt in 1... {
-      do { return try execute("PRAGMA journal_mode = WAL") } catch let error as SQLiteError
-        where error.isBusy && attempt < 2000
-      { usleep(2000) }
+      do {
+        return try execute("PRAGMA journal_mode = WAL")
+      } catch let error as SQLiteError where error.isBusy && attempt < 2000 {
+        usleep(2000)
+      }
     }
   }
+
+  /// Folds the write-ahead log into the database, as far as no reader is in the way.
+  package func checkpoint() throws { try execute("PRAGMA wal_checkpoint(PASSIVE)") }
 
   /// Lets a schema that names a collation of its own be read. It folds the case of ASCII letters only.
   package func tolerate(collation name: String) {
@@ -113,20 +123,6 @@ package final class Database {
         min(leftCount, rightCount))
       return order != 0 ? order : leftCount - rightCount
     }
-  }
-
-  /// Adds `includes(text, part)`, a substring test on bytes that is several times as fast as `LIKE`.
-  package func defineIncludes() {
-    let flags = SQLITE_UTF8 | SQLITE_DETERMINISTIC
-    sqlite3_create_function(
-      handle, "includes", 2, flags, nil,
-      { context, _, values in
-        guard let values, let text = sqlite3_value_blob(values[0]), let part = sqlite3_value_blob(values[1]) else {
-          return sqlite3_result_int(context, 0)
-        }
-        let sizes = (Int(sqlite3_value_bytes(values[0])), Int(sqlite3_value_bytes(values[1])))
-        sqlite3_result_int(context, kuchi_includes(text, sizes.0, part, sizes.1) ? 1 : 0)
-      }, nil, nil)
   }
 
   /// Copies the whole database to a new file, consistently even while others write.
@@ -153,7 +149,6 @@ package final class Database {
   }
 
   private func check(_ code: Int32) throws {
-    guard code != SQLITE_OK else { return }
-    throw SQLiteError(code: code & 0xFF, message: String(cString: sqlite3_errmsg(handle)), path: path)
+    guard code == SQLITE_OK else { throw SQLiteError(code, of: handle, path: path) }
   }
 }

@@ -3,7 +3,10 @@ import Platform
 // These work on UTF-8 bytes. The standard library's versions compare grapheme clusters, which is many times slower
 // on large decks, and misses a delimiter that a combining mark follows.
 extension String {
-  package var isASCII: Bool { withBytes { $0.allSatisfy { $0 < 0x80 } } }
+  package var isASCII: Bool { !containsByte { $0 >= 0x80 } }
+
+  @inline(__always)
+  package func containsByte(where isWanted: (UInt8) -> Bool) -> Bool { withBytes { $0.contains(where: isWanted) } }
 
   @inline(__always)
   package func withBytes<Result>(_ body: (UnsafeBufferPointer<UInt8>) throws -> Result) rethrows -> Result {
@@ -80,7 +83,8 @@ extension String {
   package func pieces(_ separator: String) -> [String] {
     withBytes { text in
       separator.withBytes { separator in
-        var (pieces, start): ([String], Int) = ([], 0)
+        var pieces: [String] = []
+        var start = 0
         pieces.reserveCapacity(4)
         while let end = text.offset(of: separator, from: start) {
           pieces.append(String(decoding: UnsafeBufferPointer(rebasing: text[start..<end]), as: UTF8.self))
@@ -119,6 +123,7 @@ extension UnsafeBufferPointer<UInt8> {
     index += length
     return value
   }
+
   fileprivate func offset(of needle: UnsafeBufferPointer<UInt8>, from start: Int) -> Int? {
     guard let base = baseAddress, let first = needle.first, let pattern = needle.baseAddress else { return nil }
     var position = start
@@ -130,26 +135,4 @@ extension UnsafeBufferPointer<UInt8> {
     }
     return nil
   }
-}
-
-/// "1 card", "2,000 cards".
-package func counted(_ count: Int, _ noun: String) -> String {
-  var digits = String(count)
-  for position in stride(from: digits.count - 3, to: 0, by: -3) {
-    digits.insert(",", at: digits.index(digits.startIndex, offsetBy: position))
-  }
-  return "\(digits) \(noun)\(count == 1 ? "" : "s")"
-}
-
-/// A number with leading zeros.
-package func padded(_ number: Int, to width: Int) -> String {
-  let digits = String(number)
-  return String(repeating: "0", count: max(0, width - digits.utf8.count)) + digits
-}
-
-/// A number with exactly `places` decimals.
-package func decimal(_ number: Double, places: Int) -> String {
-  var buffer = [CChar](repeating: 0, count: 400)
-  _ = withVaList([Int32(places), number]) { vsnprintf(&buffer, 400, "%.*f", $0) }
-  return String(nulTerminated: buffer)
 }

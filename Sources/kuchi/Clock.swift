@@ -18,8 +18,14 @@ enum Clock {
 
   /// From the C library, since FoundationEssentials alone takes every zone for GMT.
   static func utcOffset(at unixSeconds: Int) -> Int {
-    var (time, parts) = (unixSeconds, tm())
+    var time = unixSeconds
+    var parts = tm()
     localtime_r(&time, &parts)
     return parts.tm_gmtoff
   }
+}
+
+extension SeededRandom {
+  /// Seeded by the system, which like the clock only this target may ask.
+  static var unpredictable: SeededRandom { SeededRandom(seed: .random(in: .min ... .max)) }
 }

@@ -6,6 +6,8 @@ import UnicodeText
 /// Runs one command line, and turns whatever goes wrong into a message and an exit status.
 struct Program {
   static let version: String = "1.0.0"
+  /// How many problems or notes a message names before it only counts them.
+  static let mostNamed: Int = 20
 
   let environment: [String: String]
   let console: Console = Console()
@@ -25,8 +27,7 @@ struct Program {
   }
 
   func openLibrary() throws -> Library {
-    let library = try Library(
-      home: Home(environment: environment), now: Clock.now, random: SeededRandom(seed: .random(in: .min ... .max)))
+    let library = try Library(home: Home(environment: environment), now: Clock.now, random: .unpredictable)
     for problem in library.warnings { console.warn(problem.description) }
     return library
   }
@@ -39,16 +40,21 @@ struct Program {
 
   /// The first few problems, and a count of the rest.
   func warn(about problems: [Failure]) {
-    for problem in problems.prefix(20) { console.warn(problem.description) }
-    if problems.count > 20 { console.warn("and \(problems.count - 20) more; `kuchi check` lists them all") }
+    for problem in problems.prefix(Self.mostNamed) { console.warn(problem.description) }
+    let rest = problems.count - Self.mostNamed
+    if rest > 0 { console.warn("and \(rest) more; `kuchi check` lists them all") }
+  }
+
+  /// The answer to one of the options that take the place of a command.
+  private static func information(askedBy call: Invocation) throws -> String? {
+    if call.has(.help) { return Help.text(for: call.isNamed ? call.command : nil) }
+    if let kind = call[.generate] { return try Generated.text(kind) }
+    return call.has(.version) ? "kuchi \(version)" : nil
   }
 
   private func perform(_ call: Invocation) throws -> Int32 {
-    if call.has(.help) || call.has(.version) || call.has(.generate) {
-      try console.print(
-        call.has(.help)
-          ? Help.text(for: call.isNamed ? call.command : nil)
-          : call[.generate].map(Generated.text) ?? "kuchi \(Self.version)")
+    if let text = try Self.information(askedBy: call) {
+      try console.print(text)
       return 0
     }
     switch call.command {

@@ -62,6 +62,11 @@ import Testing
     }
   }
 
+  @Test func definitionsThatShareAClauseStillGiveFourChoices() {
+    var quiz = quiz((0..<5).map { ("q\($0)", "organ \($0); see the notes of the third lecture") }, seed: 1)
+    #expect(quiz.drawChoices().count == 4)
+  }
+
   @Test func weakCardsAreFavoured() {
     let pairs = (0..<50).map { ("q\($0)", "a\($0)") }
     let asked = (0..<20).flatMap { quiz(pairs, seed: $0, length: 5) { $0.id == CardID("q7a7") ? 1.5 : 0.5 }.questions }

@@ -53,6 +53,22 @@ import UnicodeText
         && before.contains { $0.challenge.answer.plain == "Lima!" })
   }
 
+  @Test func thePackageOfAnotherNameJoinsTheEarlierImport() throws {
+    let learner = try Learner(nil)
+    learner.now = .noon(200)
+    let first = try learner.importDeck(fixture("modern.apkg"))
+    let cards = try learner.cards
+    try Files.write(Files.bytes(of: fixture("modern.apkg")), to: "\(learner.scratch.path)/later.apkg")
+    let second = try learner.importDeck("\(learner.scratch.path)/later.apkg")
+    #expect(second.path == first.path && second.cards == first.cards && second.newNotes == 0)
+    // What the import indexed is what the files and the history give.
+    Files.remove("\(learner.scratch.path)/home/index.sqlite")
+    let fresh = try learner.scratch.library(at: learner.now)
+    _ = try fresh.refresh(learner.store.deck, at: learner.now)
+    let reread = try fresh.cards(in: learner.store.deck, skipping: 0, limit: .max)
+    #expect(reread == cards && reread.map(\.schedule) == cards.map(\.schedule))
+  }
+
   @Test func aTruncatedOrInterruptedImportLeavesNothing() throws {
     let learner = try Learner(nil)
     try Files.write(Files.bytes(of: fixture("modern.apkg"), atMost: 40000), to: "\(learner.scratch.path)/cut.apkg")

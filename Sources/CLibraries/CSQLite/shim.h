@@ -1,4 +1,9 @@
 #include <sqlite3.h>
 
-// Keeping memory statistics takes a lock on every allocation. Swift cannot call the variadic function itself.
-static inline void kuchi_configure_sqlite(void) { sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0); }
+// Swift cannot call the variadic sqlite3_config itself.
+static inline void kuchi_configure_sqlite(void) {
+  // Keeping memory statistics takes a lock on every allocation.
+  sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+  // Otherwise each connection starts by setting up twenty pages, most of which a launch never uses.
+  sqlite3_config(SQLITE_CONFIG_PAGECACHE, (void *)0, 0, 0);
+}

@@ -41,8 +41,8 @@ kuchi_window_size kuchi_measure_window(void) {
 
 int kuchi_width(uint32_t scalar) { return wcwidth((wchar_t)scalar); }
 
-bool kuchi_includes(const void *text, size_t text_size, const void *part, size_t part_size) {
-  return memmem(text, text_size, part, part_size) != NULL;
+const void *kuchi_find(const void *text, size_t text_size, const void *part, size_t part_size) {
+  return memmem(text, text_size, part, part_size);
 }
 
 kuchi_file_status kuchi_stat(const char *path) {

@@ -27,20 +27,44 @@ package enum NoteFile {
     return rows.filter { $0.filledCount > 0 }.map(read)
   }
 
-  package static func text(of notes: [AnkiNote], deck: String) -> String {
-    var text =
-      "#separator:tab\n#html:true\n#deck:\(deck)\n#guid column:1\n#notetype column:2\n#cards column:3\n#imported column:4\n#tags column:5\n"
+  /// Where a note's fields start in its line, past the cells that give it its identity.
+  package static func firstFieldColumn(at origin: Origin) -> Int32? {
+    let lines = Files.text(of: origin.file)?.text.lines ?? []
+    let leading = specialColumns(of: AnkiHeader(lines)).count
+    guard leading > 0, let cells = lines[safe: origin.line - 1]?.pieces("\t"), cells.count > leading else { return nil }
+    return Int32(clamping: cells.prefix(leading).reduce(1) { $0 + $1.unicodeScalars.count + 1 })
+  }
+
+  /// The file for each deck that the notes have cards in.
+  package static func texts(of notes: [AnkiNote]) -> [String: [UInt8]] {
+    var texts: [String: [UInt8]] = [:]
     for note in notes {
-      let cards = (note.cards ?? []).map { card in card.flag.map { "\(card.ordinal):\($0)" } ?? String(card.ordinal) }
-      let cells =
-        [
-          note.guid, note.type, cards.joined(separator: " "), "\(note.importedDigest) \(note.modified)",
-          note.tags.joined(separator: " "),
-        ]
-        + note.fields
-      text += DeckWriter.row(cells.map { $0.substituting("\0", "") }, separator: "\t") + "\n"
+      let cards = note.cards ?? []
+      for (index, card) in cards.enumerated() where !cards[..<index].contains(where: { $0.deck == card.deck }) {
+        append(note, cards: cards.filter { $0.deck == card.deck }, to: &texts[card.deck, default: header(card.deck)])
+      }
     }
-    return text
+    return texts
+  }
+
+  private static func header(_ deck: String) -> [UInt8] {
+    let lines = [
+      "separator:tab", "html:true", "deck:\(deck)",
+      "guid column:1", "notetype column:2", "cards column:3", "imported column:4", "tags column:5",
+    ]
+    return Array(lines.map { "#\($0)\n" }.joined().utf8)
+  }
+
+  private static func append(_ note: AnkiNote, cards: [AnkiNote.Card], to text: inout [UInt8]) {
+    let present = cards.map { card in card.flag.map { "\(card.ordinal):\($0)" } ?? String(card.ordinal) }
+    let stamp = "\(note.importedDigest) \(note.modified)"
+    let leading = [note.guid, note.type, present.joined(separator: " "), stamp, note.tags.joined(separator: " ")]
+    for (column, cell) in (leading + note.fields).enumerated() {
+      if column > 0 { text.append(UInt8(ascii: "\t")) }
+      let written = DeckWriter.cell(cell.substituting("\0", ""), isFirst: column == 0, separator: "\t")
+      written.withBytes { text.append(contentsOf: $0) }
+    }
+    text.append(UInt8(ascii: "\n"))
   }
 
   static func read(_ rows: [TableRow], header: AnkiHeader, options: ReadingOptions, into collector: inout CardCollector)

@@ -30,6 +30,10 @@ struct HTMLText {
   /// With `keepsHints`, what the page would show on a click goes to the side's hint instead of its text.
   static func render(_ html: String, hiddenSelectors: Set<String>? = [], keepsHints: Bool = false) throws -> CardSide {
     guard html.utf8.count <= 4 * Limits.cardBytes else { throw CardFault.tooLarge }
+    // Most fields are plain words. A backslash may start maths.
+    guard html.containsByte(where: { isMarkupByte($0) || $0 == UInt8(ascii: "\\") }) else {
+      return CardSide(html.collapsed)
+    }
     let selectors = hiddenSelectors.map { html.includes("<style") ? $0.union(Self.hiddenSelectors(in: html)) : $0 }
     var renderer = HTMLText(hiddenSelectors: selectors, keepsHints: keepsHints)
     guard html.includes("<") || html.includes("&") else {
@@ -54,21 +58,29 @@ struct HTMLText {
 
   /// Whether cells hold HTML, rather than the odd `a<b` or a lesson about tags.
   static func isPlainlyIn(_ cells: some Sequence<String>) -> Bool {
-    var (marked, bare) = (0, 0)
-    for cell in cells where cell.includes("<") || cell.includes("&") || cell.includes("[sound:") {
-      let isPaired = ["b", "i", "u", "div", "span", "p", "li", "ruby", "strong", "em", "font", "sub", "sup"].contains {
-        tag in
-        cell.includes("</\(tag)>") && (cell.includes("<\(tag)>") || cell.includes("<\(tag) "))
-      }
+    var marked = 0
+    var bare = 0
+    for cell in cells where cell.containsByte(where: isMarkupByte) {
       let isLoneTag = cell.begins("<") && cell.ends(">") && cell.pieces("<").count == 2 && !cell.includes("src=")
-      let breaksLine = ["<br>", "<br/>", "<br />"].contains { cell.includes($0) && !cell.includes(" \($0) ") }
       if isLoneTag || cell == "&nbsp;" {
         bare += 1
-      } else if isPaired || breaksLine || ["<img src=", "&nbsp;", "[sound:", "<hr id="].contains(where: cell.includes) {
+      } else if hasTellingMarkup(cell) {
         marked += 1
       }
     }
     return marked > bare
+  }
+
+  /// Every tag, entity and sound starts with one of these.
+  private static func isMarkupByte(_ byte: UInt8) -> Bool {
+    byte == UInt8(ascii: "<") || byte == UInt8(ascii: "&") || byte == UInt8(ascii: "[")
+  }
+
+  private static func hasTellingMarkup(_ cell: String) -> Bool {
+    let tags = ["b", "i", "u", "div", "span", "p", "li", "ruby", "strong", "em", "font", "sub", "sup"]
+    let isPaired = tags.contains { cell.includes("</\($0)>") && (cell.includes("<\($0)>") || cell.includes("<\($0) ")) }
+    let breaksLine = ["<br>", "<br/>", "<br />"].contains { cell.includes($0) && !cell.includes(" \($0) ") }
+    return isPaired || breaksLine || ["<img src=", "&nbsp;", "[sound:", "<hr id="].contains(where: cell.includes)
   }
 
   /// The simple selectors, such as `.answer`, that a style sheet hides outside any `@media` block.

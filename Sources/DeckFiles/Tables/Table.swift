@@ -146,7 +146,8 @@ struct Table {
   /// A heading between cards, a repeated header, or a spreadsheet's totals. A lone word is a card without an answer.
   private func isHeading(at index: Int, isLast: Bool) -> Bool {
     let row = rows[index]
-    if let names, row.cells.first == names.first, row.cells.starts(with: names) { return true }
+    if let names, row.cells.starts(with: names) { return true }
+    guard row.filledCount <= 2 || isLast else { return false }
     // "Lesson 1: Animals" has a separator in it, and a blank row or the top of the file before it.
     let opensBlock = index == 0 || rows[index - 1].filledCount == 0
     if row.filledCount == 2, opensBlock, hasFewBlanks, row.cells.contains(where: Self.isNumberedHeading) {

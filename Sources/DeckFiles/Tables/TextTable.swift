@@ -99,12 +99,13 @@ struct TextTable {
 
   /// vocage appends its progress to a row as `deck#2` and `due@…`, and writes `-` for an empty cell.
   private static func withoutVocageMarks(_ rows: [TableRow]) -> [TableRow] {
-    let isProgress: (String) -> Bool = { ($0.after("deck#") ?? $0.after("due@"))?.first?.isNumber == true }
-    guard
-      rows.contains(where: { $0.cells.count > 2 && ($0.cells.last.map(isProgress) == true || $0.cells.contains("-")) })
-    else {
-      return rows
+    func isProgress(_ cell: String) -> Bool {
+      cell.utf8.first == UInt8(ascii: "d") && (cell.after("deck#") ?? cell.after("due@"))?.first?.isNumber == true
     }
+    func isMarked(_ cells: [String]) -> Bool {
+      cells.count > 2 && (isProgress(cells[cells.count - 1]) || cells.contains { $0.utf8.count == 1 && $0 == "-" })
+    }
+    guard rows.indices.contains(where: { isMarked(rows[$0].cells) }) else { return rows }
     return rows.map { row in
       var row = row
       while row.cells.count > 2, row.cells.last.map(isProgress) == true { row.cells.removeLast() }

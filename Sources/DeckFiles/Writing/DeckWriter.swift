@@ -45,13 +45,14 @@ package enum DeckWriter {
   }
 
   static func row(_ cells: [String], separator: String) -> String {
-    cells.enumerated().map { column, cell in
-      let needsQuotes =
-        cell.withBytes { $0.contains { $0 == 0x22 || $0 == 0x0A || $0 == 0x0D || $0 == 0x09 } }
-        || cell.includes(separator)
-        || (column == 0 && cell.utf8.first.map("#/<`=|>".utf8.contains) == true)
-      return needsQuotes ? "\"\(cell.substituting("\"", "\"\""))\"" : cell
-    }.joined(separator: separator)
+    cells.enumerated().map { cell($1, isFirst: $0 == 0, separator: separator) }.joined(separator: separator)
+  }
+
+  /// In quotes if it would otherwise end early, or make its line look like a comment or a conflict marker.
+  static func cell(_ text: String, isFirst: Bool, separator: String) -> String {
+    let hasSpecial = !text.allScalars { $0 != 0x22 && $0 != 0x0A && $0 != 0x0D && $0 != 0x09 }
+    let misleads = isFirst && text.utf8.first.map("#/<`=|>".utf8.contains) == true
+    return hasSpecial || misleads || text.includes(separator) ? "\"\(text.substituting("\"", "\"\""))\"" : text
   }
 
   static func html(_ text: StyledText, _ media: [Media]) -> String {

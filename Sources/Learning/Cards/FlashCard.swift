@@ -42,8 +42,13 @@ package struct CardID: Hashable, Comparable, Sendable, CustomStringConvertible {
 package struct Origin: Hashable, Sendable {
   package var file: String
   package var line: Int
+  /// Counted in characters from 1, where the start of the line is no place to edit.
+  package var column: Int32?
 
-  package init(file: String, line: Int) { (self.file, self.line) = (file, line) }
+  package init(file: String, line: Int) {
+    self.file = file
+    self.line = line
+  }
 }
 
 /// A challenge with its identity, its place and how well it is known.
@@ -61,8 +66,12 @@ package struct FlashCard: Sendable {
     id: CardID, challenge: Challenge, deck: String = "", tags: [String] = [],
     origin: Origin = Origin(file: "", line: 0), note: Int? = nil
   ) {
-    (self.id, self.challenge, self.deck) = (id, challenge, deck)
-    (self.tags, self.origin, self.note) = (tags, origin, note)
+    self.id = id
+    self.challenge = challenge
+    self.deck = deck
+    self.tags = tags
+    self.origin = origin
+    self.note = note
   }
 
   /// A card that is set aside is never dealt.

@@ -2,66 +2,45 @@ import UnicodeText
 
 /// The cards being studied: decks by name, with their subdecks, narrowed by a tag or a search.
 package struct FlashDeck: Hashable, Sendable {
+  /// What the decks in use are called together.
+  package static let allTitle: String = "All decks"
+
   /// No names means all the decks in use.
   package var names: [String]
+  /// One tag, or several with commas between, of which a card needs any one.
   package var tag: String?
+  /// A phrase that a card must contain.
   package var search: String?
+  /// Words that a card must all contain, in any order.
+  package private(set) var words: [String] = []
+  package private(set) var isAsideOnly: Bool = false
 
   package init(_ names: [String] = [], tag: String? = nil, search: String? = nil) {
-    (self.names, self.tag, self.search) = (names, tag, search)
+    self.names = names
+    self.tag = tag
+    self.search = search
   }
+
+  /// Narrowed by what is typed in the search field: words, `tag:NAME` and `is:aside`, which Anki calls `is:suspended`.
+  package init(_ names: [String], query: String) {
+    self.names = names
+    for word in query.words {
+      if let name = word.after("tag:")?.nonEmpty {
+        tag = tag.map { "\($0),\(name)" } ?? name
+      } else if word == "is:aside" || word == "is:suspended" {
+        isAsideOnly = true
+      } else {
+        words.append(word)
+      }
+    }
+  }
+
+  package var isNarrowed: Bool { tag != nil || search != nil || !words.isEmpty || isAsideOnly }
 
   package var title: String {
-    let decks = names.isEmpty ? "All decks" : names.joined(separator: ", ")
-    return [decks, tag.map { "#\($0)" }, search.map { "“\($0)”" }].compactMap { $0 }.joined(separator: " ")
+    var parts = [names.isEmpty ? Self.allTitle : names.joined(separator: ", ")]
+    if let tag { parts.append("#\(tag)") }
+    if let text = search ?? words.joined(separator: " ").nonEmpty { parts.append("“\(text)”") }
+    return parts.joined(separator: " ")
   }
-}
-
-/// Deck names form a tree, written `Parent::Child`.
-package enum DeckName {
-  package static let separator: String = "::"
-
-  package static func levels(of name: String) -> [String] { name.pieces(separator) }
-
-  package static func joining(_ levels: [String]) -> String {
-    levels.filter { !$0.isEmpty }.joined(separator: separator)
-  }
-
-  /// The deck's outermost parent first, and the deck itself last.
-  package static func lineage(of name: String) -> [String] {
-    let levels = levels(of: name)
-    return levels.indices.map { levels[...$0].joined(separator: separator) }
-  }
-
-  package static func contains(_ parent: String, _ name: String) -> Bool {
-    name == parent || name.hasPrefix(parent + separator)
-  }
-}
-
-/// A row of the deck tree. A parent's counts include its children's.
-package struct DeckSummary: Equatable, Sendable {
-  package var name: String
-  package var path: String?
-  package var outlook: Outlook = Outlook()
-  package var isMissing: Bool = false
-  /// False for a built-in deck that has not been opened.
-  package var isInUse: Bool = true
-  /// Why its file cannot be read, if it cannot.
-  package var trouble: String?
-
-  package init(name: String, path: String?) { (self.name, self.path) = (name, path) }
-}
-
-/// What a deck holds for today and after.
-package struct Outlook: Equatable, Sendable {
-  package var due: Int = 0
-  /// New cards within today's limit.
-  package var new: Int = 0
-  /// Whether only the limit holds more new cards back.
-  package var hasMoreNew: Bool = false
-  package var total: Int = 0
-  /// The first later day with anything to study.
-  package var nextDay: Day?
-
-  package init() {}
 }

@@ -11,18 +11,48 @@ package struct Schedule: Equatable, Sendable {
   package var lastWasMiss: Bool = false
   /// If the last answer was in Challenge or cram, whether it was a miss.
   package var missedPractice: Bool?
+  /// The misses in Challenge and cram since the last review.
+  package var practiceMisses: Int = 0
   package var isActive: Bool = true
 
   package init() {}
 
   package var isNew: Bool { due == nil }
+  /// Whether it has never been answered, not even in practice.
+  package var isUnseen: Bool { lastDay == nil && missedPractice == nil }
 
   /// Higher for a card that is more in need of practice: missed cards, then fading ones and new ones, then the rest.
   package func weakness(on today: Day, using model: MemoryModel) -> Double {
-    let missed: Double = missedPractice.map { $0 ? 1 : -0.5 } ?? (lastWasMiss ? 1 : 0)
-    guard let memory, let lastDay else { return missed + 0.5 }
+    var trouble: Double = lastWasMiss ? 1 : 0
+    if let missedPractice {
+      // A card that took several tries stays ahead of those that were known at once, but behind unseen ones.
+      trouble = (missedPractice ? 1 : -0.5) + 0.1 * Double(min(practiceMisses, 4))
+    }
+    guard let memory, let lastDay else { return trouble + 0.5 }
     // Looking a week ahead tells apart cards that were all seen today.
     let recall = model.retrievability(after: max(0, today - lastDay) + 7, stability: memory.stability)
-    return missed + (1 - recall) + memory.difficulty / 40
+    return trouble + (1 - recall) + memory.difficulty / 40
+  }
+
+  mutating func review(_ answer: Answer, due: Day?) {
+    reviews += 1
+    firstDay = firstDay ?? answer.day
+    lastDay = answer.day
+    self.due = due ?? answer.day
+    lastWasMiss = !answer.grade.isRemembered
+    missedPractice = nil
+    practiceMisses = 0
+  }
+
+  mutating func practise(_ answer: Answer) {
+    missedPractice = !answer.grade.isRemembered
+    if !answer.grade.isRemembered { practiceMisses += 1 }
+  }
+
+  mutating func reset() {
+    var fresh = Schedule()
+    fresh.reviews = reviews
+    fresh.isActive = isActive
+    self = fresh
   }
 }

@@ -10,19 +10,19 @@ enum Meanings {
   /// Words after which a comma goes on with the same sentence.
   private static let openers: Set<String> = ["yes", "no", "well", "oh", "excuse me", "please"]
   private static let brackets: [Character: Character] = ["(": ")", "[": "]", "{": "}", "【": "】"]
+  /// Anything longer is a clause.
+  private static let mostWordsInMeaning: Int = 4
   private static let unmarkedPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
 
   /// The whole answer, and each meaning in it, with and without notes in brackets. All are case-folded.
   static func forms(of answer: String) -> [String] {
-    let whole = answer.caseFolded.substituting("’", "'").substituting("‘", "'").substituting("´", "'")
-    let bare = withoutNotes(whole)
-    let forms = [whole, bare] + listed(in: whole) + listed(in: bare)
-    return forms.map(\.trimmed).filter { !$0.isEmpty }
+    forms(of: answer) { _ in true }
   }
 
-  /// What two answers share if they can mean the same.
+  /// What two answers share if they can mean the same. Two definitions can share a long clause and still differ.
   static func keys(of answer: String) -> Set<String> {
-    Set(forms(of: answer).map { key(withoutLead($0).rest) })
+    let forms = forms(of: answer) { $0.words.count <= mostWordsInMeaning }
+    return Set(forms.map { key(withoutLead($0).rest) })
   }
 
   /// The text with only what a teacher would mark: no spacing, and no punctuation unless it belongs to a number.
@@ -65,6 +65,13 @@ enum Meanings {
       let pieces = split(part, at: ",/")
       return isList(part, of: pieces) ? [part] + pieces : [part]
     }
+  }
+
+  private static func forms(of answer: String, keeping isKept: (String) -> Bool) -> [String] {
+    let whole = answer.caseFolded.substituting("’", "'").substituting("‘", "'").substituting("´", "'")
+    let bare = withoutNotes(whole)
+    let forms = [whole, bare] + (listed(in: whole) + listed(in: bare)).filter(isKept)
+    return forms.map(\.trimmed).filter { !$0.isEmpty }
   }
 
   private static func isMarked(at index: Int, in characters: [Character]) -> Bool {
@@ -117,7 +124,9 @@ enum Meanings {
 
   private static func isSentence(_ text: String, of pieces: [String]) -> Bool {
     func hasStop(_ text: String) -> Bool { text.last.map(".?!".contains) == true }
-    if openers.contains(pieces.first ?? "") || pieces.contains(where: { $0.words.count > 4 }) { return true }
+    if openers.contains(pieces.first ?? "") || pieces.contains(where: { $0.words.count > mostWordsInMeaning }) {
+      return true
+    }
     return hasStop(text) && !pieces.allSatisfy(hasStop)
   }
 

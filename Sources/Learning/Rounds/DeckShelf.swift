@@ -8,6 +8,8 @@ package protocol DeckShelf: StudyLibrary {
   func settle() throws
   /// Cards in file order, question-first.
   func cards(in deck: FlashDeck, skipping: Int, limit: Int) throws -> [FlashCard]
+  /// The tags of a deck's cards, whatever narrows it, with the number of cards that have each.
+  func tags(in deck: FlashDeck) throws -> [(name: String, count: Int)]
   func add(_ challenge: Challenge, to deck: String, at now: Moment) throws
   func remove(deck: String) throws
   func reset(deck: String, at now: Moment) throws

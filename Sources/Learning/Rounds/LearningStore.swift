@@ -24,7 +24,8 @@ package final class LearningStore {
   /// How many cards pass before a card that was missed in cram returns.
   private static let cramGap: Int = 8
   /// How far down the stack an edited card keeps its place. Further down it waits for the next round.
-  private static let followedThroughEdits: Int = 200
+  private static let followedThroughEdits: Int = 1000
+  private static let mostStepsOfNewCards: Int = 100
 
   private let library: any StudyLibrary
   private var undoable: [Undoable] = []
@@ -47,8 +48,11 @@ package final class LearningStore {
 
   package var score: Int { round.score }
   package var canUndo: Bool { undoable.contains(where: \.isStep) }
-  private var isUntouched: Bool { undoable.last?.isStep != true }
+  /// Whether nothing has been done in this round yet.
+  package var isUntouched: Bool { undoable.last?.isStep != true }
   package var isAnswerFirst: Bool { card?.id.isReversed ?? library.settings(for: deck.names.first).isAnswerFirst }
+  /// Whether the top card's file has been saved since it was read, as from an editor in another window.
+  package var isOutdated: Bool { card.map(library.hasNewVersion) ?? false }
   /// Due cards that did not fit into this round.
   package var moreDue: Int { max(0, (outlook?.due ?? 0) - dueInRound) }
 
@@ -78,21 +82,16 @@ package final class LearningStore {
 
   /// Picks up a new day. A round in progress carries on; otherwise the new day's cards are dealt.
   package func keepUp(with now: Moment) throws {
-    guard day(at: now) != today else { return }
-    (today, extraNew, outlook) = (day(at: now), 0, nil)
+    guard library.today(at: now) != today else { return }
+    today = library.today(at: now)
+    extraNew = 0
+    outlook = nil
     if round.isFinished || (isUntouched && !round.isCram) { try deal(deck, cram: false, at: now) }
   }
 
   /// Takes in changes made elsewhere, such as an edit of the top card.
   package func reload(at now: Moment) throws {
-    guard round.isCram || !isUntouched else {
-      let top = card
-      try deal(deck, cram: false, at: now)
-      guard let top, let id = try library.successor(of: top, in: deck), let index = round.queue.firstIndex(of: id)
-      else { return }
-      round.queue.insert(round.queue.remove(at: index), at: 0)
-      return try load(at: now)
-    }
+    guard round.isCram || !isUntouched else { return try dealAgainKeepingTopCard(at: now) }
     let before = try round.queue.prefix(Self.followedThroughEdits).map { try library.card($0, in: deck) }
     warnings = try library.refresh(deck, at: now)
     for case (let index, let card?) in before.enumerated() {
@@ -103,33 +102,49 @@ package final class LearningStore {
   }
 
   package func perform(_ action: LearningAction, at now: Moment) throws {
-    today = day(at: now)
+    today = library.today(at: now)
     switch action {
     case .grade(let grade): try answer(grade, at: now)
     case .later:
       guard let card else { return }
       advance(Step(card: card, requeuedAt: round.queue.count - 1), at: now)
-    case .setAside:
-      guard var card else { return }
-      let facing = card
-      card.id = card.id.base
-      advance(Step(card: facing, event: try library.record(.setAside, for: card, at: now)), at: now)
+    case .setAside: try setAside(at: now)
     case .undo: try undo(at: now)
     case .turn: try turn(at: now)
     case .nextRound: try deal(deck, cram: false, at: now)
     case .cram: try deal(deck, cram: true, at: now)
-    case .moreNewCards:
-      // Extra cards from an earlier run have used up the limit and more, so one step may not be enough.
-      let step = library.settings(for: nil).roundSize
-      repeat {
-        extraNew += step
-      } while try library.waiting(in: deck, limit: 1, extraNew: extraNew, on: today).new.isEmpty
-        && extraNew < 100 * step
-      try deal(deck, cram: false, at: now)
+    case .cramMissed: try practise(round.missed.map(\.id), at: now)
+    case .moreNewCards: try dealMoreNewCards(at: now)
     }
   }
 
-  private func day(at now: Moment) -> Day { now.day(rolloverHour: library.settings(for: nil).rolloverHour) }
+  private func setAside(at now: Moment) throws {
+    guard let facing = card else { return }
+    // A card is set aside in both directions at once.
+    var whole = facing
+    whole.id = facing.id.base
+    advance(Step(card: facing, event: try library.record(.setAside, for: whole, at: now)), at: now)
+  }
+
+  private func dealMoreNewCards(at now: Moment) throws {
+    let size = library.settings(for: nil).roundSize
+    // Extra cards from an earlier run have used up the limit and more, so one step may not be enough.
+    for _ in 0..<Self.mostStepsOfNewCards {
+      extraNew += size
+      let outlook = try library.outlook(for: deck, extraNew: extraNew, on: today)
+      if outlook.new > 0 || !outlook.hasMoreNew { break }
+    }
+    try deal(deck, cram: false, at: now)
+  }
+
+  private func dealAgainKeepingTopCard(at now: Moment) throws {
+    let top = card
+    try deal(deck, cram: false, at: now)
+    guard let top, let id = try library.successor(of: top, in: deck) else { return }
+    guard let index = round.queue.firstIndex(of: id) else { return }
+    round.queue.insert(round.queue.remove(at: index), at: 0)
+    try load(at: now)
+  }
 
   private func setDirection(isAnswerFirst: Bool) throws {
     for name in deck.names.isEmpty ? [nil] : deck.names as [String?] {
@@ -142,29 +157,36 @@ package final class LearningStore {
   }
 
   private func deal(_ deck: FlashDeck, cram: Bool, at now: Moment) throws {
-    today = day(at: now)
+    today = library.today(at: now)
     warnings = try library.refresh(deck, at: now)
-    let cards = try cram ? library.weakestFirst(in: deck, on: today) : draw(from: deck, size: nil)
-    try start(Round(queue: cards, size: cards.count, isCram: cram), of: deck, at: now)
+    if cram {
+      let (cards, known) = try library.weakestFirst(in: deck, on: today)
+      try start(Round(queue: cards, size: cards.count, isCram: true, knownBefore: known), of: deck, at: now)
+    } else {
+      let cards = try draw(from: deck, size: library.settings(for: nil).roundSize)
+      try start(Round(queue: cards, size: cards.count), of: deck, at: now)
+    }
   }
 
-  private func draw(from deck: FlashDeck, size: Int?) throws -> [CardID] {
-    let size = size ?? library.settings(for: nil).roundSize
+  private func draw(from deck: FlashDeck, size: Int) throws -> [CardID] {
     let waiting = try library.waiting(in: deck, limit: size, extraNew: extraNew, on: today)
-    let (cards, new) = (waiting.deal(size: size), Set(waiting.new))
+    let cards = waiting.deal(size: size)
+    let new = Set(waiting.new)
     dueInRound = cards.count { !new.contains($0) }
     return cards
   }
 
   private func start(_ next: Round, of deck: FlashDeck, at now: Moment) throws {
     if !isUntouched { undoable.append(.round(round, self.deck)) }
-    (round, self.deck, outlook) = (next, deck, nil)
+    round = next
+    self.deck = deck
+    outlook = nil
     try load(at: now)
   }
 
   private func answer(_ grade: Grade, at now: Moment) throws {
-    // Another kuchi may have answered this card since it was dealt.
     guard let top = card else { return }
+    // Another kuchi may have answered this card since it was dealt.
     let card = try library.card(top.id, in: deck) ?? top
     self.card = card
     let answer = Answer(grade, on: today, duration: (now.milliseconds - shownAt).clamped(to: 0...Self.longestAnswer))
@@ -193,7 +215,10 @@ package final class LearningStore {
       card.id = event.card
       _ = try library.record(.undo(time: event.time, nonce: event.nonce), for: card, at: now)
     }
-    if case .round(let earlier, let deck) = undoable[safe: last + 1] { (round, self.deck) = (earlier, deck) }
+    if case .round(let earlier, let deck) = undoable[safe: last + 1] {
+      round = earlier
+      self.deck = deck
+    }
     undoable.removeSubrange(last...)
     let id = (try? library.successor(of: step.card, in: deck)) ?? step.card.id
     if step.requeuedAt != nil { round.queue.removeAll { $0 == step.card.id || $0 == id } }
@@ -221,7 +246,9 @@ package final class LearningStore {
   /// Reads the top two cards, passing over any that have left the deck or been set aside since they were dealt.
   private func load(at now: Moment) throws {
     var cards: [FlashCard] = []
-    (card, nextCard, shownAt) = (nil, nil, now.milliseconds)
+    card = nil
+    nextCard = nil
+    shownAt = now.milliseconds
     while cards.count < min(2, round.queue.count) {
       if let card = try library.card(round.queue[cards.count], in: deck), card.isActive {
         cards.append(card)
@@ -229,7 +256,10 @@ package final class LearningStore {
         round.queue.remove(at: cards.count)
       }
     }
-    (card, nextCard) = (cards.first, cards[safe: 1])
-    if round.isFinished { (outlook, dueInRound) = (nil, 0) }
+    card = cards.first
+    nextCard = cards[safe: 1]
+    guard round.isFinished else { return }
+    outlook = nil
+    dueInRound = 0
   }
 }

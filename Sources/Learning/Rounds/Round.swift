@@ -8,6 +8,8 @@ package struct Round: Equatable, Sendable {
   package internal(set) var missed: [FlashCard] = []
   /// Whether answers are practice, and missed cards return until they are known.
   package internal(set) var isCram: Bool = false
+  /// In cram, how many of the cards were known in earlier practice.
+  package internal(set) var knownBefore: Int = 0
 
   package var isFinished: Bool { queue.isEmpty }
 }
@@ -24,4 +26,6 @@ package enum LearningAction: Equatable, Sendable {
   case nextRound
   case moreNewCards
   case cram
+  /// A cram of the cards that the round missed.
+  case cramMissed
 }

@@ -33,13 +33,14 @@ struct HistorySchema {
   }
 
   private func version(of database: Database) throws -> Int {
-    let (version, tables) = try database.snapshot {
-      (try database.integer("PRAGMA user_version") ?? 0, try database.integer("SELECT count(*) FROM sqlite_master"))
+    let (version, isForeign) = try database.snapshot {
+      let version = try database.integer("PRAGMA user_version") ?? 0
+      return try (version, version < 0 || (version == 0 && database.integer("SELECT 1 FROM sqlite_master") != nil))
     }
     guard version <= migrations.count else {
       throw Failure("was written by a newer kuchi, and is left untouched; update kuchi", file: database.path)
     }
-    guard version > 0 || (version == 0 && tables == 0) else {
+    guard !isForeign else {
       throw Failure("is not a kuchi history, and is left untouched; move it away", file: database.path)
     }
     return version

@@ -1,10 +1,19 @@
 import Learning
 import SQLite
 
+/// What is derived from the history.
 extension DeckIndex {
+  /// What the table of cards repeats of a schedule.
+  struct Standing {
+    var due: Int?
+    var isActive: Bool
+  }
+
   static let scheduleColumns: String =
-    "s.due, s.stability, s.difficulty, s.first_day, s.last_day, s.reviews, s.missed, s.missed_practice"
+    "s.due, s.stability, s.difficulty, s.first_day, s.last_day, s.reviews, s.missed, s.missed_practice, s.practice_misses"
   private static let schedulesName: String = "schedules"
+  /// For more cards than this, one pass over the schedules beats looking each card up.
+  private static let mostLookups: Int = 5000
 
   /// Replays whatever the history has gained, from this kuchi or another, and returns the model in force.
   func catchUp(with history: HistoryStore) throws -> MemoryModel {
@@ -19,10 +28,9 @@ extension DeckIndex {
           try database.execute("UPDATE cards SET due = NULL, due_reversed = NULL, active = 1")
           since = 0
         }
-        // New parameters change every card's memory.
-        if try history.hasChanges(to: HistoryStore.noCard, after: since) { since = 0 }
+        if try history.hasChanges(to: HistoryStore.noCard, after: since) { try replayMemories(using: model) }
         var writer = ScheduleWriter(index: self, model: model)
-        try history.forEachHistory(changedAfter: since) { try writer.add($1, of: $0) }
+        try history.forEachHistory(changedAfter: since) { ids, events in try writer.add(events, of: ids) }
         try writer.flush()
         try markCaughtUp(with: history)
         return model
@@ -34,18 +42,16 @@ extension DeckIndex {
     try set(revision: history.revision, reachedBy: Self.schedulesName)
   }
 
-  /// The due day and activeness of these cards, in both directions, by hash.
-  func standings(of hashes: [Int]) throws -> [Int: (due: Int?, isActive: Bool)] {
-    var standings: [Int: (due: Int?, isActive: Bool)] = [:]
-    func take(_ row: Row) { standings[row.integer(0)] = (row.optionalInteger(1), row.integer(2) == 1) }
-    // For a large deck, one pass over the table beats looking each card up.
-    guard hashes.count < 5000 else {
+  /// The standings of these cards, in both directions, by hash.
+  func standings(of hashes: [Int]) throws -> [Int: Standing] {
+    var standings: [Int: Standing] = [:]
+    func take(_ row: Row) { standings[row.integer(0)] = Standing(due: row.optionalInteger(1), isActive: row.flag(2)) }
+    if hashes.count > Self.mostLookups {
       try database.forEach("SELECT hash, due, active FROM schedules", body: take)
-      return standings
-    }
-    guard try database.integer("SELECT 1 FROM schedules LIMIT 1") != nil else { return [:] }
-    for hash in hashes + hashes.map(~) {
-      try database.forEach("SELECT hash, due, active FROM schedules WHERE hash = ?", .integer(hash), body: take)
+    } else if try database.integer("SELECT 1 FROM schedules LIMIT 1") != nil {
+      for hash in hashes + hashes.map(~) {
+        try database.forEach("SELECT hash, due, active FROM schedules WHERE hash = ?", .integer(hash), body: take)
+      }
     }
     return standings
   }
@@ -54,25 +60,25 @@ extension DeckIndex {
   static func schedule(_ row: Row, from first: Int32) -> Schedule {
     var schedule = Schedule()
     schedule.due = row.optionalInteger(first).map(Day.init)
-    schedule.memory =
-      row.isNull(first + 1) ? nil : Memory(stability: row.real(first + 1), difficulty: row.real(first + 2))
-    (schedule.firstDay, schedule.lastDay) = (
-      row.optionalInteger(first + 3).map(Day.init), row.optionalInteger(first + 4).map(Day.init)
-    )
-    (schedule.reviews, schedule.lastWasMiss, schedule.missedPractice) = (
-      row.integer(first + 5), row.integer(first + 6) == 1, row.optionalInteger(first + 7).map { $0 == 1 }
-    )
+    if !row.isNull(first + 1) {
+      schedule.memory = Memory(stability: row.real(first + 1), difficulty: row.real(first + 2))
+    }
+    schedule.firstDay = row.optionalInteger(first + 3).map(Day.init)
+    schedule.lastDay = row.optionalInteger(first + 4).map(Day.init)
+    schedule.reviews = row.integer(first + 5)
+    schedule.lastWasMiss = row.flag(first + 6)
+    schedule.missedPractice = row.isNull(first + 7) ? nil : row.flag(first + 7)
+    schedule.practiceMisses = row.integer(first + 8)
     return schedule
   }
 
   func schedule(of id: CardID) throws -> Schedule? {
-    try database.all(
-      "SELECT \(Self.scheduleColumns), active FROM schedules s WHERE hash = ?", .integer(Self.hash(of: id))
-    ) { row in
-      var schedule = Self.schedule(row, from: 0)
-      schedule.isActive = row.integer(8) == 1
+    let sql = "SELECT active, \(Self.scheduleColumns) FROM schedules s WHERE hash = ?"
+    return try database.first(sql, .integer(Self.hash(of: id))) { row in
+      var schedule = Self.schedule(row, from: 1)
+      schedule.isActive = row.flag(0)
       return schedule
-    }.first
+    }
   }
 
   /// Whether anything has happened to the card, in either direction.
@@ -80,5 +86,21 @@ extension DeckIndex {
 
   func addMarks(to statistics: inout Statistics) throws {
     try database.forEach("SELECT marks FROM schedules") { statistics.add($0.bytes(0)) }
+  }
+
+  /// Visits each history's trail once, however many ids share it.
+  func forEachTrail(_ visit: (MemoryTrail) -> Void) throws {
+    try database.forEach("SELECT trail FROM schedules WHERE length(marks) > 0") { visit(MemoryTrail($0.bytes(0))) }
+  }
+
+  /// New parameters change every card's memory, and nothing else.
+  private func replayMemories(using model: MemoryModel) throws {
+    let memories = try database.all("SELECT hash, trail FROM schedules WHERE stability IS NOT NULL") { row in
+      (hash: row.integer(0), memory: model.replay(MemoryTrail(row.bytes(1))))
+    }
+    let update = try database.prepare("UPDATE schedules SET stability = ?, difficulty = ? WHERE hash = ?")
+    for (hash, memory) in memories {
+      try update.run([Value(memory?.stability), Value(memory?.difficulty), .integer(hash)])
+    }
   }
 }

@@ -1,16 +1,19 @@
 import Learning
+import Platform
 import SQLite
-import UnicodeText
 
-/// A `FlashDeck` as rows of the index, and the queries over them.
+/// A `FlashDeck` as rows of the index, and the reading of its cards.
 struct Selection {
+  /// A part, and how it is studied.
   struct Member {
-    var part: DeckIndex.Part
-    var settings: Settings
-    var isReversed: Bool
+    let part: DeckIndex.Part
+    let settings: Settings
+    let isReversed: Bool
 
     init(_ part: DeckIndex.Part, settings: Settings) {
-      (self.part, self.settings, isReversed) = (part, settings, settings.isAnswerFirst)
+      self.part = part
+      self.settings = settings
+      isReversed = settings.isAnswerFirst
     }
 
     var dueColumn: String { isReversed ? "due_reversed" : "due" }
@@ -19,105 +22,136 @@ struct Selection {
   let database: Database
   /// In the order of their files.
   let members: [Member]
-  /// The condition for the tag and the search, which takes the first two values of a statement.
-  let filter: String
-  private let filterValues: [Value]
-  private let parts: [Int: Member]
+  private let membersByKey: [Int: Member]
+  /// The keys of the cards that the tag and the search let through, in rising order; nil if there are neither.
+  private var matches: [Int]?
 
-  init(_ members: [Member], tag: String?, search: String?, database: Database) {
-    (self.members, self.database) = (members, database)
-    parts = Dictionary(members.map { ($0.part.key, $0) }) { first, _ in first }
-    let (tag, search) = (
-      tag.map { " " + ($0.after("#") ?? $0).caseFolded.words.joined(separator: "_") },
-      search?.collapsed.searchFolded.nonEmpty
-    )
-    filter =
-      (tag == nil ? "" : " AND (includes(tag_keys, ?1 || ' ') OR includes(tag_keys, ?1 || '::'))")
-      + (search == nil ? "" : " AND includes(search, ?2)")
-    filterValues = [Value(tag), Value(search)]
+  init(_ members: [Member], database: Database) {
+    self.members = members
+    self.database = database
+    membersByKey = Dictionary(members.map { ($0.part.key, $0) }) { first, _ in first }
   }
 
-  /// Runs a query that contains `filter`. Its own values are ?3 and up.
+  func narrowed(to deck: FlashDeck) throws -> Selection {
+    var narrowed = self
+    if deck.isNarrowed { narrowed.matches = try keys(matching: deck) }
+    return narrowed
+  }
+
+  var count: Int { matches?.count ?? members.reduce(0) { $0 + $1.part.size } }
+
+  /// The files' keys, in order.
+  var sources: [Int] {
+    var seen: Set<Int> = []
+    return members.map(\.part.source).filter { seen.insert($0).inserted }
+  }
+
+  func member(withKey key: Int) -> Member? { membersByKey[key] }
+
+  /// Whether a card of one of the members passes the tag and the search.
+  func admits(_ key: Int) -> Bool { matches?.sortedIndex(of: key) != nil || matches == nil }
+
+  /// Steps through the rows of a query whose first column is a card's key, passing over cards that are not admitted.
   func scan(_ sql: String, _ values: Value..., while body: (Row) throws -> Bool) throws {
-    try database.prepare(sql).scan(filterValues + values, while: body)
+    guard matches?.isEmpty != true else { return }
+    try database.scan(sql, values) { row in try !admits(row.integer(0)) || body(row) }
   }
 
-  func forEach(_ sql: String, _ values: Value..., body: (Row) throws -> Void) throws {
-    try database.prepare(sql).forEach(filterValues + values, body: body)
-  }
-
-  func member(withKey key: Int) -> Member? { parts[key] }
-
-  /// The cards' keys in file order. `condition` narrows them further, with `value` as ?5.
-  func keys(skipping: Int = 0, limit: Int = .max, where condition: String = "", value: Value = .null) throws -> [Int] {
-    var (keys, toSkip, seen): ([Int], Int, Set<Int>) = ([], skipping, [])
-    for source in members.map(\.part.source) where keys.count < limit && seen.insert(source).inserted {
-      let range = DeckIndex.keys(of: source)
-      let sql = "SELECT key, part, ?5 FROM cards WHERE key BETWEEN ?3 AND ?4\(filter)\(condition) ORDER BY key"
-      try scan(sql, range.first, range.last, value) { row in
-        guard parts[row.integer(1)] != nil else { return true }
-        if toSkip > 0 { toSkip -= 1 } else { keys.append(row.integer(0)) }
-        return keys.count < limit
+  /// The cards' keys in file order.
+  func keys(skipping: Int = 0, limit: Int = .max) throws -> [Int] {
+    let wanted = limit == .max ? limit : skipping + limit
+    var keys: [Int] = []
+    for source in sources where keys.count < wanted {
+      if let matches {
+        let range = DeckIndex.keys(of: source)
+        keys += matches[matches.insertionIndex(of: range.lowerBound)..<matches.insertionIndex(of: range.upperBound)]
+        continue
+      }
+      try scanPages(of: source, columns: "size") { first, row in
+        keys += first..<first + row.integer(2).clamped(to: 0...UInt64.bitWidth)
+        return keys.count < wanted
       }
     }
-    return keys
+    return Array(keys.dropFirst(skipping).prefix(limit))
   }
 
-  /// The card with a key; answer-first if `isReversed`, or by default if its deck is studied so.
-  func card(key: Int, isReversed: Bool? = nil) throws -> FlashCard? {
-    let reversed =
-      try isReversed
-      ?? database.integer("SELECT part FROM cards WHERE key = ?", .integer(key)).flatMap { parts[$0]?.isReversed }
-    return try card(where: "c.key = ?1", .integer(key), isReversed: reversed == true)
+  /// Steps through the members' pages of one file, with the key of each one's first card. `columns` start at 2.
+  func scanPages(of source: Int, columns: String, while body: (Int, Row) -> Bool) throws {
+    let range = DeckIndex.keys(of: source)
+    let sql = "SELECT key, part, \(columns) FROM pages WHERE key >= ? AND key < ? ORDER BY key"
+    try database.scan(sql, [.integer(range.lowerBound), .integer(range.upperBound)]) { row in
+      membersByKey[row.integer(1)] == nil || body(row.integer(0), row)
+    }
+  }
+
+  /// The card with a key, facing the way that its deck is studied.
+  func card(key: Int) throws -> FlashCard? {
+    let part = try database.integer("SELECT part FROM cards WHERE key = ?", .integer(key))
+    return try card(key: key, isReversed: part.flatMap(member)?.isReversed == true)
+  }
+
+  func card(key: Int, isReversed: Bool) throws -> FlashCard? {
+    try card(where: "c.key", is: key, isReversed: isReversed)
   }
 
   func card(_ id: CardID) throws -> FlashCard? {
-    try card(where: "c.hash = ?1", .integer(DeckIndex.hash(of: id.base)), isReversed: id.isReversed)
+    try card(where: "c.hash", is: DeckIndex.hash(of: id.base), isReversed: id.isReversed)
   }
 
   func id(ofKey key: Int, isReversed: Bool) throws -> CardID? {
-    try database.all("SELECT id FROM cards WHERE key = ?", .integer(key)) { CardID($0.text(0)) }.first.map {
-      isReversed ? $0.reversed : $0
-    }
+    let id = try database.first("SELECT id FROM cards WHERE key = ?", .integer(key)) { CardID($0.text(0)) }
+    return isReversed ? id?.reversed : id
   }
 
-  /// Every active card with its weakness, deck by deck.
-  func weaknesses(on today: Day, using model: MemoryModel) throws -> [(id: CardID, weakness: Double)] {
-    var (cards, seen): ([(id: CardID, weakness: Double)], Set<Int>) = ([], [])
+  /// Every active card's schedule, deck by deck, facing as it is studied.
+  func forEachSchedule(_ visit: (CardID, Schedule) -> Void) throws {
+    var seen: Set<Int> = []
     for member in members {
       let sql = """
-        SELECT id, c.hash, \(DeckIndex.scheduleColumns) FROM cards c LEFT JOIN schedules s ON s.hash = \(member.isReversed ? "~" : "")c.hash
-        WHERE part = ?3 AND c.active\(filter) ORDER BY key
+        SELECT key, id, c.hash, \(DeckIndex.scheduleColumns) FROM \(Self.join(isReversed: member.isReversed))
+        WHERE part = ? AND c.active ORDER BY key
         """
-      try forEach(sql, .integer(member.part.key)) { row in
-        guard seen.insert(row.integer(1)).inserted else { return }
-        let id = CardID(row.text(0))
-        let weakness = DeckIndex.schedule(row, from: 2).weakness(on: today, using: model)
-        cards.append((member.isReversed ? id.reversed : id, weakness))
+      try scan(sql, .integer(member.part.key)) { row in
+        let id = CardID(row.text(1))
+        if seen.insert(row.integer(2)).inserted {
+          visit(member.isReversed ? id.reversed : id, DeckIndex.schedule(row, from: 3))
+        }
+        return true
       }
     }
-    return cards
   }
 
-  private func card(where condition: String, _ value: Value, isReversed: Bool) throws -> FlashCard? {
+  private static func join(isReversed: Bool) -> String {
+    "cards c LEFT JOIN schedules s ON s.hash = \(isReversed ? "~" : "")c.hash"
+  }
+
+  private func card(where column: String, is value: Int, isReversed: Bool) throws -> FlashCard? {
     let sql = """
-      SELECT part, id, question, answer, pronunciation, extras, tags, line, note, c.active, \(DeckIndex.scheduleColumns)
-      FROM cards c LEFT JOIN schedules s ON s.hash = \(isReversed ? "~" : "")c.hash WHERE \(condition)
+      SELECT key, part, id, note, c.active, \(DeckIndex.scheduleColumns)
+      FROM \(Self.join(isReversed: isReversed)) WHERE \(column) = ?
       """
-    var found: FlashCard?
-    try database.prepare(sql).scan([value]) { row in
-      guard let part = parts[row.integer(0)]?.part else { return true }
-      let challenge = CardCoding.challenge(
-        question: row.text(2), answer: row.text(3), pronunciation: row.optionalText(4), extras: row.optionalText(5))
-      let id = CardID(row.text(1))
-      found = FlashCard(
-        id: isReversed ? id.reversed : id, challenge: isReversed ? challenge.reversed : challenge, deck: part.name,
-        tags: row.text(6).words,
-        origin: Origin(file: part.path, line: row.integer(7)), note: row.integer(8))
-      found?.schedule = DeckIndex.schedule(row, from: 10)
-      found?.schedule.isActive = row.integer(9) == 1
+    var card: FlashCard?
+    try database.scan(sql, [.integer(value)]) { row in
+      guard let part = membersByKey[row.integer(1)]?.part, let record = try record(key: row.integer(0), in: part) else {
+        return true
+      }
+      let id = CardID(row.text(2))
+      card = FlashCard(
+        id: isReversed ? id.reversed : id, challenge: isReversed ? record.challenge.reversed : record.challenge,
+        deck: part.name, tags: record.tags, origin: Origin(file: part.path, line: record.line), note: row.integer(3))
+      card?.schedule = DeckIndex.schedule(row, from: 5)
+      card?.schedule.isActive = row.flag(4)
       return false
     }
-    return found
+    return card
+  }
+
+  private func record(key: Int, in part: DeckIndex.Part) throws -> CardRecord? {
+    try database.first("SELECT key, records FROM pages WHERE key <= ? ORDER BY key DESC LIMIT 1", .integer(key)) {
+      row in
+      var records = Unpacker(row.bytes(1))
+      for _ in 0..<min(key - row.integer(0), UInt64.bitWidth) { _ = records.record() }
+      return CardRecord(unpacking: records.record(), of: part.path)
+    }
   }
 }

@@ -1,8 +1,10 @@
 import DeckFiles
 import Learning
 import Platform
+import SQLite
 import UnicodeText
 
+/// What an import did.
 package struct ImportSummary {
   /// The deck's name on the list, and where it is now.
   package var name: String
@@ -10,8 +12,8 @@ package struct ImportSummary {
   package var cards: Int = 0
   package var newNotes: Int = 0
   package var updatedNotes: Int = 0
-  /// Notes that changed in Anki, but are kept as they were edited here.
-  package var keptNotes: Int = 0
+  /// The first fields of the notes that changed in Anki, but are kept as they were edited here.
+  package var keptNotes: [String] = []
   package var reviews: Int = 0
   package var media: Int = 0
   package var isPackage: Bool = false
@@ -34,33 +36,54 @@ extension Library {
       try Files.makeFolder(staging)
       reloadConfig()
       try catchUp(at: now)
-      var summary =
-        try DeckFile.isPackage(path)
-        ? importPackage(at: path, staging: staging, now: now, progress: progress)
-        : importFiles(at: path, options: options, staging: staging)
-      reloadConfig()
-      guard var root = roots.first(where: { $0.path == summary.path }) else { return summary }
-      root.options = root.options.overridden(by: options)
-      try guarded {
-        try look(at: root)
-        let parts = try index.parts().filter { $0.root == root.identity && $0.reading == root.options.fingerprint }
-        // A subdeck that was taken off the list stays off, unless nothing else would show.
-        let isHidden = parts.allSatisfy { isRemoved($0, of: root) }
-        try enlist(root, restoring: isHidden ? parts.map(\.name) : [])
-        if !isHidden { summary.removedDecks = parts.filter { isRemoved($0, of: root) }.map(\.name) }
-        (summary.name, summary.cards) = (root.name, parts.reduce(0) { $0 + $1.size })
+      guard try DeckFile.isPackage(path) else {
+        return try list(importFiles(at: path, options: options, staging: staging), options: options, readings: [:])
       }
-      summary.problems = try problems(in: root)
-      return summary
+      let (summary, readings) = try importPackage(at: path, staging: staging, now: now, progress: progress)
+      let historyPath = home.history
+      let (listed, _) = try inParallel {
+        try list(summary, options: options, readings: readings)
+      } alongside: {
+        // This would otherwise hold up the end of the program, or the next answer.
+        try? Database(path: historyPath).checkpoint()
+      }
+      return listed
     }
   }
 
   /// Moves staged files into place: a new folder all at once, and otherwise each file on its own.
   func install(_ staged: String, at destination: String) throws {
-    guard Files.status(of: staged).is_folder, Files.exists(destination) else {
-      return try Files.move(staged, to: destination)
+    let status = Files.status(of: staged)
+    if status.is_folder, Files.exists(destination) {
+      for name in Files.names(in: staged).sorted() { try install("\(staged)/\(name)", at: "\(destination)/\(name)") }
+    } else if status.size == 0, Path.suffix(of: staged) == "txt" {
+      Files.remove(destination)
+    } else {
+      try Files.move(staged, to: destination)
     }
-    for name in Files.names(in: staged).sorted() { try install("\(staged)/\(name)", at: "\(destination)/\(name)") }
+  }
+
+  /// Indexes what has been installed, puts it on the list, and completes the summary.
+  private func list(_ installed: ImportSummary, options: ReadingOptions, readings: [String: DeckReading]) throws
+    -> ImportSummary
+  {
+    var summary = installed
+    reloadConfig()
+    guard var root = roots.first(where: { $0.path == summary.path }) else { return summary }
+    root.options = root.options.overridden(by: options)
+    try guarded {
+      try look(at: root, prepared: root.options.isEmpty ? readings : [:])
+      let parts = try index.parts().filter { $0.root == root.identity && $0.reading == root.options.fingerprint }
+      // A subdeck that was taken off the list stays off, unless nothing else would show.
+      let removed = parts.filter { isRemoved($0, of: root) }.map(\.name)
+      let isHidden = removed.count == parts.count
+      try enlist(root, restoring: isHidden ? removed : [])
+      summary.removedDecks = isHidden ? [] : removed
+      summary.name = root.name
+      summary.cards = parts.reduce(0) { $0 + $1.size }
+    }
+    summary.problems = try problems(in: root)
+    return summary
   }
 
   private func importFiles(at given: String, options: ReadingOptions, staging: String) throws -> ImportSummary {
@@ -71,8 +94,8 @@ extension Library {
     }
     let original = roots.first { $0.path == path }
     let options = (original?.options ?? ReadingOptions()).overridden(by: options)
-    let copy = try DeckCopy(
-      of: DeckRoot(name: DeckRoot.name(for: path), path: path, options: options), scratch: home.scratch)
+    let source = DeckRoot(name: DeckRoot.name(for: path), path: path, options: options)
+    let copy = try DeckCopy(of: source, scratch: home.scratch)
     guard !copy.cards.isEmpty else {
       throw Failure("no cards were found; `kuchi check` shows how it is read", file: given)
     }

@@ -69,7 +69,7 @@ struct Invocation {
     guard let value = attached?.after ?? rest.popFirst(), !value.isEmpty || option.takesEmptyValue else {
       throw UsageError("\(name) needs a value: \(option.usage)")
     }
-    options[option] = value
+    options[option] = option == .tag ? options[.tag].map { "\($0),\(value)" } ?? value : value
   }
 
   private func checkUsage() throws {

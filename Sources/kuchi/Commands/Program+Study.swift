@@ -6,56 +6,63 @@ import Screens
 import Terminal
 import UnicodeText
 
+/// The command that opens the interface.
 extension Program {
   func study(_ call: Invocation) throws -> Int32 {
     let library = try openLibrary()
     // Whatever is wrong with a file is said before the screen is touched.
-    var (names, notices): ([String], [String]) = ([], library.warnings.map(\.description))
+    var notices = library.warnings.map(\.description)
+    let names = try deckNames(for: call, in: library, notices: &notices)
+    guard Terminal.isPresent else {
+      throw Failure("studying needs a terminal; run kuchi in one, or see `kuchi --help` for what works in a script")
+    }
+    try console.flush()
+    let trace = try call[.traceRedraws].map { try OutputFile($0) }
+    let start = Self.start(for: call, names: names, in: library)
+    let ending = try Session(library: library, start: start, environment: environment, trace: trace).run(
+      notices: notices)
+
+    // Syncing and backing up wait until the learner has finished.
+    if let folder = library.syncFolder { warnOnFailure { _ = try library.sync(with: folder, at: Clock.now) } }
+    warnOnFailure { try library.backUp(at: Clock.now) }
+    return ending.map { 128 + $0 } ?? 0
+  }
+
+  /// The decks that the operands name, once any package among them is imported. Nil if there are no operands.
+  private func deckNames(for call: Invocation, in library: Library, notices: inout [String]) throws -> [String]? {
+    guard !call.operands.isEmpty else { return nil }
+    var names: [String] = []
     for operand in call.operands {
       if try DeckFile.isPackage(operand) {
         guard Terminal.isPresent else { break }
         let summary = try importDeck(operand, options: call.readingOptions, into: library)
-        notices.append(
-          "Imported \(counted(summary.cards, "card")) and \(counted(summary.reviews, "review")).")
+        notices.append("Imported \(counted(summary.cards, "card")) and \(counted(summary.reviews, "review")).")
         names.append(try library.title(of: summary.name))
         continue
       }
       do {
-        names.append(
-          try library.title(of: library.resolve(operand, options: call.readingOptions, remembers: Terminal.isPresent)))
-      } catch let failure as Failure
-        where !call.isNamed && names.isEmpty && !Files.exists(operand) && operand.allSatisfy(\.isLetter)
-      {
-        throw Command.suggestion(for: operand).map { UsageError("there is no command or deck '\(operand)'; \($0)") }
-          ?? failure
+        let name = try library.resolve(operand, options: call.readingOptions, remembers: Terminal.isPresent)
+        names.append(try library.title(of: name))
+      } catch let failure as Failure where !Files.exists(operand) {
+        if operand.caseFolded == FlashDeck.allTitle.caseFolded { return [] }
+        let mayBeCommand = !call.isNamed && names.isEmpty && operand.allSatisfy(\.isLetter)
+        guard mayBeCommand, let suggestion = Command.suggestion(for: operand) else { throw failure }
+        throw UsageError("there is no command or deck '\(operand)'; \(suggestion)")
       }
     }
-    guard Terminal.isPresent else {
-      throw Failure("studying needs a terminal; run kuchi in one, or see `kuchi --help` for what works in a script")
-    }
-
-    let last = library.lastDeck ?? FlashDeck([BuiltInDeck.all[0].name])
-    let deck = FlashDeck(names.isEmpty ? last.names : names, tag: call[.tag], search: call[.search])
-    let isFirstRun =
-      names.isEmpty && library.lastDeck == nil && library.settings(for: nil)[.name].isEmpty && !call.has(.cram)
-    try console.flush()
-    let trace = try call[.traceRedraws].map { try OutputFile($0) }
-    let session = try Session(
-      library: library, start: isFirstRun ? .welcome(then: deck) : .study(deck, cram: call.has(.cram)),
-      environment: environment, trace: trace)
-    let ending = session.run(notices: notices)
-
-    // Backing up and syncing wait until the learner has finished.
-    if let folder = library.settings(for: nil)[.syncFolder].nonEmpty {
-      do { _ = try library.sync(with: library.home.expanding(folder), at: Clock.now) } catch {
-        console.warn("\(error)")
-      }
-    }
-    backUp(library)
-    return ending.map { 128 + $0 } ?? 0
+    return names
   }
 
-  func backUp(_ library: Library) {
-    do { try library.backUp(at: Clock.now) } catch { console.warn("\(error)") }
+  private static func start(for call: Invocation, names: [String]?, in library: Library) -> App.Start {
+    let last = library.lastDeck
+    // Someone who has just moved in from Anki wants their own cards, rather than a built-in deck.
+    let chosen = names ?? last?.names ?? (library.hasImports ? [] : [BuiltInDeck.all[0].name])
+    let deck = FlashDeck(chosen, tag: call[.tag], search: call[.search])
+    let isFirstRun = names == nil && last == nil && library.settings(for: nil)[.name].isEmpty
+    return isFirstRun && !call.has(.cram) ? .welcome(then: deck) : .study(deck, cram: call.has(.cram))
+  }
+
+  private func warnOnFailure(_ body: () throws -> Void) {
+    do { try body() } catch { console.warn("\(error)") }
   }
 }

@@ -13,7 +13,9 @@ extension Program {
     let library = try openLibrary()
     var status: Int32 = 0
     for path in call.operands {
-      do { _ = try importDeck(path, options: call.readingOptions, into: library) } catch let failure as Failure {
+      do {
+        _ = try importDeck(path, options: call.readingOptions, into: library)
+      } catch let failure as Failure {
         console.warn(failure.description)
         status = 1
       }
@@ -24,30 +26,39 @@ extension Program {
   func importDeck(_ path: String, options: ReadingOptions, into library: Library) throws -> ImportSummary {
     let summary = try holdingInterrupts { isInterrupted in
       defer { console.showProgress(nil, of: "") }
-      var step = -1
+      var shown = -1.0
       return try library.importDeck(at: path, options: options, now: Clock.now) { fraction in
-        guard exchange(&step, with: Int(fraction * 500)) != step else { return }
+        // This is called for every card, and looking for a signal takes a system call.
+        guard fraction - shown >= 0.002 else { return }
+        shown = fraction
         if isInterrupted() { throw Interrupted() }
         console.showProgress(fraction, of: "Importing")
       }
     }
     try console.print("Imported \(path.printable) into \(summary.path.printable)")
-    var facts = [counted(summary.cards, "card")]
-    if summary.isPackage { facts += [counted(summary.newNotes, "new note"), counted(summary.reviews, "new review")] }
-    if summary.updatedNotes > 0 { facts.append("\(counted(summary.updatedNotes, "note")) updated") }
-    if summary.keptNotes > 0 { facts.append("\(counted(summary.keptNotes, "note")) kept as edited here") }
-    if summary.media > 0 { facts.append(counted(summary.media, "media file")) }
-    if !summary.problems.isEmpty {
-      facts.append(
-        summary.isPackage
-          ? "\(counted(summary.problems.count, "card")) left out" : counted(summary.problems.count, "problem"))
+    try console.print(Self.facts(of: summary).joined(separator: ", "))
+    for field in summary.keptNotes.prefix(Self.mostNamed) {
+      try console.print("Changed in Anki too, and kept as edited here: \(field.collapsed.printable.prefix(60))")
     }
-    try console.print(facts.joined(separator: ", "))
-    try console.print(
-      lines: summary.removedDecks.map { "\($0.printable) stays off the list; studying it brings it back." })
+    for deck in summary.removedDecks {
+      try console.print("\(deck.printable) stays off the list; studying it brings it back.")
+    }
     try console.flush()
     warn(about: summary.problems)
     return summary
+  }
+
+  private static func facts(of summary: ImportSummary) -> [String] {
+    var facts = [counted(summary.cards, "card")]
+    if summary.isPackage { facts += [counted(summary.newNotes, "new note"), counted(summary.reviews, "new review")] }
+    if summary.updatedNotes > 0 { facts.append("\(counted(summary.updatedNotes, "note")) updated") }
+    if !summary.keptNotes.isEmpty { facts.append("\(counted(summary.keptNotes.count, "note")) kept as edited here") }
+    if summary.media > 0 { facts.append(counted(summary.media, "media file")) }
+    let problems = summary.problems.count
+    if problems > 0 {
+      facts.append(summary.isPackage ? "\(counted(problems, "card")) left out" : counted(problems, "problem"))
+    }
+    return facts
   }
 
   func export(_ call: Invocation) throws {
@@ -60,26 +71,25 @@ extension Program {
     let library = try openLibrary()
     let deck = try deck(for: call, in: library)
     let summary = try library.export(deck, to: output, at: Clock.now)
-    try console.print(
-      "Exported \(counted(summary.cards, "card"))\(summary.reviews.map { " and \(counted($0, "review"))" } ?? "") to \(output.printable)"
-    )
+    let reviews = summary.reviews.map { " and \(counted($0, "review"))" } ?? ""
+    try console.print("Exported \(counted(summary.cards, "card"))\(reviews) to \(output.printable)")
     if summary.reviews != nil {
       try console.print(
-        "In Anki, turn on \"Import any learning progress\". Anki takes no history for cards that it\nalready has, so answers given here reach only a collection that lacks these cards."
-      )
+        """
+        In Anki, turn on "Import any learning progress". Anki takes no history for cards that it
+        already has, so answers given here reach only a collection that lacks these cards.
+        """)
     }
     if summary.reviewsLeftOut > 0 {
-      try console.print(
-        "Left out: \(counted(summary.reviewsLeftOut, "answer-first review")), for which Anki has no card.")
+      let leftOut = counted(summary.reviewsLeftOut, "answer-first review")
+      try console.print("Left out: \(leftOut), for which Anki has no card.")
     }
     warn(about: try library.problems(in: deck))
   }
 
   func sync(_ call: Invocation) throws {
     let library = try openLibrary()
-    guard
-      let folder = call.operands.first ?? library.settings(for: nil)[.syncFolder].nonEmpty.map(library.home.expanding)
-    else {
+    guard let folder = call.operands.first ?? library.syncFolder else {
       throw UsageError("no folder is given; name one, or set sync_folder")
     }
     // A folder from the settings is never made here, since it may be on a disk that is not mounted.

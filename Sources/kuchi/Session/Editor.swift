@@ -2,26 +2,39 @@ import Learning
 import Platform
 import UnicodeText
 
-/// The user's editor, opened at a card's line.
+/// The user's editor, opened at a card's place.
 struct Editor {
-  private let command: String
+  private let environment: [String: String]
 
-  init(environment: [String: String]) {
-    let fallback = ["/usr/bin/editor", "/usr/bin/nano"].first(where: Files.exists) ?? "vi"
-    command = environment["VISUAL"]?.trimmed.nonEmpty ?? environment["EDITOR"]?.trimmed.nonEmpty ?? fallback
-  }
+  init(environment: [String: String]) { self.environment = environment }
 
   /// Returns what went wrong, if anything.
   func edit(_ origin: Origin) -> String? {
-    let place: [String] =
-      switch Path.name(of: command.words[0]) {
-      case "code", "codium": ["--wait", "--goto", "\(origin.file):\(origin.line)"]
-      case "subl", "zed": ["--wait", "\(origin.file):\(origin.line)"]
-      default: ["+\(origin.line)", origin.file]
-      }
+    let command = command
+    // Debian's `editor`, and often `vi`, are links to the real program.
+    let program = Path.name(of: command.begins("/") ? Path.resolved(command.words[0]) : command.words[0])
     // By convention the variable is a shell command. The file's name reaches it only as an argument.
-    let succeeded =
-      ChildProcess(["/bin/sh", "-c", "\(command) \"$@\"", "kuchi"] + place, detached: false)?.wait() == true
+    let arguments = ["/bin/sh", "-c", "\(command) \"$@\"", "kuchi"] + Self.arguments(for: program, at: origin)
+    let succeeded = ChildProcess(arguments, detached: false)?.wait() == true
     return succeeded ? nil : "The editor (\(command)) failed; check $VISUAL and $EDITOR."
+  }
+
+  private var command: String {
+    let chosen = environment["VISUAL"]?.trimmed.nonEmpty ?? environment["EDITOR"]?.trimmed.nonEmpty
+    return chosen ?? ["/usr/bin/editor", "/usr/bin/nano"].first(where: Files.exists) ?? "vi"
+  }
+
+  /// Nearly every editor takes `+LINE`, but each has its own way to say a column.
+  private static func arguments(for program: String, at origin: Origin) -> [String] {
+    let place = "\(origin.line)" + (origin.column.map { ":\($0)" } ?? "")
+    switch (Path.stem(of: program), origin.column) {
+    case ("code", _), ("codium", _): return ["--wait", "--goto", "\(origin.file):\(place)"]
+    case ("subl", _), ("zed", _): return ["--wait", "\(origin.file):\(place)"]
+    case ("emacs", _), ("emacsclient", _), ("micro", _), ("kak", _): return ["+\(place)", origin.file]
+    case ("nano", let column?): return ["+\(origin.line),\(column)", origin.file]
+    case ("vim", let column?), ("nvim", let column?):
+      return ["+\(origin.line)", "+normal! 0\(column - 1)l", origin.file]
+    default: return ["+\(origin.line)", origin.file]
+    }
   }
 }

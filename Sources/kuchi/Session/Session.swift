@@ -18,18 +18,22 @@ final class Session {
   private let player: Player = Player()
   private let trace: OutputFile?
   private var sync: ChildProcess?
-  private var (frames, rollover): (Int, Int) = (0, 0)
+  private var frames: Int = 0
+  /// The Unix time at which the day next turns; 0 until that has been worked out.
+  private var rollover: Int = 0
   private var lastFrame: Double = 0
 
   init(library: Library, start: App.Start, environment: [String: String], trace: OutputFile?) throws {
-    (self.library, self.trace, editor) = (library, trace, Editor(environment: environment))
+    self.library = library
+    self.trace = trace
+    editor = Editor(environment: environment)
     terminal = try Terminal(environment: environment)
     // rxvt and Konsole say their colours as "foreground;background".
     let seemsLight = ["7", "15"].contains(environment["COLORFGBG"]?.pieces(";").last)
+    let display = Display(depth: terminal.depth, seemsLight: seemsLight)
     app = App(
-      library: library, start: start, display: Display(depth: terminal.depth, seemsLight: seemsLight),
-      bounds: terminal.bounds,
-      time: Clock.uptime, now: Clock.now, random: SeededRandom(seed: .random(in: .min ... .max)))
+      library: library, start: start, display: display, bounds: terminal.bounds,
+      time: Clock.uptime, now: Clock.now, random: .unpredictable)
   }
 
   /// Returns the signal that ended the session, or nil if the learner quit.
@@ -38,19 +42,15 @@ final class Session {
       app.finishDeferredWork()
       terminal.leave()
       player.stop()
-
       _ = sync?.wait()
     }
     if !notices.isEmpty { app.notify(notices.joined(separator: "\n")) }
     draw()
     startSync()
+    var isBehind = false
     while true {
-      // While the terminal is behind, frames are dropped, and the latest is drawn once it has caught up.
-      let isBehind = !terminal.acceptsOutput
-      if !isBehind { draw() }
       if app.finishDeferredWork(), !isBehind { draw() }
       let events = terminal.wait(until: deadline(isBehind: isBehind), orWritable: isBehind) { Clock.uptime }
-
       let time = Clock.uptime
       if events.isEmpty { app.advance(time: time, now: Clock.now) }
       for event in events {
@@ -62,6 +62,9 @@ final class Session {
         handle(event)
         guard app.takeRequests().allSatisfy(fulfil) else { return nil }
       }
+      // While the terminal is behind, frames are dropped, and the latest is drawn once it has caught up.
+      isBehind = !terminal.acceptsOutput
+      if !isBehind { draw() }
     }
   }
 
@@ -120,13 +123,13 @@ final class Session {
       kuchi_wake_at(Int64(next))
     }
     let turnOfDay = Clock.uptime + max(0.5, Double(next) - Double(now.milliseconds) / 1000)
-    return min(
-      turnOfDay, app.deadline ?? .infinity, app.isAnimating && !isBehind ? lastFrame + Self.frameTime : .infinity)
+    let nextFrame = app.isAnimating && !isBehind ? lastFrame + Self.frameTime : .infinity
+    return min(turnOfDay, nextFrame, app.deadline ?? .infinity)
   }
 
   /// Another process does it, so that a slow folder never holds up a card.
   private func startSync() {
-    guard !app.settings[.syncFolder].isEmpty, let path = ChildProcess.ownPath else { return }
+    guard library.syncFolder != nil, let path = ChildProcess.ownPath else { return }
     sync = ChildProcess([path, Command.sync.rawValue], detached: true)
   }
 }

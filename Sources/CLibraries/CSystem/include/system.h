@@ -24,8 +24,14 @@ kuchi_window_size kuchi_measure_window(void);
 /// The columns that the C library, and so curses, gives a code point; -1 if it does not know it.
 int kuchi_width(uint32_t scalar);
 
-/// Whether `part` occurs in `text`.
-bool kuchi_includes(const void *text, size_t text_size, const void *part, size_t part_size);
+/// Where `part` first occurs in `text`; NULL if it does not.
+const void *kuchi_find(const void *text, size_t text_size, const void *part, size_t part_size);
+
+/// Runs `body(context)` on a new thread. Returns NULL, without running it, if there is none to be had.
+struct kuchi_thread *kuchi_start_thread(void (*body)(const void *), const void *context);
+
+/// Waits for a thread to end, and frees it. Takes NULL too.
+void kuchi_join_thread(struct kuchi_thread *thread);
 
 typedef struct {
   bool exists, is_folder, is_regular;

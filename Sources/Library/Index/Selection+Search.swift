@@ -1,0 +1,62 @@
+import Learning
+import SQLite
+import UnicodeText
+
+/// Finding cards by their text.
+extension Selection {
+  /// The keys of the members' cards that pass a deck's tag and search, in rising order.
+  func keys(matching deck: FlashDeck) throws -> [Int] {
+    let filter = CardFilter(deck)
+    var keys: [Int] = []
+    for source in sources.sorted() {
+      try scanPages(of: source, columns: "size, tags, search") { first, row in
+        var places = filter.matches(
+          count: row.integer(2), search: PageTexts(bytes: row.bytes(4)), tags: PageTexts(bytes: row.bytes(3)))
+        while places != 0 {
+          keys.append(first + places.trailingZeroBitCount)
+          places &= places - 1
+        }
+        return true
+      }
+    }
+    guard deck.isAsideOnly else { return keys }
+    let aside = Set(try database.all("SELECT key FROM cards WHERE NOT active") { $0.integer(0) })
+    return keys.filter(aside.contains)
+  }
+
+  /// The keys of up to `limit` cards that have one of these texts as a side, going by their folded forms.
+  func keys(withSideAmong sides: [StyledText], limit: Int) throws -> [Int] {
+    let wanted = Set(sides.map { Array(CardPage.folded($0).utf8) })
+    // Most sides differ from all of these in length or in first byte, which is quicker to tell than by hashing them.
+    let outlines = wanted.map { (count: $0.count, first: $0.first) }
+    func isWanted(_ side: Slice<UnsafeRawBufferPointer>) -> Bool {
+      outlines.contains { $0.count == side.count && $0.first == side.first } && wanted.contains(Array(side))
+    }
+    var keys: [Int] = []
+    for source in sources where keys.count < limit {
+      try scanPages(of: source, columns: "search") { first, row in
+        PageTexts(bytes: row.bytes(2)).forEach { place, text in
+          let question = text.prefix { $0 != UInt8(ascii: "\n") }
+          let answer = text.dropFirst(question.count + 1).prefix { $0 != UInt8(ascii: "\n") }
+          if isWanted(question) || isWanted(answer) { keys.append(first + place) }
+        }
+        return keys.count < limit
+      }
+    }
+    return keys
+  }
+
+  /// How many of the members' cards have each tag.
+  func tagCounts() throws -> [String: Int] {
+    var counts: [String: Int] = [:]
+    for source in sources {
+      try scanPages(of: source, columns: "tags") { _, row in
+        PageTexts(bytes: row.bytes(2)).forEach { _, text in
+          for tag in String(decoding: text, as: UTF8.self).words { counts[tag, default: 0] += 1 }
+        }
+        return true
+      }
+    }
+    return counts
+  }
+}

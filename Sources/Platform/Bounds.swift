@@ -1,0 +1,40 @@
+// Staying inside a range or a collection, which the standard library leaves to its callers.
+
+extension Comparable {
+  @inlinable package func clamped(to range: ClosedRange<Self>) -> Self {
+    min(max(self, range.lowerBound), range.upperBound)
+  }
+}
+
+extension RandomAccessCollection where Element: Equatable, Index == Int {
+  /// The next or the previous element, going round at the ends.
+  package func cycled(from current: Element, by step: Int) -> Element {
+    self[((firstIndex(of: current) ?? 0) + step + count) % count]
+  }
+}
+
+extension Array {
+  /// The element at an index that came from input, and so may be out of range.
+  @inlinable package subscript(safe index: Int) -> Element? { index >= 0 && index < count ? self[index] : nil }
+}
+
+extension [Int] {
+  /// For numbers in rising order: the index of the first that is not below `value`.
+  package func insertionIndex(of value: Int) -> Int {
+    var start = 0
+    var length = count
+    // The steps do not depend on the comparisons, so the processor has no branch to mispredict.
+    while length > 1 {
+      let half = length / 2
+      start += self[start + half - 1] < value ? half : 0
+      length -= half
+    }
+    return length == 1 && self[start] < value ? start + 1 : start
+  }
+
+  /// For numbers in rising order: the index of `value`, if it is there.
+  package func sortedIndex(of value: Int) -> Int? {
+    let index = insertionIndex(of: value)
+    return self[safe: index] == value ? index : nil
+  }
+}

@@ -1,0 +1,39 @@
+/// An `INSERT` for many rows. Those that go in by one statement share its set-up and its cursors.
+package final class Insertion {
+  private static let batchSize: Int = 32
+
+  private let database: Database
+  private let head: String
+  private let placeholders: String
+  /// By the number of rows that each takes.
+  private var statements: [Statement?] = Array(repeating: nil, count: batchSize + 1)
+
+  /// `head` is all of the statement that comes before `VALUES`.
+  package init(_ head: String, columns: Int, in database: Database) {
+    self.database = database
+    self.head = head
+    placeholders = "(" + repeatElement("?", count: columns).joined(separator: ",") + ")"
+  }
+
+  /// Inserts `count` rows, each of whose columns `fill` gives in order. Returns how many were not ignored.
+  @discardableResult
+  package func run(count: Int, fill: (_ row: Int, inout Binder) -> Void) throws -> Int {
+    var inserted = 0
+    for start in stride(from: 0, to: count, by: Self.batchSize) {
+      let rows = start..<min(count, start + Self.batchSize)
+      let statement = try statement(ofRows: rows.count)
+      var binder = statement.binder
+      for row in rows { fill(row, &binder) }
+      try statement.run()
+      inserted += database.changes
+    }
+    return inserted
+  }
+
+  private func statement(ofRows count: Int) throws -> Statement {
+    if let known = statements[count] { return known }
+    let rows = repeatElement(placeholders, count: count).joined(separator: ",")
+    statements[count] = try database.prepare("\(head) VALUES \(rows)")
+    return try statement(ofRows: count)
+  }
+}

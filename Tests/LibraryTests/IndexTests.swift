@@ -1,0 +1,121 @@
+import Learning
+import Platform
+import SQLite
+import TestSupport
+import Testing
+import UnicodeText
+
+@testable import Library
+
+@Suite struct SearchTests {
+  let deck = """
+    question,answer,tags
+    Zelle,the cell wall,bio::cells
+    Kern,nucleus of a cell,bio week_2
+    Säure,acid,chem
+    Base,base,
+
+    """
+
+  func questions(_ learner: Learner, _ deck: FlashDeck) throws -> [String] {
+    try learner.library.cards(in: deck, skipping: 0, limit: .max).map(\.challenge.question.plain)
+  }
+
+  @Test(arguments: [
+    ("cell", ["Zelle", "Kern"]), ("wall CELL", ["Zelle"]), ("saure", ["Säure"]), ("tag:bio", ["Zelle", "Kern"]),
+    ("tag:bi", []), ("tag:chem tag:week_2", ["Kern", "Säure"]), ("tag:bio wall", ["Zelle"]), ("is:aside", ["Zelle"]),
+    ("is:suspended acid", []), ("", ["Zelle", "Kern", "Säure", "Base"]),
+  ]) func aQuery(query: String, expected: [String]) throws {
+    let learner = try Learner(deck, as: "d.csv")
+    try learner.perform(.setAside)
+    #expect(try questions(learner, FlashDeck(["d"], query: query)) == expected)
+  }
+
+  @Test func theSearchOptionIsOnePhraseAndTagsAreAlternatives() throws {
+    let learner = try Learner(deck, as: "d.csv")
+    #expect(try questions(learner, FlashDeck(["d"], search: "cell wall")) == ["Zelle"])
+    #expect(try questions(learner, FlashDeck(["d"], search: "wall cell")) == [])
+    #expect(try questions(learner, FlashDeck(["d"], tag: "#Chem,week 2")) == ["Kern", "Säure"])
+    let tags = try learner.library.tags(in: FlashDeck(["d"])).map { "\($0.name) \($0.count)" }
+    #expect(tags == ["bio 1", "bio::cells 1", "chem 1", "week_2 1"])
+  }
+
+  @Test(arguments: [1, 63, 64, 65, 128, 200]) func everyCardIsFoundAtThePagesEdges(count: Int) throws {
+    let learner = try Learner(numberedDeck(count))
+    let all = (1...count).map { "q\($0)" }
+    #expect(try questions(learner, FlashDeck(["d"])) == all && questions(learner, FlashDeck(["d"], search: "a")) == all)
+    #expect(try questions(learner, FlashDeck(["d"], search: "a\(count)")) == ["q\(count)"])
+    // The end of one card and the start of the next are no match.
+    #expect(try questions(learner, FlashDeck(["d"], search: "a1 q2")) == [])
+    let last = try learner.library.cards(in: FlashDeck(["d"]), skipping: count - 1, limit: 5)
+    #expect(last.map(\.origin.line) == [count + 1])
+  }
+}
+
+@Suite struct IndexTests {
+  @Test func anIndexOfAnotherVersionIsMadeAfresh() throws {
+    let scratch = Scratch()
+    try Learner(numberedDeck(2), in: scratch).answer("3")
+    try Database(path: "\(scratch.path)/home/index.sqlite").execute("DROP TABLE pages; PRAGMA user_version = 1")
+    #expect(try Learner(nil, in: scratch).reviewCounts == [1, 0])
+  }
+
+  @Test func newParametersGiveWhatAFreshIndexWould() throws {
+    let scratch = Scratch()
+    func schedules() throws -> [Schedule] {
+      let learner = try Learner(nil, in: scratch)
+      return try learner.library.cards(in: FlashDeck(), skipping: 0, limit: .max).map(\.schedule)
+    }
+    var before: [Schedule] = []
+    do {
+      let learner = try Learner(nil, in: scratch)
+      learner.now = .noon(200)
+      try learner.importDeck(fixture("modern.apkg"))
+      try learner.answer("314")
+      before = try learner.cards.map(\.schedule)
+      let weights = learner.library.memoryModel.w.enumerated().map { $0 < 4 ? $1 * 2 : $1 }
+      _ = try learner.library.history.append(.parameters(weights), to: HistoryStore.noCard, at: learner.now)
+      try learner.store.reload(at: learner.now)
+    }
+    let replayed = try schedules()
+    Files.remove("\(scratch.path)/home/index.sqlite")
+    #expect(try replayed == schedules() && replayed.map(\.memory) != before.map(\.memory))
+  }
+
+  @Test func aCardThatTookSeveralTriesComesBeforeOneKnownAtOnce() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.perform(.cram)
+    try learner.answer("3133")
+    try learner.perform(.cramMissed)
+    #expect(try learner.dealt == ["q2"])
+    try learner.perform(.cram)
+    #expect(try learner.dealt == ["q2", "q1", "q3"] && learner.store.round.knownBefore == 3)
+  }
+
+  @Test func theForecastForTodayIsWhatWouldBeDealt() throws {
+    let learner = try Learner("C: [Oslo] is in [Norway]", as: "d.md")
+    for day in 0...1 {
+      learner.now = .noon(day)
+      try learner.perform(.nextRound, .grade(.good))
+    }
+    #expect(try learner.library.statistics(at: .noon(30)).forecast.prefix(2) == [1, 1])
+  }
+}
+
+@Suite struct PlumbingTests {
+  @Test func insertionIndexAgreesWithCounting() {
+    var random = SeededRandom(seed: 1)
+    for count in 0..<40 {
+      let numbers = (0..<count).map { _ in Int.random(in: 0..<20, using: &random) }.sorted()
+      for value in -1...20 { #expect(numbers.insertionIndex(of: value) == numbers.count { $0 < value }) }
+    }
+  }
+
+  @Test func twoThreadsGiveBothResultsOrEitherFailure() throws {
+    #expect(try inParallel({ 1 }, alongside: { "b" }) == (1, "b"))
+    #expect(throws: Failure("second")) { try inParallel({ 1 }, alongside: { throw Failure("second") }) }
+    var hasFinished = false
+    #expect(throws: Failure("first")) { try inParallel({ throw Failure("first") }, alongside: { hasFinished = true }) }
+    #expect(hasFinished)
+  }
+}
