@@ -114,7 +114,8 @@ package final class App {
         screen.scroll(by: rows)
       }
     case .paste(let text): if isTyping { screen.field?.insert(text) }
-    case .focus(let isGained): if !isGained { run(presses.cancel()) }
+    case .focus(false): run(presses.cancel())
+    case .focus(true): if context.store.isOutdated { reload() }
     }
   }
 
@@ -147,7 +148,9 @@ package final class App {
     let help = Binding(["?"], "help", help: "This help", rank: 1) { [context] in
       context.panel = HelpPanel(context, keymap: own + everywhere + [quit])
     }
-    let more = Binding(["m"], "more", help: "Every action", rank: -1) { [context] in
+    // A text field takes `m` as a letter, so Esc stands in for it where it has nothing to close.
+    let moreKeys: [Key] = isTyping && own.binding(for: .escape) == nil ? ["m", .escape] : ["m"]
+    let more = Binding(moreKeys, Binding.moreLabel, help: "Every action", rank: -1) { [context] in
       context.panel = MenuPanel(context, title: "Actions", items: own + everywhere + [help, quit])
     }
     return own + everywhere + [more, help, quit]

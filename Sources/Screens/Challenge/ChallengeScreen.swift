@@ -13,8 +13,6 @@ final class ChallengeScreen: ScreenSwitch {
     current = QuizEnding(context, session: nil, playAgain: {})
   }
 
-  var keymap: [Binding] { field == nil ? actions : actions + [moreWhileTyping] }
-
   func appear() {
     if canResume { current.appear() } else { start() }
   }
@@ -32,7 +30,7 @@ final class ChallengeScreen: ScreenSwitch {
     scene.text("progress", progress, in: rest, .right, scene.theme.muted)
   }
 
-  private var actions: [Binding] {
+  var keymap: [Binding] {
     let mode = context.settings.challengeMode
     let next = Setting.challengeMode.stepped(from: mode.rawValue, by: 1)
     var own = [
@@ -46,29 +44,6 @@ final class ChallengeScreen: ScreenSwitch {
       own.append(pronounce)
     }
     return current.keymap + own
-  }
-
-  /// The field takes every letter, `m` too, so Esc opens the menu in its place.
-  private var moreWhileTyping: Binding {
-    Binding([.escape], Binding.moreLabel, help: "Every action, while typing", rank: -1) { [self] in showMenu() }
-  }
-
-  private func showMenu() {
-    let tabs = [
-      Binding([.tab], "next tab", help: "Next tab", rank: nil) { [context] in
-        context.show(Tab.challenge.neighbour(1))
-      },
-      Binding([.backTab], "previous tab", help: "Previous tab", rank: nil) { [context] in
-        context.show(Tab.challenge.neighbour(-1))
-      },
-    ]
-    let quit = Binding(["q", .control("c")], "quit", help: "Quit", rank: nil) { [context] in
-      context.requests.append(.quit)
-    }
-    let help = Binding(["?"], "help", help: "This help", rank: nil) { [self] in
-      context.panel = HelpPanel(context, keymap: keymap + tabs + [quit])
-    }
-    context.panel = MenuPanel(context, title: "Actions", items: actions + tabs + [help, quit])
   }
 
   /// A quiz carries on across a visit to another tab, unless what it was made for has changed.

@@ -28,7 +28,8 @@ final class QuizSession {
     quiz = try Quiz(
       pool: pool,
       length: length,
-      weakness: { $0.schedule.weakness(on: today, using: library.memoryModel) },
+      // A beginner should be asked what they have met before what they could only guess.
+      weakness: { $0.schedule.isUnseen ? -0.5 : $0.schedule.weakness(on: today, using: library.memoryModel) },
       random: SeededRandom(seed: context.random.next()),
       sameQuestions: { try library.cards(in: deck, askingSameAs: $0) })
   }

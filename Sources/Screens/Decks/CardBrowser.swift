@@ -15,6 +15,7 @@ final class CardBrowser: Screen {
 
   private static let pageSize: Int = 200
   private static let longestViewedSide: Int = 300
+  private static let searchAdvice: String = "No cards match. Search for words, tag:NAME or is:aside."
 
   private let context: Context
   private let deck: FlashDeck
@@ -48,8 +49,10 @@ final class CardBrowser: Screen {
       Binding(["a"], "add card", help: "Add a card", rank: 3) { [self] in
         context.panel = AddCardPanel(context, deck: deck.names.first ?? AddCardPanel.defaultDeck, added: appear)
       },
-      Binding(["l"], "study these", help: "Study the cards shown", rank: 5) { [self] in
-        context.study(FlashDeck(deck.names, search: search.text.trimmed.nonEmpty))
+      Binding(["t"], "tags", help: "Show the cards with a tag", rank: 3) { [self] in offerTags() },
+      Binding(["l"], "study these", help: "Study the cards shown", rank: 5) { [self] in context.study(shownDeck) },
+      Binding(["c"], "cram these", help: "Cram the cards shown", rank: 5) { [self] in
+        context.study(shownDeck, cram: true)
       },
     ]
   }
@@ -73,8 +76,9 @@ final class CardBrowser: Screen {
     layOutHeader(in: frame.row(0), scene: &scene)
     let rows = frame.dropping(rows: 1 + gap)
     guard !cards.isEmpty else {
-      let advice = search.text.isEmpty ? "No cards yet. Press a to add one." : "No cards match. Try fewer letters."
-      return scene.text("empty", advice, in: rows.row(1), .center, scene.theme.muted)
+      let advice = search.text.isEmpty ? "No cards yet. Press a to add one." : Self.searchAdvice
+      let lines = scene.wrap(StyledText(advice), width: rows.width)
+      return scene.lines("empty", lines, in: rows.row(1, height: lines.count), .center, scene.theme.muted)
     }
     if isSearching { scene.isFocused = false }
     list.layOut("cards", count: cards.count, in: rows, context: context, scene: &scene) { index in
@@ -85,6 +89,8 @@ final class CardBrowser: Screen {
       tap(row: index)
     }
   }
+
+  private var shownDeck: FlashDeck { FlashDeck(deck.names, query: search.text) }
 
   private var searchKeymap: [Binding] {
     [
@@ -138,7 +144,7 @@ final class CardBrowser: Screen {
 
   private func status(of card: FlashCard) -> String {
     guard card.isActive else { return "aside" }
-    guard let due = card.schedule.due else { return "new" }
+    guard let due = card.schedule.due else { return card.schedule.practiceVerdict?.lowercased() ?? "new" }
     return due <= context.today ? "due" : "in \(due - context.today)d"
   }
 
@@ -155,9 +161,8 @@ final class CardBrowser: Screen {
   }
 
   private func loadPage(after count: Int) {
-    let matching = FlashDeck(deck.names, search: search.text)
     let limit = list.selected + Self.pageSize
-    let page = context.attempt { try context.library.cards(in: matching, skipping: count, limit: limit) } ?? []
+    let page = context.attempt { try context.library.cards(in: shownDeck, skipping: count, limit: limit) } ?? []
     results?.cards += page
     results?.isComplete = page.count < limit
   }
@@ -172,8 +177,22 @@ final class CardBrowser: Screen {
 
   private func view(_ card: FlashCard) {
     let sides = [card.challenge.questionLine, card.challenge.pronunciation, card.challenge.answerLine]
-    let message = sides.compactMap { $0?.prefix(Self.longestViewedSide) }.joined(separator: "\n")
+    let facts = [status(of: card), counted(card.schedule.reviews, "review")] + card.tags.map { "#" + $0 }
+    let lines = (sides + ["", facts.joined(separator: " · ")]).compactMap { $0?.prefix(Self.longestViewedSide) }
+    let message = lines.joined(separator: "\n")
     context.panel = MenuPanel(context, title: card.deck, message: message, items: actions(for: card))
+  }
+
+  private func offerTags() {
+    guard let tags = context.attempt({ try context.library.tags(in: deck) }) else { return }
+    guard !tags.isEmpty else {
+      context.notice = "These cards have no tags. A column named tags gives them some."
+      return
+    }
+    let items = tags.map { tag in
+      Binding([], "\(tag.name) (\(tag.count))", rank: nil) { [self] in search = LineEditor("tag:" + tag.name) }
+    }
+    context.panel = MenuPanel(context, title: "Tags", items: items)
   }
 
   private func toggle(_ card: FlashCard) {

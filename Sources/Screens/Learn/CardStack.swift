@@ -52,9 +52,9 @@ final class CardStack {
     var sprite = CardSprite(face, in: LearnLayout(area: area, card: face.size).card)
     sprite.reveal = reveal.value(at: context.time).clamped(to: 0...1)
     sprite.scroll = scroll
-    guard !context.store.round.isCram else { return sprite }
-    sprite.badge = Self.badge(for: card.schedule)
-    if isRevealed || sprite.reveal > 0 { sprite.outcomes = outcomes }
+    let isCram = context.store.round.isCram
+    sprite.badge = (isCram ? card.schedule.practiceVerdict : card.schedule.badge) ?? ""
+    if !isCram, isRevealed || sprite.reveal > 0 { sprite.outcomes = outcomes }
     return sprite
   }
 
@@ -167,11 +167,6 @@ final class CardStack {
     let face = CardFace(card, request, library: context.library)
     faces = [face] + faces.prefix(Self.keptFaces - 1)
     return face
-  }
-
-  private static func badge(for schedule: Schedule) -> String {
-    if schedule.isNew { return "New" }
-    return schedule.lastWasMiss ? "Missed" : ""
   }
 
   private static func describe(days: Int) -> String {

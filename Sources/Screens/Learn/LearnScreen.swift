@@ -148,10 +148,17 @@ final class LearnScreen: Screen {
       grid.draw("Swipe left if you remembered", in: layout.instructions, .center, theme.muted)
       grid.draw("Swipe right if you didn't", in: layout.instructions.row(1), .center, theme.muted)
     }
+    let aside = aside ?? cramProgress
     let asideStyle = aside?.style(in: theme) ?? theme.muted
     scene.text("hint", aside?.text ?? "", in: layout.aside.inset(columns: 1), .center, asideStyle)
     let score = "Remembered \(store.score)/\(store.round.size)"
     scene.text("score", score, in: layout.score, .center, theme.text.adding(.bold))
+  }
+
+  /// A cram that is taken up again starts by saying how far the last one got.
+  private var cramProgress: Aside? {
+    guard store.round.knownBefore > 0, store.isUntouched else { return nil }
+    return .knownBefore(store.round.knownBefore, of: store.round.size)
   }
 
   private func addTargets(for sprite: CardSprite, layout: LearnLayout, scene: inout Scene) {
@@ -246,6 +253,7 @@ final class LearnScreen: Screen {
     let unseenCard = stack.isRevealed ? nil : store.card
     let sprite = stack.restingSprite
     guard context.succeeds({ try store.perform(action, at: context.now) }) else { return straighten() }
+    if store.isOutdated { context.attempt { try store.reload(at: context.now) } }
     shownCard = store.card?.id
     aside = nil
     page.reset()
@@ -258,7 +266,7 @@ final class LearnScreen: Screen {
       aside = .setAside
       discard(sprite, towards: .down, velocity: velocity)
     case .undo: stack.bringBack(from: lastDirection)
-    case .turn, .nextRound, .moreNewCards, .cram: stack.reset()
+    case .turn, .nextRound, .moreNewCards, .cram, .cramMissed: stack.reset()
     }
     if store.round.isFinished { context.attempt(store.count) }
   }

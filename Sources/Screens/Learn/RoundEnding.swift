@@ -4,6 +4,7 @@ import Learning
 /// What Learn says when there is no card: a round's summary, or that nothing is due.
 struct RoundEnding {
   private static let longestAside: Int = 120
+  private static let mostTags: Int = 12
 
   let context: Context
   let aside: Aside?
@@ -26,15 +27,27 @@ struct RoundEnding {
       title: store.score == store.round.size ? "Well done\(name)!" : "Round complete\(name)",
       lines: lines,
       missed: store.round.missed,
-      buttons: [button([], hasWaitingCards ? "Next round" : "Continue") { perform(.nextRound) }])
+      buttons: [button([], hasWaitingCards ? "Next round" : "Continue") { perform(.nextRound) }] + cramButtons)
+  }
+
+  private var cramButtons: [Binding] {
+    guard store.round.isCram else { return [] }
+    let again = button(["c"], "Cram again") { perform(.cram) }
+    return store.round.missed.isEmpty ? [again] : [button(["x"], "Cram the misses") { perform(.cramMissed) }, again]
   }
 
   private var noCards: MessagePage.Content {
-    let isNarrowed = store.deck.tag != nil || store.deck.search != nil
-    return MessagePage.Content(
-      title: isNarrowed ? "No cards match" : "No cards here",
-      lines: store.warnings + ["Pick a deck to study."],
+    MessagePage.Content(
+      title: store.deck.isNarrowed ? "No cards match" : "No cards here",
+      lines: store.warnings + [tagAdvice ?? "Pick a deck to study."],
       buttons: [anotherDeck])
+  }
+
+  /// For a tag that was mistyped.
+  private var tagAdvice: String? {
+    guard store.deck.tag != nil else { return nil }
+    let names = outlook.tags.prefix(Self.mostTags) + (outlook.tags.count > Self.mostTags ? ["…"] : [])
+    return names.isEmpty ? "These cards have no tags." : "The tags here are: " + names.joined(separator: ", ")
   }
 
   private var nothingDue: MessagePage.Content {

@@ -59,12 +59,8 @@ struct ActionRow {
       let key = binding.keys.first { !isTyping || !$0.edits }
       return Item(binding: binding, key: key?.name ?? "")
     }
-    guard let more = items.lastIndex(where: { $0.binding.isMore && !$0.key.isEmpty }) else { return items }
-    return items.indices.compactMap { index in
-      let item = items[index]
-      if item.binding.isMore { return index == more ? item : nil }
-      return isTyping && item.key.isEmpty ? nil : item
-    }
+    guard isTyping, items.contains(where: { $0.binding.isMore && !$0.key.isEmpty }) else { return items }
+    return items.filter { !$0.key.isEmpty }
   }
 
   /// Includes a column of margin on each side.
