@@ -62,7 +62,8 @@ extension TextLine {
   }
 
   private static func lines(of letters: [Letter], width: Int) -> [TextLine] {
-    var (lines, start): ([TextLine], Int) = ([], 0)
+    var lines: [TextLine] = []
+    var start = 0
     repeat {
       let (line, next) = line(of: letters, from: start, width: width)
       lines.append(line)
@@ -84,7 +85,8 @@ extension TextLine {
   }
 
   private static func fittingEnd(of letters: [Letter], from start: Int, width: Int) -> Int {
-    var (end, used) = (start, 0)
+    var end = start
+    var used = 0
     while end < letters.count, used + Int(letters[end].glyph.width) <= width {
       used += Int(letters[end].glyph.width)
       end += 1

@@ -28,3 +28,15 @@ extension Challenge {
   /// What counts towards `Limits.cardBytes`.
   package var byteCount: Int { question.text.utf8.count + answer.text.utf8.count }
 }
+
+extension CardSide {
+  /// Takes the question off the start of an answer that repeats it.
+  mutating func dropRepeated(_ question: CardSide) {
+    let asked = question.text.text
+    guard text.text.begins(asked + "\n") || (asked.isEmpty && !question.media.isEmpty) else { return }
+    text = text.slice(asked.utf8.count..<text.text.utf8.count).trimmed
+    if media.starts(with: question.media), !text.isEmpty || media.count > question.media.count {
+      media.removeFirst(question.media.count)
+    }
+  }
+}

@@ -51,31 +51,28 @@ package enum DeckFile {
         "is full of NUL bytes, so it is not text; if it is UTF-16, add --encoding UTF-16LE", file: path, line: 1)
     }
     let text = (text.after("\u{FEFF}") ?? text).withUnixLineEnds.substituting("\0", "")
+    let isTable = options[.separator] != nil
+    if !isTable, let reading = try JSONDeck.read(text, path: path, options: options) { return reading }
+    var reading = try read(lines: text.pieces("\n"), isTable: isTable, path: path, options: options)
+    reading.problems.sort { $0.line < $1.line }
+    return reading
+  }
+
+  /// As Markdown if the lines look like it and give anything, and otherwise as a table or a list.
+  private static func read(lines: [String], isTable: Bool, path: String, options: ReadingOptions) throws -> DeckReading
+  {
     let suffix = Path.suffix(of: path)
-    if options[.separator] == nil, let reading = try JSONDeck.read(text, path: path, options: options) {
-      return reading
-    }
-    var reading: DeckReading?
-    let lines =
-      options[.separator] == nil ? TwoLineCards.asHashcards(text.pieces("\n"), suffix: suffix) : text.pieces("\n")
+    let lines = isTable ? lines : TwoLineCards.asHashcards(lines, suffix: suffix)
     let isMarkdown = markdownSuffixes.contains(suffix)
-    if options[.separator] == nil,
-      isMarkdown || MarkdownDeck.recognizes(lines, isTable: ["csv", "tsv"].contains(suffix))
-    {
-      reading = try MarkdownDeck.read(lines, path: path, options: options)
+    guard !isTable, isMarkdown || MarkdownDeck.recognizes(lines, isTable: ["csv", "tsv"].contains(suffix)) else {
+      return try TextTable.read(lines, path: path, isMarkdown: isMarkdown, options: options)
     }
-    if reading == nil || (reading?.cards.isEmpty == true && reading?.problems.isEmpty == true) {
-      let table = try TextTable.read(lines, path: path, isMarkdown: isMarkdown, options: options)
-      // Prose has commas and dashes too, so a note counts as a list only if most of it is one.
-      if reading == nil
-        || table.cards.count > 2 * table.problems.count + (table.format == "list" && table.titleLines.isEmpty ? 0 : 1)
-      {
-        reading = table
-      }
-    }
-    var result = reading ?? DeckReading(format: "text")
-    result.problems.sort { $0.line < $1.line }
-    return result
+    let markdown = try MarkdownDeck.read(lines, path: path, options: options)
+    guard markdown.cards.isEmpty, markdown.problems.isEmpty else { return markdown }
+    let table = try TextTable.read(lines, path: path, isMarkdown: isMarkdown, options: options)
+    // Prose has commas and dashes too, so a note counts as a list only if most of it is one.
+    let isBareList = table.format == "list" && table.titleLines.isEmpty
+    return table.cards.count > 2 * table.problems.count + (isBareList ? 0 : 1) ? table : markdown
   }
 
   static func text(of path: String, encoding: String?) throws -> (text: String, encoding: String) {

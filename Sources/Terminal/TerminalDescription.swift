@@ -54,7 +54,8 @@ struct TerminalDescription {
     // cols, lines, colors and pairs.
     let known: [Int: Int] = [0: 80, 2: 24, 13: hasDirectColor ? 1 << 24 : 256, 14: 1 << 15]
     let numbers = (0...14).map { known[$0] ?? -1 }
-    var (offsets, table): ([Int], [UInt8]) = (Array(repeating: -1, count: 361), [])
+    var offsets: [Int] = Array(repeating: -1, count: 361)
+    var table: [UInt8] = []
     for (index, text) in strings.sorted(by: { $0.key < $1.key }) {
       offsets[index] = table.count
       table += Array(text.utf8) + [0]

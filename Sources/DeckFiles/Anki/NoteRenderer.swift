@@ -11,7 +11,7 @@ struct NoteRenderer {
   init(_ type: NoteType) {
     self.type = type
     templates = type.templates.map { (Template($0.question), Template($0.answer)) }
-    hiddenSelectors = HTMLText.hiddenSelectors(in: type.css)
+    hiddenSelectors = StyleSheet.hiddenSelectors(in: type.css)
   }
 
   static func byName(_ types: [NoteType]) -> [String: NoteRenderer] {
@@ -20,27 +20,30 @@ struct NoteRenderer {
 
   /// A card that cannot work in a terminal becomes a problem that names it.
   func add(_ note: AnkiNote, line: Int, to collector: inout CardCollector) throws {
-    let cards =
-      try note.cards
-      ?? Cloze(note.fields.joined()).numbers.sorted().map { AnkiNote.Card(ordinal: $0 - 1, deck: note.deck) }
-    for card in cards {
+    let hasSiblings = type.isCloze || (templates.count > 1 && type.name != NoteType.kuchi.name)
+    let siblings = hasSiblings ? note.guid.nonEmpty ?? note.fields.joined() : nil
+    for card in try note.cards ?? Self.clozeCards(of: note) {
       let id = note.guid.isEmpty ? nil : CardID(guid: note.guid, ordinal: card.ordinal)
       // The answer-first card of a note that kuchi exported is only the other side's history.
       guard id?.isReversed != true else { continue }
       do {
         let tags = card.flag.map { note.tags + ["flag::\($0)"] } ?? note.tags
-        let siblings =
-          (templates.count > 1 && type.name != NoteType.kuchi.name) || type.isCloze
-          ? note.guid.nonEmpty ?? note.fields.joined() : nil
         try collector.add(challenge(note, card), line: line, id: id, deck: card.deck, tags: tags, note: siblings)
       } catch let fault as CardFault {
-        let texts = note.fields.lazy.filter { !$0.includes("image-occlusion:") }.compactMap { try? HTMLText.render($0) }
-        let title = texts.compactMap { $0.text.plain.collapsed.nonEmpty ?? $0.media.first?.name }.first ?? note.guid
-        try collector.report(
-          "card \(card.ordinal + 1) of '\(title.prefix(40))' (\(type.name), in \(card.deck)): \(fault.message)",
-          line: line)
+        let name = "card \(card.ordinal + 1) of '\(Self.title(of: note).prefix(40))' (\(type.name), in \(card.deck))"
+        try collector.report("\(name): \(fault.message)", line: line)
       }
     }
+  }
+
+  private static func clozeCards(of note: AnkiNote) throws -> [AnkiNote.Card] {
+    try Cloze(note.fields.joined()).numbers.sorted().map { AnkiNote.Card(ordinal: $0 - 1, deck: note.deck) }
+  }
+
+  /// What a person would know the note by.
+  private static func title(of note: AnkiNote) -> String {
+    let sides = note.fields.lazy.filter { !$0.includes("image-occlusion:") }.compactMap { try? HTMLText.render($0) }
+    return sides.compactMap { $0.text.plain.collapsed.nonEmpty ?? $0.media.first?.name }.first ?? note.guid
   }
 
   private func challenge(_ note: AnkiNote, _ card: AnkiNote.Card) throws -> Challenge {
@@ -71,8 +74,8 @@ struct NoteRenderer {
     var back = try HTMLText.render(backHTML, hiddenSelectors: hiddenSelectors)
     // A back that shows nothing leaves it to a script or a style to uncover what the front hid.
     if back.isEmpty || back.text == front.text, backHTML.includes("<") {
-      back = try HTMLText.render(
-        template.answer.repeatsFront && back.isEmpty ? frontHTML + backHTML : backHTML, hiddenSelectors: nil)
+      let uncovered = template.answer.repeatsFront && back.isEmpty ? frontHTML + backHTML : backHTML
+      back = try HTMLText.render(uncovered, hiddenSelectors: nil)
       back.dropRepeated(front)
     } else if !template.answer.repeatsFront {
       back.dropRepeated(front)

@@ -19,7 +19,8 @@ extension MarkdownDeck {
     }
     let rest = lines.dropFirst(front.count)
     guard let next = rest.first, SideMarker(of: next.text) == partner else {
-      let message = "this question has no answer; put a line that starts with \(partner.rawValue): after it"
+      let article = partner == .answer ? "an" : "a"
+      let message = "this question has no answer; put \(article) \(partner.rawValue): line after it"
       try collector.report(message, line: first.number)
       return front.count
     }

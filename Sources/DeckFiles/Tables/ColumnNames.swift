@@ -3,12 +3,16 @@ import UnicodeText
 
 /// What the words in a header say about their columns.
 enum ColumnNames {
+  /// What one name says.
   struct Meaning {
     /// Nil for a name, such as a language's, that shows a header but could be either side.
     var role: DeckReading.Role?
     /// Lower wins when two columns want one role.
     var rank: Int = 0
     var isLanguage: Bool = false
+
+    /// Whether it comes from one word among others that mean nothing here.
+    var isWeak: Bool { rank >= 5 }
   }
 
   /// Groups of names, best first, as `searchFolded` leaves them.
@@ -104,29 +108,32 @@ enum ColumnNames {
     let names = cells.filter { !$0.isEmpty }
     let meanings = names.compactMap(meaning(of:))
     let folded = names.map { $0.caseFolded.keeping { $0 != " " && $0 != "_" } }
-    let stems = Set(folded.map { String($0.dropLast()) })
-    if names.count > 1, stems.count == 1, stems.isSubset(of: ["column", "col", "side", "field", "language", "lang"]) {
-      return true
-    }
+    if areNumbered(folded) { return true }
     guard Set(folded).count > 1 else { return false }
     // A word of a phrase is weak evidence, and is believed only after a plain name for the question.
-    if names.count == 2, meanings.first?.role == .answer, meanings.contains(where: { $0.rank >= 5 }) { return false }
-    if Set(meanings.compactMap(\.role)).isSuperset(of: [.question, .answer]),
-      meanings.contains(where: { $0.rank == 0 && $0.role == .question }) || folded.first == "q"
-    {
-      return true
-    }
-    let isTranslation =
-      names.count == 2 && meanings.count == 2 && meanings[0].role != nil && meanings[0].role == meanings[1].role
-    let exact = meanings.count { $0.rank < 5 }
-    guard meanings.count >= 2, !isTranslation || meanings[0].role == .pronunciation else { return false }
+    if names.count == 2, meanings.first?.role == .answer, meanings.contains(where: \.isWeak) { return false }
+    let namesBothSides = Set(meanings.compactMap(\.role)).isSuperset(of: [.question, .answer])
+    let plainlyNamesQuestion = meanings.contains { $0.rank == 0 && $0.role == .question } || folded.first == "q"
+    if namesBothSides, plainlyNamesQuestion { return true }
+    guard meanings.count >= 2, names.count != 2 || !couldBeCard(names, meaning: meanings) else { return false }
+    let strong = meanings.count { !$0.isWeak }
+    if strong >= 2 || (strong == 1 && meanings.count * 2 > names.count) { return true }
+    return names.allSatisfy { $0.includes("_") || meaning(of: $0)?.isLanguage == true }
+  }
+
+  /// Such as `side1,side2`.
+  private static func areNumbered(_ names: [String]) -> Bool {
+    let stems = Set(names.map { String($0.dropLast()) })
+    return names.count > 1 && stems.count == 1
+      && stems.isSubset(of: ["column", "col", "side", "field", "language", "lang"])
+  }
+
+  /// For two cells that are both known names.
+  private static func couldBeCard(_ names: [String], meaning meanings: [Meaning]) -> Bool {
+    let role = meanings[0].role
+    let isTranslation = role != nil && role != .pronunciation && role == meanings[1].role
     // Short words such as "no", "de" and "a" are ordinary cards too.
-    if names.count == 2, names.contains(where: { $0.count <= 2 && $0.isASCII }), names.contains(where: { $0.count > 2 })
-    {
-      return false
-    }
-    if names.count == 2, meanings.contains(where: { $0.role == .id || $0.role == .ignored }) { return false }
-    return exact >= 2 || (exact == 1 && meanings.count * 2 > names.count)
-      || names.allSatisfy { $0.includes("_") || meaning(of: $0)?.isLanguage == true }
+    let hasShortWord = names.contains { $0.count <= 2 && $0.isASCII } && names.contains { $0.count > 2 }
+    return isTranslation || hasShortWord || meanings.contains { $0.role == .id || $0.role == .ignored }
   }
 }

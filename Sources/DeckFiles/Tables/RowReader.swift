@@ -3,6 +3,7 @@ import UnicodeText
 
 /// Makes the card of one row.
 struct RowReader {
+  /// How a cell's text is to be taken.
   enum Markup {
     case none, html, markdown
     /// HTML in the cells that plainly hold it, so that one `<b>` does not cost another cell its `a<b`.
@@ -10,7 +11,11 @@ struct RowReader {
 
     /// `isHTML` is what the file declares, if anything.
     init(isHTML: Bool?, rows: [TableRow]) {
-      self = isHTML.map { $0 ? .html : .none } ?? (HTMLText.isPlainlyIn(rows.lazy.flatMap(\.cells)) ? .someHTML : .none)
+      if let isHTML {
+        self = isHTML ? .html : .none
+      } else {
+        self = HTMLText.isPlainlyIn(rows.lazy.flatMap(\.cells)) ? .someHTML : .none
+      }
     }
   }
 
@@ -21,7 +26,9 @@ struct RowReader {
     (question: Int?, answer: Int?, reading: Int?, hint: Int?, tags: Int?, guid: Int?, ord: Int?, deck: Int?)
 
   init(layout: ColumnLayout, markup: Markup, deck: String = "", tags: [String] = []) {
-    (self.markup, self.deck, self.tags) = (markup, deck, tags)
+    self.markup = markup
+    self.deck = deck
+    self.tags = tags
     column = (
       layout[.question], layout[.answer], layout[.pronunciation], layout[.hint], layout[.tags], layout[.guid],
       layout[.ord], layout[.deck]
@@ -33,7 +40,8 @@ struct RowReader {
   }
 
   func read(_ row: TableRow, into collector: inout CardCollector) throws {
-    let (subdeck, guid) = (row[column.deck], Formula.unguarded(row[column.guid]))
+    let subdeck = row[column.deck]
+    let guid = Formula.unguarded(row[column.guid])
     let deck = subdeck.isEmpty ? deck : DeckName.joining([deck, Formula.unguarded(subdeck)])
     let tags = column.tags == nil ? tags : tags + Self.tags(in: Formula.unguarded(row[column.tags]))
     if isCloze(row) {
@@ -54,10 +62,12 @@ struct RowReader {
   }
 
   func challenge(of row: TableRow) throws -> Challenge {
-    var (question, reading) = (row[column.question], row[column.reading])
+    var question = row[column.question]
+    var reading = row[column.reading]
     // Where there is no kanji, the kana is the question.
     if question.isEmpty, !row[column.answer].isEmpty { swap(&question, &reading) }
-    var (front, back) = (try side(question, isQuestion: true), try side(row[column.answer]))
+    var front = try side(question, isQuestion: true)
+    var back = try side(row[column.answer])
     if markup != .none, row[column.answer].includes("<hr") { back.dropRepeated(front) }
     if column.hint != nil { front.hint = try side(row[column.hint]).text.plain.nonEmpty }
     return Challenge(
@@ -77,18 +87,5 @@ struct RowReader {
   private static func tags(in cell: String) -> [String] {
     guard cell.includes(",") || cell.includes(";") else { return cell.words }
     return cell.substituting(";", ",").pieces(",").map { $0.words.joined(separator: "_") }.filter { !$0.isEmpty }
-  }
-}
-
-/// An apostrophe keeps a spreadsheet from running a cell that starts like a formula.
-enum Formula {
-  static func guarded(_ cell: String) -> String { startsLikeOne(cell) ? "'" + cell : cell }
-
-  static func unguarded(_ cell: String) -> String {
-    cell.utf8.first == 0x27 && startsLikeOne(cell) ? cell.slice(from: 1) : cell
-  }
-
-  private static func startsLikeOne(_ cell: String) -> Bool {
-    cell.utf8.first { $0 != 0x27 }.map("=+-@".utf8.contains) == true
   }
 }

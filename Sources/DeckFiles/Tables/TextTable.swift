@@ -4,6 +4,9 @@ import UnicodeText
 
 /// Turns the lines of a CSV file, a TSV file or a typed list into rows.
 struct TextTable {
+  /// Each one is a search to the end of the file.
+  private static let mostUnclosedQuotes: Int = 1000
+
   private let lines: [String]
   let header: AnkiHeader
   let separator: Separator?
@@ -18,7 +21,7 @@ struct TextTable {
   static func read(_ lines: [String], path: String, isMarkdown: Bool, options: ReadingOptions) throws -> DeckReading {
     let text = TextTable(lines, path: path, options: options)
     guard let separator = text.separator else { return DeckReading(format: "text") }
-    let format = separator.text == "\t" ? "tsv" : separator.delimiter == nil ? "list" : "csv"
+    let format = separator.formatName
     var collector = CardCollector(format: text.header.isAnki ? "anki-text" : format, path: path)
     collector.reading.separator = separator.text
     collector.reading.namesDecks = text.header.namesDecks
@@ -27,7 +30,9 @@ struct TextTable {
       try NoteFile.read(rows, header: text.header, options: options, into: &collector)
     } else {
       var table = Table(rows: rows, deck: text.header["deck"] ?? "", hasTitles: true)
-      (table.names, table.isHTML, table.tags) = (text.header.columnNames, text.header.isHTML, text.header.tags)
+      table.names = text.header.columnNames
+      table.isHTML = text.header.isHTML
+      table.tags = text.header.tags
       table.isMarkdown = isMarkdown && format == "list"
       try table.read(options: options, into: &collector)
     }
@@ -41,9 +46,12 @@ struct TextTable {
     let typed = delimiter == nil ? TypedList(lines, separator: separator) : nil
     var rows: [TableRow] = []
     rows.reserveCapacity(lines.count)
-    var (index, isInConflict, unclosed) = (header.lineCount, false, 0)
+    var index = header.lineCount
+    var isInConflict = false
+    var unclosed = 0
     while index < lines.count {
-      let (line, number) = (lines[index], index + 1)
+      let line = lines[index]
+      let number = index + 1
       index += 1
       if try collector.reportsConflict(line, line: number, isInside: &isInConflict) { continue }
       guard line.utf8.count <= 4 * Limits.cardBytes else {
@@ -57,7 +65,7 @@ struct TextTable {
       } else if let delimiter, line.includes("\"") {
         guard let record = QuotedRecord.read(lines, at: index - 1, delimiter: delimiter) else {
           unclosed += 1
-          guard unclosed <= 1000 else {
+          guard unclosed <= Self.mostUnclosedQuotes else {
             throw Failure("too many unclosed quotes; check --separator", file: collector.path, line: number)
           }
           try collector.report("a quote opens here and is never closed; close it or remove it", line: number)
@@ -82,19 +90,19 @@ struct TextTable {
 
   /// `# note` is a comment, and `#1,first` is a card.
   private func isComment(_ line: String) -> Bool {
-    guard let first = line.utf8.first, first == 0x23 || first == 0x2F || first == 0x3C || first == 0x60 else {
-      return false
+    switch line.utf8.first {
+    case UInt8(ascii: "#"), UInt8(ascii: "/"), UInt8(ascii: "<"), UInt8(ascii: "`"): break
+    default: return false
     }
     if line.begins("```") || (line.begins("<!--") && line.trimmed.ends("-->")) { return true }
     guard let rest = line.after("#") ?? line.after("//") else { return false }
     if header.describesNotes { return true }
     let cells = separator?.split(line, into: 2) ?? []
-    let isSignItself = cells.first == "#" || cells.first == "//"
-    let isFull = cells.count == 2 && cells[1].contains { $0.isLetter || $0.isNumber }
-    return !isFull
-      || (!isSignItself
-        && (rest.begins(" ") || rest.begins("#") || line.begins("//")
-          || (separator?.text == "," && line.includes(", "))))
+    guard cells.count == 2, cells[1].contains(where: { $0.isLetter || $0.isNumber }) else { return true }
+    // A card may ask about the sign itself.
+    if cells[0] == "#" || cells[0] == "//" { return false }
+    let readsAsProse = rest.begins(" ") || (separator?.text == "," && line.includes(", "))
+    return readsAsProse || rest.begins("#") || line.begins("//")
   }
 
   /// vocage appends its progress to a row as `deck#2` and `due@…`, and writes `-` for an empty cell.
@@ -112,36 +120,5 @@ struct TextTable {
       if row.cells.count(where: { !$0.isEmpty && $0 != "-" }) >= 2 { row.cells = row.cells.map { $0 == "-" ? "" : $0 } }
       return row
     }
-  }
-}
-
-/// A list as a person types it: perhaps with bullets or numbers, and with the separator in an answer now and then.
-struct TypedList {
-  private let separator: Separator
-  private let cellCount: Int
-  private let hasBullets: Bool
-
-  init(_ lines: [String], separator: Separator) {
-    self.separator = separator
-    let sample = lines.prefix(300).filter { separator.split($0, into: 2).count == 2 && !$0.begins("#") }
-    hasBullets = sample.count { Self.withoutBullet($0) != nil } * 2 > sample.count
-    let usual = commonest(sample.map { separator.split(Self.withoutBullet($0) ?? $0, into: 8).count })
-    cellCount = usual.flatMap { $0.count * 5 >= sample.count * 4 && sample.count > 1 ? max(2, $0.value) : nil } ?? 2
-  }
-
-  func cells(of line: String) -> [String] {
-    var cells = separator.split(hasBullets ? Self.withoutBullet(line) ?? line : line, into: cellCount)
-    // With the middle left out, the last part is still the answer.
-    if cellCount == 3, cells.count == 2 { cells.insert("", at: 1) }
-    return cells
-  }
-
-  static func withoutBullet(_ line: String) -> String? {
-    let text = line.trimmed
-    let number = text.prefix { $0.isASCII && $0.isNumber }
-    let bullets =
-      number.isEmpty
-      ? ["- ", "* ", "• ", "•\t", "+ ", "– "] : ["\(number). ", "\(number)) ", "\(number).\t", "\(number))\t"]
-    return bullets.lazy.compactMap(text.after).first
   }
 }

@@ -21,14 +21,15 @@ package enum DeckWriter {
     ]
     let used = columns.filter { column in column.isNeeded || cards.contains { !column.cell($0).isEmpty } }
     let rows = [used.map(\.name)] + cards.map { card in used.map { Formula.guarded($0.cell(card)) } }
-    let declaration = isHTML ? "#html:true\n" : HTMLText.isPlainlyIn(rows.joined()) ? "#html:false\n" : ""
+    let declaration = isHTML || HTMLText.isPlainlyIn(rows.joined()) ? "#html:\(isHTML)\n" : ""
     return declaration + rows.map { row($0, separator: separator) + "\n" }.joined()
   }
 
   /// hashcards' format, with a line for each detail that it has no place for.
   package static func markdown(_ cards: [FlashCard]) -> String {
     cards.map { card in
-      let (challenge, extras) = (card.challenge, card.challenge.extras)
+      let challenge = card.challenge
+      let extras = challenge.extras
       var lines = [
         "Q: " + markdown(challenge.question.plain, extras.questionMedia),
         "A: " + markdown(challenge.answer.plain, extras.answerMedia),
@@ -70,7 +71,8 @@ package enum DeckWriter {
   static func markdown(_ text: String, _ media: [Media] = []) -> String {
     let lines = MarkdownText.escaped(text).substituting("::", "\\:\\:").pieces("\n")
     let guarded = lines.enumerated().map { index, line in
-      let (indent, rest) = (line.prefix { $0 == " " }, String(line.drop { $0 == " " }))
+      let indent = line.prefix { $0 == " " }
+      let rest = line.dropFirst(indent.count)
       var line = lines.count > 1 && rest.utf8.first.map("-+#>=".utf8.contains) == true ? "\(indent)\\\(rest)" : line
       if index > 0, let (label, rest) = line.cut(at: ":"),
         ["Q", "A", "C", "T", "D", "Pronunciation", "Hint", "Tags"].contains(label)

@@ -45,14 +45,15 @@ struct DeckRoot {
   }
 
   static func name(for path: String) -> String {
-    (Files.status(of: path).is_folder ? Path.name(of: path) : Path.stem(of: path)).printable.nfc.trimmed.nonEmpty
-      ?? "deck"
+    let name = Files.status(of: path).is_folder ? Path.name(of: path) : Path.stem(of: path)
+    return name.printable.nfc.trimmed.nonEmpty ?? "deck"
   }
 
   var files: [String] {
     guard let path else { return [identity] }
     let status = Files.status(of: path)
-    return status.is_folder ? DeckFolder.files(in: path) : status.exists ? [path] : []
+    guard status.exists else { return [] }
+    return status.is_folder ? DeckFolder.files(in: path) : [path]
   }
 
   /// The name of the deck that a file's cards belong to, unless the file names its own.

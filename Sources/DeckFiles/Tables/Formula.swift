@@ -1,0 +1,16 @@
+import UnicodeText
+
+/// An apostrophe keeps a spreadsheet from running a cell that starts like a formula.
+enum Formula {
+  private static let apostrophe: UInt8 = UInt8(ascii: "'")
+
+  static func guarded(_ cell: String) -> String { startsLikeOne(cell) ? "'" + cell : cell }
+
+  static func unguarded(_ cell: String) -> String {
+    cell.utf8.first == apostrophe && startsLikeOne(cell) ? cell.slice(from: 1) : cell
+  }
+
+  private static func startsLikeOne(_ cell: String) -> Bool {
+    cell.utf8.first { $0 != apostrophe }.map("=+-@".utf8.contains) == true
+  }
+}
