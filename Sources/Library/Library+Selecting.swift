@@ -31,7 +31,7 @@ extension Library {
   func roots(of deck: FlashDeck) throws -> [DeckRoot] {
     guard !deck.names.isEmpty else { return rootsInUse }
     var found = try deck.names.map(rootNames)
-    if found.contains(where: \.isEmpty) {
+    if found.contains([]) {
       try lookOnce(at: roots.filter { !$0.isRemoved })
       found = try deck.names.map(rootNames)
     }

@@ -27,7 +27,8 @@ struct ScheduleWriter {
   mutating func add(_ history: CardHistory, of ids: [CardID]) throws {
     let schedule = history.schedule(using: model)
     let trail = history.trail.packed
-    var marks = history.marks.map(\.packed.littleEndian).withUnsafeBytes { Array($0) }
+    // Not a key path: one through a computed property is looked up at run time.
+    var marks = history.marks.map { $0.packed.littleEndian }.withUnsafeBytes { Array($0) }
     for id in ids {
       let hash = DeckIndex.hash(of: id)
       entries.append(Entry(hash: hash, isReversed: id.isReversed, schedule: schedule, marks: marks, trail: trail))

@@ -40,7 +40,7 @@ extension Library {
     var schedules = ScheduleWriter(index: index, model: try index.catchUp(with: history))
     return try history.transaction {
       let (merge, readings) = try inParallel {
-        try LogMerge(log, into: history, progress: progress)
+        try history.database.withLargeCache { try LogMerge(log, into: history, progress: progress) }
       } alongside: {
         try Self.schedule(log, with: &schedules)
         return Self.readings(of: "\(staged)/\(Path.name(of: summary.path))", movingTo: summary.path)
