@@ -10,6 +10,9 @@ import time
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
 from anki.deck_config_pb2 import UpdateDeckConfigsRequest
 
+# Seconds before each answer, as kuchi is given. A processor that has been idle is slower to start.
+PAUSE: float = 0.005
+
 
 def import_package(collection: Collection, package: str) -> None:
     options = ImportAnkiPackageOptions(with_scheduling=True, with_deck_configs=True)
@@ -26,10 +29,11 @@ def compute_memory_states(collection: Collection) -> None:
     assert collection.db.scalar("select count() from cards where data not like '%\"s\"%'") == 0
 
 
-def answer(collection: Collection) -> float:
+def answer(collection: Collection, pause: float) -> float:
     times = []
     for _ in range(100):
         card = collection.sched.getCard()
+        time.sleep(pause)
         start = time.perf_counter()
         collection.sched.answerCard(card, 3)
         times.append(time.perf_counter() - start)
@@ -61,8 +65,12 @@ def main(job: str, path: str, package: str = "") -> None:
             "health_check": False,
         }
         assert collection._backend.compute_fsrs_params(search="", **arguments).params
-    measured = {"answer": answer, "search": search}.get(job)
-    print(measured(collection) if measured else time.perf_counter() - start)
+    measured = {
+        "answer": lambda: answer(collection, PAUSE),
+        "answer-at-once": lambda: answer(collection, 0),
+        "search": lambda: search(collection),
+    }.get(job)
+    print(measured() if measured else time.perf_counter() - start)
     collection.close()
 
 

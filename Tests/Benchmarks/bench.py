@@ -6,6 +6,7 @@ usage: bench.py KUCHI [PART...]    parts: launch, drag, lists, and any number of
 
 import itertools
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -139,21 +140,27 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
         _, megabytes, output = timed([*ANKI, job, collection, str(package)], home)
         return float(output.split()[-1]), megabytes
 
-    (theirs, their_memory), (seconds, memory, _) = anki("import"), timed([kuchi, "import", str(package)], home)
+    def import_both() -> tuple[float, ...]:
+        shutil.rmtree(home, ignore_errors=True)
+        Path(collection).unlink(missing_ok=True)
+        return *anki("import"), *timed([kuchi, "import", str(package)], home)[:2]
+
+    imports = [import_both() for _ in range(3 if count <= 100_000 else 1)]
+    theirs, their_memory, seconds, memory = map(median, zip(*imports, strict=True))
     report("import", seconds, "s", target(theirs / 3), theirs)
     report("import, peak memory", memory, "MB", target(their_memory), their_memory)
 
     run(kuchi, home, "config", "motion", "reduced")
     theirs, ours = median(anki_launch(collection) for _ in range(7)), launch(kuchi, lambda: home, "Bench")
     report("first card", ours, "ms", target(min(12, theirs / 30)), theirs)
-    report(
-        "first card over kuchi --version",
-        ours / launch(kuchi, lambda: home, "--version", marker="kuchi"),
-        "x",
-        target(2),
-    )
+    # In turns, so that the machine's changes of pace touch both alike.
+    ratios = [
+        launch(kuchi, lambda: home, "Bench", runs=3) / launch(kuchi, lambda: home, "--version", marker="kuchi", runs=3)
+        for _ in range(21)
+    ]
+    report("first card over kuchi --version", median(ratios), "x", target(2))
 
-    run(kuchi, home, "config", "round_size", "200")
+    run(kuchi, home, "config", "round_size", "300")
     session = Session(kuchi, home, "Bench")
     session.until(FIRST_CARD)
     session.drain(0.5)
@@ -163,6 +170,9 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
     report("answer, key to next card", graded, "ms")
     # The key for "later" shows the next card too, but saves nothing.
     report("answer, less the time to show a card", graded - ungraded, "ms", target(min(1, theirs)), theirs)
+    theirs = anki("answer-at-once")[0] * 1000
+    at_once = median(response(session, b"3" * 20) / 20 for _ in range(5))
+    report("answer, with no pause between them", at_once, "ms", target(theirs), theirs)
     report("peak memory while studying", session.megabytes(), "MB", target(25))
     report("Challenge opens", response(session, b"\t"), "ms")
     questions = [(response(session, b"1"), response(session, b"\r"))[1] for _ in range(9)]
