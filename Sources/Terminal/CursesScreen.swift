@@ -99,7 +99,10 @@ final class CursesScreen {
   private func copyChanges(of grid: Grid) -> Bool {
     var shown = exchange(&self.shown, with: [])
     defer { self.shown = shown }
-    if shown.isEmpty { shown = Array(repeating: Cell(Glyph("\0"), on: .paper), count: grid.cells.count) }
+    if shown.isEmpty {
+      werase(window)
+      shown = Array(repeating: Cell(on: .paper), count: grid.cells.count)
+    }
     return grid.cells.withUnsafeBufferPointer { cells in
       guard let new = cells.baseAddress else { return true }
       return copyChanges(from: new, over: &shown)

@@ -16,10 +16,10 @@ struct TerminalDescription {
     return String(decoding: text, as: UTF8.self)
   }
 
-  /// String capabilities by their index in `term.h`.
-  private var strings: [Int: String] {
+  /// String capabilities by their index in `term.h`, each without the `ESC [` that starts it.
+  private var strings: KeyValuePairs<Int, String> {
     let color = hasDirectColor ? "2;%p1%{65536}%/%d;%p1%{256}%/%{255}%&%d;%p1%{255}%&%dm" : "5;%p1%dm"
-    let sequences: [Int: String] = [
+    return [
       5: "H\u{1B}[2J",  // clear
       6: "K",  // el
       10: "%i%p1%d;%p2%dH",  // cup
@@ -41,7 +41,6 @@ struct TerminalDescription {
       359: "38;" + color,  // setaf
       360: "48;" + color,  // setab
     ]
-    return sequences.mapValues { "\u{1B}[" + $0 }
   }
 
   private var compiled: [UInt8] {
@@ -51,14 +50,13 @@ struct TerminalDescription {
     let names = Array(Self.name.utf8) + [0]
     // am, xenl and msgr.
     let flags: [UInt8] = (0..<16).map { [1, 4, 14].contains($0) ? 1 : 0 }
-    // cols, lines, colors and pairs.
-    let known: [Int: Int] = [0: 80, 2: 24, 13: hasDirectColor ? 1 << 24 : 256, 14: 1 << 15]
-    let numbers = (0...14).map { known[$0] ?? -1 }
+    // cols and lines, and after ten more that are absent, colors and pairs.
+    let numbers = [80, -1, 24] + Array(repeating: -1, count: 10) + [hasDirectColor ? 1 << 24 : 256, 1 << 15]
     var offsets: [Int] = Array(repeating: -1, count: 361)
     var table: [UInt8] = []
-    for (index, text) in strings.sorted(by: { $0.key < $1.key }) {
+    for (index, text) in strings {
       offsets[index] = table.count
-      table += Array(text.utf8) + [0]
+      table += Array("\u{1B}[\(text)\0".utf8)
     }
     var entry = shorts([0o1036, names.count, flags.count, numbers.count, offsets.count, table.count]) + names + flags
     entry += shorts(numbers.flatMap { [$0, $0 >> 16] }) + shorts(offsets) + table

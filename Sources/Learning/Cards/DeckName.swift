@@ -12,8 +12,9 @@ package enum DeckName {
 
   /// The deck's outermost parent first, and the deck itself last.
   package static func lineage(of name: String) -> [String] {
-    let levels = levels(of: name)
-    return levels.indices.map { levels[...$0].joined(separator: separator) }
+    var names: [String] = []
+    for level in levels(of: name) { names.append(names.last.map { $0 + separator + level } ?? level) }
+    return names
   }
 
   package static func contains(_ parent: String, _ name: String) -> Bool {

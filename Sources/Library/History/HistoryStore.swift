@@ -18,7 +18,9 @@ final class HistoryStore {
   static let noCard: CardID = CardID("")
 
   let database: Database
-  private let insertion: Insertion
+  private lazy var insertion: Insertion = Insertion(
+    "INSERT OR IGNORE INTO events (card, revision, \(EventRecord.columns))", columns: 2 + EventRecord.columnCount,
+    in: database)
   private var random: SeededRandom
   private var openRevision: Int?
   private var lastTime: Int = 0
@@ -37,9 +39,6 @@ final class HistoryStore {
       guard error.isStorage, status.size > 0, Files.status(of: home.history + "-wal").size == 0 else { throw error }
       database = try Self.open(home, access: .immutable)
     }
-    insertion = Insertion(
-      "INSERT OR IGNORE INTO events (card, revision, \(EventRecord.columns))", columns: 2 + EventRecord.columnCount,
-      in: database)
   }
 
   var revision: Int { get throws { try database.integer("SELECT max(revision) FROM changes") ?? 0 } }

@@ -8,7 +8,13 @@ struct ActionRow {
     /// Empty while a text field has all of the action's keys.
     let key: String
 
-    var width: Int { key.count + (key.isEmpty ? 0 : 1) + binding.label.count }
+    let width: Int
+
+    init(binding: Binding, key: String) {
+      self.binding = binding
+      self.key = key
+      width = key.count + (key.isEmpty ? 0 : 1) + binding.label.count
+    }
   }
 
   private struct Caption: Equatable {
