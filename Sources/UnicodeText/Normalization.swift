@@ -30,7 +30,16 @@ extension String {
   }
 
   /// The form in which searches compare text.
-  package var searchFolded: String { caseFolded.withoutAccents.hiragana }
+  package var searchFolded: String { allScalars(Self.isPlainlyFolded) ? self : caseFolded.withoutAccents.hiragana }
+
+  /// ASCII without its capitals, hiragana and common kanji, which a search compares as they are.
+  @inline(__always)
+  private static func isPlainlyFolded(_ scalar: UInt32) -> Bool {
+    switch scalar {
+    case 0..<0x41, 0x5B..<0x80, 0x3041...0x3096, 0x4E00...0x9FFF: true
+    default: false
+    }
+  }
 
   /// Common letters that composing never changes. Text of these alone is spared a call to utf8proc.
   @inline(__always)
