@@ -40,6 +40,13 @@ import UnicodeText
     #expect(tags == ["bio 1", "bio::cells 1", "chem 1", "week_2 1"])
   }
 
+  @Test func aTopicOfSeveralWordsIsFoundWhole() throws {
+    let learner = try Learner("term,definition,topic\na,b,Week 1\nc,d,Week 12\ne,f,Cell biology\n", as: "d.csv")
+    #expect(try questions(learner, FlashDeck(["d"], tag: "week 1,Cell Biology")) == ["a", "e"])
+    #expect(try questions(learner, FlashDeck(["d"], query: "tag:week_12")) == ["c"])
+    #expect(try learner.library.tags(in: FlashDeck(["d"])).map(\.name) == ["biology", "cell", "week_1", "week_12"])
+  }
+
   @Test(arguments: [1, 63, 64, 65, 128, 200]) func everyCardIsFoundAtThePagesEdges(count: Int) throws {
     let learner = try Learner(numberedDeck(count))
     let all = (1...count).map { "q\($0)" }

@@ -13,7 +13,9 @@ struct CardFilter {
     let names = deck.tag.map { Set([$0] + $0.pieces(",")) } ?? []
     tags = names.flatMap { name in
       let folded = (name.after("#") ?? name).caseFolded.words.joined(separator: "_")
-      return [" \(folded) ", " \(folded)::"].map { Array($0.utf8) }
+      // A cell such as "Week 2" is read as two tags, which are found by its whole text.
+      let asRun = folded.substituting("_", " ")
+      return Set([" \(folded) ", " \(folded)::", " \(asRun) "]).map { Array($0.utf8) }
     }
     let texts = deck.words + [deck.search ?? ""]
     phrases = texts.compactMap(\.collapsed.searchFolded.nonEmpty).map { Array($0.utf8) }

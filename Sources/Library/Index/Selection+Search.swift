@@ -52,11 +52,25 @@ extension Selection {
     for source in sources {
       try scanPages(of: source, columns: "tags") { _, row in
         PageTexts(bytes: row.bytes(2)).forEach { _, text in
-          for tag in String(decoding: text, as: UTF8.self).words { counts[tag, default: 0] += 1 }
+          let tags = String(decoding: text, as: UTF8.self).words
+          for tag in Self.joiningNumbers(in: tags) { counts[tag, default: 0] += 1 }
         }
         return true
       }
     }
     return counts
+  }
+
+  /// The two tags of "Week 2" mean little apart.
+  private static func joiningNumbers(in tags: [String]) -> [String] {
+    var joined: [String] = []
+    for tag in tags {
+      if Int(tag) != nil, let last = joined.last, !last.contains(where: \.isNumber) {
+        joined[joined.count - 1] += "_" + tag
+      } else {
+        joined.append(tag)
+      }
+    }
+    return joined
   }
 }
