@@ -21,6 +21,15 @@ extension DeckReading {
 }
 
 @Suite struct TableTests {
+  @Test func kanaWithNothingToBeTheReadingOfIsTheQuestion() throws {
+    #expect(try read("Hiragana,English,Seen\nいぬ,dog,yes\nねこ,cat,no").shown == ["いぬ→dog", "ねこ→cat"])
+    #expect(try read("Hiragana,Japanese,English\nいぬ,犬,dog\nねこ,猫,cat").shown == ["犬〔いぬ〕→dog", "猫〔ねこ〕→cat"])
+  }
+
+  @Test func quotedCellsOutweighADashOnEveryLine() throws {
+    #expect(try read("犬 - いぬ,\"dog, hound\"\n猫 - ねこ,cat").shown == ["犬 - いぬ→dog, hound", "猫 - ねこ→cat"])
+  }
+
   @Test(arguments: [
     "perro,dog\ngato,cat", "\u{FEFF}perro;dog\r\ngato;cat\r\n", "perro\tdog\rgato\tcat\r", "perro | dog\ngato | cat",
     "perro: dog\ngato: cat",

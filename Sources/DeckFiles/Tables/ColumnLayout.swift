@@ -14,9 +14,11 @@ struct ColumnLayout {
   let names: [String]?
   private(set) var roles: [DeckReading.Role?]
   private let profiles: [ColumnProfile]
+  private let isReadingChosen: Bool
 
   init(names: [String]?, rows: [TableRow], width: Int, options: ReadingOptions, path: String) throws {
     self.names = names
+    isReadingChosen = options[.reading].map { $0 != "none" } ?? false
     roles = Array(repeating: nil, count: width)
     let step = max(1, rows.count / 100)
     let sample = stride(from: 0, to: rows.count, by: step).map { rows[$0] }
@@ -65,6 +67,7 @@ struct ColumnLayout {
     }
     let languages = named.filter(\.meaning.isLanguage).map(\.column)
     assignRoles(of: named, hasTwoLanguages: languages.count >= 2)
+    askLeadingKana()
     freeColumnsForSides()
     if self[.pronunciation] == nil {
       let passedOver = named.first { $0.meaning.role == .pronunciation && roles[$0.column] == .ignored }
@@ -90,6 +93,12 @@ struct ColumnLayout {
         roles[column] = .ignored
       }
     }
+  }
+
+  /// In `Hiragana,English,Remarks` there is nothing that the kana could be the reading of.
+  private mutating func askLeadingKana() {
+    guard self[.question] == nil, self[.pronunciation] == 0, !isReadingChosen, profiles[0].isKana else { return }
+    if !free.contains(where: { profiles[$0].isJapanese || profiles[$0].hasHan }) { roles[0] = .question }
   }
 
   /// `Hiragana,English` and `number,word` have no column named as a question, or as an answer, but need both.

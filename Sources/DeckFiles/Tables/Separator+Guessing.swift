@@ -2,6 +2,8 @@ import UnicodeText
 
 /// Telling which separator a file uses.
 extension Separator {
+  /// What stands for a quoted cell in the sample.
+  private static let quotedCell: String = "\"\""
   /// Each candidate with its advantage when several fit equally well.
   private static let candidates: [(text: String, bonus: Double)] = [
     ("\t", 0.45), (";", 0.12), ("|", 0.13), (",", 0.1), ("→", 0.08), (" - ", 0.07), ("=", 0.06), ("，", 0.015),
@@ -38,7 +40,8 @@ extension Separator {
       // Followed by a space, or inside a number, it is more likely to be punctuation.
       let isPunctuation = sample.count { Self.isTight(text, in: $0) } * 2 < splitCount
       let asPunctuation = text == ";" ? 0.04 : 0.02
-      return (isPunctuation ? asPunctuation : bonus) + (suffix == "csv" ? 0.06 : 0)
+      let quotesCells = sample.count { $0.includes(text + Self.quotedCell) } * 5 > sample.count
+      return (isPunctuation ? asPunctuation : bonus) + (suffix == "csv" || quotesCells ? 0.06 : 0)
     case " - ", "=":
       // Set off by spaces on nearly every line, a typed separator outweighs the commas inside the answers.
       let spaced = (Self.spellings[text] ?? []).filter { $0.begins(" ") && $0.ends(" ") }
@@ -85,7 +88,7 @@ extension Separator {
       }
       let pieces = row.pieces("\"")
       if pieces.count % 2 == 1 {
-        row = pieces.enumerated().map { $0 % 2 == 0 ? $1 : "q" }.joined()
+        row = pieces.enumerated().map { $0 % 2 == 0 ? $1 : quotedCell }.joined()
         index = end
       } else {
         row = lines[index]

@@ -60,7 +60,9 @@ struct Table {
   /// Where every row has two cells but in different columns, the extra separators were only for lining them up.
   private mutating func closeUpAlignedCells(from start: Int) {
     let cards = rows[start...].lazy.filter { $0.filledCount > 1 }
-    guard cards.allSatisfy({ $0.filledCount == 2 && !$0[0].isEmpty }), Set(cards.map { $0.width }).count > 1 else { return }
+    guard cards.allSatisfy({ $0.filledCount == 2 && !$0[0].isEmpty }), Set(cards.map { $0.width }).count > 1 else {
+      return
+    }
     for index in start..<rows.count where rows[index].filledCount == 2 { rows[index].cells.removeAll(where: \.isEmpty) }
   }
 
