@@ -14,11 +14,15 @@ extension Library {
 
   /// Visits a deck's cards in file order, without holding them all.
   package func forEachCard(in deck: FlashDeck, _ visit: (FlashCard) throws -> Void) throws {
-    let keys = try guarded { try self.selection(for: deck).keys() }
-    let selection = try selection(for: deck)
-    try index.database.snapshot {
-      for key in keys {
-        if let card = try guarded({ try selection.card(key: key, isReversed: false) }) { try visit(card) }
+    // If the index has to be made afresh on the way, the visit carries on from where it was.
+    var visited = 0
+    try guarded {
+      let selection = try selection(for: deck)
+      try index.database.snapshot {
+        for key in try selection.keys(skipping: visited) {
+          if let card = try selection.card(key: key, isReversed: false) { try visit(card) }
+          visited += 1
+        }
       }
     }
   }

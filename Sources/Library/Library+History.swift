@@ -83,7 +83,9 @@ extension Library {
     let outcome = try guarded {
       // Edits are linked first, so that the links travel too.
       for root in rootsInUse { try look(at: root) }
-      return try FolderSync(folder: Path.resolved(folder), history: history, index: index).run()
+      let outcome = try FolderSync(folder: Path.resolved(folder), history: history, index: index).run()
+      if outcome.received > 0 { try keepMissingTexts() }
+      return outcome
     }
     try catchUp(at: now)
     return outcome

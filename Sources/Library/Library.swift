@@ -42,7 +42,12 @@ package final class Library {
       lostHistory = [Failure(message, file: home.history)]
     }
     do { history = try HistoryStore(home: home, random: random) } catch { throw Self.explained(error, home: home) }
-    index = try (try? DeckIndex(path: home.index)) ?? Self.freshIndex(home: home)
+    do {
+      index = try DeckIndex(path: home.index)
+    } catch {
+      try? Self.rescueTexts(fromIndexAt: home.index, into: history)
+      index = try Self.freshIndex(home: home)
+    }
     listRoots()
     try catchUp(at: now)
   }
@@ -97,8 +102,10 @@ package final class Library {
   /// Looks at a root's files, and indexes those that have changed. `prepared` are readings of them, by path.
   func look(at root: DeckRoot, prepared: [String: DeckReading] = [:]) throws {
     let indexer = Indexer(root: root, index: index, history: history, scratch: home.scratch, now: now)
-    reports[root.name] = try indexer.run(prepared: prepared)
+    let report = try indexer.run(prepared: prepared)
+    reports[root.name] = report
     derived = Derived()
+    if report.readHashIDs { try keepMissingTexts() }
   }
 
   /// Looks at those of the roots that this run has not looked at yet.
@@ -114,6 +121,9 @@ package final class Library {
         error.isBusy
         ? "try again when the other kuchi has finished" : "check that the disk has space and can be written"
       return Failure("cannot save: \(error.message); \(advice)", file: error.path)
+    }
+    guard error.path != home.index else {
+      return Failure("is damaged (\(error.message)); delete it, and it is made afresh", file: error.path)
     }
     var advice = "there is no backup, so move it away to start again"
     if let backup = Backups(folder: home.backups).newest {

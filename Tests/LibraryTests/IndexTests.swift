@@ -67,6 +67,48 @@ import UnicodeText
     #expect(try Learner(nil, in: scratch).reviewCounts == [1, 0])
   }
 
+  @Test(arguments: ["UPDATE pages SET records = zeroblob(4000) WHERE key % 100 > 0", "DROP TABLE schedules"])
+  func damageFoundHalfwayThroughAListIsMended(damage: String) throws {
+    let learner = try Learner(numberedDeck(200))
+    var questions: [String] = []
+    try learner.library.index.database.execute(damage)
+    try learner.library.forEachCard(in: learner.store.deck) { questions.append($0.challenge.question.plain) }
+    #expect(questions == (1...200).map { "q\($0)" })
+  }
+
+  @Test(arguments: [false, true]) func anAnswerThatCameBySyncFollowsAnEditWithoutTheIndex(syncsFirst: Bool) throws {
+    let scratch = Scratch()
+    let folder = "\(scratch.path)/sync"
+    try Files.makeFolder(folder)
+    let first = try Learner("giraffe\tGirafe\nb\t2\n", in: scratch, home: "first")
+    try first.answer("3")
+    _ = try first.library.sync(with: folder, at: .noon())
+    if syncsFirst { _ = try scratch.library().sync(with: folder, at: .noon()) }
+    _ = try Learner(nil, in: scratch).library.sync(with: folder, at: .noon())
+    Files.remove("\(scratch.path)/home/index.sqlite")
+    #expect(try Learner("giraffe\tGiraffe\nb\t2\n", in: scratch).reviewCounts == [1, 0])
+  }
+
+  @Test func textsThatOnlyTheFirstIndexHadAreKept() throws {
+    let scratch = Scratch()
+    let id: CardID
+    do {
+      let learner = try Learner("giraffe\tGirafe\nb\t2\n", in: scratch)
+      id = try #require(learner.store.card?.id)
+      try learner.answer("3")
+      try learner.library.history.database.execute(
+        "UPDATE cards SET question = NULL, answer = NULL, deck = NULL, reading = NULL")
+    }
+    Files.remove("\(scratch.path)/home/index.sqlite")
+    try Database(path: "\(scratch.path)/home/index.sqlite").execute(
+      """
+      CREATE TABLE sources AS SELECT 1 AS key, '\(scratch.path)/d.tsv' AS path, '\(ReadingOptions().fingerprint)' AS reading;
+      CREATE TABLE cards AS SELECT 1 << 24 AS key, \(DeckIndex.hash(of: id)) AS hash, 'giraffe' AS question, 'Girafe' AS answer;
+      PRAGMA user_version = 1
+      """)
+    #expect(try Learner("giraffe\tGiraffe\nb\t2\n", in: scratch).reviewCounts == [1, 0])
+  }
+
   @Test func newParametersGiveWhatAFreshIndexWould() throws {
     let scratch = Scratch()
     func schedules() throws -> [Schedule] {

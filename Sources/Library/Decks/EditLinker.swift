@@ -47,7 +47,9 @@ final class EditLinker {
     let arrivals = try cards.filter { card in
       try card.id.isHash && !(before.isEmpty ? index.hasEvents(card.id) : before.contains(card.id))
     }
-    let newcomers = arrivals.map { CardText($0, reading: reading) }
+    var newcomers = arrivals.map { CardText($0, reading: reading) }
+    // An import reads its files before it moves them into place.
+    for position in newcomers.indices { newcomers[position].deck = file }
     let pairs = EditMatcher.pairs(vanished: vanished, newcomers: newcomers)
     guard !pairs.isEmpty else { return }
     try history.transaction {

@@ -10,6 +10,8 @@ struct Indexer {
   struct Report {
     var failures: [Failure] = []
     var flawed: [(path: String, flaws: DeckIndex.Flaws)] = []
+    /// Whether a file was read afresh that has cards known by their text.
+    var readHashIDs: Bool = false
   }
 
   private let root: DeckRoot
@@ -48,6 +50,7 @@ struct Indexer {
         }
         flaws = DeckIndex.Flaws(reading)
         try store(reading, of: file, signature: signature, replacing: source)
+        if reading.cards.indices.contains(where: { reading.cards[$0].id.isHash }) { report.readHashIDs = true }
       }
       if let flaws { report.flawed.append((file, flaws)) }
     }

@@ -73,6 +73,15 @@ extension HistoryStore {
     }
   }
 
+  /// The cards with a hash for an id that have events, in either direction, and no text.
+  func idsWithoutText() throws -> [CardID] {
+    let sql = """
+      SELECT DISTINCT substr(id, 1, 32) FROM cards c WHERE question IS NULL AND substr(id, 33) IN ('', '/r')
+      AND length(id) >= 32 AND NOT EXISTS (SELECT 1 FROM cards WHERE id = substr(c.id, 1, 32) AND question IS NOT NULL)
+      """
+    return try database.all(sql) { CardID($0.text(0)) }.filter(\.isHash)
+  }
+
   private func events(of card: CardID, key known: Int? = nil) throws -> [Event] {
     guard let key = try known ?? key(of: card) else { return [] }
     return try database.all(Self.eventsOfCard, .integer(key)) { EventRecord(card: card, $0).event }

@@ -69,6 +69,14 @@ final class HistoryStore {
     }
   }
 
+  /// Texts are no events: they take no revision, and are not synced.
+  func keep(_ texts: [CardText]) throws {
+    guard !texts.isEmpty else { return }
+    try database.transaction {
+      for text in texts { try keep(text) }
+    }
+  }
+
   /// Inserts one card's events inside a transaction, and returns how many were new.
   @discardableResult
   func insert(_ records: [EventRecord], of card: CardID) throws -> Int {

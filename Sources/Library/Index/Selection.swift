@@ -132,9 +132,8 @@ struct Selection {
       """
     var card: FlashCard?
     try database.scan(sql, [.integer(value)]) { row in
-      guard let part = membersByKey[row.integer(1)]?.part, let record = try record(key: row.integer(0), in: part) else {
-        return true
-      }
+      guard let part = membersByKey[row.integer(1)]?.part else { return true }
+      let record = try record(key: row.integer(0), in: part)
       let id = CardID(row.text(2))
       card = FlashCard(
         id: isReversed ? id.reversed : id, challenge: isReversed ? record.challenge.reversed : record.challenge,
@@ -146,12 +145,16 @@ struct Selection {
     return card
   }
 
-  private func record(key: Int, in part: DeckIndex.Part) throws -> CardRecord? {
-    try database.first("SELECT key, records FROM pages WHERE key <= ? ORDER BY key DESC LIMIT 1", .integer(key)) {
-      row in
+  private func record(key: Int, in part: DeckIndex.Part) throws -> CardRecord {
+    let sql = "SELECT key, records FROM pages WHERE key <= ? ORDER BY key DESC LIMIT 1"
+    let found = try database.first(sql, .integer(key)) { row in
       var records = Unpacker(row.bytes(1))
       for _ in 0..<min(key - row.integer(0), UInt64.bitWidth) { _ = records.record() }
-      return CardRecord(unpacking: records.record(), of: part.path)
+      let record = records.record()
+      return record.isAtEnd ? nil : CardRecord(unpacking: record, of: part.path)
     }
+    // SQLite cannot tell that a blob's bytes have been lost.
+    guard let found else { throw SQLiteError.damage("a card has no text", path: database.path) }
+    return found
   }
 }

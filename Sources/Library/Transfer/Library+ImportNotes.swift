@@ -10,7 +10,7 @@ extension Library {
     let notes = try package.notes()
     guard !notes.isEmpty else { throw Failure("holds no cards; export it again", file: package.path) }
     try progress(0)
-    let (incoming, ownDeck) = try withoutOwnCards(notes)
+    let (incoming, ownDeck) = try guarded { try withoutOwnCards(notes) }
     if incoming.isEmpty, let ownDeck {
       return ImportSummary(name: ownDeck.name, path: ownDeck.identity, isPackage: true)
     }

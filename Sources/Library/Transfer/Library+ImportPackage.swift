@@ -37,8 +37,9 @@ extension Library {
   private func commit(
     _ log: AnkiLog, reading summary: ImportSummary, stagedIn staged: String, progress: (Double) throws -> Void
   ) throws -> (reviews: Int, readings: [String: DeckReading]) {
-    var schedules = ScheduleWriter(index: index, model: try index.catchUp(with: history))
-    return try history.transaction {
+    try history.transaction {
+      // Only under the history's lock can nothing come between this and `markCaughtUp`.
+      var schedules = ScheduleWriter(index: index, model: try index.catchUp(with: history))
       let (merge, readings) = try inParallel {
         try history.database.withLargeCache { try LogMerge(log, into: history, progress: progress) }
       } alongside: {

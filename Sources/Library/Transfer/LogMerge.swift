@@ -28,6 +28,7 @@ struct LogMerge {
     let lastSuspension = known.last { $0.nonce == 0 && ($0.kind == .setAside || $0.kind == .restore) }
     let events = Self.unknown(card.events(wasSuspended: lastSuspension?.kind == .setAside), among: known)
     if !events.isEmpty { try history.insert(events.map(EventRecord.init), of: card.id) }
+    // A linked answer-first card may have no events yet, but its schedule belongs under each of its ids.
     if !known.isEmpty || (ids.count > 1 && !events.isEmpty) { knownCards.append(card.id) }
     return events
   }
