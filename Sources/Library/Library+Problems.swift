@@ -51,6 +51,19 @@ extension Library {
     return failures + ["\(trouble)\(place); see `kuchi check \(Path.name(of: first.path))`"]
   }
 
+  /// Names each of several tags that no card has, which would otherwise go unnoticed among the others' cards.
+  package func warnings(aboutTagsOf deck: FlashDeck) throws -> [String] {
+    let given = deck.tag?.pieces(",").map(\.trimmed).filter { !$0.isEmpty } ?? []
+    guard given.count > 1 else { return [] }
+    let unknown = try guarded { try given.filter { try selection(for: FlashDeck(deck.names, tag: $0)).count == 0 } }
+    guard !unknown.isEmpty else { return [] }
+    let known = try tags(in: deck).map(\.name)
+    return unknown.map { tag in
+      let advice = closest(to: tag, among: known).map { "did you mean '\($0)'?" }
+      return "no card has the tag '\(tag)'; \(advice ?? "check its spelling")"
+    }
+  }
+
   /// A path is kept as it was typed, for the messages.
   private func roots(toCheck argument: String) throws -> [DeckRoot] {
     guard Files.exists(argument) else { return try guarded { try roots(of: FlashDeck([knownName(argument)])) } }

@@ -68,14 +68,15 @@ extension Library {
     if let moved = roots.first(where: { $0.name == name && $0.isMissing }) {
       return DeckRoot(name: name, path: path, options: moved.options)
     }
-    return DeckRoot(name: unusedName(like: name), path: path)
+    // With the name of one of Anki's decks, it would be studied together with that deck.
+    return DeckRoot(name: unusedName(like: name, besides: (try? allNames()) ?? []), path: path)
   }
 
   /// A name that no other root has.
-  func unusedName(like name: String) -> String {
+  func unusedName(like name: String, besides taken: [String] = []) -> String {
     var candidate = name
     for number in 2... {
-      guard roots.contains(where: { $0.name == candidate }) else { break }
+      guard taken.contains(candidate) || roots.contains(where: { $0.name == candidate }) else { break }
       candidate = "\(name) (\(number))"
     }
     return candidate

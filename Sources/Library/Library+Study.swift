@@ -10,7 +10,7 @@ extension Library: StudyLibrary {
     return try guarded {
       let roots = try roots(of: deck)
       for root in roots { try look(at: root) }
-      return warnings(about: roots)
+      return try warnings(about: roots) + warnings(aboutTagsOf: deck)
     }
   }
 
@@ -53,7 +53,7 @@ extension Library: StudyLibrary {
       var known = 0
       try selection(for: deck).forEachSchedule { id, schedule in
         cards.append((id, schedule.weakness(on: today, using: memoryModel)))
-        if schedule.missedPractice == false { known += 1 }
+        if schedule.knewAtOnce == true { known += 1 }
       }
       return (cards.sorted { $0.weakness > $1.weakness }.map(\.id), known)
     }

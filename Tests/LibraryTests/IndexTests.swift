@@ -138,7 +138,27 @@ import UnicodeText
     try learner.perform(.cramMissed)
     #expect(try learner.dealt == ["q2"])
     try learner.perform(.cram)
-    #expect(try learner.dealt == ["q2", "q1", "q3"] && learner.store.round.knownBefore == 3)
+    #expect(try learner.dealt == ["q2", "q1", "q3"] && learner.store.round.knownBefore == 2)
+    try learner.perform(.grade(.good), .cram)
+    #expect(learner.store.round.knownBefore == 3)
+  }
+
+  @Test func aRoundFollowsAnEditedMissAndForgetsADeletedCard() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.perform(.cram, .grade(.again))
+    try learner.rewrite("question\tanswer\nq1\tone\nq2\ta2\n")
+    try learner.answer("33")
+    #expect(learner.store.round.isFinished && learner.store.score == 2 && learner.store.round.size == 2)
+    try learner.perform(.cramMissed)
+    #expect(learner.store.card?.challenge.answer.plain == "one")
+  }
+
+  @Test func aFileIsNotStudiedWithAnAnkiDeckOfItsName() throws {
+    let learner = try Learner(nil)
+    try learner.importDeck(fixture("modern.apkg"))
+    try learner.scratch.write("General.csv", "a,b\n")
+    try learner.open("General.csv")
+    #expect(try learner.store.deck.names == ["General (2)"] && learner.cards.count == 1)
   }
 
   @Test func theForecastForTodayIsWhatWouldBeDealt() throws {

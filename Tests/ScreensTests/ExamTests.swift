@@ -14,7 +14,13 @@ import UnicodeText
     stage.press(.tab, .tab, .down, .right, "t")
     #expect(stage.shows("week1 (1)"))
     stage.click("week2 (2)")
-    #expect(stage.text[1...3] == ["‹ d tag:week2", "› q2 a2 new", "q3 a3 new"])
+    #expect(stage.text[1...3] == ["‹ d · 2 cards tag:week2", "› q2 a2 new", "q3 a3 new"])
+    #expect(stage.text.last == "← back / search e edit l study these c cram these m more ? help q quit")
+    for (pick, header) in [("week1 (1)", "‹ d · 3 cards tag:week2 tag:week1"), ("✓ week1", "‹ d · 2 cards tag:week2")] {
+      stage.press("t")
+      stage.click(pick)
+      #expect(stage.text[1] == header)
+    }
     stage.press(.enter)
     #expect(stage.shows("new · 0 reviews · #week2"))
     stage.press(.escape, "c")
@@ -26,20 +32,31 @@ import UnicodeText
     stage.press(.tab, .tab, .down, .right, "c", .left, .right, .left)
     #expect(stage.text.contains("Missed"))
     stage.press(.left)
-    #expect(stage.text.suffix(4).dropLast() == ["› Next round", "Cram the misses", "Cram again"])
-    stage.press("x")
+    #expect(stage.text.suffix(4).dropLast() == ["› Leave cram", "Cram the misses", "Cram again"])
+    stage.press("c")
+    #expect(stage.text.contains("You knew 2 of 3 last time. The weakest come first.") && stage.text.contains("Missed"))
+    stage.press(.right, .left, .left, .left, "x")
     #expect(stage.text.contains("q2") && stage.shows("Remembered 0/1"))
     stage.press(.left, "c")
     #expect(stage.text.contains("You knew 3 of 3 last time. The weakest come first.") && stage.text.contains("Known"))
     #expect(stage.grades == [])
   }
 
-  @Test func aTagThatMatchesNothingNamesThoseThatWould() throws {
+  @Test func aSearchThatFindsNothingSaysWhatCanBeSearched() throws {
     let stage = try Stage(deck)
     stage.press(.tab, .tab, .down, .right, "/")
     stage.type("tag:week3")
     #expect(stage.text.contains("No cards match. Search for words, tag:NAME or is:aside."))
-    stage.press(.enter, "l")
+    #expect(stage.text[1] == "‹ d · 0 cards tag:week3")
+  }
+
+  @Test func aMistypedTagIsNamed() throws {
+    let stage = try Stage(deck, tag: "week1,weak2")
+    #expect(stage.text.contains("no card has the tag 'weak2'; did you mean 'week2'?") && stage.shows("Remembered 0/1"))
+  }
+
+  @Test func aTagWithNoCardsNamesTheOthers() throws {
+    let stage = try Stage(deck, tag: "week3")
     #expect(stage.text.contains("The tags here are: week1, week2"))
   }
 

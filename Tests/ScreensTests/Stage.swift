@@ -15,11 +15,11 @@ final class Stage {
 
   init(
     _ deck: String = numberedDeck(3), size: (Int, Int) = (80, 24), depth: ColorDepth = .direct, config: String = "",
-    welcomes: Bool = false
+    welcomes: Bool = false, tag: String? = nil
   ) throws {
     try scratch.write("home/config", config)
     library = try scratch.library()
-    let opened = FlashDeck([try library.resolve(scratch.write("d.txt", deck), remembers: true)])
+    let opened = FlashDeck([try library.resolve(scratch.write("d.txt", deck), remembers: true)], tag: tag)
     app = App(
       library: library, start: welcomes ? .welcome(then: opened) : .study(opened, cram: false),
       display: Display(depth: depth),

@@ -25,7 +25,7 @@ package struct FlashDeck: Hashable, Sendable {
   package init(_ names: [String], query: String) {
     self.names = names
     for word in query.words {
-      if let name = word.after("tag:")?.nonEmpty {
+      if let name = word.lowercased().after("tag:")?.nonEmpty {
         tag = tag.map { "\($0),\(name)" } ?? name
       } else if word == "is:aside" || word == "is:suspended" {
         isAsideOnly = true

@@ -11,7 +11,7 @@ package struct Schedule: Equatable, Sendable {
   package var lastWasMiss: Bool = false
   /// If the last answer was in Challenge or cram, whether it was a miss.
   package var missedPractice: Bool?
-  /// The misses in Challenge and cram since the last review.
+  /// The misses in Challenge and cram since the last review, or since it was last right at once.
   package var practiceMisses: Int = 0
   package var isActive: Bool = true
 
@@ -20,6 +20,9 @@ package struct Schedule: Equatable, Sendable {
   package var isNew: Bool { due == nil }
   /// Whether it has never been answered, not even in practice.
   package var isUnseen: Bool { lastDay == nil && missedPractice == nil }
+
+  /// Nil unless the last answer was practice.
+  package var knewAtOnce: Bool? { missedPractice.map { !$0 && practiceMisses == 0 } }
 
   /// Higher for a card that is more in need of practice: missed cards, then fading ones and new ones, then the rest.
   package func weakness(on today: Day, using model: MemoryModel) -> Double {
@@ -45,8 +48,12 @@ package struct Schedule: Equatable, Sendable {
   }
 
   mutating func practise(_ answer: Answer) {
+    if !answer.grade.isRemembered {
+      practiceMisses += 1
+    } else if missedPractice != true {
+      practiceMisses = 0
+    }
     missedPractice = !answer.grade.isRemembered
-    if !answer.grade.isRemembered { practiceMisses += 1 }
   }
 
   mutating func reset() {

@@ -97,6 +97,9 @@ package final class LearningStore {
     for case (let index, let card?) in before.enumerated() {
       if let id = try library.successor(of: card, in: deck), !round.queue.contains(id) { round.queue[index] = id }
     }
+    round.missed = try round.missed.map { card in
+      try library.successor(of: card, in: deck).flatMap { try library.card($0, in: deck) } ?? card
+    }
     outlook = round.isFinished ? nil : outlook
     try load(at: now)
   }
@@ -243,7 +246,7 @@ package final class LearningStore {
     try start(next, of: deck, at: now)
   }
 
-  /// Reads the top two cards, passing over any that have left the deck or been set aside since they were dealt.
+  /// Reads the top two cards, dropping any that have left the deck or been set aside since they were dealt.
   private func load(at now: Moment) throws {
     var cards: [FlashCard] = []
     card = nil
@@ -254,6 +257,7 @@ package final class LearningStore {
         cards.append(card)
       } else {
         round.queue.remove(at: cards.count)
+        round.size -= 1
       }
     }
     card = cards.first

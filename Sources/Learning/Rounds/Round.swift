@@ -2,7 +2,7 @@
 package struct Round: Equatable, Sendable {
   /// The top card first.
   package internal(set) var queue: [CardID] = []
-  /// How many cards were dealt, which does not shrink as they leave.
+  /// How many cards were dealt, which does not shrink as they are answered.
   package internal(set) var size: Int = 0
   package internal(set) var score: Int = 0
   package internal(set) var missed: [FlashCard] = []

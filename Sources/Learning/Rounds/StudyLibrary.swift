@@ -14,7 +14,7 @@ package protocol StudyLibrary: AnyObject {
   /// Enough of the cards that may be studied today to deal `limit` from. `extraNew` raises the day's limit on new cards.
   func waiting(in deck: FlashDeck, limit: Int, extraNew: Int, on today: Day) throws -> Waiting
   func outlook(for deck: FlashDeck, extraNew: Int, on today: Day) throws -> Outlook
-  /// Every active card, and how many of them were right at their last answer, which was practice.
+  /// Every active card, and how many of them were right at once when they were last practised.
   func weakestFirst(in deck: FlashDeck, on today: Day) throws -> (cards: [CardID], known: Int)
   /// The card facing the way that its id says, or nil if it has left the deck.
   func card(_ id: CardID, in deck: FlashDeck) throws -> FlashCard?

@@ -45,14 +45,10 @@ final class CardBrowser: Screen {
       keymap += actions(for: card)
       keymap.append(Binding([.enter], "view", help: "See all of the card", rank: 4) { [self] in view(card) })
     }
-    return keymap + [
+    return keymap + studyActions + [
+      Binding(["t"], "tags", help: "Show the cards with a tag", rank: 2) { [self] in offerTags() },
       Binding(["a"], "add card", help: "Add a card", rank: 3) { [self] in
         context.panel = AddCardPanel(context, deck: deck.names.first ?? AddCardPanel.defaultDeck, added: appear)
-      },
-      Binding(["t"], "tags", help: "Show the cards with a tag", rank: 3) { [self] in offerTags() },
-      Binding(["l"], "study these", help: "Study the cards shown", rank: 5) { [self] in context.study(shownDeck) },
-      Binding(["c"], "cram these", help: "Cram the cards shown", rank: 5) { [self] in
-        context.study(shownDeck, cram: true)
       },
     ]
   }
@@ -92,6 +88,19 @@ final class CardBrowser: Screen {
 
   private var shownDeck: FlashDeck { FlashDeck(deck.names, query: search.text) }
 
+  /// They come to the fore once a search has picked some cards out. Cards that are set aside cannot be studied.
+  private var studyActions: [Binding] {
+    let shown = shownDeck
+    guard !shown.isAsideOnly, !cards.isEmpty else { return [] }
+    let rank = shown.isNarrowed ? 1 : 5
+    return [
+      Binding(["l"], "study these", help: "Study the cards shown", rank: rank) { [context] in context.study(shown) },
+      Binding(["c"], "cram these", help: "Cram the cards shown", rank: rank) { [context] in
+        context.study(shown, cram: true)
+      },
+    ]
+  }
+
   private var searchKeymap: [Binding] {
     [
       Binding([.enter], "done", help: "Go to the cards found", rank: 0) { [self] in isSearching = false },
@@ -109,7 +118,7 @@ final class CardBrowser: Screen {
         rank: 2, run: { [context] in context.edit(card) }),
       Binding(
         ["s"], Self.toggleLabel(for: card), help: "Set the card aside, or restore it", gesture: "swipe left",
-        rank: 1, run: { [self] in toggle(card) }),
+        rank: 2, run: { [self] in toggle(card) }),
       Binding(["p"], "pronounce", help: "Hear the card", rank: nil) { [context] in
         context.pronounce(card, isRevealed: true)
       },
@@ -127,7 +136,9 @@ final class CardBrowser: Screen {
   private func layOutHeader(in line: Rect, scene: inout Scene) {
     let half = line.width / 2
     let title = line.column(0, width: half - 1)
-    scene.text("deck", "‹ " + deck.title, in: title, .left, scene.theme.text.adding(.bold))
+    let found = results?.isComplete == true ? counted(cards.count, "card") : "\(Self.pageSize)+ cards"
+    let text = "‹ " + deck.title + (search.text.isEmpty ? "" : " · " + found)
+    scene.text("deck", text, in: title, .left, scene.theme.text.adding(.bold))
     scene.onTap(title, run: close)
     let box = line.column(half, width: line.width - half)
     search.layOut("search", in: box, placeholder: "/ Search", hasCaret: isSearching, scene: &scene)
@@ -189,8 +200,15 @@ final class CardBrowser: Screen {
       context.notice = "These cards have no tags. A column named tags gives them some."
       return
     }
+    let words = search.text.words
+    // Picking a tag adds it to the search, and picking it again takes it out.
     let items = tags.map { tag in
-      Binding([], "\(tag.name) (\(tag.count))", rank: nil) { [self] in search = LineEditor("tag:" + tag.name) }
+      let word = "tag:" + tag.name
+      let isPicked = words.contains(word)
+      let toggled = isPicked ? words.filter { $0 != word } : words + [word]
+      return Binding([], "\(isPicked ? "✓ " : "")\(tag.name) (\(tag.count))", rank: nil) { [self] in
+        search = LineEditor(toggled.joined(separator: " "))
+      }
     }
     context.panel = MenuPanel(context, title: "Tags", items: items)
   }

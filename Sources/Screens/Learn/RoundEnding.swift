@@ -27,7 +27,13 @@ struct RoundEnding {
       title: store.score == store.round.size ? "Well done\(name)!" : "Round complete\(name)",
       lines: lines,
       missed: store.round.missed,
-      buttons: [button([], hasWaitingCards ? "Next round" : "Continue") { perform(.nextRound) }] + cramButtons)
+      buttons: [button([], nextTitle) { perform(.nextRound) }] + cramButtons)
+  }
+
+  /// After a cram it must be plain that the next answers count.
+  private var nextTitle: String {
+    if store.round.isCram { return "Leave cram" }
+    return hasWaitingCards ? "Next round" : "Continue"
   }
 
   private var cramButtons: [Binding] {

@@ -25,6 +25,7 @@ struct MissedTable: Equatable {
   }
 
   private static let gap: Int = 2
+  private static let leastWidthForThree: Int = 46
   /// Cards out of sight are measured too, so that the columns keep still as the list scrolls, but only so many.
   private static let mostMeasured: Int = 100
 
@@ -37,7 +38,8 @@ struct MissedTable: Equatable {
     // Answer-first, the pronunciation is the answer's.
     let isReversed = measured.allSatisfy(\.challenge.isReversed)
     let order: [Column] = isReversed ? [.question, .answer, .pronunciation] : [.question, .pronunciation, .answer]
-    let columns = order.filter { column in measured.contains { !column.text(of: $0).isEmpty } }
+    let shown = width < Self.leastWidthForThree ? order.filter { $0 != .pronunciation } : order
+    let columns = shown.filter { column in measured.contains { !column.text(of: $0).isEmpty } }
     let wanted = columns.map { column in measured.map { column.text(of: $0).cellWidth }.max() ?? 0 }
     self.columns = columns
     widths = Self.fit(wanted, into: width - Self.gap * (columns.count - 1))

@@ -7,6 +7,6 @@ extension Schedule {
     return lastWasMiss ? "Missed" : nil
   }
 
-  /// How the last answer went, if it was in a cram or a quiz.
-  var practiceVerdict: String? { missedPractice.map { $0 ? "Missed" : "Known" } }
+  /// How it went the last time, if that was in a cram or a quiz.
+  var practiceVerdict: String? { knewAtOnce.map { $0 ? "Known" : "Missed" } }
 }

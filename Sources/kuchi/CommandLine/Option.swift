@@ -14,7 +14,7 @@ enum Option: String, CaseIterable {
   var definition: (value: String?, summary: String) {
     switch self {
     case .cram: (nil, "Deal every card, weakest first, and leave the schedule alone")
-    case .tag: ("TAG", "Only cards with this tag; give it again for several")
+    case .tag: ("TAG", "Only cards with this tag; several as a,b")
     case .search: ("TEXT", "Only cards that contain this text")
     case .json: (nil, "Print JSON")
     case .names: (nil, "Print only the names")

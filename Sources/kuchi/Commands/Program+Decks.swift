@@ -35,7 +35,7 @@ extension Program {
       try library.forEachCard(in: deck) { try console.print(Self.line(of: $0)) }
     }
     try console.flush()
-    warn(about: try library.problems(in: deck))
+    warn(about: try library.problems(in: deck) + library.warnings(aboutTagsOf: deck).map { Failure($0) })
   }
 
   func add(_ call: Invocation) throws {
