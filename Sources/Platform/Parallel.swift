@@ -4,7 +4,8 @@ package func inParallel<Mine, Theirs>(_ work: () throws -> Mine, alongside other
   -> (Mine, Theirs)
 {
   var theirs: Result<Theirs, any Error>?
-  let mine = withoutActuallyEscaping({ theirs = Result(catching: other) }) { body in
+  func runOther() { theirs = Result(catching: other) }
+  let mine = withoutActuallyEscaping(runOther) { body in
     withUnsafePointer(to: body) { body in
       let thread = kuchi_start_thread({ $0?.assumingMemoryBound(to: (() -> Void).self).pointee() }, body)
       defer { kuchi_join_thread(thread) }

@@ -21,7 +21,7 @@ struct PageTexts {
   }
 
   /// Visits each card's text, with the card's place in the page.
-  func forEach(_ visit: (Int, Slice<UnsafeRawBufferPointer>) -> Void) {
+  func forEachText(_ visit: (Int, Slice<UnsafeRawBufferPointer>) -> Void) {
     var place = 0
     var start = 0
     while let end = bytes[start...].firstIndex(of: Self.terminator) {

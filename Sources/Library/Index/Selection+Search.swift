@@ -35,7 +35,7 @@ extension Selection {
     var keys: [Int] = []
     for source in sources where keys.count < limit {
       try scanPages(of: source, columns: "search") { first, row in
-        PageTexts(bytes: row.bytes(2)).forEach { place, text in
+        PageTexts(bytes: row.bytes(2)).forEachText { place, text in
           let question = text.prefix { $0 != UInt8(ascii: "\n") }
           let answer = text.dropFirst(question.count + 1).prefix { $0 != UInt8(ascii: "\n") }
           if isWanted(question) || isWanted(answer) { keys.append(first + place) }
@@ -51,7 +51,7 @@ extension Selection {
     var counts: [String: Int] = [:]
     for source in sources {
       try scanPages(of: source, columns: "tags") { _, row in
-        PageTexts(bytes: row.bytes(2)).forEach { _, text in
+        PageTexts(bytes: row.bytes(2)).forEachText { _, text in
           let tags = String(decoding: text, as: UTF8.self).words
           for tag in Self.joiningNumbers(in: tags) { counts[tag, default: 0] += 1 }
         }

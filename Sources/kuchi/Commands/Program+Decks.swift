@@ -35,7 +35,8 @@ extension Program {
       try library.forEachCard(in: deck) { try console.print(Self.line(of: $0)) }
     }
     try console.flush()
-    warn(about: try library.problems(in: deck) + library.warnings(aboutTagsOf: deck).map { Failure($0) })
+    warn(about: try library.problems(in: deck))
+    for warning in try library.warnings(aboutTagsOf: deck) { console.warn(warning) }
   }
 
   func add(_ call: Invocation) throws {
