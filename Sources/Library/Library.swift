@@ -99,13 +99,16 @@ package final class Library {
     listRoots()
   }
 
-  /// Looks at a root's files, and indexes those that have changed. `prepared` are readings of them, by path.
-  func look(at root: DeckRoot, prepared: [String: DeckReading] = [:]) throws {
-    let indexer = Indexer(root: root, index: index, history: history, scratch: home.scratch, now: now)
-    let report = try indexer.run(prepared: prepared)
+  /// Looks at a root's files, and indexes those that have changed.
+  func look(at root: DeckRoot) throws {
+    let report = try indexer(for: root).run()
     reports[root.name] = report
     derived = Derived()
     if report.readHashIDs { try keepMissingTexts() }
+  }
+
+  func indexer(for root: DeckRoot) -> Indexer {
+    Indexer(root: root, index: index, history: history, scratch: home.scratch, now: now)
   }
 
   /// Looks at those of the roots that this run has not looked at yet.

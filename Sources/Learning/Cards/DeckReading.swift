@@ -46,4 +46,6 @@ package struct DeckReading: Sendable {
   package init(format: String) { self.format = format }
 
   package var skippedRows: Int { problems.count(where: \.skipsRow) }
+  /// Whether any card is known by its text, and so could be another one edited.
+  package var hasHashIDs: Bool { cards.indices.contains { cards[$0].id.isHash } }
 }

@@ -33,7 +33,7 @@ final class EditLinker {
 
   /// `source` is the file as the index last saw it, if it has.
   func linkEdits(in cards: [FlashCard], of file: String, replacing source: DeckIndex.Source?) throws {
-    guard try history.revision > 0, cards.indices.contains(where: { cards[$0].id.isHash }) else { return }
+    guard try history.revision > 0 else { return }
     let present = Set(cards.map(\.id))
     let before = try source.map { try index.ids(of: $0.key) } ?? []
     let vanished: [CardText]
@@ -47,9 +47,7 @@ final class EditLinker {
     let arrivals = try cards.filter { card in
       try card.id.isHash && !(before.isEmpty ? index.hasEvents(card.id) : before.contains(card.id))
     }
-    var newcomers = arrivals.map { CardText($0, reading: reading) }
-    // An import reads its files before it moves them into place.
-    for position in newcomers.indices { newcomers[position].deck = file }
+    let newcomers = arrivals.map { CardText($0, reading: reading) }
     let pairs = EditMatcher.pairs(vanished: vanished, newcomers: newcomers)
     guard !pairs.isEmpty else { return }
     try history.transaction {

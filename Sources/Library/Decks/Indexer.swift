@@ -28,8 +28,7 @@ struct Indexer {
     linker = EditLinker(reading: root.options.fingerprint, index: index, history: history, now: now)
   }
 
-  /// `prepared` holds the readings of files that have been read already, by path.
-  func run(prepared: [String: DeckReading]) throws -> Report {
+  func run() throws -> Report {
     // By bytes, since two files' names may differ only in their normal form.
     let sources = try index.sources(root: root.identity, reading: root.options.fingerprint)
     var known = Dictionary(uniqueKeysWithValues: sources.map { (Array($0.path.utf8), $0) })
@@ -42,7 +41,7 @@ struct Indexer {
       if source?.signature != signature {
         let reading: DeckReading
         do {
-          reading = try prepared[file] ?? root.read(file, scratch: scratch) ?? DeckReading(format: "")
+          reading = try root.read(file, scratch: scratch) ?? DeckReading(format: "")
         } catch let failure as Failure {
           report.failures.append(failure)
           if let source { try index.markUnreadable(source: source.key) }
@@ -50,7 +49,7 @@ struct Indexer {
         }
         flaws = DeckIndex.Flaws(reading)
         try store(reading, of: file, signature: signature, replacing: source)
-        if reading.cards.indices.contains(where: { reading.cards[$0].id.isHash }) { report.readHashIDs = true }
+        if reading.hasHashIDs { report.readHashIDs = true }
       }
       if let flaws { report.flawed.append((file, flaws)) }
     }
@@ -64,20 +63,36 @@ struct Indexer {
     return report
   }
 
+  /// Indexes a new root while its files are still in the folder that will be renamed to it. This leaves the history
+  /// alone, and so leaves to `run` each file whose cards might be edits, as it does one that cannot be read.
+  func indexAhead(from folder: String) throws {
+    let staged = DeckRoot(name: root.name, path: folder)
+    for file in staged.files {
+      guard let reading = try? staged.read(file, scratch: scratch), !reading.hasHashIDs else { continue }
+      try index.database.withLargeCache {
+        try insert(reading, of: "\(root.identity)/\(Path.name(of: file))", signature: staged.signature(of: file))
+      }
+    }
+  }
+
   private func store(_ reading: DeckReading, of file: String, signature: String, replacing old: DeckIndex.Source?)
     throws
   {
     try index.database.withLargeCache {
       try index.database.transaction {
         _ = try index.catchUp(with: history)
-        try linker.linkEdits(in: reading.cards, of: file, replacing: old)
+        if reading.hasHashIDs { try linker.linkEdits(in: reading.cards, of: file, replacing: old) }
         _ = try index.catchUp(with: history)
-        let source = try index.register(
-          path: file, root: root.identity, reading: root.options.fingerprint, signature: signature,
-          flaws: DeckIndex.Flaws(reading))
-        try index.store(reading.cards, in: runs(in: reading, of: file), source: source)
+        try insert(reading, of: file, signature: signature)
       }
     }
+  }
+
+  private func insert(_ reading: DeckReading, of file: String, signature: String) throws {
+    let source = try index.register(
+      path: file, root: root.identity, reading: root.options.fingerprint, signature: signature,
+      flaws: DeckIndex.Flaws(reading))
+    try index.store(reading.cards, in: runs(in: reading, of: file), source: source)
   }
 
   /// Gives the cards the full names of their decks.

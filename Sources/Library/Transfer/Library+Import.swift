@@ -37,14 +37,15 @@ extension Library {
       reloadConfig()
       try catchUp(at: now)
       guard try DeckFile.isPackage(path) else {
-        return try list(importFiles(at: path, options: options, staging: staging), options: options, readings: [:])
+        return try list(importFiles(at: path, options: options, staging: staging), options: options)
       }
-      let (summary, readings) = try importPackage(at: path, staging: staging, now: now, progress: progress)
+      let summary = try importPackage(at: path, staging: staging, now: now, progress: progress)
       let historyPath = home.history
       let (listed, _) = try inParallel {
-        try list(summary, options: options, readings: readings)
+        // The two checkpoints would otherwise come one after the other, at the end of the program or the next answer.
+        defer { try? index.database.checkpoint() }
+        return try list(summary, options: options)
       } alongside: {
-        // This would otherwise hold up the end of the program, or the next answer.
         try? Database(path: historyPath).checkpoint()
       }
       return listed
@@ -64,7 +65,7 @@ extension Library {
   }
 
   /// Indexes what has been installed, puts it on the list, and completes the summary.
-  private func list(_ installed: ImportSummary, options: ReadingOptions, readings: [String: DeckReading]) throws
+  private func list(_ installed: ImportSummary, options: ReadingOptions) throws
     -> ImportSummary
   {
     var summary = installed
@@ -72,7 +73,7 @@ extension Library {
     guard var root = roots.first(where: { $0.path == summary.path }) else { return summary }
     root.options = root.options.overridden(by: options)
     try guarded {
-      try look(at: root, prepared: root.options.isEmpty ? readings : [:])
+      try look(at: root)
       let parts = try index.parts().filter { $0.root == root.identity && $0.reading == root.options.fingerprint }
       // A subdeck that was taken off the list stays off, unless nothing else would show.
       let removed = parts.filter { isRemoved($0, of: root) }.map(\.name)

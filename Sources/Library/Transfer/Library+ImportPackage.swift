@@ -5,9 +5,8 @@ import SQLite
 
 /// Importing an Anki package. The history and the decks have little to do with each other, so a thread takes each.
 extension Library {
-  /// Also returns the cards of the files that it wrote, by path, so that they need not be read again.
   func importPackage(at path: String, staging: String, now: Moment, progress: (Double) throws -> Void) throws
-    -> (summary: ImportSummary, readings: [String: DeckReading])
+    -> ImportSummary
   {
     let package = try AnkiPackage(path: path, scratch: staging)
     try progress(0.1)
@@ -22,29 +21,29 @@ extension Library {
     // A checkpoint would otherwise come between the commit and the move, and widen the gap between them.
     try? history.database.execute("PRAGMA wal_autocheckpoint = 0")
     defer { try? history.database.execute("PRAGMA wal_autocheckpoint = 1000") }
-    let readings = try guarded {
+    try guarded {
       try index.database.transaction {
-        let (reviews, readings) = try commit(log, reading: summary, stagedIn: staged) { try progress(0.3 + 0.65 * $0) }
-        summary.reviews = reviews
+        summary.reviews = try commit(log, of: summary, stagedIn: staged) { try progress(0.3 + 0.65 * $0) }
         if Files.exists(staged) { try install(staged, at: home.decks) }
-        return readings
       }
     }
-    return (summary, readings)
+    return summary
   }
 
-  /// Adds the log to the history, while a second thread schedules its cards and reads the staged files.
+  /// Adds the log to the history, while a second thread schedules its cards and indexes a new deck's staged files.
+  /// Returns how many reviews were new.
   private func commit(
-    _ log: AnkiLog, reading summary: ImportSummary, stagedIn staged: String, progress: (Double) throws -> Void
-  ) throws -> (reviews: Int, readings: [String: DeckReading]) {
+    _ log: AnkiLog, of summary: ImportSummary, stagedIn staged: String, progress: (Double) throws -> Void
+  ) throws -> Int {
     try history.transaction {
       // Only under the history's lock can nothing come between this and `markCaughtUp`.
       var schedules = ScheduleWriter(index: index, model: try index.catchUp(with: history))
-      let (merge, readings) = try inParallel {
+      let newDeck = Files.exists(summary.path) ? nil : indexer(for: DeckRoot(name: summary.name, path: summary.path))
+      let (merge, _) = try inParallel {
         try history.database.withLargeCache { try LogMerge(log, into: history, progress: progress) }
       } alongside: {
         try Self.schedule(log, with: &schedules)
-        return Self.readings(of: "\(staged)/\(Path.name(of: summary.path))", movingTo: summary.path)
+        try newDeck?.indexAhead(from: "\(staged)/\(summary.name)")
       }
       // The log alone does not give the schedule of a card that had a history already.
       for id in merge.knownCards {
@@ -53,7 +52,7 @@ extension Library {
       }
       try schedules.flush()
       try index.markCaughtUp(with: history)
-      return (merge.reviews, readings)
+      return merge.reviews
     }
   }
 
@@ -65,12 +64,4 @@ extension Library {
     try schedules.flush()
   }
 
-  /// A file that cannot be read is left out, and its fault is reported when it is indexed.
-  private static func readings(of folder: String, movingTo destination: String) -> [String: DeckReading] {
-    var readings: [String: DeckReading] = [:]
-    for file in DeckFolder.files(in: folder) {
-      readings["\(destination)/\(Path.name(of: file))"] = try? DeckFolder.read(member: file, options: ReadingOptions())
-    }
-    return readings
-  }
 }
