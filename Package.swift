@@ -1,7 +1,7 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-// Without the first flag, small generic functions are called across modules unspecialised.
+// Without the cross-module flags, small functions are called across modules, unspecialised and not inlined.
 let strict: [SwiftSetting] = [
   .treatAllWarnings(as: .error),
   .unsafeFlags(

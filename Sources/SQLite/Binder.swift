@@ -21,7 +21,11 @@ package struct Binder {
   /// SQLITE_TRANSIENT, a macro that Swift cannot import: SQLite takes its own copy.
   private var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
 
-  init(_ handle: OpaquePointer?) { self.handle = handle }
+  /// Every value starts as null, which for a wide and sparse row is quicker than binding each.
+  init(_ handle: OpaquePointer?) {
+    self.handle = handle
+    sqlite3_clear_bindings(handle)
+  }
 
   package mutating func put(_ number: Int?) {
     guard let number else { return putNull() }
@@ -58,7 +62,7 @@ package struct Binder {
     }
   }
 
-  private mutating func putNull() { sqlite3_bind_null(handle, advance()) }
+  private mutating func putNull() { position += 1 }
 
   private mutating func advance() -> Int32 {
     position += 1

@@ -21,10 +21,9 @@ package final class Insertion {
     var inserted = 0
     for start in stride(from: 0, to: count, by: Self.batchSize) {
       let rows = start..<min(count, start + Self.batchSize)
-      let statement = try statement(ofRows: rows.count)
-      var binder = statement.binder
-      for row in rows { fill(row, &binder) }
-      try statement.run()
+      try statement(ofRows: rows.count).run { binder in
+        for row in rows { fill(row, &binder) }
+      }
       inserted += database.changes
     }
     return inserted

@@ -13,9 +13,14 @@ package final class Statement {
   deinit { sqlite3_finalize(handle) }
 
   var isRunning: Bool { sqlite3_stmt_busy(handle) != 0 }
-  var binder: Binder { Binder(handle) }
 
-  package func run(_ values: [Value] = []) throws { try scan(values) { _ in true } }
+  package func run(_ values: [Value]) throws { try scan(values) { _ in true } }
+
+  func run(binding bind: (inout Binder) -> Void) throws {
+    var binder = Binder(handle)
+    bind(&binder)
+    try step { _ in true }
+  }
 
   func all<Element>(_ values: [Value], decode: (Row) throws -> Element) throws -> [Element] {
     var elements: [Element] = []
@@ -32,8 +37,12 @@ package final class Statement {
 
   /// Steps through the rows for as long as `body` returns true.
   func scan(_ values: [Value], while body: (Row) throws -> Bool) throws {
-    var binder = binder
+    var binder = Binder(handle)
     for value in values { binder.put(value) }
+    try step(while: body)
+  }
+
+  private func step(while body: (Row) throws -> Bool) throws {
     defer { sqlite3_reset(handle) }
     var code = sqlite3_step(handle)
     while code == SQLITE_ROW {
