@@ -1,3 +1,4 @@
+/// How well a card was remembered, numbered as Anki's buttons are.
 package enum Grade: Int, CaseIterable, Sendable {
   case again = 1
   case hard, good, easy
