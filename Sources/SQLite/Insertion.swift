@@ -8,20 +8,22 @@ package final class Insertion {
   /// By the number of rows that each takes.
   private var statements: [Statement?] = Array(repeating: nil, count: batchSize + 1)
 
-  /// `head` is all of the statement that comes before `VALUES`.
-  package init(_ head: String, columns: Int, in database: Database) {
+  /// `head` is all of the statement that comes before `VALUES`. Each row starts with `leading`: constants, and `?1`,
+  /// `?2` and so on for values that the rows share. Then come `columns` values of its own.
+  package init(_ head: String, leading: [String] = [], columns: Int, in database: Database) {
     self.database = database
     self.head = head
-    placeholders = "(" + repeatElement("?", count: columns).joined(separator: ",") + ")"
+    placeholders = "(" + (leading + repeatElement("?", count: columns)).joined(separator: ",") + ")"
   }
 
-  /// Inserts `count` rows, each of whose columns `fill` gives in order. Returns how many were not ignored.
+  /// Inserts `count` rows, each of whose own columns `fill` gives in order. Returns how many were not ignored.
   @discardableResult
-  package func run(count: Int, fill: (_ row: Int, inout Binder) -> Void) throws -> Int {
+  package func run(count: Int, sharing shared: Int?..., fill: (_ row: Int, inout Binder) -> Void) throws -> Int {
     var inserted = 0
     for start in stride(from: 0, to: count, by: Self.batchSize) {
       let rows = start..<min(count, start + Self.batchSize)
       try statement(ofRows: rows.count).run { binder in
+        for value in shared { binder.put(value) }
         for row in rows { fill(row, &binder) }
       }
       inserted += database.changes

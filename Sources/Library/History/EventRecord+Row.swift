@@ -8,11 +8,21 @@ extension EventRecord {
   static let columns: String = (leadingColumns + Field.names).joined(separator: ", ")
   static let columnCount: Int = leadingColumns.count + Field.names.count
 
+  /// The fields of a review, which come first.
+  private static let reviewFields: [Field] = Array(fields.prefix(through: Field.factor.rawValue))
+  static let reviewColumns: [String] = ["time"] + reviewFields.map(\.name)
+
   init(card: CardID, _ row: Row) {
     self.init(card: card, time: row.integer(0), kind: row.text(1), nonce: row.integer(2))
     value = row.optionalText(3)
     extra = row.optionalText(4)
     for field in Self.fields { self[field] = row.optionalInteger(5 + Int32(field.rawValue)) }
+  }
+
+  /// Gives only `reviewColumns`.
+  func bindReview(to row: inout Binder) {
+    row.put(time)
+    for field in Self.reviewFields { row.put(self[field]) }
   }
 
   func bind(to row: inout Binder) {

@@ -19,8 +19,12 @@ final class HistoryStore {
 
   let database: Database
   private lazy var insertion: Insertion = Insertion(
-    "INSERT OR IGNORE INTO events (card, revision, \(EventRecord.columns))", columns: 2 + EventRecord.columnCount,
-    in: database)
+    "INSERT OR IGNORE INTO events (card, revision, \(EventRecord.columns))",
+    leading: ["?1", "?2"], columns: EventRecord.columnCount, in: database)
+  /// Nearly all of an import. With half the values to bind, it takes a third less time.
+  private lazy var importedReviews: Insertion = Insertion(
+    "INSERT OR IGNORE INTO events (card, revision, kind, nonce, \(EventRecord.reviewColumns.joined(separator: ", ")))",
+    leading: ["?1", "?2", "'review'", "0"], columns: EventRecord.reviewColumns.count, in: database)
   private var random: SeededRandom
   private var openRevision: Int?
   private var lastTime: Int = 0
@@ -80,13 +84,21 @@ final class HistoryStore {
   /// Inserts one card's events inside a transaction, and returns how many were new.
   @discardableResult
   func insert(_ records: [EventRecord], of card: CardID) throws -> Int {
-    try insert(count: records.count, key: ensureKey(of: card)) { records[$0] }
+    let key = try ensureKey(of: card)
+    let inserted = try insertion.run(count: records.count, sharing: key, openRevision) { records[$0].bind(to: &$1) }
+    if inserted > 0 { try noteChange(to: key) }
+    return inserted
   }
 
   /// The same for a card that the history has never seen. If it has, this does nothing and returns false.
   func insertIfUnknown(_ events: [Event], of card: CardID) throws -> Bool {
     guard let key = try newKey(for: card) else { return false }
-    _ = try insert(count: events.count, key: key) { EventRecord(events[$0]) }
+    let reviews = events.indices.first { events[$0].nonce != 0 || events[$0].answer == nil } ?? events.count
+    try importedReviews.run(count: reviews, sharing: key, openRevision) { EventRecord(events[$0]).bindReview(to: &$1) }
+    try insertion.run(count: events.count - reviews, sharing: key, openRevision) { index, row in
+      EventRecord(events[reviews + index]).bind(to: &row)
+    }
+    try noteChange(to: key)
     return true
   }
 
@@ -124,16 +136,8 @@ final class HistoryStore {
     return database
   }
 
-  private func insert(count: Int, key: Int, record: (Int) -> EventRecord) throws -> Int {
-    let inserted = try insertion.run(count: count) { index, row in
-      row.put(key)
-      row.put(openRevision)
-      record(index).bind(to: &row)
-    }
-    if inserted > 0 {
-      try database.run("INSERT OR IGNORE INTO changes VALUES (?, ?)", Value(openRevision), .integer(key))
-    }
-    return inserted
+  private func noteChange(to key: Int) throws {
+    try database.run("INSERT OR IGNORE INTO changes VALUES (?, ?)", Value(openRevision), .integer(key))
   }
 
   private func keep(_ text: CardText) throws {
