@@ -72,7 +72,7 @@ extension Library {
     return DeckRoot(name: unusedName(like: name, besides: (try? allNames()) ?? []), path: path)
   }
 
-  /// A name that no other root has.
+  /// A name that no other root has, and that is not among `taken`.
   func unusedName(like name: String, besides taken: [String] = []) -> String {
     var candidate = name
     for number in 2... {

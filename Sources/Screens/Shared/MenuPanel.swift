@@ -17,7 +17,7 @@ final class MenuPanel: Screen {
     self.title = title
     self.message = message
     let close = Binding([.escape], message.isEmpty ? "close" : "cancel", rank: nil) {}
-    self.items = items.filter { !$0.isMore } + [close]
+    self.items = items + [close]
   }
 
   var keymap: [Binding] {
