@@ -14,10 +14,11 @@ package enum DeckFolder {
     "js", "py", "sh", "swift", "rs", "c", "h", "toml", "ini", "cfg", "conf", "lock", "log",
   ]
   private static let copySuffixes: Set<String> = ["bak", "tmp", "orig", "old", "backup", "save", "autosave", "swp"]
-  private static let copyMarks: [String] = [
-    ".sync-conflict-", "conflicted copy", "(conflict", "_conflict-", "-conflict-", ".conflict", ".bak.", ".backup.",
-    ".orig.", "(autosaved)", "(autorecovered)",
+  private static let conflictMarks: [String] = [
+    ".sync-conflict-", "conflicted copy", "(conflict", "_conflict-", "-conflict-", ".conflict", "(sfconflict",
   ]
+  private static let copyMarks: [String] =
+    conflictMarks + [".bak.", ".backup.", ".orig.", "(autosaved)", "(autorecovered)"]
   private static let copyFolders: [String] = ["/logseq/bak/", "/logseq/version-files/"]
   private static let otherNames: Set<String> = [
     "changelog", "cmakelists", "contributing", "authors", "notice", "license", "licence", "makefile", "package",
@@ -41,9 +42,29 @@ package enum DeckFolder {
   }
 
   package static func mayHoldCards(_ name: String) -> Bool {
-    if otherSuffixes.contains(Path.suffix(of: name)) { return false }
-    if otherNames.contains(Path.stem(of: name).lowercased()) { return false }
-    return !name.begins("~$") && Media(name: name).kind != .sound && !SyncFileName.matches(name)
+    !isPlainlyNoDeck(name) && !otherNames.contains(Path.stem(of: name).lowercased())
+  }
+
+  /// By its kind alone, whatever it is called.
+  package static func isPlainlyNoDeck(_ name: String) -> Bool {
+    otherSuffixes.contains(Path.suffix(of: name)) || name.begins("~$") || Media(name: name).kind == .sound
+      || SyncFileName.matches(name)
+  }
+
+  /// The file that a sync program made this one as a copy of, when two machines had changed it. Nil for any other.
+  package static func original(ofConflictCopy path: String) -> String? {
+    let name = Path.name(of: path)
+    let lower = String(decoding: name.utf8.map { (0x41...0x5A).contains($0) ? $0 + 0x20 : $0 }, as: UTF8.self)
+    guard var start = conflictMarks.compactMap({ lower.offset(of: $0) }).min() else { return nil }
+    // Dropbox writes `words (Ada's conflicted copy 2027-01-04).tsv`.
+    if lower.slice(from: start).begins("conflicted"),
+      let bracket = lower.utf8.prefix(start).lastIndex(of: UInt8(ascii: "("))
+    {
+      start = lower.utf8.distance(from: lower.startIndex, to: bracket)
+    }
+    let (stem, suffix) = (name.slice(0..<start).trimmed, name.slice(from: Path.stem(of: name).utf8.count))
+    // rclone puts its mark after the suffix.
+    return stem.isEmpty ? nil : "\(Path.folder(of: path))/\(stem)\(suffix.includes("conflict") ? "" : suffix)"
   }
 
   /// Whether a file is a backup, an autosave or a conflict copy, as editors and sync programs name and keep them.

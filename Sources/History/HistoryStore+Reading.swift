@@ -8,10 +8,15 @@ extension HistoryStore {
 
   package var memoryModel: MemoryModel {
     get throws {
-      for case .parameters(let parameters) in try events(of: Self.noCard).reversed().lazy.map(\.kind) {
-        return MemoryModel(parameters)
-      }
-      return MemoryModel()
+      let sql = """
+        SELECT \(EventRecord.columns) FROM events WHERE card = (SELECT key FROM cards WHERE id = '') AND kind = 'parameters'
+        ORDER BY time DESC, nonce DESC LIMIT 1
+        """
+      guard
+        case .parameters(let parameters) = try database.first(
+          sql, decode: { EventRecord(card: Self.noCard, $0).event.kind })
+      else { return MemoryModel() }
+      return MemoryModel(parameters)
     }
   }
 
@@ -109,11 +114,6 @@ extension HistoryStore {
     return try database.integer(sql, Value(key(of: event.card)), .integer(event.time), .integer(event.nonce)) == nil
   }
 
-  package func hasChanges(to card: CardID, after revision: Int) throws -> Bool {
-    let sql = "SELECT 1 FROM events WHERE card = ? AND revision > ?"
-    return try database.integer(sql, Value(key(of: card)), .integer(revision)) != nil
-  }
-
   func forEachRecord(after revision: Int, upTo last: Int = .max, _ visit: (EventRecord) throws -> Void) throws {
     let sql = Self.eventsOfCard + " AND revision > ? AND revision <= ?"
     try database.snapshot {
@@ -128,9 +128,10 @@ extension HistoryStore {
   /// The card's schedule, which unlike the index's is never behind.
   package func schedule(of card: CardID, using model: MemoryModel) throws -> Schedule {
     var schedule = CardHistory(try linked(to: card).events).schedule(using: model)
-    // A card is set aside, and flagged, in both directions at once.
+    // A card is set aside, buried and flagged in both directions at once.
     if card.isReversed, case let base = try self.schedule(of: card.base, using: model) {
       (schedule.isActive, schedule.tally.flag) = (base.isActive, base.tally.flag)
+      schedule.tally.buriedDay = base.tally.buriedDay
     }
     return schedule
   }

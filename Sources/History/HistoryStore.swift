@@ -148,6 +148,7 @@ package final class HistoryStore {
     // Another kuchi's new history shares this one's -shm file, and can make the rest unreadable.
     try? forEachRecord(after: 0) { records.append($0) }
     let (texts, layouts) = ((try? texts(optionsKey: nil)) ?? [], (try? layouts()) ?? [])
+    let state = (try? state()) ?? []
     try? database.checkpoint()
     try Files.makeFolder(Path.folder(of: file.path))
     if !Files.exists(file.path) || !Files.exists(file.path + "-wal") {
@@ -159,6 +160,7 @@ package final class HistoryStore {
       for (card, own) in Dictionary(grouping: records, by: \.card) { _ = try merge(own, of: card) }
       try keep(texts)
       try keep(layouts)
+      if !state.isEmpty { try keep(state: state) }
     }
   }
 

@@ -1,4 +1,5 @@
 import History
+import Learning
 import Platform
 import SQLite
 
@@ -7,10 +8,11 @@ import SQLite
 package final class DeckIndex {
   static let hashIndex: String = "CREATE INDEX cards_by_hash ON cards (hash)"
 
-  private static let version: Int = 9
+  private static let version: Int = 10
   /// `Keys` says what the keys and hashes are. Due days are copied into `cards` so that one covering index deals a round.
   /// A card `turns` unless it reads the same both ways, as a cloze does.
-  /// `days` and `counts` are running sums over `schedules` and `cards`, so that statistics read neither.
+  /// `days`, `loads` and `counts` are running sums over `schedules` and `cards`, so that neither is read for a total.
+  /// A schedule's memory is that of its `model`. Under other parameters it is replayed from its trail.
   private static let schema: String = """
     CREATE TABLE files (key INTEGER PRIMARY KEY, source TEXT, options TEXT, path TEXT, signature TEXT,
       problems INTEGER, skipped INTEGER, first_line INTEGER, languages TEXT, rich INTEGER, names TEXT,
@@ -29,7 +31,11 @@ package final class DeckIndex {
     CREATE TABLE schedules (hash INTEGER PRIMARY KEY, due INTEGER, stability REAL, difficulty REAL, first_day INTEGER,
       last_day INTEGER, reviews INTEGER, missed INTEGER, missed_practice INTEGER, practice_misses INTEGER,
       active INTEGER, tally BLOB, marks BLOB, trail BLOB, first_deck INTEGER, last_action INTEGER, standing INTEGER,
-      is_first INTEGER);
+      is_first INTEGER, step INTEGER, step_end INTEGER, buried INTEGER, moved_from INTEGER, model INTEGER);
+    CREATE INDEX schedules_in_steps ON schedules (due) WHERE step IS NOT NULL;
+    CREATE INDEX schedules_buried ON schedules (buried) WHERE buried IS NOT NULL;
+    CREATE INDEX schedules_moved ON schedules (moved_from) WHERE moved_from IS NOT NULL;
+    CREATE TABLE loads (day INTEGER PRIMARY KEY, cards INTEGER);
     CREATE INDEX schedules_by_day ON schedules (last_day);
     CREATE INDEX schedules_by_action ON schedules (last_action) WHERE last_action IS NOT NULL;
     CREATE TABLE days (day INTEGER, kind INTEGER, answers INTEGER, tenths INTEGER, PRIMARY KEY (day, kind)) WITHOUT ROWID;
@@ -44,6 +50,8 @@ package final class DeckIndex {
     """
 
   let database: Database
+  /// As of the last catching up.
+  var model: MemoryModel = MemoryModel()
   private var stateTable: StateTable?
 
   /// Nil keeps the index in memory. An index of another version is an error.
@@ -103,7 +111,7 @@ package final class DeckIndex {
     let version = try ["\(revision)"] + database.all("SELECT key || signature FROM files") { $0.text(0) }
     if let stateTable, stateTable.isOf(version) { return stateTable }
     stateTable = nil
-    let table = try database.snapshot { try StateTable(database, version: version) }
+    let table = try database.snapshot { try StateTable(self, version: version) }
     stateTable = table
     return table
   }

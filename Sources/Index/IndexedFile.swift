@@ -38,6 +38,14 @@ package struct SourceKey: Hashable {
   }
 }
 
+/// How far the learner has got with the sources in the index.
+package struct SourceProgress: Equatable {
+  package var begun: Set<SourceKey> = []
+  package var withNewCards: Set<SourceKey> = []
+
+  package init() {}
+}
+
 /// The cards that one file gives one deck.
 package struct DeckPart: Hashable {
   let key: Int

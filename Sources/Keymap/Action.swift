@@ -4,7 +4,7 @@ import Gestures
 /// what each does there, and never names a key.
 package enum Action: String, CaseIterable, Sendable {
   // Everywhere
-  case quit, help, more, redate
+  case quit, help, more, redate, down, up
   case nextTab = "next_tab"
   case previousTab = "previous_tab"
   // Pages, forms and panels
@@ -22,7 +22,7 @@ package enum Action: String, CaseIterable, Sendable {
   case cramMissed = "cram_missed"
   case moreNewCards = "more_new_cards"
   case anotherDeck = "another_deck"
-  case lesson, challenge
+  case lesson, challenge, bury, details
   case nextDeck = "next_deck"
   case allDecks = "all_decks"
   // Challenge
@@ -76,6 +76,8 @@ package enum Action: String, CaseIterable, Sendable {
     case .help: ["?"]
     case .more: ["m"]
     case .redate: ["D"]
+    case .down: ["j"]
+    case .up: ["k"]
     case .nextTab, .nextField: [.tab]
     case .previousTab, .previousField: [.backTab]
 
@@ -116,7 +118,9 @@ package enum Action: String, CaseIterable, Sendable {
     case .challenge: ["C"]
     case .nextDeck: ["N"]
     case .allDecks: ["A"]
-    case .changeAsked: ["k"]
+    case .bury: ["b"]
+    case .details: ["I"]
+    case .changeAsked: ["K"]
     case .exam: ["X"]
     case .hardest: ["H"]
     case .link: ["K"]

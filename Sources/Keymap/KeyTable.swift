@@ -17,14 +17,21 @@ package struct KeyTable: Equatable, Sendable {
   package static let prefix: String = "key."
 
   private static let everywhere: [Action] = [.quit, .help, .more, .nextTab, .previousTab, .redate]
+  /// They stand for the arrows wherever a screen has no other use for their keys.
+  private static let moving: [Action] = [.down, .up]
+  /// Their usual keys make way for a learner's own choice, without a clash.
+  private static let yielding: [Action] = [.bury, .details, .changeAsked]
   private static let changing: [Action] = [
-    .editHere, .edit, .setAside, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom,
+    .editHere, .edit, .setAside, .bury, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom,
   ]
   /// These work in a text field, and so need keys that it does not take.
   private static let editing: [Action] = [.saveNote, .newLine, .cloze, .pickDeck, .useEditor, .editDuplicate]
   /// For each screen, the actions that can apply on it together.
   private static let screens: [[Action]] = [
-    [.good, .again, .hard, .easy, .reveal, .later, .hint, .extras, .lesson, .turn, .larger, .smaller, .openMedia]
+    [
+      .good, .again, .hard, .easy, .reveal, .later, .hint, .extras, .lesson, .turn, .larger, .smaller, .openMedia,
+      .details,
+    ]
       + changing,
     [
       .undo, .turn, .addCard, .cram, .cramMissed, .moreNewCards, .anotherDeck, .lesson, .challenge, .nextDeck,
@@ -46,7 +53,7 @@ package struct KeyTable: Equatable, Sendable {
   ]
 
   /// Those that can be given other keys.
-  package static let actions: [Action] = (screens.joined() + everywhere).uniqued().filter { $0 != .proceed }
+  package static let actions: [Action] = (screens.joined() + everywhere + moving).uniqued().filter { $0 != .proceed }
 
   private var chosen: [Action: [Key]] = [:]
   private let remembersRight: Bool
@@ -59,6 +66,9 @@ package struct KeyTable: Equatable, Sendable {
     }
     // Many people want `z` for undo, so zoom makes way.
     if chosen[.zoom] == nil, chosen.values.joined().contains("z") { chosen[.zoom] = ["Z"] }
+    for action in Self.yielding where chosen[action] == nil && chosen.values.joined().contains(action.usualKeys[0]) {
+      chosen[action] = []
+    }
   }
 
   package static func action(named name: String) throws(Failure) -> Action {
@@ -98,7 +108,7 @@ package struct KeyTable: Equatable, Sendable {
     guard !chosen.isEmpty else { return nil }
     for screen in Self.screens {
       var owners: [Key: Action] = [:]
-      for action in screen + Self.everywhere {
+      for action in screen + Self.everywhere + Self.moving.filter({ chosen[$0] != nil }) {
         for key in keys(of: action) {
           if let other = owners.updateValue(action, forKey: key), other != action {
             return Clash(actions: [other, action], key: key)

@@ -7,7 +7,7 @@ package struct Home: Sendable {
   private static let ownNames: Set<String> = [
     "history.sqlite", "history.sqlite-wal", "history.sqlite-shm", "index.sqlite", "index.sqlite-wal",
     "index.sqlite-shm",
-    "decks", "backups", "config", "removed-decks", "undo", "anki-link", "anki-backups",
+    "decks", "backups", "config", "config-before-state", "removed-decks", "undo", "anki-link", "anki-backups",
   ]
 
   package let data: String
@@ -39,6 +39,8 @@ package struct Home: Sendable {
   /// Where an import makes everything before it moves it into place.
   var staging: String { "\(decks)/.incoming" }
   var journal: String { "\(data)/undo" }
+  /// A copy of the settings file from before the program's state was moved out of it.
+  var formerConfig: String { "\(data)/config-before-state" }
   var removedFiles: String { "\(data)/removed-decks" }
 
   var link: String { "\(data)/anki-link" }

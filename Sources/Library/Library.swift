@@ -17,6 +17,7 @@ package struct Library {
   package let study: StudyQueries
   package let problems: ProblemQueries
   package let recorder: Recorder
+  package let fitter: Fitter
   package let editor: CardEditor
   package let deckEditor: DeckEditor
   package let importer: Importer
@@ -27,11 +28,12 @@ package struct Library {
   package init(home: Home, now: Moment, random: SeededRandom) throws {
     self.home = home
     try home.prepare()
-    let config = ConfigStore(path: home.config)
-    var warnings = config.problems + [home.history.lossWarning].compactMap { $0 }
+    let loss = home.history.lossWarning
     history = try HistoryStore(home.history, random: random)
+    let config = try ConfigStore(home: home, history: history)
+    var warnings = config.problems + [loss].compactMap { $0 }
     let catalog = Catalog(home: home, config: config)
-    settings = SettingsStore(config: config, catalog: catalog)
+    settings = SettingsStore(catalog: catalog)
     let journal = Journal(catalog: catalog, history: history)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }
     self.warnings = warnings
@@ -42,17 +44,18 @@ package struct Library {
     let selector = CardSelector(catalog: catalog, settings: settings, refresher: refresher)
     cards = CardQueries(selector: selector, history: history)
     study = StudyQueries(
-      selector: selector, catalog: catalog, cards: cards,
+      selector: selector, catalog: catalog, settings: settings, cards: cards,
       planning: Planning(catalog: catalog, settings: settings, selector: selector, history: history))
     problems = ProblemQueries(catalog: catalog, refresher: refresher, resolver: resolver)
-    recorder = Recorder(history: history, catalog: catalog, settings: settings, refresher: refresher)
+    recorder = Recorder(history: history, catalog: catalog, settings: settings, selector: selector)
+    fitter = Fitter(history: history, catalog: catalog, refresher: refresher)
     editor = CardEditor(catalog: catalog, resolver: resolver, selector: selector, settings: settings, journal: journal)
     deckEditor = DeckEditor(catalog: catalog, resolver: resolver, cards: cards, editor: editor)
     importer = Importer(
       catalog: catalog, refresher: refresher, deckList: deckList, cards: cards, problems: problems, history: history)
     link = AnkiLink(importer: importer)
     exporter = Exporter(catalog: catalog, cards: cards, history: history)
-    syncer = Syncer(history: history, refresher: refresher)
+    syncer = Syncer(history: history, catalog: catalog, refresher: refresher)
   }
 
   /// The parts that rounds and screens use.

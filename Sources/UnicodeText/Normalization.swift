@@ -31,11 +31,28 @@ extension String {
       case 0x300...0x36F, 0x591...0x5BD, 0x5BF, 0x5C1, 0x5C2, 0x64B...0x652, 0x670: false
       default: true
       }
-    }.nfc
+    }.nfc.withPlainLetters
   }
 
   /// The form in which searches compare text.
-  package var searchFolded: String { allScalars(Self.isPlainlyFolded) ? self : caseFolded.withoutAccents.hiragana }
+  package var searchFolded: String {
+    allScalars(Self.isPlainlyFolded) ? self : caseFolded.withoutAccents.hiragana.withPlainApostrophes
+  }
+
+  package var withPlainApostrophes: String {
+    guard !allScalars({ $0 != 0x2019 && $0 != 0x2018 && $0 != 0x2BC }) else { return self }
+    return substituting("’", "'").substituting("‘", "'").substituting("ʼ", "'")
+  }
+
+  /// Spells out the small letters whose strokes and ligatures Unicode does not take apart.
+  private var withPlainLetters: String {
+    guard !allScalars({ !(0xE6...0x167).contains($0) }) else { return self }
+    let plain = [
+      ("æ", "ae"), ("ð", "d"), ("ø", "o"), ("þ", "th"), ("đ", "d"), ("ħ", "h"), ("ı", "i"), ("ł", "l"), ("œ", "oe"),
+      ("ŧ", "t"),
+    ]
+    return plain.reduce(self) { $0.substituting($1.0, $1.1) }
+  }
 
   /// ASCII without its capitals, hiragana and common kanji, which a search compares as they are.
   @inline(__always)

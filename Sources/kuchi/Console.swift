@@ -10,6 +10,10 @@ final class Console {
 
   private var buffer: [UInt8] = []
   private var shownProgress: Int?
+  /// A temporary folder, which is left out of the paths that are shown.
+  var hiddenFolder: String?
+
+  func shown(_ text: String) -> String { hiddenFolder.map { text.substituting($0 + "/", "") } ?? text }
 
   /// For kuchi's own text. Users' text goes through `printable` or JSON first.
   func print(_ text: String, terminator: String = "\n") throws {
@@ -52,7 +56,7 @@ final class Console {
 
   func flush() throws { try Descriptor.output.write(exchange(&buffer, with: [])[...]) }
 
-  func warn(_ message: String) { send("kuchi: \(message.printable)\n") }
+  func warn(_ message: String) { send("kuchi: \(shown(message).printable)\n") }
 
   /// Draws a bar if standard error is a terminal. Nil takes it away.
   func showProgress(_ fraction: Double?, of label: String) {

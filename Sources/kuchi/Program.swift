@@ -14,7 +14,11 @@ struct Program {
 
   func run(_ arguments: [String]) -> Int32 {
     do {
-      let status = try perform(Invocation(arguments))
+      let call = try Invocation(arguments)
+      let input = try call.readsInput ? StandardInput(keptIn: Home(environment: environment).scratch) : nil
+      defer { withExtendedLifetime(input) {} }
+      console.hiddenFolder = input?.folder
+      let status = try perform(input.map(call.reading) ?? call)
       try console.flush()
       return status
     } catch is Descriptor.Closed {
@@ -26,9 +30,12 @@ struct Program {
     }
   }
 
-  /// The library for a command, tidied and with its warnings given.
-  func openLibrary(for call: Invocation? = nil) throws -> Library {
+  /// The library for a command, tidied and with its warnings given. Unless the command `isOnlyLooking`, days off that
+  /// have been written into the settings file are planned for.
+  func openLibrary(for call: Invocation? = nil, isOnlyLooking: Bool = false) throws -> Library {
     let library = try openLibraryQuickly()
+    library.refresher.isOnlyLooking = isOnlyLooking
+    if !isOnlyLooking { warnOnFailure { try library.recorder.spreadRoundDaysOff(at: Clock.now) } }
     if call?.has(.reread) == true { library.refresher.guessAfresh() }
     library.home.tidy()
     if let future = try library.study.futureAnswer(at: Clock.now) {
@@ -46,20 +53,24 @@ struct Program {
     return library
   }
 
-  /// The decks that a command names, or else `fallback`, with its tag, search and query. Their files have been read.
+  /// The decks that a command names, or else `fallback`, with its query. Their files have been read.
   func deck(for call: Invocation, in library: Library, or fallback: FlashDeck = FlashDeck()) throws -> FlashDeck {
     let names = try call.operands.flatMap { operand in
       do { return [try library.resolver.find(operand, options: call.readingOptions)] } catch {
         guard operand.caseFolded == FlashDeck.allTitle.caseFolded else { throw error }
-        return library.deckList.namesInUse
+        return library.deckList.chosenNames
       }
     }
-    let deck = try FlashDeck(
-      call.operands.isEmpty ? fallback.names : names, tag: call[.tag], search: call[.search], query: call.query)
-    try library.refresher.refresh(deck, at: Clock.now)
+    var deck = call.operands.isEmpty ? fallback : FlashDeck(names)
+    deck.query = try call.query
+    try Dealer(library.services).refresh(&deck, at: Clock.now)
     // A query that names no field is refused before anything is printed.
     if deck.query != nil { _ = try library.cards.count(of: deck) }
     return deck
+  }
+
+  func warnOnFailure(_ body: () throws -> Void) {
+    do { try body() } catch { console.warn("\(error)") }
   }
 
   /// The first few problems, and a count of the rest.
@@ -86,7 +97,9 @@ struct Program {
     case .check: return try check(call)
     case .help: try console.print(Help.text(for: call.operands.first.map(Command.named)))
     case .decks: try listDecks(call)
-    case .due: try printDue()
+    case .next: try listNext(call)
+    case .answer: try answer(call)
+    case .due: try printDue(call)
     case .plan: try printPlan(call)
     case .cards: try listCards(call)
     case .add: try add(call)

@@ -35,7 +35,7 @@ private struct Cards: CardSupply {
   }
 
   func dealt(by planner: DayPlanner, size: Int = 99) throws -> String {
-    names(try planner.plan(from: self, limit: size).deal(size: size).cards)
+    names(try planner.plan(from: self, limit: size).deal(size: size, rounds: 1).flatMap(\.cards))
   }
 }
 

@@ -6,7 +6,7 @@ import Testing
   @Test(arguments: [
     ("cat", "Cat"), ("cat", "ｃａｔ"), ("ねこ", "ﾈｺ"), ("ねこ", "ネコ"), ("ねこ", "neko"), ("ice\u{A0}cream", "ice cream"),
     ("How are you?", "how  are you"), ("to meet, to see", "see"), ("cup; glass", "glass, cup"), ("the dog", "dog"),
-    ("hot (weather)", "hot"), ("der Hund", "Hund"), ("しんぶん", "sinbun"), ("しんぶん", "shimbun"), ("しんぶん", "shinnbunn"),
+    ("hot (weather)", "hot"), ("しんぶん", "sinbun"), ("しんぶん", "shimbun"), ("しんぶん", "shinnbunn"),
     ("がっこう", "gakkō"), ("コーヒー", "ko-hi-"), ("コーヒー", "kōhī"), ("こんにちは", "konnichiwa"), ("nǐ hǎo", "ni3hao3"),
     ("1,000", "1000"), ("COVID-19", "covid 19"), ("ما هذا؟", "ما هذا"), ("eye(s)", "eye"),
   ]) func correct(answer: String, typed: String) {
@@ -47,7 +47,7 @@ import Testing
       ], seed: seed)
     #expect(quiz.questions.count == 7)
     while let question = quiz.current {
-      let choices = quiz.drawChoices()
+      let choices = quiz.drawChoices().map(\.text)
       #expect(choices.count == 4)
       #expect(Set(choices).count == 4)
       #expect(choices.count { question.judge.verdict(on: $0) == .correct } == 1)
@@ -59,14 +59,14 @@ import Testing
   @Test func wrongChoicesLookLikeTheRightOne() {
     var quiz = quiz((0..<6).map { ("v\($0)", "to act\($0)") } + (0..<6).map { ("k\($0)", "かな\($0)") }, seed: 1)
     while let question = quiz.current {
-      #expect(Set(quiz.drawChoices().map { $0.prefix(2) }).count == 1)
+      #expect(Set(quiz.drawChoices().map(\.text).map { $0.prefix(2) }).count == 1)
       quiz.finish(question.card, isRight: true)
     }
   }
 
   @Test func definitionsThatShareAClauseStillGiveFourChoices() {
     var quiz = quiz((0..<5).map { ("q\($0)", "organ \($0); see the notes of the third lecture") }, seed: 1)
-    #expect(quiz.drawChoices().count == 4)
+    #expect(quiz.drawChoices().map(\.text).count == 4)
   }
 
   @Test func weakCardsAreFavoured() {

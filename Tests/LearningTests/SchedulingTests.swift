@@ -28,11 +28,18 @@ import Testing
   @Test func fuzzHasAnkisRangesAndIsTheSameEverywhere() {
     #expect([2, 10, 100].map { Scheduler.range(around: $0, least: 1) } == [2...2, 8...12, 93...107])
     let scheduler = Scheduler(model: MemoryModel(), retention: 0.9)
-    #expect(scheduler.intervals(Schedule(), on: Day(0), fuzz: nil) == [.again: 0, .hard: 1, .good: 2, .easy: 8])
+    #expect(
+      scheduler.outcomes(of: Schedule(), on: Day(0), choosing: nil).mapValues(\.days) == [
+        .again: 0, .hard: 1, .good: 2, .easy: 8,
+      ])
     var random = SeededRandom(seed: 0)
     #expect(random.next() == 0xE220_A839_7B1D_CDAF)
-    #expect(
-      Set((0..<50).map { scheduler.intervals(for: CardID("\($0)"), Schedule(), on: Day(0))[.easy] }) == Set(6...10))
+    let easy = (0..<50).map { number in
+      let seed = DayChooser.seed(for: CardID("\(number)"), Schedule())
+      let chooser = DayChooser(today: Day(0), load: DayLoad(through: Day(99)), daysOff: nil, seed: seed)
+      return scheduler.outcomes(of: Schedule(), on: Day(0), choosing: chooser)[.easy]?.days
+    }
+    #expect(Set(easy) == Set(6...10))
   }
 
   @Test func daysTurnAtTheRolloverHourThroughDaylightSaving() {

@@ -17,7 +17,7 @@ extension Library {
   /// What `kuchi decks` lists.
   package func decks(at now: Moment) throws -> [DeckSummary] {
     try refresher.refreshAll(at: now)
-    return try study.decks(on: settings.today(at: now))
+    return try study.decks(at: now)
   }
 
   /// What `kuchi stats` shows.
@@ -28,7 +28,7 @@ extension Library {
 
   package func overview(at now: Moment) throws -> DeckOverview {
     try refresher.refresh(FlashDeck(), at: now)
-    return try study.overview(of: FlashDeck(), on: settings.today(at: now))
+    return try study.overview(of: FlashDeck(), at: now)
   }
 
   /// What `kuchi cards` lists.

@@ -45,7 +45,7 @@ private func type(id: Int = 5, name: String = "T", front: String = "{{A}}", more
     try learner.importDeck(
       learner.scratch.package("p.apkg", type: type(), notes: [("D", ["a", "b"])], schedule: schedule))
     #expect(try learner.cards[0].schedule.memory?.stability == 200)
-    #expect(try #require(learner.store.intervals[.good]) > 200)
+    #expect(try #require(learner.store.outcomes[.good]?.days) > 200)
 
     _ = try learner.library.exporter.export(FlashDeck(["D"]), to: "\(learner.scratch.path)/out.apkg", at: .noon())
     let other = try Learner(nil)
@@ -87,12 +87,12 @@ private func type(id: Int = 5, name: String = "T", front: String = "{{A}}", more
     #expect(try learner.cards[0].schedule.isNew)
     let renamed = try learner.scratch.package("r.apkg", type: type(name: "V"), notes: [("D", ["a", "third"])])
     #expect(try learner.importDeck(renamed).updatedNotes == 1)
-    #expect(try learner.library.allCards(in: FlashDeck(["D"], tag: "#exam")).count == 1)
+    #expect(try learner.library.allCards(in: FlashDeck(["D"], query: .combining(tags: "#exam"))).count == 1)
   }
 
   @Test func extrasAreSearchedAndGoThroughAnki() throws {
     let learner = try Learner("front\tback\tnote\na\tb\tZürich <i\nc\td\t")
-    #expect(try learner.library.allCards(in: FlashDeck(["d"], search: "zurich")).count == 1)
+    #expect(try learner.library.allCards(in: FlashDeck(["d"], query: .combining(phrase: "zurich"))).count == 1)
     _ = try learner.library.exporter.export(FlashDeck(["d"]), to: "\(learner.scratch.path)/out.apkg", at: .noon())
     let cards = try DeckFile.read("\(learner.scratch.path)/out.apkg").cards
     #expect(cards.map(\.id) == (try learner.cards.map(\.id)))

@@ -36,16 +36,16 @@ import UnicodeText
 
   @Test func theSearchOptionIsOnePhraseAndTagsAreAlternatives() throws {
     let learner = try Learner(deck, as: "d.csv")
-    #expect(try questions(learner, FlashDeck(["d"], search: "cell wall")) == ["Zelle"])
-    #expect(try questions(learner, FlashDeck(["d"], search: "wall cell")) == [])
-    #expect(try questions(learner, FlashDeck(["d"], tag: "#Chem,week 2")) == ["Kern", "Säure"])
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: "cell wall"))) == ["Zelle"])
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: "wall cell"))) == [])
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(tags: "#Chem,week 2"))) == ["Kern", "Säure"])
     let tags = try learner.library.cards.tags(in: FlashDeck(["d"])).map { "\($0.name) \($0.count)" }
     #expect(tags == ["bio 1", "bio::cells 1", "chem 1", "week_2 1"])
   }
 
   @Test func aTopicOfSeveralWordsIsFoundWhole() throws {
     let learner = try Learner("term,definition,topic\na,b,Week 1\nc,d,Week 12\ne,f,Cell biology\n", as: "d.csv")
-    #expect(try questions(learner, FlashDeck(["d"], tag: "week 1,Cell Biology")) == ["a", "e"])
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(tags: "week 1,Cell Biology"))) == ["a", "e"])
     #expect(try questions(learner, FlashDeck(["d"], query: Search("tag:week_12"))) == ["c"])
     #expect(
       try learner.library.cards.tags(in: FlashDeck(["d"])).map(\.name) == ["biology", "cell", "week_1", "week_12"])
@@ -55,10 +55,10 @@ import UnicodeText
     let learner = try Learner(numberedDeck(count))
     let all = (1...count).map { "q\($0)" }
     #expect(try questions(learner, FlashDeck(["d"])) == all)
-    #expect(try questions(learner, FlashDeck(["d"], search: "a")) == all)
-    #expect(try questions(learner, FlashDeck(["d"], search: "a\(count)")) == ["q\(count)"])
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: "a"))) == all)
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: "a\(count)"))) == ["q\(count)"])
     // The end of one card and the start of the next are no match.
-    #expect(try questions(learner, FlashDeck(["d"], search: "a1 q2")) == [])
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: "a1 q2"))) == [])
     let last = try learner.library.cards.cards(in: FlashDeck(["d"]), skipping: count - 1, limit: 5)
     #expect(last.map(\.origin.line) == [count + 1])
   }
@@ -145,9 +145,9 @@ import UnicodeText
     #expect(try learner.dealt == ["q2"])
     try learner.perform(.cram)
     #expect(try learner.dealt == ["q2", "q1", "q3"])
-    #expect(learner.store.round.knownBefore == 2)
+    #expect(learner.store.round.purpose == .cram(knownBefore: 2))
     try learner.perform(.grade(.good), .cram)
-    #expect(learner.store.round.knownBefore == 3)
+    #expect(learner.store.round.purpose == .cram(knownBefore: 3))
   }
 
   @Test func aRoundFollowsAnEditedMissAndForgetsADeletedCard() throws {

@@ -138,7 +138,7 @@ extension Learner {
     let card = try learner.cards[0]
     try Files.move("\(learner.scratch.path)/v/old.md", to: "\(learner.scratch.path)/v/new.md")
     #expect(try learner.library.editor.draft(of: card).fields[.answer] == "first")
-    #expect(learner.library.settings.inForce(for: "v::new")[.examDate] == "2025-03-01")
+    #expect(learner.library.settings.inForce(for: "v::new").text(of: .examDate) == "2025-03-01")
     #expect(learner.scratch.read("home/config")?.pieces("exam_date").count == 2)
   }
 
@@ -149,7 +149,9 @@ extension Learner {
     try learner.library.settings.set(.examDate, to: "2025-03-01", for: "v::exam")
     Files.remove(old)
     try learner.rewrite(template + "Rome::Italy\n", as: "v/trip.md")
-    #expect(try learner.shown == ["Rome→Italy"] && learner.library.settings.inForce(for: "v::trip")[.examDate].isEmpty)
+    #expect(
+      try learner.shown == ["Rome→Italy"]
+        && learner.library.settings.inForce(for: "v::trip").text(of: .examDate).isEmpty)
   }
 
   @Test func aBankTakesAnotherColumnOfChoices() throws {
@@ -185,7 +187,7 @@ extension Learner {
     try learner.open("a.csv", options: ReadingOptions([.question: "2"]))
     try Files.move("\(learner.scratch.path)/a.csv", to: "\(learner.scratch.path)/b.csv")
     try learner.open("b.csv")
-    #expect(try learner.shown == ["owl→Eule", "fox→Fuchs"] && learner.library.deckList.namesInUse == ["b"])
+    #expect(try learner.shown == ["owl→Eule", "fox→Fuchs"] && learner.library.deckList.chosenNames == ["b"])
   }
 
   @Test(arguments: [true, false]) func lookingShowsSchedulesAndKeepsNothing(hasIndex: Bool) throws {

@@ -25,7 +25,7 @@ import Testing
     #expect(learner.top == "q1")
     #expect(learner.store.score == 0)
     try learner.library.refresher.catchUp()
-    #expect(try learner.library.study.workload(of: learner.store.deck, extraNew: 0, on: learner.store.today).new == 1)
+    #expect(try learner.library.study.workload(of: learner.store.deck, extraNew: 0, at: learner.now).new == 1)
     #expect(try learner.library.reviews() == [])
     try learner.perform(.grade(.good), .moreNewCards)
     #expect(learner.top == "q2")

@@ -197,7 +197,7 @@ import Zip
     let learner = try Learner(numberedDeck(2))
     try learner.answer("3")
     try learner.scratch.write("d.tsv", numberedDeck(3))
-    let (library, deck, today) = (learner.library, learner.store.deck, learner.store.today)
+    let (library, deck) = (learner.library, learner.store.deck)
     func stamps() -> [String] {
       Files.names(in: library.home.data).sorted().filter { !$0.ends("-shm") }.map {
         Files.status(of: "\(library.home.data)/\($0)").stamp
@@ -205,8 +205,8 @@ import Zip
     }
     let before = stamps()
     #expect(try library.cards.cards(in: deck, skipping: 0, limit: 9).count == 2)
-    #expect(try library.study.workload(of: deck, extraNew: 0, on: today).total == 2)
-    #expect(try library.study.decks(on: today)[0].workload.total == 2)
+    #expect(try library.study.workload(of: deck, extraNew: 0, at: .noon()).total == 2)
+    #expect(try library.study.decks(at: .noon())[0].workload.total == 2)
     #expect(stamps() == before)
     #expect(try learner.cards.count == 3)
   }
@@ -232,7 +232,7 @@ import Zip
         }
       }
     }
-    let fit = try #require(learner.library.recorder.optimize(at: .noon()).fit)
+    let fit = try #require(learner.library.fitter.fit(at: .noon()).fit)
     #expect(fit.lossAfter < fit.lossBefore)
     #expect(try learner.scratch.library().study.memoryModel(for: nil).w == fit.model.w)
     #expect(fit.model.w != MemoryModel.defaults)

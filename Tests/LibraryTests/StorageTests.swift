@@ -117,7 +117,7 @@ import UnicodeText
     #expect(library.warnings[1].message.ends("did you mean motion?"))
     #expect(library.settings.inForce(for: "A::B").newPerDay == 5)
     #expect(library.settings.inForce(for: nil).retention == 0.85)
-    #expect(library.settings.inForce(for: nil).isOn(.sound))
+    #expect(library.settings.inForce(for: nil).ringsBell)
     try library.settings.set(.roundSize, to: "7", for: nil)
     #expect(
       scratch.read("home/config")
@@ -128,7 +128,7 @@ import UnicodeText
     ("Zoë  # me", "Zoë"), ("'a #b'", "a #b"), ("\"a #b\" ; me", "a #b"), ("Zoë # \"me\"", "Zoë"), ("C#", "C#"),
     (#""a\" #b""#, #"a" #b"#),
   ]) func aCommentStartsOutsideQuotes(written: String, value: String) {
-    #expect(ConfigFile(text: "name = \(written)")[Setting.name, nil] == value)
+    #expect(ConfigFile(text: "name = \(written)").value(of: "name", in: nil) == value)
   }
 
   @Test func aFolderIsATreeAndAMissingFileKeepsItsPlace() throws {

@@ -41,9 +41,11 @@ import UnicodeText
   }
 
   @Test func aLongChoiceIsCutAtAWord() throws {
-    let stage = try Stage("question\tanswer\nq1\tThe capital of the old kingdom of Bohemia\n", size: (40, 16))
+    let stage = try Stage(
+      "question\tanswer\nq1\tThe capital of the old kingdom of Bohemia\nq2\tThe capital of the new kingdom of Bavaria\nq3\tThe capital of the old kingdom of Aragon\nq4\tThe capital of the old kingdom of Naples\n",
+      size: (40, 16))
     stage.press(.tab)
-    #expect(stage.text.contains("› 1 The capital of the old…"))
+    #expect(stage.text.contains { $0.ends("The capital of the old…") || $0.ends("The capital of the new…") })
   }
 }
 
@@ -104,14 +106,14 @@ import UnicodeText
     stage.press(.backTab)
     try stage.click("Lessons")
     #expect(stage.shows("(lessons)"))
-    for _ in 0..<13 { stage.press(.down) }
+    for _ in 0..<19 { stage.press(.down) }
     #expect(stage.shows("d has its own: front."))
   }
 
   @Test func allDecksSaysWhichDecksItHolds() throws {
     let stage = try Stage()
     try stage.click("Decks")
-    #expect(stage.text.contains("Decks in use. Grey built-in ones join once opened. f opens a file"))
+    #expect(stage.text.contains("A grey deck joins your day with its first answer. f opens a file"))
   }
 
   @Test func statsOnTheFirstDay() throws {

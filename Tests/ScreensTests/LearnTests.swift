@@ -15,7 +15,7 @@ import UnicodeText
     stage.press(.space)
     #expect(
       stage.lines == [
-        "  Learn   Challenge   Decks   Stats   Settings                                d",
+        "  Learn   Challenge   Decks   Stats   Settings                  d · about 1 min",
         "",
         "                          Swipe left if you remembered",
         "                           Swipe right if you didn't",
@@ -31,7 +31,7 @@ import UnicodeText
         "                                   Thank you",
         "",
         "                      4 Easy ← Remembered 2 Hard Didn't →",
-        "                        8d        2d        1d     today",
+        "                        6d        2d        1d     today",
         "",
         "",
         "",
@@ -95,7 +95,7 @@ import UnicodeText
     #expect(try stage.grades == [3, 1, 4, 2])
     #expect(
       stage.text.dropFirst().dropLast() == [
-        "Round complete", "Remembered 3/4", "Left for today: 1 due.", "Missed", "q2 a2", "› Next round",
+        "Round complete", "Remembered 3/4", "Left for today: 1 due, about 1 min.", "Missed", "q2 a2", "› Next round",
         "Lesson on the misses", "Challenge on these",
       ])
     try stage.click("Next round")
@@ -107,7 +107,8 @@ import UnicodeText
     stage.press(.down, .right, .enter, .enter)
     #expect(
       stage.text.dropFirst().dropLast() == [
-        "Nothing due", "The next cards come in 2 days, on Friday 3 January.", "› Cram", "Another deck",
+        "Nothing due", "Today: 1 answer.", "Nothing for tomorrow. The next cards come in 2 days, on Friday 3 January.",
+        "› Cram", "Another deck",
       ])
     stage.press(.up, .right, .right)
     #expect(stage.shows("All decks"))

@@ -28,7 +28,7 @@ final class Stage {
     try setUp(scratch)
     try scratch.write("home/config", config)
     library = try scratch.library()
-    let opened = FlashDeck([try library.resolver.open(scratch.write("d.txt", deck))], tag: tag)
+    let opened = try FlashDeck([library.resolver.open(scratch.write("d.txt", deck))], query: .combining(tags: tag))
     app = App(
       library: library.services, start: welcomes ? .welcome(then: opened) : .study(opened, cram: false),
       display: Display(depth: depth),

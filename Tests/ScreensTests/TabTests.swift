@@ -102,10 +102,7 @@ import UnicodeText
     stage.press("x", .enter)
     #expect(stage.shows("round_size cannot be '20x'"))
     stage.press(.backspace, .backspace, .tab)
-    #expect(
-      stage.scratch.read("home/config")?.lines.prefix(3).sorted() == [
-        "last_deck = d", "name = Bo", "round_size = 2",
-      ])
+    #expect(stage.scratch.read("home/config") == "name = Bo\nround_size = 2\n")
   }
 
   @Test func statsAreNeverADeadEnd() throws {

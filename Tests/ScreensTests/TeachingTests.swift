@@ -42,11 +42,11 @@ import UnicodeText
     stage.press("L")
     #expect(stage.text.contains("Lesson"))
     #expect(top(stage) == "q1")
-    #expect(stage.library.settings.inForce(for: "d").isOn(.lessons))
+    #expect(stage.library.settings.inForce(for: "d").givesLessons)
   }
 
   @Test func aRoundLeadsToALessonOnItsMissesOrToAChallenge() throws {
-    let stage = try Stage(numberedDeck(30), config: "round_size = 4")
+    let stage = try Stage(numberedDeck(30), config: "new_per_day = 4")
     stage.press(.left, .right, .left, .left, "C")
     #expect(stage.shows("Question 1/4"))
     stage.press(.backTab)

@@ -51,8 +51,8 @@ struct ExportedLog {
   private mutating func add(_ event: Event) {
     if let factor = event.ankiRow?.factor, factor >= Self.lowestFactor { ease = factor }
     switch event.kind {
-    case .review(let answer, let due, let original):
-      addReview(answer, due: due, original: original, time: event.time)
+    case .review(let answer, let due, let original, let wait):
+      addReview(answer, due: due, wait: wait, original: original, time: event.time)
     case .ankiEntry(let row, let rating, let duration):
       append(row, time: event.time, rating: rating, duration: duration)
     case .reset(let original):
@@ -66,12 +66,12 @@ struct ExportedLog {
     }
   }
 
-  private mutating func addReview(_ answer: Answer, due: Day?, original: AnkiRow?, time: Int) {
+  private mutating func addReview(_ answer: Answer, due: Day?, wait: StepWait?, original: AnkiRow?, time: Int) {
     let days = (due ?? answer.day) - answer.day
-    let interval = days > 0 ? days : Self.stepInterval
+    let interval = days > 0 ? days : wait.map { -$0.seconds } ?? Self.stepInterval
     let row = original ?? AnkiRow(type: nextReviewType, interval: interval, factor: Self.standardFactor)
     append(row, time: time, rating: answer.grade.rawValue, duration: answer.duration)
-    isLearning = row.type == RowType.learning && days <= 0
+    isLearning = row.type == RowType.learning && (days <= 0 || wait != nil)
     if answer.grade == .again, row.type == RowType.review { lapses += 1 }
     reviewCount += 1
     lastReviewTime = time

@@ -24,7 +24,7 @@ struct CardRules {
   {
     var entry = Entry(time: event.time, row: AnkiRow(type: 4, interval: 0, factor: 0), lastInterval: card.interval)
     switch event.kind {
-    case .review(let answer, let due, _):
+    case .review(let answer, let due, _, _):
       return apply(
         answer, at: event.time, due: due ?? answer.day, after: CardHistory(earlier).schedule(using: model), to: &card)
     case .dueDay(let day?, _, _):
@@ -57,13 +57,15 @@ struct CardRules {
       }
     }
     switch last.map({ events[$0].kind }) {
-    case .review(let answer, let due, let row):
+    case .review(let answer, let due, let row, _):
       let before = CardHistory(Array(events.prefix(last ?? 0))).schedule(using: model)
       var days = (due ?? answer.day) - answer.day
       if days > 0, reschedules, answer.grade.isRemembered {
+        let chooser = DayChooser(
+          today: answer.day, load: DayLoad(through: answer.day), daysOff: nil, seed: DayChooser.seed(for: id, before))
         days =
           Scheduler(model: model, retention: preset.deck.retention, longest: preset.deck.longestInterval)
-          .intervals(for: id, before, on: answer.day)[answer.grade] ?? days
+          .outcomes(of: before, on: answer.day, choosing: chooser)[answer.grade]?.days ?? days
       }
       if days > 0, answer.grade.isRemembered {
         makeReview(&card, interval: days, due: answer.day + days)

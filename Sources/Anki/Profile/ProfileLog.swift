@@ -21,7 +21,7 @@ struct ProfileLog {
     func records(_ event: Event) -> Bool {
       guard (0..<1000).contains(time - event.time) else { return false }
       switch event.kind {
-      case .review(let answer, _, _):
+      case .review(let answer, _, _, _):
         return isAnswer && rating == answer.grade.rawValue
           && (time == event.time || answer.mayBeLogged(withDuration: duration))
       case .reset: return row.isReset

@@ -1,3 +1,4 @@
+import JSONCoding
 import Learning
 import Platform
 import UnicodeText
@@ -24,7 +25,7 @@ struct EventRecord: Equatable {
   var time: Int
   var kind: String
   var nonce: Int
-  /// A link's other card, the parameters, or the deck of a first review.
+  /// A link's other card, the parameters, a setting's value, or the deck of a review.
   var value: String?
   /// A JSON object of all other fields.
   var extra: String?
@@ -40,8 +41,9 @@ struct EventRecord: Equatable {
   init(_ event: Event) {
     self.init(card: event.card, time: event.time, kind: "", nonce: event.nonce)
     switch event.kind {
-    case .review(let answer, let due, let row):
+    case .review(let answer, let due, let row, let wait):
       kind = "review"
+      extra = wait.map { JSON(["step": .integer($0.step), "wait": .integer($0.seconds)]).encoded }
       value = event.deck
       self[.due] = due?.number
       put(answer)
@@ -55,6 +57,15 @@ struct EventRecord: Equatable {
       self[.targetNonce] = nonce
     case .setAside: kind = "aside"
     case .restore: kind = "restore"
+    case .bury(let day):
+      kind = "bury"
+      self[.day] = day.number
+    case .move(let old, let new):
+      kind = "move"
+      (self[.day], self[.due]) = (old.number, new.number)
+    case .setting(let key, let deck, let text):
+      kind = "setting"
+      (value, extra) = (text, JSON(["deck": JSON(deck), "key": .text(key)]).encoded)
     case .flag(let number):
       kind = "flag"
       self[.type] = number
@@ -94,12 +105,15 @@ struct EventRecord: Equatable {
   /// Nil for a kind that is not known, or that lacks a field.
   private var meaning: Event.Kind? {
     switch kind {
-    case "review": answer.map { .review($0, due: day(.due), anki: ankiRow) }
+    case "review": answer.map { .review($0, due: day(.due), anki: ankiRow, wait: stepWait) }
     case "due": .dueDay(day(.due), after: self[.target] ?? 0, standing: ankiRow)
     case "practice": answer.map { .practice($0) }
     case "undo": self[.target].map { .undo(time: $0, nonce: self[.targetNonce] ?? 0) }
     case "aside": .setAside
     case "restore": .restore
+    case "bury": day(.day).map { .bury($0) }
+    case "move": day(.day).flatMap { old in day(.due).map { .move(from: old, to: $0) } }
+    case "setting": others?["key"]?.text.map { .setting(key: $0, deck: others?["deck"]?.text, value: value) }
     case "flag": self[.type].map { .flag($0.clamped(to: 0...Flag.allCases.count)) }
     case "reset": .reset(anki: ankiRow)
     case "link": value.map { .link(CardID($0)) }
@@ -112,6 +126,13 @@ struct EventRecord: Equatable {
   private var answer: Answer? {
     guard let grade = self[.grade].flatMap(Grade.init), let day = day(.day) else { return nil }
     return Answer(grade, on: day, duration: self[.duration] ?? 0)
+  }
+
+  private var others: JSON? { extra.flatMap { try? JSON(parsing: $0) } }
+
+  private var stepWait: StepWait? {
+    guard let others, let step = others["step"]?.integer, let seconds = others["wait"]?.integer else { return nil }
+    return StepWait(step: step.clamped(to: 0...1000), seconds: seconds.clamped(to: 0...86400))
   }
 
   private var ankiRow: AnkiRow? {

@@ -5,7 +5,7 @@ import SQLite
 extension DeckIndex {
   static let scheduleColumns: String = """
     s.due, s.stability, s.difficulty, s.first_day, s.last_day, s.reviews, s.missed, s.missed_practice,
-    s.practice_misses, s.tally
+    s.practice_misses, s.tally, s.step, s.step_end, s.moved_from, s.model, s.trail
     """
 
   /// The time of the latest thing that the learner did, of those in force.
@@ -13,12 +13,15 @@ extension DeckIndex {
     get throws { try database.integer("SELECT max(last_action) FROM schedules WHERE last_action IS NOT NULL") }
   }
 
-  /// Reads `scheduleColumns`, which start at `first`.
-  static func schedule(_ row: Row, from first: Int32) -> Schedule {
+  /// Reads `scheduleColumns`, which start at `first`. A linked deck has a model of its own.
+  func schedule(_ row: Row, from first: Int32, using own: MemoryModel? = nil) -> Schedule {
     var schedule = Schedule()
     schedule.due = row.optionalInteger(first).map(Day.init)
     if !row.isNull(first + 1) {
-      schedule.memory = Memory(stability: row.real(first + 1), difficulty: row.real(first + 2))
+      schedule.memory =
+        row.integer(first + 13) == own?.stamp ?? model.stamp
+        ? Memory(stability: row.real(first + 1), difficulty: row.real(first + 2))
+        : (own ?? model).replay(MemoryTrail(row.bytes(first + 14)))
     }
     schedule.firstDay = row.optionalInteger(first + 3).map(Day.init)
     schedule.lastDay = row.optionalInteger(first + 4).map(Day.init)
@@ -29,22 +32,15 @@ extension DeckIndex {
     if case let bytes = row.bytes(first + 9), bytes.count == MemoryLayout<Tally>.size {
       schedule.tally = bytes.loadUnaligned(as: Tally.self)
     }
-    return schedule
-  }
-
-  /// The same where `s.trail` follows, for a deck that may have a model of its own.
-  static func schedule(_ row: Row, from first: Int32, under settings: Settings) -> Schedule {
-    var schedule = schedule(row, from: first)
-    if schedule.memory != nil, let model = settings.linked?.model {
-      schedule.memory = model.replay(MemoryTrail(row.bytes(first + 10)))
-    }
+    (schedule.step, schedule.stepEnd) = (row.optionalInteger(first + 10), row.integer(first + 11))
+    schedule.movedFrom = row.optionalInteger(first + 12).map(Day.init)
     return schedule
   }
 
   package func schedule(of id: CardID) throws -> Schedule? {
     let sql = "SELECT active, \(Self.scheduleColumns) FROM schedules s WHERE hash = ?"
     return try database.first(sql, .integer(Keys.hash(of: id))) { row in
-      var schedule = Self.schedule(row, from: 1)
+      var schedule = self.schedule(row, from: 1)
       schedule.isActive = row.flag(0)
       return schedule
     }
@@ -75,6 +71,64 @@ extension DeckIndex {
     try database.forEach("SELECT answers, tenths, day, kind FROM days") {
       statistics.add(answers: $0.integer(0), tenths: $0.integer(1), day: $0.integer(2), kind: $0.integer(3))
     }
+  }
+
+  /// How many graded answers are in force.
+  package var reviewCount: Int {
+    get throws {
+      try database.integer("SELECT sum(answers) FROM days WHERE kind != \(Mark.Kind.practice.rawValue)") ?? 0
+    }
+  }
+
+  package func load(after today: Day, through horizon: Day) throws -> DayLoad {
+    var load = DayLoad(through: horizon)
+    try database.forEach(
+      "SELECT day, cards FROM loads WHERE day > ? AND day <= ?", .integer(today.number), .integer(horizon.number)
+    ) {
+      load[Day($0.integer(0))] = $0.integer(1)
+    }
+    return load
+  }
+
+  /// Those of the cards that were due on some days, and gave way to days off.
+  package func schedules(movedFrom days: ClosedRange<Day>) throws -> [Schedule] {
+    let sql = "SELECT \(Self.scheduleColumns) FROM schedules s WHERE moved_from BETWEEN ? AND ? AND is_first AND active"
+    return try database.all(sql, .integer(days.lowerBound.number), .integer(days.upperBound.number)) {
+      schedule($0, from: 0)
+    }
+  }
+
+  /// Those of up to `limit` cards that have been answered since a day. Their hashes choose them, as chance would.
+  package func trails(answeredSince day: Day, limit: Int) throws -> [MemoryTrail] {
+    let sql = """
+      SELECT trail FROM schedules WHERE is_first AND hash IN (
+        SELECT hash FROM schedules INDEXED BY schedules_by_day WHERE last_day >= ? ORDER BY hash LIMIT ?)
+      """
+    return try database.all(sql, .integer(day.number), .integer(limit)) { MemoryTrail($0.bytes(0)) }
+  }
+
+  /// The sources that have a card, whether or not they are on the list.
+  package func sources(holding id: CardID) throws -> [SourceKey] {
+    let sql =
+      "SELECT source, options FROM cards JOIN parts ON parts.key = part JOIN files ON files.key = file WHERE hash = ?"
+    return try database.all(sql, .integer(Keys.hash(of: id.base))) {
+      SourceKey(identity: $0.text(0), optionsKey: $0.text(1))
+    }
+  }
+
+  /// The sources that have a card which has been begun, and those with one that has not and is not set aside.
+  package func progress() throws -> SourceProgress {
+    let sql = """
+      SELECT source, options, max(state & 6 != 6), max(state & 7 = 7) FROM counts JOIN parts ON parts.key = part
+      JOIN files ON files.key = file WHERE cards > 0 GROUP BY file
+      """
+    var progress = SourceProgress()
+    try database.forEach(sql) { row in
+      let source = SourceKey(identity: row.text(0), optionsKey: row.text(1))
+      if row.flag(2) { progress.begun.insert(source) }
+      if row.flag(3) { progress.withNewCards.insert(source) }
+    }
+    return progress
   }
 
   /// Visits each history's trail once, however many ids share it.

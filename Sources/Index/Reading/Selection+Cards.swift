@@ -33,7 +33,7 @@ extension Selection {
     }
   }
 
-  /// Whatever the tag and the search.
+  /// Whatever the query.
   package func card(_ id: CardID) throws -> FlashCard? {
     var page = OpenPage()
     return try card(by: Self.queriesByHash, Keys.hash(of: id.base), isReversed: id.isReversed, page: &page)
@@ -65,14 +65,14 @@ extension Selection {
     for member in members {
       for (place, isReversed) in member.directions.enumerated() {
         let sql = """
-          SELECT key, id, note, \(DeckIndex.scheduleColumns), s.trail FROM \(Self.join(isReversed: isReversed))
+          SELECT key, id, note, \(DeckIndex.scheduleColumns) FROM \(Self.join(isReversed: isReversed))
           WHERE part = ? AND c.active \(place > 0 ? "AND turns" : "") ORDER BY key
           """
         try scan(sql, .integer(member.part.key)) { row in
           let id = isReversed ? CardID(row.text(1)).reversed : CardID(row.text(1))
           let card = DayPlan.Card(key: row.integer(0), isReversed: isReversed, note: row.integer(2))
           if seen.insert(id).inserted {
-            visit(id, member.part, card, DeckIndex.schedule(row, from: 3, under: member.settings))
+            visit(id, member.part, card, index.schedule(row, from: 3, using: member.settings.linked?.model))
           }
           return true
         }
@@ -85,7 +85,7 @@ extension Selection {
   }
 
   private static func query(where column: String, isReversed: Bool) -> String {
-    "SELECT key, part, id, note, c.active, \(DeckIndex.scheduleColumns), s.trail FROM \(join(isReversed: isReversed)) WHERE \(column) = ?"
+    "SELECT key, part, id, note, c.active, \(DeckIndex.scheduleColumns) FROM \(join(isReversed: isReversed)) WHERE \(column) = ?"
   }
 
   private func card(by queries: [String], _ value: Int, isReversed: Bool, page: inout OpenPage) throws -> FlashCard? {
@@ -97,7 +97,7 @@ extension Selection {
       card = FlashCard(
         id: isReversed ? id.reversed : id, challenge: isReversed ? record.challenge.reversed : record.challenge,
         deck: part.name, tags: record.tags, origin: record.origin, note: row.integer(3))
-      var schedule = DeckIndex.schedule(row, from: 5, under: member.settings)
+      var schedule = index.schedule(row, from: 5, using: member.settings.linked?.model)
       schedule.isActive = row.flag(4)
       card?.adopt(schedule)
       return false

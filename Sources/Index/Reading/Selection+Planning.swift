@@ -5,16 +5,44 @@ import SQLite
 extension Selection: CardSupply {
   package func planner(after today: TodaysAnswers) -> DayPlanner {
     let decks = members.map { member in
-      DayPlanner.Deck(settings: member.settings, begunToday: member.facings.reduce(0) { $0 + (today.begun[$1] ?? 0) })
+      var deck = DayPlanner.Deck(settings: member.settings, begunToday: begun(in: member, today).count)
+      deck.turn = member.turn
+      return deck
     }
     var planner = DayPlanner(today: today.day, decks: decks)
     planner.answered = today.answered
     let missed = members.flatMap(\.facings).flatMap { today.stillDue[$0] ?? [] }.filter(admits)
     planner.missed = missed.sorted { $0.handle.key < $1.handle.key }
+    for (deck, member) in members.enumerated() where !today.inSteps.isEmpty {
+      let own = member.facings.flatMap { today.inSteps[$0] ?? [] }.filter { admits($0.card) }
+      planner.inSteps += own.map { ($0, deck) }
+    }
     return planner
   }
 
-  /// Whether a card of one of the members passes the tag and the search.
+  /// How many of a member's cards that the query finds were new this morning, in every direction that is studied.
+  package func newThisMorning(in member: Member, after today: TodaysAnswers) throws -> Int {
+    let terms = member.directions.enumerated().map { "(\(Self.dueColumn($1)) IS NULL\($0 > 0 ? " AND turns" : ""))" }
+    var unseen = begunCount(in: member, after: today)
+    try scan(
+      "SELECT key, \(terms.joined(separator: " + ")) FROM cards WHERE part = ? AND active", .integer(member.part.key)
+    ) {
+      unseen += $0.integer(1)
+      return true
+    }
+    return unseen
+  }
+
+  /// The cards of a member that the query finds, and that were begun today.
+  package func begunCount(in member: Member, after today: TodaysAnswers) -> Int {
+    begun(in: member, today).count(where: admits)
+  }
+
+  private func begun(in member: Member, _ today: TodaysAnswers) -> [DayPlan.Card] {
+    member.facings.flatMap { today.begun[$0] ?? [] }
+  }
+
+  /// Whether a card of one of the members passes the query.
   package func admits(_ card: DayPlan.Card) -> Bool { admits(card.handle.key) }
 
   package func offerDue(in deck: Int, by day: Day, to take: (DayPlan.Card) -> Bool) throws {
@@ -46,15 +74,6 @@ extension Selection: CardSupply {
       take(
         DayPlan.Card(
           key: row.integer(0), isReversed: isBoth ? !row.isNull(2) : member.directions[0], note: row.integer(1)))
-    }
-  }
-
-  /// In every direction that is studied, whatever the tag and the search.
-  package func countNew() throws -> Int {
-    try members.reduce(0) { total, member in
-      let terms = member.directions.enumerated().map { "(\(Self.dueColumn($1)) IS NULL\($0 > 0 ? " AND turns" : ""))" }
-      let sql = "SELECT sum(\(terms.joined(separator: " + "))) FROM cards WHERE part = ? AND active"
-      return try total + (database.integer(sql, .integer(member.part.key)) ?? 0)
     }
   }
 
@@ -131,7 +150,7 @@ extension Selection: CardSupply {
     return days.min()
   }
 
-  /// Visits the number of cards due on each day, once for each member, whatever the tag and the search.
+  /// Visits the number of cards due on each day, once for each member, whatever the query.
   package func countDue(before end: Day, _ visit: (Day, Int) -> Void) throws {
     for (part, column) in studiedColumns {
       let sql = "SELECT \(column), count(*) FROM cards WHERE part = ? AND active AND \(column) < ? GROUP BY 1"
@@ -139,7 +158,14 @@ extension Selection: CardSupply {
     }
   }
 
-  /// Those that are due in a direction that their deck is not studied in, whatever the tag and the search.
+  /// Whatever the query.
+  package func countDue(by day: Day) throws -> Int {
+    var total = 0
+    try countDue(before: day + 1) { total += $1 }
+    return total
+  }
+
+  /// Those that are due in a direction that their deck is not studied in, whatever the query.
   package func countDueOtherWay(by day: Day) throws -> Int {
     try members.filter { $0.directions.count == 1 }.reduce(0) { total, member in
       let sql = "SELECT count(*) FROM cards WHERE part = ? AND active AND \(Self.dueColumn(!member.directions[0])) <= ?"

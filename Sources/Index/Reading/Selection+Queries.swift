@@ -5,8 +5,8 @@ import UnicodeText
 
 /// Finding cards by a query, and putting them in order.
 extension Selection {
-  /// Those of `keys` that a query finds, in rising order. Nil stands for all the members' cards.
-  func keys(matching query: Query, among keys: [Int]?, setting: StateTest.Setting) throws -> [Int] {
+  /// The keys of the members' cards that a query finds, in rising order.
+  func keys(matching query: Query, setting: StateTest.Setting) throws -> [Int] {
     var needs = (tags: false, fields: false, kinds: false, records: false)
     for term in query.terms {
       switch term {
@@ -46,7 +46,7 @@ extension Selection {
         return true
       }
     }
-    return keys.map { keys in found.filter { keys.sortedIndex(of: $0) != nil } } ?? found
+    return found
   }
 
   /// Ties keep the order of the files.

@@ -3,24 +3,6 @@ import UnicodeText
 
 /// Finding cards by their text.
 extension Selection {
-  /// The keys of the members' cards that pass a deck's tag and search, in rising order.
-  func keys(matching deck: FlashDeck) throws -> [Int] {
-    let filter = CardFilter(deck)
-    var keys: [Int] = []
-    for file in files.sorted() {
-      try scanPages(of: file, columns: "size, tags, search") { first, row in
-        var places = filter.matches(
-          count: row.integer(2), search: PageTexts(bytes: row.bytes(4)), tags: PageTexts(bytes: row.bytes(3)))
-        while places != 0 {
-          keys.append(first + places.trailingZeroBitCount)
-          places &= places - 1
-        }
-        return true
-      }
-    }
-    return keys
-  }
-
   /// About `limit` cards at most that have one of these texts as a side, going by their folded forms. They face as
   /// they are studied.
   package func cards(withSideAmong sides: [StyledText], limit: Int) throws -> [FlashCard] {

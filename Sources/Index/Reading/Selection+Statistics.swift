@@ -1,7 +1,7 @@
 import Learning
 import SQLite
 
-/// Summing up the members' cards, whatever the tag and the search.
+/// Summing up the members' cards, whatever the query.
 extension Selection {
   /// Each card counts once, in the direction that it is studied in first. Of the hardest, at most `limit`.
   package func maturity(hardest limit: Int) throws -> (Maturity, hardest: [FlashCard]) {

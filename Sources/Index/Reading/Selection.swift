@@ -3,7 +3,7 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// Some of the index's cards: those of a few parts, perhaps narrowed by a tag, a phrase or a query. It only reads.
+/// Some of the index's cards: those of a few parts, perhaps narrowed by a query. It only reads.
 package struct Selection {
   /// A part, and how it is studied.
   package struct Member {
@@ -11,6 +11,8 @@ package struct Selection {
     package let settings: Settings
     /// For each direction that it is studied in, whether that is answer-first.
     let directions: [Bool]
+    /// Its place in a day that takes decks one after another.
+    package var turn: Int = 0
     let leechMisses: Int
     let foldedName: String
 
@@ -47,13 +49,20 @@ package struct Selection {
 
   package func narrowed(to deck: FlashDeck, setting: StateTest.Setting) throws -> Selection {
     var narrowed = self
-    if deck.tag != nil || deck.search != nil { narrowed.matches = try keys(matching: deck) }
-    if let query = deck.query?.query {
-      narrowed.matches = try keys(matching: query, among: narrowed.matches, setting: setting)
-    }
+    if let query = deck.query?.query { narrowed.matches = try keys(matching: query, setting: setting) }
     if let order = deck.order {
       narrowed.listed = try narrowed.sorted(narrowed.keys(skipping: 0, limit: .max), by: order, setting: setting)
     }
+    return narrowed
+  }
+
+  /// Narrows each member by a query of its own, if it has one.
+  package func narrowed(by search: (Member) -> Search?, setting: StateTest.Setting) throws -> Selection {
+    guard members.contains(where: { search($0) != nil }) else { return self }
+    var narrowed = self
+    narrowed.matches = try Dictionary(grouping: members, by: search).flatMap { search, members in
+      try Selection(members, in: index).keys(matching: search?.query ?? .all([]), setting: setting)
+    }.sorted()
     return narrowed
   }
 
@@ -65,7 +74,7 @@ package struct Selection {
   /// The files' keys, in order.
   var files: [Int] { members.map(\.part.file).uniqued() }
 
-  /// Whether a card of one of the members passes the tag and the search.
+  /// Whether a card of one of the members passes the query.
   func admits(_ key: Int) -> Bool { matches?.sortedIndex(of: key) != nil || matches == nil }
 
   /// Steps through the rows of a query whose first column is a card's key, passing over cards that are not admitted.

@@ -5,27 +5,28 @@ import SQLite
 final class StateTable {
   /// What it was read at: how far the schedules had got, and the files' signatures.
   private let version: [String]
-  private var byFile: [Int: [CardState]] = [:]
+  private var byFile: [Int: [QueriedSchedule]] = [:]
 
-  init(_ database: Database, version: [String]) throws {
+  init(_ index: DeckIndex, version: [String]) throws {
+    let database = index.database
     self.version = version
-    var states: [CardState] = []
+    var states: [QueriedSchedule] = []
     var places: [Int: Int] = [:]
     let count = try database.integer("SELECT count(*) FROM schedules") ?? 0
     states.reserveCapacity(count)
     places.reserveCapacity(count)
     try database.forEach("SELECT hash, active, \(DeckIndex.scheduleColumns) FROM schedules s") { row in
-      var schedule = DeckIndex.schedule(row, from: 2)
+      var schedule = index.schedule(row, from: 2)
       schedule.isActive = row.flag(1)
       places[row.integer(0)] = states.count
-      states.append(CardState(schedule))
+      states.append(QueriedSchedule(schedule))
     }
     guard !states.isEmpty else { return }
     for (file, size) in try database.all(
       "SELECT file, sum(size) FROM parts GROUP BY file", decode: { ($0.integer(0), $0.integer(1)) })
     {
       let keys = Keys.cards(ofFile: file)
-      var own = [CardState](repeating: CardState(), count: min(max(0, size), keys.count))
+      var own = [QueriedSchedule](repeating: QueriedSchedule(), count: min(max(0, size), keys.count))
       try database.scan("SELECT key, hash FROM cards WHERE key >= ? AND key < ?", keys.bounds) { row in
         let place = row.integer(0) - keys.lowerBound
         if let known = places[row.integer(1)], place < own.count { own[place] = states[known] }
@@ -37,12 +38,12 @@ final class StateTable {
 
   func isOf(_ version: [String]) -> Bool { self.version == version }
 
-  subscript(key: Int) -> CardState { states(from: key, count: 1).first ?? CardState() }
+  subscript(key: Int) -> QueriedSchedule { states(from: key, count: 1).first ?? QueriedSchedule() }
 
-  func states(from key: Int, count: Int) -> ArraySlice<CardState> {
+  func states(from key: Int, count: Int) -> ArraySlice<QueriedSchedule> {
     let (file, place) = Keys.place(of: key)
     guard let own = byFile[file], place + count <= own.count else {
-      return ArraySlice(repeating: CardState(), count: count)
+      return ArraySlice(repeating: QueriedSchedule(), count: count)
     }
     return own[place..<place + count]
   }

@@ -12,19 +12,22 @@ extension ScheduleWriter {
     model: MemoryModel, revision: Int
   ) {
     let reached = try index.progress(of: progressName)
-    guard try reached != history.revision else { return (try history.memoryModel, reached) }
+    guard try reached != history.revision else {
+      index.model = try history.memoryModel
+      return (index.model, reached)
+    }
     return try index.database.transaction {
       try history.snapshot {
-        var writer = ScheduleWriter(index, model: try history.memoryModel)
+        index.model = try history.memoryModel
+        var writer = ScheduleWriter(index, model: index.model)
         var since = try index.progress(of: progressName)
         if try !history.has(revision: since) {
           // The history has been replaced, by a backup for instance.
           try index.database.execute(
-            "DELETE FROM schedules; DELETE FROM days; DELETE FROM synced; DELETE FROM progress")
+            "DELETE FROM schedules; DELETE FROM days; DELETE FROM loads; DELETE FROM synced; DELETE FROM progress")
           try index.database.execute("UPDATE cards SET due = NULL, due_reversed = NULL, active = 1, standing = 0")
           since = 0
         }
-        if try history.hasChanges(to: HistoryStore.noCard, after: since) { try writer.replayMemories() }
         try history.forEachHistory(changedAfter: since) { ids, events in try writer.add(events, of: ids) }
         let revision = try history.revision
         try writer.finish(at: revision)
@@ -39,14 +42,31 @@ extension ScheduleWriter {
     try index.setProgress(revision, of: Self.progressName)
   }
 
-  /// New parameters change every card's memory, and nothing else.
-  private func replayMemories() throws {
-    let memories = try index.database.all("SELECT hash, trail FROM schedules WHERE stability IS NOT NULL") { row in
-      (hash: row.integer(0), memory: model.replay(MemoryTrail(row.bytes(1))))
-    }
-    let update = try index.database.prepare("UPDATE schedules SET stability = ?, difficulty = ? WHERE hash = ?")
-    for (hash, memory) in memories {
-      try update.run([Value(memory?.stability), Value(memory?.difficulty), .integer(hash)])
+  /// Stores the memories that new parameters give, which until then are replayed each time that they are read. It
+  /// writes a few at a time, so that another kuchi never waits long for the index.
+  package static func storeMemories(in index: DeckIndex) throws {
+    let (database, model) = (index.database, index.model)
+    let stale =
+      "SELECT hash, trail FROM schedules WHERE hash > ? AND model != ? AND stability IS NOT NULL ORDER BY hash LIMIT 1000"
+    var last = Int.min
+    while true {
+      let batch = try database.all(stale, .integer(last), .integer(model.stamp)) {
+        (hash: $0.integer(0), trail: Array($0.bytes(1)))
+      }
+      guard let end = batch.last?.hash else { return }
+      let memories = batch.map { $0.trail.withUnsafeBytes { model.replay(MemoryTrail($0)) } }
+      try database.transaction {
+        // A card that has been answered meanwhile has another trail.
+        let update = try database.prepare(
+          "UPDATE schedules SET stability = ?, difficulty = ?, model = ? WHERE hash = ? AND trail = ?")
+        for (row, memory) in zip(batch, memories) {
+          try update.run([
+            Value(memory?.stability), Value(memory?.difficulty), .integer(model.stamp), .integer(row.hash),
+            .bytes(row.trail),
+          ])
+        }
+      }
+      last = end
     }
   }
 }

@@ -54,16 +54,17 @@ package struct ScheduleWriter {
   private func write(_ batch: [Entry]) throws {
     let order = batch.indices.map { (hash: batch[$0].hash, position: $0) }.sorted { $0.hash < $1.hash }.map(\.position)
     try sumUpDays(batch, in: order)
-    try Insertion("INSERT OR REPLACE INTO schedules", columns: 18, in: database).run(count: batch.count) { place, row in
-      Self.bind(batch[order[place]], to: &row)
+    try Insertion("INSERT OR REPLACE INTO schedules", columns: 23, in: database).run(count: batch.count) { place, row in
+      bind(batch[order[place]], to: &row)
     }
     guard try database.integer("SELECT 1 FROM cards LIMIT 1") != nil else { return }
     for position in order { try updateCards(with: batch[position]) }
   }
 
-  /// Adds the batch's answers to their days, less those of the rows that it replaces.
+  /// Adds the batch's answers and due cards to their days, less those of the rows that it replaces.
   private func sumUpDays(_ batch: [Entry], in order: [Int]) throws {
     var sums: [Int: (answers: Int, tenths: Int)] = [:]
+    var loads: [Int: Int] = [:]
     func add(_ marks: UnsafeRawBufferPointer, sign: Int) {
       Mark.forEach(in: marks) { mark in
         let (key, tenths) = (mark.day * 4 + mark.kind, Int(mark.tenths))
@@ -75,11 +76,23 @@ package struct ScheduleWriter {
     // Of two entries for one id, the later stays.
     for (place, position) in order.enumerated()
     where order[safe: place + 1].map({ batch[$0].hash }) != batch[position].hash {
-      if batch[position].isFirst { batch[position].marks.withUnsafeBytes { add($0, sign: 1) } }
-      guard hasRows else { continue }
-      try database.forEach("SELECT marks FROM schedules WHERE hash = ? AND is_first", .integer(batch[position].hash)) {
-        add($0.bytes(0), sign: -1)
+      if batch[position].isFirst {
+        batch[position].marks.withUnsafeBytes { add($0, sign: 1) }
+        if batch[position].schedule.isActive, let due = batch[position].schedule.due {
+          loads[due.number, default: 0] += 1
+        }
       }
+      guard hasRows else { continue }
+      try database.forEach(
+        "SELECT marks, active, due FROM schedules WHERE hash = ? AND is_first", .integer(batch[position].hash)
+      ) {
+        add($0.bytes(0), sign: -1)
+        if $0.flag(1), let due = $0.optionalInteger(2) { loads[due, default: 0] -= 1 }
+      }
+    }
+    for (day, cards) in loads where cards != 0 {
+      try database.run(
+        "INSERT INTO loads VALUES (?, ?2) ON CONFLICT DO UPDATE SET cards = cards + ?2", .integer(day), .integer(cards))
     }
     for (key, sum) in sums where sum != (0, 0) {
       try database.run(
@@ -88,7 +101,7 @@ package struct ScheduleWriter {
     }
   }
 
-  private static func bind(_ entry: Entry, to row: inout Binder) {
+  private func bind(_ entry: Entry, to row: inout Binder) {
     let schedule = entry.schedule
     row.put(entry.hash)
     row.put(schedule.due?.number)
@@ -108,6 +121,11 @@ package struct ScheduleWriter {
     row.put(entry.lastAction)
     row.put(Standing.byte(of: schedule))
     row.put(entry.isFirst)
+    row.put(schedule.step)
+    row.put(schedule.stepEnd)
+    row.put(schedule.tally.buriedDay?.number)
+    row.put(schedule.movedFrom?.number)
+    row.put(model.stamp)
   }
 
   private func updateCards(with entry: Entry) throws {

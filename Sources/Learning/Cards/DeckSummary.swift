@@ -6,7 +6,7 @@ package struct DeckSummary: Equatable, Sendable {
   /// The cards that have been remembered at least once.
   package var learned: Int = 0
   package var isMissing: Bool = false
-  /// False for a built-in deck that has not been opened.
+  /// False for a file or a built-in deck that has no answers yet.
   package var isInUse: Bool = true
   /// Why its file cannot be read, if it cannot.
   package var trouble: String?

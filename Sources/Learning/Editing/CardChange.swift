@@ -3,6 +3,8 @@ import UnicodeText
 /// Something that can be done to many cards at once.
 package enum CardChange: Equatable, Sendable {
   case setAside, restore, reset
+  /// Until tomorrow.
+  case bury
   /// Days from today. The cards are spread evenly over them.
   case due(ClosedRange<Int>)
   /// One of `Flag`'s numbers, or 0 for none.
@@ -37,7 +39,7 @@ package enum CardChange: Equatable, Sendable {
 
   package var isToText: Bool {
     switch self {
-    case .setAside, .restore, .reset, .due, .flag: false
+    case .setAside, .restore, .reset, .bury, .due, .flag: false
     case .addTags, .removeTags, .move, .delete, .set: true
     }
   }
@@ -46,6 +48,7 @@ package enum CardChange: Equatable, Sendable {
   package func report(on cards: String) -> String {
     switch self {
     case .setAside: "set aside \(cards)"
+    case .bury: "buried \(cards) until tomorrow"
     case .restore: "restored \(cards)"
     case .reset: "reset \(cards)"
     case .due(let days) where days.count > 1:

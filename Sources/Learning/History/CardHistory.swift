@@ -20,9 +20,8 @@ package struct CardHistory {
     var lastOwnChange = Int.min
     for event in events {
       switch event.kind {
-      case .review(let answer, let due, let row):
-        schedule.review(answer, due: due)
-        schedule.tally.count(answer, due: due, row: row)
+      case .review(let answer, let due, let row, let wait):
+        schedule.review(answer, due: due, row: row, wait: wait, at: event.time)
         if !event.isImported { lastOwnChange = event.time }
       case .dueDay(let day, let after, let standing):
         if let day, let standing, schedule.lastDay == nil {
@@ -30,7 +29,7 @@ package struct CardHistory {
           schedule.firstDay = schedule.lastDay
         }
         // Anki did not know of an answer or a reset that was made here, so its date is out of date.
-        if lastOwnChange <= after || !event.isImported { schedule.due = day }
+        if lastOwnChange <= after || !event.isImported { schedule.set(due: day) }
         if !event.isImported { lastOwnChange = event.time }
         if day != nil, standing != nil || !event.isImported { schedule.tally.graduate(interval: standing?.interval) }
       case .ankiEntry(let row, _, _):
@@ -41,8 +40,10 @@ package struct CardHistory {
         if !event.isImported { lastOwnChange = event.time }
       case .practice(let answer): schedule.practise(answer)
       case .setAside: schedule.isActive = false
-      case .restore: schedule.isActive = true
-      case .undo, .link, .parameters, .unknown: break
+      case .restore: (schedule.isActive, schedule.tally.buriedDay) = (true, nil)
+      case .bury(let day): schedule.tally.buriedDay = day
+      case .move(let old, let new): schedule.move(from: old, to: new)
+      case .undo, .link, .parameters, .setting, .unknown: break
       }
     }
     schedule.memory = model.replay(trail)
@@ -75,7 +76,7 @@ package struct CardHistory {
     for index in events.indices {
       switch events[index].kind {
       case .practice(let answer): marks.append(Mark(.practice, of: answer))
-      case .review(let answer, _, _):
+      case .review(let answer, _, _, _):
         let outcome: Mark.Kind = answer.grade.isRemembered ? .recalled : .forgot
         let testsMemory = previous.map { $0 < answer.day } == true
         marks.append(Mark(testsMemory ? outcome : .learning, of: answer))

@@ -1,13 +1,17 @@
 /// One entry of the append-only history.
 package struct Event: Equatable, Sendable {
   package enum Kind: Equatable, Sendable {
-    case review(Answer, due: Day?, anki: AnkiRow? = nil)
+    case review(Answer, due: Day?, anki: AnkiRow? = nil, wait: StepWait? = nil)
     /// An answer in Challenge or cram, which never moves the schedule.
     case practice(Answer)
     /// Withdraws the event of the same card with this time and nonce.
     case undo(time: Int, nonce: Int)
     case setAside
     case restore
+    /// The card is not dealt on this day.
+    case bury(Day)
+    /// A review gives way to days off. It counts only if the card is still due on the day that it leaves.
+    case move(from: Day, to: Day)
     /// One of `Flag`'s numbers, or 0 for none.
     case flag(Int)
     case reset(anki: AnkiRow? = nil)
@@ -20,14 +24,16 @@ package struct Event: Equatable, Sendable {
     /// A row of Anki's log that is no review: a preview, or a date set by hand.
     case ankiEntry(AnkiRow, rating: Int, duration: Int)
     case parameters([Double])
+    /// One machine's value of a setting that shapes the day, for the others. Nil takes it out.
+    case setting(key: String, deck: String?, value: String?)
     /// Written by a later release.
     case unknown
 
     /// Whether it is something that a learner does, whose order among the others matters.
     package var isAction: Bool {
       switch self {
-      case .review, .practice, .setAside, .restore, .flag, .reset, .dueDay, .parameters: true
-      case .undo, .link, .ankiEntry, .unknown: false
+      case .review, .practice, .setAside, .restore, .bury, .flag, .reset, .dueDay, .parameters: true
+      case .undo, .link, .move, .ankiEntry, .setting, .unknown: false
       }
     }
   }
@@ -42,7 +48,7 @@ package struct Event: Equatable, Sendable {
   /// Random, so that two machines' events differ, unless the event is imported.
   package var nonce: Int
   package var kind: Kind
-  /// For a card's first review: the deck that it was begun in, whose limit on new cards it counts against.
+  /// For a review: the card's deck. That of the first is where it was begun, and whose limit it counts against.
   package var deck: String?
 
   package init(card: CardID, time: Int, nonce: Int, _ kind: Kind, deck: String? = nil) {
@@ -61,13 +67,13 @@ package struct Event: Equatable, Sendable {
   package var isImported: Bool { nonce == Self.importedNonce }
 
   package var answer: Answer? {
-    guard case .review(let answer, _, _) = kind else { return nil }
+    guard case .review(let answer, _, _, _) = kind else { return nil }
     return answer
   }
 
   package var ankiRow: AnkiRow? {
     switch kind {
-    case .review(_, _, let row), .reset(let row), .dueDay(_, _, let row): row
+    case .review(_, _, let row, _), .reset(let row), .dueDay(_, _, let row): row
     case .ankiEntry(let row, _, _): row
     default: nil
     }
@@ -87,8 +93,8 @@ package struct Event: Equatable, Sendable {
       Answer(answer.grade, on: min(answer.day, today), duration: answer.duration)
     }
     switch kind {
-    case .review(let answer, let due, let row):
-      return .review(moved(answer), due: due.map { moved(answer).day + ($0 - answer.day) }, anki: row)
+    case .review(let answer, let due, let row, let wait):
+      return .review(moved(answer), due: due.map { moved(answer).day + ($0 - answer.day) }, anki: row, wait: wait)
     case .practice(let answer): return .practice(moved(answer))
     default: return kind
     }

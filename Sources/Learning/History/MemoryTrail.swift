@@ -28,7 +28,7 @@ extension MemoryTrail {
     entries.reserveCapacity(events.count)
     for index in events.indices {
       switch events[index].kind {
-      case .review(let answer, _, let row): entries.append(Entry(answer: answer, row: row))
+      case .review(let answer, _, let row, _): entries.append(Entry(answer: answer, row: row))
       case .ankiEntry(let row, _, _) where !row.isPreview: entries.append(Entry(row: row))
       case .dueDay(let day?, _, let row?) where !entries.contains { $0.isLearning || $0.canStart }:
         entries.append(Entry(answer: Answer(.good, on: day + -row.interval), row: row))

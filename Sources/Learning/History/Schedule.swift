@@ -2,6 +2,11 @@
 package struct Schedule: Equatable, Sendable {
   /// Nil for a new card.
   package var due: Day?
+  /// The day that it was due on, before it gave way to days off.
+  package var movedFrom: Day?
+  /// While it waits in its steps: which one, and the millisecond at which that ends, or 0 for the start of the due day.
+  package var step: Int?
+  package var stepEnd: Int = 0
   package var memory: Memory?
   /// The days of the first and last reviews since any reset.
   package var firstDay: Day?
@@ -19,6 +24,13 @@ package struct Schedule: Equatable, Sendable {
   package init() {}
 
   package var isNew: Bool { due == nil }
+  package var state: CardState {
+    if isNew { return .new }
+    if !tally.hasGraduated { return .learning(step: step ?? 0) }
+    return tally.isRelearning ? .relearning(step: step ?? 0) : .review
+  }
+  /// The days from its last review to the one that was scheduled then.
+  package var interval: Int { if let due = movedFrom ?? due, let lastDay { due - lastDay } else { 0 } }
   /// Whether it has been remembered, here or in an Anki that kept no log of that.
   package var isLearned: Bool { tally.isLearned || (reviews == 0 && memory != nil) }
   /// Whether it has never been answered, not even in practice.
@@ -46,11 +58,20 @@ package struct Schedule: Equatable, Sendable {
     return trouble + (1 - recall) + memory.difficulty / 40
   }
 
-  mutating func review(_ answer: Answer, due: Day?) {
+  mutating func set(due day: Day?) { (due, movedFrom, step, stepEnd) = (day, nil, nil, 0) }
+
+  mutating func move(from old: Day, to new: Day) {
+    guard due == old, state == .review else { return }
+    (due, movedFrom) = (new, new == movedFrom ? nil : movedFrom ?? old)
+  }
+
+  mutating func review(_ answer: Answer, due: Day?, row: AnkiRow? = nil, wait: StepWait? = nil, at time: Int = 0) {
+    tally.count(answer, days: wait == nil ? row?.interval ?? (due ?? answer.day) - answer.day : 0, row: row)
     reviews += 1
     firstDay = firstDay ?? answer.day
     lastDay = answer.day
-    self.due = due ?? answer.day
+    set(due: due ?? answer.day)
+    if let wait { (step, stepEnd) = (wait.step, wait.seconds > 0 ? time + wait.seconds * 1000 : 0) }
     lastWasMiss = !answer.grade.isRemembered
     missedPractice = nil
     practiceMisses = 0

@@ -3,6 +3,7 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
   /// The last day on which each grade was given.
   private var lastDays: (again: Int32, hard: Int32, good: Int32, easy: Int32) = (.min, .min, .min, .min)
   private var firstDayNumber: Int32 = .min
+  private var buriedDayNumber: Int32 = .min
   private var intervalDays: Int32 = 0
   private var lapseCount: Int16 = 0
   private var missDayCount: Int16 = 0
@@ -26,6 +27,11 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
   package var interval: Int { Int(intervalDays) }
   /// That of its very first answer.
   package var firstDay: Day? { Self.day(firstDayNumber) }
+  /// The day on which it was last buried.
+  package var buriedDay: Day? {
+    get { Self.day(buriedDayNumber) }
+    set { buriedDayNumber = newValue.map { Int32(clamping: $0.number) } ?? .min }
+  }
   /// Nil if none was ever set here. 0 is no flag, whatever its file says.
   package var flag: Int? {
     get { flagNumber < 0 ? nil : Int(flagNumber) }
@@ -50,7 +56,8 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
     }
   }
 
-  mutating func count(_ answer: Answer, due: Day?, row: AnkiRow?) {
+  /// `days` is the interval that the answer gave, or 0 if the card is still being learnt.
+  mutating func count(_ answer: Answer, days: Int, row: AnkiRow?) {
     let day = Int32(clamping: answer.day.number)
     if firstDayNumber == .min { firstDayNumber = day }
     switch answer.grade {
@@ -63,7 +70,6 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
     case .easy: lastDays.easy = day
     }
     if answer.grade.isRemembered { isLearned = true }
-    let days = row?.interval ?? (due ?? answer.day) - answer.day
     if days > 0 {
       graduate(interval: days)
     } else if hasGraduated {

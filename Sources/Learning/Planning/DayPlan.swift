@@ -16,6 +16,8 @@ package struct DayPlan: Equatable, Sendable {
     package var pair: Int
     /// Has no meaning for a new card.
     package var due: Day
+    /// Its deck's place in a day that takes decks one after another.
+    package var turn: Int = 0
 
     package init(_ handle: CardHandle, note: Int, pair: Int, due: Day = Day(0)) {
       self.handle = handle
@@ -25,12 +27,34 @@ package struct DayPlan: Equatable, Sendable {
     }
   }
 
+  /// A card in its steps.
+  package struct Waiting: Equatable, Sendable {
+    package var card: Card
+    package var end: Int
+
+    package init(_ card: Card, end: Int) { (self.card, self.end) = (card, end) }
+  }
+
+  /// One round's cards.
+  package struct Hand {
+    package var cards: [CardHandle]
+    package var newCount: Int
+    /// The turn of its cards; nil if all of them are misses.
+    package var turn: Int?
+  }
+
+  private typealias Entry = (card: Card, isNew: Bool)
+
   /// Where a deck's new cards stand among the due ones.
-  package enum Placing: String, Sendable { case before, mixed, after }
+  package enum Placing: String, CaseIterable, Sendable { case after, mixed, before }
 
   /// How many other cards go first, so that a missed card is not answered from short-term memory.
   private static let breathingRoom: Int = 3
 
+  /// Those whose steps have run out, earliest first. They go before all others.
+  package var stepped: [Card] = []
+  /// Those whose steps end later today, each with that millisecond.
+  package var waiting: [Waiting] = []
   /// Earliest first, and then an exam's early reviews.
   package var due: [Card] = []
   /// Answered today, and still due.
@@ -44,42 +68,72 @@ package struct DayPlan: Equatable, Sendable {
   package var leftOver: Int = 0
   /// Whether so many cards are overdue that new ones wait.
   package var holdsNewForBacklog: Bool = false
-  /// Orders the reviews. It changes with the day, and with every answer.
+  var day: Day = Day(0)
+  /// Orders the misses. It changes with every answer.
   var seed: UInt64 = 0
 
   package var newCount: Int { new.values.reduce(0) { $0 + $1.count } }
 
-  /// A round: due and new cards, with missed ones spread among them and at most half while others wait.
-  package func deal(size: Int) -> (cards: [CardHandle], newCount: Int) {
-    var random = SeededRandom(seed: seed)
-    let others = inOrder(limit: size)
-    let missedCount = min(missed.count, max(size / 2, size - others.count))
-    var round = Array(others.prefix(size - missedCount))
-    // Cards that fell due together keep their places in the round, and only swap among themselves.
-    let reviews = Dictionary(grouping: round.indices.filter { !round[$0].isNew }) { round[$0].card.due }
-    for places in reviews.sorted(by: { $0.key < $1.key }).map(\.value) {
-      for (place, card) in zip(places, places.map { round[$0].card }.unrecitable(using: &random)) {
-        round[place].card = card
+  /// The first rounds, as they would come if every card were remembered. A round has the due and new cards of one turn,
+  /// with missed ones spread among them and at most half while others wait.
+  package func deal(size: Int, rounds: Int) -> [Hand] {
+    var (stepped, others, missed) = (stepped[...], inOrder()[...], missed[...])
+    var hands: [Hand] = []
+    while hands.count < rounds, !(stepped.isEmpty && others.isEmpty && missed.isEmpty) {
+      let first = stepped.prefix(size)
+      let (room, turn) = (size - first.count, others.first?.card.turn)
+      let waiting = others.prefix(room).prefix { $0.card.turn == turn }
+      let misses = missed.prefix(max(room / 2, room - waiting.count))
+      let fresh = waiting.prefix(room - misses.count)
+      var round = shufflingTies(Array(fresh))
+      var random = SeededRandom(seed: seed)
+      for (index, card) in Array(misses).unrecitable(using: &random).enumerated() {
+        round.insert((card, false), at: min(round.count, Self.breathingRoom + 2 * index))
       }
+      hands.append(
+        Hand(
+          cards: first.map { $0.handle } + round.map { $0.card.handle }, newCount: fresh.count { $0.isNew },
+          turn: fresh.first?.card.turn ?? first.first?.turn))
+      (stepped, others, missed) = (
+        stepped.dropFirst(first.count), others.dropFirst(fresh.count), missed.dropFirst(misses.count)
+      )
     }
-    for (index, card) in Array(missed.prefix(missedCount)).unrecitable(using: &random).enumerated() {
-      round.insert((card, false), at: min(round.count, Self.breathingRoom + 2 * index))
-    }
-    return (round.map(\.card.handle), round.count(where: \.isNew))
+    return hands
   }
 
-  private func inOrder(limit: Int) -> [(card: Card, isNew: Bool)] {
-    func first(_ placing: Placing) -> [(card: Card, isNew: Bool)] {
-      (new[placing] ?? []).prefix(limit).map { ($0, true) }
+  /// Cards that fell due together keep their places in the round, and only swap among themselves. The same cards get
+  /// the same order all day, so that a list of the day's cards stays true.
+  private func shufflingTies(_ cards: [Entry]) -> [Entry] {
+    var (round, start) = (cards, 0)
+    var random = SeededRandom(seed: UInt64(truncatingIfNeeded: day.number &+ (cards.first?.card.note ?? 0)))
+    let reviews = cards.indices.filter { !cards[$0].isNew }
+    while start < reviews.count {
+      let places = reviews[start...].prefix { cards[$0].card.due == cards[reviews[start]].card.due }
+      for (place, card) in zip(places, places.map { cards[$0].card }.unrecitable(using: &random)) {
+        round[place].card = card
+      }
+      start += places.count
     }
-    var middle: [(card: Card, isNew: Bool)] = due.prefix(limit).map { ($0, false) }
-    let mixedCount = new[.mixed]?.count ?? 0
-    for (index, entry) in first(.mixed).enumerated() {
+    return round
+  }
+
+  private func inOrder() -> [Entry] {
+    let turns = Set(due.map { $0.turn } + new.values.joined().map { $0.turn })
+    return turns.sorted().flatMap { turn -> [Entry] in
+      func own(_ cards: [Card]?, isNew: Bool = true) -> [Entry] {
+        (cards ?? []).filter { $0.turn == turn }.map { ($0, isNew) }
+      }
+      let (reviews, mixed) = (own(due, isNew: false), own(new[.mixed]))
       // However many cards are due, a round has a few new ones.
-      let gap = min(Double(due.count) / Double(mixedCount), 9)
-      middle.insert(entry, at: min(middle.count, index + Int((Double(index) + 0.5) * gap)))
+      let gap = min(Double(reviews.count) / Double(max(1, mixed.count)), 9)
+      var (middle, taken): ([Entry], Int) = ([], 0)
+      for (index, entry) in mixed.enumerated() {
+        let end = min(reviews.count, Int((Double(index) + 0.5) * gap))
+        middle += reviews[taken..<end] + [entry]
+        taken = end
+      }
+      return own(new[.before]) + middle + reviews[taken...] + own(new[.after])
     }
-    return first(.before) + middle + first(.after)
   }
 }
 

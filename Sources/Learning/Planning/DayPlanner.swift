@@ -24,16 +24,22 @@ package struct DayPlanner {
     package var settings: Settings
     /// The new cards that were begun in it today.
     package var begunToday: Int
+    package var newPerDay: Int
     /// Its top deck, within which a backlog holds new cards back.
     package var family: String = ""
+    /// Its place in a day that takes decks one after another.
+    package var turn: Int = 0
     /// The places in `allowances` of all that it draws on.
     package var allowances: [Int] = []
     /// The early reviews of its exam plan. Nil if it has no exam ahead.
     package var early: [DayPlan.Card]?
+    /// Which new cards its exam needs, while any are left. They take the place of those that `newPerDay` would give.
+    package var isForExam: ((DayPlan.Card) -> Bool)?
 
     package init(settings: Settings, begunToday: Int = 0) {
       self.settings = settings
       self.begunToday = begunToday
+      newPerDay = settings.newPerDay
     }
   }
 
@@ -42,11 +48,18 @@ package struct DayPlanner {
     package var cards: Int?
     package var new: Int?
     package var reviews: Int?
+    /// Time, counted in answers at the learner's pace, and how much of it the due cards of other decks need.
+    package var answers: Double?
+    package var reserved: Double = 0
 
-    package init(cards: Int? = nil, new: Int? = nil, reviews: Int? = nil) {
-      self.reviews = reviews
-      self.cards = cards
-      self.new = new
+    package init(cards: Int? = nil, new: Int? = nil, reviews: Int? = nil, answers: Double? = nil) {
+      (self.cards, self.new, self.reviews, self.answers) = (cards, new, reviews, answers)
+    }
+
+    var hasRoomForReview: Bool { min(cards ?? 1, reviews ?? 1) > 0 && answers ?? .infinity >= Pace.answersForReview }
+    var roomForNew: Int? {
+      let byTime = answers.map { Int((($0 - reserved) / Pace.answersForNew).rounded(.down)) }
+      return [cards, new, byTime].compactMap { $0 }.min()
     }
   }
 
@@ -57,6 +70,8 @@ package struct DayPlanner {
     package var cards: Set<CardHandle> = []
     /// All that those cards have ever had.
     package var reviews: Int = 0
+    /// The pairs that have been put off until tomorrow.
+    package var buried: Set<Int> = []
 
     package init() {}
   }
@@ -70,6 +85,10 @@ package struct DayPlanner {
   package var answered: Answered = Answered()
   /// The cards of these decks that were answered today and are still due, in file order.
   package var missed: [DayPlan.Card] = []
+  /// Those in their steps that are due by today, each with its deck.
+  package var inSteps: [(waiting: DayPlan.Waiting, deck: Int)] = []
+  /// The present millisecond.
+  package var time: Int = 0
   /// Raises every limit for new cards.
   package var extraNew: Int = 0
 
@@ -80,18 +99,20 @@ package struct DayPlanner {
 
   /// Plans with at least the first `limit` cards of each kind, or with all of them.
   package func plan(from supply: any CardSupply, limit wanted: Int = .max) throws -> DayPlan {
-    // Unless new cards come last, a round depends on how many are due.
-    let limit = decks.allSatisfy { Self.placing(in: $0) == .after } ? wanted : .max
+    let limit = isSimple ? wanted : .max
     var day = Draft(left: allowances)
-    day.plan.seed = UInt64(truncatingIfNeeded: today.number &* 1_000_003 &+ answered.reviews)
+    (day.plan.day, day.plan.seed) = (today, UInt64(truncatingIfNeeded: today.number &* 1_000_003 &+ answered.reviews))
+    addSteps(to: &day)
     var overdue: [String: Int] = [:]
-    for (card, deck) in try dueCards(from: supply, limit: limit, holdsSiblings: &day.plan.holdsSiblings) {
-      if day.takeReview(card, as: note(of: card, in: deck), from: decks[deck]), card.due < today {
-        overdue[decks[deck].family, default: 0] += 1
-      }
+    for (card, deck) in try dueCards(from: supply, limit: limit, holdsSiblings: &day.plan.holdsSiblings)
+    where day.admit(card, as: note(of: card, in: deck), from: decks[deck]) {
+      day.plan.due.append(card)
+      if card.due < today { overdue[decks[deck].family, default: 0] += 1 }
     }
     let buries = decks.allSatisfy { Self.buries(in: $0, isNew: false) }
-    day.plan.missed = missed.filter { day.notes.insert(buries ? $0.note : $0.pair).inserted }
+    day.plan.missed = missed.filter {
+      !answered.buried.contains($0.pair) && day.notes.insert(buries ? $0.note : $0.pair).inserted
+    }
     day.notes.formUnion(day.plan.missed.map(\.note))
     day.notes.formUnion(answered.notes)
     for deck in decks.indices where day.plan.newCount < limit {
@@ -101,8 +122,9 @@ package struct DayPlanner {
     }
     let leftOver = day.plan.leftOver
     for deck in decks {
-      for card in deck.early ?? [] where !day.notes.contains(card.pair) {
-        _ = day.takeReview(card, as: card.pair, from: deck)
+      for var card in deck.early ?? [] where !day.notes.contains(card.pair) && !answered.buried.contains(card.pair) {
+        card.turn = deck.turn
+        if day.admit(card, as: card.pair, from: deck) { day.plan.due.append(card) }
       }
     }
     day.plan.leftOver = leftOver
@@ -116,27 +138,49 @@ package struct DayPlanner {
     var notes: Set<Int> = []
     var left: [Allowance]
 
-    mutating func takeReview(_ card: DayPlan.Card, as note: Int, from deck: Deck) -> Bool {
+    /// Counts a review against the limits, unless they or a sibling leave it no room.
+    mutating func admit(_ card: DayPlan.Card, as note: Int, from deck: Deck) -> Bool {
       guard notes.insert(note).inserted else {
         plan.holdsSiblings = true
         return false
       }
-      guard deck.allowances.allSatisfy({ min(left[$0].cards ?? 1, left[$0].reviews ?? 1) > 0 }) else {
+      guard deck.allowances.allSatisfy({ left[$0].hasRoomForReview }) else {
         plan.leftOver += 1
         return false
       }
       for place in deck.allowances {
         left[place].cards? -= 1
         left[place].reviews? -= 1
+        left[place].answers? -= Pace.answersForReview
       }
       notes.insert(card.note)
-      plan.due.append(card)
       return true
     }
   }
 
-  private static func placing(in deck: Deck) -> DayPlan.Placing {
-    DayPlan.Placing(rawValue: deck.settings[.newCards]) ?? .after
+  /// Whether the first cards are the same however many come after them. They are not where new cards stand among the due
+  /// ones, or where a later turn can use up what an earlier one draws on.
+  private var isSimple: Bool {
+    guard decks.allSatisfy({ $0.settings.newCards == .after }), allowances.allSatisfy({ $0.answers == nil }) else {
+      return false
+    }
+    var turns: [String: Int] = [:]
+    return decks.allSatisfy { turns.updateValue($0.turn, forKey: $0.family) ?? $0.turn == $0.turn }
+  }
+
+  /// A card that has been answered today has been counted against the limits already.
+  private func addSteps(to day: inout Draft) {
+    for case (var waiting, let deck) in inSteps.sorted(by: { $0.waiting.end < $1.waiting.end })
+    where !answered.buried.contains(waiting.card.pair) {
+      waiting.card.turn = decks[deck].turn
+      let (card, note) = (waiting.card, note(of: waiting.card, in: deck))
+      if answered.cards.contains(card.handle) {
+        guard day.notes.insert(note).inserted else { continue }
+      } else {
+        guard !answered.notes.contains(note), day.admit(card, as: note, from: decks[deck]) else { continue }
+      }
+      if waiting.end <= time { day.plan.stepped.append(card) } else { day.plan.waiting.append(waiting) }
+    }
   }
 
   /// Whether a note's cards are kept a day apart. Before an exam there may be too few days, and a linked deck does as Anki does.
@@ -150,7 +194,8 @@ package struct DayPlanner {
 
   /// An exam cannot wait, and under a limit new cards get only what is left anyway.
   private func holdsNew(_ deck: Deck) -> Bool {
-    deck.early == nil && deck.settings.linked == nil && deck.allowances.allSatisfy { allowances[$0].cards == nil }
+    deck.early == nil && deck.settings.linked == nil
+      && deck.allowances.allSatisfy { allowances[$0].cards == nil && allowances[$0].answers == nil }
   }
 
   /// Earliest first, without the notes that have been answered today.
@@ -158,9 +203,13 @@ package struct DayPlanner {
     card: DayPlan.Card, deck: Int
   )] {
     var due: [(card: DayPlan.Card, deck: Int)] = []
+    let stepping = Set(inSteps.map { $0.waiting.card.handle })
     for deck in decks.indices {
       var found: Set<Int> = []
-      try supply.offerDue(in: deck, by: today) { card in
+      try supply.offerDue(in: deck, by: today) { offered in
+        var card = offered
+        card.turn = decks[deck].turn
+        guard !answered.buried.contains(card.pair), !stepping.contains(card.handle) else { return true }
         if answered.notes.contains(note(of: card, in: deck)) {
           if !answered.cards.contains(card.handle) { holdsSiblings = true }
         } else {
@@ -176,11 +225,14 @@ package struct DayPlanner {
 
   private func addNew(from supply: any CardSupply, deck place: Int, most: Int, to day: inout Draft) throws {
     let deck = decks[place]
-    var limits = deck.allowances.flatMap { [day.left[$0].cards, day.left[$0].new] }.compactMap { $0 }
-    if deck.early == nil { limits.append(deck.settings.newPerDay - deck.begunToday) }
+    var limits = deck.allowances.compactMap { day.left[$0].roomForNew }
+    if deck.isForExam == nil { limits.append(deck.newPerDay - deck.begunToday) }
     let count = min(most, limits.min().map { $0 + extraNew } ?? most)
     var taken: [DayPlan.Card] = []
-    try supply.offerNew(in: place, order: deck.settings.shufflesNewCards ? .note : .file) { card in
+    try supply.offerNew(in: place, order: deck.settings.shufflesNewCards ? .note : .file) { offered in
+      var card = offered
+      card.turn = deck.turn
+      guard !answered.buried.contains(card.pair), deck.isForExam?(card) != false else { return true }
       if day.notes.contains(note(of: card, in: place, isNew: true)) {
         day.plan.holdsSiblings = true
       } else if taken.count < count {
@@ -195,7 +247,8 @@ package struct DayPlanner {
     for allowance in deck.allowances {
       day.left[allowance].cards? -= taken.count
       day.left[allowance].new? -= taken.count
+      day.left[allowance].answers? -= Double(taken.count) * Pace.answersForNew
     }
-    day.plan.new[Self.placing(in: deck), default: []] += taken
+    day.plan.new[deck.settings.newCards, default: []] += taken
   }
 }

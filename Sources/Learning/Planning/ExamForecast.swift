@@ -77,6 +77,9 @@ package struct ImaginedLearner {
   private let model: MemoryModel
   private let scheduler: Scheduler
   private var random: SeededRandom
+  /// What it has scheduled. As far as its horizon, quiet days are preferred.
+  package var load: DayLoad = DayLoad(through: Day(-1))
+  package var daysOff: DaysOff?
 
   package init(model: MemoryModel, retention: Double, seed: UInt64) {
     self.model = model
@@ -89,7 +92,9 @@ package struct ImaginedLearner {
     var count = 0
     repeat {
       let grade: Grade = random.fraction() < (count == 0 ? chance : ExamForecast.usualAccuracy) ? .good : .again
-      let interval = grade == .again ? 0 : scheduler.intervals(card, on: day, fuzz: random.fraction())[grade] ?? 1
+      let chooser = DayChooser(today: day, load: load, daysOff: daysOff, seed: random.next())
+      let interval = grade == .again ? 0 : scheduler.outcomes(of: card, on: day, choosing: chooser)[grade]?.days ?? 1
+      if interval > 0 { load[day + interval] += 1 }
       card.memory = model.next(card.memory, grade: grade, after: max(0, day - (card.lastDay ?? day)))
       card.review(Answer(grade, on: day), due: day + interval)
       count += 1

@@ -42,30 +42,37 @@ package struct Workload: Equatable, Sendable {
   package var exam: Day?
   /// The cards that are due in a direction that the deck is not studied in.
   package var dueOtherWay: Int = 0
-  /// The seconds that the learner takes over an answer, once that is known.
-  package var pace: Double?
+  /// The cards whose steps end later today.
+  package var waiting: Int = 0
+  package var pace: Pace = Pace()
 
   package init() {}
 
   /// `nextDueDay` is asked for only if the plan leaves nothing over for tomorrow.
   package init(_ plan: DayPlan, by planner: DayPlanner, total: Int, nextDueDay: () throws -> Day?) rethrows {
-    due = plan.due.count + plan.missed.count
+    due = plan.stepped.count + plan.due.count + plan.missed.count
+    waiting = plan.waiting.count
     new = plan.newCount
     hasMoreNew = plan.hasMoreNew
     self.total = total
     let exams = planner.decks.compactMap(\.settings.examDate)
     exam = exams.filter { $0 >= planner.today }.min() ?? exams.max()
     let startsMore = plan.hasMoreNew && planner.decks.contains { $0.settings.newPerDay > 0 || $0.early != nil }
-    nextDay = try startsMore || plan.holdsSiblings || plan.leftOver > 0 ? planner.today + 1 : nextDueDay()
+    nextDay =
+      try startsMore || plan.holdsSiblings || plan.leftOver > 0 || !planner.answered.buried.isEmpty
+      ? planner.today + 1 : nextDueDay()
   }
 
-  /// Such as "about 6 min". Misses come again, and new cards are missed more.
+  package var hasCards: Bool { due + new > 0 }
+
+  /// Such as "about 6 min"; nil if nothing is left.
   package func time(less answered: Int = 0) -> String? {
-    guard let pace, case let cards = Double(due) * 1.15 + Double(new) * 1.5 - Double(answered), cards > 0 else {
-      return nil
-    }
-    let minutes = max(1, Int((cards * pace / 60).rounded()))
-    return minutes < 100 ? "about \(minutes) min" : "about \((minutes + 30) / 60) hours"
+    pace.time(for: Double(due + waiting) * Pace.answersForReview + Double(new) * Pace.answersForNew - Double(answered))
+  }
+
+  /// Such as "12 due, 20 new, about 6 min".
+  package var summary: String {
+    [due > 0 ? "\(due) due" : nil, new > 0 ? "\(new) new" : nil, time()].compactMap { $0 }.joined(separator: ", ")
   }
 }
 

@@ -7,7 +7,7 @@ extension Query {
     "re w added edited resched nid cid mid did dupe preset has-cd".words)
   private static let states: [String: StateTest] = [
     "new": .new, "due": .due, "review": .review, "learn": .learning, "suspended": .aside, "aside": .aside,
-    "leech": .leech,
+    "buried": .buried, "leech": .leech,
   ]
 
   init(term: String) throws(QueryError) {
@@ -29,7 +29,8 @@ extension Query {
     case "flag": self = .flag(try Self.number(value, in: 0...7, of: term, "a flag from 0, for none, to 7"))
     case "is":
       guard let test = Self.states[value.lowercased()] else {
-        throw QueryError(term, "is not a state; use is:new, is:due, is:review, is:learn, is:suspended or is:leech")
+        throw QueryError(
+          term, "is not a state; use is:new, is:due, is:review, is:learn, is:suspended, is:buried or is:leech")
       }
       self = .state(test)
     case "prop": self = .state(try Self.comparison(value, of: term))

@@ -40,43 +40,6 @@ package indirect enum Query: Hashable, Sendable {
   }
 }
 
-/// A query with the text that it came from.
-package struct Search: Hashable, Sendable {
-  package let text: String
-  package let query: Query
-
-  package init(_ text: String) throws(QueryError) {
-    self.text = text.trimmed
-    query = try QueryParser.parse(text)
-  }
-
-  /// A search with a tag added to its alternatives, or taken out. Any other logic in it stays as it is.
-  package static func text(_ text: String, togglingTag name: String) -> String {
-    let term = term(forTag: name)
-    // The tags stand last, as this writes them.
-    let (head, group) =
-      text.ends(")") ? text.cut(at: " (tag:").map { ($0, "tag:" + $1.dropLast()) } ?? (text, "") : ("", text)
-    var tags = group.pieces(" or ").filter { !$0.isEmpty }
-    var rest = head
-    if !tags.allSatisfy({ $0.begins("tag:") && !$0.includes(" ") }) {
-      let words = text.words
-      tags = words.last?.begins("tag:") == true ? [words[words.count - 1]] : []
-      rest = words.dropLast(tags.count).joined(separator: " ")
-    }
-    tags = tags.contains(term) ? tags.filter { $0 != term } : tags + [term]
-    let either = tags.joined(separator: " or ")
-    return (rest + " " + (tags.count > 1 && !rest.isEmpty ? "(\(either))" : either)).trimmed
-  }
-
-  /// The term that finds a tag, whatever is in its name.
-  package static func term(forTag name: String) -> String {
-    // In `week_2` the stroke may stand for a space.
-    let stroke = name.pieces("_").last.flatMap { Int($0) } == nil ? ["_"] : []
-    let escaped = (["\\", "\"", "*", "(", ")"] + stroke).reduce(name) { $0.substituting($1, "\\" + $1) }
-    return escaped.includes(" ") ? "\"tag:\(escaped)\"" : "tag:" + escaped
-  }
-}
-
 /// A part of a query that cannot be understood.
 package struct QueryError: Error, Equatable, CustomStringConvertible {
   package let part: String

@@ -43,7 +43,7 @@ package enum StateTest: Hashable, Sendable {
     }
   }
 
-  case new, due, review, learning, aside, leech
+  case new, due, review, learning, aside, buried, leech
   case compares(Property, Relation, Double)
   /// Within the last days, of which today is one.
   case rated(days: Int, Grade?)
@@ -51,7 +51,9 @@ package enum StateTest: Hashable, Sendable {
 
   /// The cards that pass, and those that fail, as a bit for each. As in Anki, a card that has no stability or difficulty
   /// does neither when one is asked about.
-  package func verdicts(on cards: ArraySlice<CardState>, in setting: Setting) -> (passing: UInt64, failing: UInt64) {
+  package func verdicts(on cards: ArraySlice<QueriedSchedule>, in setting: Setting) -> (
+    passing: UInt64, failing: UInt64
+  ) {
     var (passing, failing): (UInt64, UInt64) = (0, 0)
     cards.withUnsafeBufferPointer { cards in
       for place in cards.indices {
@@ -62,14 +64,15 @@ package enum StateTest: Hashable, Sendable {
     return (passing, failing)
   }
 
-  private func verdict(on card: CardState, in setting: Setting) -> Bool? {
+  private func verdict(on card: QueriedSchedule, in setting: Setting) -> Bool? {
     let (today, tally) = (setting.today, card.tally)
     switch self {
     case .new: return card.due == nil
-    case .due: return card.isActive && card.due.map { $0 <= today } == true
+    case .due: return card.isActive && tally.buriedDay != today && card.due.map { $0 <= today } == true
     case .review: return card.due != nil && tally.hasGraduated
     case .learning: return card.due != nil && (!tally.hasGraduated || tally.isRelearning)
     case .aside: return !card.isActive
+    case .buried: return tally.buriedDay == today
     case .leech: return tally.isLeech(after: setting.leechMisses)
     case .rated(let days, let grade): return tally.lastDay(of: grade).map { today - $0 < days } == true
     case .introduced(let days): return tally.firstDay.map { today - $0 < days } == true
@@ -81,7 +84,7 @@ package enum StateTest: Hashable, Sendable {
     }
   }
 
-  private static func value(of property: Property, on card: CardState, in setting: Setting) -> Double? {
+  private static func value(of property: Property, on card: QueriedSchedule, in setting: Setting) -> Double? {
     switch property {
     case .interval: card.due == nil ? 0 : Double(card.tally.interval)
     case .due: card.isActive ? card.due.map { Double($0 - setting.today) } : nil
@@ -96,7 +99,7 @@ package enum StateTest: Hashable, Sendable {
 }
 
 /// As much of a schedule as queries ask about, small enough to hold for every card.
-package struct CardState: Sendable {
+package struct QueriedSchedule: Sendable {
   private var dueDay: Int32 = .min
   private var lastDay: Int32 = .min
   private var stability: Float = 0

@@ -9,6 +9,8 @@ package struct AnswerJudge: Sendable {
   private let expected: String
   /// Every form that is right.
   private let forms: [String]
+  /// The answer's pieces of code, which are right only as they are written, and whether it has nothing else.
+  private let code: (pieces: [String], isAll: Bool)
   /// The kana that the question shows, if the answer is only its romaji, which can be spelt in several ways.
   private let questionKana: String?
 
@@ -16,6 +18,8 @@ package struct AnswerJudge: Sendable {
   package init(_ challenge: Challenge, alternatives: [Challenge] = []) {
     expected = challenge.expected.text(without: [.ornament, .furigana, .struck])
     forms = ([challenge] + alternatives).flatMap(Self.answers).flatMap(Meanings.forms)
+    let codes = ([challenge] + alternatives).map(\.expectedCode)
+    code = (codes.flatMap(\.pieces), codes[0].isAll)
     let question = challenge.question.plain
     let isRomajiOfQuestion = question.isKana && forms.contains { Kana.spells($0, question) }
     questionKana = isRomajiOfQuestion ? question : nil
@@ -31,10 +35,15 @@ package struct AnswerJudge: Sendable {
   }
 
   package func verdict(on typed: String) -> Verdict {
-    guard let whole = Meanings.forms(of: typed).first else { return .notQuite }
-    if let questionKana, Kana.spells(whole, questionKana) { return .correct }
-    let withoutNotes = Meanings.withoutNotes(whole).trimmed
-    return max(best(for: whole), best(for: withoutNotes), verdict(onList: whole))
+    let exact = typed.nfc.collapsed
+    if code.isAll { return code.pieces.contains(exact) ? .correct : .notQuite }
+    let altersCode = code.pieces.contains { exact.caseFolded.includes($0.caseFolded) && !exact.includes($0) }
+    guard !altersCode else { return .notQuite }
+    // A capital I is the Turkish ı, in a word that has that.
+    let isTurkish = expected.includes("ı")
+    return max(
+      verdict(onFolded: Meanings.folded(exact)),
+      isTurkish ? verdict(onFolded: Meanings.folded(exact.substituting("I", "ı"))) : .notQuite)
   }
 
   /// What was typed and what was wanted, each with the characters that the other lacks in `.cloze` style.
@@ -71,6 +80,11 @@ package struct AnswerJudge: Sendable {
     StyledText(spans: characters.enumerated().map { (String($1), offsets.contains($0) ? .cloze : []) })
   }
 
+  private func verdict(onFolded typed: String) -> Verdict {
+    if let questionKana, Kana.spells(typed, questionKana) { return .correct }
+    return max(best(for: typed), best(for: Meanings.withoutNotes(typed).trimmed), verdict(onList: typed))
+  }
+
   private func best(for typed: String) -> Verdict {
     guard !typed.isEmpty else { return .notQuite }
     return forms.map { Verdict.on(typed, against: $0) }.max() ?? .notQuite
@@ -85,9 +99,11 @@ package struct AnswerJudge: Sendable {
 
   /// Of the answer, its meanings and its readings, the one that takes the fewest edits, whatever the case or syllabary.
   private func nearestAnswer(to given: [Character]) -> (wanted: [Character], edits: CollectionDifference<String>)? {
-    func folded(_ characters: [Character]) -> [String] { characters.map { String($0).caseFolded.hiragana } }
+    func folded(_ characters: [Character]) -> [String] {
+      characters.map { code.isAll ? String($0) : String($0).caseFolded.hiragana }
+    }
     let foldedGiven = folded(given)
-    let candidates = [expected] + Meanings.listed(in: expected) + forms.filter(\.isKana)
+    let candidates = [expected] + (code.isAll ? [] : Alternatives.listed(in: expected)) + forms.filter(\.isKana)
     let compared = candidates.prefix(Self.mostCandidates).map { candidate in
       let wanted = Array(candidate.nfc.prefix(Self.longestMarked))
       return (wanted: wanted, edits: folded(wanted).difference(from: foldedGiven))

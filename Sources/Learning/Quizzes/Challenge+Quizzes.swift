@@ -14,6 +14,33 @@ extension Challenge {
   /// The answer to type or to choose. Nil where that is in a picture.
   package var askableAnswer: String? { media.contains(where: \.isMasked) ? nil : choiceText }
 
+  /// Whether typing the answer would test anything. Kana that is asked by its own romaji would only be copied.
+  package var canBeTyped: Bool {
+    guard let answer = askableAnswer else { return false }
+    return !(answer.isKana && Alternatives.listed(in: question.plain).contains { Kana.spells($0.caseFolded, answer) })
+  }
+
+  /// The pieces of the expected answer that are code, and whether only "or" and punctuation stand between them.
+  var expectedCode: (pieces: [String], isAll: Bool) {
+    let gaps = answer.runs.filter { $0.style.contains(.cloze) }
+    if details.expected != nil {
+      let isCode = !gaps.isEmpty && gaps.allSatisfy { $0.style.contains(.code) }
+      return isCode ? ([expected.text.collapsed], true) : ([], false)
+    }
+    var (pieces, prose) = ([""], "")
+    for (text, style) in expected.spans where !style.contains(.ornament) {
+      if style.contains(.code) {
+        pieces[pieces.count - 1] += text
+      } else {
+        prose += text
+        if !text.trimmed.isEmpty { pieces.append("") } else { pieces[pieces.count - 1] += text }
+      }
+    }
+    pieces = pieces.compactMap(\.collapsed.nonEmpty)
+    let isAll = !pieces.isEmpty && prose.split { !$0.isLetter && !$0.isNumber }.allSatisfy { $0 == "or" }
+    return (isAll ? pieces + [expected.plain.collapsed] : pieces, isAll)
+  }
+
   /// The card with its pronunciation for an answer; nil if it has none that differs from its question.
   package var askingPronunciation: Challenge? {
     let own = questionFirst

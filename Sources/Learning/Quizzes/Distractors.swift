@@ -55,11 +55,6 @@ struct Distractors {
 
   /// Up to three wrong choices. `alternatives` are the other cards that ask the same question.
   func pick(for card: FlashCard, alternatives: [Challenge], using random: inout SeededRandom) -> [String] {
-    let own = card.challenge.details.choices.filter { !$0.isRight }.map(\.text)
-    if !own.isEmpty {
-      let shuffled = Set(own).sorted().shuffled(using: &random)
-      return Array(shuffled.prefix(Self.count))
-    }
     let rightAnswers = ([card.challenge] + alternatives).compactMap(\.choiceText)
     var taken = Set(rightAnswers.flatMap(Meanings.keys))
     var chosen: [String] = []

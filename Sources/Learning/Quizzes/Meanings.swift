@@ -1,21 +1,21 @@
 import Platform
 import UnicodeText
 
-/// Takes an answer apart into the meanings that it lists, and each into the forms that would do for it.
+/// The forms that would do for an answer, and what counts when two of them are compared.
 enum Meanings {
-  private static let englishLeads: Set<String> = ["to", "the", "a", "an"]
-  private static let articles: Set<String> = [
+  static let englishLeads: Set<String> = ["to", "the", "a", "an"]
+  static let articles: Set<String> = [
     "el", "la", "los", "las", "un", "una", "le", "les", "une", "des", "der", "die", "das", "ein", "eine", "il", "lo",
     "gli", "uno", "o", "os", "um", "uma", "de", "het", "een", "en", "ett",
   ]
-  /// Words after which a comma goes on with the same sentence.
-  private static let openers: Set<String> = ["yes", "no", "well", "oh", "excuse me", "please"]
-  private static let brackets: [Character: Character] = ["(": ")", "[": "]", "{": "}", "【": "】"]
+  /// The articles that are the same for every gender.
+  private static let genderless: Set<String> = ["l'", "les", "des", "een"]
+  static let brackets: [Character: Character] = ["(": ")", "（": "）", "[": "]", "{": "}", "【": "】"]
   /// Anything longer is a clause.
-  private static let mostWordsInMeaning: Int = 4
+  static let mostWordsInMeaning: Int = 4
   private static let unmarkedPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
 
-  /// The whole answer, and each meaning in it, with and without notes in brackets. All are case-folded.
+  /// The whole answer, and each meaning in it, with and without notes in brackets. All are folded.
   static func forms(of answer: String) -> [String] {
     forms(of: answer) { _ in true }
   }
@@ -33,7 +33,15 @@ enum Meanings {
     return String(kept.map { "−–".contains($0) ? "-" : $0 }).nonEmpty ?? text
   }
 
-  /// The meaning without a leading "to" or article, and that article if it is one that shows gender.
+  /// Without differences of case, width or apostrophe, or between a ligature and its letters.
+  static func folded(_ text: String) -> String {
+    let lower = text.caseFolded
+    guard !lower.isASCII else { return lower }
+    // The Turkish İ folds to an i with a second dot.
+    return lower.withPlainApostrophes.substituting("´", "'").substituting("i\u{307}", "i").substituting("œ", "oe")
+  }
+
+  /// The meaning without a leading "to" or article, and that article unless it is English.
   static func withoutLead(_ meaning: String) -> (rest: String, article: String?) {
     if let rest = meaning.after("l'")?.nonEmpty { return (rest, "l'") }
     let words = meaning.words
@@ -42,6 +50,8 @@ enum Meanings {
     if englishLeads.contains(words[0]) { return (rest, nil) }
     return articles.contains(words[0]) ? (rest, words[0]) : (meaning, nil)
   }
+
+  static func showsGender(_ article: String) -> Bool { !genderless.contains(article) }
 
   /// The text without what stands in brackets, unless they are left open or belong to a sum.
   static func withoutNotes(_ text: String) -> String {
@@ -60,19 +70,12 @@ enum Meanings {
     return closers.isEmpty && !isSum ? kept : text
   }
 
-  /// The parts of an answer, and the pieces of each part that is a list itself.
-  static func listed(in text: String) -> [String] {
-    split(text, at: ";\n|、·").flatMap { part -> [String] in
-      let pieces = split(part, at: ",/")
-      return isList(part, of: pieces) ? [part] + pieces : [part]
-    }
-  }
-
   private static func forms(of answer: String, keeping isKept: (String) -> Bool) -> [String] {
-    let whole = answer.caseFolded.substituting("’", "'").substituting("‘", "'").substituting("´", "'")
-    let bare = withoutNotes(whole)
-    let forms = [whole, bare] + (listed(in: whole) + listed(in: bare)).filter(isKept)
-    return forms.map(\.trimmed).filter { !$0.isEmpty }
+    let forms = Alternatives.spellings(of: answer).flatMap { whole in
+      let bare = withoutNotes(whole)
+      return [whole, bare] + (Alternatives.listed(in: whole) + Alternatives.listed(in: bare)).filter(isKept)
+    }
+    return forms.map { folded($0).trimmed }.filter { !$0.isEmpty }
   }
 
   private static func isMarked(at index: Int, in characters: [Character]) -> Bool {
@@ -110,45 +113,10 @@ enum Meanings {
   /// The brackets of log(2), Ca(OH)2 and iron (II) are no note, but those of eye(s) are.
   private static func opensNote(_ bracketed: Substring, after previous: Character?) -> Bool {
     let inside = bracketed.dropFirst().prefix(12).prefix { $0 != ")" }
-    let isNumeral = inside.allSatisfy { $0.isNumber || "ivx".contains($0) }
+    let isNumeral = inside.allSatisfy { $0.isNumber || "ivxIVX".contains($0) }
     if isNumeral { return false }
     guard let previous, previous.isASCII, previous.isLetter || previous.isNumber else { return true }
     return inside == "s" || inside == "es"
   }
 
-  /// Commas and slashes also stand in sentences, in units such as m/s, and in figures.
-  private static func isList(_ text: String, of pieces: [String]) -> Bool {
-    let isUnit = text.includes("/") && pieces.contains { $0.count < 2 && $0.isASCII }
-    let isFigure = pieces.contains { $0.contains(where: \.isNumber) && ($0.includes(" ") || $0.includes("=")) }
-    return !isUnit && !isFigure && !isSentence(text, of: pieces)
-  }
-
-  private static func isSentence(_ text: String, of pieces: [String]) -> Bool {
-    func hasStop(_ text: String) -> Bool { text.last.map(".?!".contains) == true }
-    if openers.contains(pieces.first ?? "") || pieces.contains(where: { $0.words.count > mostWordsInMeaning }) {
-      return true
-    }
-    return hasStop(text) && !pieces.allSatisfy(hasStop)
-  }
-
-  /// Splits outside brackets and numbers.
-  private static func split(_ text: String, at separators: String) -> [String] {
-    let characters = Array(text)
-    var pieces = [""]
-    var depth = 0
-    for (index, character) in characters.enumerated() {
-      if brackets[character] != nil {
-        depth += 1
-      } else if depth > 0, brackets.values.contains(character) {
-        depth -= 1
-      }
-      let isInNumber = characters[safe: index - 1]?.isNumber == true && characters[safe: index + 1]?.isNumber == true
-      if depth == 0, !isInNumber, separators.contains(character) {
-        pieces.append("")
-      } else {
-        pieces[pieces.count - 1].append(character)
-      }
-    }
-    return pieces.map(\.trimmed).filter { !$0.isEmpty }
-  }
 }

@@ -46,11 +46,14 @@ package struct Quiz {
   /// Good enough for congratulations.
   package var isPassed: Bool { score * 2 >= questions.count }
 
-  /// The right answer to the current question and up to three wrong ones, shuffled.
-  package mutating func drawChoices() -> [String] {
+  /// The current question's own choices, or else its answer and up to three wrong ones, shuffled.
+  package mutating func drawChoices() -> [Challenge.Choice] {
     guard let current, let right = current.card.challenge.choiceText else { return [] }
+    guard current.card.challenge.details.choices.count < 2 else { return current.card.challenge.details.choices }
     let wrong = distractors.pick(for: current.card, alternatives: current.alternatives, using: &random)
-    return ([right] + wrong.filter { $0 != right }).shuffled(using: &random)
+    return ([right] + wrong.filter { $0 != right }).shuffled(using: &random).map {
+      Challenge.Choice($0, isRight: $0 == right)
+    }
   }
 
   /// A board of the next few questions; nil when there are none left.

@@ -1,7 +1,18 @@
 import UnicodeText
 
-/// How good a typed answer is, from worst to best.
-package enum Verdict: Comparable, Sendable { case notQuite, almost, correct }
+/// How good an answer is, from worst to best.
+package enum Verdict: Comparable, Sendable {
+  case notQuite, almost, correct
+
+  /// The grade that it proposes.
+  package var grade: Grade {
+    switch self {
+    case .notQuite: .again
+    case .almost: .hard
+    case .correct: .good
+    }
+  }
+}
 
 extension Verdict {
   /// In a word with fewer letters, one slip is too likely to make another word.
@@ -34,7 +45,7 @@ extension Verdict {
     return plain(typed) == plain(form) && Kana.hiragana(fromRomaji: plain(form)).isKana
   }
 
-  /// An article may be left out, but the wrong one is a mistake.
+  /// An article may be left out, unless it is what shows the gender.
   private static func onPhrase(_ typed: String, against form: String) -> Verdict {
     let given = Meanings.withoutLead(typed)
     let wanted = Meanings.withoutLead(form)
@@ -43,7 +54,9 @@ extension Verdict {
       return min(withoutLeads, .almost)
     }
     // What looks like a lead may be part of the word, as in "a part" for "apart".
-    return onWords(typed, against: form) == .correct ? .correct : withoutLeads
+    guard onWords(typed, against: form) != .correct else { return .correct }
+    let lacksGender = given.article == nil && wanted.article.map(Meanings.showsGender) == true
+    return lacksGender ? min(withoutLeads, .almost) : withoutLeads
   }
 
   private static func onWords(_ typed: String, against form: String) -> Verdict {

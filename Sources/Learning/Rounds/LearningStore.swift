@@ -14,6 +14,10 @@ package final class LearningStore {
   private var extraNew: Int = 0
   private var shownAt: Int = 0
   private var dueInRound: Int = 0
+  /// Whether only the day's first deck has had its files looked at.
+  private var isPartlyRefreshed: Bool = false
+  /// The deck of the card that was last on top.
+  private var lastCardDeck: String?
   private var random: SeededRandom
   /// What the action in progress has written.
   private var changes: Changes = Changes()
@@ -31,18 +35,26 @@ package final class LearningStore {
 
   /// The card that the last answer made a leech.
   package private(set) var newLeech: FlashCard?
-  /// Once a round is finished: the due cards of the other decks in use.
-  package private(set) var dueElsewhere: Int = 0
+  /// Nil until `count` has been called for a round that is finished.
+  package private(set) var report: DayReport?
+  /// What each grade would make of the top card; nothing in cram.
+  package private(set) var outcomes: [Grade: Outcome] = [:]
+  /// How many more answers the sitting is to have, if it has a limit.
+  package var answersLeft: Int?
 
   package init(library: Services, random: SeededRandom) {
     self.library = library
     self.random = random
   }
 
-  /// Whether the top card is being shown in a lesson, and not asked.
-  package var isTeaching: Bool { !round.teaching.showing.isEmpty }
+  /// How the top card is asked.
+  package var prompt: Prompt? {
+    card.map { isTeaching ? .lesson : Prompt(for: $0.challenge, under: library.settings.inForce(for: $0.deck)) }
+  }
+  /// What is being studied now: `deck`, or in a day the deck whose turn it is.
+  package var openDeck: FlashDeck { deck.part(holding: lastCardDeck) }
   package var offersLessons: Bool { round.teaching.missesInARow >= 3 }
-  package var isBothWays: Bool { library.settings.inForce(for: card?.deck ?? deck.names.first).isBothWays }
+  package var isBothWays: Bool { library.settings.inForce(for: card?.deck ?? openDeck.names.first).isBothWays }
   package var score: Int { round.score }
 
   package var answeredInRound: [CardID] { undoable.answeredInRound }
@@ -52,59 +64,61 @@ package final class LearningStore {
   /// Whether nothing has been done in this round yet.
   package var isUntouched: Bool { undoable.isUntouched }
   package var isAnswerFirst: Bool {
-    card?.id.isReversed ?? library.settings.inForce(for: deck.names.first).isAnswerFirst
+    card?.id.isReversed ?? library.settings.inForce(for: openDeck.names.first).isAnswerFirst
   }
   /// Whether the top card's file has been saved since it was read, as from an editor in another window.
   package var isOutdated: Bool { card.map(library.refresher.hasNewVersion) ?? false }
   /// Due cards that did not fit into this round.
   package var moreDue: Int { max(0, (workload?.due ?? 0) - dueInRound) }
 
-  /// The days after which each grade would bring the top card back.
-  package var intervals: [Grade: Int] {
-    guard let card else { return [:] }
-    let settings = library.settings.inForce(for: card.deck)
-    let scheduler = Scheduler(
-      model: library.study.memoryModel(for: card.deck), retention: settings.retention,
-      longest: settings.linked?.longestInterval ?? Scheduler.longestInterval)
-    return scheduler.intervals(for: card.id, card.schedule, on: today)
-  }
-
   package func open(_ deck: FlashDeck, cram: Bool = false, at now: Moment) throws {
-    if deck != self.deck { extraNew = 0 }
-    try deal(deck, cram: cram, at: now)
+    if deck != self.deck { (extraNew, lastCardDeck) = (0, nil) }
+    today = library.settings.today(at: now)
+    guard !cram, extraNew == 0, let opening = try dealer.openingRound(of: deck, at: now) else {
+      return try deal(deck, cram: cram, at: now)
+    }
+    (warnings, isPartlyRefreshed) = (opening.warnings, true)
+    try start(round(from: opening.deal), of: deck, at: now)
   }
 
   /// Starts a cram of just these cards.
   package func practise(_ cards: [CardID], at now: Moment) throws {
-    try start(Round(queue: cards.unrecitable(using: &random), size: cards.count, isCram: true), of: deck, at: now)
+    let cram = Round(queue: cards.unrecitable(using: &random), size: cards.count, purpose: .cram(knownBefore: 0))
+    try start(cram, of: deck, at: now)
   }
 
   /// Counts what else is waiting. That takes longer the more is due, so it is left until the card is on screen.
-  package func count() throws {
+  package func count(at now: Moment) throws {
     guard workload == nil else { return }
-    workload = Workload()
-    try library.refresher.catchUp()
-    workload = try library.study.workload(of: deck, extraNew: extraNew, on: today)
-    dueElsewhere = 0
-    guard round.isFinished, workload?.due == 0, !deck.names.isEmpty else { return }
-    dueElsewhere = try library.study.workload(of: FlashDeck(), extraNew: 0, on: today).due
+    (workload, report) = (Workload(), nil)
+    if isPartlyRefreshed { deck = try refreshed(deck, at: now) } else { try library.refresher.catchUp() }
+    let counted = try library.study.workload(of: deck, extraNew: extraNew, at: now)
+    workload = counted
+    if round.isFinished { report = try dealer.report(after: deck, workload: counted, at: now) }
   }
 
-  /// Picks up a new day. A round in progress carries on; otherwise the new day's cards are dealt.
+  /// Whether the day has turned, or a step has run out while there is no card.
+  package func isBehind(_ now: Moment) -> Bool {
+    library.settings.today(at: now) != today || (round.isFinished && round.nextStepEnd ?? .max <= now.milliseconds)
+  }
+
+  /// Picks up a new day, or a card whose step has run out. A round in progress carries on.
   package func keepUp(with now: Moment) throws {
-    guard library.settings.today(at: now) != today else { return }
-    today = library.settings.today(at: now)
-    extraNew = 0
-    workload = nil
-    if round.isFinished || (isUntouched && !round.isCram) { try deal(deck, cram: false, at: now) }
+    guard isBehind(now) else { return }
+    if library.settings.today(at: now) != today { (extraNew, round.waiting) = (0, []) }
+    (today, workload) = (library.settings.today(at: now), nil)
+    // If dealing fails, the same step must not wake the app again at once.
+    round.waiting.removeAll { $0.end <= now.milliseconds }
+    try round.isFinished || (isUntouched && !round.isCram) ? deal(deck, cram: false, at: now) : schedule(at: now)
   }
 
   /// Takes in changes made elsewhere, such as an edit of the top card.
   package func reload(at now: Moment) throws {
     guard round.isCram || !isUntouched else { return try dealAgainKeepingTopCard(at: now) }
-    round = try reader.following(round) { try refresh(deck, at: now) }
+    round = try reader.following(round) { deck = try refreshed(deck, at: now) }
     workload = round.isFinished ? nil : workload
     try load(at: now)
+    try followOn(at: now)
   }
 
   /// Follows a write that was made elsewhere. If the open deck changed as a whole, the round is dealt again.
@@ -140,19 +154,26 @@ package final class LearningStore {
     case .teach: try teach(at: now)
     case .grade(let grade): try answer(grade, at: now)
     case .later: if let card { advance(Move(card: card, requeuedAt: round.queue.count - 1), at: now) }
-    case .setAside: try setAside(at: now)
+    case .setAside: try withdraw(by: .setAside, at: now)
+    case .bury: try withdraw(by: .bury, at: now)
     case .undo: try undo(at: now)
     case .turn: try turn(at: now)
     case .nextRound: try deal(deck, cram: false, at: now)
-    case .cram: try deal(deck, cram: true, at: now)
+    case .skipWait: try skipWait(at: now)
+    case .cram: try deal(openDeck, cram: true, at: now)
     case .cramMissed: try practise(round.missed.map(\.id), at: now)
     case .moreNewCards: try dealMoreNewCards(at: now)
     }
     return changes
   }
 
-  private func refresh(_ deck: FlashDeck, at now: Moment) throws {
-    warnings = try library.refresher.refresh(deck, at: now) + library.cards.warnings(aboutTagsOf: deck)
+  private var isTeaching: Bool { !round.teaching.showing.isEmpty }
+  private var dealer: Dealer { Dealer(library) }
+
+  private func refreshed(_ deck: FlashDeck, at now: Moment) throws -> FlashDeck {
+    var deck = deck
+    (warnings, isPartlyRefreshed) = (try dealer.refresh(&deck, at: now), false)
+    return deck
   }
 
   private func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> Event {
@@ -161,9 +182,9 @@ package final class LearningStore {
     return recorded.event
   }
 
-  private func setAside(at now: Moment) throws {
+  private func withdraw(by change: CardChange, at now: Moment) throws {
     guard let card else { return }
-    let step = try library.editor.change([card], by: [.setAside], isDryRun: false, at: now)
+    let step = try library.editor.change([card], by: [change], isDryRun: false, at: now)
     changes.add(Changes(answers: [card.id]))
     advance(Move(card: card, journaled: step.number), at: now)
   }
@@ -179,7 +200,8 @@ package final class LearningStore {
   private func teach(at now: Moment) throws {
     let wanted = round.isFinished || card?.schedule.lastWasMiss != true ? round.missed.map(\.id) : [round.queue[0]]
     guard !round.isFinished else {
-      var next = Round(queue: wanted, size: wanted.count, isCram: round.isCram)
+      var next = Round(queue: wanted, size: wanted.count, purpose: round.purpose)
+      next.waiting = round.waiting.filter { !wanted.contains($0.card) }
       next.teaching.request(wanted)
       return try start(next, of: deck, at: now)
     }
@@ -187,6 +209,7 @@ package final class LearningStore {
       try round.queue.contains($0) || library.cards.card($0, in: deck)?.schedule.lastWasMiss == true
     }
     round.queue = cards + round.queue.filter { !cards.contains($0) }
+    round.waiting.removeAll { cards.contains($0.card) }
     round.teaching.request(cards)
     try load(at: now)
   }
@@ -197,7 +220,7 @@ package final class LearningStore {
     // Extra cards from an earlier run have used up the limit and more, so one step may not be enough.
     for _ in 0..<Self.mostStepsOfNewCards {
       extraNew += size
-      let workload = try library.study.workload(of: deck, extraNew: extraNew, on: today)
+      let workload = try library.study.workload(of: deck, extraNew: extraNew, at: now)
       if workload.new > 0 || !workload.hasMoreNew { break }
     }
     try deal(deck, cram: false, at: now)
@@ -213,8 +236,8 @@ package final class LearningStore {
   }
 
   private func setDirection(isAnswerFirst: Bool) throws {
-    let side = isAnswerFirst ? "answer" : "question"
-    for name in deck.names.isEmpty ? [nil] : deck.names as [String?] {
+    let side = (isAnswerFirst ? Settings.Direction.answer : .question).rawValue
+    for name in openDeck.names.isEmpty ? [nil] : openDeck.names as [String?] {
       changes.add(try library.settings.set(.direction, to: side, for: name))
     }
     // The deck on top may have a direction of its own, which would otherwise win.
@@ -223,22 +246,36 @@ package final class LearningStore {
     }
   }
 
-  private func deal(_ deck: FlashDeck, cram: Bool, at now: Moment) throws {
+  private func deal(_ given: FlashDeck, cram: Bool, at now: Moment) throws {
     today = library.settings.today(at: now)
-    try refresh(deck, at: now)
-    if cram {
-      let (cards, known) = try library.study.weakestFirst(in: deck, on: today)
-      try start(Round(queue: cards, size: cards.count, isCram: true, knownBefore: known), of: deck, at: now)
-    } else {
-      let cards = try draw(from: deck, size: library.settings.inForce(for: nil).roundSize)
-      try start(Round(queue: cards, size: cards.count), of: deck, at: now)
+    let deck = try refreshed(given, at: now)
+    guard cram else {
+      return try start(round(from: library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)), of: deck, at: now)
     }
+    let (cards, known) = try library.study.weakestFirst(in: deck, on: today)
+    try start(Round(queue: cards, size: cards.count, purpose: .cram(knownBefore: known)), of: deck, at: now)
   }
 
-  private func draw(from deck: FlashDeck, size: Int) throws -> [CardID] {
-    let (cards, newCount) = try library.study.deal(deck, size: size, extraNew: extraNew, on: today)
-    dueInRound = cards.count - newCount
-    return cards
+  private func round(from deal: Deal) -> Round {
+    let cards = Array(deal.cards.prefix(answersLeft ?? .max))
+    dueInRound = deal.cards.count - deal.newCount
+    return Round(queue: cards, size: cards.count, waiting: deal.waiting)
+  }
+
+  /// A round that is finished leads straight to the next, unless that would hold only today's misses.
+  private func followOn(at now: Moment) throws {
+    guard round.isFinished, !round.isCram, answersLeft != 0 else { return }
+    let deck = try refreshed(deck, at: now)
+    let deal = try library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)
+    round.waiting = deal.waiting
+    if deal.turn != nil { try start(round(from: deal), of: deck, at: now) }
+  }
+
+  private func skipWait(at now: Moment) throws {
+    guard round.isFinished, let end = round.nextStepEnd else { return }
+    var next = Round(waiting: round.waiting)
+    _ = next.takeBack(waitingUntil: end)
+    try start(next, of: deck, at: now)
   }
 
   private func start(_ next: Round, of deck: FlashDeck, at now: Moment) throws {
@@ -254,28 +291,44 @@ package final class LearningStore {
     // Another kuchi may have answered this card since it was dealt.
     let card = try library.cards.card(top.id, in: deck) ?? top
     self.card = card
-    let answer = Answer(grade, on: today, duration: (now.milliseconds - shownAt).clamped(to: 0...Self.longestAnswer))
-    let kind: Event.Kind = round.isCram ? .practice(answer) : .review(answer, due: intervals[grade].map { today + $0 })
-    var step = Move(card: card, event: try record(kind, for: card, at: now), scored: grade.isRemembered)
+    var step = Move(card: card, scored: grade.isRemembered)
+    let wait = try record(grade, for: card, in: &step, at: now)
     step.missed = !grade.isRemembered && !round.missed.contains { $0.id == card.id }
     let (rest, wasTaught) = (round.queue.dropFirst(), round.teaching.taught.contains(card.id))
-    if !grade.isRemembered, wasTaught {
+    if let wait {
+      if let event = step.event, wait.seconds > 0 {
+        round.waiting.append(Round.Waiting(card.id, end: event.time + wait.seconds * 1000))
+      }
+    } else if !grade.isRemembered, wasTaught {
       step.requeuedAt = round.teaching.place(ofMissIn: rest, using: &random)
     } else if !grade.isRemembered, round.isCram {
       // One place more or less keeps misses from coming round in one order.
       let gap = min(Self.cramGap, rest.count)
       step.requeuedAt = gap > 2 ? gap - Int.random(in: 0...1, using: &random) : gap
     }
+    let missesInARow = grade.isRemembered ? 0 : round.teaching.missesInARow + 1
+    answersLeft? -= 1
     advance(step, at: now)
-    if card.schedule.isUnseen, !wasTaught {
-      round.teaching.missesInARow = grade.isRemembered ? 0 : round.teaching.missesInARow + 1
-    }
+    if card.schedule.isUnseen, !wasTaught { round.teaching.missesInARow = missesInARow }
     if !grade.isRemembered, let after = try? library.cards.card(card.id, in: deck),
       after.schedule.tally.missDays > card.schedule.tally.missDays,
       after.schedule.tally.remindsOfLeech(after: library.settings.inForce(for: card.deck).leechMisses)
     {
       newLeech = after
     }
+  }
+
+  /// Returns the card's wait, if the answer leaves it in its steps.
+  private func record(_ grade: Grade, for card: FlashCard, in step: inout Move, at now: Moment) throws -> StepWait? {
+    let duration = (now.milliseconds - shownAt).clamped(to: 0...Self.longestAnswer)
+    guard !round.isCram else {
+      step.event = try record(.practice(Answer(grade, on: today, duration: duration)), for: card, at: now)
+      return nil
+    }
+    let answered = try Grader(library).answer(card, grade, duration: duration, at: now)
+    changes.add(answered.changes)
+    step.event = answered.event
+    return answered.outcome.stepWait
   }
 
   private func advance(_ move: Move, at now: Moment) {
@@ -287,9 +340,13 @@ package final class LearningStore {
     if let position = step.requeuedAt { round.queue.insert(id, at: position) }
     if step.scored { round.score += 1 }
     if step.missed { round.missed.append(step.card) }
+    if !isTeaching { step.returned = round.takeBack(waitingUntil: now.milliseconds) }
     undoable.push(.move(step))
     // The answer is saved, so failing to read the next card must not look like failing to save.
-    do { try load(at: now) } catch { warnings = ["\(error)"] }
+    do {
+      try load(at: now)
+      try followOn(at: now)
+    } catch { warnings = ["\(error)"] }
   }
 
   private func undo(at now: Moment) throws {
@@ -299,7 +356,7 @@ package final class LearningStore {
       undoable.dropLast()
       undone = step?.report
       changes.add(step?.changes ?? Changes())
-      try refresh(deck, at: now)
+      deck = try refreshed(deck, at: now)
       return try load(at: now)
     }
     guard case .move(let step) = undoable.last else { return }
@@ -310,10 +367,14 @@ package final class LearningStore {
       var card = step.card
       card.id = event.card
       _ = try record(.undo(time: event.time, nonce: event.nonce), for: card, at: now)
+      answersLeft? += 1
     }
     if let earlier = undoable.earlierRound { (round, deck) = earlier }
     undoable.dropLast()
     let id = (try? library.cards.successor(of: step.card, in: deck)) ?? step.card.id
+    round.queue.removeAll { card in step.returned.contains { $0.card == card } }
+    round.size -= step.returned.count
+    round.waiting = (round.waiting + step.returned).filter { $0.card != step.card.id }
     round.teaching = step.teaching
     round.teaching.follow(step.card.id, to: id)
     if !isTeaching || !round.queue.contains(id) {
@@ -341,18 +402,26 @@ package final class LearningStore {
     next.teaching = Teaching()
     next.queue =
       try round.isCram
-      ? round.queue.map { $0.isReversed ? $0.base : $0.reversed } : draw(from: deck, size: round.queue.count)
+      ? round.queue.map { $0.isReversed ? $0.base : $0.reversed }
+      : Array(
+        round(from: library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)).queue.prefix(round.queue.count))
     try start(next, of: deck, at: now)
   }
 
-  private var reader: RoundReader { RoundReader(library: library, deck: deck) }
+  private var reader: RoundReader { RoundReader(library: library, deck: deck, today: today) }
 
   private func load(at now: Moment) throws {
     (card, nextCard, shownAt) = (nil, nil, now.milliseconds)
     let cards = try reader.topCards(of: &round, using: &random)
     (card, nextCard) = (cards.first, cards[safe: 1])
+    lastCardDeck = card?.deck ?? lastCardDeck
+    try schedule(at: now)
     guard round.isFinished else { return }
     workload = nil
     dueInRound = 0
+  }
+
+  private func schedule(at now: Moment) throws {
+    outcomes = try card.flatMap { try round.isCram ? nil : Grader(library).outcomes(of: $0, at: now) } ?? [:]
   }
 }

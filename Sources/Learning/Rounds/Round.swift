@@ -1,19 +1,42 @@
 /// One pass through a stack of cards.
 package struct Round: Equatable, Sendable {
+  package enum Purpose: Equatable, Sendable {
+    case review
+    /// Answers are practice, and missed cards return until they are known. So many were known in earlier practice.
+    case cram(knownBefore: Int)
+  }
+
+  /// A card in its steps, and the millisecond at which it comes back.
+  package struct Waiting: Equatable, Sendable {
+    package var card: CardID
+    package var end: Int
+
+    package init(_ card: CardID, end: Int) { (self.card, self.end) = (card, end) }
+  }
+
   /// The top card first.
   package internal(set) var queue: [CardID] = []
   /// How many cards were dealt, which does not shrink as they are answered.
   package internal(set) var size: Int = 0
   package internal(set) var score: Int = 0
   package internal(set) var missed: [FlashCard] = []
-  /// Whether answers are practice, and missed cards return until they are known.
-  package internal(set) var isCram: Bool = false
-  /// In cram, how many of the cards were known in earlier practice.
-  package internal(set) var knownBefore: Int = 0
-
+  package internal(set) var purpose: Purpose = .review
+  /// The cards whose steps end later today, which join the round then.
+  package internal(set) var waiting: [Waiting] = []
   package internal(set) var teaching: Teaching = Teaching()
 
   package var isFinished: Bool { queue.isEmpty }
+  package var isCram: Bool { purpose != .review }
+  package var nextStepEnd: Int? { waiting.map(\.end).min() }
+
+  /// Puts the cards whose steps have run out by `time` on top, and returns them.
+  mutating func takeBack(waitingUntil time: Int) -> [Waiting] {
+    let ready = waiting.filter { $0.end <= time }.sorted { $0.end < $1.end }
+    waiting.removeAll { $0.end <= time }
+    queue.insert(contentsOf: ready.map(\.card), at: 0)
+    size += ready.count
+    return ready
+  }
 }
 
 /// What a learner can do to a round. The mouse and the keys both come down to these.
@@ -22,11 +45,15 @@ package enum LearningAction: Equatable, Sendable {
   /// To the bottom of the stack, ungraded.
   case later
   case setAside
+  /// Until tomorrow.
+  case bury
   case undo
   /// Between question-first and answer-first.
   case turn
   case nextRound
   case moreNewCards
+  /// Asks the card whose step ends next, without waiting for that.
+  case skipWait
   case cram
   /// A cram of the cards that the round missed.
   case cramMissed

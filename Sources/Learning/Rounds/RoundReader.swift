@@ -7,12 +7,13 @@ struct RoundReader {
 
   let library: Services
   let deck: FlashDeck
+  let today: Day
 
-  /// The top two. It drops any that have left the deck or been set aside, and begins a lesson where one is wanted.
+  /// The top two. It drops any that are no longer to be asked, and begins a lesson where one is wanted.
   func topCards(of round: inout Round, using random: inout SeededRandom) throws -> [FlashCard] {
     var cards: [FlashCard] = []
     while cards.count < min(2, round.queue.count) {
-      if let card = try card(round.queue[cards.count]), card.isActive {
+      if let card = try card(round.queue[cards.count]), isStillAsked(card, in: round) {
         cards.append(card)
       } else {
         round.queue.remove(at: cards.count)
@@ -42,6 +43,13 @@ struct RoundReader {
   }
 
   private func card(_ id: CardID) throws -> FlashCard? { try library.cards.card(id, in: deck) }
+
+  /// Since it was dealt, a card may have been set aside or buried, or answered in another kuchi.
+  private func isStillAsked(_ card: FlashCard, in round: Round) -> Bool {
+    guard card.isActive, !round.isCram, !round.teaching.requested.contains(card.id) else { return card.isActive }
+    let isDone = card.schedule.lastDay == today && card.schedule.due ?? today > today
+    return !isDone && card.schedule.tally.buriedDay != today
+  }
 
   private func isWantedInLesson(_ card: FlashCard, in round: Round) -> Bool {
     card.isActive && round.teaching.isWanted(for: card, under: library.settings.inForce(for: card.deck))

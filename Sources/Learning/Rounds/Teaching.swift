@@ -33,7 +33,7 @@ package struct Teaching: Equatable, Sendable {
     guard !taught.contains(card.id) else { return false }
     // The other direction of a card has been seen already.
     let isNew = card.schedule.isUnseen && !(settings.isBothWays && card.id.isReversed)
-    return requested.contains(card.id) || (isNew && settings.isOn(.lessons))
+    return requested.contains(card.id) || (isNew && settings.givesLessons)
   }
 
   /// Shows `cards`, and puts them at the front of `queue` in another order.

@@ -8,10 +8,12 @@ struct UndoStack {
     var requeuedAt: Int?
     var scored: Bool = false
     var missed: Bool = false
-    /// Its number in the journal, if the card was set aside.
+    /// Its number in the journal, if the card was set aside or buried.
     var journaled: Int?
     /// The lessons as they were before it.
     var teaching: Teaching = Teaching()
+    /// The cards whose steps had run out by then, and which it put on top.
+    var returned: [Round.Waiting] = []
   }
 
   enum Entry {

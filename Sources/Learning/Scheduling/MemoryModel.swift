@@ -18,6 +18,8 @@ package struct MemoryModel: Equatable, Sendable {
   let factor: Double
   /// The difficulty that all others drift towards, which is not clamped.
   let easiest: Double
+  /// A number that tells these parameters from any others.
+  package let stamp: Int
 
   /// Anything but 21 parameters gives the defaults.
   package init(_ parameters: [Double] = MemoryModel.defaults) {
@@ -25,6 +27,11 @@ package struct MemoryModel: Equatable, Sendable {
     w = zip(isUsable ? parameters : Self.defaults, Self.bounds).map { $0.clamped(to: $1) }
     factor = pow(0.9, -1 / w[20]) - 1
     easiest = w[4] - exp(w[5] * 3) + 1
+    let mixed = w.reduce(0 as UInt64) { sum, value in
+      var random = SeededRandom(seed: sum ^ value.bitPattern)
+      return random.next()
+    }
+    stamp = Int(mixed >> 33)
   }
 
   /// FSRS-4.5 has 17 parameters and FSRS-5 has 19. They are converted as Anki converts them.

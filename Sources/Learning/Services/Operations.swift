@@ -20,6 +20,8 @@ package protocol Recording {
   func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> (event: Event, changes: Changes)
   /// Moves the events that are dated in the future to now.
   func redate(at now: Moment) throws -> Changes
+  /// Moves reviews off the days that have become days off since the last call, and back to those that no longer are.
+  func spreadRoundDaysOff(at now: Moment) throws -> Changes
 }
 
 /// Which decks are on the list.
@@ -30,10 +32,20 @@ package protocol DeckListing {
   /// Whether a deck of this name is there to be studied.
   func has(deck: String) -> Bool
   var builtInNames: [String] { get }
-  /// The built-in deck that a beginner takes after this one.
-  func deck(after name: String) -> String?
+  /// The built-in deck that the course goes on to, and the one before it, once that has no new cards left.
+  var nextInCourse: (deck: String, after: String)? { get }
+  /// The decks whose answers have come by sync, and whose cards have not.
+  var lacking: [String] { get }
   /// Makes a deck the one that opens next time.
   func remember(_ deck: FlashDeck) throws -> Changes
+}
+
+extension DeckListing {
+  /// Nil if no deck is `lacking`.
+  package var lackingSentence: String? {
+    lacking.isEmpty
+      ? nil : "Answers have come for \(lacking.joined(separator: ", ")), whose cards are not on this machine."
+  }
 }
 
 /// Adding and changing cards. Each change is one step, which happens wholly or not at all, and can be undone.

@@ -37,16 +37,35 @@ package protocol CardQuerying {
   func warnings(aboutTagsOf deck: FlashDeck) throws -> [String]
 }
 
+/// Cards in the order that they are to be asked in.
+package struct Deal {
+  package var cards: [CardID] = []
+  package var newCount: Int = 0
+  /// In a day, the place of the first round's deck. Nil if that round has only cards that were missed today.
+  package var turn: Int?
+  /// The cards whose steps end later today.
+  package var waiting: [Round.Waiting] = []
+
+  package init() {}
+}
+
 /// What there is to study, and how studying has gone. None of this writes.
 package protocol StudyQuerying {
   /// That of a linked deck is its own.
   func memoryModel(for deck: String?) -> MemoryModel
 
-  /// The cards of a round, and how many of them are new. `extraNew` raises the day's limit on new cards.
-  func deal(_ deck: FlashDeck, size: Int, extraNew: Int, on today: Day) throws -> (cards: [CardID], newCount: Int)
-  func workload(of deck: FlashDeck, extraNew: Int, on today: Day) throws -> Workload
+  /// What `kuchi` alone deals at this moment.
+  func agenda(at now: Moment) throws -> FlashDeck.Agenda
+  /// The next round, or several. `extraNew` raises the day's limit on new cards.
+  func deal(_ deck: FlashDeck, rounds: Int, extraNew: Int, at now: Moment) throws -> Deal
+  func workload(of deck: FlashDeck, extraNew: Int, at now: Moment) throws -> Workload
   /// Every deck, parents before their children.
-  func decks(on today: Day) throws -> [DeckSummary]
+  func decks(at now: Moment) throws -> [DeckSummary]
+  /// The cards that fall due on the coming days, in any deck. It includes answers that the last refresh did not see.
+  func load(after today: Day) throws -> DayLoad
+  /// That of the break which is under way, or else of the next; nil if there is none.
+  func breakCost(on today: Day) throws -> BreakCost?
+  func calibration(at now: Moment) throws -> Calibration
   /// Every active card, and how many of them were right at once when they were last practised.
   func weakestFirst(in deck: FlashDeck, on today: Day) throws -> (cards: [CardID], known: Int)
   /// About `count` cards for a quiz, facing as they are studied: the weakest, and others at random.
@@ -58,7 +77,7 @@ package protocol StudyQuerying {
   /// For all the decks, that is every answer, even to cards that have gone.
   func statistics(of deck: FlashDeck, on today: Day) throws -> Statistics
 
-  func overview(of deck: FlashDeck, on today: Day) throws -> DeckOverview
+  func overview(of deck: FlashDeck, at now: Moment) throws -> DeckOverview
   /// The time of the latest answer, if that is in the future: a clock was wrong then, or is now.
   func futureAnswer(at now: Moment) throws -> Moment?
 }

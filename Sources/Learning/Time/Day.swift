@@ -6,7 +6,7 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
     "January", "February", "March", "April", "May", "June", "July", "August", "September", "October", "November",
     "December",
   ]
-  private static let weekdayNames: [String] = [
+  static let weekdayNames: [String] = [
     "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday",
   ]
 

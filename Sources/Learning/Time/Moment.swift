@@ -16,6 +16,13 @@ package struct Moment: Equatable, Sendable {
     Day(unixSeconds: milliseconds / 1000, utcOffset: utcOffset, rolloverHour: rolloverHour)
   }
 
+  /// The seconds until the day turns, if the clocks do not change first.
+  package func secondsLeft(rolloverHour: Int) -> Int {
+    nextRollover(hour: rolloverHour) { _ in utcOffset } - milliseconds / 1000
+  }
+
+  package var dayLater: Moment { Moment(milliseconds: milliseconds + 86_400_000, utcOffset: utcOffset) }
+
   /// The Unix time at which the next day starts. `offset` gives the zone's offset at a time, for a change overnight.
   package func nextRollover(hour: Int, offset: (Int) -> Int) -> Int {
     let local = (day(rolloverHour: hour).number + 1) * 86400 + hour * 3600

@@ -8,7 +8,7 @@ extension Catalog {
     guard !moves.isEmpty else { return }
     let holders =
       config.sections.compactMap { name in
-        config[ConfigFile.Note.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
+        config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
       } + sources
     var (renames, gone): ([String: String], Set<String>) = ([:], [])
     for (old, new) in moves {
@@ -34,14 +34,14 @@ extension Catalog {
     try updateConfig { config in
       for (old, new) in renames {
         for key in config.keys(in: old) {
-          if key != ConfigFile.Note.path.rawValue, config.value(of: key, in: new) == nil {
+          if key != StateKey.path.rawValue, config.value(of: key, in: new) == nil {
             config.set(key: key, to: config.value(of: key, in: old), in: new)
           }
           config.set(key: key, to: nil, in: old)
         }
       }
       if let last {
-        config.set(ConfigFile.Note.lastDeck, to: DeckList.note(ofLast: last.map { renames[$0] ?? $0 }), in: nil)
+        config.set(StateKey.lastDeck, to: DeckList.note(ofLast: last.map { renames[$0] ?? $0 }), in: nil)
       }
     }
   }

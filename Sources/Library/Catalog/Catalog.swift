@@ -17,6 +17,8 @@ final class Catalog {
   private var guests: [DeckSource] = []
   private var listedKeys: Set<SourceKey> = []
   private var indexed: [DeckPart] = []
+  private(set) var progress: SourceProgress = SourceProgress()
+  private(set) var shelves: Shelves
   private(set) var link: LinkFile?
   private var linkStamp: String = ""
   private var tree: DeckTree?
@@ -27,14 +29,17 @@ final class Catalog {
   init(home: Home, config: ConfigStore) {
     self.home = home
     store = config
+    shelves = Shelves(home: home, syncFolder: nil)
     relist()
   }
 
-  var config: ConfigFile { store.file }
+  var config: Configuration { store.current }
+  var hasConfigProblems: Bool { !store.problems.isEmpty }
   /// Rises whenever the settings, the list or the decks on it may have changed.
   var generation: Int { ownGeneration + store.generation }
   var listed: [DeckSource] { sources.filter { !$0.isRemoved } }
   var inUse: [DeckSource] { sources.filter { $0.isInUse && !$0.isRemoved } }
+  var chosen: [DeckSource] { listed.filter(\.isChosen) }
   /// In the order of their sources and files, removed ones included.
   var parts: [ListedPart] { currentTree.parts }
   /// Those of the sources, and of every deck and parent deck in them.
@@ -59,8 +64,9 @@ final class Catalog {
 
   /// The sources that a deck's cards come from, as far as is known.
   func sources(of deck: FlashDeck) -> [DeckSource] {
-    guard !deck.names.isEmpty else { return inUse }
-    let names = Set(deck.names.flatMap(currentTree.sourceNames))
+    let named = deck.askedNames + [deck.agenda?.course].compactMap { $0 }
+    // A file that has not been read may turn out to have answers, and so be in use.
+    let names = Set(named.flatMap(currentTree.sourceNames) + (deck.names.isEmpty ? chosen.map(\.name) : []))
     return sources.filter { names.contains($0.name) }
   }
 
@@ -86,12 +92,12 @@ final class Catalog {
   }
 
   func isRemoved(deck name: String) -> Bool {
-    DeckName.lineage(of: name).contains { config[ConfigFile.Note.removed, $0] == "yes" }
+    DeckName.lineage(of: name).contains { config[StateKey.removed, $0] == "yes" }
   }
 
   /// A built-in deck is changed in a copy of it.
   func writablePath(of file: String, in source: DeckSource) -> String {
-    source.kind == .builtIn ? "\(home.decks)/\(source.name).tsv" : file
+    source.kind == .builtIn ? shelves.place(of: source.name + ".tsv") : file
   }
 
   /// `name`, or the first of `name (2)`, `name (3)` and so on that is free.
@@ -112,7 +118,7 @@ final class Catalog {
     relist()
   }
 
-  func updateConfig(_ change: @escaping (inout ConfigFile) -> Void) throws {
+  func updateConfig(_ change: @escaping (inout Configuration) -> Void) throws {
     let before = store.generation
     defer { if store.generation != before { relist() } }
     try store.update(change)
@@ -129,8 +135,30 @@ final class Catalog {
     relist()
   }
 
-  func setParts(_ parts: [DeckPart]) {
-    indexed = parts
+  func setParts(from index: DeckIndex) throws {
+    (indexed, progress) = (try index.parts(), try index.progress())
+    markThoseInUse()
+  }
+
+  /// Notes that sources have answers, so that they are in use even if the index is lost.
+  func noteUse(of used: [DeckSource]) throws {
+    let names = used.filter { isListed($0) && !isAlwaysInUse($0) && config[StateKey.inUse, $0.name] == nil }.map(\.name)
+    guard !names.isEmpty else { return }
+    try updateConfig { config in for name in names { config.set(StateKey.inUse, to: "yes", in: name) } }
+  }
+
+  /// A deck that was imported, linked or made stands on a shelf.
+  private func isAlwaysInUse(_ source: DeckSource) -> Bool { source.path.map(shelves.has) == true }
+
+  /// The deck that was opened last is in use while it is that, with or without answers.
+  private func markThoseInUse() {
+    let last = DeckList(catalog: self).lastDeck?.names ?? []
+    let keysOfLast = Set(indexed.filter { part in last.contains { DeckName.contains($0, part.name) } }.map(\.source))
+    for (index, source) in sources.enumerated() {
+      sources[index].isInUse =
+        isAlwaysInUse(source) || config[StateKey.inUse, source.name] == "yes" || progress.begun.contains(source.key)
+        || last.contains(source.name) || keysOfLast.contains(source.key)
+    }
     invalidate()
   }
 
@@ -145,22 +173,28 @@ final class Catalog {
     ownGeneration += 1
   }
 
-  /// The paths that the settings remember, then what is in the library's folder, then the built-in decks.
+  /// The paths that the state remembers, then what is on the shelves, then the built-in decks.
   private func relist() {
     if case let stamp = Files.status(of: home.linkFile).stamp, exchange(&linkStamp, with: stamp) != stamp {
       link = LinkFile(at: home.linkFile)
     }
+    shelves = Shelves(home: home, syncFolder: config[Setting.syncFolder, nil])
     var all = config.sections.compactMap { name in
-      config[ConfigFile.Note.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
+      config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
     }
     let paths = Set(all.compactMap(\.path))
     var names = Set(all.map(\.name))
-    for file in Files.names(in: home.decks).sorted()
-    where !file.begins(".") && !file.ends("~") && !SyncFileName.matches(file)
-      && !paths.contains("\(home.decks)/\(file)")
-    {
-      var source = DeckSource(path: "\(home.decks)/\(file)")
-      if names.contains(source.name) { source.name = file.printable }
+    let entries = shelves.entries
+    // The shared shelf may be part of a folder that is on the list already.
+    let folders = all.filter { $0.isFolder && !shelves.has($0.identity) }.map(\.identity)
+    for (path, _) in entries where !paths.contains(path) {
+      guard Path.folder(of: path) == shelves.own || folders.allSatisfy({ Path.relative(path, to: $0) == nil }) else {
+        continue
+      }
+      var source = DeckSource(path: path)
+      if names.contains(source.name) {
+        source.name = Self.unusedName(like: Path.name(of: path).printable) { !names.contains($0) }
+      }
       names.insert(source.name)
       all.append(source)
     }
@@ -168,12 +202,12 @@ final class Catalog {
       if names.contains(deck.name), let copy = all.firstIndex(where: { $0.name == deck.name }) {
         all[copy].builtIn = deck
       } else {
-        all.append(DeckSource(deck, isInUse: config[ConfigFile.Note.inUse, deck.name] == "yes"))
+        all.append(DeckSource(deck))
       }
     }
     for index in all.indices {
       all[index].options = config.readingOptions(in: all[index].name)
-      all[index].isRemoved = config[ConfigFile.Note.removed, all[index].name] == "yes"
+      all[index].isRemoved = config[StateKey.removed, all[index].name] == "yes"
     }
     listedKeys = Set(all.map(\.key))
     // A built-in deck gives way to a copy that has been made since.
@@ -187,6 +221,11 @@ final class Catalog {
       return source
     }
     sources = all.filter { !guestNames.contains($0.name) } + present
-    invalidate()
+    for (index, source) in sources.enumerated()
+    where shelves.shared != nil && source.path.map(Path.folder) == shelves.shared {
+      sources[index].isShared = true
+      sources[index].conflictCopies = entries.first { $0.path == source.path }?.conflictCopies ?? []
+    }
+    markThoseInUse()
   }
 }

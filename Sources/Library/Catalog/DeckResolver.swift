@@ -40,12 +40,22 @@ package struct DeckResolver {
   package func listedName(_ argument: String) throws -> String {
     let path = Path.resolved(argument)
     if let source = catalog.sources.first(where: { $0.path == path || $0.name == argument }) { return source.name }
+    if deckList.lacking.contains(argument) { return argument }
     let listed = Set(catalog.sources.map(\.name))
     let name = try find(argument)
     guard catalog.sources(of: FlashDeck([name])).contains(where: { listed.contains($0.name) }) else {
       throw Failure("is not on the list; see `kuchi decks`", file: argument)
     }
     return name
+  }
+
+  /// Puts on the list a file that has this card and has only been looked at, as `kuchi next FILE` leaves it.
+  package func openSource(holding id: CardID) throws -> String? {
+    let keys = try refresher.withIndex { try $0.sources(holding: id) }
+    return try keys.first {
+      $0.optionsKey.isEmpty && Files.exists($0.identity) && catalog.source(at: $0.identity) == nil
+    }
+    .map { try open($0.identity) }
   }
 
   func resolve(_ argument: String, options: ReadingOptions, for purpose: Purpose) throws -> String {

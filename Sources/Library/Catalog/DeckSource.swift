@@ -19,7 +19,12 @@ struct DeckSource {
   /// The built-in deck that it is, or is a copy of.
   var builtIn: BuiltInDeck?
   var isRemoved: Bool = false
+  /// Whether the day takes it in.
   var isInUse: Bool = true
+  /// Whether it is in the sync folder, where two machines may change it at once.
+  var isShared: Bool = false
+  /// For a shared file: the copies that such changes have left beside it.
+  var conflictCopies: [String] = []
 
   /// Without a name, it is called after its file or folder.
   init(name: String? = nil, path: String, options: ReadingOptions = ReadingOptions()) {
@@ -34,12 +39,11 @@ struct DeckSource {
     }
   }
 
-  init(_ deck: BuiltInDeck, isInUse: Bool) {
+  init(_ deck: BuiltInDeck) {
     name = deck.name
     path = nil
     kind = .builtIn
     builtIn = deck
-    self.isInUse = isInUse
   }
 
   static func name(for path: String, isFolder: Bool) -> String {
@@ -51,24 +55,33 @@ struct DeckSource {
   /// What the index and the history know it by.
   var identity: String { path ?? Self.builtInPrefix + name }
   var key: SourceKey { SourceKey(identity: identity, optionsKey: options.fingerprint) }
+  /// Whether it is one of "All decks", as any is that the learner has put on the list.
+  var isChosen: Bool { isInUse || kind != .builtIn }
   var isFolder: Bool { kind == .folder || kind == .ankiImport }
 
   /// The files that may hold its cards, as the disk has them now.
   var files: [String] {
     switch kind {
-    case .builtIn, .file: [identity]
+    case .builtIn, .file: [identity] + conflictCopies
     case .folder, .ankiImport: DeckFolder.files(in: identity)
     case .missing: []
     }
   }
 
   /// The name of the deck that a file's cards belong to, unless the file names its own.
-  func deckName(of file: String) -> String {
+  func deckName(of given: String) -> String {
+    let file = original(ofConflictCopy: given) ?? given
     guard let path, file != path else { return name }
     let levels = DeckFolder.levels(of: file, in: path).map(\.printable.nfc.trimmed)
     // A file named after its folder holds the folder's own cards.
     let isFoldersOwn = levels.last == ([name] + levels).dropLast().last
     return DeckName.joining([name] + levels.dropLast(isFoldersOwn ? 1 : 0))
+  }
+
+  /// Nil unless the file is a conflict copy whose cards belong to another of this source's.
+  func original(ofConflictCopy file: String) -> String? {
+    guard isShared, file != path else { return nil }
+    return DeckFolder.original(ofConflictCopy: file).flatMap { Files.exists($0) ? $0 : nil }
   }
 
   /// The files of an import say how they are read.

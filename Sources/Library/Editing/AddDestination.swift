@@ -43,7 +43,7 @@ struct AddDestination {
     guard !deck.isEmpty else { throw Failure("a deck needs a name") }
     source = catalog.source(named: levels[0]).flatMap { $0.isFolder ? $0 : nil }
     let components =
-      source.map { [$0.identity] + levels.dropFirst().map(Path.safeName) } ?? [catalog.home.decks]
+      source.map { [$0.identity] + levels.dropFirst().map(Path.safeName) } ?? [catalog.shelves.forNewDecks]
       + levels.map(Path.safeName)
     file = components.joined(separator: "/") + "." + suffix
   }
@@ -69,8 +69,7 @@ struct AddDestination {
 
   /// Puts the file on the list, once it has its cards.
   func enlist(with resolver: DeckResolver, options: ReadingOptions) throws {
-    let library = resolver.catalog.home.decks
-    let inLibrary = Path.relative(file, to: library).map { "\(library)/\(Path.components(of: $0)[0])" }
+    let inLibrary = resolver.catalog.shelves.entry(holding: file)
     _ = try resolver.resolve(source?.path ?? inLibrary ?? file, options: options, for: .adding(to: file))
   }
 
@@ -78,7 +77,9 @@ struct AddDestination {
   private mutating func chooseFile(ofDeck name: String, resolver: DeckResolver) throws {
     let catalog = resolver.catalog
     try resolver.refresher.scan(catalog.sources(of: FlashDeck([name])))
-    let own = catalog.parts(named: name).first { $0.part.name == name && $0.source.kind != .ankiImport }
+    let own = catalog.parts(named: name).first {
+      $0.part.name == name && $0.source.kind != .ankiImport && !DeckFolder.isCopy($0.part.path)
+    }
     guard let holder = own?.source ?? catalog.sources(of: FlashDeck([name])).first else {
       throw Failure("no such deck; see `kuchi decks`", file: name)
     }

@@ -128,6 +128,37 @@ package struct CardEditor: CardEditing {
     return (destination.file, step)
   }
 
+  /// Adds the cards of another file that the deck does not have yet, as one step. That file stays as it is.
+  package func add(
+    cardsOf path: String, readWith options: ReadingOptions, tags: [String], to deck: String, at now: Moment
+  )
+    throws -> (file: String, step: Step)
+  {
+    try refresher.begin(at: now)
+    let source = try FileEditor(path: path, Reading(options), template: "", excerpt: nil)
+    let destination = try AddDestination(
+      for: deck, resolver: resolver, prefersMarkdown: source.cards.contains { $0.challenge.question.has(.cloze) })
+    let step = try journal.perform(on: [destination.file], at: now) {
+      let batch = EditBatch(catalog, journal.history)
+      let editor = try destination.editor(in: batch)
+      let known = Set(editor.cards.map(\.id))
+      let new = source.cards.filter { !known.contains($0.id) }
+      var seen: Set<Origin> = []
+      for card in new where seen.insert(card.origin).inserted {
+        try batch.copy(card, from: source, adding: tags, to: editor, deck: destination.deckField(in: editor))
+      }
+      let rest = new.count < source.cards.count ? ", which had the other \(source.cards.count - new.count)" : ""
+      var (step, entries) = (
+        JournalStep("added \(counted(new.count, "card")) to \(destination.deck)\(rest)", changes: Changes()),
+        [Journal.Entry]()
+      )
+      try batch.finish(into: &step, entries: &entries)
+      return (step, entries)
+    }
+    try destination.enlist(with: resolver, options: ReadingOptions())
+    return (destination.file, step)
+  }
+
   package func notes(pasted text: String) -> [[Field]] {
     guard let parsed = try? DeckFile.read(text: text, path: "pasted.txt"), parsed.cards.count > 1,
       parsed.problems.isEmpty,
@@ -205,7 +236,7 @@ package struct CardEditor: CardEditing {
 
   private func copyIntoLibrary(_ builtIn: DeckSource) throws -> String {
     let (home, path) = (catalog.home, catalog.writablePath(of: builtIn.identity, in: builtIn))
-    try Files.makeFolder(home.decks)
+    for folder in [home.decks, Path.folder(of: path)] { try Files.makeFolder(folder) }
     try Files.locking(folder: home.decks) {
       // Another kuchi may have made the copy, and changed it, since this one listed the decks.
       if !Files.isTaken(path) { try Files.replace(path, with: Array((builtIn.builtIn?.text ?? "").utf8)) }
@@ -269,13 +300,16 @@ package struct CardEditor: CardEditing {
   func events(for change: CardChange, on all: [FlashCard], at now: Moment) throws -> [Journal.Entry] {
     var seen: Set<CardID> = []
     let cards = all.filter { seen.insert($0.id.base).inserted }
-    let optionsKeys = catalog.optionsKeys
+    let (optionsKeys, today) = (catalog.optionsKeys, settings.today(at: now))
     func text(of card: FlashCard) -> CardText? {
       card.id.isHash ? CardText(card, optionsKey: optionsKeys[card.origin.file] ?? "") : nil
     }
     switch change {
     case .setAside: return cards.filter(\.isActive).map { (.setAside, $0.id.base, text(of: $0)) }
-    case .restore: return cards.filter { !$0.isActive }.map { (.restore, $0.id.base, nil) }
+    case .restore:
+      return cards.filter { !$0.isActive || $0.schedule.tally.buriedDay == today }.map { (.restore, $0.id.base, nil) }
+    case .bury:
+      return cards.filter { $0.schedule.tally.buriedDay != today }.map { (.bury(today), $0.id.base, text(of: $0)) }
     case .flag(let number):
       return cards.filter { $0.flag?.rawValue ?? 0 != number }.map { (.flag(number), $0.id.base, text(of: $0)) }
     case .reset:
@@ -286,10 +320,9 @@ package struct CardEditor: CardEditing {
         }
       }
     case .due(let days):
-      let today = settings.today(at: now)
       return cards.enumerated().flatMap { place, card in
         let due = Event.Kind.dueDay(today + days.lowerBound + place % days.count, after: now.milliseconds)
-        let isTurned = settings.inForce(for: card.deck)[.direction] != "question"
+        let isTurned = settings.inForce(for: card.deck).direction != .question
         return ([card.id.base] + (isTurned ? [card.id.reversed] : [])).map { (due, $0, text(of: card)) }
       }
     case .addTags, .removeTags, .move, .delete, .set: return []

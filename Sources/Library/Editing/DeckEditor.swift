@@ -94,7 +94,7 @@ package struct DeckEditor: DeckEditing {
 
   /// Where the journal cannot be written, the change still holds for this run.
   private func changeSettings(
-    _ report: String, of decks: Set<String>, at now: Moment, _ change: @escaping (inout ConfigFile) -> Void
+    _ report: String, of decks: Set<String>, at now: Moment, _ change: @escaping (inout Configuration) -> Void
   ) throws -> Step {
     var step = JournalStep(report, changes: Changes(decks: decks))
     step.changeSettings(of: catalog.config, change)

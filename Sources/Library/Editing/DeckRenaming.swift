@@ -42,7 +42,7 @@ struct DeckRenaming {
           config.set(key: key, to: nil, in: section)
         }
       }
-      if let last { config.set(ConfigFile.Note.lastDeck, to: DeckList.note(ofLast: last.map(renamed)), in: nil) }
+      if let last { config.set(StateKey.lastDeck, to: DeckList.note(ofLast: last.map(renamed)), in: nil) }
     }
     step.changes.renamed = [old: new]
     return step
@@ -56,15 +56,19 @@ struct DeckRenaming {
   private func rename(_ source: DeckSource, in step: inout JournalStep) throws -> [(
     key: String, value: String, section: String
   )] {
-    var notes = (source.builtIn?.defaults ?? [:]).filter { catalog.config[$0.key, source.name] == nil }.map {
-      ($0.rawValue, $1, source.name)
+    // A copy under another name is no longer known as the built-in deck, and would lose what that sets.
+    let settings = SettingsStore(catalog: catalog)
+    var notes = [Setting.language, .pronunciation].compactMap { setting in
+      let own = settings.inForce(for: source.name).text(of: setting)
+      return own == settings.inForce(for: nil).text(of: setting) || source.builtIn == nil
+        ? nil : (setting.rawValue, own, source.name)
     }
-    guard source.kind == .builtIn || source.path.map(Path.folder) == catalog.home.decks else { return notes }
+    guard source.kind == .builtIn || source.path.map(catalog.shelves.has) == true else { return notes }
     let (name, suffix) = (
       renamed(source.name), source.kind == .builtIn ? "tsv" : source.isFolder ? "" : Path.suffix(of: source.identity)
     )
     let path =
-      "\(catalog.home.decks)/\(Path.safeName(name.substituting("::", " - ")))\(suffix.isEmpty ? "" : "." + suffix)"
+      "\(source.path.map(Path.folder) ?? catalog.shelves.forNewDecks)/\(Path.safeName(name.substituting("::", " - ")))\(suffix.isEmpty ? "" : "." + suffix)"
     if let text = source.builtIn?.text, source.kind == .builtIn {
       guard !Files.isTaken(path) else { throw Failure("is in the way; choose another name", file: path) }
       step.files.append(FileChange(making: path, with: Array(text.utf8)))
@@ -72,9 +76,9 @@ struct DeckRenaming {
       step.renames.append((source.identity, path))
     }
     if DeckSource.name(for: path, isFolder: source.isFolder) != name
-      || catalog.config[ConfigFile.Note.path, source.name] != nil
+      || catalog.config[StateKey.path, source.name] != nil
     {
-      notes.append((ConfigFile.Note.path.rawValue, path, source.name))
+      notes.append((StateKey.path.rawValue, path, source.name))
     }
     return notes
   }

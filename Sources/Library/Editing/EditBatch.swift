@@ -104,6 +104,20 @@ final class EditBatch {
     arrivals[destination.path, default: []] += try editor.move(card, to: destination, deck: deck)
   }
 
+  /// Writes a note of a file that is no part of this step, and so stays as it is, with some more tags.
+  func copy(_ card: FlashCard, from source: FileEditor, adding tags: [String], to destination: FileEditor, deck: Field?)
+    throws
+  {
+    if !tags.isEmpty {
+      try source.set(card) { fields in
+        var list = TagList(fields[.tags])
+        list.add(tags)
+        return [Field(.tags, list.text)]
+      }
+    }
+    arrivals[destination.path, default: []] += try source.move(card, to: destination, deck: deck)
+  }
+
   /// The cards of one imported note that are in one file. They stay in their import, which has their type and media.
   func move(ankiCards cards: [FlashCard], toDeck name: String) throws {
     let path = "\(Path.folder(of: cards[0].origin.file))/\(NoteFile.name(forDeck: name, suffix: "txt"))"

@@ -97,11 +97,11 @@ struct Journal {
     }
   }
 
-  /// An import holds the whole of the library's folder.
+  /// An import holds all the shelves, through the library's own folder.
   private func locking<Result>(_ files: [String], _ body: () throws -> Result) throws -> Result {
     let library = catalog.home.decks
     let folders = Set(
-      files.map { Path.relative($0, to: library) == nil ? Path.resolved(Path.folder(of: $0)) : library })
+      files.map { catalog.shelves.entry(holding: $0) == nil ? Path.resolved(Path.folder(of: $0)) : library })
     func lock(_ rest: ArraySlice<String>) throws -> Result {
       guard let first = rest.first else { return try body() }
       return try Files.locking(folder: first) { try lock(rest.dropFirst()) }
@@ -199,7 +199,7 @@ struct Journal {
       try LayoutStore(history).forget(removed)
     }
     let forgotten = removed.compactMap(catalog.source(at:)).map {
-      JournalStep.SettingChange(section: $0.name, key: ConfigFile.Note.path.rawValue, old: nil, new: $0.path)
+      JournalStep.SettingChange(section: $0.name, key: StateKey.path.rawValue, old: nil, new: $0.path)
     }
     try apply(step.settings + forgotten, isBackwards: true)
     Files.remove(pending)

@@ -89,7 +89,7 @@ struct JournalStep {
   }
 
   /// Notes what `change` would do to the settings.
-  mutating func changeSettings(of config: ConfigFile, _ change: (inout ConfigFile) -> Void) {
+  mutating func changeSettings(of config: Configuration, _ change: (inout Configuration) -> Void) {
     var changed = config
     change(&changed)
     for section in [nil] + changed.sections as [String?] {

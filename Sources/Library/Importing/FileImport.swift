@@ -21,7 +21,7 @@ struct FileImport {
   init(_ given: String, options: ReadingOptions, allMedia: Bool, catalog: Catalog, reader: DeckReader) throws {
     let path = Path.resolved(given)
     guard Files.exists(path) else { throw Failure("no such file; check the path", file: given) }
-    guard Path.relative(path, to: catalog.home.decks) == nil else {
+    guard catalog.shelves.entry(holding: path) == nil else {
       throw Failure("is in the library already; study it by its name", file: given)
     }
     let listed = catalog.source(at: path)
@@ -62,10 +62,10 @@ struct FileImport {
     return Importer.Installed(summary: summary) { [listedName, options = source.options] config in
       // The copy takes the original's place on the list.
       if let listedName {
-        config.set(ConfigFile.Note.path, to: listedName == name && !isNamedByFile ? path : nil, in: listedName)
+        config.set(StateKey.path, to: listedName == name && !isNamedByFile ? path : nil, in: listedName)
       }
       config.set(options, in: name)
-      config.set(ConfigFile.Note.imported, to: stamp, in: name)
+      config.set(StateKey.imported, to: stamp, in: name)
     }
   }
 
@@ -77,7 +77,7 @@ struct FileImport {
       else { continue }
       let summary = try stage(stem: stem, listedAs: name)
       let earlier = CopyContents(at: path)
-      let stamp = catalog.config[ConfigFile.Note.imported, name]
+      let stamp = catalog.config[StateKey.imported, name]
       if try stamp == "\(earlier.digest) \(origin)" || (earlier.isContained(in: staged) && hasEveryCard(ofCopyAt: path))
         || isFirstStamp(stamp, of: path)
       {
@@ -114,7 +114,7 @@ struct FileImport {
   }
 
   private func place(named stem: String) -> String {
-    "\(catalog.home.decks)/\(needsFolder ? Path.safeName(stem) : fileName(stem))"
+    catalog.shelves.place(of: needsFolder ? Path.safeName(stem) : fileName(stem))
   }
 
   private func fileName(_ stem: String) -> String {

@@ -31,7 +31,7 @@ package struct Importer {
   /// A deck that is in its place, and what the settings must say about it.
   struct Installed {
     var summary: ImportSummary
-    var configure: (inout ConfigFile) -> Void
+    var configure: (inout Configuration) -> Void
   }
 
   private typealias Attempt = (path: String, outcome: Result<Installed, Failure>)
@@ -57,16 +57,16 @@ package struct Importer {
       var packages = PackageImport(catalog: catalog, refresher: refresher, cards: cards, history: history, now: now)
       var attempts: [Attempt] = []
       do {
-        for path in paths {
+        for path in paths.map(located) {
           Files.remove(home.staging)
           try Files.makeFolder(home.staging)
           do {
             let installed =
-              try DeckFile.isPackage(path)
-              ? packages.install(path, options: options, on: &shelf, progress: progress)
-              : FileImport(path, options: options, allMedia: allMedia, catalog: catalog, reader: refresher.reader())
-                .install(
-                  on: &shelf, progress: progress)
+              try share(Path.resolved(path), on: &shelf)
+              ?? (DeckFile.isPackage(path)
+                ? packages.install(path, options: options, on: &shelf, progress: progress)
+                : FileImport(path, options: options, allMedia: allMedia, catalog: catalog, reader: refresher.reader())
+                  .install(on: &shelf, progress: progress))
             attempts.append((path, .success(installed)))
           } catch let failure as Failure {
             attempts.append((path, .failure(failure)))
@@ -80,6 +80,28 @@ package struct Importer {
     }
   }
 
+  /// A deck on the list may be given by its name.
+  private func located(_ argument: String) -> String {
+    guard !Files.exists(argument) else { return argument }
+    let sources = catalog.sources(of: FlashDeck([argument]))
+    return (sources.count == 1 ? sources[0].path : nil) ?? argument
+  }
+
+  /// Moves a deck from this machine's own shelf to the shared one. Nil for any other path.
+  private func share(_ path: String, on shelf: inout LibraryShelf) throws -> Installed? {
+    guard let shared = catalog.shelves.shared, Path.folder(of: path) == catalog.shelves.own,
+      let source = catalog.source(at: path), !catalog.isLinked(source)
+    else { return nil }
+    let destination = "\(shared)/\(Path.name(of: path))"
+    guard !Files.isTaken(destination) else {
+      throw Failure("is in the way; rename the deck \(source.name) first", file: destination)
+    }
+    try shelf.install(path, at: destination, name: source.name)
+    return Installed(summary: ImportSummary(name: source.name, path: destination)) { config in
+      if config[StateKey.path, source.name] != nil { config.set(StateKey.path, to: destination, in: source.name) }
+    }
+  }
+
   /// Puts what has been installed on the list, has it indexed, and completes the summaries.
   private func list(_ attempts: [Attempt], report: (String, Result<ImportSummary, Failure>) throws -> Void) throws {
     let installed = attempts.compactMap { try? $0.outcome.get() }
@@ -87,6 +109,8 @@ package struct Importer {
     let checkpoint = BackgroundTask { [file = history.file] in try file.checkpoint() }
     try catalog.updateConfig { config in
       for deck in installed { deck.configure(&config) }
+      // Its cards may be due on days off.
+      if config[Setting.daysOff, nil] != nil { config.set(StateKey.plannedDaysOff, to: "", in: nil) }
     }
     catalog.reload()
     try refresher.catchUp()

@@ -3,17 +3,18 @@ import Platform
 /// The library's folder during an import: which names and places are taken, those just installed included.
 struct LibraryShelf {
   let home: Home
+  let shelves: Shelves
   private var takenNames: Set<String>
   private var namesByPath: [String: String] = [:]
   /// The copies that imports have made, by the digest of the path that each came from.
   private var copiesByOrigin: [String: [String]] = [:]
 
   init(_ catalog: Catalog) {
-    home = catalog.home
+    (home, shelves) = (catalog.home, catalog.shelves)
     takenNames = Set(catalog.sources.map(\.name))
-    for source in catalog.sources where source.path.map(Path.folder) == home.decks {
+    for source in catalog.sources where source.path.map(shelves.has) == true {
       namesByPath[source.identity] = source.name
-      let origin = catalog.config[ConfigFile.Note.imported, source.name]?.cut(at: " ")?.after
+      let origin = catalog.config[StateKey.imported, source.name]?.cut(at: " ")?.after
       if let origin { copiesByOrigin[origin, default: []].append(source.identity) }
     }
   }
@@ -32,6 +33,7 @@ struct LibraryShelf {
   /// Moves what was staged into place, and notes it.
   mutating func install(_ staged: String, at destination: String, name: String, origin: String? = nil) throws {
     home.makePrivate(deck: staged)
+    try Files.makeFolder(Path.folder(of: destination))
     try Self.move(staged, to: destination)
     takenNames.insert(name)
     namesByPath[destination] = name
@@ -46,7 +48,7 @@ struct LibraryShelf {
     } else if status.size == 0, Path.suffix(of: staged) == "txt" {
       Files.remove(destination)
     } else {
-      try Files.move(staged, to: destination)
+      try Files.moveToAnyDisk(staged, to: destination)
     }
   }
 }

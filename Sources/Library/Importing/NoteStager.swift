@@ -19,7 +19,7 @@ struct NoteStager {
     self.catalog = catalog
     self.refresher = refresher
     self.cards = cards
-    unread = catalog.sources.filter { $0.kind == .ankiImport && Path.folder(of: $0.identity) == catalog.home.decks }
+    unread = catalog.sources.filter { $0.kind == .ankiImport && catalog.shelves.has($0.identity) }
       .filter { !catalog.isLinked($0) }.map(\.identity)
   }
 
@@ -52,7 +52,7 @@ struct NoteStager {
   func withoutOwnCards(_ notes: [AnkiNote]) throws -> (others: [AnkiNote], ownDeck: DeckSource?) {
     guard notes.contains(where: { NoteType.isOwn($0.type) }) else { return (notes, nil) }
     catalog.reload()
-    let own = catalog.inUse.filter { $0.kind != .ankiImport }
+    let own = catalog.chosen.filter { $0.kind != .ankiImport }
     guard !own.isEmpty else { return (notes, nil) }
     try refresher.scan(own)
     return try cards.selector.query(FlashDeck(own.map(\.name))) { selection, _ in
@@ -90,7 +90,7 @@ struct NoteStager {
     -> ImportSummary
   {
     let earlier = try earlierImports(of: notes).map(NoteFolder.init)
-    let place = { [library = catalog.home.decks] (name: String) in "\(library)/\(name)" }
+    let place = catalog.shelves.place
     let freshName = shelf.freeName(like: DeckSource.name(for: package.path, isFolder: false), place: place)
     let main = try earlier.first ?? NoteFolder(path: place(freshName))
     unread.append(main.path)

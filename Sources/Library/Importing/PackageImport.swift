@@ -46,7 +46,7 @@ struct PackageImport {
       try progress(0.3 + 0.65 * $0)
     } then: {
       for name in Files.names(in: staged).sorted() {
-        try shelf.install("\(staged)/\(name)", at: "\(shelf.home.decks)/\(name)", name: name)
+        try shelf.install("\(staged)/\(name)", at: shelf.shelves.place(of: name), name: name)
       }
     }
     let name = shelf.name(ofDeckAt: summary.path) ?? summary.name

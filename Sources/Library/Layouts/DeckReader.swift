@@ -42,6 +42,9 @@ final class DeckReader {
     guard source.kind != .builtIn else {
       return Outcome(parsed: try DeckFile.read(text: source.builtIn?.text ?? "", path: file))
     }
+    if let original = source.original(ofConflictCopy: file) {
+      return Outcome(parsed: try ownCards(inConflictCopy: file, of: original, in: source))
+    }
     guard source.keepsLayouts else { return Outcome(parsed: try parse(file, of: source, Reading(source.options))) }
     guard !source.isFolder || !DeckFolder.isCopy(file) else {
       return Outcome(parsed: try answeredCards(inCopy: file, of: source))
@@ -156,6 +159,21 @@ final class DeckReader {
       try own.contains($0.id) && elsewhere.isDisjoint(with: history.linked(to: $0.id).ids)
     }
     return deck.cards.isEmpty ? nil : deck
+  }
+
+  /// Those that the source's decks do not have, even as they were before an edit. The copy is read as its original is,
+  /// and again whenever that changes.
+  private func ownCards(inConflictCopy file: String, of original: String, in source: DeckSource) throws -> ParsedDeck? {
+    var reading = try reading(of: original, in: source)
+    reading.isLenient = true
+    guard var deck = try parse(file, of: source, reading) else { return nil }
+    let elsewhere = ids(inDecksOf: source)
+    deck.cards = try deck.cards.filter {
+      try !elsewhere.contains($0.id) && elsewhere.isDisjoint(with: history.linked(to: $0.id).ids)
+    }
+    deck.embeddedFiles.append(original)
+    deck.doubt = nil
+    return deck
   }
 
   func ids(inDecksOf source: DeckSource) -> Set<CardID> {

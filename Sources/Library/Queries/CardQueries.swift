@@ -65,24 +65,24 @@ package struct CardQueries: CardQuerying {
 
   package func cards(in deck: FlashDeck, askingSameAs cards: [FlashCard]) throws -> [FlashCard] {
     let wanted = Set(cards.map(\.challenge.questionKey))
-    // A right answer is right even if the tag or the search leaves its card out.
-    return try selector.query(FlashDeck(deck.names)) { selection, _ in
+    // A right answer is right even if the query leaves its card out.
+    return try selector.query(deck.whole) { selection, _ in
       let found = try selection.cards(withSideAmong: cards.map(\.challenge.question), limit: Self.mostTwins)
       return found.filter { wanted.contains($0.challenge.questionKey) }
     }
   }
 
   package func tags(in deck: FlashDeck) throws -> [(name: String, count: Int)] {
-    let counts = try selector.query(FlashDeck(deck.names)) { selection, _ in try selection.tagCounts() }
+    let counts = try selector.query(deck.whole) { selection, _ in try selection.tagCounts() }
     let keyed = counts.map { (key: DeckFolder.naturalKey($0), name: $0, count: $1) }
     return keyed.sorted { $0.key < $1.key }.map { ($0.name, $0.count) }
   }
 
   package func warnings(aboutTagsOf deck: FlashDeck) throws -> [String] {
-    let given = deck.tag?.pieces(",").map(\.trimmed).filter { !$0.isEmpty } ?? []
+    let given = deck.query?.tags ?? []
     guard given.count > 1 else { return [] }
     let unknown = try given.filter {
-      try selector.query(FlashDeck(deck.names, tag: $0)) { cards, _ in cards.count == 0 }
+      try selector.query(FlashDeck(deck.names, query: .combining(tags: $0))) { cards, _ in cards.count == 0 }
     }
     guard !unknown.isEmpty else { return [] }
     let known = try tags(in: deck).map(\.name)

@@ -21,11 +21,14 @@ final class CardSelector {
     try refresher.withIndex { index in try body(selection(for: deck, in: index), index) }
   }
 
-  func selection(of parts: [ListedPart], in index: DeckIndex) -> Selection {
-    let members = parts.map {
-      Selection.Member($0.part, settings: settings.inForce(for: $0.part.name, from: $0.source))
-    }
-    return Selection(members, in: index)
+  func selection(of parts: [ListedPart], in index: DeckIndex) -> Selection { Selection(parts.map(member), in: index) }
+
+  var querySetting: StateTest.Setting {
+    StateTest.Setting(today: settings.today(at: refresher.now), model: refresher.memoryModel)
+  }
+
+  private func member(_ entry: ListedPart) -> Selection.Member {
+    Selection.Member(entry.part, settings: settings.inForce(for: entry.part.name, from: entry.source))
   }
 
   private func selection(for deck: FlashDeck, in index: DeckIndex) throws -> Selection {
@@ -34,8 +37,7 @@ final class CardSelector {
     let version = try [catalog.generation] + (usesHistory ? [index.revision, today.number] : [])
     if let known = recent.first(where: { $0.deck == deck && $0.version == version }) { return known.selection }
     if let query = deck.query?.query { try checkFieldNames(in: query) }
-    let setting = StateTest.Setting(today: today, model: refresher.memoryModel)
-    let selection = try selection(of: parts(of: deck), in: index).narrowed(to: deck, setting: setting)
+    let selection = try Selection(members(of: deck), in: index).narrowed(to: deck, setting: querySetting)
     recent = recent.filter { $0.deck != deck }.suffix(1) + [(deck, version, selection)]
     return selection
   }
@@ -52,11 +54,27 @@ final class CardSelector {
     }
   }
 
-  /// In the order of the deck's names, each part once.
-  private func parts(of deck: FlashDeck) -> [ListedPart] {
-    let named = deck.names.isEmpty ? catalog.parts.filter(\.source.isInUse) : deck.names.flatMap(catalog.parts(named:))
+  /// In the order of the deck's names, each part once. A day has its first decks, then each other top deck in use, and
+  /// then the course's.
+  private func members(of deck: FlashDeck) -> [Selection.Member] {
     var taken: Set<DeckPart> = []
-    return named.filter { !catalog.isRemoved($0) && taken.insert($0.part).inserted }
+    func members(_ parts: [ListedPart], turn: Int = 0) -> [Selection.Member] {
+      parts.filter { !catalog.isRemoved($0) && taken.insert($0.part).inserted }.map { entry in
+        var own = member(entry)
+        own.turn = turn
+        return own
+      }
+    }
+    guard deck.names.isEmpty else { return members(deck.names.flatMap(catalog.parts(named:))) }
+    guard let agenda = deck.agenda else { return members(catalog.parts.filter { $0.source.isChosen }) }
+    var (turns, places): ([[ListedPart]], [String: Int]) = ([agenda.first.flatMap(catalog.parts(named:))], [:])
+    for entry in catalog.parts where entry.source.isInUse {
+      let top = DeckName.levels(of: entry.part.name).first ?? ""
+      if places[top] == nil { (places[top], turns) = (turns.count, turns + [[]]) }
+      turns[places[top] ?? 0].append(entry)
+    }
+    turns.append(agenda.course.map(catalog.parts(named:)) ?? [])
+    return turns.indices.flatMap { members(turns[$0], turn: $0) }
   }
 
   func memoryModel(for deck: String?) -> MemoryModel {

@@ -5,30 +5,36 @@ import UnicodeText
 
 /// Gives the planner what reaches beyond the decks being studied: the limits that they share, and their exams' plans.
 final class Planning {
-  /// What an exam's plan asks of today, which stays the same all day.
-  private struct ExamDay {
-    var newCards: Int
-    var early: [DeckPart: [DayPlan.Card]] = [:]
-  }
-
+  let exams: ExamPlanning
   private let catalog: Catalog
   private let settings: SettingsStore
   private let selector: CardSelector
   private let history: HistoryStore
-  private var known: (version: [Int], days: [String: ExamDay]) = ([], [:])
+  private var knownTime: (version: [Int], time: TimeToday)?
 
-  init(catalog: Catalog, settings: SettingsStore, selector: CardSelector, history: HistoryStore) {
-    self.catalog = catalog
-    self.settings = settings
-    self.selector = selector
-    self.history = history
+  /// What the limits in time go by. Time is counted in answers at the learner's pace.
+  private struct TimeToday {
+    var pace: Pace
+    var spent: (all: Double, inPart: (DeckPart) -> Double)
+    /// In all the decks in use.
+    var dueCards: Int
   }
 
+  init(catalog: Catalog, settings: SettingsStore, selector: CardSelector, history: HistoryStore) {
+    (self.catalog, self.settings, self.selector, self.history) = (catalog, settings, selector, history)
+    exams = ExamPlanning(catalog: catalog, settings: settings, selector: selector, history: history)
+  }
+
+  var pace: Pace { get throws { Pace(durations: try history.recentDurations(limit: Pace.sample)) } }
+
   /// `names` are the decks that were asked for.
-  func planner(for selection: Selection, of names: [String], after answers: TodaysAnswers, in index: DeckIndex) throws
-    -> DayPlanner
+  func planner(
+    for selection: Selection, of names: [String], after answers: TodaysAnswers, at now: Moment, in index: DeckIndex
+  )
+    throws -> DayPlanner
   {
     var planner = selection.planner(after: answers)
+    planner.time = now.milliseconds
     var places: [[String]: Int] = [:]
     func draw(on name: [String], in deck: Int, _ make: () throws -> DayPlanner.Allowance) rethrows {
       if places[name] == nil {
@@ -39,27 +45,30 @@ final class Planning {
     }
     for (deck, member) in selection.members.enumerated() {
       planner.decks[deck].family = DeckName.levels(of: member.part.name).first ?? ""
-      for (owner, value) in owners(of: .cardsPerDay, for: member.part) {
-        guard let most = Int(value) else { continue }
+      for owner in settings.holders(of: .cardsPerDay, for: member.part) {
+        guard let most = settings.inForce(for: owner).cardsPerDay else { continue }
         draw(on: ["cards", owner], in: deck) {
           DayPlanner.Allowance(cards: most - catalog.parts(named: owner).reduce(0) { $0 + answers.count(in: $1.part) })
         }
       }
+      for (owner, minutes) in timeLimits(of: member) {
+        try draw(on: ["minutes", owner ?? ""], in: deck) {
+          try timeAllowance(of: owner, minutes: minutes, for: selection, after: answers, in: index)
+        }
+      }
+      let exam = try exams.day(for: member, after: answers, in: index)
       if member.settings.linked != nil {
-        let hasExam = member.settings.examDate.map { $0 > answers.day } == true
-        planner.decks[deck].settings[.newPerDay] = String(newLimit(under: member.settings, on: answers.day))
-        for owner in hasExam ? [] : limitingDecks(of: member.part.name, among: names) {
+        planner.decks[deck].newPerDay = newLimit(under: member.settings, on: answers.day)
+        for owner in exam != nil ? [] : limitingDecks(of: member.part.name, among: names) {
           draw(on: ["linked", owner], in: deck) { linkedAllowance(of: owner, after: answers) }
         }
       }
-      guard let exam = member.settings.examDate, exam > answers.day,
-        let owner = owners(of: .examDate, for: member.part).first?.deck
-      else { continue }
-      let day = try examDay(of: owner, exam: exam, after: answers, in: index)
-      planner.decks[deck].early = day.early[member.part, default: []].filter(selection.admits)
-      draw(on: ["exam", owner], in: deck) {
-        let begun = examSelection(of: owner, in: index).planner(after: answers).decks.reduce(0) { $0 + $1.begunToday }
-        return DayPlanner.Allowance(new: day.newCards - begun)
+      guard let exam else { continue }
+      planner.decks[deck].early = exam.early[member.part, default: []].filter(selection.admits)
+      guard let share = exam.newCards[member.part] else { continue }
+      planner.decks[deck].isForExam = exam.selection.admits
+      draw(on: ["exam", String(deck)], in: deck) {
+        DayPlanner.Allowance(new: share - exam.selection.begunCount(in: member, after: answers))
       }
     }
     return planner
@@ -67,11 +76,12 @@ final class Planning {
 
   func workload(
     of selection: Selection, named names: [String] = [], after answers: TodaysAnswers, extraNew: Int = 0,
+    at now: Moment,
     in index: DeckIndex
   ) throws
     -> Workload
   {
-    var planner = try planner(for: selection, of: names, after: answers, in: index)
+    var planner = try planner(for: selection, of: names, after: answers, at: now, in: index)
     planner.extraNew = extraNew
     let (plan, today) = (try planner.plan(from: selection), planner.today)
     var workload = try Workload(plan, by: planner, total: selection.count) { try selection.firstDueDay(after: today) }
@@ -80,36 +90,61 @@ final class Planning {
     try selection.countDue(before: today + 366) { day, count in
       if day > today { coming[day - today - 1] += count }
     }
-    let caps = Dictionary(
-      planner.decks.map { ($0.family, $0.settings.cardsPerDay ?? $0.settings.linked?.reviews.usual ?? 0) },
-      uniquingKeysWith: max)
-    let perDay = plan.leftOver > 0 ? caps.values.reduce(0, +) : DayPlanner.backlog
+    let perDay = try plan.leftOver > 0 ? cardsADay(under: planner) : DayPlanner.backlog
     workload.backlog = Workload.Backlog(
       cards: workload.due + plan.leftOver, today: plan.leftOver > 0 ? workload.due : perDay, perDay: perDay,
       coming: coming)
     return workload
   }
 
-  /// That of the deck which sets the date. For a deck without one, that of the next exam among its subdecks.
-  func forecast(for deck: String, on today: Day, in index: DeckIndex) throws -> ExamForecast? {
-    let dated = catalog.parts(named: deck).compactMap { entry in
-      owners(of: .examDate, for: entry.part).first.flatMap { owner in
-        Day(date: owner.value).map { (owner: owner.deck, exam: $0) }
-      }
+  /// How many due cards the limits let through on a day.
+  private func cardsADay(under planner: DayPlanner) throws -> Int {
+    let seconds = try pace.seconds * Pace.answersForReview
+    func cards(in minutes: Int?) -> Int? { minutes.map { Int(Double($0 * 60) / seconds) } }
+    let caps = planner.decks.map { deck in
+      let limits = [
+        deck.settings.cardsPerDay ?? deck.settings.linked?.reviews.usual, cards(in: deck.settings.minutesPerDay),
+      ]
+      return (deck.family, limits.compactMap { $0 }.min() ?? 0)
     }
-    let own = settings.inForce(for: deck).examDate
-    let ahead = dated.filter { $0.exam >= today }.min { $0.exam < $1.exam }
-    guard let (owner, exam) = dated.first(where: { $0.exam == own }) ?? ahead ?? dated.first else { return nil }
-    let selection = examSelection(of: owner, in: index)
-    let cards = try cardsThisMorning(in: selection, on: today).map(\.schedule)
-    var forecast = ExamForecast(
-      examPlanner(of: owner, exam: exam), cards: cards, from: today, cap: settings.inForce(for: owner).cardsPerDay)
-    var recalled = 0.0
-    try selection.forEachSchedule { _, part, _, schedule in
-      recalled += schedule.recall(on: max(today, exam), using: selector.memoryModel(for: part.name)) ?? 0
+    let total = Dictionary(caps, uniquingKeysWith: max).values.reduce(0, +)
+    let isWithinDay = planner.decks.allSatisfy { timeLimits(under: $0.settings, owners: []).count == 1 }
+    return isWithinDay ? min(total, cards(in: settings.inForce(for: nil).minutesPerDay) ?? total) : total
+  }
+
+  private func timeLimits(of member: Selection.Member) -> [(owner: String?, minutes: Int)] {
+    guard member.settings.minutesPerDay != nil else { return [] }
+    return timeLimits(under: member.settings, owners: settings.owners(of: .minutesPerDay, for: member.part))
+  }
+
+  /// A limit that holds everywhere has no owner, and is for the whole day. A deck that was given more stands outside it.
+  private func timeLimits(under own: Settings, owners: [String]) -> [(owner: String?, minutes: Int)] {
+    let limits: [(owner: String?, minutes: Int)] = owners.compactMap { owner in
+      settings.inForce(for: owner).minutesPerDay.map { (owner, $0) }
     }
-    (forecast.deck, forecast.recallIfStopped) = (owner, min(1, recalled / Double(max(1, cards.count))))
-    return forecast
+    guard let day = settings.inForce(for: nil).minutesPerDay, own.minutesPerDay ?? .max <= day else { return limits }
+    return limits + [(nil, day)]
+  }
+
+  private func timeAllowance(
+    of deck: String?, minutes: Int, for selection: Selection, after answers: TodaysAnswers, in index: DeckIndex
+  ) throws -> DayPlanner.Allowance {
+    func due(in parts: [ListedPart]) throws -> Int {
+      try selector.selection(of: parts.filter { !catalog.isRemoved($0) }, in: index).countDue(by: answers.day)
+    }
+    let version = try [catalog.generation, index.revision, answers.day.number]
+    let time =
+      try knownTime.flatMap { $0.version == version ? $0.time : nil }
+      ?? TimeToday(
+        pace: pace, spent: answers.timeSpent(at: pace, in: index),
+        dueCards: due(in: catalog.parts.filter(\.source.isInUse)))
+    knownTime = (version, time)
+    let parts = deck.map(catalog.parts(named:))
+    let spent = parts?.reduce(0) { $0 + time.spent.inPart($1.part) } ?? time.spent.all
+    var allowance = DayPlanner.Allowance(answers: Double(minutes * 60) / time.pace.seconds - spent)
+    let elsewhere = try (parts.map(due) ?? time.dueCards) - selection.countDue(by: answers.day)
+    allowance.reserved = Double(max(0, elsewhere)) * Pace.answersForReview
+    return allowance
   }
 
   /// As in Anki, a linked deck is held to its own limits and to those above it, up to the deck that is being studied.
@@ -137,58 +172,5 @@ final class Planning {
       return DayPlanner.Allowance(new: new, reviews: reviews + begun)
     }
     return DayPlanner.Allowance(cards: reviews, new: new)
-  }
-
-  private func owners(of setting: Setting, for part: DeckPart) -> [(deck: String, value: String)] {
-    let source = catalog.source(at: part.source.identity) ?? catalog.source(named: part.name)
-    return settings.owners(of: setting, for: part.name, from: source)
-  }
-
-  private func examPlanner(of deck: String, exam: Day) -> ExamPlanner {
-    ExamPlanner(exam: exam, settings: settings.inForce(for: deck), model: selector.memoryModel(for: deck))
-  }
-
-  /// Without the subdecks that have a date of their own.
-  private func examSelection(of deck: String, in index: DeckIndex) -> Selection {
-    let parts = catalog.parts(named: deck).filter {
-      !catalog.isRemoved($0) && owners(of: .examDate, for: $0.part).first?.deck == deck
-    }
-    return selector.selection(of: parts, in: index)
-  }
-
-  private func examDay(of deck: String, exam: Day, after answers: TodaysAnswers, in index: DeckIndex) throws -> ExamDay
-  {
-    let today = answers.day
-    if known.version != [catalog.generation, today.number] { known = ([catalog.generation, today.number], [:]) }
-    if let day = known.days[deck] { return day }
-    let (selection, planner) = (examSelection(of: deck, in: index), examPlanner(of: deck, exam: exam))
-    let unseen = try selection.countNew() + selection.planner(after: answers).decks.reduce(0) { $0 + $1.begunToday }
-    var day = ExamDay(newCards: planner.newCards(of: unseen, on: today))
-    if exam - today <= ExamPlanner.closingDays {
-      let cards = try cardsThisMorning(in: selection, on: today)
-      for place in planner.earlyReviews(among: cards.map(\.schedule), on: today) {
-        var card = cards[place].card
-        card.due = today
-        day.early[cards[place].part, default: []].append(card)
-      }
-    }
-    known.days[deck] = day
-    return day
-  }
-
-  private func cardsThisMorning(in selection: Selection, on today: Day) throws -> [(
-    part: DeckPart, card: DayPlan.Card, schedule: Schedule
-  )] {
-    var cards: [(part: DeckPart, card: DayPlan.Card, schedule: Schedule)] = []
-    var answered: [(place: Int, id: CardID)] = []
-    try selection.forEachSchedule { id, part, card, schedule in
-      if schedule.lastDay == today { answered.append((cards.count, id)) }
-      cards.append((part, card, schedule))
-    }
-    for (place, id) in answered {
-      let earlier = try history.linked(to: id).events.filter { $0.answer?.day != today }
-      cards[place].schedule = CardHistory(earlier).schedule(using: selector.memoryModel(for: cards[place].part.name))
-    }
-    return cards
   }
 }

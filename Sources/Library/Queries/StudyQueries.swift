@@ -1,50 +1,98 @@
 import DeckFiles
+import History
 import Index
 import Learning
 import Platform
 
 /// What there is to study, and how studying has gone. `DayPlanner` decides; this only feeds it.
 package struct StudyQueries: StudyQuerying {
-  private static let answersForPace: Int = 200
+  private static let cardsForCalibration: Int = 1000
   private static let hardestShown: Int = 16
 
   let selector: CardSelector
   let catalog: Catalog
+  let settings: SettingsStore
   let cards: CardQueries
   let planning: Planning
 
   package func memoryModel(for deck: String?) -> MemoryModel { selector.memoryModel(for: deck) }
 
-  package func deal(_ deck: FlashDeck, size: Int, extraNew: Int, on today: Day) throws -> (
-    cards: [CardID], newCount: Int
-  ) {
-    try selector.query(deck) { selection, index in
+  /// The course goes on by itself where it has lessons, from the day after its last deck ran out of new cards.
+  package func agenda(at now: Moment) throws -> FlashDeck.Agenda {
+    let last = DeckList(catalog: catalog).lastDeck?.names ?? (catalog.inUse.isEmpty ? [BuiltInDeck.all[0].name] : [])
+    var agenda = FlashDeck.Agenda(first: last)
+    guard let (next, before) = Course(catalog).next, settings.inForce(for: next.name).givesLessons else {
+      return agenda
+    }
+    let answers = try selector.refresher.withIndex { try TodaysAnswers(on: settings.today(at: now), in: $0) }
+    if catalog.parts(named: before.name).allSatisfy({ answers.begun(in: $0.part) == 0 }) { agenda.course = next.name }
+    return agenda
+  }
+
+  package func deal(_ deck: FlashDeck, rounds: Int, extraNew: Int, at now: Moment) throws -> Deal {
+    let size = settings.inForce(for: nil).roundSize
+    return try selector.query(deck) { selection, index in
       try selection.snapshot {
-        var planner = try planning.planner(
-          for: selection, of: deck.names, after: TodaysAnswers(on: today, in: index), in: index)
+        let answers = try TodaysAnswers(on: settings.today(at: now), in: index)
+        var planner = try planning.planner(for: selection, of: deck.askedNames, after: answers, at: now, in: index)
         planner.extraNew = extraNew
-        let round = try planner.plan(from: selection, limit: size).deal(size: size)
-        return (try round.cards.compactMap(selection.id).uniqued(), round.newCount)
+        let plan = try planner.plan(from: selection, limit: rounds == 1 ? size : .max)
+        let hands = plan.deal(size: size, rounds: rounds)
+        var deal = Deal()
+        deal.cards = try hands.flatMap { $0.cards }.compactMap(selection.id).uniqued()
+        (deal.newCount, deal.turn) = (hands.reduce(0) { $0 + $1.newCount }, hands.first?.turn)
+        for waiting in plan.waiting {
+          if let id = try selection.id(of: waiting.card.handle) {
+            deal.waiting.append(Round.Waiting(id, end: waiting.end))
+          }
+        }
+        return deal
       }
     }
   }
 
-  package func workload(of deck: FlashDeck, extraNew: Int, on today: Day) throws -> Workload {
+  package func workload(of deck: FlashDeck, extraNew: Int, at now: Moment) throws -> Workload {
+    let today = settings.today(at: now)
     var workload = try selector.query(deck) { selection, index in
       var workload = try planning.workload(
-        of: selection, named: deck.names, after: TodaysAnswers(on: today, in: index), extraNew: extraNew, in: index)
+        of: selection, named: deck.askedNames, after: TodaysAnswers(on: today, in: index), extraNew: extraNew, at: now,
+        in: index)
       workload.dueOtherWay = try selection.countDueOtherWay(by: today)
       return workload
     }
-    let durations = try cards.history.recentDurations(limit: Self.answersForPace)
-    if durations.count >= 10 {
-      workload.pace = Double(durations.reduce(0) { $0 + min($1, 60_000) }) / Double(durations.count * 1000)
-    }
-    if workload.total == 0, deck.tag != nil { workload.tags = try cards.tags(in: deck).map(\.name) }
+    workload.pace = try planning.pace
+    if workload.total == 0, deck.query?.tags.isEmpty == false { workload.tags = try cards.tags(in: deck).map(\.name) }
     return workload
   }
 
-  package func decks(on today: Day) throws -> [DeckSummary] {
+  package func load(after today: Day) throws -> DayLoad { try selector.refresher.load(after: today) }
+
+  package func breakCost(on today: Day) throws -> BreakCost? {
+    guard let away = settings.inForce(for: nil).daysOff?.firstBreak(in: today...today + Scheduler.longestInterval)
+    else { return nil }
+    let moved = try selector.refresher.withIndex { try $0.schedules(movedFrom: away) }
+    return BreakCost(of: away, moved: moved, model: memoryModel(for: nil))
+  }
+
+  package func calibration(at now: Moment) throws -> Calibration {
+    func day(of time: Int) -> Day { settings.today(at: Moment(milliseconds: time, utcOffset: now.utcOffset)) }
+    var fits: [(day: Day, model: MemoryModel)] = []
+    for event in try cards.history.events(of: HistoryStore.noCard) {
+      if case .parameters(let parameters) = event.kind { fits.append((day(of: event.time), MemoryModel(parameters))) }
+    }
+    let lastFit = [fits.last?.day, Fitter.Record(catalog.config).map { day(of: $0.time) }].compactMap { $0 }.max()
+    var calibration = Calibration(lastFit: lastFit)
+    let (first, defaults) = (settings.today(at: now) + (1 - Calibration.days), MemoryModel())
+    for trail in try selector.refresher.withIndex({
+      try $0.trails(answeredSince: first, limit: Self.cardsForCalibration)
+    }) {
+      calibration.add(trail, from: first) { day in fits.last { $0.day < day }?.model ?? defaults }
+    }
+    return calibration
+  }
+
+  package func decks(at now: Moment) throws -> [DeckSummary] {
+    let (today, pace) = (settings.today(at: now), try planning.pace)
     let summaries = try selector.refresher.withIndex { index in
       var members: [String: [ListedPart]] = [:]
       for entry in catalog.parts where !catalog.isRemoved(entry) {
@@ -58,7 +106,8 @@ package struct StudyQueries: StudyQuerying {
         + members.map { name, parts in
           var summary = DeckSummary(name: name, path: Self.commonPath(of: parts, named: name))
           summary.workload = try planning.workload(
-            of: selector.selection(of: parts, in: index), named: [name], after: answers, in: index)
+            of: selector.selection(of: parts, in: index), named: [name], after: answers, at: now, in: index)
+          summary.workload.pace = pace
           summary.learned = parts.reduce(0) { $0 + learned($1.part) }
           summary.isInUse = parts.contains(where: \.source.isInUse)
           return summary
@@ -107,16 +156,18 @@ package struct StudyQueries: StudyQuerying {
     }
   }
 
-  package func overview(of deck: FlashDeck, on today: Day) throws -> DeckOverview {
-    try selector.query(deck) { selection, index in
+  package func overview(of deck: FlashDeck, at now: Moment) throws -> DeckOverview {
+    let today = settings.today(at: now)
+    return try selector.query(deck) { selection, index in
       var (overview, dueByToday) = (DeckOverview(), 0)
       try selection.countDue(before: today + DeckOverview.forecastDays) { day, count in
         if day > today { overview.forecast[day - today] += count } else { dueByToday += count }
       }
       // A card whose sibling has today waits for tomorrow, here as in a round.
-      let dealt = try planning.workload(
-        of: selection, named: deck.names, after: TodaysAnswers(on: today, in: index), in: index
-      ).due
+      let work = try planning.workload(
+        of: selection, named: deck.names, after: TodaysAnswers(on: today, in: index), at: now, in: index
+      )
+      let dealt = work.due + work.waiting
       overview.forecast[0] = dealt
       overview.forecast[1] += dueByToday - dealt
       (overview.maturity, overview.hardest) = try selection.maturity(hardest: Self.hardestShown)
@@ -130,7 +181,7 @@ package struct StudyQueries: StudyQuerying {
   }
 
   package func forecast(for deck: String, on today: Day) throws -> ExamForecast? {
-    try selector.refresher.withIndex { try planning.forecast(for: deck, on: today, in: $0) }
+    try selector.refresher.withIndex { try planning.exams.forecast(for: deck, on: today, in: $0) }
   }
 
   package func hasAnswered(atLeast count: Int) throws -> Bool {

@@ -6,7 +6,9 @@ package struct Recorder: Recording {
   let history: HistoryStore
   let catalog: Catalog
   let settings: SettingsStore
-  let refresher: Refresher
+  let selector: CardSelector
+
+  private var refresher: Refresher { selector.refresher }
 
   package func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> (
     event: Event, changes: Changes
@@ -16,8 +18,15 @@ package struct Recorder: Recording {
       text = CardText(card, optionsKey: catalog.part(inFile: card.origin.file)?.part.source.optionsKey ?? "")
     }
     var deck: String?
-    if case .review = kind, card.schedule.firstDay == nil { deck = card.deck }
+    // An imported log names no deck, and another machine needs a name to say what it lacks.
+    if case .review = kind, card.schedule.firstDay == nil || !card.id.isHash { deck = card.deck }
+    let source = catalog.part(inFile: card.origin.file)?.source
     let event = try history.append(kind, to: card.id, deck: deck, text: text, at: now)
+    if case .review(_, let due, _, _) = kind {
+      refresher.noteReview(wasDue: card.schedule.due, isDue: due)
+      // The answer is saved whether or not this is.
+      try? catalog.noteUse(of: [source].compactMap { $0 })
+    }
     return (event, Changes(answers: [card.id]))
   }
 
@@ -39,16 +48,26 @@ package struct Recorder: Recording {
     }
   }
 
-  /// Fits the memory model to the history, and adopts the fit if it is better. With too little history there is no fit.
-  package func optimize(at now: Moment) throws -> (items: Int, fit: Optimizer.Fit?) {
-    try refresher.catchUp()
-    let set = try refresher.withIndex { index in
-      var set = TrainingSet()
-      try index.forEachTrail { if $0.seed == nil { set.add($0.answers) } }
-      return set
+  /// A linked deck's due days are Anki's, and stay.
+  @discardableResult
+  package func spreadRoundDaysOff(at now: Moment) throws -> Changes {
+    let daysOff = settings.inForce(for: nil).daysOff
+    guard catalog.config[StateKey.plannedDaysOff, nil] != daysOff?.settingText else { return Changes() }
+    try refresher.refresh(FlashDeck(), at: now)
+    var cards: [(id: CardID, schedule: Schedule)] = []
+    try refresher.withIndex { index in
+      cards = []
+      let parts = catalog.parts.filter { !catalog.isRemoved($0) && !catalog.isLinked($0.source) }
+      try selector.selection(of: parts, in: index).forEachSchedule { id, _, _, schedule in
+        if !schedule.isNew { cards.append((id, schedule)) }
+      }
     }
-    let fit = Optimizer.fit(set, improving: refresher.memoryModel)
-    if let fit, fit.isBetter { try history.append(.parameters(fit.model.w), to: HistoryStore.noCard, at: now) }
-    return (set.itemCount, fit)
+    let moves = DaysOffPlanner(today: settings.today(at: now), daysOff: daysOff).moves(among: cards)
+    try history.transaction {
+      for move in moves { try history.append(.move(from: move.from, to: move.to), to: move.card, at: now) }
+    }
+    try catalog.updateConfig { $0.set(StateKey.plannedDaysOff, to: daysOff?.settingText, in: nil) }
+    try refresher.catchUp()
+    return Changes(cards: Set(moves.map { $0.card }))
   }
 }

@@ -1,12 +1,19 @@
 import History
+import Index
 import Learning
 import Platform
+import UnicodeText
 
-/// Exchanges the history with a shared folder.
+/// Exchanges the history with a shared folder, and follows up on what came.
 package struct Syncer {
+  /// How many of a deck's cards are looked for, before it is said to be missing.
+  private static let cardsLookedFor: Int = 20
+
   let history: HistoryStore
+  let catalog: Catalog
   let refresher: Refresher
 
+  /// Settings travel only through the folder that the settings name.
   package func sync(with given: String, at now: Moment) throws -> FolderSync.Outcome {
     guard Files.status(of: given).isFolder else {
       throw Failure("no such folder; create it, or check that it is mounted", file: given)
@@ -14,14 +21,62 @@ package struct Syncer {
     let folder = Path.resolved(given)
     // Edits are linked first, so that the links travel too.
     try refresher.refresh(FlashDeck(), at: now)
+    let before = try history.revision
     var sync = FolderSync(
       folder: folder, history: history, state: try refresher.withIndex { try $0.syncState(of: folder) })
-    let outcome = try sync.run()
-    try refresher.catchUp()
-    try refresher.withIndex { index in
-      try index.setSyncState(sync.state, of: folder)
-      if outcome.received > 0 { try refresher.keepMissingTexts(from: index) }
+    var outcome = try sync.run()
+    if catalog.shelves.shared == Path.resolved(folder + "/decks") {
+      let settings = try SettingsSync(catalog: catalog, history: history).run(at: now)
+      if settings.hasSent { outcome.sent = try sync.run().sent }
+      outcome.warnings += settings.warnings + conflictCopies
     }
+    try refresher.catchUp()
+    try refresher.withIndex { try $0.setSyncState(sync.state, of: folder) }
+    if outcome.received > 0 { try takeInAnswers(at: now) }
+    try noteLackingDecks(among: outcome.received > 0 ? history.ownEvents(after: before) : [])
     return outcome
+  }
+
+  /// The answers may be to a built-in deck that has never been opened here.
+  private func takeInAnswers(at now: Moment) throws {
+    try refresher.refreshAll(at: now)
+    try refresher.withIndex(refresher.keepMissingTexts)
+    try catalog.noteUse(of: catalog.listed.filter { catalog.progress.begun.contains($0.key) })
+    try refresher.storeMemories()
+  }
+
+  private func noteLackingDecks(among events: [Event]) throws {
+    var cards: [String: [CardID]] = [:]
+    for deck in catalog.config.sections { cards[deck] = catalog.config[StateKey.lacking, deck].map { [CardID($0)] } }
+    for event in events {
+      guard let deck = event.deck.map({ DeckName.lineage(of: $0.printable)[0] }), !catalog.isRemoved(deck: deck) else {
+        continue
+      }
+      if cards[deck, default: []].count < Self.cardsLookedFor { cards[deck, default: []].append(event.card) }
+    }
+    let lacking = try refresher.withIndex { index in
+      try cards.mapValues { ids in
+        try ids.contains { try history.linked(to: $0).ids.contains { try isInLibrary($0, index) } } ? nil : ids.first
+      }
+    }
+    try catalog.updateConfig { config in
+      for (deck, id) in lacking.sorted(by: { $0.key < $1.key }) {
+        config.set(StateKey.lacking, to: id?.description, in: deck)
+      }
+    }
+  }
+
+  private func isInLibrary(_ id: CardID, _ index: DeckIndex) throws -> Bool {
+    try index.sources(holding: id).contains { key in catalog.sources.contains { $0.key == key } }
+  }
+
+  private var conflictCopies: [Failure] {
+    catalog.parts.filter { $0.source.original(ofConflictCopy: $0.part.path) != nil }.map { part, _ in
+      Failure(
+        """
+        is a conflict copy; \(part.name) has its \(counted(part.size, "card")) that the deck's file lacks. To move them there, \
+        give the copy to `kuchi add DECK -` as its input, and then delete it
+        """, file: part.path)
+    }
   }
 }

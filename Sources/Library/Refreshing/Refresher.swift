@@ -6,6 +6,9 @@ import SQLite
 
 /// Owns the index, and alone brings it up to date with the deck files and the history.
 package final class Refresher: Refreshing {
+  /// How far ahead a review's day is chosen by its load.
+  private static let loadDays: Int = 150
+
   private let catalog: Catalog
   private let history: HistoryStore
   private var index: DeckIndex
@@ -14,6 +17,8 @@ package final class Refresher: Refreshing {
   /// The latest time that a caller has given, for the links that a scan may make.
   private(set) var now: Moment
   private(set) var memoryModel: MemoryModel = MemoryModel()
+  private var revision: Int = 0
+  private var knownLoad: DayLoad?
   /// For a command that changes nothing: no layout, link or progress is stored, and no setting follows a file.
   package var isOnlyLooking: Bool = false
   /// Those that cards would have if it did.
@@ -32,7 +37,7 @@ package final class Refresher: Refreshing {
       try? index.keep(readings ?? [])
     }
     try catchUp()
-    catalog.setParts(try withIndex { try $0.parts() })
+    try withIndex(catalog.setParts)
   }
 
   @discardableResult
@@ -42,9 +47,9 @@ package final class Refresher: Refreshing {
     if deck.names.contains(where: { catalog.source(named: $0) == nil && catalog.parts(named: $0).isEmpty }) {
       try scanOnce(catalog.listed)
     }
-    let sources = catalog.sources(of: deck)
-    try scan(sources)
-    return ScanReport.warnings(of: sources.compactMap(report))
+    try scan(catalog.sources(of: deck))
+    return ScanReport.warnings(
+      of: catalog.sources(of: deck).filter { $0.isInUse || deck.agenda == nil }.compactMap(report))
   }
 
   package func refreshAll(at now: Moment) throws {
@@ -53,21 +58,40 @@ package final class Refresher: Refreshing {
   }
 
   package func catchUp() throws {
-    memoryModel = try withIndex { try ScheduleWriter.catchUp($0, with: history).model }
+    let reached = try withIndex { try ScheduleWriter.catchUp($0, with: history) }
+    memoryModel = reached.model
+    if exchange(&revision, with: reached.revision) != reached.revision { knownLoad = nil }
   }
+
+  /// Saves later queries the work that new parameters would give them.
+  func storeMemories() throws {
+    try catchUp()
+    try withIndex(ScheduleWriter.storeMemories)
+  }
+
+  func load(after today: Day) throws -> DayLoad {
+    if let knownLoad, knownLoad.horizon == today + Self.loadDays { return knownLoad }
+    let load = try withIndex { try $0.load(after: today, through: today + Self.loadDays) }
+    knownLoad = load
+    return load
+  }
+
+  /// Counts an answer in the load at once, since the index takes it in only after the next card is shown.
+  func noteReview(wasDue old: Day?, isDue new: Day?) { knownLoad?.move(from: old, to: new) }
 
   package var folders: [String] {
     let home = catalog.home
     let own = catalog.listed.compactMap { $0.isFolder ? $0.path : $0.path.map(Path.folder) }
-    return Set([home.data, home.decks] + own + catalog.parts.map { Path.folder(of: $0.part.path) }).sorted()
+    return Set([home.data] + catalog.shelves.all + own + catalog.parts.map { Path.folder(of: $0.part.path) }).sorted()
   }
 
   package func stamp() -> String {
     let paths =
-      [catalog.home.config, catalog.home.decks]
+      [catalog.home.config] + catalog.shelves.all
       + catalog.listed.filter { $0.kind != .builtIn }.flatMap { $0.kind == .missing ? [$0.identity] : $0.files }
     return Digest.hex(
-      "\((try? history.revision) ?? 0) " + paths.map { Files.status(of: $0).stamp }.joined(separator: " "))
+      "\((try? history.revision) ?? 0) \((try? history.state())?.hashValue ?? 0) "
+        + paths.map { Files.status(of: $0).stamp }.joined(separator: " "))
   }
 
   package func hasNewVersion(of card: FlashCard) -> Bool {
@@ -98,7 +122,7 @@ package final class Refresher: Refreshing {
   {
     try catchUp()
     try withIndex { try FileWriter($0).patch(part, with: cards, from: start, changedAt: places, signature: signature) }
-    catalog.setParts(try withIndex { try $0.parts() })
+    try withIndex(catalog.setParts)
   }
 
   /// Takes in the settings, the list and the history, but no deck's files.
@@ -164,7 +188,7 @@ package final class Refresher: Refreshing {
       try? LayoutStore(history).forget(report.moves.map(\.old))
     }
     unsavedSchedules.merge(scanner.unsaved.mapValues { $0.schedule(using: memoryModel) }) { $1 }
-    catalog.setParts(try index.parts())
+    try catalog.setParts(from: index)
     if scanner.hasReadHashIDs, !isOnlyLooking { try keepMissingTexts(from: index) }
   }
 }

@@ -162,7 +162,7 @@ extension DeckSource {
   private func deckName(of file: String, title: String?) -> String {
     let usual = deckName(of: file)
     guard let title else { return usual }
-    let isNamedAfterFile = file == path || usual != name
+    let isNamedAfterFile = !isFolder || usual != name
     return DeckName.joining(DeckName.levels(of: usual).dropLast(isNamedAfterFile ? 1 : 0) + [title])
   }
 }

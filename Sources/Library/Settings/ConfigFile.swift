@@ -5,14 +5,6 @@ import UnicodeText
 
 /// The settings file: `key = value` lines, with a `[section]` for each deck. Changing a value keeps every other line.
 struct ConfigFile {
-  /// What kuchi notes for itself, besides settings and reading options.
-  enum Note: String {
-    case lastDeck = "last_deck"
-    case path, removed, imported
-    case inUse = "in_use"
-    case bestTime = "best_time"
-  }
-
   private struct Line: Equatable {
     var text: String
     /// For a `key = value` line: the key, and the section that it counts for.
@@ -54,26 +46,22 @@ struct ConfigFile {
   /// The decks that have a section, in order.
   var sections: [String] { blocks.compactMap(\.name).uniqued() }
 
-  subscript(key: some RawRepresentable<String>, section: String?) -> String? { values[section]?[key.rawValue] }
-
   func value(of key: String, in section: String?) -> String? { values[section]?[key] }
 
   func keys(in section: String?) -> [String] { (values[section] ?? [:]).keys.sorted() }
 
   func hasSameLines(as other: ConfigFile) -> Bool { blocks == other.blocks }
 
-  func readingOptions(in section: String) -> ReadingOptions {
-    var options = ReadingOptions()
-    guard values[section] != nil else { return options }
-    for key in ReadingOptions.Key.allCases { options[key] = self[key, section] }
-    return options
+  /// Those of a section's values whose keys are of one kind.
+  func values<Key: RawRepresentable<String> & Hashable>(in section: String?) -> [Key: String] {
+    var found: [Key: String] = [:]
+    for (name, value) in values[section] ?? [:] {
+      if let key = Key(rawValue: name) { found[key] = value }
+    }
+    return found
   }
 
   /// Nil removes the key. Of several lines with it, the last is changed and the others go.
-  mutating func set(_ key: some RawRepresentable<String>, to value: String?, in section: String?) {
-    set(key: key.rawValue, to: value, in: section)
-  }
-
   mutating func set(key: String, to value: String?, in section: String?) {
     guard self.value(of: key, in: section) != value || value == nil else { return }
     var pending = value.map { value in
@@ -89,14 +77,18 @@ struct ConfigFile {
     values[section, default: [:]][key] = value
   }
 
-  mutating func set(_ options: ReadingOptions, in section: String) {
-    for key in ReadingOptions.Key.allCases { set(key, to: options[key], in: section) }
+  /// Takes out a heading that has only blank lines under it.
+  mutating func removeIfEmpty(_ section: String) {
+    let own = blocksBySection[section, default: []]
+    guard own.allSatisfy({ blocks[$0].lines.dropFirst().allSatisfy(\.text.trimmed.isEmpty) }) else { return }
+    for block in own { blocks[block] = Block() }
+    blocksBySection[section] = nil
   }
 
   /// Puts a line after the last one of its section, which is started if there is none.
   private mutating func add(_ line: Line) {
     if let name = line.section, blocksBySection[name] == nil {
-      if blocks.count > 1 || !blocks[0].lines.isEmpty { blocks[blocks.count - 1].lines.append(Line(text: "")) }
+      if blocks.flatMap(\.lines).last?.text.isEmpty == false { blocks[blocks.count - 1].lines.append(Line(text: "")) }
       startSection(name, heading: "[\(name)]")
     }
     let block = line.section.flatMap { blocksBySection[$0]?.last } ?? 0
@@ -136,7 +128,7 @@ struct ConfigFile {
     let key = name.trimmed.lowercased()
     let setting = Setting(rawValue: key)
     // A line added at the end of the file lands in some deck's section, but most settings can only mean everywhere.
-    let isGlobal = setting?.isPerDeck == false || key == Note.lastDeck.rawValue || key.begins(KeyTable.prefix)
+    let isGlobal = setting?.isPerDeck == false || key == StateKey.lastDeck.rawValue || key.begins(KeyTable.prefix)
     line.key = key
     line.section = isGlobal ? nil : blocks[block].name
     if isGlobal, blocksBySection[nil]?.last != block { blocksBySection[nil]?.append(block) }
@@ -145,7 +137,7 @@ struct ConfigFile {
       setting == nil && !key.begins(KeyTable.prefix) ? written.trimmed : ConfigValue.withoutComment(written.trimmed))
     if let name = key.after(KeyTable.prefix) {
       value = try KeyTable.validated(value, for: KeyTable.action(named: name))
-    } else if Note(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
+    } else if StateKey(rawValue: key) == nil, ReadingOptions.Key(rawValue: key) == nil {
       value = try Setting.named(key).validated(value)
     }
     values[line.section, default: [:]][key] = value

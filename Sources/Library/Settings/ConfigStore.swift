@@ -1,55 +1,72 @@
+import History
 import Platform
 
-/// The settings file on disk, which other kuchis may be changing too.
+/// The settings file and the program's state on disk, which other kuchis may be changing too.
 final class ConfigStore {
-  private let path: String
+  private let home: Home
+  private let history: HistoryStore
   private var stamp: String = ""
+  /// As the disk had them when they were last read.
+  private var stored: (file: ConfigFile, state: [StateRecord]) = (ConfigFile(text: ""), [])
   /// Changes that could not be saved. They hold for this run, and are saved with the next that can be.
-  private var unsaved: [(inout ConfigFile) -> Void] = []
+  private var unsaved: [(inout Configuration) -> Void] = []
   private var unreadable: Failure?
-  private(set) var file: ConfigFile = ConfigFile(text: "")
-  /// Rises with every change, so that what was worked out from the file can be known to be out of date.
+  private(set) var current: Configuration = Configuration(file: ConfigFile(text: ""), state: ProgramState())
+  /// Rises with every change, so that what was worked out from them can be known to be out of date.
   private(set) var generation: Int = 0
 
-  init(path: String) {
-    self.path = path
-    read()
+  init(home: Home, history: HistoryStore) throws {
+    (self.home, self.history) = (home, history)
+    read(state: try history.state())
   }
 
-  var problems: [Failure] { unreadable.map { [$0] } ?? file.problems }
+  var problems: [Failure] { unreadable.map { [$0] } ?? stored.file.problems }
 
   func reloadIfChanged() {
-    if Files.status(of: path).stamp != stamp { read() }
+    let state = (try? history.state()) ?? stored.state
+    if Files.status(of: home.config).stamp != stamp || state != stored.state { read(state: state) }
   }
 
-  /// Applies `change` to the file as it is now, under a lock, so that two kuchis keep each other's changes.
+  /// Applies `change` to what the disk has now, under a lock, so that two kuchis keep each other's changes.
   /// It may be called more than once.
-  func update(_ change: @escaping (inout ConfigFile) -> Void) throws {
-    var trial = file
+  func update(_ change: @escaping (inout Configuration) -> Void) throws {
+    var trial = current
     change(&trial)
-    guard !trial.hasSameLines(as: file) else { return }
-    file = trial
+    guard !trial.isSame(as: current) else { return }
+    current = trial
     generation += 1
     unsaved.append(change)
-    try Files.makeFolder(Path.folder(of: path))
-    try Files.locking(folder: Path.folder(of: path)) {
-      let isNew = !Files.exists(path)
-      read()
-      if let unreadable { throw unreadable }
-      try Files.replace(path, with: Array(file.text.utf8))
-      if isNew { Files.makePrivate(path) }
+    try Files.locking(folder: home.data) {
+      read(state: try history.state())
+      // The state goes first, so that what leaves the file is never in neither place.
+      if current.state.records != stored.state { try history.keep(state: current.state.records) }
+      if !current.file.hasSameLines(as: stored.file) { try writeFile() }
       unsaved = []
     }
   }
 
-  private func read() {
-    let status = Files.status(of: path)
-    let text = status.size > 0 ? Files.text(of: path)?.text : ""
+  private func writeFile() throws {
+    if let unreadable { throw unreadable }
+    let isNew = !Files.exists(home.config)
+    let holdsState = !Configuration(file: stored.file, state: ProgramState()).state.records.isEmpty
+    if holdsState, !Files.exists(home.formerConfig) {
+      try Files.replace(home.formerConfig, with: Array(stored.file.text.utf8))
+      Files.makePrivate(home.formerConfig)
+    }
+    try Files.makeFolder(Path.folder(of: home.config))
+    try Files.replace(home.config, with: Array(current.file.text.utf8))
+    if isNew { Files.makePrivate(home.config) }
+  }
+
+  private func read(state: [StateRecord]) {
+    let status = Files.status(of: home.config)
+    let text = status.size > 0 ? Files.text(of: home.config)?.text : ""
     stamp = status.stamp
     unreadable =
-      text == nil ? Failure("cannot be read as UTF-8, so the defaults apply; save it as UTF-8", file: path) : nil
-    file = ConfigFile(text: text ?? "", path: path)
-    for change in unsaved { change(&file) }
+      text == nil ? Failure("cannot be read as UTF-8, so the defaults apply; save it as UTF-8", file: home.config) : nil
+    stored = (ConfigFile(text: text ?? "", path: home.config), state)
+    current = Configuration(file: stored.file, state: ProgramState(state))
+    for change in unsaved { change(&current) }
     generation += 1
   }
 }

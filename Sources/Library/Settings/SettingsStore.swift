@@ -1,3 +1,4 @@
+import Index
 import Keymap
 import Learning
 import Platform
@@ -5,18 +6,16 @@ import UnicodeText
 
 /// The settings in force for each deck, and best times.
 package final class SettingsStore: SettingsKeeping {
-  private let config: ConfigStore
   private let catalog: Catalog
   /// Screens ask in every frame.
   private var known: (generation: Int, settings: [String?: Settings]) = (0, [:])
 
-  init(config: ConfigStore, catalog: Catalog) {
-    self.config = config
-    self.catalog = catalog
-  }
+  init(catalog: Catalog) { self.catalog = catalog }
+
+  private var config: Configuration { catalog.config }
 
   /// The folder that the settings name for syncing, if they do.
-  package var syncFolder: String? { inForce(for: nil)[.syncFolder].nonEmpty.map(catalog.home.expanding) }
+  package var syncFolder: String? { inForce(for: nil).syncFolder.nonEmpty.map(catalog.home.expanding) }
 
   package func inForce(for deck: String?) -> Settings {
     if known.generation != catalog.generation { known = (catalog.generation, [:]) }
@@ -29,22 +28,22 @@ package final class SettingsStore: SettingsKeeping {
     return settings
   }
 
-  /// A deck's own section wins, then its parents', then its file's, then a built-in deck's defaults or a linked
-  /// deck's preset, then the rest. While a profile is linked, the day turns when Anki's does.
+  /// A deck's own section wins, then its parents', then its file's, then a linked deck's preset or a built-in deck's
+  /// language, then the rest. While a profile is linked, the day turns when Anki's does.
   func inForce(for deck: String?, from source: DeckSource?) -> Settings {
-    let sections = Self.sections(for: deck, from: source)
     let linked = source.map(catalog.isLinked) == false ? nil : deck.flatMap { catalog.link?.decks[$0] }
-    let preset: [Setting: String] =
-      linked.map { [.newPerDay: String($0.new.usual), .retention: Setting.text($0.retention)] } ?? [:]
-    func decksOwn(_ setting: Setting) -> String? {
-      for section in sections {
-        if let value = config.file[setting, section] { return value }
+    var values: [Setting: String] = config.file.values(in: nil)
+    if let builtIn = source?.builtIn {
+      values[.language] = builtIn.language
+      if builtIn.showsRomaji, values[.pronunciation] == nil, !Course(catalog).hasTaughtKana {
+        values[.pronunciation] = "front"
       }
-      return source?.builtIn?.defaults[setting] ?? preset[setting]
     }
-    var values: [Setting: String] = [:]
-    for setting in Setting.allCases {
-      values[setting] = (setting.isPerDeck ? decksOwn(setting) : nil) ?? config.file[setting, nil]
+    if let linked {
+      (values[.newPerDay], values[.retention]) = (String(linked.new.usual), Setting.text(linked.retention))
+    }
+    for section in Self.sections(for: deck, from: source).reversed() {
+      values.merge(config.file.values(in: section)) { $1 }
     }
     if let link = catalog.link { values[.rolloverHour] = String(link.rolloverHour) }
     var settings = Settings(values)
@@ -53,13 +52,17 @@ package final class SettingsStore: SettingsKeeping {
     return settings
   }
 
-  /// The decks that give a part this setting, the nearest first. Each stands for itself with its subdecks, and a value
-  /// that holds everywhere is each top deck's.
-  func owners(of setting: Setting, for deck: String, from source: DeckSource?) -> [(deck: String, value: String)] {
-    let own = Self.sections(for: deck, from: source).compactMap { section in
-      config.file[setting, section].map { (section, $0) }
-    }
-    return own.isEmpty ? config.file[setting, nil].map { [(DeckName.lineage(of: deck)[0], $0)] } ?? [] : own
+  /// The decks that have this setting in their own sections and give it to a part, the nearest first. Each stands for
+  /// itself with its subdecks.
+  func owners(of setting: Setting, for part: DeckPart) -> [String] {
+    let source = catalog.source(at: part.source.identity) ?? catalog.source(named: part.name)
+    return Self.sections(for: part.name, from: source).filter { config[setting, $0] != nil }
+  }
+
+  /// Its `owners`, or without any the part's top deck, which takes a value that holds everywhere as its own.
+  func holders(of setting: Setting, for part: DeckPart) -> [String] {
+    let own = owners(of: setting, for: part)
+    return own.isEmpty ? [DeckName.lineage(of: part.name)[0]] : own
   }
 
   package func setKeys(_ keys: String?, of name: String) throws -> Changes {
@@ -67,7 +70,7 @@ package final class SettingsStore: SettingsKeeping {
     var chosen = config.file.actionKeys
     chosen[name] = try keys.map { try KeyTable.validated($0, for: action) }
     if let clash = KeyTable(chosen).clash { throw clash }
-    try config.update { [chosen] in $0.set(key: KeyTable.prefix + name, to: chosen[name], in: nil) }
+    try catalog.updateConfig { [chosen] in $0.set(key: KeyTable.prefix + name, to: chosen[name], in: nil) }
     return Changes()
   }
 
@@ -78,8 +81,18 @@ package final class SettingsStore: SettingsKeeping {
 
   @discardableResult
   package func set(_ setting: Setting, to value: String?, for deck: String?) throws -> Changes {
-    let value = try value.map(setting.validated)
-    try config.update { $0.set(setting, to: value, in: deck) }
+    var value = try value.map(setting.validated)
+    if setting == .syncFolder, let given = value?.nonEmpty {
+      // The folder must be found again from wherever kuchi is next run.
+      if !given.begins("/"), !given.begins("~/") { value = try setting.validated(Path.resolved(given)) }
+      let folder = catalog.home.expanding(given)
+      if Files.exists(Path.folder(of: Path.resolved(folder))) { try Files.makeFolder(folder) }
+    }
+    try catalog.updateConfig { [value] config in
+      // What was agreed through another folder, or with a settings file that has been lost, no longer holds.
+      if setting == .syncFolder, config[setting, nil] != value { config.set(StateKey.sharedSettings, to: nil, in: nil) }
+      config.set(setting, to: value, in: deck)
+    }
     return Changes(settings: [setting])
   }
 
@@ -89,14 +102,14 @@ package final class SettingsStore: SettingsKeeping {
     var times = bestTimes(for: deck)
     times[pairs] = seconds
     let text = times.sorted { $0.key < $1.key }.map { "\($0):\(decimal($1, places: 1))" }.joined(separator: " ")
-    try config.update { $0.set(ConfigFile.Note.bestTime, to: text, in: FlashDeck(deck.names).title) }
+    try catalog.updateConfig { $0.set(StateKey.bestTime, to: text, in: FlashDeck(deck.names).title) }
     return Changes()
   }
 
   /// They are kept as `pairs:seconds`, with spaces between.
   private func bestTimes(for deck: FlashDeck) -> [Int: Double] {
     var times: [Int: Double] = [:]
-    for entry in config.file[ConfigFile.Note.bestTime, FlashDeck(deck.names).title]?.words ?? [] {
+    for entry in config[StateKey.bestTime, FlashDeck(deck.names).title]?.words ?? [] {
       if let (pairs, seconds) = entry.cut(at: ":"), let pairs = Int(pairs) { times[pairs] = Double(seconds) }
     }
     return times

@@ -78,6 +78,19 @@ package enum Files {
     guard rename(path.systemName, destination.systemName) == 0 else { throw .system("write it", file: destination) }
   }
 
+  /// On another disk, a copy is made under a hidden name, so that the file or folder still appears all at once.
+  package static func moveToAnyDisk(_ path: String, to destination: String) throws(Failure) {
+    guard rename(path.systemName, destination.systemName) != 0 else { return }
+    guard errno == EXDEV else { throw .system("write it", file: destination) }
+    let arriving = "\(Path.folder(of: destination))/.kuchi-arriving"
+    remove(arriving)
+    defer { remove(arriving) }
+    try copy(path, to: arriving)
+    sync()
+    try move(arriving, to: destination)
+    remove(path)
+  }
+
   package static func copy(_ path: String, to destination: String) throws(Failure) {
     do { try FileManager.default.copyItem(atPath: Path.resolved(path), toPath: destination) } catch {
       throw .system("write it", file: destination)

@@ -34,12 +34,13 @@ struct Binding {
 }
 
 extension [Binding] {
-  /// With the keys that their actions have.
+  /// With the keys that their actions have. Of two that have one key, the first keeps it.
   func bound(by table: KeyTable) -> [Binding] {
-    map { binding in
+    var taken: Set<Key> = []
+    return map { binding in
       var bound = binding
       let own = (binding.also + [binding.action].compactMap { $0 }).flatMap(table.keys)
-      bound.keys = (own + binding.keys).uniqued()
+      bound.keys = (own + binding.keys).filter { taken.insert($0).inserted }
       return bound
     }
   }

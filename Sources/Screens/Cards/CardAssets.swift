@@ -20,7 +20,7 @@ struct CardAssets {
   init(_ card: FlashCard, context: Context) {
     id = card.id
     challenge = card.challenge
-    chosenLanguage = context.settings(for: card.deck)[.language]
+    chosenLanguage = context.settings(for: card.deck).language
     for media in challenge.media.filter({ $0.kind == .picture }).prefix(Self.mostMedia) {
       pictures[media] = context.library.media.picture(media)
       if pictures[media] == nil, !media.isOnWeb { missing.append(media) }
@@ -32,7 +32,7 @@ struct CardAssets {
   func belong(to card: FlashCard) -> Bool { id == card.id }
 
   func areCurrent(for card: FlashCard, context: Context) -> Bool {
-    id == card.id && challenge == card.challenge && chosenLanguage == context.settings(for: card.deck)[.language]
+    id == card.id && challenge == card.challenge && chosenLanguage == context.settings(for: card.deck).language
   }
 
   private static func language(of card: FlashCard, chosen: String, ofFile: () -> Languages) -> String {

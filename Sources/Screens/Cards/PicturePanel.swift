@@ -14,7 +14,7 @@ final class PicturePanel: Screen {
   /// Nil if the side in sight has none.
   init?(_ context: Context, card: FlashCard, isRevealed: Bool) {
     self.context = context
-    let challenge = context.shown(card)
+    let challenge = context.media.shown(card)
     let front = challenge.details.questionMedia
     let media = isRevealed ? challenge.backMedia + front.filter { !$0.isMasked } : front
     pictures = media.filter { $0.kind == .picture }.compactMap(context.library.media.picture)
@@ -22,7 +22,7 @@ final class PicturePanel: Screen {
   }
 
   var keymap: [Binding] {
-    var close = Binding(.cancel, "close", rank: 0, run: context.closePanel)
+    var close = Binding(.cancel, "close", rank: 0, run: context.navigation.closePanel)
     close.keys += context.keys.keys(of: .zoom) + Action.proceed.usualKeys
     guard pictures.count > 1 else { return [close] }
     return [
@@ -47,7 +47,8 @@ final class PicturePanel: Screen {
     }
     scene.target(area) { [context] in
       let center = Point(x: Double(area.x) + Double(area.width) / 2, y: Double(area.y * 2 + area.height))
-      return exclusive(Pinch(center: center).onEnded(context.closePanel), Tap().onEnded(context.closePanel))
+      return exclusive(
+        Pinch(center: center).onEnded(context.navigation.closePanel), Tap().onEnded(context.navigation.closePanel))
     }
     guard let bitmap, scene.pixels != nil else { return }
     let (x, y) = (Double(size.x) + Double(size.width) / 2, Double(size.y) + Double(size.height) / 2)

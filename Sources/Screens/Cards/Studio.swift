@@ -29,11 +29,12 @@ final class Studio {
     let own = assets.first { $0.belong(to: card) }
     let language = own?.language ?? ""
     return CardFace.Request(
-      id: card.id, challenge: context.shown(card),
+      id: card.id, challenge: context.media.shown(card),
       pictures: own?.pictures.filter { easel.canPaint(.picture(path: $1.path)) } ?? [:], language: language,
       headword: headword(of: card).flatMap { easel.canPaint(.glyphs($0, language: language)) ? $0 : nil },
-      pronouncesOnFront: context.pronouncesOnFront(card), hidesFurigana: context.hidesFurigana(card), sizes: sizes,
-      reorders: context.settings.isOn(.bidi), keys: context.keys)
+      pronouncesOnFront: context.media.pronouncesOnFront(card), hidesFurigana: context.media.hidesFurigana(card),
+      sizes: sizes,
+      reorders: context.settings.reordersText, keys: context.keys)
   }
 
   /// Laying text out is the dear part of a frame, so the last few faces are kept.
@@ -105,7 +106,7 @@ final class Studio {
 
   private func headword(of card: FlashCard) -> String? {
     guard let headword = assets.first(where: { $0.belong(to: card) })?.headword else { return nil }
-    return context.settings(for: card.deck)[.largeText] == "off" ? nil : headword
+    return context.settings(for: card.deck).drawsLargeText ? headword : nil
   }
 
   private func emptyFace(for sprite: CardSprite, on screen: Graphics.Display) -> Face {

@@ -32,7 +32,7 @@ final class ChallengeScreen: ScreenSwitch {
 
   var keymap: [Binding] {
     let mode = context.settings.challengeMode
-    let next = Setting.challengeMode.stepped(from: mode.rawValue, by: 1)
+    let next = Setting.challengeMode.values.stepped(from: mode.rawValue, by: 1)
     var own = [
       Binding(.changeMode, "change mode", help: "Choice, typed or match", rank: 2) { [self] in setMode(next) },
       Binding(
@@ -48,19 +48,19 @@ final class ChallengeScreen: ScreenSwitch {
     if let card = session?.quiz.current?.card, mode != .match {
       let pronounce = Binding(.pronounce, "pronounce", help: "Hear the card", rank: asksPronunciation ? nil : 4) {
         [self] in
-        context.pronounce(card, isRevealed: session?.pending != nil, isQuiz: true)
+        context.media.pronounce(card, isRevealed: session?.pending != nil, isQuiz: true)
       }
       own.append(pronounce)
     }
     return current.keymap + own
   }
 
-  private var asksPronunciation: Bool { context.settings[.challengeAsks] == "pronunciation" }
+  private var asksPronunciation: Bool { context.settings.challengeAsksPronunciation }
 
   /// A quiz carries on across a visit to another tab, unless what it was made for has changed.
   private var canResume: Bool {
     guard let session, session.answered > 0 || session.pending != nil else { return false }
-    return session.deck == context.store.deck && context.quizCards.isEmpty
+    return session.deck == context.store.openDeck && context.navigation.quizCards.isEmpty
       && session.asksPronunciation == asksPronunciation
       && session.mode == context.settings.challengeMode
       && session.isAnswerFirst == context.store.isAnswerFirst
@@ -101,8 +101,7 @@ final class ChallengeScreen: ScreenSwitch {
     }
     let next: Command = { [unowned self] in showNext() }
     switch session.mode {
-    case .choice: current = ChoiceQuestion(session, card: question.card, done: next)
-    case .typed: current = TypedQuestion(session, question: question, done: next)
+    case .choice, .typed: current = QuizQuestion(session, question: question, done: next)
     case .match: current = MatchGame(session, done: next)
     }
   }

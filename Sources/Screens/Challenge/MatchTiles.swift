@@ -18,8 +18,8 @@ struct MatchTiles {
     let room = Rect(width: size.width - Self.padding, height: size.height)
     let cards = board.questions.map(\.card)
     let asking = Self.questionTiles(
-      cards.map { Self.question(of: $0, hidesFurigana: context.hidesFurigana($0)) },
-      pronunciations: cards.map { context.pronouncesOnFront($0) ? $0.challenge.pronunciationLine : nil },
+      cards.map { Self.question(of: $0, hidesFurigana: context.media.hidesFurigana($0)) },
+      pronunciations: cards.map { context.media.pronouncesOnFront($0) ? $0.challenge.pronunciationLine : nil },
       room: room, reorders: reorders)
     let answerLines = TextLine.abridge(board.answers, width: room.width, height: room.height, reorders: reorders)
     var all = asking + answerLines.map { MatchTile(lines: $0) }

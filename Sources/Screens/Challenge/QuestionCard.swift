@@ -13,8 +13,8 @@ struct QuestionCard {
     front.challenge.details.answerMedia = []
     front.challenge.details.extras = []
     still = StillCard(front, isRevealed: false, context: context)
-    context.hush()
-    context.autoplay(card, isBack: false)
+    context.media.hush()
+    context.media.autoplay(card, isBack: false)
   }
 
   /// Whether it has large characters or a picture.

@@ -11,8 +11,10 @@ final class QuizEnding: Screen {
 
   init(_ context: Context, session: QuizSession?, playAgain: @escaping Command) {
     guard let session, !session.quiz.questions.isEmpty else {
-      let pick = Binding(.anotherDeck, "another deck", help: "Another deck", rank: 0) { context.show(.decks) }
-      let learn = Binding(nil, "learn", help: "Learn", rank: 0) { context.show(.learn) }
+      let pick = Binding(.anotherDeck, "another deck", help: "Another deck", rank: 0) {
+        context.navigation.show(.decks)
+      }
+      let learn = Binding(nil, "learn", help: "Learn", rank: 0) { context.navigation.show(.learn) }
       let advice = [session?.advice].compactMap { $0 }
       content = MessagePage.Content(title: "No cards to ask", lines: advice, buttons: [pick, learn])
       return
@@ -48,7 +50,7 @@ final class QuizEnding: Screen {
   private static func practiceButton(for cards: [FlashCard], context: Context) -> Binding {
     Binding(.practise, "practise", help: "Practise the missed cards", rank: 0) {
       let isDealt = context.succeeds { try context.store.practise(cards.map(\.id), at: context.now) }
-      if isDealt { context.show(.learn) }
+      if isDealt { context.navigation.show(.learn) }
     }
   }
 }

@@ -22,7 +22,7 @@ final class QuizSession {
 
   init(_ context: Context) throws {
     let library = context.library
-    let deck = context.store.deck
+    let deck = context.store.openDeck
     let today = context.today
     let length = context.settings.challengeQuestions
     self.context = context
@@ -31,10 +31,12 @@ final class QuizSession {
     isAnswerFirst = context.store.isAnswerFirst
     try library.refresher.catchUp()
     var pool = try library.study.sample(of: deck, count: length + Quiz.poolSize, on: today, using: &context.random)
-    let wanted = try exchange(&context.quizCards, with: []).compactMap { try library.cards.card($0, in: deck) }
+    let wanted = try exchange(&context.navigation.quizCards, with: []).compactMap {
+      try library.cards.card($0, in: context.store.deck)
+    }
     let wantedIDs = Set(wanted.map(\.id))
     pool = wanted + pool.filter { !wantedIDs.contains($0.id) }
-    let asksPronunciation = context.settings[.challengeAsks] == "pronunciation"
+    let asksPronunciation = context.settings.challengeAsksPronunciation
     func asked(_ cards: [FlashCard]) -> [FlashCard] {
       guard asksPronunciation else { return cards }
       return cards.compactMap { card in
@@ -55,7 +57,7 @@ final class QuizSession {
     // A tile has no room for a picture, whose name could give the answer away.
     if mode == .match { pool.removeAll(where: \.challenge.question.isEmpty) }
     func mayBeAsked(_ card: FlashCard) -> Bool {
-      !card.schedule.isUnseen || !context.settings(for: card.deck).isOn(.lessons)
+      !card.schedule.isUnseen || !context.settings(for: card.deck).givesLessons
     }
     // Wrong choices that have never been taught would leave only one that is familiar.
     let met = pool.filter { wantedIDs.contains($0.id) || mayBeAsked($0) }

@@ -125,7 +125,7 @@ final class CardBrowser: Screen {
 
   private func actions(for card: FlashCard, operations: CardOperations) -> [Binding] {
     let pronounce = Binding(.pronounce, "pronounce", help: "Hear the card", rank: nil) { [context] in
-      context.pronounce(card, isRevealed: true)
+      context.media.pronounce(card, isRevealed: true)
     }
     return context.editBindings(for: card, rank: 2) + operations.all + [pronounce]
   }
@@ -232,7 +232,7 @@ final class CardBrowser: Screen {
   }
 
   private func view(_ card: FlashCard) {
-    context.open(
+    context.navigation.open(
       CardDetails(
         context, card: card, actions: actions(for: card, operations: CardOperations(context: context, sample: card))))
   }
@@ -252,7 +252,7 @@ final class CardBrowser: Screen {
         sort(by: key)
       }
     }
-    context.open(MenuPanel(context, title: "Sort by", items: items))
+    context.navigation.open(MenuPanel(context, title: "Sort by", items: items))
   }
 
   private func offerTags() {
@@ -267,6 +267,6 @@ final class CardBrowser: Screen {
     } pick: { [self] name in
       search = LineEditor(Search.text(search.text, togglingTag: name))
     }
-    context.open(panel)
+    context.navigation.open(panel)
   }
 }

@@ -3,34 +3,35 @@ import Keymap
 import Learning
 import UnicodeText
 
-/// All of one card, over the list.
+/// One card with all that is known about it, over a tab.
 final class CardDetails: Screen {
   private let context: Context
   private let card: FlashCard
+  private let isRevealed: Bool
   private let facts: CardFacts
   private let actions: [Binding]
   private let still: StillCard
 
-  init(_ context: Context, card: FlashCard, actions: [Binding]) {
+  init(_ context: Context, card: FlashCard, isRevealed: Bool = true, actions: [Binding]) {
     self.context = context
-    self.card = card
+    (self.card, self.isRevealed) = (card, isRevealed)
     facts = CardFacts(card, context: context)
     self.actions = actions
-    still = StillCard(card, isRevealed: true, context: context)
+    still = StillCard(card, isRevealed: isRevealed, context: context)
   }
 
   var keymap: [Binding] {
-    var close = Binding(.cancel, "close", rank: 0, run: context.closePanel)
+    var close = Binding(.cancel, "close", rank: 0, run: context.navigation.closePanel)
     close.keys += Action.accept.usualKeys
     let closing = actions.map { action in
       var own = action
       own.run = { [context] in
-        if action.action != .pronounce { context.closePanel() }
+        if action.action != .pronounce { context.navigation.closePanel() }
         action.run()
       }
       return own
     }
-    return [close] + closing + context.zoomBindings(for: card, isRevealed: true)
+    return [close] + closing + context.media.zoomBindings(for: card, isRevealed: isRevealed)
   }
 
   func move(by step: Int) -> Bool { still.scroll.move(by: step) }

@@ -63,6 +63,7 @@ struct CardFacts: Equatable {
 extension FlashCard {
   func status(on today: Day) -> String {
     guard isActive else { return "aside" }
+    guard schedule.tally.buriedDay != today else { return "buried" }
     guard let due = schedule.due else { return schedule.practiceVerdict?.lowercased() ?? "new" }
     return due <= today ? "due" : "in \(due - today)d"
   }

@@ -51,10 +51,10 @@ struct DeckOperations {
       Binding(
         .readingOptions, "file layout", help: "Correct how its file is read", rank: summary.trouble == nil ? nil : 1
       ) {
-        context.open(context.attempt { try ReadingOptionsPanel(context, deck: name) })
+        context.navigation.open(context.attempt { try ReadingOptionsPanel(context, deck: name) })
       },
       Binding(.chooseExtras, "extras", help: "Choose what else its cards show", rank: nil) {
-        context.open(context.attempt { try ExtrasPanel(context, deck: name) })
+        context.navigation.open(context.attempt { try ExtrasPanel(context, deck: name) })
       },
       Binding(.reset, "reset", help: "Start it afresh", rank: nil) {
         context.confirm("reset", "Every card of \(name) becomes new again. Past answers stay in the history.") {
@@ -80,6 +80,7 @@ struct DeckOperations {
       let (deck, report) =
         try isImport ? transfers.importDeck(path, at: context.now) : transfers.open(path, at: context.now)
       context.write { _ in Changes(decks: [deck]) }
+      if report != nil { context.requests.append(.fit) }
       didAdd(deck)
       context.notice = report ?? context.notice
     }
@@ -92,7 +93,7 @@ struct DeckOperations {
       context, title: title, advice: advice, verb: verb, text: text, suggest: context.library.transfers.entries,
       commit: commit)
     prompt.leadsOn = { $0.ends("/") }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
   private func askForNewDeck() {
@@ -102,7 +103,7 @@ struct DeckOperations {
       try context.takeStep { try $0.deckEditor.make(deck: name, at: context.now) }
       didAdd(name)
     }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
   private func askForName(of deck: String) {
@@ -113,6 +114,6 @@ struct DeckOperations {
       try context.takeStep { try $0.deckEditor.rename(deck: deck, to: name, at: context.now) }
       didAdd(name)
     }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 }

@@ -4,14 +4,14 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Every deck with its counts, under a row for all those in use.
+/// Every deck with its counts, under a row for them all.
 final class DeckRows: Screen {
   private static let leastWidthForDetails: Int = 120
 
   private let context: Context
   private let browse: (FlashDeck, _ searches: Bool) -> Void
   private let list: RowList = RowList()
-  /// The first has no name, and stands for all the decks in use.
+  /// The first has no name, and stands for "All decks".
   private var decks: [DeckSummary] = [DeckSummary(name: "", path: nil)]
 
   private var details: DeckDetails?
@@ -39,9 +39,9 @@ final class DeckRows: Screen {
     var all = DeckSummary(name: "", path: nil)
     context.lookAtLink()
     context.attempt { try context.library.refresher.refreshAll(at: context.now) }
-    let listed = context.attempt { try context.library.study.decks(on: context.today) } ?? []
+    let listed = context.attempt { try context.library.study.decks(at: context.now) } ?? []
     let workload = context.attempt {
-      try context.library.study.workload(of: FlashDeck(), extraNew: 0, on: context.today)
+      try context.library.study.workload(of: FlashDeck(), extraNew: 0, at: context.now)
     }
     all.workload = workload ?? Workload()
     all.learned = listed.filter { $0.isInUse && DeckName.levels(of: $0.name).count == 1 }.reduce(0) { $0 + $1.learned }
@@ -55,7 +55,7 @@ final class DeckRows: Screen {
 
   func prepare() {
     guard context.bounds.width >= Self.leastWidthForDetails, details?.deck != selected else { return }
-    let overview = try? context.library.study.overview(of: Self.deck(selected), on: context.today)
+    let overview = try? context.library.study.overview(of: Self.deck(selected), at: context.now)
     details = DeckDetails(deck: selected, overview: overview ?? DeckOverview(), today: context.today)
   }
 
@@ -91,16 +91,18 @@ final class DeckRows: Screen {
       if index == list.selected { study(decks[index]) } else { list.selected = index }
     }
     scene.text(
-      "note", context.linkStatus?.advice ?? Self.note(on: selected), in: whole.lastRow, .center,
+      "note",
+      context.linkStatus?.advice ?? (selected.name.isEmpty ? context.lackingDecks : nil) ?? Self.note(on: selected),
+      in: whole.lastRow, .center,
       scene.theme.muted)
   }
 
   private var selected: DeckSummary { decks[min(list.selected, decks.count - 1)] }
 
   private static func note(on deck: DeckSummary) -> String {
-    if let note = deck.trouble ?? deck.path { return note }
-    if deck.name.isEmpty { return "Decks in use. Grey built-in ones join once opened. f opens a file" }
-    return deck.isInUse ? "" : "Built in, and not in use yet"
+    if let trouble = deck.trouble { return trouble }
+    if deck.name.isEmpty { return "A grey deck joins your day with its first answer. f opens a file" }
+    return deck.path ?? (deck.isInUse ? "" : "Built in, and not in use yet")
   }
 
   private static func deck(_ summary: DeckSummary) -> FlashDeck {
@@ -108,7 +110,7 @@ final class DeckRows: Screen {
   }
 
   private func showMenu(for summary: DeckSummary) {
-    context.open(MenuPanel(context, title: Self.deck(summary).title, items: actions(for: summary)))
+    context.navigation.open(MenuPanel(context, title: Self.deck(summary).title, items: actions(for: summary)))
   }
 
   private func study(_ summary: DeckSummary, cram: Bool = false) {
@@ -124,7 +126,7 @@ final class DeckRows: Screen {
       among: context.library.deckList.names, context, title: "Exam in which deck?", advice: "Type part of its name.",
       verb: "choose", refusal: "No deck is called that."
     ) { [context] in ExamPanel.open(for: $0, context: context) }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
   private func actions(for summary: DeckSummary) -> [Binding] {

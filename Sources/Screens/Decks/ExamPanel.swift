@@ -21,19 +21,24 @@ final class ExamPanel: Screen {
   static func open(for deck: String, context: Context) {
     let panel = ExamPanel(context, deck: deck)
     context.attempt { try panel.load() }
-    if panel.forecast == nil { panel.askForDate { context.open(panel) } } else { context.open(panel) }
+    if panel.forecast == nil {
+      panel.askForDate { context.navigation.open(panel) }
+    } else {
+      context.navigation.open(panel)
+    }
   }
 
   var keymap: [Binding] {
     [
       Binding(.accept, "study", rank: 0) { [self] in context.study(FlashDeck([deck])) },
       Binding(.exam, "change the date", rank: 1) { [self] in askForDate {} },
+      Binding(.search, "covers", help: "Choose the cards that it covers", rank: 1, run: askForQuery),
       Binding(.remove, "no exam", rank: 1) { [self] in
         context.set(.examDate, to: nil, for: deck)
         if context.settings(for: deck).examDate != nil { context.set(.examDate, to: "none", for: deck) }
-        context.closePanel()
+        context.navigation.closePanel()
       },
-      Binding(.cancel, "close", rank: 0, run: context.closePanel),
+      Binding(.cancel, "close", rank: 0, run: context.navigation.closePanel),
     ]
   }
 
@@ -42,8 +47,9 @@ final class ExamPanel: Screen {
     let (theme, today) = (scene.theme, context.today)
     let inner = scene.box(title: forecast.deck, in: area.centered(width: 100, height: forecast.days.isEmpty ? 9 : 22))
     let countdown = forecast.exam.countdown(from: today)
+    let part = context.settings(for: forecast.deck).examQuery.map { ", on " + $0.title } ?? ""
     scene.text(
-      "date", "\(countdown.withCapital), \(forecast.exam.spelt)", in: inner.row(0),
+      "date", "\(countdown.withCapital), \(forecast.exam.spelt)\(part)", in: inner.row(0),
       .left, theme.text.adding(.bold))
     let warning = forecast.warning(on: today)
     let lines = scene.wrap(
@@ -70,8 +76,23 @@ final class ExamPanel: Screen {
     try context.library.refresher.refresh(FlashDeck([deck]), at: context.now)
     forecast = try context.library.study.forecast(for: deck, on: context.today)
     let workload = try context.library.study.workload(
-      of: FlashDeck([forecast?.deck ?? deck]), extraNew: 0, on: context.today)
+      of: FlashDeck([forecast?.deck ?? deck]), extraNew: 0, at: context.now)
     left = workload.new + workload.due
+  }
+
+  private func askForQuery() {
+    let owner = forecast?.deck ?? deck
+    let prompt = PromptPanel(
+      context, title: "The exam of \(owner) covers",
+      advice: "A query, such as tag:week1. Leave it empty for every card.",
+      verb: "plan", text: context.settings(for: owner).examQuery?.text ?? ""
+    ) { [self] text in
+      guard try context.library.cards.count(of: FlashDeck([owner], query: Search(text))) > 0 else {
+        throw Failure("That finds no card.")
+      }
+      if context.set(.examQuery, to: text.nonEmpty, for: owner) { try load() }
+    }
+    context.navigation.open(prompt)
   }
 
   private func askForDate(then next: @escaping Command) {
@@ -85,6 +106,6 @@ final class ExamPanel: Screen {
       try load()
       next()
     }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 }

@@ -24,7 +24,7 @@ final class ExtrasPanel: Screen {
     guard !extras.isEmpty else { throw Failure("These cards have no extras. Further columns give them some.") }
   }
 
-  var keymap: [Binding] { form.keymap(rows) + [Binding(.cancel, "close", rank: 0, run: context.closePanel)] }
+  var keymap: [Binding] { form.keymap(rows) + [Binding(.cancel, "close", rank: 0, run: context.navigation.closePanel)] }
 
   func move(by step: Int) -> Bool { form.move(by: step, rows: rows) }
 

@@ -20,7 +20,8 @@ struct LinkOffer {
       ]
     let message =
       (found.isEmpty ? "No Anki profile was found. " : "") + "A link keeps one schedule for kuchi, Anki and your phone."
-    context.open(MenuPanel(context, title: "Your Anki collection", message: message, items: items, width: 60))
+    context.navigation.open(
+      MenuPanel(context, title: "Your Anki collection", message: message, items: items, width: 60))
   }
 
   private func offerToStop(_ status: LinkStatus) {
@@ -31,7 +32,7 @@ struct LinkOffer {
       context.notice = report
     }
     let stay = Binding(.cancel, "stay linked", rank: nil) {}
-    context.open(
+    context.navigation.open(
       MenuPanel(
         context, title: "Linked to \(Path.name(of: status.profile))", message: status.advice ?? "Nothing is waiting.",
         items: [stay, unlink], width: 76, hasClose: false))
@@ -48,7 +49,7 @@ struct LinkOffer {
       confirm(folder)
     }
     prompt.leadsOn = { $0.ends("/") }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
   private func confirm(_ folder: String) {
@@ -59,8 +60,13 @@ struct LinkOffer {
       didLink()
       context.notice = report
     }
-    context.open(
+    let asInAnki = Binding(nil, "yes, and let Space grade Good, as in Anki", rank: 0) {
+      context.set(.space, to: "good")
+      yes.run()
+    }
+    let items = context.settings.spaceGrades ? [yes] : [yes, asInAnki]
+    context.navigation.open(
       MenuPanel(
-        context, title: "Link \(Path.name(of: folder))?", message: context.library.link.terms, items: [yes], width: 76))
+        context, title: "Link \(Path.name(of: folder))?", message: context.library.link.terms, items: items, width: 76))
   }
 }

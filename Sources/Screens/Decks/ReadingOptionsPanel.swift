@@ -173,7 +173,7 @@ final class ReadingOptionsPanel: Screen {
           context.library.deckEditor.readingOptions(for: deck), for: deck, at: context.now)
       }
     }
-    context.closePanel()
+    context.navigation.closePanel()
   }
 
   private func save() {
@@ -183,7 +183,7 @@ final class ReadingOptionsPanel: Screen {
     }
     context.attempt {
       try context.takeStep { try $0.deckEditor.setReadingOptions(options, for: deck, at: context.now) }
-      context.closePanel()
+      context.navigation.closePanel()
     }
   }
 }

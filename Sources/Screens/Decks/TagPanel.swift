@@ -42,7 +42,7 @@ final class TagPanel: Screen {
       },
     ]
     return [Binding(.accept, "choose", rank: 0) { [self] in choose(name) }] + folding + [
-      Binding(.cancel, "close", rank: 0, run: context.closePanel)
+      Binding(.cancel, "close", rank: 0, run: context.navigation.closePanel)
     ]
   }
 
@@ -70,7 +70,7 @@ final class TagPanel: Screen {
   }
 
   private func choose(_ name: String) {
-    context.closePanel()
+    context.navigation.closePanel()
     pick(name)
   }
 }

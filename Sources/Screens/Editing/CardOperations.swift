@@ -30,6 +30,7 @@ struct CardOperations {
     let aside = Binding(
       .setAside, asideLabel, help: "Set aside, or restore", gesture: "swipe left", rank: rank ?? 2, run: toggleAside)
     return [aside] + marking + [
+      Binding(.bury, "bury", help: "Put off until tomorrow", rank: nil) { attempt(.bury) },
       Binding(.removeTag, "untag", help: "Take a tag off", rank: nil) { askForTags(isAdding: false) },
       Binding(.move, "move", help: "Move to another deck", rank: rank, run: askForDeck),
       Binding(.reschedule, "reschedule", help: "Choose when it is due", rank: nil, run: askForDays),
@@ -57,7 +58,7 @@ struct CardOperations {
       item.keys = [.character(Character(String(number)))]
       return item
     }
-    context.open(MenuPanel(context, title: "Flag \(subject)", items: items))
+    context.navigation.open(MenuPanel(context, title: "Flag \(subject)", items: items))
   }
 
   private func askForTags(isAdding: Bool) {
@@ -73,13 +74,13 @@ struct CardOperations {
       guard !tags.isEmpty else { throw Failure("Type a tag, or pick one.") }
       try apply(isAdding ? .addTags(tags) : .removeTags(tags))
     }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
   private func askForDeck() {
     guard allowsLeaving else { return }
     let names = PromptPanel.matching(context.library.deckList.names)
-    context.open(
+    context.navigation.open(
       PromptPanel(
         context, title: "Move \(subject)", advice: "Pick a deck, or type a new name.", verb: "move", suggest: names
       ) { try apply(.move(to: $0)) })
@@ -91,7 +92,7 @@ struct CardOperations {
       guard let days = CardChange.days(text) else { throw Failure(advice) }
       try apply(.due(days))
     }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
   private func askForField() {
@@ -101,10 +102,10 @@ struct CardOperations {
         let prompt = PromptPanel(context, title: "\(field.name) of \(subject)", advice: "The new text.", verb: "set") {
           try apply(.set(field: field.name, to: $0))
         }
-        context.open(prompt)
+        context.navigation.open(prompt)
       }
     }
-    context.open(MenuPanel(context, title: "Set which field?", items: items))
+    context.navigation.open(MenuPanel(context, title: "Set which field?", items: items))
   }
 
   /// A linked card cannot leave its deck, which is said before anything is asked.

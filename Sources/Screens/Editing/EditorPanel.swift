@@ -78,7 +78,7 @@ final class EditorPanel: Screen {
       Binding(.practise, "paste it as text", rank: 0) { [self] in field?.insert(text) },
     ]
     let first = "\(notes[0][.question].prefix(30)) → \(notes[0][.answer].prefix(30))"
-    context.open(
+    context.navigation.open(
       MenuPanel(
         context, title: "That is a table", message: "Add its rows to \(deck)? The first is:\n\(first)", items: items))
     return true
@@ -135,7 +135,7 @@ final class EditorPanel: Screen {
 
   private func leave(then next: @escaping Command) {
     let close: Command = { [context] in
-      context.closePanel()
+      context.navigation.closePanel()
       next()
     }
     if form.isChanged {
@@ -154,7 +154,7 @@ final class EditorPanel: Screen {
       deck = name
       restartForm(keeping: form.fields)
     }
-    context.open(picker)
+    context.navigation.open(picker)
   }
 
   private func restartForm(keeping typed: [Field]) {
@@ -164,8 +164,8 @@ final class EditorPanel: Screen {
 
   private func save() {
     guard draft.card != nil else { return add([form.fields], clearsForm: true) }
-    guard form.isChanged else { return context.closePanel() }
-    if succeeds({ try $0.editor.save(form.fields, over: draft, at: context.now) }) { context.closePanel() }
+    guard form.isChanged else { return context.navigation.closePanel() }
+    if succeeds({ try $0.editor.save(form.fields, over: draft, at: context.now) }) { context.navigation.closePanel() }
   }
 
   private func add(_ notes: [[Field]], clearsForm: Bool) {
@@ -193,13 +193,13 @@ final class EditorPanel: Screen {
 
 extension Context {
   func openEditor(on card: FlashCard, at role: ParsedDeck.Role = .question) {
-    open(attempt { try EditorPanel(self, changing: card, at: role) })
+    navigation.open(attempt { try EditorPanel(self, changing: card, at: role) })
   }
 
   /// Without a deck, the card goes to the one that is open.
   func addCardBinding(to deck: String?, rank: Int?) -> Binding {
     Binding(.addCard, "add card", help: "Add a card", rank: rank) { [self] in
-      open(attempt { try EditorPanel(self, addingTo: deck ?? store.deck.names.first) })
+      navigation.open(attempt { try EditorPanel(self, addingTo: deck ?? store.openDeck.names.first) })
     }
   }
 

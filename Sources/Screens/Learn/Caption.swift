@@ -7,7 +7,7 @@ enum Caption {
   case hint(String)
   /// The answer of a card that left unrevealed.
   case lastAnswer(String)
-  case setAside
+  case setAside, buried
   case remark(String)
   /// How many of a cram's cards were right in earlier practice.
   case knownBefore(Int, of: Int)
@@ -26,6 +26,7 @@ enum Caption {
     case .lastAnswer(let answer): "Last answer: " + answer
     case .remark(let text): text
     case .setAside: "Set aside. Undo, or restore it in Decks."
+    case .buried: "Buried until tomorrow. Undo brings it back."
     case .knownBefore(let known, let total): "You knew \(known) of \(total) last time. The weakest come first."
     }
   }
@@ -33,7 +34,7 @@ enum Caption {
   func style(in theme: Theme) -> Style {
     switch self {
     case .hint, .remark: theme.accent
-    case .lastAnswer, .setAside, .knownBefore: theme.muted
+    case .lastAnswer, .setAside, .buried, .knownBefore: theme.muted
     }
   }
 }

@@ -97,7 +97,9 @@ final class CardHandling {
     if isFinal {
       stack.motion.scale = Spring(1)
       guard !press.isSpent else { return }
-      if scale > Self.zoomingScale, let card = context.store.card, context.zoom(card, isRevealed: stack.isRevealed) {
+      if scale > Self.zoomingScale, let card = context.store.card,
+        context.media.zoom(card, isRevealed: stack.isRevealed)
+      {
         return
       }
       resize(adding: current * (scale - 1))
@@ -115,7 +117,7 @@ final class CardHandling {
   /// What the dragged card says, if letting go would do `pending`.
   private func stamp(for pending: LearningAction?) -> String? {
     guard let pending, !press.isSpent, stack.tray != .hovered else { return nil }
-    if context.store.isTeaching { return "NEXT" }
+    if stack.isOpen { return "NEXT" }
     switch pending {
     case .grade(.again): return CardStack.usualStamps.missed
     case .grade(.easy): return press.isLifted ? nil : "↑ EASY"

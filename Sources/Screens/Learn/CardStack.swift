@@ -64,7 +64,7 @@ final class CardStack {
     sprite.isRevealed = isRevealed
     sprite.badge = badge(of: card)
     // In pixels the back is drawn ahead.
-    if !context.store.round.isCram, !isOpen, isRevealed || sprite.reveal > 0 || context.pixels != nil {
+    if !context.store.outcomes.isEmpty, !isOpen, isRevealed || sprite.reveal > 0 || context.pixels != nil {
       sprite.outcomes = outcomes(width: sprite.footerWidth)
     }
     return sprite
@@ -230,7 +230,7 @@ final class CardStack {
 
   /// Each lies on its own side of the card, with its key if there is room.
   private func outcomes(width: Int) -> [CardSprite.Outcome] {
-    let intervals = context.store.intervals
+    let waits = context.store.outcomes
     let grades: [(Grade, Action)] = [(.easy, .easy), (.good, .good), (.hard, .hard), (.again, .again)]
     let labels = grades.map { grade, action in
       let key = context.key(of: action)
@@ -240,7 +240,7 @@ final class CardStack {
     let outcomes = zip(grades, labels).map { pair, label in
       CardSprite.Outcome(
         grade: pair.0, key: context.key(of: pair.1), label: hasRoom ? label : pair.0.title,
-        interval: Self.describe(days: intervals[pair.0] ?? 0))
+        interval: waits[pair.0]?.label ?? "")
     }
     return context.settings.remembersRight ? outcomes.reversed() : outcomes
   }
@@ -254,14 +254,5 @@ final class CardStack {
     (request.isUnfolded, request.hasGrades) = (isUnfolded, !isOpen)
     if isOpen { request.teach() }
     return studio.face(for: request)
-  }
-
-  private static func describe(days: Int) -> String {
-    switch days {
-    case 0: "today"
-    case ..<60: "\(days)d"
-    case ..<365: Setting.text((Double(days) / 3.04).rounded() / 10) + "mo"
-    default: Setting.text((Double(days) / 36.5).rounded() / 10) + "y"
-    }
   }
 }

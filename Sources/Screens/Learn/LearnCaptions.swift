@@ -1,5 +1,4 @@
 import Canvas
-import Keymap
 import Learning
 import UnicodeText
 
@@ -7,13 +6,13 @@ import UnicodeText
 struct LearnCaptions {
   let context: Context
   let layout: LearnLayout
-  /// Whether the learner has swiped enough cards to need no telling.
-  let knowsSwipes: Bool
-  let isTyped: Bool
+  let instructions: (String, String)
+  /// Whether the first of them is a heading.
+  let isHeaded: Bool
 
   func layOut(scene: inout Scene) {
     let (theme, round, lines) = (scene.theme, context.store.round, instructions)
-    let heading = context.store.isTeaching ? theme.accent.adding(.bold) : theme.muted
+    let heading = isHeaded ? theme.accent.adding(.bold) : theme.muted
     scene.text("instructions", lines.0, in: layout.instructions.row(0), .center, heading)
     scene.text("more instructions", lines.1, in: layout.instructions.row(1), .center, theme.muted)
     let score = "Remembered \(round.score)/\(round.size)"
@@ -29,16 +28,5 @@ struct LearnCaptions {
       grid.draw(String(repeating: "━", count: min(done, track.width)), in: track, .left, theme.bad)
       grid.draw(String(repeating: "━", count: max(0, first)), in: track, .left, theme.good)
     }
-  }
-
-  private var instructions: (String, String) {
-    let teaching = context.store.round.teaching
-    if context.store.isTeaching {
-      return ("Lesson", "\(teaching.place) of \(teaching.size) · swipe, or Enter, to go on")
-    }
-    if knowsSwipes { return ("", "") }
-    if isTyped { return ("Type the answer, and press Enter", "Enter again accepts the grade") }
-    let (remembered, missed) = context.settings.remembersRight ? ("right", "left") : ("left", "right")
-    return ("Swipe \(remembered) if you remembered", "Swipe \(missed) if you didn't")
   }
 }

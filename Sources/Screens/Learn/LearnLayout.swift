@@ -12,8 +12,9 @@ struct LearnLayout {
 
   let instructions: Rect
   let card: Rect
-  let caption: Rect
-  let score: Rect
+  /// The line under the stack, or the rows that a presenter has there.
+  private(set) var caption: Rect
+  private(set) var score: Rect
   /// Under the score, where a row is free.
   var progress: Rect?
   let tray: Rect
@@ -32,6 +33,13 @@ struct LearnLayout {
     return CardFace.Sizes(
       least: size(38, 12, growth: growth), roomy: size(64, 16, growth: growth),
       pictured: size(64, 17, growth: max(growth, room * scale)), most: most)
+  }
+
+  /// For a stack that was laid out in an area so many rows short, to leave them under it.
+  mutating func widenCaption(by rows: Int) {
+    caption = caption.row(0, height: 1 + rows)
+    score = score.row(rows)
+    progress = progress?.row(rows)
   }
 
   private static func growth(forRoom room: Double) -> Double {

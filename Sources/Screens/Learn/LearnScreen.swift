@@ -8,16 +8,16 @@ final class LearnScreen: Screen {
   private static let scaleStep: Double = 0.1
   /// After so many answers the instructions retire.
   private static let answersToKnowSwipes: Int = 50
+  private static let leastHeightForAir: Int = 32
   private static let leastWidthForReveal: Int = 48
 
   private let context: Context
   private let stack: CardStack
   private let page: MessagePage = MessagePage()
   private let handling: CardHandling
-  private var typed: TypedAnswer?
+  /// Made anew for each card that comes on top, and whenever that changes or is to be asked in another way.
+  private var asked: (prompt: Prompt, card: FlashCard, presenter: any Presenter)?
   private var knowsSwipes: Bool?
-  /// The built-in deck to go on to.
-  private var nextDeck: String?
   private var caption: Caption?
   private var shownCard: CardID?
   /// Whether the top card's front has had its turn at `autoplay`.
@@ -25,12 +25,13 @@ final class LearnScreen: Screen {
   private var lastDirection: DiscardedDirection = .left
 
   private var store: LearningStore { context.store }
+  private var presenter: (any Presenter)? { asked?.presenter }
 
   init(_ context: Context) {
     self.context = context
     stack = CardStack(context)
     handling = CardHandling(context, stack: stack)
-    handling.onTap = { [unowned self] in store.isTeaching ? perform(.goOn) : toggleAnswer() }
+    handling.onTap = { [unowned self] in stack.isOpen ? perform(.goOn) : toggleAnswer() }
     handling.onTickle = { [unowned self] in
       showHint()
       ring()
@@ -39,22 +40,47 @@ final class LearnScreen: Screen {
   }
 
   var animationEnd: Double { stack.animationEnd }
-  var field: LineEditor? { typed?.verdict == nil ? typed?.editor : nil }
+  var field: LineEditor? { presenter?.field }
+
+  /// With no card, the page counts the minutes until a step runs out.
+  var deadline: Double? {
+    guard store.card == nil, let end = store.round.nextStepEnd else { return nil }
+    return context.time + Double(max(0, end - context.now.milliseconds - 1) % 60_000 + 1) / 1000
+  }
 
   func appear() {
     page.reset()
-    guard store.card?.id != shownCard || store.card == nil || store.isTeaching != stack.isOpen else { return }
+    guard store.card?.id != shownCard || store.card == nil || store.prompt != asked?.prompt else { return }
     stack.reset()
     showNextCard()
   }
 
   private func showNextCard() {
-    if shownCard != nil { context.hush() }
+    if shownCard != nil { context.media.hush() }
     shownCard = store.card?.id
     hasSounded = false
-    typed = nil
-    stack.isOpen = store.isTeaching
-    caption = nil
+    (asked, caption) = (nil, nil)
+    choosePresenter()
+  }
+
+  private func choosePresenter() {
+    guard let card = store.card, let prompt = store.prompt else {
+      (asked, stack.isOpen) = (nil, false)
+      return
+    }
+    guard asked?.prompt != prompt || (asked?.card.challenge != card.challenge && !stack.isRevealed) else { return }
+    let asking = Asking(
+      card: card, context: context, isQuiz: false,
+      judge: { [context] in
+        let twins = (try? context.library.cards.cards(in: context.store.openDeck, askingSameAs: [card])) ?? []
+        return AnswerJudge(card.challenge, alternatives: twins.filter { $0.id != card.id }.map(\.challenge))
+      }, choices: { card.challenge.details.choices },
+      conclude: { [unowned self] _ in
+        if !stack.isRevealed { toggleAnswer() }
+        return true
+      }, goOn: { [unowned self] in perform(.goOn) })
+    asked = (prompt, card, prompt.presenter(asking))
+    stack.isOpen = presenter?.isOpen == true
   }
 
   func follow(_ changes: Changes) {
@@ -64,22 +90,22 @@ final class LearnScreen: Screen {
   func prepare() {
     stack.load()
     if knowsSwipes == nil { knowsSwipes = try? context.library.study.hasAnswered(atLeast: Self.answersToKnowSwipes) }
+    choosePresenter()
     guard let card = store.card else {
-      nextDeck = store.deck.onlyName.flatMap(context.library.deckList.deck(after:))
       if store.workload == nil { context.lookAtLink() }
-      context.attempt(store.count)
+      context.attempt { try store.count(at: context.now) }
       return
     }
-    if store.isTeaching || context.settings(for: card.deck)[.ask] != "typed" {
-      typed = nil
-    } else if typed?.card.challenge != card.challenge, !stack.isRevealed {
-      typed = TypedAnswer(card, context: context)
-    }
     guard !exchange(&hasSounded, with: true) else { return }
-    if store.isTeaching { context.autoplayWhole(card) } else { context.autoplay(card, isBack: false) }
+    if stack.isOpen { context.media.autoplayWhole(card) } else { context.media.autoplay(card, isBack: false) }
   }
 
-  func move(by step: Int) -> Bool { store.card == nil ? page.move(by: step, ending) : stack.scroll(by: step) }
+  /// Down goes through a long card and then what is under it, and up goes back.
+  func move(by step: Int) -> Bool {
+    guard let presenter else { return page.move(by: step, ending) }
+    return step > 0
+      ? stack.scroll(by: step) || presenter.move(by: step) : presenter.move(by: step) || stack.scroll(by: step)
+  }
 
   // MARK: Keys
 
@@ -90,33 +116,26 @@ final class LearnScreen: Screen {
       .turn, "turn deck", help: "Study answer first, or back again", gesture: "right-drag round it",
       rank: nil, run: command(.turn))
     let add = context.addCardBinding(to: nil, rank: nil)
-    guard let card = store.card else { return page.keymap(ending) + [undo, turn, add] }
-    let answering = store.isTeaching ? lessonBindings : typedBindings + answerBindings
+    guard let card = store.card, let presenter else { return page.keymap(ending) + [undo, turn, add] }
+    let accept = presenter.verdict.map {
+      [Binding(.accept, "accept", help: "Accept the grade", rank: 0, run: command(.grade($0.grade)))]
+    }
+    let answering = (accept ?? presenter.keymap) + (presenter.isOpen ? [] : answerBindings(under: presenter))
     return answering + [undo] + postponingBindings + contentBindings(for: card) + [add, turn] + sizeBindings
   }
 
-  private var lessonBindings: [Binding] {
-    var goOn = Binding(.accept, "go on", help: "The lesson's next card", gesture: "swipe", rank: 0, run: command(.goOn))
-    goOn.also = [.proceed, .good, .again]
-    return [goOn]
-  }
-
-  private var typedBindings: [Binding] {
-    guard let typed else { return [] }
-    guard let grade = typed.proposal else {
-      let label = typed.editor.text.isEmpty ? "show answer" : "check"
-      return [Binding(.accept, label, help: "Check what you typed", rank: 0, run: toggleAnswer)]
-    }
-    return [Binding(.accept, "accept", help: "Accept the grade", rank: 0, run: command(.grade(grade)))]
-  }
-
-  private var answerBindings: [Binding] {
-    let isRevealed = stack.isRevealed
+  private func answerBindings(under presenter: any Presenter) -> [Binding] {
     let (remembered, missed) = context.settings.remembersRight ? ("right", "left") : ("left", "right")
+    var reveal = Binding(
+      .reveal, stack.isRevealed ? "hide" : "reveal", help: "Show or hide the answer", gesture: "tap",
+      rank: presenter.field == nil && presenter.verdict == nil ? 1 : nil, run: toggleAnswer)
+    if stack.isRevealed, context.settings.spaceGrades {
+      let grade = presenter.verdict?.grade ?? .good
+      reveal = Binding(
+        .reveal, "next", help: "Grade it “\(grade.title)”", rank: reveal.rank, run: command(.grade(grade)))
+    }
     return [
-      Binding(
-        .reveal, isRevealed ? "hide" : "reveal", help: "Show or hide the answer", gesture: "tap",
-        rank: typed == nil ? 1 : nil, run: toggleAnswer),
+      reveal,
       Binding(
         .good, "remembered", help: "Remembered (Anki's Good)", gesture: "drag or flick \(remembered)",
         rank: 0, run: command(.grade(.good))),
@@ -138,6 +157,7 @@ final class LearnScreen: Screen {
       Binding(
         .setAside, "set aside", help: "Set the card aside", gesture: "hold, then drop in the tray",
         rank: nil, run: command(.setAside)),
+      Binding(.bury, "bury", help: "Put the card off until tomorrow", rank: nil, run: command(.bury)),
     ]
   }
 
@@ -146,18 +166,21 @@ final class LearnScreen: Screen {
     let media = card.challenge.media
     let hasSound = media.contains { $0.kind == .sound }
     let hasPicture = media.contains { $0.kind == .picture }
-    let hasFolded = isRevealed && context.shown(card).extras.contains(where: \.isFolded)
+    let hasFolded = isRevealed && context.media.shown(card).extras.contains(where: \.isFolded)
     let unfold = Binding(
       .extras, stack.isUnfolded ? "fold" : "extras", help: "Show or fold the extras", rank: 2, run: stack.toggleExtras)
-    return (hasFolded ? [unfold] : []) + context.zoomBindings(for: card, isRevealed: isRevealed) + [
+    return (hasFolded ? [unfold] : []) + context.media.zoomBindings(for: card, isRevealed: isRevealed) + [
       Binding(
         .hint, "hint", help: "A hint", gesture: "tickle: wiggle sideways",
         rank: card.challenge.details.hint == nil ? nil : 2, run: showHint),
+      Binding(.details, "details", help: "Its answers, its memory and its file", rank: nil) { [context] in
+        context.navigation.open(CardDetails(context, card: card, isRevealed: isRevealed, actions: []))
+      },
       Binding(.pronounce, "pronounce", help: "Hear the card", rank: hasSound ? 2 : 7) { [context] in
-        context.pronounce(card, isRevealed: isRevealed)
+        context.media.pronounce(card, isRevealed: isRevealed)
       },
       Binding(.openMedia, "open media", help: "Open its picture or sound", rank: hasPicture ? 4 : nil) { [context] in
-        context.openMedia(of: card, isRevealed: isRevealed)
+        context.media.openMedia(of: card, isRevealed: isRevealed)
       },
     ] + context.editBindings(for: card, rank: 8) + CardOperations(context: context, sample: card).marking
   }
@@ -186,16 +209,24 @@ final class LearnScreen: Screen {
       if area.height < LearnLayout.leastHeightWithMargin { stack.area = area.row(0, height: area.height - 1) }
       scene.text("warning", warning, in: area.lastRow.inset(columns: 1), .center, scene.theme.accent)
     }
-    guard let sprite = stack.restingSprite else {
+    let wanted = presenter?.rows(in: stack.area, scene: scene) ?? 0...0
+    let promptRows = area.height >= Self.leastHeightForAir ? wanted.upperBound : wanted.lowerBound
+    stack.area = stack.area.row(0, height: stack.area.height - max(0, promptRows - 1))
+    guard let sprite = stack.restingSprite, let presenter else {
       page.layOut(ending, in: area, scene: &scene)
       return stack.layOut(scene: &scene)
     }
     var layout = stack.layout
+    layout.widenCaption(by: max(0, promptRows - 1))
     if footnote != nil, layout.progress?.y == area.lastRow.y { layout.progress = nil }
-    LearnCaptions(context: context, layout: layout, knowsSwipes: knowsSwipes == true, isTyped: typed != nil).layOut(
+    let instructions = knowsSwipes == true && asked?.prompt == .reveal ? ("", "") : presenter.instructions
+    LearnCaptions(context: context, layout: layout, instructions: instructions, isHeaded: presenter.isOpen).layOut(
       scene: &scene)
-    if let typed {
-      typed.layOut(in: layout.caption, scene: &scene)
+    if promptRows > 0 {
+      let grade = presenter.verdict?.grade
+      presenter.layOut(
+        in: layout.caption, advice: grade.map { " · Enter grades it “\($0.title)”" } ?? "", scene: &scene)
+      if let grade { scene.onTap(layout.caption.lastRow, run: command(.grade(grade))) }
     } else {
       let caption = caption ?? openingRemark ?? revealAdvice(in: area)
       let style = caption?.style(in: scene.theme) ?? scene.theme.muted
@@ -206,11 +237,11 @@ final class LearnScreen: Screen {
   }
 
   private var ending: MessagePage.Content {
-    RoundEnding(context: context, caption: caption, nextDeck: nextDeck) { [self] in perform($0) }.content
+    RoundEnding(context: context, caption: caption) { [self] in perform($0) }.content
   }
 
   private var isOfferingLessons: Bool {
-    store.offersLessons && !store.isTeaching && !context.settings(for: store.card?.deck).isOn(.lessons)
+    store.offersLessons && !stack.isOpen && !context.settings(for: store.card?.deck).givesLessons
   }
 
   private var lessonOffer: String? {
@@ -219,7 +250,7 @@ final class LearnScreen: Screen {
 
   /// For a window whose action row has room for the two grades alone.
   private func revealAdvice(in area: Rect) -> Caption? {
-    guard area.width < Self.leastWidthForReveal, knowsSwipes == false, !stack.isRevealed, !store.isTeaching else {
+    guard area.width < Self.leastWidthForReveal, knowsSwipes == false, !stack.isRevealed else {
       return nil
     }
     return .remark("Press \(context.key(of: .reveal)) to see the answer")
@@ -228,8 +259,10 @@ final class LearnScreen: Screen {
   /// A cram that is taken up again starts by saying how far the last one got, and a backlog how long it will take.
   private var openingRemark: Caption? {
     guard store.isUntouched else { return nil }
-    guard store.round.isCram else { return store.workload?.backlog.map { .remark($0.sentence) } }
-    return store.round.knownBefore > 0 ? .knownBefore(store.round.knownBefore, of: store.round.size) : nil
+    return switch store.round.purpose {
+    case .review: store.workload?.backlog.map { .remark($0.sentence) }
+    case .cram(let known): known > 0 ? .knownBefore(known, of: store.round.size) : nil
+    }
   }
 
   // MARK: Actions
@@ -242,11 +275,12 @@ final class LearnScreen: Screen {
       return context.confirm(
         "undo it", "There is no answer to take back. The last change was: \(last).", then: context.undoStep)
     }
-    let (unseenCard, wasTeaching) = (stack.isRevealed ? nil : store.card, store.isTeaching)
+    let unseenCard = stack.isRevealed ? nil : store.card
     let sprite = stack.restingSprite
     guard let changes = context.attempt({ try store.perform(action, at: context.now) }) else {
       return handling.straighten()
     }
+    if store.answersLeft == 0 { context.requests.append(.quit) }
     if store.isOutdated { context.attempt { try store.reload(at: context.now) } }
     showNextCard()
     page.reset()
@@ -259,19 +293,19 @@ final class LearnScreen: Screen {
     case .grade(let grade):
       if let unseenCard, !unseenCard.challenge.isOcclusion { caption = .lastAnswer(unseenCard.challenge.answerLine) }
       discard(sprite, towards: DiscardedDirection(grade, remembersRight: remembersRight), velocity: velocity)
-      if !wasTeaching, let leech = store.newLeech { context.open(LeechPanel.make(for: leech, context: context)) }
+      if let leech = store.newLeech { context.navigation.open(LeechPanel.make(for: leech, context: context)) }
     case .later: discard(sprite, towards: .down, velocity: velocity)
-    case .setAside:
-      caption = .setAside
+    case .setAside, .bury:
+      caption = action == .bury ? .buried : .setAside
       discard(sprite, towards: .down, velocity: velocity)
     case .undo:
       if let undone = store.undone { context.notice = "Undid: \(undone)." }
       stack.bringBack(from: lastDirection)
     case .turn:
       stack.reset()
-      context.attempt(store.count)
+      context.attempt { try store.count(at: context.now) }
       caption = store.workload.flatMap { Caption(dueOtherWayIn: $0, isAnswerFirst: store.isAnswerFirst) }
-    case .nextRound, .moreNewCards, .cram, .cramMissed, .teach: stack.reset()
+    case .nextRound, .skipWait, .moreNewCards, .cram, .cramMissed, .teach: stack.reset()
     }
   }
 
@@ -286,19 +320,19 @@ final class LearnScreen: Screen {
       context.notice = "Nothing has been missed in this round. Settings can turn lessons on for new cards."
       return
     }
-    let decks = !isOfferingLessons ? [] : store.deck.names.isEmpty ? [store.card?.deck ?? ""] : store.deck.names
+    let decks = !isOfferingLessons ? [] : store.openDeck.names.isEmpty ? [store.card?.deck ?? ""] : store.openDeck.names
     perform(.teach)
     for deck in decks { context.set(.lessons, to: "on", for: deck) }
   }
 
   private func toggleAnswer() {
-    if typed?.verdict == nil { typed?.check() }
+    presenter?.cardWasRevealed()
     stack.toggleAnswer()
     ring()
     guard stack.isRevealed, let card = store.card else { return }
-    context.autoplay(card, isBack: true)
+    context.media.autoplay(card, isBack: true)
     // A mnemonic is most use just after it has failed.
-    if typed == nil, card.schedule.lastWasMiss, let hint = card.challenge.details.hint { caption = .hint(hint) }
+    if card.schedule.lastWasMiss, let hint = card.challenge.details.hint { caption = .hint(hint) }
   }
 
   private func showHint() {
@@ -306,11 +340,11 @@ final class LearnScreen: Screen {
     let request = sprite.face.request
     caption = .hint(
       card.challenge.hint(showsPronunciation: request.pronouncesOnFront, hidesFurigana: request.hidesFurigana))
-    // The field has the caption's line.
-    if typed != nil { context.notice = caption?.text }
+    // Any other presenter has the caption's line.
+    if asked?.prompt != .reveal, !stack.isOpen { context.notice = caption?.text }
   }
 
   private func ring() {
-    if context.settings.isOn(.sound) { context.requests.append(.bell) }
+    if context.settings.ringsBell { context.requests.append(.bell) }
   }
 }

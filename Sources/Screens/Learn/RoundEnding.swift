@@ -1,65 +1,95 @@
 import Keymap
 import Learning
+import UnicodeText
 
-/// What Learn says when there is no card: a round's summary, or that nothing is due.
+/// What Learn says when there is no card: how the round went, what was done today, and what is to come.
 struct RoundEnding {
   private static let longestCaption: Int = 120
   private static let mostTags: Int = 12
+  /// A step that ends within so many milliseconds need not be waited for, as in Anki.
+  private static let learnAhead: Int = 20 * 60_000
+  /// How many days before a break it is spoken of.
+  private static let breakNotice: Int = 7
 
   let context: Context
   let caption: Caption?
-  /// The built-in deck that follows the open one.
-  let nextDeck: String?
   let perform: (LearningAction) -> Void
 
   var content: MessagePage.Content {
-    if store.round.size > 0 { return summary }
-    return workload.total > 0 ? nothingDue : noCards
+    guard round.size > 0 else { return workload.total > 0 ? nothingDue : noCards }
+    let lastWords = caption.map { [String($0.text.prefix(Self.longestCaption))] } ?? []
+    var content = MessagePage.Content(
+      title: round.score == round.size ? "Well done\(name)!" : "Round complete\(name)",
+      lines: ["Remembered \(round.score)/\(round.size)", leftForToday] + dayLines + outlook + lastWords,
+      missed: round.missed, buttons: round.isCram ? cramButtons : furtherWork + followUps + pastimes)
+    // With nothing left to do, a stray Enter must not start something.
+    if !round.isCram, furtherWork.isEmpty {
+      content.idle = Binding(.accept, "continue", rank: 0) { perform(.nextRound) }
+    }
+    return content
   }
 
   private var store: LearningStore { context.store }
+  private var round: Round { store.round }
   private var workload: Workload { store.workload ?? Workload() }
-  private var hasWaitingCards: Bool { workload.due > 0 || workload.new > 0 }
+  private var name: String { context.nameAfterGreeting }
+  /// What is left of the day in other decks, once this one has nothing.
+  private var elsewhere: Workload? { store.report.flatMap { !workload.hasCards && $0.rest.hasCards ? $0.rest : nil } }
+  private var stepWait: Int? { round.nextStepEnd.map { $0 - context.now.milliseconds } }
 
-  private var summary: MessagePage.Content {
-    let (name, next) = (context.nameAfterGreeting, button(nil, nextTitle) { perform(.nextRound) })
-    var lines = ["Remembered \(store.score)/\(store.round.size)", leftForToday] + outlook
-    if let caption { lines.append(String(caption.text.prefix(Self.longestCaption))) }
+  private var nothingDue: MessagePage.Content {
+    let first =
+      stepWait != nil || workload.hasCards ? [leftForToday] : elsewhere != nil ? [whatComesNext(in: workload)] : []
     return MessagePage.Content(
-      title: store.score == store.round.size ? "Well done\(name)!" : "Round complete\(name)",
-      lines: lines,
-      missed: store.round.missed,
-      buttons: store.round.isCram ? [next] + cramButtons : onwards + [next] + followUps)
+      title: "Nothing due\(name)", lines: first + dayLines + outlook + store.warnings, buttons: furtherWork + pastimes)
   }
 
-  private var followUps: [Binding] {
-    let lesson = button(.lesson, "Lesson on the misses") { perform(.teach) }
-    let challenge = button(.challenge, "Challenge on these") {
-      context.quizCards = store.answeredInRound
-      context.show(.challenge)
+  private var noCards: MessagePage.Content {
+    guard !store.deck.isNarrowed, store.warnings.isEmpty, let deck = store.openDeck.onlyName else {
+      return MessagePage.Content(
+        title: store.deck.isNarrowed ? "No cards match" : "No cards here",
+        lines: store.warnings + [context.lackingDecks ?? tagAdvice ?? "Pick a deck to study."], buttons: [anotherDeck])
     }
-    return (store.round.missed.isEmpty ? [] : [lesson]) + (store.answeredInRound.count < 4 ? [] : [challenge])
+    return MessagePage.Content(
+      title: "No cards here", lines: ["\(deck) is waiting for its first card."],
+      buttons: [button(.addCard, "Add a card", run: context.addCardBinding(to: deck, rank: 0).run)] + furtherWork + [
+        anotherDeck
+      ])
   }
 
-  /// Where to go when the deck has nothing more for today.
-  private var onwards: [Binding] {
-    guard !hasWaitingCards else { return [] }
-    var buttons: [Binding] = []
-    if store.dueElsewhere > 0 {
-      buttons.append(button(.allDecks, "\(store.dueElsewhere) due in other decks") { context.study(FlashDeck()) })
+  // MARK: Lines
+
+  private var leftForToday: String {
+    if workload.hasCards { return "Left for today: \(workload.summary)." }
+    guard let stepWait else { return elsewhere != nil ? "This deck is done for today." : "Nothing is left for today." }
+    let minutes = max(1, (stepWait + 59_999) / 60_000)
+    let time = minutes < 100 ? "\(minutes) min" : "\((minutes + 30) / 60) hours"
+    return round.waiting.count == 1
+      ? "One card comes back in \(time)." : "\(round.waiting.count) cards come back today, the first in \(time)."
+  }
+
+  /// Only once no deck has anything to ask.
+  private var dayLines: [String] {
+    guard let report = store.report, !round.isCram, !workload.hasCards, !report.rest.hasCards else { return [] }
+    let done = report.done
+    var today = "Today: \(counted(done.reviews, "answer"))"
+    if done.seconds > 0 { today += " in \(StatsBoard.time(done.seconds))" }
+    if done.recalled + done.forgot > 0 {
+      today += ", and \(done.recalled) of \(done.recalled + done.forgot) due cards remembered"
     }
-    if let nextDeck, !workload.hasMoreNew, !store.deck.isNarrowed {
-      buttons.append(
-        button(.nextDeck, "Go on to \(nextDeck)") {
-          if context.settings(for: store.deck.names.first).isOn(.lessons),
-            !context.settings(for: nextDeck).isOn(.lessons)
-          {
-            context.set(.lessons, to: "on", for: nextDeck)
-          }
-          context.study(FlashDeck([nextDeck]))
-        })
+    let next =
+      report.tomorrow.hasCards ? "For tomorrow: \(report.tomorrow.summary)." : whatComesNext(in: report.tomorrow)
+    return (done.reviews > 0 ? [today + "."] : []) + (report.tomorrow.total > 0 ? [next] : [])
+  }
+
+  private func whatComesNext(in work: Workload) -> String {
+    guard let day = work.nextDay else {
+      return work.hasMoreNew || work.waiting + workload.waiting > 0
+        ? "No cards are scheduled." : "Every card is set aside. Restore some in Decks."
     }
-    return buttons
+    let (days, cards) = (day - store.today, elsewhere != nil ? "This deck's next cards" : "The next cards")
+    if days == 1 { return "\(cards) come tomorrow." }
+    return "\(elsewhere == nil ? "Nothing for tomorrow. " : "")\(cards) come in \(days) days, on \(day.spelt)."
   }
 
   private var outlook: [String] {
@@ -67,71 +97,75 @@ struct RoundEnding {
     let passed = workload.exam.flatMap {
       $0 < store.today ? "The exam date, \($0), has passed: the usual schedule carries on." : nil
     }
-    return [workload.backlog?.sentence, otherWay?.text, passed, context.linkStatus?.advice].compactMap { $0 }
-  }
-
-  /// After a cram it must be plain that the next answers count.
-  private var nextTitle: String {
-    if store.round.isCram { return "Leave cram" }
-    return hasWaitingCards ? "Next round" : "Continue"
-  }
-
-  private var cramButtons: [Binding] {
-    let again = button(.cram, "Cram again") { perform(.cram) }
-    return store.round.missed.isEmpty
-      ? [again] : [button(.cramMissed, "Cram the misses") { perform(.cramMissed) }, again]
-  }
-
-  private var noCards: MessagePage.Content {
-    MessagePage.Content(
-      title: store.deck.isNarrowed ? "No cards match" : "No cards here",
-      lines: store.warnings + [tagAdvice ?? "Pick a deck to study."],
-      buttons: [anotherDeck])
+    let away = store.report?.comingBreak.flatMap {
+      $0.days.lowerBound - store.today <= Self.breakNotice ? $0.sentence : nil
+    }
+    return [
+      workload.backlog?.sentence, otherWay?.text, passed, workload.hasCards ? nil : away, context.lackingDecks,
+      context.linkStatus?.advice,
+    ]
+    .compactMap { $0 }
   }
 
   /// For a tag that was mistyped.
   private var tagAdvice: String? {
-    guard store.deck.tag != nil else { return nil }
+    guard store.deck.query?.tags.isEmpty == false else { return nil }
     let names = workload.tags.prefix(Self.mostTags) + (workload.tags.count > Self.mostTags ? ["…"] : [])
     return names.isEmpty ? "These cards have no tags." : "The tags here are: " + names.joined(separator: ", ")
   }
 
-  private var nothingDue: MessagePage.Content {
-    let hasActiveCards = workload.nextDay != nil || workload.hasMoreNew || hasWaitingCards
+  // MARK: Buttons
+
+  /// What is left of today's work: this deck's, the other decks', and then the course's next deck.
+  private var furtherWork: [Binding] {
+    guard !workload.hasCards else { return [button(nil, "Next round") { perform(.nextRound) }] }
+    if let elsewhere {
+      let count = elsewhere.due > 0 ? "\(elsewhere.due) due" : "\(elsewhere.new) new"
+      return [button(.allDecks, "\(count) in other decks", run: context.studyTheDay)] + courseOffer
+    }
+    return courseOffer
+  }
+
+  private var courseOffer: [Binding] {
+    guard let (next, before) = store.report?.nextInCourse, !store.deck.isNarrowed else { return [] }
+    let offer = Binding(.nextDeck, "next deck", help: "Go on to \(next)", rank: 0) { [context] in
+      if context.settings(for: before).givesLessons, !context.settings(for: next).givesLessons {
+        context.set(.lessons, to: "on", for: next)
+      }
+      context.study(FlashDeck([next]))
+    }
+    return [offer]
+  }
+
+  private var followUps: [Binding] {
+    let lesson = button(.lesson, "Lesson on the misses") { perform(.teach) }
+    let challenge = button(.challenge, "Challenge on these") {
+      context.navigation.quizCards = store.answeredInRound
+      context.navigation.show(.challenge)
+    }
+    return (round.missed.isEmpty ? [] : [lesson]) + (store.answeredInRound.count < 4 ? [] : [challenge])
+  }
+
+  /// For someone who has finished, and wants more.
+  private var pastimes: [Binding] {
+    guard !workload.hasCards else { return [] }
     var buttons: [Binding] = []
-    if hasWaitingCards { buttons.append(button(nil, "Next round") { perform(.nextRound) }) }
-    buttons += onwards
+    if stepWait ?? .max <= Self.learnAhead { buttons.append(button(nil, "Ask it now") { perform(.skipWait) }) }
     if workload.hasMoreNew { buttons.append(button(.moreNewCards, "More new cards") { perform(.moreNewCards) }) }
-    if hasActiveCards { buttons.append(button(.cram, "Cram") { perform(.cram) }) }
-    return MessagePage.Content(
-      title: "Nothing due\(context.nameAfterGreeting)",
-      lines: [whatComesNext] + outlook + store.warnings,
-      buttons: buttons + [anotherDeck])
+    if workload.nextDay != nil || workload.hasMoreNew { buttons.append(button(.cram, "Cram") { perform(.cram) }) }
+    return buttons + [anotherDeck]
   }
 
-  private var leftForToday: String {
-    var counts: [String] = []
-    if workload.due > 0 { counts.append("\(workload.due) due") }
-    if workload.new > 0 { counts.append("\(workload.new) new") }
-    guard !counts.isEmpty else {
-      return store.dueElsewhere > 0 ? "This deck is done for today." : "Nothing is left for today."
-    }
-    return "Left for today: \((counts + [workload.time()].compactMap { $0 }).joined(separator: ", "))."
+  /// It must be plain that the answers after a cram count.
+  private var cramButtons: [Binding] {
+    let misses = button(.cramMissed, "Cram the misses") { perform(.cramMissed) }
+    return [button(nil, "Leave cram") { perform(.nextRound) }] + (round.missed.isEmpty ? [] : [misses])
+      + [button(.cram, "Cram again") { perform(.cram) }]
   }
 
-  private var whatComesNext: String {
-    guard let day = workload.nextDay else {
-      return workload.hasMoreNew ? "No cards are scheduled." : "Every card is set aside. Restore some in Decks."
-    }
-    let days: Int = day - store.today
-    let cards = store.dueElsewhere > 0 ? "This deck's next cards" : "The next cards"
-    if days == 1 { return "\(cards) come tomorrow." }
-    return "\(cards) come in \(days) days, on \(day.spelt)."
-  }
-
-  private var anotherDeck: Binding { button(.anotherDeck, "Another deck") { context.show(.decks) } }
+  private var anotherDeck: Binding { button(.anotherDeck, "Another deck") { context.navigation.show(.decks) } }
 
   private func button(_ action: Action?, _ title: String, run: @escaping Command) -> Binding {
-    Binding(action, action == .nextDeck ? "next deck" : title.lowercased(), help: title, rank: 0, run: run)
+    Binding(action, title.lowercased(), help: title, rank: 0, run: run)
   }
 }

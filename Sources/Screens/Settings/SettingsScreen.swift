@@ -27,31 +27,32 @@ final class SettingsScreen: Screen {
 
   private var rows: [Form.Row] {
     let everywhere = context.settings(for: nil)
-    let deck = context.store.deck.onlyName
+    let deck = context.store.openDeck.onlyName
     let own = context.settings(for: deck)
-    var rows = SettingGroup.all.flatMap { group in
-      [Form.Row(label: group.title, value: "")]
-        + group.settings.map { setting, title in
-          var row = row(setting, title, in: everywhere, deck: nil)
-          if let deck, own[setting] != everywhere[setting] {
-            row.summary = "\(deck.prefix(30)) has its own: \(own[setting].nonEmpty ?? "none"). See below"
+    var rows = Setting.Group.allCases.flatMap { group in
+      [Form.Row(label: group.rawValue, value: "")]
+        + Setting.allCases.filter { $0.definition.group == group }.map { setting in
+          var row = row(setting, in: everywhere, deck: nil)
+          if let deck, own.text(of: setting) != everywhere.text(of: setting) {
+            row.summary = "\(deck.prefix(30)) has its own: \(own.text(of: setting).nonEmpty ?? "none"). See below"
           }
           return row
         }
     }
     if let deck {
       rows.append(Form.Row(label: "For \(deck) only", value: ""))
-      rows += SettingGroup.all.flatMap(\.settings).filter(\.0.isPerDeck).map { row($0, $1, in: own, deck: deck) }
+      rows += Setting.allCases.filter(\.isPerDeck).map { row($0, in: own, deck: deck) }
     }
     return rows + [Form.Row(label: "Keys", value: "")] + KeyTable.actions.map(row)
   }
 
-  private func row(_ setting: Setting, _ title: String, in settings: Settings, deck: String?) -> Form.Row {
-    let value = settings[setting]
+  private func row(_ setting: Setting, in settings: Settings, deck: String?) -> Form.Row {
+    let value = settings.text(of: setting)
     var row = Form.Row(
-      label: title, value: value.nonEmpty ?? "—", summary: setting.summary, key: setting.rawValue, text: value)
-    if setting.stepped(from: value, by: 1) != nil {
-      row.step = { [context] in context.set(setting, to: setting.stepped(from: value, by: $0), for: deck) }
+      label: setting.definition.title, value: value.nonEmpty ?? "—", summary: setting.summary, key: setting.rawValue,
+      text: value)
+    if setting.values.stepped(from: value, by: 1) != nil {
+      row.step = { [context] in context.set(setting, to: setting.values.stepped(from: value, by: $0), for: deck) }
     }
     if case .oneOf = setting.values { return row }
     // An empty field gives the default back.

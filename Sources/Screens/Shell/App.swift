@@ -7,11 +7,12 @@ import Platform
 import UnicodeText
 
 /// The whole interface: events and time in, cells and requests out.
-package final class App {
+package final class App: TabHost {
   /// What the app opens on.
   package enum Start {
     case welcome(then: FlashDeck)
-    case study(FlashDeck, cram: Bool)
+    /// With a `limit`, the app quits after so many answers.
+    case study(FlashDeck, cram: Bool, limit: Int? = nil)
   }
 
   private static let smallest: Rect = Rect(width: 40, height: 12)
@@ -49,14 +50,11 @@ package final class App {
       .stats: StatsScreen(context),
       .settings: preferences,
     ]
-    context.show = { [unowned self] in select($0) }
-    context.performInDecks = { [unowned self] action, deck in
-      select(.decks)
-      decks.perform(action, on: deck)
-    }
-    context.screenFollows = { [unowned self] in screens[tab]?.follow($0) }
+    context.navigation.host = self
     switch start {
-    case .study(let deck, let cram): context.study(deck, cram: cram)
+    case .study(let deck, let cram, let limit):
+      context.store.answersLeft = limit
+      context.study(deck, cram: cram)
     case .welcome(let deck):
       welcome = WelcomeScreen(context, usual: deck) { [unowned self] in welcome = nil }
     }
@@ -75,10 +73,11 @@ package final class App {
     context.time = time
     context.now = now
     run(presses.advance(to: time))
-    guard welcome == nil, context.today != context.store.today else { return }
-    run(presses.cancel())
+    guard welcome == nil, context.store.isBehind(now) else { return }
+    let isNewDay = context.today != context.store.today
+    if isNewDay { run(presses.cancel()) }
     context.attempt { try context.store.keepUp(with: now) }
-    screens[tab]?.appear()
+    if isNewDay || tab == .learn { screens[tab]?.appear() }
   }
 
   /// Does what was put off until a frame was on the screen, and says whether another is needed.
@@ -113,6 +112,7 @@ package final class App {
     guard welcome == nil else { return }
     run(presses.cancel())
     context.attempt { try context.store.reload(at: context.now) }
+    context.chores.insert(.lookAtLibrary)
     screens[tab]?.appear()
   }
 
@@ -157,14 +157,14 @@ package final class App {
     imageLayer = scene.imageLayer
     lastFrameTime = context.time
     let environment = Compositor<Theme>.Environment(
-      bounds: bounds, background: theme.page, reordersText: settings.isOn(.bidi), theme: theme)
+      bounds: bounds, background: theme.page, reordersText: settings.reordersText, theme: theme)
     return compositor.render(scene.regions, in: environment)
   }
 
   private var bounds: Rect { context.bounds }
   private var fits: Bool { bounds.width >= Self.smallest.width && bounds.height >= Self.smallest.height }
-  private var screen: any Screen { context.panel ?? welcome ?? screens[tab] ?? learn }
-  private var hasTabs: Bool { welcome == nil && context.panel == nil }
+  private var screen: any Screen { context.navigation.panel ?? welcome ?? screens[tab] ?? learn }
+  private var hasTabs: Bool { welcome == nil && context.navigation.panel == nil }
   private var isTyping: Bool { focus == .content && screen.field != nil }
 
   private var keymap: [Binding] {
@@ -182,10 +182,11 @@ package final class App {
         Binding(.redate, "redate", help: "Move answers dated in the future to today", rank: 1, run: context.redate))
     }
     let help = Binding(.help, "help", help: "This help", rank: 1) { [context] in
-      context.open(HelpPanel(context, keymap: own + everywhere + [quit]))
+      context.navigation.open(HelpPanel(context, keymap: own + everywhere + [quit]))
     }
     var more = Binding(.more, "more", help: "Find any action by typing", rank: -1) { [unowned self] in
-      context.open(PalettePanel(context, here: own + everywhere + [help, quit], elsewhere: actionsElsewhere))
+      context.navigation.open(
+        PalettePanel(context, here: own + everywhere + [help, quit], elsewhere: actionsElsewhere))
     }
     // A text field takes `m` as a letter, so Esc stands in for it where it has nothing to close.
     if isTyping, own.binding(for: .escape) == nil { more.keys.append(.escape) }
@@ -199,14 +200,18 @@ package final class App {
         select(tab)
       }
     }
-    let open = context.store.deck.onlyName
+    let open = context.store.openDeck.onlyName
     let ofDecks = decks.actions(for: open).compactMap { binding in
       binding.action.map { action in
-        Binding(nil, binding.label, help: binding.help, rank: nil) { [context] in context.performInDecks(action, open) }
+        Binding(nil, binding.label, help: binding.help, rank: nil) { [context] in
+          context.navigation.performInDecks(action, open)
+        }
       }
     }
-    let ofSettings = SettingGroup.all.flatMap(\.settings).map { setting, title in
-      Binding(nil, title.lowercased(), help: "Setting: \(setting.summary) (\(setting.rawValue))", rank: nil) {
+    let ofSettings = Setting.allCases.map { setting in
+      Binding(
+        nil, setting.definition.title.lowercased(), help: "Setting: \(setting.summary) (\(setting.rawValue))", rank: nil
+      ) {
         [unowned self] in
         select(.settings)
         preferences.select(setting)
@@ -221,10 +226,17 @@ package final class App {
     for command in commands { command() }
   }
 
-  private func select(_ next: Tab) {
+  func performInDecks(_ action: Action, on deck: String?) {
+    select(.decks)
+    decks.perform(action, on: deck)
+  }
+
+  func follow(_ changes: Changes) { screens[tab]?.follow(changes) }
+
+  func select(_ next: Tab) {
     screens[tab]?.disappear()
     tab = next
-    context.panels = []
+    context.navigation.panels = []
     context.refreshSettings()
     context.catchUp()
     screens[next]?.appear()
@@ -247,9 +259,16 @@ package final class App {
   private func offer(_ key: Key) {
     if isTyping, screen.field?.handle(key) == true { return }
     screen.prepare()
-    if let move = focus.move(for: key) { return perform(move) }
+    if let move = focus.move(for: key) ?? arrow(for: key).flatMap(focus.move) { return perform(move) }
     focus = .content
     keymap.binding(for: key)?.run()
+  }
+
+  /// The arrow that a key stands for, where the screen has no other use for it.
+  private func arrow(for key: Key) -> Key? {
+    let arrow: Key? =
+      context.keys.keys(of: .down).contains(key) ? .down : context.keys.keys(of: .up).contains(key) ? .up : nil
+    return arrow != nil && keymap.binding(for: key) == nil ? arrow : nil
   }
 
   private func perform(_ move: Focus.Move) {
@@ -276,11 +295,11 @@ package final class App {
 
   private func scene() -> Scene {
     if welcome == nil { screens[tab]?.prepare() }
-    context.panel?.prepare()
+    context.navigation.panel?.prepare()
     context.easel.beginFrame(at: context.time)
     context.isLayingOut = true
     defer { context.isLayingOut = false }
-    var scene = Scene(theme: context.theme, reordersText: settings.isOn(.bidi))
+    var scene = Scene(theme: context.theme, reordersText: settings.reordersText)
     guard fits else {
       let message = StyledText("Please make the window larger: kuchi needs at least 40×12.")
       let lines = scene.wrap(message, width: bounds.width)
@@ -293,8 +312,9 @@ package final class App {
     } else {
       layOutTab(in: area, scene: &scene)
     }
-    if let panel = context.panel {
-      scene.beginPanel(dismissedBy: bounds, dismiss: panel.keymap.binding(of: .cancel)?.run ?? context.closePanel)
+    if let panel = context.navigation.panel {
+      scene.beginPanel(
+        dismissedBy: bounds, dismiss: panel.keymap.binding(of: .cancel)?.run ?? context.navigation.closePanel)
       scene.isFocused = focus == .content
       scene.pixels = context.pixels
       panel.layOut(in: area, scene: &scene)
@@ -307,8 +327,8 @@ package final class App {
   private func layOutTab(in area: Rect, scene: inout Scene) {
     let tabBar = TabBar(active: tab, isFocused: focus == .tabs, store: context.store)
     let rest = tabBar.layOut(above: area, scene: &scene, select: select)
-    scene.isFocused = focus == .content && context.panel == nil
-    scene.pixels = context.panel == nil ? context.pixels : nil
+    scene.isFocused = focus == .content && context.navigation.panel == nil
+    scene.pixels = context.navigation.panel == nil ? context.pixels : nil
     screens[tab]?.layOut(in: rest, scene: &scene)
   }
 }

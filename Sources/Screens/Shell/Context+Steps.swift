@@ -29,6 +29,6 @@ extension Context {
 
   func confirm(_ verb: String, _ message: String, then run: @escaping Command) {
     let yes = Binding(.yes, "yes, \(verb)", rank: 0, run: run)
-    open(MenuPanel(self, title: "Are you sure?", message: message, items: [yes]))
+    navigation.open(MenuPanel(self, title: "Are you sure?", message: message, items: [yes]))
   }
 }

@@ -4,6 +4,14 @@ import Learning
 
 /// What all the screens share.
 final class Context {
+  enum Chore: Hashable {
+    case remember(FlashDeck)
+    case indexAnswers, lookForFutureAnswer
+    /// For days off that have yet to be planned for, and for what a sync has brought.
+    case lookAtLibrary
+    case tellCostOfBreak
+  }
+
   private let services: Services
   let store: LearningStore
   let easel: Easel = Easel()
@@ -18,29 +26,21 @@ final class Context {
   private(set) var keys: KeyTable
   /// The display that `theme` was chosen for.
   private var themedDisplay: Display
-  /// A deck that has been opened, and that the library is told of after the next frame.
-  private var unremembered: FlashDeck?
-  /// What the next challenge is to ask, in the place of a sample of the deck.
-  var quizCards: [CardID] = []
+  /// What waits until a frame is on the screen.
+  var chores: Set<Chore> = [.lookForFutureAnswer, .lookAtLibrary]
+  let navigation: Navigation = Navigation()
+  private(set) lazy var media: CardMedia = CardMedia(self)
   var requests: [Request] = []
-  /// Whether a sound may still be playing that its card started by itself.
-  var hasAutoplayed: Bool = false
   /// A message that stays until the next key or press.
   var notice: String?
-  /// What is open over the tab. Only the last is shown, and closing it goes back to the one before.
-  var panels: [any Screen] = []
   var bounds: Rect = Rect(width: 0, height: 0)
-  var show: (Tab) -> Void = { _ in }
-  /// Runs one of the Decks tab's actions on a deck, or on all those in use.
-  var performInDecks: (Action, String?) -> Void = { _, _ in }
-  var screenFollows: (Changes) -> Void = { _ in }
   var isLayingOut: Bool = false
   /// As of the last look.
   private(set) var linkStatus: LinkStatus?
-  private var hasUnindexedAnswers: Bool = false
+  /// What to say of the decks whose answers have come by sync without their cards, if there are any.
+  private(set) var lackingDecks: String?
   /// The latest answer, if that is dated in the future.
   private(set) var futureAnswer: Moment?
-  private var hasLookedForFutureAnswer: Bool = false
 
   init(library: Services, display: Display, time: Double, now: Moment, random: SeededRandom) {
     services = library
@@ -63,8 +63,8 @@ final class Context {
   var today: Day { now.day(rolloverHour: settings.rolloverHour) }
 
   /// Whether the terminal has pixels that the learner wants used, whether or not there is a painter.
-  var hasPixels: Bool { if case .pixels = graphics { settings[.graphics] != "off" } else { false } }
-  var awaitsGraphics: Bool { graphics == .unknown && settings[.graphics] != "off" }
+  var hasPixels: Bool { if case .pixels = graphics { settings.usesGraphics } else { false } }
+  var awaitsGraphics: Bool { graphics == .unknown && settings.usesGraphics }
   /// Nil while cards are drawn in cells.
   var pixels: Graphics.Display? {
     if case .pixels(let screen) = graphics, hasPixels, easel.absence == nil { screen } else { nil }
@@ -72,7 +72,7 @@ final class Context {
 
   /// The learner's name as it follows a greeting, such as ", Ada". Empty if they gave none.
   var nameAfterGreeting: String {
-    let name = settings[.name]
+    let name = settings.name
     return name.isEmpty ? "" : ", \(name)"
   }
 
@@ -116,14 +116,17 @@ final class Context {
 
   /// Passes on what a write has changed, once the round has followed it.
   func announce(_ changes: Changes) {
-    if !changes.answers.isEmpty { hasUnindexedAnswers = true }
+    if !changes.answers.isEmpty { chores.insert(.indexAnswers) }
+    if changes.settings.contains(.daysOff) { chores.formUnion([.lookAtLibrary, .tellCostOfBreak]) }
+    if changes.settings.contains(.syncFolder) { requests.append(.sync) }
+    if !changes.decks.isEmpty { chores.insert(.lookAtLibrary) }
     refreshSettings()
-    screenFollows(changes)
+    navigation.host?.follow(changes)
   }
 
   /// Has the index take in the last answers. That waits until the next card is on the screen, or until it is needed.
   func catchUp() {
-    if exchange(&hasUnindexedAnswers, with: false) { attempt(library.refresher.catchUp) }
+    if chores.remove(.indexAnswers) != nil { attempt(library.refresher.catchUp) }
   }
 
   @discardableResult
@@ -134,22 +137,30 @@ final class Context {
   func study(_ deck: FlashDeck, cram: Bool = false) {
     attempt {
       try store.open(deck, cram: cram, at: now)
-      show(.learn)
-      unremembered = deck
-      if let (name, doubt) = try library.deckEditor.doubt(about: deck) {
-        open(try ReadingOptionsPanel(self, deck: name, doubt: doubt))
+      navigation.show(.learn)
+      chores = chores.filter { if case .remember = $0 { false } else { true } }.union([.remember(store.deck)])
+      if let (name, doubt) = try library.deckEditor.doubt(about: store.openDeck) {
+        navigation.open(try ReadingOptionsPanel(self, deck: name, doubt: doubt))
       }
     }
   }
 
+  func studyTheDay() {
+    if let agenda = attempt({ try library.study.agenda(at: now) }) { study(FlashDeck(day: agenda)) }
+  }
+
   /// Does what was put off until a frame was on the screen, and says whether that gave anything new to show.
   func finishDeferredWork() -> Bool {
-    let wasCounted = store.workload != nil
-    let oldNotice = notice
-    if let deck = unremembered.take() { write { try $0.deckList.remember(deck) } }
+    let (oldNotice, oldLacking) = (notice, lackingDecks)
     catchUp()
-    if !exchange(&hasLookedForFutureAnswer, with: true) { lookForFutureAnswer() }
-    attempt(store.count)
+    let due = exchange(&chores, with: [])
+    for case .remember(let deck) in due { write { try $0.deckList.remember(deck) } }
+    if due.contains(.lookForFutureAnswer) { lookForFutureAnswer() }
+    if due.contains(.lookAtLibrary) { lookAtLibrary() }
+    if due.contains(.tellCostOfBreak) { notice = (try? library.study.breakCost(on: today))?.sentence ?? notice }
+    if lackingDecks != oldLacking, notice == nil { notice = lackingDecks }
+    let wasCounted = store.workload != nil
+    attempt { try store.count(at: now) }
     if notice == nil { notice = easel.trouble.take() }
     return !wasCounted || notice != oldNotice
   }
@@ -170,17 +181,16 @@ final class Context {
     notice = "Those answers are now dated today."
   }
 
-  var panel: (any Screen)? { panels.last }
-
-  func open(_ panel: (any Screen)?) { if let panel { panels.append(panel) } }
-
-  func closePanel() { _ = panels.popLast() }
-
   /// The name of an action's key, for a message.
   func key(of action: Action) -> String { keys.keys(of: action)[0].name }
 
   /// A spring's period, which is nothing when motion is reduced.
   func duration(_ seconds: Double) -> Double { settings.reducesMotion ? 0 : seconds }
+
+  private func lookAtLibrary() {
+    write { try $0.recorder.spreadRoundDaysOff(at: now) }
+    lackingDecks = library.deckList.lackingSentence
+  }
 
   private func lookForFutureAnswer() {
     futureAnswer = try? library.study.futureAnswer(at: now)

@@ -1,5 +1,6 @@
 import Canvas
 import Gestures
+import Keymap
 
 /// The keys and gestures of the tab behind it, from its keymap.
 final class HelpPanel: Screen {
@@ -22,10 +23,11 @@ final class HelpPanel: Screen {
       let keys = binding.keys.prefix(2).map(\.name).joined(separator: " ")
       return Row(keys: keys, help: binding.help, gesture: binding.gesture ?? "")
     }
-    rows = bound + [Row(keys: "↑ ↓", help: "Move; past the ends, to the tabs or the actions")]
+    let moving = ["↑", "↓"] + [Action.up, .down].compactMap { context.keys.keys(of: $0).first?.name }
+    rows = bound + [Row(keys: moving.joined(separator: " "), help: "Move; past the ends, to the tabs or the actions")]
   }
 
-  var keymap: [Binding] { [Binding(.closeHelp, "close", rank: 0, run: context.closePanel)] }
+  var keymap: [Binding] { [Binding(.closeHelp, "close", rank: 0, run: context.navigation.closePanel)] }
 
   func move(by step: Int) -> Bool { scroll.move(by: step) }
 
@@ -34,7 +36,7 @@ final class HelpPanel: Screen {
     let frame = area.centered(width: Self.width, height: fullHeight)
     scroll.fit(overflow: fullHeight - frame.height)
     let inner = scene.box(title: scroll.isScrollable ? "Help (↑ ↓ for more)" : "Help", in: frame)
-    scene.onTap(frame, run: context.closePanel)
+    scene.onTap(frame, run: context.navigation.closePanel)
     let shown = Array(rows.dropFirst(scroll.rows))
     scene.add("help", in: inner, model: shown) { [theme = scene.theme] grid in
       for (index, row) in shown.prefix(inner.height).enumerated() {

@@ -25,7 +25,7 @@ final class MenuPanel: Screen {
   var keymap: [Binding] {
     let own = [
       Binding(.accept, "choose", rank: 0) { [self] in choose(items[list.selected]) },
-      Binding(.closeMenu, "close", rank: 0, run: context.closePanel),
+      Binding(.closeMenu, "close", rank: 0, run: context.navigation.closePanel),
     ]
     let shortcuts = items.map { item in
       var shortcut = Binding(nil, item.label, rank: nil) { [self] in choose(item) }
@@ -55,7 +55,7 @@ final class MenuPanel: Screen {
   }
 
   private func choose(_ item: Binding) {
-    context.closePanel()
+    context.navigation.closePanel()
     item.run()
   }
 }

@@ -24,7 +24,7 @@ final class PalettePanel: Screen {
     let run = found.items[safe: list.selected].map { item in
       Binding(.accept, "choose", rank: 0) { [self] in choose(item) }
     }
-    return [run].compactMap { $0 } + [Binding(.cancel, "close", rank: 0, run: context.closePanel)]
+    return [run].compactMap { $0 } + [Binding(.cancel, "close", rank: 0, run: context.navigation.closePanel)]
   }
 
   func prepare() {
@@ -77,7 +77,7 @@ final class PalettePanel: Screen {
   }
 
   private func choose(_ item: Binding) {
-    context.closePanel()
+    context.navigation.closePanel()
     item.run()
   }
 }

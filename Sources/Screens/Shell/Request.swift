@@ -3,6 +3,8 @@ import Learning
 /// What the interface asks of the program round it.
 package enum Request: Equatable {
   case quit, suspend, repaint, bell
+  /// Work for another process, which never holds up a card: exchanging with the sync folder, and fitting after an import.
+  case sync, fit
   case edit(EditorPlace)
   /// One that was not asked for is played because its card came up.
   case sound(Sound, isAsked: Bool)

@@ -58,7 +58,7 @@ struct TabBar {
 
   /// Drops its notes before it shortens the deck's name much.
   private func header(width: Int) -> String {
-    var title = store.deck.title
+    var title = (active == .learn && store.card == nil ? store.deck : store.openDeck).title
     var notes = modeNotes
     for note in dayNotes where notes.count + note.count + 3 + min(title.cellWidth, Self.leastTitleWidth) <= width {
       notes += " · " + note

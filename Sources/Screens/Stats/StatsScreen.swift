@@ -11,6 +11,7 @@ final class StatsScreen: Screen {
   /// Nil stands for all the decks in use.
   private var deck: String?
   private var board: StatsBoard?
+  private var calibration: Calibration?
   /// Changes whenever the figures are read again, which spares comparing them.
   private var edition: Int = 0
   private var scroll: ScrollOffset = ScrollOffset()
@@ -21,7 +22,8 @@ final class StatsScreen: Screen {
     MessagePage.Content(
       title: "No answers yet",
       lines: ["Your streak, retention and forecast will show here."],
-      buttons: [Binding(nil, "study", help: "Start learning", rank: 0) { [context] in context.show(.learn) }])
+      buttons: [Binding(nil, "study", help: "Start learning", rank: 0) { [context] in context.navigation.show(.learn) }]
+    )
   }
 
   var keymap: [Binding] {
@@ -44,8 +46,9 @@ final class StatsScreen: Screen {
       try context.library.refresher.refresh(chosen, at: context.now)
       return try StatsBoard(
         statistics: context.library.study.statistics(of: chosen, on: context.today),
-        overview: context.library.study.overview(of: chosen, on: context.today))
+        overview: context.library.study.overview(of: chosen, at: context.now))
     }
+    calibration = try? context.library.study.calibration(at: context.now)
     if deck == nil, board?.statistics.total.answers == 0 { board = nil }
     edition += 1
   }
@@ -65,7 +68,11 @@ final class StatsScreen: Screen {
     scene.onTap(place, run: askForDeck)
     scene.onTap(place.column(0, width: 3)) { [self] in step(-1) }
     scene.onTap(place.column(place.width - 3, width: 3)) { [self] in step(1) }
-    let window = area.dropping(rows: heading.maxY - area.y)
+    let lines =
+      calibration.map { scene.wrap(StyledText("Scheduler: " + $0.summary(on: context.today)), width: area.width - 2) }
+      ?? []
+    scene.lines("fit", lines, in: area.dropping(rows: area.height - lines.count), .center, scene.theme.muted)
+    let window = area.row(0, height: area.height - lines.count).dropping(rows: heading.maxY - area.y)
     let layout = StatsBoard.Layout(in: window.centered(widthUpTo: 156))
     scroll.fit(overflow: layout.height - window.height)
     scene.add("stats", in: window, model: edition, state: scroll.rows) { [theme = scene.theme, scroll] grid in
@@ -76,7 +83,7 @@ final class StatsScreen: Screen {
   }
 
   private var names: [String] {
-    (context.attempt { try context.library.study.decks(on: context.today) } ?? []).filter {
+    (context.attempt { try context.library.study.decks(at: context.now) } ?? []).filter {
       $0.isInUse && $0.workload.total > 0
     }.map(\.name)
   }
@@ -95,8 +102,8 @@ final class StatsScreen: Screen {
       deck = name == all[0] ? nil : name
       appear()
     }
-    context.open(prompt)
+    context.navigation.open(prompt)
   }
 
-  private func showHardest() { context.performInDecks(.hardest, deck) }
+  private func showHardest() { context.navigation.performInDecks(.hardest, deck) }
 }

@@ -35,8 +35,8 @@ struct Theme: Hashable {
 
   init(_ display: Display, settings: Settings) {
     depth = display.depth
-    if settings[.appearance] != "auto", depth != .none {
-      isLight = settings[.appearance] == "light"
+    if settings.appearance != .auto, depth != .none {
+      isLight = settings.appearance == .light
       let paper = isLight ? Swatch(0xFAFAF7, 231, 15) : Swatch(0x1E2028, 234, 0)
       let ink = isLight ? Swatch(0x1E2028, 234, 0) : Swatch(0xE8E8EC, 254, 7)
       knownPage = paper.direct
@@ -48,7 +48,7 @@ struct Theme: Hashable {
       page = .paper
       text = Style(.ink)
     }
-    let card = Self.cardSwatch(for: settings[.cardColor])
+    let card = Self.cardSwatch(for: settings.cardColor)
     cardRGB = card.direct
     cardIndex = depth == .indexed ? card.indexed : card.basic
   }

@@ -82,7 +82,7 @@ final class WelcomeScreen: Screen {
       let items = context.library.deckList.builtInNames.map { name in
         Binding(nil, name, rank: nil) { [self] in open(FlashDeck([name])) }
       }
-      context.open(MenuPanel(context, title: "Built-in decks", items: items))
+      context.navigation.open(MenuPanel(context, title: "Built-in decks", items: items))
     case .file: operations.askForFile(isImport: false)
     case .anki: operations.offerLink()
     }

@@ -11,6 +11,8 @@ final class MessagePage {
     var lines: [String] = []
     var missed: [FlashCard] = []
     var buttons: [Binding]
+    /// What Enter does, on a page where no button is selected until the arrows reach one.
+    var idle: Binding?
   }
 
   private static let widestMissedList: Int = 110
@@ -25,19 +27,21 @@ final class MessagePage {
 
   /// The buttons' own keys, and Enter for the selected one.
   func keymap(_ content: Content) -> [Binding] {
-    content.buttons.enumerated().map { index, button in
-      let isSelected = index == selection(among: content.buttons)
-      var binding = button
-      if isSelected { binding.also = [.accept] }
-      binding.rank = isSelected ? 0 : 2
-      return binding
-    }
+    let idle = selection(in: content) < 0 ? [content.idle].compactMap { $0 } : []
+    return idle
+      + content.buttons.enumerated().map { index, button in
+        let isSelected = index == selection(in: content)
+        var binding = button
+        if isSelected { binding.also = [.accept] }
+        binding.rank = isSelected ? 0 : 2
+        return binding
+      }
   }
 
   /// Down goes through the missed cards that do not fit, and then the buttons.
   func move(by step: Int, _ content: Content) -> Bool {
     if selected == 0, missedScroll.move(by: step) { return true }
-    guard content.buttons.indices.contains(selected + step) else { return false }
+    guard selected + step >= 0, selection(in: content) + step < content.buttons.count else { return false }
     selected += step
     return true
   }
@@ -62,10 +66,13 @@ final class MessagePage {
       layOutMissed(content.missed, in: row.row(0, height: missedRows).centered(width: width), scene: &scene)
       row = row.row(missedRows + gap)
     }
-    layOutButtons(content.buttons, from: row, above: area.maxY, scene: &scene)
+    layOutButtons(of: content, from: row, above: area.maxY, scene: &scene)
   }
 
-  private func selection(among buttons: [Binding]) -> Int { min(selected, buttons.count - 1) }
+  /// -1 for none.
+  private func selection(in content: Content) -> Int {
+    min(selected - (content.idle == nil ? 0 : 1), content.buttons.count - 1)
+  }
 
   private func layOutMissed(_ cards: [FlashCard], in frame: Rect, scene: inout Scene) {
     let first = missedScroll.rows
@@ -79,11 +86,13 @@ final class MessagePage {
     }
   }
 
-  private func layOutButtons(_ buttons: [Binding], from row: Rect, above bottom: Int, scene: inout Scene) {
-    let width = (buttons.map(\.help.count).max() ?? 0) + 6
-    for (index, button) in buttons.enumerated() where row.y + index < bottom {
-      let frame = row.row(index).centered(width: width)
-      let isSelected = scene.isFocused && index == selection(among: buttons)
+  private func layOutButtons(of content: Content, from row: Rect, above bottom: Int, scene: inout Scene) {
+    let width = (content.buttons.map(\.help.cellWidth).max() ?? 0) + 6
+    // In a low window they scroll with the selection.
+    let first = max(0, selection(in: content) + 1 - (bottom - row.y))
+    for (index, button) in content.buttons.enumerated().dropFirst(first) where row.y + index - first < bottom {
+      let frame = row.row(index - first).centered(width: width)
+      let isSelected = scene.isFocused && index == selection(in: content)
       scene.button("button \(index)", button.help, in: frame, isSelected: isSelected, run: button.run)
     }
   }

@@ -59,7 +59,9 @@ final class PromptPanel: Screen {
     let complete = (picked ?? items.first).map { item in
       Binding(.nextField, "complete", rank: 1) { [self] in editor = LineEditor(item) }
     }
-    return [accept] + [complete].compactMap { $0 } + [Binding(.cancel, "cancel", rank: 0, run: context.closePanel)]
+    return [accept] + [complete].compactMap { $0 } + [
+      Binding(.cancel, "cancel", rank: 0, run: context.navigation.closePanel)
+    ]
   }
 
   func prepare() {
@@ -103,12 +105,12 @@ final class PromptPanel: Screen {
 
   /// It closes first, since what it commits may open another panel.
   private func finish(_ text: String) {
-    context.closePanel()
+    context.navigation.closePanel()
     do {
       try commit(text.trimmed)
     } catch {
       trouble = "\(error)"
-      context.open(self)
+      context.navigation.open(self)
     }
   }
 }

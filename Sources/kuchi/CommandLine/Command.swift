@@ -2,7 +2,7 @@ import UnicodeText
 
 /// The one table of commands. Parsing, help, the manual and the completions all come from it.
 enum Command: String, CaseIterable {
-  case study, decks, due, plan, cards, check
+  case study, next, answer, decks, due, plan, cards, check
   case add, edit, undo, remove, reset, `import`, export
   case history, stats, optimize, redate, link, unlink, sync, config, help
 
@@ -47,12 +47,26 @@ enum Command: String, CaseIterable {
         operands: "[DECK...]",
         count: 0 ... .max,
         completes: .decksAndFiles,
-        options: [.cram, .tag, .search, .query] + layout + [.reread, .traceRedraws],
-        summary: "Study a file, a folder or a deck; by default the last one",
+        options: [.cram, .limit, .tag, .search, .query] + layout + [.reread, .traceRedraws],
+        summary: "Study a file, a folder or a deck; by default the whole day",
         examples: [
           "kuchi words.csv", "kuchi Hiragana Katakana", "kuchi exam.xlsx --cram",
           "kuchi list.txt --question 2 --answer 1",
         ])
+    case .next:
+      Definition(
+        operands: "[DECK...]",
+        count: 0 ... .max,
+        completes: .decksAndFiles,
+        options: [.tag, .search, .query, .limit, .json],
+        summary: "List the cards that would be dealt now, in order",
+        examples: ["kuchi next --limit 1 --json", "kuchi next Spanish"])
+    case .answer:
+      Definition(
+        operands: "ID GRADE",
+        count: 2...2,
+        summary: "Answer a card: 1 didn't, 2 hard, 3 remembered, 4 easy",
+        examples: ["kuchi answer $(kuchi next --limit 1 | cut -f1) 3"])
     case .decks:
       Definition(
         options: [.json, .names],
@@ -60,8 +74,11 @@ enum Command: String, CaseIterable {
         examples: ["kuchi decks --json"])
     case .due:
       Definition(
+        operands: "[DECK...]",
+        count: 0 ... .max,
+        completes: .decksAndFiles,
         summary: "Print the number of cards due, for a prompt",
-        examples: ["kuchi due"])
+        examples: ["kuchi due", "kuchi due Spanish"])
     case .plan:
       Definition(
         operands: "DECK",
@@ -94,11 +111,11 @@ enum Command: String, CaseIterable {
         operands: "DECK QUESTION [ANSWER]",
         count: 2...3,
         completes: .decksAndFiles,
-        options: [.pronunciation, .tag] + layout,
-        summary: "Append a card, creating the deck if needed",
+        options: [.pronunciation, .tag, .set] + layout,
+        summary: "Append a card, or with - those on standard input",
         examples: [
           "kuchi add Travel 駅 station --pronunciation えき", "kuchi add Grammar -- -ing gerund",
-          "kuchi add Biology 'ATP is made in {{c1::mitochondria}}' --tag cells",
+          "kuchi add Biology 'ATP is made in {{c1::mitochondria}}' --tag cells", "kuchi add Travel - <words.tsv",
         ])
     case .edit:
       Definition(
@@ -161,7 +178,7 @@ enum Command: String, CaseIterable {
     case .optimize:
       Definition(
         options: [.json],
-        summary: "Fit the scheduler to your history",
+        summary: "Fit the scheduler now, as kuchi does by itself",
         examples: ["kuchi optimize"])
     case .redate:
       Definition(
@@ -182,7 +199,7 @@ enum Command: String, CaseIterable {
         operands: "[FOLDER]",
         count: 0...1,
         completes: .files,
-        summary: "Exchange history with a shared folder, and with Anki",
+        summary: "Exchange with a shared folder, and with Anki",
         examples: ["kuchi sync ~/Sync/kuchi", "kuchi config sync_folder ~/Sync/kuchi"])
     case .config:
       Definition(

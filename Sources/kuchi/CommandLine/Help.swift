@@ -8,7 +8,7 @@ enum Help {
 
   static let tagline: String = "flashcards that you swipe, in the terminal"
   static let examples: [(line: String, meaning: String)] = [
-    ("kuchi", "Carry on, or start with Japanese phrases"),
+    ("kuchi", "Study today's cards, or start with Japanese phrases"),
     ("kuchi words.csv", "Study a list that you already have"),
     ("kuchi deck.apkg", "Move in from Anki, history and all"),
     ("kuchi exam.xlsx --cram", "Go through every card before an exam"),

@@ -8,6 +8,8 @@ struct Invocation {
   /// Whether the command was given, rather than taken to be `study`.
   private(set) var isNamed: Bool = false
   private(set) var operands: [String] = []
+  /// The file that holds standard input, once that has been read.
+  private(set) var input: String?
   private var options: [Option: String] = [:]
   /// Every option in its order, for those that can be given more than once.
   private(set) var given: [(option: Option, value: String)] = []
@@ -15,7 +17,8 @@ struct Invocation {
   init(_ arguments: [String]) throws {
     var rest = arguments[...]
     while let argument = rest.popFirst(), argument != "--" {
-      if Self.looksLikeOption(argument) {
+      // The id of a card from Anki can start with a dash.
+      if Self.looksLikeOption(argument), command != .answer || !argument.includes(":") {
         try takeOption(argument, rest: &rest)
       } else if !isNamed, operands.isEmpty, let named = Command(rawValue: argument) {
         command = named
@@ -33,13 +36,28 @@ struct Invocation {
 
   func has(_ option: Option) -> Bool { options[option] != nil }
 
-  /// Queries that are given together must all hold.
+  /// The tags, the phrase and the queries that are given together must all hold.
   var query: Search? {
     get throws {
-      let texts = given.filter { $0.option == .query && !$0.value.trimmed.isEmpty }.map(\.value)
-      let each = try texts.map { try Search($0) }
-      return try each.count > 1 ? Search(texts.map { "(\($0))" }.joined(separator: " ")) : each.first
+      try Search.combining(
+        tags: command == .add ? nil : options[.tag], phrase: options[.search],
+        queries: given.filter { $0.option == .query }.map(\.value))
     }
+  }
+
+  var limit: Int? { options[.limit].flatMap { Int($0) } }
+
+  /// Whether an operand stands for standard input. A question may be a lone dash too, if it has an answer.
+  var readsInput: Bool {
+    guard command != .add else { return operands.dropFirst() == [StandardInput.operand] }
+    return [.cards, .check].contains(command) && operands.contains(StandardInput.operand)
+  }
+
+  /// With the file that holds standard input in the place of its operand.
+  func reading(_ input: StandardInput) -> Invocation {
+    var call = self
+    (call.operands, call.input) = (operands.map { $0 == StandardInput.operand ? input.path : $0 }, input.path)
+    return call
   }
 
   var readingOptions: ReadingOptions {
@@ -100,6 +118,9 @@ struct Invocation {
     if has(.header), has(.noHeader) { throw UsageError("--header and --no-header contradict each other; give one") }
     if let name = self[.format], DeckFormat(named: name) == nil {
       throw UsageError("there is no format '\(name)'; give one of: \(DeckFormat.names.joined(separator: ", "))")
+    }
+    if let text = self[.limit], limit ?? 0 < 1 {
+      throw UsageError("--limit cannot be '\(text)'; use a whole number from 1")
     }
     _ = try query
   }

@@ -2,14 +2,15 @@ import JSONCoding
 
 /// A long option, of whichever commands list it.
 enum Option: String, CaseIterable {
-  case cram, tag, search, query, sort, json, names, output, pronunciation, deck, question, answer, reading, separator,
+  case cram, limit, tag, search, query, sort, json, names, output, pronunciation, deck, question, answer, reading,
+    separator,
     header
   case noHeader = "no-header"
   case encoding, format, reread
   case firstChoice = "first-choice"
   case traceRedraws = "trace-redraws"
   case setAside = "set-aside"
-  case restore, reset, due, flag, delete, set, skip
+  case bury, restore, reset, due, flag, delete, set, skip
   case addTag = "add-tag"
   case removeTag = "remove-tag"
   case moveTo = "move-to"
@@ -20,7 +21,7 @@ enum Option: String, CaseIterable {
   /// Those that stand in for the command, so that the rest of the line is not checked.
   static let everywhere: [Option] = [.help, .version, .generate]
   static let changes: [Option] = [
-    .setAside, .restore, .reset, .due, .flag, .addTag, .removeTag, .moveTo, .delete, .set,
+    .setAside, .bury, .restore, .reset, .due, .flag, .addTag, .removeTag, .moveTo, .delete, .set,
   ]
   static let letters: [String: Option] = ["-h": .help, "-V": .version, "-o": .output]
 
@@ -28,11 +29,13 @@ enum Option: String, CaseIterable {
   var definition: (value: String?, summary: String) {
     switch self {
     case .cram: (nil, "Deal every card, weakest first, and leave the schedule alone")
+    case .limit: ("N", "At most so many cards; studying quits after N answers")
     case .tag: ("TAG", "Only cards with this tag, or for add its tag; several as a,b")
     case .search: ("TEXT", "Only cards that contain this text")
     case .query: ("QUERY", "Only the cards that this search finds, in Anki's syntax")
     case .sort: ("KEY", "By due, lapses, difficulty, recall or question; -KEY reverses")
     case .setAside: (nil, "Stop dealing them")
+    case .bury: (nil, "Put them off until tomorrow")
     case .restore: (nil, "Deal them again")
     case .reset: (nil, "Make them new")
     case .due: ("DAYS", "Make them due in so many days; 1-14 spreads them")

@@ -10,16 +10,22 @@ import UnicodeText
 extension Program {
   func check(_ call: Invocation) throws -> Int32 {
     let argument = call.operands[0]
-    let library = try openLibrary(for: call)
+    let library = try openLibrary(for: call, isOnlyLooking: true)
     let check = try library.problems.check(argument, options: call.readingOptions)
-    let results = check.files
+    let results = check.files.map { file, parsed in
+      (
+        file: console.shown(file),
+        parsed: parsed.mapError { Failure($0.message, file: $0.file.map(console.shown), line: $0.line) }
+      )
+    }
     // A lone file that cannot be read is an error. Among several, it is one more problem.
     let lone = results.count == 1 ? try results[0].parsed.get() : nil
     let decks = results.compactMap { try? $0.parsed.get() }
     var problems = results.flatMap { Self.problems(in: $0.parsed, of: $0.file) }
     if problems.isEmpty, decks.allSatisfy(\.cards.isEmpty) {
       problems = [
-        Failure(DeckResolver.absence(isFolder: Files.status(of: argument).isFolder), file: argument, line: 1)
+        Failure(
+          DeckResolver.absence(isFolder: Files.status(of: argument).isFolder), file: console.shown(argument), line: 1)
       ]
     }
     var poor = PoorCards()

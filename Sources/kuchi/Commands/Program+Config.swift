@@ -20,12 +20,12 @@ extension Program {
     let settings = library.settings.inForce(for: deck)
     if let setting, let value {
       try Self.change(setting, to: value, for: deck, in: library)
-      if setting == .examDate, let deck { try warnAboutExam(of: deck, in: library) }
+      try followUp(on: setting, for: deck, in: library)
     } else if let setting {
-      try console.print(settings[setting].printable)
+      try console.print(settings.text(of: setting).printable)
     } else {
       let listed = Setting.allCases.filter { deck == nil || $0.isPerDeck }
-      try console.print(lines: listed.map { "\($0.rawValue) = \(settings[$0])".trimmed.printable })
+      try console.print(lines: listed.map { "\($0.rawValue) = \(settings.text(of: $0))".trimmed.printable })
       guard deck == nil else { return }
       let table = KeyTable(settings.keys)
       try console.print(
@@ -60,22 +60,28 @@ extension Program {
   }
 
   /// An empty value takes the setting out of the file.
-  private static func change(_ setting: Setting, to given: String, for deck: String?, in library: Library) throws {
-    guard !given.isEmpty else {
-      try library.settings.set(setting, to: nil, for: deck)
-      return
+  private static func change(_ setting: Setting, to value: String, for deck: String?, in library: Library) throws {
+    do { _ = try value.nonEmpty.map(setting.validated) } catch { throw UsageError("\(error)") }
+    try library.settings.set(setting, to: value.nonEmpty, for: deck)
+  }
+
+  /// Does at once what a new value calls for.
+  private func followUp(on setting: Setting, for deck: String?, in library: Library) throws {
+    switch setting {
+    case .examDate, .examQuery: if let deck { try warnAboutExam(of: deck, in: library) }
+    case .daysOff:
+      try library.recorder.spreadRoundDaysOff(at: Clock.now)
+      if let cost = try library.study.breakCost(on: library.settings.today(at: Clock.now)) {
+        try console.print(cost.sentence)
+      }
+    case .syncFolder:
+      guard let folder = library.settings.syncFolder else { return }
+      warnOnFailure { try sync(with: folder, in: library) }
+      guard case let names = library.deckList.unshared, !names.isEmpty else { return }
+      try console.print(
+        "Only this machine has \(names.joined(separator: ", ").printable). `kuchi import DECK` puts a deck in the folder."
+      )
+    default: break
     }
-    // The folder must be found again from wherever kuchi is next run.
-    let isRelativeFolder = setting == .syncFolder && !given.begins("/") && !given.begins("~/")
-    let value = isRelativeFolder ? Path.resolved(given) : given
-    do {
-      _ = try setting.validated(value)
-    } catch {
-      throw UsageError("\(error)")
-    }
-    try library.settings.set(setting, to: value, for: deck)
-    guard setting == .syncFolder else { return }
-    let folder = library.home.expanding(value)
-    if Files.exists(Path.folder(of: folder)) { try Files.makeFolder(folder) }
   }
 }

@@ -8,7 +8,7 @@ extension Program {
   func listDecks(_ call: Invocation) throws {
     let library = try openLibrary()
     try library.refresher.refreshAll(at: Clock.now)
-    let decks = try library.study.decks(on: library.settings.today(at: Clock.now))
+    let decks = try library.study.decks(at: Clock.now)
     if call.has(.names) {
       try console.print(lines: decks.map(\.name.printable))
     } else if call.has(.json) {
@@ -18,14 +18,8 @@ extension Program {
     } else {
       let header = ["Deck", "New", "Due", "Total", ""]
       try console.printTable([header] + decks.map(Self.row(of:)), rightAligned: [1, 2, 3])
+      if let sentence = library.deckList.lackingSentence { try console.print(sentence.printable) }
     }
-  }
-
-  func printDue() throws {
-    let library = try openLibrary()
-    try library.refresher.refresh(FlashDeck(), at: Clock.now)
-    let workload = try library.study.workload(of: FlashDeck(), extraNew: 0, on: library.settings.today(at: Clock.now))
-    try console.print(String(workload.due))
   }
 
   func listCards(_ call: Invocation) throws {
@@ -35,17 +29,16 @@ extension Program {
       }
       return order
     }
-    let library = try openLibrary(for: call)
-    library.refresher.isOnlyLooking = true
+    let library = try openLibrary(for: call, isOnlyLooking: true)
     var deck = try deck(for: call, in: library, or: library.deckList.allDecks)
     deck.order = order
     if call.has(.json) {
-      let today = library.settings.today(at: Clock.now)
+      let listing = CardListing(library: library, today: library.settings.today(at: Clock.now), input: call.input)
       try console.printArray { emit in
-        try library.cards.forEachCard(in: deck) { try emit(Self.json(of: $0, on: today, in: library)) }
+        try library.cards.forEachCard(in: deck) { try emit(.object(listing.members(of: $0))) }
       }
     } else {
-      try library.cards.forEachCard(in: deck) { try console.print(Self.line(of: $0)) }
+      try library.cards.forEachCard(in: deck) { try console.print(CardListing.line(of: $0)) }
     }
     try console.flush()
     warn(about: try library.problems.all(in: deck))
@@ -82,46 +75,6 @@ extension Program {
       "total": .integer(deck.workload.total),
       "missing": .bool(deck.isMissing),
       "learned": .integer(deck.learned),
-    ])
-  }
-
-  private static func line(of card: FlashCard) -> String {
-    let challenge = card.challenge
-    let cells = [
-      challenge.question.plain, challenge.pronunciation ?? "", challenge.answer.plain, state(of: card), card.deck,
-    ]
-    return cells.map { $0.collapsed.printable }.joined(separator: "\t")
-  }
-
-  private static func state(of card: FlashCard) -> String {
-    guard card.isActive else { return "set aside" }
-    return card.schedule.due.map { "due \($0)" } ?? "new"
-  }
-
-  private static func json(of card: FlashCard, on today: Day, in library: Library) -> JSON {
-    JSON([
-      "id": .text(card.id.description),
-      "deck": .text(card.deck),
-      "question": .text(card.challenge.question.plain),
-      "pronunciation": JSON(card.challenge.pronunciation),
-      "answer": .text(card.challenge.answer.plain),
-      "tags": JSON(card.tags),
-      "active": .bool(card.isActive),
-      "due": JSON(card.schedule.due?.description),
-      "stability": JSON(card.schedule.memory?.stability),
-      "difficulty": JSON(card.schedule.memory?.difficulty),
-      "reviews": .integer(card.schedule.reviews),
-      "file": JSON(card.origin.file.begins("/") ? card.origin.file : nil),
-      "line": JSON(card.origin.file.begins("/") ? card.origin.line : nil),
-      "choices": JSON(card.challenge.details.choices.map(\.text)),
-      "context": JSON(card.challenge.details.context),
-      "extras": .array(
-        card.challenge.extras.filter { !$0.text.isEmpty }.map {
-          JSON(["name": JSON($0.name), "text": .text($0.text.plain)])
-        }),
-      "lapses": .integer(card.schedule.tally.lapses),
-      "recall": JSON(card.schedule.recall(on: today, using: library.study.memoryModel(for: card.deck))),
-      "leech": .bool(card.schedule.tally.isLeech(after: library.settings.inForce(for: card.deck).leechMisses)),
     ])
   }
 }

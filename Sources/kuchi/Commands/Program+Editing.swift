@@ -1,11 +1,13 @@
 import DeckFiles
 import Learning
 import Library
+import Platform
 import UnicodeText
 
 /// The commands that add and change cards, and take that back.
 extension Program {
   func add(_ call: Invocation) throws {
+    if let input = call.input { return try add(cardsOf: input, call) }
     let (deck, sides) = (call.operands[0], call.operands.dropFirst().map(\.withUnixLineEnds.trimmed))
     var question = Field(.question, sides[0])
     let answer = Field(.answer, sides[safe: 1] ?? "")
@@ -17,9 +19,36 @@ extension Program {
       throw UsageError("the deck, the question and the answer must be given, unless the question has a {{c1::cloze}}")
     }
     let tags = Field(.tags, CardChange.tags(in: call[.tag] ?? "").joined(separator: " "))
-    let note = [question, answer, Field(.pronunciation, call[.pronunciation]?.trimmed ?? ""), tags]
+    let note: [Field] =
+      [question, answer, Field(.pronunciation, call[.pronunciation]?.trimmed ?? ""), tags]
+      + (try Self.otherFields(in: call))
     let (file, _) = try openLibrary().editor.add([note], to: deck, options: call.readingOptions, at: Clock.now)
     try console.print("Added to \(file.printable)")
+  }
+
+  /// Nothing is added unless all of the input can be read.
+  private func add(cardsOf input: String, _ call: Invocation) throws {
+    guard !call.has(.pronunciation), !call.has(.set) else {
+      throw UsageError("--pronunciation and --set are for one card; give the input a column instead")
+    }
+    let parsed = try DeckFile.read(input, Reading(call.readingOptions))
+    let skipped = parsed.problems.filter(\.skipsRow).map { Failure($0.message, file: input, line: $0.line) }
+    guard skipped.isEmpty, !parsed.cards.isEmpty else {
+      warn(about: skipped)
+      throw Failure(skipped.isEmpty ? DeckResolver.absence(isFolder: false) : "nothing was added", file: input)
+    }
+    let (file, step) = try openLibrary().editor.add(
+      cardsOf: input, readWith: call.readingOptions, tags: CardChange.tags(in: call[.tag] ?? ""), to: call.operands[0],
+      at: Clock.now)
+    try console.print("\(step.sentence.printable) It is in \(file.printable)")
+  }
+
+  private static func otherFields(in call: Invocation) throws -> [Field] {
+    try call.given.filter { $0.option == .set }.compactMap(change).compactMap { change in
+      guard case .set(let name, let text) = change else { return nil }
+      let role = Field.optional.first { $0.role.rawValue == name.caseFolded }?.role
+      return role.map { Field($0, text) } ?? Field(.extra, name: name, text)
+    }
   }
 
   func edit(_ call: Invocation) throws {
@@ -60,6 +89,7 @@ extension Program {
   private static func change(for option: Option, value: String) throws -> CardChange? {
     switch option {
     case .setAside: return .setAside
+    case .bury: return .bury
     case .restore: return .restore
     case .reset: return .reset
     case .delete: return .delete

@@ -34,18 +34,20 @@ extension Program {
     try library.refresher.refresh(FlashDeck(), at: Clock.now)
     let today = library.settings.today(at: Clock.now)
     let statistics = try library.study.statistics(of: FlashDeck(), on: today)
-    let forecast = try library.study.overview(of: FlashDeck(), on: today).forecast
+    let forecast = try library.study.overview(of: FlashDeck(), at: Clock.now).forecast
+    let calibration = try library.study.calibration(at: Clock.now)
     if call.has(.json) {
-      try console.print(Self.json(of: statistics, due: forecast).encoded)
+      try console.print(Self.json(of: statistics, due: forecast, calibration).encoded)
     } else {
-      try console.printTable(Self.table(of: statistics, due: forecast))
+      try console.printTable(
+        Self.table(of: statistics, due: forecast) + [["Scheduler", calibration.summary(on: today)]])
+      if let cost = try library.study.breakCost(on: today) { try console.print(cost.sentence) }
     }
   }
 
   func optimize(_ call: Invocation) throws {
     let library = try openLibrary()
-    let (items, fit) = try library.recorder.optimize(at: Clock.now)
-    try library.refresher.catchUp()
+    let (items, fit) = try library.fitter.fit(at: Clock.now)
     let parameters = library.study.memoryModel(for: nil).w
     if call.has(.json) {
       let report = JSON([
@@ -100,7 +102,7 @@ extension Program {
     ]
   }
 
-  private static func json(of statistics: Statistics, due: [Int]) -> JSON {
+  private static func json(of statistics: Statistics, due: [Int], _ calibration: Calibration) -> JSON {
     let today = statistics.today
     let total = statistics.total
     let days = (Day(0)...max(today, Day(0))).compactMap { day -> JSON? in
@@ -122,6 +124,8 @@ extension Program {
       "practice": .integer(total.practice),
       "retention": JSON(total.retention),
       "retention_30_days": JSON(statistics.tally(lastDays: 30).retention),
+      "fitted": JSON(calibration.lastFit?.description),
+      "predicted_30_days": JSON(calibration.predicted),
       "days": .array(days),
       "forecast": .array(forecast),
     ])

@@ -9,10 +9,11 @@ extension Program {
   func link(_ call: Invocation) throws {
     let library = try openLibrary()
     let isQuiet = call.has(.json)
-    var first = ExchangeReport()
+    var (first, isNew) = (ExchangeReport(), false)
     if library.link.profile == nil || !call.operands.isEmpty {
       let profile = try chooseProfile(named: call.operands.first, in: library)
-      if profile != library.link.profile { first = try link(profile, in: library, isQuiet: isQuiet) }
+      isNew = profile != library.link.profile
+      if isNew { first = try link(profile, in: library, isQuiet: isQuiet) }
     }
     let report = Result { try exchange(in: library, after: first, isQuiet: isQuiet) }
     guard let status = try library.link.status(at: Clock.now) else { return try report.get() }
@@ -27,6 +28,9 @@ extension Program {
       try console.print(
         status.lastSync.map { "Anki last synced at \($0.timestamp)." } ?? "Anki has never synced this profile.")
       try console.print(status.advice ?? "Nothing is waiting.")
+      if isNew, !library.settings.inForce(for: nil).spaceGrades {
+        try console.print("To have Space show the answer and then grade Good, as in Anki: kuchi config space good")
+      }
     }
     try report.get()
   }

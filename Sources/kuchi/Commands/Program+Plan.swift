@@ -33,8 +33,13 @@ extension Program {
 
   func warnAboutExam(of deck: String, in library: Library) throws {
     let (settings, today) = (library.settings.inForce(for: deck), library.settings.today(at: Clock.now))
-    guard let exam = settings.examDate, exam <= today || settings.cardsPerDay != nil else { return }
+    let isDoubtful = settings.examDate.map { $0 <= today || settings.cardsPerDay != nil } == true
+    guard isDoubtful || settings.examQuery != nil else { return }
     try library.refresher.refresh(FlashDeck([deck]), at: Clock.now)
+    if let query = settings.examQuery, (try? library.cards.count(of: FlashDeck([deck], query: query))) ?? 0 == 0 {
+      console.warn("exam_query finds no card in \(deck); try it with `kuchi cards --query`")
+    }
+    guard isDoubtful else { return }
     if let warning = try library.study.forecast(for: deck, on: today)?.warning(on: today) { console.warn(warning) }
   }
 }

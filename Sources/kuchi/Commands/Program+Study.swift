@@ -13,6 +13,10 @@ extension Program {
     // Whatever is wrong with a file is said before the screen is touched.
     var notices = library.warnings.map(\.description)
     let names = try deckNames(for: call, in: library, notices: &notices)
+    // A second machine must hear of the first one's day before it is taken for a new learner's.
+    if names == nil, library.deckList.lastDeck == nil, Terminal.isPresent, let folder = library.settings.syncFolder {
+      warnOnFailure { _ = try library.syncer.sync(with: folder, at: Clock.now) }
+    }
     let start = try Self.start(for: call, names: names, in: library)
     guard Terminal.isPresent else {
       throw Failure("studying needs a terminal; run kuchi in one, or see `kuchi --help` for what works in a script")
@@ -20,7 +24,7 @@ extension Program {
     try console.flush()
     let trace = try call[.traceRedraws].map { try OutputFile($0) }
     let ending = try Session(library: library, start: start, environment: environment, trace: trace).run(
-      notices: notices)
+      notices: notices, hasImported: call.operands.contains { (try? DeckFile.isPackage($0)) == true })
 
     // Syncing and backing up wait until the learner has finished.
     if let folder = library.settings.syncFolder {
@@ -28,9 +32,14 @@ extension Program {
     }
     warnOnFailure { try exchange(in: library, isQuiet: true) }
     if ending == nil, let advice = try? library.link.status(at: Clock.now)?.advice { console.warn(advice) }
-    warnOnFailure { try library.history.backUp(on: library.settings.today(at: Clock.now)) }
+    endSitting(in: library)
     library.home.tidy()
     return ending.map { 128 + $0 } ?? 0
+  }
+
+  func endSitting(in library: Library) {
+    warnOnFailure { try library.history.backUp(on: library.settings.today(at: Clock.now)) }
+    Background.fit(library, afterImport: false)
   }
 
   /// The decks that the operands name, once any package among them is imported. Nil if there are no operands.
@@ -64,21 +73,24 @@ extension Program {
   }
 
   private static func start(for call: Invocation, names: [String]?, in library: Library) throws -> App.Start {
-    let last = library.deckList.lastDeck
-    // Someone who has just moved in from Anki wants their own cards, rather than a built-in deck.
-    let chosen =
-      names ?? (call.has(.query) && !library.deckList.namesInUse.isEmpty ? [] : last?.names)
-      ?? (library.deckList.hasImports ? [] : [BuiltInDeck.all[0].name])
-    let deck = try FlashDeck(chosen, tag: call[.tag], search: call[.search], query: call.query)
-    if deck.query != nil {
+    let (agenda, query, list) = (try library.study.agenda(at: Clock.now), try call.query, library.deckList)
+    var deck = FlashDeck(day: agenda, query: query)
+    // A cram is of the last deck, and not of the day.
+    if let chosen = names ?? (call.has(.cram) ? call.has(.query) && !list.chosenNames.isEmpty ? [] : agenda.first : nil)
+    {
+      deck = FlashDeck(chosen, query: query)
+    }
+    if deck.isNarrowed {
       try library.refresher.refresh(deck, at: Clock.now)
       _ = try library.cards.count(of: deck)
     }
-    let isFirstRun = names == nil && last == nil && library.settings.inForce(for: nil)[.name].isEmpty
-    return isFirstRun && !call.has(.cram) ? .welcome(then: deck) : .study(deck, cram: call.has(.cram))
-  }
-
-  private func warnOnFailure(_ body: () throws -> Void) {
-    do { try body() } catch { console.warn("\(error)") }
+    let isFirstRun =
+      try names == nil && list.isUntouched && library.settings.inForce(for: nil).name.isEmpty
+      && !library.study.hasAnswered(atLeast: 1)
+    guard isFirstRun, !call.has(.cram), !call.has(.limit) else {
+      return .study(deck, cram: call.has(.cram), limit: call.limit)
+    }
+    // Someone who has just moved in from Anki wants their own cards, rather than a built-in deck.
+    return .welcome(then: FlashDeck(agenda.first, query: query))
   }
 }

@@ -18,6 +18,8 @@ extension Program {
       console.warn(failure.description)
       status = 1
     }
+    warnOnFailure { try library.recorder.spreadRoundDaysOff(at: Clock.now) }
+    Background.fit(library, afterImport: true)
     return status
   }
 
@@ -115,17 +117,26 @@ extension Program {
     guard folder != nil || library.link.profile != nil else {
       throw UsageError("no folder is given; name one, or set sync_folder")
     }
-    let outcome = Result { try folder.map { try sync(with: $0, mayMake: !call.operands.isEmpty, in: library) } }
+    let outcome = Result {
+      guard let folder else { return }
+      // A folder from the settings is never made, since it may be on a disk that is not mounted.
+      if !call.operands.isEmpty, !Files.exists(folder), Files.exists(Path.folder(of: folder)) {
+        try Files.makeFolder(folder)
+      }
+      try sync(with: folder, in: library)
+    }
     try exchange(in: library, isQuiet: false)
     if let advice = try library.link.status(at: Clock.now)?.advice { try console.print(advice) }
     try outcome.get()
   }
 
-  /// A folder from the settings is never made, since it may be on a disk that is not mounted.
-  private func sync(with folder: String, mayMake: Bool, in library: Library) throws {
-    if mayMake, !Files.exists(folder), Files.exists(Path.folder(of: folder)) { try Files.makeFolder(folder) }
+  func sync(with folder: String, in library: Library) throws {
     let outcome = try library.syncer.sync(with: folder, at: Clock.now)
     warn(about: outcome.warnings)
     try console.print("Received \(counted(outcome.received, "event")), sent \(outcome.sent).")
+    if let sentence = library.deckList.lackingSentence {
+      try console.print(
+        sentence.printable + " On the machine that has a deck, `kuchi import DECK` puts it in the folder.")
+    }
   }
 }

@@ -43,7 +43,7 @@ final class Session {
   }
 
   /// Returns the signal that ended the session, or nil if the learner quit.
-  func run(notices: [String]) -> Int32? {
+  func run(notices: [String], hasImported: Bool) -> Int32? {
     defer {
       app.finishDeferredWork()
       terminal.leave()
@@ -53,7 +53,8 @@ final class Session {
     }
     if !notices.isEmpty { app.notify(notices.joined(separator: "\n")) }
     draw()
-    startSync()
+    sync = Background.sync(library)
+    if hasImported { Background.fit(library, afterImport: true) }
     var isBehind = false
     while true {
       // A card that has come into sight may have asked for its sound.
@@ -109,6 +110,8 @@ final class Session {
     var trouble: String?
     switch request {
     case .quit: return false
+    case .sync: sync = sync ?? Background.sync(library)
+    case .fit: Background.fit(library, afterImport: true)
     case .bell: terminal.ring()
     case .sound(let sound, let isAsked): trouble = player.start(sound, isAsked: isAsked)
     case .hush: player.stop()
@@ -139,8 +142,8 @@ final class Session {
     let redraws = app.render()
     lastFrame = Clock.uptime
     let options = Terminal.Options(
-      usesMouse: app.settings.isOn(.mouse), usesGraphics: app.settings[.graphics] != "off",
-      reordersText: app.settings.isOn(.bidi))
+      usesMouse: app.settings.usesMouse, usesGraphics: app.settings.usesGraphics,
+      reordersText: app.settings.reordersText)
     terminal.show(
       app.grid, under: app.imageLayer, hasChanged: redraws.changesScreen, caret: app.caret, options: options)
     guard redraws.changesScreen else { return }
@@ -163,13 +166,5 @@ final class Session {
     return min(
       turnOfDay, nextFrame, app.deadline ?? .infinity, lookout.deadline, painter.deadline(at: Clock.uptime) ?? .infinity
     )
-  }
-
-  /// Another process does it, so that a slow folder never holds up a card.
-  private func startSync() {
-    guard library.settings.syncFolder != nil || library.link.profile != nil, let path = ThisProcess.executable else {
-      return
-    }
-    sync = ChildProcess([path, Command.sync.rawValue], detached: true)
   }
 }

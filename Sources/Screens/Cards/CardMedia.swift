@@ -4,18 +4,24 @@ import Platform
 import UnicodeText
 
 /// What a card shows and plays under its deck's settings.
-extension Context {
+final class CardMedia {
   /// A deck from elsewhere must not get the desktop to run a file by calling it a picture.
   private static let viewableSuffixes: Set<String> = Media.pictureSuffixes.union(["pdf"])
 
+  private unowned let context: Context
+  /// Whether a sound may still be playing that its card started by itself.
+  private var hasAutoplayed: Bool = false
+
+  init(_ context: Context) { self.context = context }
+
   /// Whether the pronunciation is shown with the question. Answer-first, it is the answer's.
   func pronouncesOnFront(_ card: FlashCard) -> Bool {
-    settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed
+    context.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed
   }
 
   /// Furigana is a pronunciation too. An Anki template has already said whether its front shows it.
   func hidesFurigana(_ card: FlashCard) -> Bool {
-    card.challenge.question.has(.furigana) && !settings(for: card.deck).pronouncesOnFront
+    card.challenge.question.has(.furigana) && !context.settings(for: card.deck).pronouncesOnFront
       && ![.ankiNotes, .apkg].contains(card.origin.format)
   }
 
@@ -23,7 +29,7 @@ extension Context {
   func shown(_ card: FlashCard) -> Challenge {
     var challenge = card.challenge
     if !challenge.extras.isEmpty {
-      challenge.details.extras = challenge.extras.filter { !settings(for: card.deck).hides($0) }.joiningSequels
+      challenge.details.extras = challenge.extras.filter { !context.settings(for: card.deck).hides($0) }.joiningSequels
     }
     return challenge
   }
@@ -31,7 +37,7 @@ extension Context {
   /// Plays the card's own sound if it has one that gives nothing away, and otherwise has it spoken.
   func pronounce(_ card: FlashCard, isRevealed: Bool, isQuiz: Bool = false) {
     // Vocabulary decks often keep the question's pronunciation on the back.
-    let isLearningQuestionFirst = !isQuiz && !card.challenge.isReversed && !store.isAnswerFirst
+    let isLearningQuestionFirst = !isQuiz && !card.challenge.isReversed && !context.store.isAnswerFirst
     let sides = isRevealed ? [true, false] : isLearningQuestionFirst ? [false, true] : [false]
     let own = sides.compactMap { isBack -> Sound? in
       let sound = ownSound(of: card, isBack: isBack)
@@ -44,33 +50,33 @@ extension Context {
       let missing = (details.questionMedia + (isRevealed ? details.answerMedia : [])).first(where: { $0.kind == .sound }
       )
     {
-      notice = absence(of: missing, isRevealed: isRevealed)
+      context.notice = absence(of: missing, isRevealed: isRevealed)
     }
-    requests.append(.sound(own ?? speech(for: card, isRevealed: isRevealed), isAsked: true))
+    context.requests.append(.sound(own ?? speech(for: card, isRevealed: isRevealed), isAsked: true))
   }
 
   /// Does what `autoplay` says for a side that has just come into sight.
   func autoplay(_ card: FlashCard, isBack: Bool) {
-    let mode = settings(for: card.deck)[.autoplay]
-    guard mode != "off", mode == "speech" || card.challenge.hasDetails else { return }
+    let mode = context.settings(for: card.deck).autoplay
+    guard mode != .off, mode == .speech || card.challenge.hasDetails else { return }
     var sound = ownSound(of: card, isBack: isBack)
     let isForeignSide = isBack == card.challenge.isReversed
-    if sound == nil, mode == "speech", isForeignSide, ownSound(of: card, isBack: !isBack) == nil {
+    if sound == nil, mode == .speech, isForeignSide, ownSound(of: card, isBack: !isBack) == nil {
       sound = speech(for: card, isRevealed: isBack)
     }
     guard let sound else { return }
-    requests.append(.sound(sound, isAsked: false))
+    context.requests.append(.sound(sound, isAsked: false))
     hasAutoplayed = true
   }
 
   /// For a card that comes into sight open: the first of its sides that has a sound.
   func autoplayWhole(_ card: FlashCard) {
-    let before = requests.count
-    for isBack in [false, true] where requests.count == before { autoplay(card, isBack: isBack) }
+    let before = context.requests.count
+    for isBack in [false, true] where context.requests.count == before { autoplay(card, isBack: isBack) }
   }
 
   func hush() {
-    if exchange(&hasAutoplayed, with: false) { requests.append(.hush) }
+    if exchange(&hasAutoplayed, with: false) { context.requests.append(.hush) }
   }
 
   func openMedia(of card: FlashCard, isRevealed: Bool) {
@@ -78,32 +84,34 @@ extension Context {
     let media = (isRevealed ? challenge.backMedia : []) + challenge.details.questionMedia
     guard let first = media.first(where: { $0.kind == .picture }) ?? media.first else {
       let hasNone = challenge.media.isEmpty
-      notice = hasNone ? "This card has no picture or sound." : "Reveal the answer first, to open its picture or sound."
+      context.notice =
+        hasNone ? "This card has no picture or sound." : "Reveal the answer first, to open its picture or sound."
       return
     }
-    if first.isOnWeb { return requests.append(.open(first.name.printable)) }
-    if first.isMasked, let picture = library.media.picture(first) {
-      easel.errand = .copy(picture, path: library.media.maskedCopy)
-      notice = easel.absence
+    if first.isOnWeb { return context.requests.append(.open(first.name.printable)) }
+    if first.isMasked, let picture = context.library.media.picture(first) {
+      context.easel.errand = .copy(picture, path: context.library.media.maskedCopy)
+      context.notice = context.easel.absence
       return
     }
-    guard !first.isMasked, let path = library.media.locate(first) else {
-      notice = absence(of: first, isRevealed: isRevealed)
+    guard !first.isMasked, let path = context.library.media.locate(first) else {
+      context.notice = absence(of: first, isRevealed: isRevealed)
       return
     }
-    if first.kind == .sound ? library.media.sound(first) != nil : Self.viewableSuffixes.contains(Path.suffix(of: path))
+    if first.kind == .sound
+      ? context.library.media.sound(first) != nil : Self.viewableSuffixes.contains(Path.suffix(of: path))
     {
-      requests.append(.open(path))
+      context.requests.append(.open(path))
     } else {
-      notice = "\(first.name) is not a picture or a sound."
+      context.notice = "\(first.name) is not a picture or a sound."
     }
   }
 
   /// Opens the pictures of the side in sight over the tab, and says whether it has any.
   @discardableResult
   func zoom(_ card: FlashCard, isRevealed: Bool) -> Bool {
-    guard let pictures = PicturePanel(self, card: card, isRevealed: isRevealed) else { return false }
-    open(pictures)
+    guard let pictures = PicturePanel(context, card: card, isRevealed: isRevealed) else { return false }
+    context.navigation.open(pictures)
     return true
   }
 
@@ -113,7 +121,7 @@ extension Context {
     return [
       Binding(.zoom, "zoom", help: "Fill the window with its picture", gesture: "right-drag outwards", rank: 2) {
         [self] in
-        if !zoom(card, isRevealed: isRevealed) { notice = "Its picture is missing." }
+        if !zoom(card, isRevealed: isRevealed) { context.notice = "Its picture is missing." }
       }
     ]
   }
@@ -123,7 +131,7 @@ extension Context {
     let details = shown(card).details
     let media =
       isBack ? details.answerMedia + details.extras.filter { !$0.isFolded }.flatMap(\.media) : details.questionMedia
-    let paths = media.filter { $0.kind == .sound }.compactMap(library.media.sound)
+    let paths = media.filter { $0.kind == .sound }.compactMap(context.library.media.sound)
     guard paths.isEmpty else { return .play(paths) }
     return (isBack ? details.answerSpeech : details.questionSpeech).map(Speech.init).map {
       .speak($0.text, voice: $0.voice)
@@ -131,8 +139,9 @@ extension Context {
   }
 
   private func speech(for card: FlashCard, isRevealed: Bool) -> Sound {
-    let chosen = settings(for: card.deck)[.language].nonEmpty
-    let speech = Speech(card, isRevealed: isRevealed, chosen: chosen, languages: library.cards.languages(of: card))
+    let chosen = context.settings(for: card.deck).language.nonEmpty
+    let speech = Speech(
+      card, isRevealed: isRevealed, chosen: chosen, languages: context.library.cards.languages(of: card))
     return .speak(speech.text, voice: speech.voice)
   }
 
@@ -140,7 +149,7 @@ extension Context {
   private func absence(of media: Media, isRevealed: Bool) -> String {
     if media.isOnWeb { return "Its sound is on the web, and is never fetched." }
     let name = isRevealed ? media.name : media.kind == .sound ? "Its sound" : "Its picture"
-    let isOtherFile = media.kind == .sound && library.media.locate(media) != nil
+    let isOtherFile = media.kind == .sound && context.library.media.locate(media) != nil
     return isOtherFile ? "\(name) is some other kind of file, and is not played." : "\(name) is missing."
   }
 }

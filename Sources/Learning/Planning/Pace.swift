@@ -1,0 +1,28 @@
+import Platform
+
+/// How long a learner takes over an answer.
+package struct Pace: Equatable, Sendable {
+  /// The answers that a due card and a new one are expected to take. Misses come again, and new cards are missed more.
+  package static let answersForReview: Double = 1.15
+  package static let answersForNew: Double = 1.5
+  /// How many of the latest answers it goes by.
+  package static let sample: Int = 200
+  private static let leastSample: Int = 10
+  private static let usualSeconds: Double = 8
+
+  package let seconds: Double
+
+  /// From the milliseconds that answers took. Until there are enough, a usual pace stands in.
+  package init(durations: [Int] = []) {
+    let total = durations.reduce(0) { $0 + min($1, 60_000) }
+    seconds =
+      durations.count < Self.leastSample ? Self.usualSeconds : max(1, Double(total) / Double(durations.count * 1000))
+  }
+
+  /// Such as "about 6 min"; nil for no answers.
+  package func time(for answers: Double) -> String? {
+    guard answers > 0 else { return nil }
+    let minutes = max(1, Int((answers * seconds / 60).rounded()))
+    return minutes < 100 ? "about \(minutes) min" : "about \((minutes + 30) / 60) hours"
+  }
+}

@@ -1,0 +1,27 @@
+/// The kind of question that a card is asked as. Learn and Challenge both show one through its presenter.
+package enum Prompt: Sendable {
+  /// The card lies open, and nothing is asked.
+  case lesson
+  /// The learner thinks of the answer, and grades themselves.
+  case reveal
+  case typed
+  case choice
+
+  /// A longer answer is graded by the learner, or chosen.
+  private static let longestTyped: Int = 120
+
+  /// For a card in Learn that no lesson is showing.
+  package init(for challenge: Challenge, under settings: Settings) {
+    self = Self.own(to: challenge, isTyped: settings.ask == .typed) ?? .reveal
+  }
+
+  /// For a card in a quiz, where the learner is never the judge.
+  package init(for challenge: Challenge, in mode: QuizMode) {
+    self = Self.own(to: challenge, isTyped: mode == .typed) ?? .choice
+  }
+
+  private static func own(to challenge: Challenge, isTyped: Bool) -> Prompt? {
+    if challenge.hasDetails, challenge.details.choices.count > 1 { return .choice }
+    return isTyped && challenge.canBeTyped && challenge.expected.text.count <= longestTyped ? .typed : nil
+  }
+}

@@ -1,0 +1,59 @@
+/// Brings the library up to date for a deck or for the day, and deals from it.
+package struct Dealer {
+  private let library: Services
+
+  package init(_ library: Services) { self.library = library }
+
+  /// Takes in the deck's files, and for a day settles which decks it has. Returns what the learner should hear.
+  @discardableResult
+  package func refresh(_ deck: inout FlashDeck, at now: Moment) throws -> [String] {
+    var warnings = try library.refresher.refresh(deck, at: now)
+    if let before = deck.agenda {
+      deck.agenda = try agenda(of: deck, at: now)
+      if deck.agenda != before { warnings = try library.refresher.refresh(deck, at: now) }
+    }
+    return try warnings + library.cards.warnings(aboutTagsOf: deck)
+  }
+
+  /// The first round of a day, if its first deck can give one, which spares looking at the other decks' files. Nil if
+  /// it cannot, or if they could use up its time.
+  func openingRound(of day: FlashDeck, at now: Moment) throws -> (deal: Deal, warnings: [String])? {
+    guard day.agenda?.first.isEmpty == false, !day.isNarrowed, library.settings.inForce(for: nil).minutesPerDay == nil
+    else { return nil }
+    let warnings = try library.refresher.refresh(day.part(holding: nil), at: now)
+    let deal = try library.study.deal(day, rounds: 1, extraNew: 0, at: now)
+    return deal.turn == 0 ? (deal, warnings) : nil
+  }
+
+  /// How the day stands, for the page that ends a deck or the day.
+  func report(after deck: FlashDeck, workload: Workload, at now: Moment) throws -> DayReport {
+    let today = library.settings.today(at: now)
+    var day = FlashDeck(day: try library.study.agenda(at: now))
+    try refresh(&day, at: now)
+    let isWholeDay = deck.agenda != nil && !deck.isNarrowed
+    let rest = try isWholeDay ? workload : library.study.workload(of: day, extraNew: 0, at: now)
+    day.agenda = try library.study.agenda(at: now.dayLater)
+    if let course = day.agenda?.course { try library.refresher.refresh(FlashDeck([course]), at: now) }
+    return DayReport(
+      done: try library.study.statistics(of: FlashDeck(), on: today).tally(on: today), rest: rest,
+      tomorrow: try library.study.workload(of: day, extraNew: 0, at: now.dayLater),
+      nextInCourse: library.deckList.nextInCourse, comingBreak: try library.study.breakCost(on: today))
+  }
+
+  /// A day that is narrowed starts no deck of the course.
+  private func agenda(of day: FlashDeck, at now: Moment) throws -> FlashDeck.Agenda {
+    var agenda = try library.study.agenda(at: now)
+    if day.isNarrowed { agenda.course = nil }
+    return agenda
+  }
+}
+
+/// What was done today in all the decks, and what is to come.
+package struct DayReport {
+  package var done: Statistics.Tally
+  /// What is left of today.
+  package var rest: Workload
+  package var tomorrow: Workload
+  package var nextInCourse: (deck: String, after: String)?
+  package var comingBreak: BreakCost?
+}

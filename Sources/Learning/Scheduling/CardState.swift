@@ -1,0 +1,34 @@
+/// How far a card has got, as in Anki. Steps count from 0.
+package enum CardState: Equatable, Sendable {
+  case new
+  case learning(step: Int)
+  case review
+  case relearning(step: Int)
+}
+
+/// A card's place in its steps, as an answer leaves it.
+package struct StepWait: Equatable, Sendable {
+  package var step: Int
+  /// From the answer. 0 for a wait that reaches into another day, and so ends when the due day begins.
+  package var seconds: Int
+
+  package init(step: Int, seconds: Int) { (self.step, self.seconds) = (step, seconds) }
+}
+
+/// What one grade would make of a card. With no wait of either kind, the card is still due.
+package struct Outcome: Equatable, Sendable {
+  package var state: CardState
+  package var days: Int = 0
+  /// A wait that ends on the same day.
+  package var seconds: Int = 0
+
+  package var totalSeconds: Int { days * 86400 + seconds }
+
+  /// Nil unless the card waits in its steps.
+  package var stepWait: StepWait? {
+    switch state {
+    case .learning(let step), .relearning(let step): totalSeconds > 0 ? StepWait(step: step, seconds: seconds) : nil
+    case .new, .review: nil
+    }
+  }
+}

@@ -1,0 +1,30 @@
+import Index
+
+/// Japanese from scratch: built-in decks that are taken one after another. How far the learner has got follows from
+/// the history alone, so every machine knows it.
+struct Course {
+  private static let kana: [String] = ["Hiragana", "Katakana"]
+  private static let decks: [String] = kana + ["Japanese phrases", "Japanese words", "First kanji"]
+
+  private let catalog: Catalog
+
+  init(_ catalog: Catalog) { self.catalog = catalog }
+
+  var hasTaughtKana: Bool { Self.kana.allSatisfy { catalog.source(named: $0).map(isFinished) == true } }
+
+  /// The first deck that is not in use and follows one that is, once those before it have no new cards left.
+  var next: (deck: DeckSource, after: DeckSource)? {
+    var previous: DeckSource?
+    for deck in Self.decks.compactMap(catalog.source(named:)) where !deck.isRemoved && deck.builtIn != nil {
+      if !deck.isInUse, let previous { return (deck, previous) }
+      guard deck.isInUse else { continue }
+      guard isFinished(deck) else { return nil }
+      previous = deck
+    }
+    return nil
+  }
+
+  private func isFinished(_ deck: DeckSource) -> Bool {
+    catalog.progress.begun.contains(deck.key) && !catalog.progress.withNewCards.contains(deck.key)
+  }
+}

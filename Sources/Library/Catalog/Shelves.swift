@@ -1,0 +1,55 @@
+import DeckFiles
+import Learning
+import Platform
+import UnicodeText
+
+/// The folders whose decks are in the library without being put on the list: this machine's own, and `decks` in the
+/// sync folder.
+struct Shelves: Equatable {
+  let own: String
+  /// Nil without a sync folder, and while that is not mounted.
+  let shared: String?
+
+  init(home: Home, syncFolder: String?) {
+    own = home.decks
+    let folder = syncFolder?.nonEmpty.map { Path.resolved(home.expanding($0)) }
+    shared = folder.flatMap { Files.status(of: $0).isFolder && $0 != home.data ? Path.resolved($0 + "/decks") : nil }
+  }
+
+  var all: [String] { [own] + [shared].compactMap { $0 } }
+  /// Where new decks are made.
+  var forNewDecks: String { shared ?? own }
+
+  /// Whether a file or a folder stands directly on one.
+  func has(_ path: String) -> Bool { all.contains(Path.folder(of: path)) }
+
+  /// The deck, directly on a shelf, that a path is or is inside.
+  func entry(holding path: String) -> String? {
+    all.lazy.compactMap { shelf in Path.relative(path, to: shelf).map { "\(shelf)/\(Path.components(of: $0)[0])" } }
+      .first
+  }
+
+  /// Where the deck with this file name is, or would be made.
+  func place(of name: String) -> String {
+    all.map { "\($0)/\(name)" }.first(where: Files.isTaken) ?? "\(forNewDecks)/\(name)"
+  }
+
+  /// Their decks, each with the conflict copies that a sync program has left beside it.
+  var entries: [(path: String, conflictCopies: [String])] {
+    let (own, others) = (Self.paths(in: own), shared.map(Self.paths) ?? [])
+    let copies = Dictionary(grouping: others.filter(DeckFolder.isCopy)) { DeckFolder.original(ofConflictCopy: $0) }
+    let decks = others.filter { path in
+      guard !DeckFolder.isCopy(path) else {
+        return DeckFolder.original(ofConflictCopy: path).map(Files.exists) == false
+      }
+      return !Files.status(of: path).isRegular || !DeckFolder.isPlainlyNoDeck(Path.name(of: path))
+    }
+    return (own + decks).map { ($0, copies[$0] ?? []) }
+  }
+
+  private static func paths(in folder: String) -> [String] {
+    Files.names(in: folder).sorted().filter { !$0.begins(".") && !$0.ends("~") && !SyncFileName.matches($0) }.map {
+      "\(folder)/\($0)"
+    }
+  }
+}

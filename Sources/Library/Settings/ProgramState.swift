@@ -1,0 +1,51 @@
+import History
+import Platform
+
+/// What kuchi notes for itself. No person sets these.
+enum StateKey: String {
+  /// For a deck: its file or folder, if that is outside the library.
+  case path
+  case removed
+  /// For a deck: the digests of a copy and of where it came from.
+  case imported
+  case inUse = "in_use"
+  case bestTime = "best_time"
+  /// For a deck whose answers came by sync: the id of one of its cards, which this machine does not have.
+  case lacking
+  case lastDeck = "last_deck"
+  /// The time of the last fit, and how many answers there were then.
+  case fitted
+  /// The value of `days_off` that the due days were last spread for.
+  case plannedDaysOff = "planned_days_off"
+  /// What `SettingsSync` saw on both sides at the last sync.
+  case sharedSettings = "shared_settings"
+}
+
+/// The program's own state, by deck and key. Decks keep the order in which they were first noted.
+struct ProgramState: Equatable {
+  private(set) var decks: [String] = []
+  private var values: [String?: [String: String]] = [:]
+
+  init(_ records: [StateRecord] = []) {
+    for record in records { set(key: record.key, to: record.value, in: record.deck) }
+  }
+
+  var records: [StateRecord] {
+    ([nil] + decks as [String?]).flatMap { deck in
+      keys(in: deck).map { StateRecord(deck: deck, key: $0, value: value(of: $0, in: deck) ?? "") }
+    }
+  }
+
+  func value(of key: String, in deck: String?) -> String? { values[deck]?[key] }
+
+  func keys(in deck: String?) -> [String] { (values[deck] ?? [:]).keys.sorted() }
+
+  mutating func set(key: String, to value: String?, in deck: String?) {
+    guard self.value(of: key, in: deck) != value else { return }
+    if let deck, values[deck] == nil { decks.append(deck) }
+    values[deck, default: [:]][key] = value
+    guard values[deck]?.isEmpty == true else { return }
+    values[deck] = nil
+    decks.removeAll { $0 == deck }
+  }
+}

@@ -1,0 +1,84 @@
+import Canvas
+import Gestures
+import Keymap
+import Learning
+import UnicodeText
+
+/// One question of a quiz: its card, and under that the presenter of its prompt.
+final class QuizQuestion: Screen {
+  private static let scrollStep: Int = 3
+  private static let correctionRows: Int = 2
+  private static let doubleClickSeconds: Double = 0.3
+
+  private let session: QuizSession
+  private let question: Quiz.Question
+  private let questionCard: QuestionCard
+  private let done: Command
+  private var verdictTime: Double?
+  private lazy var presenter: any Presenter = Prompt(for: question.card.challenge, in: session.mode).presenter(
+    Asking(
+      card: question.card, context: session.context, isQuiz: true, judge: { [question] in question.judge },
+      choices: { [session] in session.quiz.drawChoices() }, conclude: { [unowned self] in record($0) }, goOn: done))
+
+  init(_ session: QuizSession, question: Quiz.Question, done: @escaping Command) {
+    (self.session, self.question, self.done) = (session, question, done)
+    questionCard = QuestionCard(question.card, context: session.context)
+  }
+
+  var field: LineEditor? { presenter.field }
+
+  var keymap: [Binding] {
+    guard presenter.verdict != nil else {
+      let zoom = session.context.media.zoomBindings(for: question.card, isRevealed: false)
+      return presenter.keymap + (field == nil ? scrollBindings + zoom : [])
+    }
+    return [Binding(.proceed, "continue", help: "Go on", gesture: "click", rank: 0, run: done), presenter.overruling]
+      .compactMap { $0 }
+  }
+
+  /// Where the arrows choose nothing, they scroll a question that is too long for its card.
+  func move(by step: Int) -> Bool { presenter.move(by: step) || questionCard.scroll.move(by: step) }
+
+  func layOut(in area: Rect, scene: inout Scene) {
+    let (wanted, gap) = (presenter.rows(in: area, scene: scene), area.height >= 19 ? 1 : 0)
+    let below = area.height >= 12 ? Self.correctionRows : 1
+    let isAiry =
+      gap > 0 && (!questionCard.wantsRoom || area.height >= 26)
+      && questionCard.fits(in: area, reserving: gap + wanted.upperBound + below)
+    let rows = isAiry ? wanted.upperBound : wanted.lowerBound
+    let isAnswered = presenter.verdict != nil
+    let rest = questionCard.layOut(in: area, reserving: gap + rows + below, isAnswered: isAnswered, scene: &scene)
+      .dropping(rows: gap)
+    if isAnswered { scene.onTap(area, run: continueByClick) }
+    presenter.layOut(in: rest.row(0, height: rows), advice: "", scene: &scene)
+    guard isAnswered, let correction = presenter.correction else { return }
+    let lines = scene.wrap(correction, width: min(area.width - 2, 76))
+    scene.lines("answer", lines, in: rest.dropping(rows: rows), .center, scene.theme.text)
+  }
+
+  private var scrollBindings: [Binding] {
+    let rank = questionCard.scroll.isScrollable ? 0 : nil
+    return [
+      Binding(.readOn, "read on", help: "Scroll a long question", rank: rank) { [self] in
+        questionCard.scroll.jump(by: Self.scrollStep)
+      },
+      Binding(.readBack, "read back", help: "Scroll it back", rank: nil) { [self] in
+        questionCard.scroll.jump(by: -Self.scrollStep)
+      },
+    ]
+  }
+
+  /// Only Correct scores, so that a near miss comes back among the missed cards.
+  private func record(_ verdict: Verdict) -> Bool {
+    guard session.record(question.card, isRight: verdict == .correct, overruling: verdictTime != nil) else {
+      return false
+    }
+    (session.pending, verdictTime) = (verdict == .correct, session.context.time)
+    return true
+  }
+
+  /// The second half of a double click must not skip the verdict.
+  private func continueByClick() {
+    if session.context.time - (verdictTime ?? 0) >= Self.doubleClickSeconds { done() }
+  }
+}

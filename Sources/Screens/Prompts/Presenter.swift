@@ -1,0 +1,70 @@
+import Canvas
+import Keymap
+import Learning
+import UnicodeText
+
+/// Asks one card as one kind of `Prompt`, in Learn or in Challenge. The screen draws the card, and the presenter
+/// whatever the answer is given in, under it.
+protocol Presenter: AnyObject {
+  /// Nil until the answer has been judged, and always where the learner is the judge.
+  var verdict: Verdict? { get }
+  /// Whether the card lies with its answer showing, and takes no grade.
+  var isOpen: Bool { get }
+  /// The two lines above the card.
+  var instructions: (String, String) { get }
+  /// Until there is a verdict.
+  var keymap: [Binding] { get }
+  var field: LineEditor? { get }
+  /// After a verdict: what was wanted, for a card that stays face down.
+  var correction: StyledText? { get }
+
+  /// The least rows that it needs in a tab of this size, and the most that it can use.
+  func rows(in area: Rect, scene: Scene) -> ClosedRange<Int>
+  /// `advice` goes after the verdict.
+  func layOut(in frame: Rect, advice: String, scene: inout Scene)
+  /// Returns false at the edge.
+  func move(by step: Int) -> Bool
+  /// The card has been turned over without it.
+  func cardWasRevealed()
+  /// What a learner who disagrees with the verdict can do about it.
+  var overruling: Binding? { get }
+}
+
+extension Presenter {
+  var verdict: Verdict? { nil }
+  var isOpen: Bool { false }
+  var keymap: [Binding] { [] }
+  var field: LineEditor? { nil }
+  var correction: StyledText? { nil }
+  var overruling: Binding? { nil }
+
+  func rows(in area: Rect, scene: Scene) -> ClosedRange<Int> { 0...0 }
+  func layOut(in frame: Rect, advice: String, scene: inout Scene) {}
+  func move(by step: Int) -> Bool { false }
+  func cardWasRevealed() {}
+}
+
+/// What a presenter is given by the screen that shows it.
+struct Asking {
+  let card: FlashCard
+  let context: Context
+  /// Whether the digits are free to pick with. In Learn they grade.
+  let isQuiz: Bool
+  let judge: () -> AnswerJudge
+  let choices: () -> [Challenge.Choice]
+  /// Returns false if the verdict could not be saved, and so does not stand.
+  let conclude: (Verdict) -> Bool
+  /// Goes to the next card.
+  let goOn: Command
+}
+
+extension Prompt {
+  func presenter(_ asking: Asking) -> any Presenter {
+    switch self {
+    case .lesson: LessonPresenter(asking)
+    case .reveal: RevealPresenter(asking)
+    case .typed: TypedPresenter(asking)
+    case .choice: ChoicePresenter(asking)
+    }
+  }
+}
