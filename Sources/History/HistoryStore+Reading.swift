@@ -85,15 +85,6 @@ extension HistoryStore {
     }
   }
 
-  /// How long the latest timed reviews took, in milliseconds.
-  package func recentDurations(limit: Int) throws -> [Int] {
-    let sql = """
-      SELECT duration FROM events WHERE card IN (SELECT card FROM changes ORDER BY revision DESC LIMIT ?1)
-      AND kind = 'review' AND duration > 0 ORDER BY time DESC LIMIT ?1
-      """
-    return try database.all(sql, .integer(limit)) { $0.integer(0) }
-  }
-
   /// What the learner has done in a kuchi, this or another, that came into the history after a revision.
   package func ownEvents(after revision: Int) throws -> [Event] {
     let sql = """

@@ -2,6 +2,7 @@ import JSONCoding
 import Platform
 import TestSupport
 import Testing
+import UnicodeText
 
 @testable import Learning
 
@@ -40,6 +41,70 @@ import Testing
       return scheduler.outcomes(of: Schedule(), on: Day(0), choosing: chooser)[.easy]?.days
     }
     #expect(Set(easy) == Set(6...10))
+  }
+
+  /// Without steps Anki has waits of its own, where kuchi deals a miss again in the next round.
+  @Test func everyButtonOfAnkisTracesWithStepsMatches() throws {
+    let sets = try JSON(parsing: Files.text(of: fixture("fsrs-vectors.json"))!.text)["parameter_sets"]!
+    let traces = try JSON(parsing: Files.text(of: fixture("anki-traces.json"))!.text)["traces"]!
+    var (compared, roundedOtherwise) = (0, 0)
+    for trace in traces.elements where !trace["learn_steps_minutes"]!.elements.isEmpty {
+      func steps(_ key: String) throws -> Steps {
+        try Steps(setting: trace[key]!.elements.map(\.encoded).joined(separator: " "))
+      }
+      let model = MemoryModel(sets[trace["parameters"]!.text!]!.elements.compactMap(\.number))
+      let scheduler = try Scheduler(
+        model: model, retention: trace["desired_retention"]!.number!, longest: trace["maximum_interval"]!.integer!,
+        steps: steps("learn_steps_minutes"), relearningSteps: steps("relearn_steps_minutes"))
+      var events: [Event] = []
+      for step in trace["steps"]!.elements.map(\.elements) {
+        let now = Moment(milliseconds: step[0].integer! * 1000)
+        let (today, grade) = (now.day(rolloverHour: 4), Grade(rawValue: step[2].integer!)!)
+        let outcomes = scheduler.outcomes(
+          of: CardHistory(events).schedule(using: model), on: today, secondsLeft: now.secondsLeft(rolloverHour: 4),
+          choosing: nil)
+        for (ours, theirs) in zip(Grade.allCases.map { outcomes[$0]! }, step[1].elements.map { $0.integer! }) {
+          let gap = abs((ours.days > 0 ? ours.days : -ours.seconds) - (theirs <= -86400 ? theirs / -86400 : theirs))
+          // Anki keeps memory to a few places, so a long interval that is close to a half day can round the other way.
+          #expect(gap <= (theirs > 60 ? 1 + theirs / 2000 : 0), "\(step)")
+          roundedOtherwise += gap > 0 && theirs < 1000 ? 1 : 0
+        }
+        let outcome = outcomes[grade]!
+        #expect("\(outcome.state)".hasPrefix(step[3].text!))
+        let days = max(outcome.state == .review ? 0 : outcome.days, step[1].elements[grade.rawValue - 1].integer!)
+        let review = Event.Kind.review(Answer(grade, on: today), due: today + days, wait: outcome.stepWait)
+        events.append(Event(card: CardID("c"), time: now.milliseconds, nonce: 1, review))
+        compared += 1
+      }
+    }
+    #expect(compared > 600 && roundedOtherwise < 10)
+  }
+
+  @Test(arguments: [("", "6 7 9 10", 8), ("wed", "6 9 10", 8), ("", "6 7 8 9", 10), ("wed thu fri sat", "", 10)])
+  func theQuietestDayThatIsNotOffIsChosen(off: String, busy: String, chosen: Int) throws {
+    // Day 7 is a Thursday.
+    var load = DayLoad(through: Day(99))
+    for day in busy.words { load[Day(Int(day)!)] = 30 }
+    load[Day(7)] += off.isEmpty ? 0 : 30
+    for seed: UInt64 in 0..<20 {
+      let chooser = try DayChooser(today: Day(0), load: load, daysOff: DaysOff(setting: off), seed: seed)
+      #expect(chooser.day(among: Day(6)...Day(10)) == Day(chosen))
+    }
+  }
+
+  @Test(
+    arguments: [
+      (Setting.steps, "1 10M, 1.5h", "1m 10m 90m"), (.steps, "0m", nil), (.steps, "soon", nil),
+      (.steps, "None", "none"),
+      (.daysOff, "Sunday, sat 2027-03-01 .. 2027-03-14", "sat sun 2027-03-01..2027-03-14"),
+      (.daysOff, "2027-03-14..2027-03-01", nil),
+      (.daysOff, "mon tue wed thu fri sat sun", nil), (.daysOff, "2027-02-30", nil), (.examQuery, "tag:A (b", nil),
+      (.examQuery, "tag:A", "tag:A"), (.minutesPerDay, "-1", nil), (.space, "Good", "good"),
+    ] as [(Setting, String, String?)]) func aSettingIsStoredTidilyOrRefused(
+      setting: Setting, text: String, stored: String?
+    )
+  {
+    #expect((try? setting.validated(text)) == stored)
   }
 
   @Test func daysTurnAtTheRolloverHourThroughDaylightSaving() {

@@ -43,6 +43,21 @@ import UnicodeText
     #expect(tags == ["bio 1", "bio::cells 1", "chem 1", "week_2 1"])
   }
 
+  @Test(arguments: [
+    ("łódź", "lodz"), ("Smørbrød", "smorbrod"), ("Đi", "di"), ("cœur", "coeur"), ("l’eau", "l'eau"), ("ışık", "isik"),
+  ])
+  func aWordIsFoundByItsPlainSpelling(word: String, plain: String) throws {
+    let learner = try Learner("question\tanswer\n\(word)\tx\nother\ty\n")
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: plain))) == [word])
+  }
+
+  @Test(arguments: ["a*b", "a_b", "x:y", "\"hi\"", "(or)", "-n", "c\\d", "or"]) func aPhraseIsNeverSyntax(
+    phrase: String
+  ) throws {
+    let learner = try Learner("Q: `\(phrase)`\nA: 1\n\nQ: acb\nA: 2\n", as: "d.md")
+    #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: phrase))) == [phrase])
+  }
+
   @Test func aTopicOfSeveralWordsIsFoundWhole() throws {
     let learner = try Learner("term,definition,topic\na,b,Week 1\nc,d,Week 12\ne,f,Cell biology\n", as: "d.csv")
     #expect(try questions(learner, FlashDeck(["d"], query: .combining(tags: "week 1,Cell Biology"))) == ["a", "e"])

@@ -43,6 +43,7 @@ extension Stage {
     width: Int, height: Int, rows: Int
   ) throws {
     let stage = try Stage(deck, size: (width, height), graphics: Graphics.none)
+    stage.wait()
     let before = (stage.cardCells, stage.lines)
     #expect(stage.inkedRows == 0)
     stage.paint()

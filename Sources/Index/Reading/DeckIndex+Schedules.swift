@@ -80,6 +80,21 @@ extension DeckIndex {
     }
   }
 
+  /// The milliseconds that the latest timed review of each of the cards seen last took.
+  package func recentDurations(cards limit: Int) throws -> [Int] {
+    let sql =
+      "SELECT marks FROM schedules WHERE last_day IS NOT NULL AND is_first ORDER BY last_day DESC, hash DESC LIMIT ?"
+    var durations: [Int] = []
+    try database.forEach(sql, .integer(limit)) { row in
+      var latest = 0
+      Mark.forEach(in: row.bytes(0)) {
+        if $0.tenths > 0, $0.kind != Mark.Kind.practice.rawValue { latest = Int($0.tenths) }
+      }
+      if latest > 0 { durations.append(latest * 100) }
+    }
+    return durations
+  }
+
   package func load(after today: Day, through horizon: Day) throws -> DayLoad {
     var load = DayLoad(through: horizon)
     try database.forEach(

@@ -5,7 +5,7 @@ package struct Pace: Equatable, Sendable {
   /// The answers that a due card and a new one are expected to take. Misses come again, and new cards are missed more.
   package static let answersForReview: Double = 1.15
   package static let answersForNew: Double = 1.5
-  /// How many of the latest answers it goes by.
+  /// How many of the cards seen last it goes by.
   package static let sample: Int = 200
   private static let leastSample: Int = 10
   private static let usualSeconds: Double = 8

@@ -23,12 +23,8 @@ enum Alternatives {
   private static let functions: Set<String> = Set("sin cos tan cot sec log exp sqrt abs max min len det".words)
   private static let mostSpellings: Int = 16
 
-  /// The answer itself, with and without the letters that it marks as optional, as in colo(u)r, and with the Turkish
-  /// small letter of each capital I.
-  static func spellings(of answer: String) -> [String] {
-    let all = [answer] + withOptionalLetters(answer)
-    return answer.includes("I") ? all + all.map { $0.substituting("I", "ı") } : all
-  }
+  /// The answer itself, with and without the letters that it marks as optional, as in colo(u)r.
+  static func spellings(of answer: String) -> [String] { [answer] + withOptionalLetters(answer) }
 
   /// The parts of an answer, and the meanings of each part that is a list itself.
   static func listed(in text: String) -> [String] {

@@ -75,7 +75,9 @@ enum Meanings {
       let bare = withoutNotes(whole)
       return [whole, bare] + (Alternatives.listed(in: whole) + Alternatives.listed(in: bare)).filter(isKept)
     }
-    return forms.map { folded($0).trimmed }.filter { !$0.isEmpty }
+    // In Turkish, the small letter of I is ı.
+    let turkish = forms.filter { $0.includes("I") }.map { $0.substituting("I", "ı") }
+    return (forms + turkish).map { folded($0).trimmed }.filter { !$0.isEmpty }
   }
 
   private static func isMarked(at index: Int, in characters: [Character]) -> Bool {

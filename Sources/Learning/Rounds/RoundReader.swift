@@ -27,7 +27,8 @@ struct RoundReader {
     return try round.teaching.showing.prefix(2).compactMap(card) + cards
   }
 
-  /// The round with its cards under the ids that they have once `refresh` has run.
+  /// The round with its cards under the ids that they have once `refresh` has run, and without those that have
+  /// been remembered elsewhere.
   func following(_ before: Round, through refresh: () throws -> Void) throws -> Round {
     var round = before
     let cards = try round.queue.prefix(Self.followedThroughEdits).map(card)
@@ -39,16 +40,23 @@ struct RoundReader {
       }
     }
     round.missed = try round.missed.map { try library.cards.successor(of: $0, in: deck).flatMap(card) ?? $0 }
+    guard !round.isCram else { return round }
+    let done = try Set(round.queue.prefix(Self.followedThroughEdits).filter(isDoneForToday)).subtracting(
+      round.teaching.requested)
+    round.queue.removeAll(where: done.contains)
+    round.size -= done.count
     return round
   }
 
   private func card(_ id: CardID) throws -> FlashCard? { try library.cards.card(id, in: deck) }
 
-  /// Since it was dealt, a card may have been set aside or buried, or answered in another kuchi.
+  /// Since it was dealt, a card may have been set aside or buried.
   private func isStillAsked(_ card: FlashCard, in round: Round) -> Bool {
-    guard card.isActive, !round.isCram, !round.teaching.requested.contains(card.id) else { return card.isActive }
-    let isDone = card.schedule.lastDay == today && card.schedule.due ?? today > today
-    return !isDone && card.schedule.tally.buriedDay != today
+    card.isActive && (round.isCram || card.schedule.tally.buriedDay != today)
+  }
+
+  private func isDoneForToday(_ id: CardID) throws -> Bool {
+    try card(id).map { $0.schedule.lastDay == today && $0.schedule.due ?? today > today } == true
   }
 
   private func isWantedInLesson(_ card: FlashCard, in round: Round) -> Bool {

@@ -11,6 +11,8 @@ package protocol Refreshing: AnyObject {
   var folders: [String] { get }
   /// A text that changes whenever a refresh could find something new.
   func stamp() -> String
+  /// Whether the history has gained anything since it was last taken in.
+  var hasNewHistory: Bool { get }
   /// Whether the card's file has been saved since it was read.
   func hasNewVersion(of card: FlashCard) -> Bool
 }

@@ -9,7 +9,6 @@ final class Planning {
   private let catalog: Catalog
   private let settings: SettingsStore
   private let selector: CardSelector
-  private let history: HistoryStore
   private var knownTime: (version: [Int], time: TimeToday)?
 
   /// What the limits in time go by. Time is counted in answers at the learner's pace.
@@ -21,11 +20,13 @@ final class Planning {
   }
 
   init(catalog: Catalog, settings: SettingsStore, selector: CardSelector, history: HistoryStore) {
-    (self.catalog, self.settings, self.selector, self.history) = (catalog, settings, selector, history)
+    (self.catalog, self.settings, self.selector) = (catalog, settings, selector)
     exams = ExamPlanning(catalog: catalog, settings: settings, selector: selector, history: history)
   }
 
-  var pace: Pace { get throws { Pace(durations: try history.recentDurations(limit: Pace.sample)) } }
+  var pace: Pace {
+    get throws { Pace(durations: try selector.refresher.withIndex { try $0.recentDurations(cards: Pace.sample) }) }
+  }
 
   /// `names` are the decks that were asked for.
   func planner(

@@ -94,6 +94,8 @@ package final class Refresher: Refreshing {
         + paths.map { Files.status(of: $0).stamp }.joined(separator: " "))
   }
 
+  package var hasNewHistory: Bool { (try? history.revision) ?? revision != revision }
+
   package func hasNewVersion(of card: FlashCard) -> Bool {
     let file = card.origin.file
     guard let (part, source) = catalog.part(inFile: file) else { return false }

@@ -145,7 +145,7 @@ package final class App: TabHost {
       }
     case .paste(let text): if !screen.paste(text), isTyping { screen.field?.insert(text) }
     case .focus(false): run(presses.cancel())
-    case .focus(true): if context.store.isOutdated { reload() }
+    case .focus(true): if context.store.isOutdated || context.library.refresher.hasNewHistory { reload() }
     }
   }
 

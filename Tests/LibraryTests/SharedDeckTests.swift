@@ -1,0 +1,150 @@
+import Learning
+import Library
+import LibrarySupport
+import Platform
+import TestSupport
+import Testing
+import UnicodeText
+
+@Suite struct SharedDeckTests {
+  let scratch = Scratch()
+  let desk: Learner
+  let laptop: Learner
+
+  init() throws {
+    desk = try Learner(nil, as: "none", in: scratch, home: "desk")
+    laptop = try Learner(nil, as: "none", in: scratch, home: "laptop")
+  }
+
+  func share(_ machines: Learner...) throws {
+    for machine in machines { try machine.set(.syncFolder, "\(scratch.path)/shared") }
+  }
+
+  @discardableResult
+  func sync(_ machines: Learner...) throws -> [String] {
+    try machines.flatMap {
+      try $0.library.syncer.sync(with: "\(scratch.path)/shared", at: $0.now).warnings.map(\.message)
+    }
+  }
+
+  func questions(_ machine: Learner, _ deck: String) throws -> [String] {
+    try machine.library.allCards(in: FlashDeck([deck])).map(\.challenge.question.plain).sorted()
+  }
+
+  @Test func aSecondMachineHasTheSameDayAfterOneSetting() throws {
+    try share(desk)
+    try desk.make("A", cards: 9)
+    try desk.importDeck(fixture("genanki.apkg"))
+    try desk.set(.newPerDay, "3", for: "A")
+    try desk.store.open(FlashDeck(["Hiragana"]), at: desk.now)
+    try desk.answer("13")
+    try sync(desk)
+    try share(laptop)
+    try sync(laptop)
+    #expect(try laptop.next() == desk.next() && desk.next().count > 22)
+    #expect(Files.names(in: "\(scratch.path)/shared/decks").sorted() == ["A.tsv", "genanki"])
+    #expect(!laptop.library.deckList.isUntouched && laptop.library.deckList.lacking.isEmpty)
+  }
+
+  @Test func aDeckWhoseAnswersCameAloneIsNamedUntilItIsShared() throws {
+    try desk.make("Old", cards: 2)
+    try desk.openDay()
+    try desk.answer("3")
+    try share(desk, laptop)
+    try sync(desk, laptop)
+    #expect(laptop.library.deckList.lacking == ["Old"] && desk.library.deckList.unshared == ["Old"])
+    try desk.importDeck("Old")
+    try sync(desk, laptop)
+    #expect(
+      try laptop.library.deckList.lacking.isEmpty && desk.library.deckList.unshared.isEmpty && laptop.next() == ["old2"]
+    )
+  }
+
+  @Test func aChangedSettingFollowsAndTwoThatDifferedBeforeAreKept() throws {
+    try desk.set(.retention, "0.8")
+    try laptop.set(.retention, "0.95")
+    try desk.set(.cardColor, "blue")
+    try desk.set(.steps, "1m")
+    try share(desk, laptop)
+    #expect(
+      try sync(desk, laptop) == [
+        "retention is '0.95' here and '0.8' on another machine; change it on either, and both follow"
+      ])
+    func values(_ machine: Learner) -> [String] {
+      [.retention, .cardColor, .steps].map(machine.library.settings.inForce(for: nil).text)
+    }
+    #expect(values(laptop) == ["0.95", "red", "1m"])
+    try laptop.set(.retention, "0.85")
+    try laptop.set(.steps, nil)
+    #expect(try sync(laptop, desk) == [])
+    #expect(values(desk) == ["0.85", "blue", ""])
+  }
+
+  @Test(
+    arguments: [
+      "A.sync-conflict-20250101-120000-ABCDEFG.tsv", "A (Ada's conflicted copy 2025-01-01).tsv",
+      "A (conflicted copy 2025-01-01 120000).tsv", "A_conflict-20250101-120000.tsv", "A.tsv.conflict1",
+    ], ["", "P/"]) func aConflictCopyLosesNoCard(name: String, folder: String) throws
+  {
+    let deck = folder.isEmpty ? "A" : "P::A"
+    try share(desk)
+    try desk.make(deck, cards: 2)
+    let path = "shared/decks/\(folder)"
+    let copy = try scratch.write(path + name, scratch.read(path + "A.tsv")! + "theirs\tx\t\n")
+    _ = try desk.library.editor.add([[Field(.question, "mine"), Field(.answer, "y")]], to: deck, at: desk.now)
+    #expect(try questions(desk, deck) == ["a1", "a2", "mine", "theirs"])
+    #expect(try desk.library.decks(at: desk.now).filter(\.isInUse).map(\.name) == DeckName.lineage(of: deck))
+    #expect(try sync(desk).map { $0.begins("is a conflict copy; \(deck) has its 1 card ") } == [true])
+    _ = try desk.library.editor.add(cardsOf: copy, readWith: ReadingOptions(), tags: [], to: deck, at: desk.now)
+    #expect(try questions(desk, deck) == ["a1", "a2", "mine", "theirs"] && sync(desk) == [])
+    #expect(scratch.read(path + "A.tsv")?.includes("theirs") == true)
+  }
+
+  @Test func aMoveForDaysOffGivesWayToAnAnswerOnAnotherMachine() throws {
+    try share(desk, laptop)
+    try desk.make("A", cards: 1)
+    try desk.openDay()
+    try desk.answer("4")
+    try sync(desk, laptop)
+    let id = try desk.cards[0].id
+    let outcome = try ScriptedStudy(laptop.library).answer(id, .easy, at: .noon(3)).outcome
+    try desk.set(.daysOff, "2025-01-06..2025-01-12")
+    #expect(try desk.library.recorder.spreadRoundDaysOff(at: .noon(4)).cards == [id])
+    try sync(desk, laptop, desk)
+    #expect(try desk.cards[0].schedule.due == Moment.noon(3 + outcome.days).day(rolloverHour: 4))
+  }
+}
+
+@Suite struct StateTests {
+  let scratch = Scratch()
+
+  @Test func stateLeavesTheSettingsFileWithTheFirstChangeAndNotBefore() throws {
+    let deck = try scratch.write("d.tsv", numberedDeck(1))
+    let old =
+      "# mine\nlast_deck = d\nname = Ada\n\n[d]\npath = \(deck)\nbest_time = 5:9.5\n\n[Katakana]\nin_use = yes\nnew_per_day = 3\n"
+    try scratch.write("home/config", old)
+    func facts(_ library: Library) throws -> [String] {
+      try library.decks(at: .noon()).filter(\.isInUse).map(\.name)
+        + ["\(library.deckList.lastDeck!.title) \(library.settings.bestTime(for: FlashDeck(["d"]), pairs: 5)!)"]
+    }
+    #expect(try facts(scratch.library()) == ["d", "Katakana", "d 9.5"] && scratch.read("home/config") == old)
+    try scratch.library().settings.set(.roundSize, to: "5", for: nil)
+    #expect(scratch.read("home/config") == "# mine\nname = Ada\nround_size = 5\n\n[Katakana]\nnew_per_day = 3\n")
+    #expect(
+      try facts(scratch.library()) == ["d", "Katakana", "d 9.5"] && scratch.read("home/config-before-state") == old)
+    // As a kill between the two writes would leave it.
+    try scratch.write("home/config", old)
+    #expect(try facts(scratch.library()) == ["d", "Katakana", "d 9.5"])
+  }
+
+  @Test func studyingWritesNoSettingsFileAndTheListIsInTheBackups() throws {
+    let learner = try Learner(numberedDeck(2), in: scratch)
+    _ = try learner.library.deckList.remember(learner.store.deck)
+    try learner.answer("3")
+    try learner.library.history.backUp(on: learner.store.today)
+    #expect(scratch.read("home/config") == nil)
+    try Files.makeFolder("\(scratch.path)/other")
+    try Files.copy("\(scratch.path)/home/backups/history-2025-01-01.sqlite", to: "\(scratch.path)/other/history.sqlite")
+    #expect(try Learner(nil, as: "none", in: scratch, home: "other").next() == ["q2"])
+  }
+}
