@@ -81,7 +81,11 @@ format: tools
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 	$(VENV)/bin/ruff format Tests
 
+# A real learner's reviews, which are not ours to keep. docs/performance.md says where to get them.
+export REVIEW_LOG ?= ../shared/fsrs/review_log.csv
+
 bench: build anki
+	$(call need,libfaketime)
 	$(if $(filter-out planning,$(or $(ARGS),all)),$(PYTHON) Tests/Benchmarks/bench.py $(BINARY) $(ARGS))
 	$(if $(filter planning,$(or $(ARGS),planning)),.build/release/simulate)
 

@@ -1,11 +1,13 @@
 """One job for Anki's engine, in a process of its own. Prints the seconds that the job took.
 
-usage: anki_engine.py JOB COLLECTION [PACKAGE | COUNT]
+usage: anki_engine.py JOB COLLECTION [PACKAGE | COUNT | ROWS FITS]
 """
 
+import json
 import statistics
 import sys
 import time
+from pathlib import Path
 
 from anki.collection import Collection, ImportAnkiPackageOptions, ImportAnkiPackageRequest
 from anki.deck_config_pb2 import UpdateDeckConfigsRequest
@@ -49,7 +51,23 @@ def search(collection: Collection) -> float:
     return statistics.median(times)
 
 
-def main(job: str, path: str, package: str = "") -> None:
+def optimize(collection: Collection, current: list[float]) -> list[float]:
+    arguments = {"ignore_revlogs_before_ms": 0, "num_of_relearning_steps": 1, "health_check": False}
+    fitted = collection._backend.compute_fsrs_params(search="", current_params=current, **arguments).params
+    assert fitted
+    return list(fitted)
+
+
+def optimize_along(collection: Collection, rows: list[list[int]], times: int) -> dict[int, list[float]]:
+    """The parameters, by how many reviews they were fitted to. A row is a time, a card, a grade and a kind of review."""
+    fits, current = {}, []
+    for count in (len(rows) * part // (times + 1) for part in range(1, times + 1)):
+        collection.db.executemany("insert or ignore into revlog values (?,?,0,?,1,1,2500,4000,?+0)", rows[:count])
+        fits[count] = current = optimize(collection, current)
+    return fits
+
+
+def main(job: str, path: str, package: str = "", times: str = "") -> None:
     collection = Collection(path)
     start = time.perf_counter()
     if job == "launch":
@@ -66,13 +84,9 @@ def main(job: str, path: str, package: str = "") -> None:
             card.start_timer()
             collection.sched.answerCard(card, 3)
     elif job == "optimize":
-        arguments = {
-            "current_params": [],
-            "ignore_revlogs_before_ms": 0,
-            "num_of_relearning_steps": 1,
-            "health_check": False,
-        }
-        assert collection._backend.compute_fsrs_params(search="", **arguments).params
+        optimize(collection, [])
+    elif job == "optimize-along":
+        print(json.dumps(optimize_along(collection, json.loads(Path(package).read_text()), int(times))))
     measured = {
         "answer": lambda: answer(collection, PAUSE),
         "answer-at-once": lambda: answer(collection, 0),

@@ -1,7 +1,7 @@
 """Measure the release binary against its targets, and beside Anki's engine.
 
 usage: bench.py KUCHI [PART...]
-parts: launch, drag, pixels, lists, queries, link, growth, limits, and any number of cards
+parts: launch, drag, pixels, lists, queries, link, fitting, growth, limits, and any number of cards
        (default: all, with 10000, 100000 and 1000000)
 """
 
@@ -16,13 +16,14 @@ from pathlib import Path
 from statistics import median
 
 from collection import write_list, write_package
+from fitting import bench_fitting
 from growth import bench_growth
 from limits import bench_limits
 from link import bench_link
 from measure import ANKI, FIRST_CARD, generate, launch, report, timed
 from pixels import bench_pixels
 from queries import bench_queries
-from session import Session, environment, mouse, response, run
+from session import Session, adopt_background, environment, finish_background, mouse, response, run
 
 
 def bench_launch(kuchi: str, scratch: Path) -> None:
@@ -136,7 +137,9 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
     def import_both() -> tuple[float, ...]:
         shutil.rmtree(home, ignore_errors=True)
         Path(collection).unlink(missing_ok=True)
-        return *anki("import"), *timed([kuchi, "import", str(package)], home)[:2]
+        figures = *anki("import"), *timed([kuchi, "import", str(package)], home)[:2]
+        finish_background()
+        return figures
 
     imports = [import_both() for _ in range(3 if count <= 100_000 else 1)]
     theirs, their_memory, seconds, memory = map(median, zip(*imports, strict=True))
@@ -146,6 +149,7 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
     run(kuchi, home, "config", "motion", "reduced")
     theirs, ours = median(anki_launch(collection) for _ in range(7)), launch(kuchi, lambda: home, "Bench")
     report("first card", ours, "ms", target(theirs / 50), theirs)
+    report("first card of the whole day", launch(kuchi, lambda: home), "ms", target(theirs / 50), theirs)
     # In turns, so that the machine's changes of pace touch both alike.
     ratios = [
         launch(kuchi, lambda: home, "Bench", runs=3) / launch(kuchi, lambda: home, "--version", marker="kuchi", runs=3)
@@ -179,6 +183,7 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
     opens = [(response(session, b"\t"), response(session, b"\x1b[Z"))[0] for _ in range(5)]
     report("Stats opens", median(opens), "ms", target(30))
     session.close()
+    finish_background()
 
     # Anki's optimiser is left out of the largest run, to keep that short.
     theirs = anki("optimize")[0] if count <= 100_000 else None
@@ -195,9 +200,11 @@ def main(kuchi: str, *parts: str) -> None:
         "lists": bench_lists,
         "queries": bench_queries,
         "link": bench_link,
+        "fitting": bench_fitting,
         "growth": bench_growth,
         "limits": bench_limits,
     }
+    adopt_background()
     for part in parts or [*named, "10000", "100000", "1000000"]:
         with tempfile.TemporaryDirectory() as scratch:
             if part in named:

@@ -1,5 +1,7 @@
 """The release binary on a pty, and what /proc says about it."""
 
+import contextlib
+import ctypes
 import fcntl
 import os
 import select
@@ -20,6 +22,21 @@ def run(kuchi: str, home: Path, *arguments: object) -> str:
     return subprocess.run(
         [kuchi, *map(str, arguments)], env=environment(home), check=True, capture_output=True, text=True
     ).stdout
+
+
+def adopt_background() -> None:
+    """Makes whatever kuchi leaves running a child of this process, for `finish_background`."""
+    set_child_subreaper = 36
+    ctypes.CDLL(None).prctl(set_child_subreaper, 1, 0, 0, 0)
+
+
+def finish_background() -> int:
+    """Waits for every child, so no session may be open. Returns how many there were."""
+    count = 0
+    with contextlib.suppress(ChildProcessError):
+        while os.wait():
+            count += 1
+    return count
 
 
 def mouse(code: int, column: int, row: int, final: str = "M") -> bytes:

@@ -46,6 +46,43 @@ func known(from start: [Schedule], perDay: Int, seed: UInt64, rank: (Schedule, D
   return mean(daily)
 }
 
+/// The cards that are due on each of 365 days, at twenty new cards on each day that is not off.
+func year(seed: UInt64, isBalanced: Bool, daysOff: DaysOff? = nil, isPlanned: Bool = false) -> [Double] {
+  var learner = ImaginedLearner(model: model, retention: 0.9, seed: seed)
+  learner.daysOff = isPlanned ? daysOff : nil
+  var cards: [Schedule] = []
+  return (Day(0)..<Day(365)).map { day in
+    guard daysOff?.contains(day) != true else { return 0 }
+    if isBalanced { learner.load.horizon = day + DayLoad.usualReach }
+    let count = cards.count { $0.due ?? day <= day }
+    cards += Array(repeating: Schedule(), count: 20)
+    for place in cards.indices where cards[place].due ?? day <= day {
+      _ = learner.study(&cards[place], on: day, chance: cards[place].recall(on: day, using: model) ?? 0.85)
+    }
+    return Double(count)
+  }
+}
+
+/// From the 60th day on, the root mean square of each day's distance from the mean of the 15 days round it, as a share.
+func wobble(of loads: [Double]) -> Double {
+  mean((60..<loads.count - 7).map { pow(loads[$0] / mean(Array(loads[$0 - 7...$0 + 7])) - 1, 2) }).squareRoot()
+}
+
+print("A simulated year at 20 new cards a day, the mean of 5 runs")
+for (name, isBalanced) in [("fuzz alone", false), ("by load", true)] {
+  let percent = mean((0..<5).map { wobble(of: year(seed: $0, isBalanced: isBalanced)) }) * 100
+  let verdict = isBalanced ? "  target 4: \(percent <= 4 ? "met" : "MISSED")" : ""
+  print("  a day's load wobbles round its trend, \(name): \(decimal(percent, places: 1))%\(verdict)")
+}
+let away: DaysOff = try DaysOff(setting: "\(Day(200))..\(Day(213))")
+for (name, isPlanned) in [("unplanned", false), ("in days_off", true)] {
+  let runs = (0..<5).map { year(seed: $0, isBalanced: true, daysOff: away, isPlanned: isPlanned) }
+  let (usual, busiest) = (mean(runs.flatMap { $0[150..<165] }), mean(runs.map { $0[165..<260].max() ?? 0 }))
+  print(
+    "  two weeks away, \(name): \(Int(mean(runs.map { $0[214] }))) due on the day after,",
+    "\(Int(busiest)) on the busiest day round it, \(Int(usual)) on a usual day before")
+}
+
 print("Exam plans, 85% of answers right, the mean of 30 runs. Recall is FSRS's prediction")
 for (cards, days) in [(300, 12), (100, 5), (600, 30), (2000, 90)] { exam(cards: cards, days: days) }
 

@@ -2,7 +2,10 @@ import Platform
 
 /// How many cards fall due on each day, as far as `horizon`.
 package struct DayLoad: Sendable {
-  package let horizon: Day
+  /// How far ahead a review's day is chosen by its load.
+  package static let usualReach: Int = 150
+
+  package var horizon: Day
   private var counts: [Int: Int] = [:]
 
   package init(through horizon: Day) { self.horizon = horizon }

@@ -6,8 +6,6 @@ import SQLite
 
 /// Owns the index, and alone brings it up to date with the deck files and the history.
 package final class Refresher: Refreshing {
-  /// How far ahead a review's day is chosen by its load.
-  private static let loadDays: Int = 150
 
   private let catalog: Catalog
   private let history: HistoryStore
@@ -70,8 +68,8 @@ package final class Refresher: Refreshing {
   }
 
   func load(after today: Day) throws -> DayLoad {
-    if let knownLoad, knownLoad.horizon == today + Self.loadDays { return knownLoad }
-    let load = try withIndex { try $0.load(after: today, through: today + Self.loadDays) }
+    if let knownLoad, knownLoad.horizon == today + DayLoad.usualReach { return knownLoad }
+    let load = try withIndex { try $0.load(after: today, through: today + DayLoad.usualReach) }
     knownLoad = load
     return load
   }
