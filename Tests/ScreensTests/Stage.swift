@@ -16,7 +16,7 @@ final class Stage {
 
   let scratch = Scratch()
   let library: Library
-  let app: App
+  private(set) var app: App
   private(set) var time = 0.0
   private var painted: [(job: PaintJob, painting: Painting)] = []
   var now = Moment.noon()
@@ -35,6 +35,16 @@ final class Stage {
       bounds: Rect(width: size.0, height: size.1), time: 0, now: .noon(), random: SeededRandom(seed: 1))
     if let graphics { app.setGraphics(graphics) } else { app.doWithoutPainter(because: "") }
     _ = app.render()
+  }
+
+  /// Quits, and types `kuchi` on the day given.
+  func launch(on day: Int) throws {
+    now = .noon(day)
+    app = try App(
+      library: library.services, start: .study(FlashDeck(day: library.study.agenda(at: now)), cram: false),
+      display: Display(depth: .direct), bounds: app.grid.bounds, time: time, now: now, random: SeededRandom(seed: 1))
+    app.doWithoutPainter(because: "")
+    wait()
   }
 
   var jobs: [PaintJob] { painted.map(\.job) }

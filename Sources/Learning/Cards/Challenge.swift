@@ -84,6 +84,14 @@ package struct Challenge: Equatable, Sendable {
     return answer.slice(end + 1..<answer.text.utf8.count)
   }
 
+  /// The question without its choices, which follow it as ornament.
+  package var stem: StyledText {
+    guard !details.choices.isEmpty, let last = question.runs.last, last.style.contains(.ornament) else {
+      return question
+    }
+    return question.slice(0..<last.bytes.lowerBound)
+  }
+
   package var isOcclusion: Bool { hasDetails && details.questionMedia.contains(where: \.isMasked) }
 
   /// A cloze's answer holds its question, so it cannot be turned round, and nor can an occlusion.

@@ -25,6 +25,11 @@ package struct ScriptedStudy {
     return Array(try library.study.deal(deck, rounds: .max, extraNew: 0, at: now).cards.prefix(limit ?? .max))
   }
 
+  package func hasAnswered(on day: Day) throws -> Bool {
+    try library.refresher.catchUp()
+    return try library.refresher.withIndex { try !$0.trails(answeredSince: day, limit: 1).isEmpty }
+  }
+
   package func answer(_ id: CardID, _ grade: Grade, at now: Moment) throws -> (card: FlashCard, outcome: Outcome) {
     guard let card = try card(id, at: now) else {
       throw Failure("no card has the id '\(id.description.prefix(60))'; `kuchi next` lists those that are due")

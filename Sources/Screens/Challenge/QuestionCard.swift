@@ -5,8 +5,10 @@ import Platform
 /// A quiz question drawn on a card, which scrolls if the question is long.
 struct QuestionCard {
   private let still: StillCard
+  private let prompt: Prompt
 
-  init(_ card: FlashCard, context: Context) {
+  init(_ card: FlashCard, prompt: Prompt, context: Context) {
+    self.prompt = prompt
     // Its answer would otherwise count towards its size.
     var front = card
     front.challenge.answer = .init()
@@ -45,6 +47,7 @@ struct QuestionCard {
     let least = Rect(width: 48, height: area.height >= 26 ? 9 : 7).intersection(most)
     let roomy = Rect(width: max(64, area.width * 3 / 5) / 2 * 2, height: max(11, area.height / 2))
     return still.face(sizes: CardFace.Sizes(least: least, roomy: roomy, most: most)) { request in
+      request.challenge = prompt.presenter.face(of: request.challenge, in: area)
       if isAnswered { (request.pronouncesOnFront, request.hidesFurigana) = (true, false) }
     }
   }

@@ -12,17 +12,19 @@ final class QuizQuestion: Screen {
 
   private let session: QuizSession
   private let question: Quiz.Question
+  private let prompt: Prompt
   private let questionCard: QuestionCard
   private let done: Command
   private var verdictTime: Double?
-  private lazy var presenter: any Presenter = Prompt(for: question.card.challenge, in: session.mode).presenter(
+  private lazy var presenter: any Presenter = prompt.presenter.init(
     Asking(
       card: question.card, context: session.context, isQuiz: true, judge: { [question] in question.judge },
       choices: { [session] in session.quiz.drawChoices() }, conclude: { [unowned self] in record($0) }, goOn: done))
 
   init(_ session: QuizSession, question: Quiz.Question, done: @escaping Command) {
     (self.session, self.question, self.done) = (session, question, done)
-    questionCard = QuestionCard(question.card, context: session.context)
+    prompt = Prompt(for: question.card.challenge, in: session.mode)
+    questionCard = QuestionCard(question.card, prompt: prompt, context: session.context)
   }
 
   var field: LineEditor? { presenter.field }

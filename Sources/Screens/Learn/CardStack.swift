@@ -38,6 +38,9 @@ final class CardStack {
   var tray: Tray = .hidden
   /// The space that the stack was last laid out in.
   var area: Rect = Rect(y: 1, width: 80, height: 22)
+  /// The same space, before the presenter had its rows.
+  var tab: Rect = Rect(y: 1, width: 80, height: 22)
+  var instructionRows: Int = 2
 
   init(_ context: Context) {
     self.context = context
@@ -45,20 +48,22 @@ final class CardStack {
   }
 
   var isRevealed: Bool { isOpen || reveal.target == 1 }
-  var layout: LearnLayout { LearnLayout(area: area, card: topFace?.size ?? Rect(width: 0, height: 0)) }
+  var layout: LearnLayout { layout(round: topFace?.size ?? Rect(width: 0, height: 0)) }
 
   var animationEnd: Double {
     let lastDeparture = departures.lazy.map(\.motion.end).max() ?? -.infinity
     return max(motion.end, slide.end, reveal.end, lastDeparture)
   }
 
-  private var sizes: CardFace.Sizes { LearnLayout.sizes(in: area, scale: context.settings.cardScale) }
+  private var sizes: CardFace.Sizes {
+    LearnLayout.sizes(in: area, instructionRows: instructionRows, scale: context.settings.cardScale)
+  }
   private var topFace: CardFace? { context.store.card.map { face(of: $0, sizes: sizes, isUnfolded: isUnfolded) } }
 
   /// The top card in its place.
   var restingSprite: CardSprite? {
     guard let face = topFace, let card = context.store.card else { return nil }
-    var sprite = CardSprite(face, in: LearnLayout(area: area, card: face.size).card)
+    var sprite = CardSprite(face, in: layout(round: face.size).card)
     sprite.reveal = isOpen ? 1 : reveal.value(at: context.time).clamped(to: 0...1)
     sprite.scroll = scroll
     sprite.isRevealed = isRevealed
@@ -190,10 +195,14 @@ final class CardStack {
   private func nextSprite(sizes: CardFace.Sizes) -> CardSprite? {
     context.store.nextCard.map { card in
       let face = face(of: card, sizes: sizes)
-      var sprite = CardSprite(face, in: LearnLayout(area: area, card: face.size).card)
+      var sprite = CardSprite(face, in: layout(round: face.size).card)
       sprite.badge = badge(of: card)
       return sprite
     }
+  }
+
+  private func layout(round card: Rect) -> LearnLayout {
+    LearnLayout(area: area, instructionRows: instructionRows, card: card)
   }
 
   private func badge(of card: FlashCard) -> String {
@@ -253,6 +262,8 @@ final class CardStack {
     var request = studio.request(for: card, sizes: sizes)
     (request.isUnfolded, request.hasGrades) = (isUnfolded, !isOpen)
     if isOpen { request.teach() }
+    let prompt = isOpen ? .lesson : Prompt(for: card.challenge, under: context.settings(for: card.deck))
+    request.challenge = prompt.presenter.face(of: request.challenge, in: tab)
     return studio.face(for: request)
   }
 }

@@ -13,8 +13,10 @@ struct LearnCaptions {
   func layOut(scene: inout Scene) {
     let (theme, round, lines) = (scene.theme, context.store.round, instructions)
     let heading = isHeaded ? theme.accent.adding(.bold) : theme.muted
-    scene.text("instructions", lines.0, in: layout.instructions.row(0), .center, heading)
-    scene.text("more instructions", lines.1, in: layout.instructions.row(1), .center, theme.muted)
+    if layout.instructions.height > 0 {
+      scene.text("instructions", lines.0, in: layout.instructions.row(0), .center, heading)
+      scene.text("more instructions", lines.1, in: layout.instructions.row(1), .center, theme.muted)
+    }
     let score = "Remembered \(round.score)/\(round.size)"
     scene.text("score", score, in: layout.score, .center, theme.text.adding(.bold))
     guard let track = layout.progress else { return }

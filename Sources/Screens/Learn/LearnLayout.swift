@@ -7,8 +7,8 @@ struct LearnLayout {
   /// In a very large window a card grows more slowly, so that it still looks like a card.
   private static let slowGrowthFrom: Double = 1.35
   private static let leastGrowth: Double = 0.85
-  /// The instructions, the edge of the stack, the line under it and the score.
-  private static let fixedRows: Int = 5
+  /// The edge of the stack, the line under it and the score.
+  private static let rowsBelow: Int = 3
 
   let instructions: Rect
   let card: Rect
@@ -22,11 +22,11 @@ struct LearnLayout {
   let stackStep: Double
 
   /// At 80×24 a card with little on it is 38×12, which is 320:210 as seen, and a roomy one 64×16.
-  static func sizes(in area: Rect, scale: Double) -> CardFace.Sizes {
+  static func sizes(in area: Rect, instructionRows: Int, scale: Double) -> CardFace.Sizes {
     let room = min(Double(area.width) / 80, Double(area.height + 2) / 24)
     let growth = growth(forRoom: room) * scale
     let margin = area.height >= leastHeightWithMargin ? 1 : 0
-    let most = Rect(width: area.width - 2, height: area.height - fixedRows - margin)
+    let most = Rect(width: area.width - 2, height: area.height - instructionRows - rowsBelow - margin)
     func size(_ width: Double, _ height: Double, growth: Double) -> Rect {
       Rect(width: Int((width / 2 * growth).rounded()) * 2, height: Int((height * growth).rounded())).intersection(most)
     }
@@ -47,8 +47,9 @@ struct LearnLayout {
     return slowGrowthFrom + (room - slowGrowthFrom) / 2
   }
 
-  init(area: Rect, card size: Rect) {
-    let spare = area.height - Self.fixedRows - size.height
+  init(area: Rect, instructionRows: Int, card size: Rect) {
+    let fixedRows = instructionRows + Self.rowsBelow
+    let spare = area.height - fixedRows - size.height
     let above =
       switch spare {
       case 5...: 2
@@ -56,9 +57,9 @@ struct LearnLayout {
       default: 0
       }
     let below = spare >= 4 ? 1 : 0
-    let block = area.centered(height: Self.fixedRows + size.height + above + below)
-    instructions = block.row(0, height: 2)
-    card = block.row(2 + above, height: size.height).centered(width: size.width)
+    let block = area.centered(height: fixedRows + size.height + above + below)
+    instructions = block.row(0, height: instructionRows)
+    card = block.row(instructionRows + above, height: size.height).centered(width: size.width)
     caption = block.row(block.height - 2)
     score = block.lastRow
     progress = block.maxY < area.maxY ? block.row(block.height).centered(width: min(area.width - 4, 28)) : nil

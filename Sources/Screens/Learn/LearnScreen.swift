@@ -79,7 +79,7 @@ final class LearnScreen: Screen {
         if !stack.isRevealed { toggleAnswer() }
         return true
       }, goOn: { [unowned self] in perform(.goOn) })
-    asked = (prompt, card, prompt.presenter(asking))
+    asked = (prompt, card, prompt.presenter.init(asking))
     stack.isOpen = presenter?.isOpen == true
   }
 
@@ -211,7 +211,9 @@ final class LearnScreen: Screen {
     }
     let wanted = presenter?.rows(in: stack.area, scene: scene) ?? 0...0
     let promptRows = area.height >= Self.leastHeightForAir ? wanted.upperBound : wanted.lowerBound
+    stack.tab = stack.area
     stack.area = stack.area.row(0, height: stack.area.height - max(0, promptRows - 1))
+    stack.instructionRows = promptRows > 2 && area.height < LearnLayout.leastHeightWithMargin ? 0 : 2
     guard let sprite = stack.restingSprite, let presenter else {
       page.layOut(ending, in: area, scene: &scene)
       return stack.layOut(scene: &scene)

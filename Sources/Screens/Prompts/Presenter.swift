@@ -6,6 +6,10 @@ import UnicodeText
 /// Asks one card as one kind of `Prompt`, in Learn or in Challenge. The screen draws the card, and the presenter
 /// whatever the answer is given in, under it.
 protocol Presenter: AnyObject {
+  init(_ asking: Asking)
+  /// What the card itself shows, in a tab of this size.
+  static func face(of challenge: Challenge, in area: Rect) -> Challenge
+
   /// Nil until the answer has been judged, and always where the learner is the judge.
   var verdict: Verdict? { get }
   /// Whether the card lies with its answer showing, and takes no grade.
@@ -31,6 +35,8 @@ protocol Presenter: AnyObject {
 }
 
 extension Presenter {
+  static func face(of challenge: Challenge, in area: Rect) -> Challenge { challenge }
+
   var verdict: Verdict? { nil }
   var isOpen: Bool { false }
   var keymap: [Binding] { [] }
@@ -59,12 +65,12 @@ struct Asking {
 }
 
 extension Prompt {
-  func presenter(_ asking: Asking) -> any Presenter {
+  var presenter: any Presenter.Type {
     switch self {
-    case .lesson: LessonPresenter(asking)
-    case .reveal: RevealPresenter(asking)
-    case .typed: TypedPresenter(asking)
-    case .choice: ChoicePresenter(asking)
+    case .lesson: LessonPresenter.self
+    case .reveal: RevealPresenter.self
+    case .typed: TypedPresenter.self
+    case .choice: ChoicePresenter.self
     }
   }
 }

@@ -43,14 +43,16 @@ extension Program {
       throw UsageError("the grade cannot be '\(call.operands[1])'; use 1 didn't, 2 hard, 3 remembered or 4 easy")
     }
     let (library, now) = (try openLibrary(), Clock.now)
-    let (card, outcome) = try ScriptedStudy(library).answer(CardID(call.operands[0]), grade, at: now)
+    let (study, today) = (ScriptedStudy(library), library.settings.today(at: now))
+    let isFirstToday = try !study.hasAnswered(on: today)
+    let (card, outcome) = try study.answer(CardID(call.operands[0]), grade, at: now)
     let wait = outcome.seconds < 120 ? "in \(outcome.seconds) s" : "in \((outcome.seconds + 30) / 60) min"
-    let today = library.settings.today(at: now)
     try console.print("Due \(outcome.seconds > 0 ? wait : (today + outcome.days).wait(from: today)).")
     // The answer is saved, so nothing from here on is a failure of the command.
     warnOnFailure {
       try library.refresher.catchUp()
-      if try library.study.deal(FlashDeck([card.deck]), rounds: 1, extraNew: 0, at: now).cards.isEmpty {
+      // A script has no session. Its sitting is over when the deck has nothing left, or else by the next day.
+      if try isFirstToday || library.study.deal(FlashDeck([card.deck]), rounds: 1, extraNew: 0, at: now).cards.isEmpty {
         endSitting(in: library)
       }
     }

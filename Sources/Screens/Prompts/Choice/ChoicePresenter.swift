@@ -29,10 +29,21 @@ final class ChoicePresenter: Presenter {
     selected = asking.isQuiz ? 0 : nil
   }
 
+  /// The card keeps its choices only where their list under it would cut one short, or join its lines.
+  static func face(of challenge: Challenge, in area: Rect) -> Challenge {
+    let texts = challenge.details.choices.map(\.text)
+    guard !texts.isEmpty, !texts.contains(where: { $0.includes("\n") }) else { return challenge }
+    let (frame, width) = (area.row(0, height: room(in: area)), width(of: texts, in: area) - padding)
+    let whole = TextLine.abridge(texts.map(\.collapsed), width: width, height: frame.height + 1, reorders: false)
+    var face = challenge
+    if lines(of: texts, in: frame, reorders: false) == whole { face.question = challenge.stem }
+    return face
+  }
+
   var instructions: (String, String) {
     (
       rightCount > 1 ? "Pick the \(rightCount) right answers" : "Pick an answer, by a click or its letter",
-      "Enter accepts the grade, or you can swipe"
+      "Enter accepts the grade, or swipe"
     )
   }
 
@@ -85,7 +96,7 @@ final class ChoicePresenter: Presenter {
     let focus = isOver ? choices.firstIndex(where: \.isRight) : selected
     let first = ((focus ?? 0) + 1 - shown).clamped(to: 0...max(0, choices.count - shown))
     let spacing = frame.height > 2 * choices.count && wrapped.allSatisfy { $0.count == 1 } ? 1 : 0
-    var rest = frame.centered(width: width(in: frame))
+    var rest = frame.centered(width: Self.width(of: choices.map(\.text), in: frame))
     for index in choices.indices.dropFirst(first).prefix(shown) {
       let place = rest.row(0, height: wrapped[index].count)
       let row = ChoiceRow(
@@ -108,18 +119,20 @@ final class ChoicePresenter: Presenter {
     (hasLetters ? Self.letters[safe: index]?.uppercased() : nil) ?? String(index + 1)
   }
 
-  private func width(in frame: Rect) -> Int {
-    let longest = choices.map(\.text.cellWidth).max() ?? 0
-    return min(frame.width - 2, (longest + Self.padding).clamped(to: Self.widths))
+  private static func width(of texts: [String], in frame: Rect) -> Int {
+    min(frame.width - 2, ((texts.map(\.cellWidth).max() ?? 0) + padding).clamped(to: widths))
+  }
+
+  private func lines(in frame: Rect, scene: Scene) -> [[TextLine]] {
+    Self.lines(of: choices.map(\.text), in: frame, reorders: scene.reordersText)
   }
 
   /// The longest are cut, until they all fit above the verdict.
-  private func lines(in frame: Rect, scene: Scene) -> [[TextLine]] {
-    let texts = choices.map(\.text.collapsed)
-    var most = max(1, frame.height - choices.count)
+  private static func lines(of texts: [String], in frame: Rect, reorders: Bool) -> [[TextLine]] {
+    var most = max(1, frame.height - texts.count)
     while true {
       let wrapped = TextLine.abridge(
-        texts, width: width(in: frame) - Self.padding, height: most, reorders: scene.reordersText)
+        texts.map(\.collapsed), width: width(of: texts, in: frame) - padding, height: most, reorders: reorders)
       guard most > 1, wrapped.reduce(0, { $0 + $1.count }) >= frame.height else { return wrapped }
       most = (wrapped.map(\.count).max() ?? 1) - 1
     }
