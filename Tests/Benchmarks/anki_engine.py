@@ -62,7 +62,7 @@ def optimize_along(collection: Collection, rows: list[list[int]], times: int) ->
     """The parameters, by how many reviews they were fitted to. A row is a time, a card, a grade and a type."""
     fits, current = {}, []
     for count in (len(rows) * part // (times + 1) for part in range(1, times + 1)):
-        collection.db.executemany("insert or ignore into revlog values (?,?,0,?,1,1,2500,4000,?+0)", rows[:count])
+        collection.db.executemany("insert or ignore into revlog values (?,?,0,?,1,1,2500,4000,?)", rows[:count])
         fits[count] = current = optimize(collection, current)
     return fits
 

@@ -106,7 +106,9 @@ def kuchi_fits(kuchi: str, scratch: Path, reviews: list[Review]) -> Fits:
 def anki_fits(scratch: Path, reviews: list[Review]) -> Fits:
     """Optimize is run after each sixth of the log."""
     first_days: dict[int, int] = {}
-    rows = [(int(r.seconds * 1000), r.card, r.grade, first_days.setdefault(r.card, r.day) < r.day) for r in reviews]
+    rows = [
+        (int(r.seconds * 1000), r.card, r.grade, int(first_days.setdefault(r.card, r.day) < r.day)) for r in reviews
+    ]
     (path := scratch / "rows.json").write_text(json.dumps(rows))
     command = [*ANKI, "optimize-along", scratch / "log.anki2", path, str(ANKI_FITS)]
     fits = json.loads(subprocess.run(command, check=True, capture_output=True).stdout.splitlines()[0])
