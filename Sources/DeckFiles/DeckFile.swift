@@ -41,7 +41,7 @@ package enum DeckFile {
   package static func isMarkdown(_ path: String) -> Bool { markdownSuffixes.contains(Path.suffix(of: path)) }
 
   /// False for a spreadsheet, a package, and what is too large to read.
-  static func isText(_ path: String) -> Bool {
+  package static func isText(_ path: String) -> Bool {
     let magic = try? Files.bytes(of: path, atMost: 4)
     return magic != Archive.zipMagic && magic != oldOfficeMagic && Files.status(of: path).size <= InputLimits.fileBytes
   }

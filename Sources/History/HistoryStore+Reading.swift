@@ -96,6 +96,19 @@ extension HistoryStore {
     }
   }
 
+  /// The latest review from that time on that was given in a kuchi, and has not been undone.
+  package func lastReview(since time: Int) throws -> Event? {
+    let sql = """
+      SELECT \(EventRecord.columns), id FROM events own JOIN cards ON card = key
+      WHERE kind = 'review' AND time >= ? AND nonce != \(Event.importedNonce) AND NOT EXISTS (
+        SELECT 1 FROM events WHERE card = own.card AND kind = 'undo' AND target = own.time AND target_nonce = own.nonce)
+      ORDER BY time DESC LIMIT 1
+      """
+    return try database.first(sql, .integer(time)) {
+      EventRecord(card: CardID($0.text(Int32(EventRecord.columnCount))), $0).event
+    }
+  }
+
   /// Whether the history held every earlier answer to its card when this event came into it.
   package func wasInformed(_ event: Event) throws -> Bool {
     let sql = """

@@ -6,7 +6,7 @@ import Platform
 /// Everything on disk, as small parts that each own their state. This only wires them together.
 package struct Library {
   package let home: Home
-  /// What the user should hear at start-up: bad lines in the settings, and a history that has gone.
+  /// What the user should hear at start-up: bad lines in the settings, and a history or a sync folder that has gone.
   package let warnings: [Failure]
   package let history: HistoryStore
   package let settings: SettingsStore
@@ -33,6 +33,7 @@ package struct Library {
     let config = try ConfigStore(home: home, history: history)
     var warnings = config.problems + [loss].compactMap { $0 }
     let catalog = Catalog(home: home, config: config)
+    warnings += [catalog.absenceOfSyncFolder].compactMap { $0 }
     settings = SettingsStore(catalog: catalog)
     let journal = Journal(catalog: catalog, history: history)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }

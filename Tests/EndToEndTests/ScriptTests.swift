@@ -25,6 +25,17 @@ import UnicodeText
     #expect(try next("A").map { $0["question"]?.text } == ["q3", "q1"] && scratch.grades == [1])
   }
 
+  @Test func undoTakesBackAnswersAndChangesInTheirOrder() throws {
+    try scratch.run(#"printf 'a\tb\nc\td\ne\tf\n' | kuchi add A - --tag t"#)
+    let answer = "kuchi answer $(kuchi next --tag t --limit 1 | cut -f1) 3 >/dev/null"
+    let said = try scratch.run(
+      "\(answer); \(answer); kuchi edit --query e --flag 1 >/dev/null; for n in 1 2 3; do kuchi undo; done")
+    #expect(said.output.lines.dropFirst() == ["Undone: the answer to “c”.", "Undone: the answer to “a”.", ""])
+    #expect(
+      try scratch.grades == [] && next().count == 3
+        && scratch.run("kuchi undo").output == "Undone: added 3 cards to A.\n")
+  }
+
   @Test func standardInputIsReadAndNothingIsStored() throws {
     let cards = try scratch.run(#"printf 'Q: a\nA: b\n' | kuchi cards - --json"#).output
     #expect(

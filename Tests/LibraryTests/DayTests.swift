@@ -93,6 +93,40 @@ extension Learner {
     #expect(try later.library.decks(at: later.now).filter(\.isInUse).map(\.name) == ["A", "World capitals"])
   }
 
+  @Test func aCardInTwoDecksBringsNeitherTheOtherIntoUseNorMoreNewCards() throws {
+    try learner.store.open(FlashDeck(["Japanese words"]), at: learner.now)
+    _ = try learner.library.deckList.remember(learner.store.deck)
+    try learner.finish()
+    try learner.library.refresher.refreshAll(at: learner.now)
+    #expect(try learner.library.allCards(in: FlashDeck(["First kanji"])).contains { !$0.schedule.isNew })
+    #expect(try learner.next() == [])
+    try learner.make("P::A", cards: 60)
+    try learner.make("Q::A", cards: 60)
+    try learner.openDay()
+    #expect(try learner.finish().count == 40)
+  }
+
+  @Test func stepsCountTowardsTheTime() throws {
+    try learner.make("A", cards: 40)
+    try learner.set(.steps, "1m 10m 1d")
+    #expect(try learner.library.decks(at: learner.now)[0].workload.summary == "20 new, about 7 min")
+    try learner.set(.minutesPerDay, "3")
+    #expect(try learner.next().count == 8)
+  }
+
+  @Test func whereTimeIsShortAnExamComesFirstAndSaysWhatItLacks() throws {
+    for deck in ["A", "B"] { try learner.make(deck, cards: 100) }
+    try learner.set(.examDate, "2025-01-04", for: "B")
+    try learner.set(.minutesPerDay, "2")
+    #expect(try learner.next().map(\.first) == Array(repeating: "b", count: 10))
+    try learner.openDay()
+    try learner.store.count(at: learner.now)
+    #expect(learner.store.workload?.examShortfall == 90)
+    let warning = try learner.library.study.forecast(for: "B", on: learner.store.today)?.warning(
+      on: learner.store.today)
+    #expect(warning?.begins("This plan cannot be met under minutes_per_day") == true)
+  }
+
   @Test func aStepWaitsAndThenComesNextWhateverItsDeck() throws {
     try learner.make("A", cards: 1)
     try learner.make("B", cards: 3)

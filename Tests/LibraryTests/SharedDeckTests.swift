@@ -1,3 +1,4 @@
+import DeckFiles
 import Learning
 import Library
 import LibrarySupport
@@ -95,9 +96,78 @@ import UnicodeText
     #expect(try questions(desk, deck) == ["a1", "a2", "mine", "theirs"])
     #expect(try desk.library.decks(at: desk.now).filter(\.isInUse).map(\.name) == DeckName.lineage(of: deck))
     #expect(try sync(desk).map { $0.begins("is a conflict copy; \(deck) has its 1 card ") } == [true])
-    _ = try desk.library.editor.add(cardsOf: copy, readWith: ReadingOptions(), tags: [], to: deck, at: desk.now)
+    _ = try desk.library.editor.add(cardsOf: copy, Reading(), tags: [], to: deck, at: desk.now)
     #expect(try questions(desk, deck) == ["a1", "a2", "mine", "theirs"] && sync(desk) == [])
     #expect(scratch.read(path + "A.tsv")?.includes("theirs") == true)
+  }
+
+  @Test func aConflictCopySharesItsDecksLimitAndItsReading() throws {
+    try share(desk)
+    try desk.library.importer.importDecks(
+      at: [scratch.write("A.tsv", numberedDeck(3))], options: ReadingOptions([.question: "2", .answer: "1"]),
+      now: desk.now,
+      progress: { _ in }, report: { _ = try $1.get() })
+    let copy = try scratch.write("shared/decks/A.sync-conflict-20250101-120000-ABCDEFG.tsv", numberedDeck(6))
+    try desk.set(.newPerDay, "4")
+    #expect(try desk.next().sorted().count == 4)
+    let reading = try desk.library.editor.reading(of: copy, options: ReadingOptions(), for: "A", at: desk.now)
+    _ = try desk.library.editor.add(cardsOf: copy, reading, tags: [], to: "A", at: desk.now)
+    #expect(scratch.read("shared/decks/A.tsv") == numberedDeck(6))
+  }
+
+  @Test(arguments: [[:], [.question: "2", .answer: "1"]] as [[ReadingOptions.Key: String]])
+  func aSharedFileThatIsRenamedKeepsItsSettings(options: [ReadingOptions.Key: String]) throws {
+    try share(desk, laptop)
+    try desk.library.importer.importDecks(
+      at: [scratch.write("A.tsv", numberedDeck(5))], options: ReadingOptions(options), now: desk.now,
+      progress: { _ in },
+      report: { _ = try $1.get() })
+    try desk.set(.newPerDay, "2", for: "A")
+    try sync(desk, laptop)
+    let before = try laptop.next()
+    try Files.move("\(scratch.path)/shared/decks/A.tsv", to: "\(scratch.path)/shared/decks/B.tsv")
+    #expect(try before.count == 2 && desk.next("B") == before && laptop.next("B") == before)
+    #expect(try sync(desk, laptop, desk) == [] && desk.next("B") == before && laptop.next("B") == before)
+  }
+
+  @Test(arguments: [false, true]) func aFolderThatIsNotMountedIsMissedAndNoDeckIsForked(leavesMountPoint: Bool) throws {
+    let folder = "\(scratch.path)/shared"
+    try share(desk)
+    for deck in ["A", "P::B"] { try desk.make(deck, cards: 1) }
+    try Files.move(folder, to: folder + ".off")
+    if leavesMountPoint { try Files.makeFolder(folder) }
+    #expect(
+      try scratch.library("desk").warnings.map { $0.message.begins("the sync folder is missing or empty, and 2 decks") }
+        == [true])
+    for deck in ["A", "P::B"] { #expect(throws: Failure.self) { try desk.make(deck, cards: 2) } }
+    #expect(throws: Failure.self) { try sync(desk) }
+    try desk.make("C", cards: 1)
+    #expect(Files.names(in: folder) == [])
+    Files.remove(folder)
+    try Files.move(folder + ".off", to: folder)
+    #expect(try sync(desk) == [] && desk.next().sorted() == ["a1", "b1", "c1"])
+  }
+
+  @Test func theLatestChangeOfASettingWinsWhoeverSyncsLast() throws {
+    try share(desk, laptop)
+    try sync(desk, laptop)
+    for (day, machine) in [desk, laptop].enumerated() {
+      try machine.set(.roundSize, "\(day + 5)")
+      try machine.library.syncer.recordSettings(at: .noon(day))
+    }
+    #expect(
+      try sync(laptop, desk, laptop) == []
+        && [desk, laptop].map { $0.library.settings.inForce(for: nil).roundSize } == [6, 6])
+  }
+
+  @Test func aBuiltInDeckWithAnswersCountsBeforeAnythingHasReadIt() throws {
+    try laptop.store.open(FlashDeck(["Katakana"]), at: laptop.now)
+    try laptop.answer("1")
+    try laptop.library.history.keep(state: [])
+    Files.remove(laptop.library.home.index)
+    let library = try scratch.library("laptop")
+    try library.refresher.refresh(FlashDeck(), at: laptop.now)
+    #expect(try library.study.workload(of: FlashDeck(), extraNew: 0, at: laptop.now).due == 1)
   }
 
   @Test func aMoveForDaysOffGivesWayToAnAnswerOnAnotherMachine() throws {
@@ -132,6 +202,9 @@ import UnicodeText
     #expect(scratch.read("home/config") == "# mine\nname = Ada\nround_size = 5\n\n[Katakana]\nnew_per_day = 3\n")
     #expect(
       try facts(scratch.library()) == ["d", "Katakana", "d 9.5"] && scratch.read("home/config-before-state") == old)
+    // As a backup from before would leave it.
+    try scratch.library().history.keep(state: [])
+    #expect(try facts(scratch.library()) == ["d", "Katakana", "d 9.5"])
     // As a kill between the two writes would leave it.
     try scratch.write("home/config", old)
     #expect(try facts(scratch.library()) == ["d", "Katakana", "d 9.5"])

@@ -69,6 +69,14 @@ import UnicodeText
     #expect(stage.shows("q1"))
   }
 
+  @Test func theEveOfABreakLooksPastIt() throws {
+    let stage = try Stage(numberedDeck(3), config: "new_per_day = 1\ndays_off = 2025-01-02..2025-01-04\n")
+    stage.press(.left)
+    #expect(stage.shows("You are off tomorrow. For Sunday 5 January: "))
+    try stage.launch(on: 1)
+    #expect(stage.shows("This is a day off"))
+  }
+
   @Test func spaceCanGrade() throws {
     let stage = try Stage(config: "space = good\n")
     stage.press(.space)
@@ -139,6 +147,27 @@ import UnicodeText
     #expect(stage.shows("Correct"))
     stage.press(.right)
     #expect(try stage.grades == [3, 1])
+  }
+
+  @Test func undoTakesBackAPickAndNotTheCardBefore() throws {
+    let stage = try Stage(Self.bank)
+    stage.press(.left, .character("a"), .character("u"))
+    #expect(try stage.grades == [3] && stage.shows("insect") && !stage.shows("✓"))
+    stage.press(.character("c"))
+    #expect(stage.shows("Correct"))
+  }
+
+  @Test(arguments: [("aabc", "Correct"), ("ab", "Not quite")]) func severalPicksAreJudgedTogether(
+    keys: String, verdict: String
+  ) throws {
+    let items =
+      ["Birds? (choose two)\n- [ ] fox\n- [x] owl\n- [x] hen"]
+      + (1...3).map { "Is \($0) odd? Say.\n- [x] a\($0)\n- [ ] b" }
+    let stage = try Stage(items.map { "### \($0)\n\n" }.joined())
+    stage.type(String(keys.dropLast()))
+    #expect(!stage.shows("✓") && !stage.shows("✗") && stage.shows("●"))
+    stage.type(String(keys.suffix(1)))
+    #expect(stage.shows(verdict))
   }
 
   @Test func challengeAsksACardsOwnChoices() throws {

@@ -41,7 +41,7 @@ enum ChoiceDeck: TextFormat {
     let lines = try MarkdownDocument(text.opening).lines
     let items = items(in: lines)
     let asking = items.count {
-      $0.key != nil || Prose.isQuestion($0.stem.text.trimmed)
+      $0.key != nil || Prose.isQuestion($0.stem.text.trimmed) || $0.stem.text.includes("? ")
         || $0.stem.text.includes("Q") && $0.stem.first?.isHeading == true
     }
     let others = lines.count { $0.isDivider || $0.text.begins("Q:") && $0.startsSide || LogseqBlock.isTagged($0.text) }

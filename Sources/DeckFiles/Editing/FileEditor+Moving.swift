@@ -28,13 +28,15 @@ extension FileEditor {
   }
 
   /// Writes a card's note in another file, and deletes it here. Returns the cards that each new note should give.
-  package func move(_ card: FlashCard, to other: FileEditor, deck: Field?) throws -> [[FlashCard]] {
+  package func move(_ card: FlashCard, to other: FileEditor, deck: Field?, adding tags: [String] = []) throws
+    -> [[FlashCard]]
+  {
     let (own, fields) = (try siblings(of: card), try fields(of: try siblings(of: card)[0]))
     guard !fields.isEmpty else { throw Self.unusualShape(of: card, in: path) }
     try delete(card)
     let paragraphs: Set<DeckFormat> = [.hashcards, .obsidian, .markdown]
     let sharedTags = try sharedTags(of: own[0])
-    if paragraphs.contains(card.origin.format),
+    if tags.isEmpty, paragraphs.contains(card.origin.format),
       paragraphs.contains(other.format) || (other.cards.isEmpty && DeckFile.isMarkdown(other.path)),
       sharedTags.allSatisfy({ other.cards.last?.tags.contains($0) == true })
     {
@@ -45,7 +47,9 @@ extension FileEditor {
     for field in kept where field.markup != .plain {
       try other.checkKeepsAddresses(of: field, line: card.origin.line, of: path)
     }
-    kept += [Field(.tags, (sharedTags + TagList(fields[.tags]).tags).joined(separator: " "))] + [deck].compactMap { $0 }
+    kept +=
+      [Field(.tags, (sharedTags + TagList(fields[.tags]).tags + tags).uniqued().joined(separator: " "))]
+      + [deck].compactMap { $0 }
     guard !own[0].challenge.question.has(.cloze) else {
       let gaps = (try writer(of: card) as? BlockWriter)?.gaps
       try other.add(kept.map { $0.role == .question ? Self.withAnkiMarks($0, gaps: gaps) : $0 }, isTyped: false)

@@ -146,6 +146,20 @@ extension DeckIndex {
     return progress
   }
 
+  /// False if all that has been begun of a source are cards that it shares with other decks, and that were begun there.
+  package func hasOwnAnswers(_ source: SourceKey) throws -> Bool {
+    try ["due", "due_reversed"].contains { column in
+      let sql = """
+        SELECT 1 FROM files CROSS JOIN parts ON file = files.key CROSS JOIN cards c ON c.part = parts.key
+        CROSS JOIN schedules s ON s.hash IN (c.hash, ~c.hash)
+        WHERE source = ? AND options = ? AND c.active AND c.\(column) IS NOT NULL AND (
+          first_deck = parts.key & \(Keys.deckDigest(ofPart: -1))
+          OR NOT EXISTS (SELECT 1 FROM cards WHERE hash = c.hash AND part != c.part))
+        """
+      return try database.integer(sql, .text(source.identity), .text(source.optionsKey)) != nil
+    }
+  }
+
   /// Visits each history's trail once, however many ids share it.
   package func forEachTrail(_ visit: (MemoryTrail) -> Void) throws {
     try database.forEach("SELECT trail FROM schedules WHERE is_first AND length(marks) > 0") {

@@ -38,6 +38,19 @@ extension Selection: CardSupply {
     begun(in: member, today).count(where: admits)
   }
 
+  /// A new card that several members hold is begun in the first that has room for it today, which is the one that deals it.
+  package func card(toDeal id: CardID, on day: Day) throws -> FlashCard? {
+    let found = try card(id)
+    guard found?.schedule.isNew == true, members.count > 1 else { return found }
+    let parts = try database.all("SELECT part FROM cards WHERE hash = ?", .integer(Keys.hash(of: id.base))) {
+      $0.integer(0)
+    }
+    guard parts.count > 1 else { return found }
+    let today = try TodaysAnswers(on: day, in: index)
+    let holder = members.first { parts.contains($0.part.key) && today.begun(in: $0.part) < $0.settings.newPerDay }
+    return try holder.flatMap { try Selection([$0], in: index).card(id) } ?? found
+  }
+
   private func begun(in member: Member, _ today: TodaysAnswers) -> [DayPlan.Card] {
     member.facings.flatMap { today.begun[$0] ?? [] }
   }

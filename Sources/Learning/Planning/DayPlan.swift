@@ -38,7 +38,6 @@ package struct DayPlan: Equatable, Sendable {
   /// One round's cards.
   package struct Hand {
     package var cards: [CardHandle]
-    package var newCount: Int
     /// The turn of its cards; nil if all of them are misses.
     package var turn: Int?
   }
@@ -68,6 +67,10 @@ package struct DayPlan: Equatable, Sendable {
   package var leftOver: Int = 0
   /// Whether so many cards are overdue that new ones wait.
   package var holdsNewForBacklog: Bool = false
+  /// The new cards that an exam needs today, and that a limit leaves out.
+  package var examShortfall: Int = 0
+  /// How many answers the new cards are expected to take.
+  package var answersForNew: Double = 0
   var day: Day = Day(0)
   /// Orders the misses. It changes with every answer.
   var seed: UInt64 = 0
@@ -92,7 +95,7 @@ package struct DayPlan: Equatable, Sendable {
       }
       hands.append(
         Hand(
-          cards: first.map { $0.handle } + round.map { $0.card.handle }, newCount: fresh.count { $0.isNew },
+          cards: first.map { $0.handle } + round.map { $0.card.handle },
           turn: fresh.first?.card.turn ?? first.first?.turn))
       (stepped, others, missed) = (
         stepped.dropFirst(first.count), others.dropFirst(fresh.count), missed.dropFirst(misses.count)

@@ -33,7 +33,7 @@ package struct DayPlanner {
     package var allowances: [Int] = []
     /// The early reviews of its exam plan. Nil if it has no exam ahead.
     package var early: [DayPlan.Card]?
-    /// Which new cards its exam needs, while any are left. They take the place of those that `newPerDay` would give.
+    /// Which new cards its exam needs, while any are left. `newPerDay` and `begunToday` are then about those.
     package var isForExam: ((DayPlan.Card) -> Bool)?
 
     package init(settings: Settings, begunToday: Int = 0) {
@@ -57,8 +57,9 @@ package struct DayPlanner {
     }
 
     var hasRoomForReview: Bool { min(cards ?? 1, reviews ?? 1) > 0 && answers ?? .infinity >= Pace.answersForReview }
-    var roomForNew: Int? {
-      let byTime = answers.map { Int((($0 - reserved) / Pace.answersForNew).rounded(.down)) }
+
+    func roomForNew(eachTaking cost: Double) -> Int? {
+      let byTime = answers.map { Int((($0 - reserved) / cost).rounded(.down)) }
       return [cards, new, byTime].compactMap { $0 }.min()
     }
   }
@@ -115,7 +116,9 @@ package struct DayPlanner {
     }
     day.notes.formUnion(day.plan.missed.map(\.note))
     day.notes.formUnion(answered.notes)
-    for deck in decks.indices where day.plan.newCount < limit {
+    // Where time is short, an exam has the first claim on it.
+    let urgent = limit == .max ? decks.indices.filter { decks[$0].isForExam != nil } : []
+    for deck in (urgent + decks.indices).uniqued() where day.plan.newCount < limit {
       let isHeld = overdue[decks[deck].family] ?? 0 > Self.backlog && extraNew == 0 && holdsNew(decks[deck])
       try addNew(from: supply, deck: deck, most: isHeld ? 0 : limit - day.plan.newCount, to: &day)
       if isHeld { day.plan.holdsNewForBacklog = true }
@@ -225,9 +228,10 @@ package struct DayPlanner {
 
   private func addNew(from supply: any CardSupply, deck place: Int, most: Int, to day: inout Draft) throws {
     let deck = decks[place]
-    var limits = deck.allowances.compactMap { day.left[$0].roomForNew }
-    if deck.isForExam == nil { limits.append(deck.newPerDay - deck.begunToday) }
-    let count = min(most, limits.min().map { $0 + extraNew } ?? most)
+    let (cost, wanted) = (Pace.answersForNew(under: deck.settings), deck.newPerDay - deck.begunToday)
+    let room = deck.allowances.compactMap { day.left[$0].roomForNew(eachTaking: cost) }.reduce(wanted, min)
+    let count = min(most, room + extraNew)
+    if deck.isForExam != nil { day.plan.examShortfall += max(0, wanted - max(0, room + extraNew)) }
     var taken: [DayPlan.Card] = []
     try supply.offerNew(in: place, order: deck.settings.shufflesNewCards ? .note : .file) { offered in
       var card = offered
@@ -247,8 +251,9 @@ package struct DayPlanner {
     for allowance in deck.allowances {
       day.left[allowance].cards? -= taken.count
       day.left[allowance].new? -= taken.count
-      day.left[allowance].answers? -= Double(taken.count) * Pace.answersForNew
+      day.left[allowance].answers? -= Double(taken.count) * cost
     }
+    day.plan.answersForNew += Double(taken.count) * cost
     day.plan.new[deck.settings.newCards, default: []] += taken
   }
 }

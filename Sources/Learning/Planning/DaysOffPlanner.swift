@@ -54,9 +54,12 @@ package struct BreakCost: Equatable, Sendable {
   /// Summed over those that come later: on the days that they had, and on those that they have now.
   private var recallOnTime: Double = 0
   private var recallLate: Double = 0
+  /// As things stand. Answers that are still to be given can add to it.
+  private let dueOnReturn: Int
 
-  package init(of days: ClosedRange<Day>, moved: [Schedule], model: MemoryModel) {
+  package init(of days: ClosedRange<Day>, moved: [Schedule], load: DayLoad, model: MemoryModel) {
     self.days = days
+    dueOnReturn = (days.lowerBound...days.upperBound + 1).reduce(0) { $0 + load[$1] }
     for schedule in moved {
       guard let due = schedule.due, let original = schedule.movedFrom else { continue }
       guard due > original else {
@@ -72,7 +75,8 @@ package struct BreakCost: Equatable, Sendable {
   package var sentence: String {
     func percent(_ sum: Double) -> String { "\(Int((sum / Double(later) * 100).rounded()))%" }
     let dates = days.count == 1 ? days.lowerBound.spelt : "\(days.lowerBound.spelt) to \(days.upperBound.spelt)"
-    guard earlier + later > 0 else { return "Away \(dates): no review had to move." }
+    let back = "So far, \(dueOnReturn) \(dueOnReturn == 1 ? "is" : "are") due on the first day back."
+    guard earlier + later > 0 else { return "Away \(dates): no review had to move. \(back)" }
     var costs = earlier > 0 ? ["\(counted(earlier, "review")) brought forward"] : []
     if later > 0 {
       let recovery = DayChooser.recovery(after: days)
@@ -82,6 +86,6 @@ package struct BreakCost: Equatable, Sendable {
         Their predicted recall is \(percent(recallLate)), against \(percent(recallOnTime)) on time
         """)
     }
-    return "Away \(dates): \(costs.joined(separator: ", and "))."
+    return "Away \(dates): \(costs.joined(separator: ", and ")). \(back)"
   }
 }

@@ -10,6 +10,14 @@ package struct ExamForecast: Equatable, Sendable {
     package var reviews: Int
   }
 
+  /// The most cards a day, and the setting that this comes from.
+  package struct Cap {
+    package let cards: Int
+    package let setting: Setting
+
+    package init(cards: Int, setting: Setting) { (self.cards, self.setting) = (cards, setting) }
+  }
+
   /// The share of its answers that the imagined learner gets right.
   package static let usualAccuracy: Double = 0.85
 
@@ -21,16 +29,16 @@ package struct ExamForecast: Equatable, Sendable {
   package var days: [StudyDay] = []
   /// The mean chance of recalling a card that morning. A card that was never seen has none.
   package private(set) var recall: Double = 0
-  /// The cards that `cards_per_day` leaves no room to begin.
+  /// The cards that a limit leaves no room to begin.
   package private(set) var unseen: Int = 0
-  /// Whether `cards_per_day` cuts any day short.
-  package private(set) var isCutShort: Bool = false
+  /// The setting that cuts a day short, if any does.
+  package private(set) var cutShortBy: Setting?
   /// For each day, with the repeats of its misses.
   package private(set) var answers: [Int] = []
 
-  /// `cards` are as they stood this morning. `cap` is the most cards a day.
+  /// `cards` are as they stood this morning.
   package init(
-    _ planner: ExamPlanner, cards start: [Schedule], from today: Day, cap: Int?, accuracy: Double = usualAccuracy,
+    _ planner: ExamPlanner, cards start: [Schedule], from today: Day, cap: Cap?, accuracy: Double = usualAccuracy,
     seed: UInt64 = 0
   ) {
     exam = planner.exam
@@ -41,8 +49,8 @@ package struct ExamForecast: Equatable, Sendable {
       let unseen = cards.indices.filter { cards[$0].isNew }
       let new = unseen.prefix(planner.newCards(of: unseen.count, on: day))
       let wanted = due + new + planner.earlyReviews(among: cards, on: day)
-      let dealt = wanted.prefix(cap ?? .max)
-      if dealt.count < wanted.count { isCutShort = true }
+      let dealt = wanted.prefix(cap?.cards ?? .max)
+      if dealt.count < wanted.count { cutShortBy = cap?.setting }
       let newCount = (dealt.count - due.count).clamped(to: 0...new.count)
       days.append(StudyDay(date: day, new: newCount, reviews: dealt.count - newCount))
       answers.append(dealt.reduce(0) { $0 + learner.study(&cards[$1], on: day, chance: accuracy) })
@@ -66,9 +74,9 @@ package struct ExamForecast: Equatable, Sendable {
   package func warning(on today: Day) -> String? {
     if exam < today { return "The exam date, \(exam), has passed; the usual schedule carries on." }
     if exam == today { return "The exam is today; the usual schedule carries on." }
-    guard isCutShort else { return nil }
+    guard let cutShortBy else { return nil }
     let loss = unseen > 0 ? "\(counted(unseen, "card")) would never be seen" : "some reviews would be left out"
-    return "This plan cannot be met under cards_per_day: \(loss). Raise that limit, or set cards aside."
+    return "This plan cannot be met under \(cutShortBy.rawValue): \(loss). Raise that limit, or set cards aside."
   }
 }
 

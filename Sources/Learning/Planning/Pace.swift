@@ -5,6 +5,8 @@ package struct Pace: Equatable, Sendable {
   /// The answers that a due card and a new one are expected to take. Misses come again, and new cards are missed more.
   package static let answersForReview: Double = 1.15
   package static let answersForNew: Double = 1.5
+  /// What each further step on a new card's first day adds, since a miss there starts the steps again.
+  private static let answersForStep: Double = 1.3
   /// How many of the cards seen last it goes by.
   package static let sample: Int = 200
   private static let leastSample: Int = 10
@@ -17,6 +19,11 @@ package struct Pace: Equatable, Sendable {
     let total = durations.reduce(0) { $0 + min($1, 60_000) }
     seconds =
       durations.count < Self.leastSample ? Self.usualSeconds : max(1, Double(total) / Double(durations.count * 1000))
+  }
+
+  static func answersForNew(under settings: Settings) -> Double {
+    let steps = settings.linked == nil ? settings.steps?.countWithinDay ?? 0 : 0
+    return answersForNew + Double(max(0, steps - 1)) * answersForStep
   }
 
   /// Such as "about 6 min"; nil for no answers.

@@ -8,11 +8,13 @@ package struct Workload: Equatable, Sendable {
     package let perDay: Int
     /// Today included. Nil if it would take more than a year.
     package let days: Int?
+    private let isTodayOver: Bool
 
     /// `coming` counts the cards that fall due on each later day, starting with tomorrow.
     package init(cards: Int, today: Int, perDay: Int, coming: [Int]) {
       self.cards = cards
       self.perDay = perDay
+      isTodayOver = today == 0
       var (left, days) = (cards - today, 1)
       while left > 0, days <= 365 {
         left += (coming[safe: days - 1] ?? 0) - perDay
@@ -22,6 +24,9 @@ package struct Workload: Equatable, Sendable {
     }
 
     package var sentence: String {
+      guard !isTodayOver || cards > perDay else {
+        return "Today's limit leaves \(counted(cards, "due card")) for tomorrow."
+      }
       let time = days.map { "about \(counted($0, "day")) to clear" } ?? "over a year to clear"
       return "A backlog of \(cards): \(time) at \(perDay) a day. New cards wait."
     }
@@ -44,7 +49,10 @@ package struct Workload: Equatable, Sendable {
   package var dueOtherWay: Int = 0
   /// The cards whose steps end later today.
   package var waiting: Int = 0
+  /// The new cards that an exam needs today, and that a limit leaves out.
+  package var examShortfall: Int = 0
   package var pace: Pace = Pace()
+  private var answersForNew: Double = 0
 
   package init() {}
 
@@ -53,7 +61,7 @@ package struct Workload: Equatable, Sendable {
     due = plan.stepped.count + plan.due.count + plan.missed.count
     waiting = plan.waiting.count
     new = plan.newCount
-    hasMoreNew = plan.hasMoreNew
+    (hasMoreNew, examShortfall, answersForNew) = (plan.hasMoreNew, plan.examShortfall, plan.answersForNew)
     self.total = total
     let exams = planner.decks.compactMap(\.settings.examDate)
     exam = exams.filter { $0 >= planner.today }.min() ?? exams.max()
@@ -67,7 +75,7 @@ package struct Workload: Equatable, Sendable {
 
   /// Such as "about 6 min"; nil if nothing is left.
   package func time(less answered: Int = 0) -> String? {
-    pace.time(for: Double(due + waiting) * Pace.answersForReview + Double(new) * Pace.answersForNew - Double(answered))
+    pace.time(for: Double(due + waiting) * Pace.answersForReview + answersForNew - Double(answered))
   }
 
   /// Such as "12 due, 20 new, about 6 min".

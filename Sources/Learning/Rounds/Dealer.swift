@@ -32,11 +32,14 @@ package struct Dealer {
     try refresh(&day, at: now)
     let isWholeDay = deck.agenda != nil && !deck.isNarrowed
     let rest = try isWholeDay ? workload : library.study.workload(of: day, extraNew: 0, at: now)
-    day.agenda = try library.study.agenda(at: now.dayLater)
+    let daysOff = library.settings.inForce(for: nil).daysOff
+    var next = now.dayLater
+    while daysOff?.contains(library.settings.today(at: next)) == true { next = next.dayLater }
+    day.agenda = try library.study.agenda(at: next)
     if let course = day.agenda?.course { try library.refresher.refresh(FlashDeck([course]), at: now) }
     return DayReport(
       done: try library.study.statistics(of: FlashDeck(), on: today).tally(on: today), rest: rest,
-      tomorrow: try library.study.workload(of: day, extraNew: 0, at: now.dayLater),
+      nextDay: library.settings.today(at: next), next: try library.study.workload(of: day, extraNew: 0, at: next),
       nextInCourse: library.deckList.nextInCourse, comingBreak: try library.study.breakCost(on: today))
   }
 
@@ -53,7 +56,9 @@ package struct DayReport {
   package var done: Statistics.Tally
   /// What is left of today.
   package var rest: Workload
-  package var tomorrow: Workload
+  /// Tomorrow, or the first day after it that is not off, and its work.
+  package var nextDay: Day
+  package var next: Workload
   package var nextInCourse: (deck: String, after: String)?
   package var comingBreak: BreakCost?
 }

@@ -13,7 +13,6 @@ package final class LearningStore {
   private var undoable: UndoStack = UndoStack()
   private var extraNew: Int = 0
   private var shownAt: Int = 0
-  private var dueInRound: Int = 0
   /// Whether only the day's first deck has had its files looked at.
   private var isPartlyRefreshed: Bool = false
   /// The deck of the card that was last on top.
@@ -51,6 +50,7 @@ package final class LearningStore {
   package var prompt: Prompt? {
     card.map { isTeaching ? .lesson : Prompt(for: $0.challenge, under: library.settings.inForce(for: $0.deck)) }
   }
+  package var cardSettings: Settings? { card.map { library.settings.inForce(for: $0.deck) } }
   /// What is being studied now: `deck`, or in a day the deck whose turn it is.
   package var openDeck: FlashDeck { deck.part(holding: lastCardDeck) }
   package var offersLessons: Bool { round.teaching.missesInARow >= 3 }
@@ -68,8 +68,6 @@ package final class LearningStore {
   }
   /// Whether the top card's file has been saved since it was read, as from an editor in another window.
   package var isOutdated: Bool { card.map(library.refresher.hasNewVersion) ?? false }
-  /// Due cards that did not fit into this round.
-  package var moreDue: Int { max(0, (workload?.due ?? 0) - dueInRound) }
 
   package func open(_ deck: FlashDeck, cram: Bool = false, at now: Moment) throws {
     if deck != self.deck { (extraNew, lastCardDeck) = (0, nil) }
@@ -258,7 +256,6 @@ package final class LearningStore {
 
   private func round(from deal: Deal) -> Round {
     let cards = Array(deal.cards.prefix(answersLeft ?? .max))
-    dueInRound = deal.cards.count - deal.newCount
     return Round(queue: cards, size: cards.count, waiting: deal.waiting)
   }
 
@@ -320,7 +317,7 @@ package final class LearningStore {
 
   /// Returns the card's wait, if the answer leaves it in its steps.
   private func record(_ grade: Grade, for card: FlashCard, in step: inout Move, at now: Moment) throws -> StepWait? {
-    let duration = (now.milliseconds - shownAt).clamped(to: 0...Self.longestAnswer)
+    let duration = (now.milliseconds - shownAt).clamped(to: 1...Self.longestAnswer)
     guard !round.isCram else {
       step.event = try record(.practice(Answer(grade, on: today, duration: duration)), for: card, at: now)
       return nil
@@ -416,9 +413,7 @@ package final class LearningStore {
     (card, nextCard) = (cards.first, cards[safe: 1])
     lastCardDeck = card?.deck ?? lastCardDeck
     try schedule(at: now)
-    guard round.isFinished else { return }
-    workload = nil
-    dueInRound = 0
+    if round.isFinished { workload = nil }
   }
 
   private func schedule(at now: Moment) throws {

@@ -29,6 +29,9 @@ package struct Steps: Equatable, SettingValue {
       .joined(separator: " ")
   }
 
+  /// How many come before the first that waits a day or more.
+  var countWithinDay: Int { waits.prefix { $0 < Self.day }.count }
+
   /// The step that a grade leads to from `step`, and the seconds until it. Nil where the card leaves its steps.
   func next(after step: Int, grade: Grade) -> (step: Int, seconds: Int)? {
     let step = min(step, waits.count - 1)

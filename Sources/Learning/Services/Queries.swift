@@ -42,7 +42,6 @@ package protocol CardQuerying {
 /// Cards in the order that they are to be asked in.
 package struct Deal {
   package var cards: [CardID] = []
-  package var newCount: Int = 0
   /// In a day, the place of the first round's deck. Nil if that round has only cards that were missed today.
   package var turn: Int?
   /// The cards whose steps end later today.

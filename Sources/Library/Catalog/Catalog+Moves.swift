@@ -9,7 +9,7 @@ extension Catalog {
     let holders =
       config.sections.compactMap { name in
         config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
-      } + sources
+      } + sources + moves.compactMap { shelves.entry(holding: $0.old) }.map { DeckSource(path: $0) }
     var (renames, gone): ([String: String], Set<String>) = ([:], [])
     for (old, new) in moves {
       guard let holder = holders.first(where: { $0.path == old || Path.relative(old, to: $0.identity) != nil }) else {

@@ -34,6 +34,13 @@ final class Catalog {
   }
 
   var config: Configuration { store.current }
+  /// Nil unless shared decks are out of reach.
+  var absenceOfSyncFolder: Failure? {
+    guard !shelves.away.isEmpty, let folder = config[Setting.syncFolder, nil] else { return nil }
+    return Failure(
+      "the sync folder is missing or empty, and \(counted(shelves.away.count, "deck")) with it; mount it, or set sync_folder afresh",
+      file: folder)
+  }
   var hasConfigProblems: Bool { !store.problems.isEmpty }
   /// Rises whenever the settings, the list or the decks on it may have changed.
   var generation: Int { ownGeneration + store.generation }
@@ -137,18 +144,30 @@ final class Catalog {
 
   func setParts(from index: DeckIndex) throws {
     (indexed, progress) = (try index.parts(), try index.progress())
+    for source in sources where progress.begun.contains(source.key) && !isKnownInUse(source) {
+      if try !index.hasOwnAnswers(source.key) { progress.begun.remove(source.key) }
+    }
     markThoseInUse()
   }
 
   /// Notes that sources have answers, so that they are in use even if the index is lost.
   func noteUse(of used: [DeckSource]) throws {
-    let names = used.filter { isListed($0) && !isAlwaysInUse($0) && config[StateKey.inUse, $0.name] == nil }.map(\.name)
+    let names = used.filter { isListed($0) && !isKnownInUse($0) }.map(\.name)
     guard !names.isEmpty else { return }
     try updateConfig { config in for name in names { config.set(StateKey.inUse, to: "yes", in: name) } }
   }
 
-  /// A deck that was imported, linked or made stands on a shelf.
-  private func isAlwaysInUse(_ source: DeckSource) -> Bool { source.path.map(shelves.has) == true }
+  /// Remembers the shared decks, so that they are missed if the sync folder is not mounted.
+  func noteSharedDecks() throws {
+    guard shelves.shared != nil else { return }
+    let note = Shelves.note(of: listed.filter(\.isShared))
+    try updateConfig { $0.set(StateKey.sharedDecks, to: note, in: nil) }
+  }
+
+  /// A deck that was imported, linked or made stands on a shelf, and any other is noted at its first answer.
+  private func isKnownInUse(_ source: DeckSource) -> Bool {
+    source.path.map(shelves.has) == true || config[StateKey.inUse, source.name] == "yes"
+  }
 
   /// The deck that was opened last is in use while it is that, with or without answers.
   private func markThoseInUse() {
@@ -156,7 +175,7 @@ final class Catalog {
     let keysOfLast = Set(indexed.filter { part in last.contains { DeckName.contains($0, part.name) } }.map(\.source))
     for (index, source) in sources.enumerated() {
       sources[index].isInUse =
-        isAlwaysInUse(source) || config[StateKey.inUse, source.name] == "yes" || progress.begun.contains(source.key)
+        isKnownInUse(source) || progress.begun.contains(source.key)
         || last.contains(source.name) || keysOfLast.contains(source.key)
     }
     invalidate()
@@ -178,10 +197,12 @@ final class Catalog {
     if case let stamp = Files.status(of: home.linkFile).stamp, exchange(&linkStamp, with: stamp) != stamp {
       link = LinkFile(at: home.linkFile)
     }
-    shelves = Shelves(home: home, syncFolder: config[Setting.syncFolder, nil])
+    shelves = Shelves(
+      home: home, syncFolder: config[Setting.syncFolder, nil], lastSeen: config[StateKey.sharedDecks, nil])
     var all = config.sections.compactMap { name in
       config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
     }
+    all += shelves.away.filter { config[StateKey.path, $0.name] == nil }
     let paths = Set(all.compactMap(\.path))
     var names = Set(all.map(\.name))
     let entries = shelves.entries

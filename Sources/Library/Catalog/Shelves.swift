@@ -1,19 +1,33 @@
 import DeckFiles
+import JSONCoding
 import Learning
 import Platform
 import UnicodeText
 
 /// The folders whose decks are in the library without being put on the list: this machine's own, and `decks` in the
 /// sync folder.
-struct Shelves: Equatable {
+struct Shelves {
   let own: String
   /// Nil without a sync folder, and while that is not mounted.
   let shared: String?
+  /// The decks that the sync folder had, while it is missing or is only an empty place to mount it on.
+  let away: [DeckSource]
 
-  init(home: Home, syncFolder: String?) {
+  /// `lastSeen` is what `note(of:)` gave for the shared decks.
+  init(home: Home, syncFolder: String?, lastSeen: String? = nil) {
     own = home.decks
-    let folder = syncFolder?.nonEmpty.map { Path.resolved(home.expanding($0)) }
-    shared = folder.flatMap { Files.status(of: $0).isFolder && $0 != home.data ? Path.resolved($0 + "/decks") : nil }
+    guard let folder = syncFolder?.nonEmpty.map({ Path.resolved(home.expanding($0)) }), folder != home.data else {
+      (shared, away) = (nil, [])
+      return
+    }
+    let isThere = Files.exists(folder + "/decks") || !Files.names(in: folder).isEmpty
+    let rows = isThere ? [] : lastSeen.flatMap { try? JSON(parsing: $0) }?.elements ?? []
+    away = rows.compactMap { row in row["path"]?.text.map { DeckSource(name: row["name"]?.text, path: $0) } }
+    shared = away.isEmpty && Files.status(of: folder).isFolder ? Path.resolved(folder + "/decks") : nil
+  }
+
+  static func note(of decks: [DeckSource]) -> String? {
+    decks.isEmpty ? nil : JSON.array(decks.map { JSON(["name": .text($0.name), "path": .text($0.identity)]) }).encoded
   }
 
   var all: [String] { [own] + [shared].compactMap { $0 } }

@@ -41,6 +41,9 @@ struct AddDestination {
     let levels = DeckName.levels(of: name).map(\.trimmed)
     deck = DeckName.joining(levels)
     guard !deck.isEmpty else { throw Failure("a deck needs a name") }
+    if catalog.shelves.away.contains(where: { $0.name == levels[0] }), let absence = catalog.absenceOfSyncFolder {
+      throw absence
+    }
     source = catalog.source(named: levels[0]).flatMap { $0.isFolder ? $0 : nil }
     let components =
       source.map { [$0.identity] + levels.dropFirst().map(Path.safeName) } ?? [catalog.shelves.forNewDecks]
@@ -71,6 +74,7 @@ struct AddDestination {
   func enlist(with resolver: DeckResolver, options: ReadingOptions) throws {
     let inLibrary = resolver.catalog.shelves.entry(holding: file)
     _ = try resolver.resolve(source?.path ?? inLibrary ?? file, options: options, for: .adding(to: file))
+    try resolver.catalog.noteSharedDecks()
   }
 
   /// A deck that was taken off the list still has its file.

@@ -108,14 +108,7 @@ final class EditBatch {
   func copy(_ card: FlashCard, from source: FileEditor, adding tags: [String], to destination: FileEditor, deck: Field?)
     throws
   {
-    if !tags.isEmpty {
-      try source.set(card) { fields in
-        var list = TagList(fields[.tags])
-        list.add(tags)
-        return [Field(.tags, list.text)]
-      }
-    }
-    arrivals[destination.path, default: []] += try source.move(card, to: destination, deck: deck)
+    arrivals[destination.path, default: []] += try source.move(card, to: destination, deck: deck, adding: tags)
   }
 
   /// The cards of one imported note that are in one file. They stay in their import, which has their type and media.

@@ -24,6 +24,9 @@ struct Journal {
   private var pending: String { "\(folder)/pending" }
   private var numbers: [Int] { Files.names(in: folder).compactMap { Int($0) }.sorted() }
 
+  /// Changes with each step and each undo.
+  var lastNumber: Int { numbers.last ?? 0 }
+
   /// What the next undo would take back.
   var lastReport: String? { numbers.last.flatMap { try? JournalStep(at: path(of: $0)).report } }
 

@@ -18,7 +18,9 @@ package struct CardQueries: CardQuerying {
   let history: HistoryStore
 
   package func card(_ id: CardID, in deck: FlashDeck) throws -> FlashCard? {
-    guard var card = try selector.query(deck.whole, { selection, _ in try selection.card(id) }) else { return nil }
+    let today = selector.querySetting.today
+    guard var card = try selector.query(deck.whole, { selection, _ in try selection.card(toDeal: id, on: today) })
+    else { return nil }
     card.adopt(try history.snapshot { try history.schedule(of: id, using: selector.memoryModel(for: card.deck)) })
     return card
   }

@@ -36,6 +36,7 @@ final class Planning {
   {
     var planner = selection.planner(after: answers)
     planner.time = now.milliseconds
+    let partsByName = Dictionary(grouping: selection.members.map(\.part), by: \.name)
     var places: [[String]: Int] = [:]
     func draw(on name: [String], in deck: Int, _ make: () throws -> DayPlanner.Allowance) rethrows {
       if places[name] == nil {
@@ -64,13 +65,19 @@ final class Planning {
           draw(on: ["linked", owner], in: deck) { linkedAllowance(of: owner, after: answers) }
         }
       }
-      guard let exam else { continue }
-      planner.decks[deck].early = exam.early[member.part, default: []].filter(selection.admits)
-      guard let share = exam.newCards[member.part] else { continue }
-      planner.decks[deck].isForExam = exam.selection.admits
-      draw(on: ["exam", String(deck)], in: deck) {
-        DayPlanner.Allowance(new: share - exam.selection.begunCount(in: member, after: answers))
+      planner.decks[deck].early = exam?.early[member.part, default: []].filter(selection.admits)
+      guard let exam, let share = exam.newCards[member.part] else {
+        // A deck that is in several files has one limit for them all.
+        if let parts = partsByName[member.part.name], parts.count > 1, member.settings.linked == nil {
+          draw(on: ["new", member.part.name], in: deck) {
+            DayPlanner.Allowance(new: parts.reduce(member.settings.newPerDay) { $0 - answers.begun(in: $1) })
+          }
+        }
+        continue
       }
+      planner.decks[deck].isForExam = exam.selection.admits
+      planner.decks[deck].newPerDay = share
+      planner.decks[deck].begunToday = exam.selection.begunCount(in: member, after: answers)
     }
     return planner
   }
@@ -96,6 +103,23 @@ final class Planning {
       cards: workload.due + plan.leftOver, today: plan.leftOver > 0 ? workload.due : perDay, perDay: perDay,
       coming: coming)
     return workload
+  }
+
+  /// The most cards that a deck can have on a day like this one, and the setting that says so.
+  func dailyCap(of deck: String, on today: Day, in index: DeckIndex) throws -> ExamForecast.Cap? {
+    let own = settings.inForce(for: deck)
+    var caps = own.cardsPerDay.map { [ExamForecast.Cap(cards: $0, setting: .cardsPerDay)] } ?? []
+    for (owner, minutes) in own.minutesPerDay == nil ? [] : timeLimits(under: own, owners: [deck]) {
+      let others = catalog.parts.filter { owner == nil && $0.source.isInUse && !DeckName.contains(deck, $0.part.name) }
+      let answers = try TodaysAnswers(on: today, in: index)
+      let elsewhere = try others.reduce(selector.selection(of: others, in: index).countDue(by: today)) {
+        $0 + answers.count(in: $1.part)
+      }
+      let left = try Double(minutes * 60) / pace.seconds - Double(elsewhere) * Pace.answersForReview
+      let each = (Pace.answersForReview + Pace.answersForNew) / 2
+      caps.append(ExamForecast.Cap(cards: max(0, Int(left / each)), setting: .minutesPerDay))
+    }
+    return caps.min { $0.cards < $1.cards }
   }
 
   /// How many due cards the limits let through on a day.

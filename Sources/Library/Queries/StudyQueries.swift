@@ -40,7 +40,7 @@ package struct StudyQueries: StudyQuerying {
         let hands = plan.deal(size: size, rounds: rounds)
         var deal = Deal()
         deal.cards = try hands.flatMap { $0.cards }.compactMap(selection.id).uniqued()
-        (deal.newCount, deal.turn) = (hands.reduce(0) { $0 + $1.newCount }, hands.first?.turn)
+        deal.turn = hands.first?.turn
         for waiting in plan.waiting {
           if let id = try selection.id(of: waiting.card.handle) {
             deal.waiting.append(Round.Waiting(id, end: waiting.end))
@@ -71,7 +71,10 @@ package struct StudyQueries: StudyQuerying {
     guard let away = settings.inForce(for: nil).daysOff?.firstBreak(in: today...today + Scheduler.longestInterval)
     else { return nil }
     let moved = try selector.refresher.withIndex { try $0.schedules(movedFrom: away) }
-    return BreakCost(of: away, moved: moved, model: memoryModel(for: nil))
+    let load = try selector.refresher.withIndex {
+      try $0.load(after: away.lowerBound + -1, through: away.upperBound + 1)
+    }
+    return BreakCost(of: away, moved: moved, load: load, model: memoryModel(for: nil))
   }
 
   package func calibration(at now: Moment) throws -> Calibration {
@@ -181,7 +184,11 @@ package struct StudyQueries: StudyQuerying {
   }
 
   package func forecast(for deck: String, on today: Day) throws -> ExamForecast? {
-    try selector.refresher.withIndex { try planning.exams.forecast(for: deck, on: today, in: $0) }
+    try selector.refresher.withIndex { index in
+      try planning.exams.forecast(for: deck, on: today, in: index) {
+        try planning.dailyCap(of: $0, on: today, in: index)
+      }
+    }
   }
 
   package func hasAnswered(atLeast count: Int) throws -> Bool {

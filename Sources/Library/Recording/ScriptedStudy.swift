@@ -1,5 +1,6 @@
 import Learning
 import Platform
+import UnicodeText
 
 /// Studying without a screen, as `kuchi next` and `kuchi answer` do. It deals and grades through the same parts as Learn.
 package struct ScriptedStudy {
@@ -35,7 +36,26 @@ package struct ScriptedStudy {
       throw Failure("no card has the id '\(id.description.prefix(60))'; `kuchi next` lists those that are due")
     }
     guard card.isActive else { throw Failure("this card is set aside; restore it with `kuchi edit --restore`") }
-    return (card, try Grader(library.services).answer(card, grade, duration: 0, at: now).outcome)
+    let (event, _, outcome) = try Grader(library.services).answer(card, grade, duration: 0, at: now)
+    if timeOfFirstAnswerSinceLastStep == nil {
+      let note = "\(library.editor.journal.lastNumber) \(event.time)"
+      try? library.editor.catalog.updateConfig { $0.set(StateKey.scriptedSince, to: note, in: nil) }
+    }
+    return (card, outcome)
+  }
+
+  /// Takes back the last answer, if a script gave it and no card has been changed since. Returns what it took back.
+  package func undoAnswer(at now: Moment) throws -> String? {
+    guard let since = timeOfFirstAnswerSinceLastStep, let last = try library.history.lastReview(since: since),
+      last.answer?.duration == 0
+    else { return nil }
+    try library.history.append(.undo(time: last.time, nonce: last.nonce), to: last.card, at: now)
+    return "the answer to \(try card(last.card, at: now).map(CardEditor.title) ?? "a card that has gone")"
+  }
+
+  private var timeOfFirstAnswerSinceLastStep: Int? {
+    let numbers = library.editor.catalog.config[StateKey.scriptedSince, nil]?.words.compactMap { Int($0) }
+    return numbers?.first == library.editor.journal.lastNumber ? numbers?.last : nil
   }
 
   /// A card that is in two decks is answered in the one that the day would deal it from.

@@ -20,10 +20,13 @@ struct SettingsSync {
   /// Returns whether it added events, and a warning for each value that two machines were given before they first met.
   func run(at now: Moment) throws -> (hasSent: Bool, warnings: [Failure]) {
     let (here, there, seen) = (local, try remote, lastSeen)
+    let isFirstSync = catalog.config[StateKey.sharedSettings, nil] == nil
     var (settled, sent, adopted): ([Place: Values], [Place], [Place]) = ([:], [], [])
+    // What was agreed about a deck that is out of reach holds until it is back.
+    settled = seen.filter { !travels($0.key) && !catalog.shelves.away.isEmpty }
     for place in Set(here.keys).union(there.keys).sorted(by: { ($0.deck ?? "", $0.key) < ($1.deck ?? "", $1.key) }) {
       var values: Values = (here[place], there[place])
-      let before = seen[place] ?? (values.here != nil && values.there != nil ? values : (nil, nil))
+      let before = seen[place] ?? (isFirstSync && values.here != nil && values.there != nil ? values : (nil, nil))
       // A line with a slip in it gives no value, and must not take the setting from the other machines.
       let isChangedHere = values.here != before.here && (values.here != nil || !catalog.hasConfigProblems)
       if values.here != values.there, isChangedHere {
@@ -88,9 +91,9 @@ struct SettingsSync {
     return seen
   }
 
-  private static func text(of seen: [Place: Values]) -> String? {
+  private static func text(of seen: [Place: Values]) -> String {
     let rows = seen.map { JSON.array([$0.deck, $0.key, $1.here, $1.there].map { JSON($0) }).encoded }
-    return rows.isEmpty ? nil : "[\(rows.sorted().joined(separator: ","))]"
+    return "[\(rows.sorted().joined(separator: ","))]"
   }
 
   private static func warning(at place: Place, _ values: Values) -> Failure? {

@@ -19,6 +19,13 @@ package struct Syncer {
       throw Failure("no such folder; create it, or check that it is mounted", file: given)
     }
     let folder = Path.resolved(given)
+    catalog.reload()
+    // Files written on an empty mount point would be hidden by the mount.
+    if let absence = catalog.absenceOfSyncFolder,
+      absence.file.map({ Path.resolved(catalog.home.expanding($0)) }) == folder
+    {
+      throw absence
+    }
     // Edits are linked first, so that the links travel too.
     try refresher.refresh(FlashDeck(), at: now)
     let before = try history.revision
@@ -29,12 +36,19 @@ package struct Syncer {
       let settings = try SettingsSync(catalog: catalog, history: history).run(at: now)
       if settings.hasSent { outcome.sent = try sync.run().sent }
       outcome.warnings += settings.warnings + conflictCopies
+      try catalog.noteSharedDecks()
     }
     try refresher.catchUp()
     try refresher.withIndex { try $0.setSyncState(sync.state, of: folder) }
     if outcome.received > 0 { try takeInAnswers(at: now) }
     try noteLackingDecks(among: outcome.received > 0 ? history.ownEvents(after: before) : [])
     return outcome
+  }
+
+  /// Dates a change of settings now, and not at the next sync, so that the latest change on any machine wins.
+  package func recordSettings(at now: Moment) throws {
+    guard catalog.config[StateKey.sharedSettings, nil] != nil else { return }
+    _ = try SettingsSync(catalog: catalog, history: history).run(at: now)
   }
 
   /// The answers may be to a built-in deck that has never been opened here.

@@ -6,7 +6,6 @@ import SQLite
 
 /// Owns the index, and alone brings it up to date with the deck files and the history.
 package final class Refresher: Refreshing {
-
   private let catalog: Catalog
   private let history: HistoryStore
   private var index: DeckIndex
@@ -44,6 +43,10 @@ package final class Refresher: Refreshing {
     // Other sources' files are looked at only if a name is not known.
     if deck.names.contains(where: { catalog.source(named: $0) == nil && catalog.parts(named: $0).isEmpty }) {
       try scanOnce(catalog.listed)
+    }
+    if deck.names.isEmpty, try history.knowsAnyCard {
+      // Whether a built-in deck has answers, and so is in use, is known only once it has been read.
+      try scanOnce(catalog.listed.filter { $0.kind == .builtIn && catalog.parts(named: $0.name).isEmpty })
     }
     try scan(catalog.sources(of: deck))
     return ScanReport.warnings(
@@ -178,9 +181,20 @@ package final class Refresher: Refreshing {
     try? history.keep(texts)
   }
 
+  /// A file that has been renamed on its shelf must have its reading options back before it is read.
+  private func followingRename(of source: DeckSource) throws -> DeckSource {
+    guard source.kind == .file, source.options.isEmpty, catalog.shelves.has(source.identity),
+      try history.layout(of: source.identity, optionsKey: source.key.optionsKey) == nil,
+      let old = reader().formerPath(of: source.identity)
+    else { return source }
+    try? catalog.follow([(old, source.identity)], into: source)
+    return catalog.source(at: source.identity) ?? source
+  }
+
   private func scan(_ sources: [DeckSource], into index: DeckIndex, isJoining: Bool = false) throws {
     var scanner = Scanner(index: index, history: history, catalog: catalog, now: now, isOnlyLooking: isOnlyLooking)
-    for source in sources {
+    for given in sources {
+      let source = isOnlyLooking ? given : try followingRename(of: given)
       let report = try scanner.scan(source, isListed: isJoining || catalog.isListed(source))
       reports[source.key] = report
       // A disk that cannot be written must not keep the cards from being shown.

@@ -58,6 +58,14 @@ final class ConfigStore {
     if isNew { Files.makePrivate(home.config) }
   }
 
+  /// For a history that was restored from a backup older than its state.
+  private var formerState: ProgramState {
+    guard Files.exists(home.formerConfig), let text = Files.text(of: home.formerConfig)?.text else {
+      return ProgramState()
+    }
+    return Configuration(file: ConfigFile(text: text), state: ProgramState()).state
+  }
+
   private func read(state: [StateRecord]) {
     let status = Files.status(of: home.config)
     let text = status.size > 0 ? Files.text(of: home.config)?.text : ""
@@ -65,7 +73,7 @@ final class ConfigStore {
     unreadable =
       text == nil ? Failure("cannot be read as UTF-8, so the defaults apply; save it as UTF-8", file: home.config) : nil
     stored = (ConfigFile(text: text ?? "", path: home.config), state)
-    current = Configuration(file: stored.file, state: ProgramState(state))
+    current = Configuration(file: stored.file, state: state.isEmpty ? formerState : ProgramState(state))
     for change in unsaved { change(&current) }
     generation += 1
   }

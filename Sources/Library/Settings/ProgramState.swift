@@ -17,6 +17,10 @@ enum StateKey: String {
   case fitted
   /// The value of `days_off` that the due days were last spread for.
   case plannedDaysOff = "planned_days_off"
+  /// The journal's last step when `kuchi answer` was last used, and the time of the first such answer after that step.
+  case scriptedSince = "scripted_since"
+  /// The names and paths of the decks in the sync folder, as they were when it was last seen.
+  case sharedDecks = "shared_decks"
   /// What `SettingsSync` saw on both sides at the last sync.
   case sharedSettings = "shared_settings"
 }

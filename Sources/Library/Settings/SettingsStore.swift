@@ -91,6 +91,7 @@ package final class SettingsStore: SettingsKeeping {
     try catalog.updateConfig { [value] config in
       // What was agreed through another folder, or with a settings file that has been lost, no longer holds.
       if setting == .syncFolder, config[setting, nil] != value { config.set(StateKey.sharedSettings, to: nil, in: nil) }
+      if setting == .syncFolder { config.set(StateKey.sharedDecks, to: nil, in: nil) }
       config.set(setting, to: value, in: deck)
     }
     return Changes(settings: [setting])

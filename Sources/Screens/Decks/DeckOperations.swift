@@ -80,7 +80,7 @@ struct DeckOperations {
       let (deck, report) =
         try isImport ? transfers.importDeck(path, at: context.now) : transfers.open(path, at: context.now)
       context.write { _ in Changes(decks: [deck]) }
-      if report != nil { context.requests.append(.fit) }
+      if report != nil { context.requests += [.fit, .sync] }
       didAdd(deck)
       context.notice = report ?? context.notice
     }

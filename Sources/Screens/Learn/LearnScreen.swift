@@ -262,6 +262,8 @@ final class LearnScreen: Screen {
   private var openingRemark: Caption? {
     guard store.isUntouched else { return nil }
     return switch store.round.purpose {
+    case .review where context.settings.daysOff?.contains(store.today) == true:
+      .remark("This is a day off, so these cards can wait.")
     case .review: store.workload?.backlog.map { .remark($0.sentence) }
     case .cram(let known): known > 0 ? .knownBefore(known, of: store.round.size) : nil
     }
@@ -271,6 +273,11 @@ final class LearnScreen: Screen {
 
   /// If the store cannot save the answer, the card stays and the notice says why.
   private func perform(_ action: LearningAction, velocity: Point = .zero) {
+    // An answer that has been judged and not yet graded is the last thing that was done.
+    guard action != .undo || presenter?.verdict == nil else {
+      stack.reset()
+      return showNextCard()
+    }
     guard action != .undo || store.canUndo else {
       // A change from an earlier run is not what someone who has just sat down means to undo.
       guard let last = context.library.editor.lastStep else { return context.undoStep() }

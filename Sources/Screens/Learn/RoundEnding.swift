@@ -17,7 +17,8 @@ struct RoundEnding {
 
   var content: MessagePage.Content {
     guard round.size > 0 else { return workload.total > 0 ? nothingDue : noCards }
-    let lastWords = caption.map { [String($0.text.prefix(Self.longestCaption))] } ?? []
+    let lastWords =
+      caption.map { [$0.text.count > Self.longestCaption ? $0.text.prefix(Self.longestCaption) + "…" : $0.text] } ?? []
     var content = MessagePage.Content(
       title: round.score == round.size ? "Well done\(name)!" : "Round complete\(name)",
       lines: ["Remembered \(round.score)/\(round.size)", leftForToday] + dayLines + outlook + lastWords,
@@ -77,9 +78,9 @@ struct RoundEnding {
     if done.recalled + done.forgot > 0 {
       today += ", and \(done.recalled) of \(done.recalled + done.forgot) due cards remembered"
     }
-    let next =
-      report.tomorrow.hasCards ? "For tomorrow: \(report.tomorrow.summary)." : whatComesNext(in: report.tomorrow)
-    return (done.reviews > 0 ? [today + "."] : []) + (report.tomorrow.total > 0 ? [next] : [])
+    let day = report.nextDay == store.today + 1 ? "For tomorrow" : "You are off tomorrow. For \(report.nextDay.spelt)"
+    let next = report.next.hasCards ? "\(day): \(report.next.summary)." : whatComesNext(in: report.next)
+    return (done.reviews > 0 ? [today + "."] : []) + (report.next.total > 0 ? [next] : [])
   }
 
   private func whatComesNext(in work: Workload) -> String {
@@ -100,8 +101,13 @@ struct RoundEnding {
     let away = store.report?.comingBreak.flatMap {
       $0.days.lowerBound - store.today <= Self.breakNotice ? $0.sentence : nil
     }
+    let shortfall =
+      workload.examShortfall == 0
+      ? nil
+      : "Your daily limit leaves out \(counted(workload.examShortfall, "new card")) that the exam's plan needs today."
     return [
-      workload.backlog?.sentence, otherWay?.text, passed, workload.hasCards ? nil : away, context.lackingDecks,
+      shortfall, workload.backlog?.sentence, otherWay?.text, passed, workload.hasCards ? nil : away,
+      context.lackingDecks,
       context.linkStatus?.advice,
     ]
     .compactMap { $0 }

@@ -60,9 +60,8 @@ struct TabBar {
   private func header(width: Int) -> String {
     var title = (active == .learn && store.card == nil ? store.deck : store.openDeck).title
     var notes = modeNotes
-    for note in dayNotes where notes.count + note.count + 3 + min(title.cellWidth, Self.leastTitleWidth) <= width {
-      notes += " · " + note
-    }
+    let room = width - notes.count - min(title.cellWidth, Self.leastTitleWidth)
+    notes += dayNotes.lazy.map { $0.map { " · " + $0 }.joined() }.first { $0.count <= room } ?? ""
     guard title.cellWidth + notes.count > width else { return title + notes }
     title = String(title.prefix(width))
     while !title.isEmpty, title.cellWidth + notes.count >= width { title.removeLast() }
@@ -76,12 +75,14 @@ struct TabBar {
     return notes
   }
 
-  /// The most important first.
-  private var dayNotes: [String] {
+  /// Ways to say how far off the exam is and how long is left, the fullest first.
+  private var dayNotes: [[String]] {
     guard active == .learn, let workload = store.workload else { return [] }
-    let exam = workload.exam.flatMap { $0 >= store.today ? $0.countdown(from: store.today) : nil }
-    guard !store.round.isCram, !store.round.isFinished else { return [exam].compactMap { $0 } }
-    let due = store.moreDue > 0 ? "\(store.moreDue) more due" : nil
-    return [exam, due, workload.time(less: store.round.size - store.round.queue.count)].compactMap { $0 }
+    let date = store.card == nil ? workload.exam : store.cardSettings?.examDate
+    let exam = date.flatMap { $0 >= store.today ? $0.countdown(from: store.today) : nil }
+    let time =
+      store.round.isCram || store.round.isFinished
+      ? nil : workload.time(less: store.round.size - store.round.queue.count)
+    return [[exam, time], [exam, time?.after("about ")], [exam], [time]].map { $0.compactMap { $0 } }
   }
 }

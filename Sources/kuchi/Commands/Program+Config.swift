@@ -20,6 +20,7 @@ extension Program {
     let settings = library.settings.inForce(for: deck)
     if let setting, let value {
       try Self.change(setting, to: value, for: deck, in: library)
+      if setting.shapesTheDay { warnOnFailure { try library.syncer.recordSettings(at: Clock.now) } }
       try followUp(on: setting, for: deck, in: library)
     } else if let setting {
       try console.print(settings.text(of: setting).printable)

@@ -31,15 +31,17 @@ extension Program {
     guard !call.has(.pronunciation), !call.has(.set) else {
       throw UsageError("--pronunciation and --set are for one card; give the input a column instead")
     }
-    let parsed = try DeckFile.read(input, Reading(call.readingOptions))
+    guard DeckFile.isText(input) else { throw Failure("is not text; `kuchi import` takes such a file", file: input) }
+    let (editor, deck) = (try openLibrary().editor, call.operands[0])
+    let reading = try editor.reading(of: input, options: call.readingOptions, for: deck, at: Clock.now)
+    let parsed = try DeckFile.read(input, reading)
     let skipped = parsed.problems.filter(\.skipsRow).map { Failure($0.message, file: input, line: $0.line) }
     guard skipped.isEmpty, !parsed.cards.isEmpty else {
       warn(about: skipped)
       throw Failure(skipped.isEmpty ? DeckResolver.absence(isFolder: false) : "nothing was added", file: input)
     }
-    let (file, step) = try openLibrary().editor.add(
-      cardsOf: input, readWith: call.readingOptions, tags: CardChange.tags(in: call[.tag] ?? ""), to: call.operands[0],
-      at: Clock.now)
+    let (file, step) = try editor.add(
+      cardsOf: input, reading, tags: CardChange.tags(in: call[.tag] ?? ""), to: deck, at: Clock.now)
     try console.print("\(step.sentence.printable) It is in \(file.printable)")
   }
 
@@ -66,9 +68,12 @@ extension Program {
   }
 
   func undo(_ call: Invocation) throws -> Int32 {
-    let editor = try openLibrary().editor
-    guard let report = try call.has(.skip) ? editor.skipStep(at: Clock.now) : editor.undo(nil, at: Clock.now)?.report
-    else {
+    let (library, now) = (try openLibrary(), Clock.now)
+    let report =
+      try call.has(.skip)
+      ? library.editor.skipStep(at: now)
+      : ScriptedStudy(library).undoAnswer(at: now) ?? library.editor.undo(nil, at: now)?.report
+    guard let report else {
       console.warn("there is nothing to undo")
       return 1
     }

@@ -11,16 +11,21 @@ extension Program {
 
   func importDecks(_ call: Invocation) throws -> Int32 {
     let library = try openLibrary()
-    var status: Int32 = 0
+    var failures = 0
     try importDecks(at: call.operands, options: call.readingOptions, allMedia: call.has(.allMedia), into: library) {
       outcome in
       guard case .failure(let failure) = outcome else { return }
       console.warn(failure.description)
-      status = 1
+      failures += 1
     }
+    guard failures < call.operands.count else { return 1 }
     warnOnFailure { try library.recorder.spreadRoundDaysOff(at: Clock.now) }
+    // Other machines see a shared deck at once, and need its history and its reading options with it.
+    if let folder = library.settings.syncFolder {
+      warnOnFailure { _ = try library.syncer.sync(with: folder, at: Clock.now) }
+    }
     Background.fit(library, afterImport: true)
-    return status
+    return failures > 0 ? 1 : 0
   }
 
   /// Shows progress, and says what each import did before `then` hears of it.

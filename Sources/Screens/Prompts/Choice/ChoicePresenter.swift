@@ -5,7 +5,7 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Answers to pick from. Where several are right, the verdict waits for all of them, or for a wrong one.
+/// Answers to pick from. Where several are right, the verdict waits for as many picks, and a second pick takes one back.
 final class ChoicePresenter: Presenter {
   private static let widths: ClosedRange<Int> = 48...100
   /// The columns of a choice that are not its text.
@@ -139,15 +139,19 @@ final class ChoicePresenter: Presenter {
   }
 
   private func mark(of index: Int, isFocused: Bool) -> ChoiceRow.Mark {
-    if picked.contains(index) { return choices[index].isRight ? .right : .wrong }
-    guard isOver else { return index == selected && isFocused ? .selected : .plain }
+    guard isOver else {
+      let isSelected = index == selected && isFocused
+      return picked.contains(index) ? .picked(isSelected: isSelected) : isSelected ? .selected : .plain
+    }
+    if picked.contains(index), !choices[index].isRight { return .wrong }
     return choices[index].isRight ? .right : .passedOver
   }
 
   private func pick(_ index: Int) {
     selected = index
-    guard picked.insert(index).inserted, !choices[index].isRight || picked.count == rightCount else { return }
-    let new: Verdict = choices[index].isRight ? .correct : picked.count > 1 ? .almost : .notQuite
+    picked.formSymmetricDifference([index])
+    guard picked.count >= rightCount else { return }
+    let new: Verdict = picked.allSatisfy { choices[$0].isRight } ? .correct : .notQuite
     (verdict, isOver) = (new, true)
     guard !asking.conclude(new) else { return }
     (verdict, isOver) = (nil, false)

@@ -3,13 +3,15 @@ import Canvas
 /// One choice as a frame shows it.
 struct ChoiceRow: Equatable {
   /// How one choice stands out, before the question is answered and after.
-  enum Mark {
+  enum Mark: Equatable {
     case plain, selected
+    case picked(isSelected: Bool)
     case right, wrong, passedOver
 
     var symbol: String {
       switch self {
       case .selected: "›"
+      case .picked: "●"
       case .right: "✓"
       case .wrong: "✗"
       case .plain, .passedOver: " "
@@ -19,7 +21,8 @@ struct ChoiceRow: Equatable {
     func style(in theme: Theme) -> Style {
       switch self {
       case .plain: theme.text
-      case .selected: theme.accent.adding(.bold)
+      case .picked(isSelected: false): theme.text.adding(.bold)
+      case .selected, .picked(isSelected: true): theme.accent.adding(.bold)
       case .right: theme.good.adding(.bold)
       case .wrong: theme.bad.adding(.bold)
       case .passedOver: theme.muted
