@@ -12,6 +12,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from lived_in import check_lived_in, live_in
+from session import adopt_background
 from transcript import Transcript, differences, read, recover, write
 from world import Snapshot, User, restore, snapshot
 
@@ -97,7 +98,9 @@ def compare(old: User, new: User, saved: Snapshot, script: Script, has_index: bo
     yield from after.surprises
     yield from differences(before.entries, after.entries)
     # What `write` leaves in the user's own decks is part of its transcript.
-    kept = [] if script is write else ["files/", "home/decks/", "home/config", "home/backups/"]
+    kept = [] if script is write else ["files/", "home/decks/", "home/backups/"]
+    # The first change takes the list of decks out of the settings file.
+    kept += ["home/config"] if script is read else []
     yield from altered_files(new.root, saved, ["downloads/", "shared/", "laptop/", *kept])
     if script is not write:
         strays = (path for path in (new.root / "files").rglob("*") if path not in saved)
@@ -194,6 +197,7 @@ def main(*arguments: str) -> None:
     if len(arguments) < 2:
         sys.exit(__doc__)
     kuchi, *commits = arguments
+    adopt_background()
     if not all([check_release(Path(kuchi).resolve(), commit) for commit in commits]):
         sys.exit(1)
 

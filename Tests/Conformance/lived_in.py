@@ -136,6 +136,8 @@ def share(user: User) -> None:
     laptop.earlier(2).study("331", user.root / "files/japanese.csv")
     laptop.earlier(2).study("34", "Katakana")
     laptop.earlier(2).run("sync", shared)
+    # The releases count a built-in deck once it has been opened, and today's binary once it has answers.
+    user.earlier(1).study("", "Katakana")
     user.earlier(1).study("313", "Hiragana")
     user.study("33", "Japanese phrases")
 

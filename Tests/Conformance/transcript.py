@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from lived_in import CONFIG, PACKAGES, TEXTS, edit
 from world import User
 
+# The changelog names each.
+NEW_DEFAULTS: set[str] = {"key.change_asked"}
 WRITES: list[list[str]] = [
     ["add", "My cards", "吹雪", "blizzard", "--pronunciation", "ふぶき"],
     ["add", "Trip::Rail", "platform", "andén"],
@@ -79,12 +81,13 @@ class Transcript:
         output: object = None
         if "--json" in arguments:
             try:
-                output = json.loads(result.stdout)
+                # New decks are now made in the sync folder, as the changelog says.
+                output = json.loads(result.stdout.replace("/shared/decks/", "/home/decks/"))
             except ValueError:
                 self.surprises.append(f"{self.stage}, {label} gives no JSON: {result.stdout[:80]!r}")
         elif arguments[0] == "config" and "=" in result.stdout:
             lines = (line.partition("=") for line in result.stdout.splitlines())
-            output = {key.strip(): value.strip() for key, _, value in lines}
+            output = {key.strip(): value.strip() for key, _, value in lines if key.strip() not in NEW_DEFAULTS}
         elif arguments[0] in ["due", "config"]:
             output = result.stdout
         self.note(label, {"status": result.returncode, "output": output})
@@ -125,6 +128,9 @@ def write(script: Transcript) -> None:
     script.overview()
     for arguments in WRITES:
         script.command(*arguments)
+        # Today's binary does this by itself.
+        if arguments[0] == "import":
+            user.run("optimize")
     script.stage = "after the changes"
     script.overview()
     script.command("history", "--json")
@@ -134,12 +140,15 @@ def write(script: Transcript) -> None:
             # In a package, a card that has been edited goes by its first id.
             if arguments[-1].endswith(".apkg"):
                 del card["id"]
-    # Each search finds one card, so the order in which a round is dealt does not matter.
-    user.study("3", "spanish", "--search", "restaurante")
-    user.study("4", "My cards", "--search", "blizzard")
+    # Each search finds one card, so the order in which a round is dealt does not matter. These grades leave no
+    # choice of days, which the releases make by chance and today's binary by load.
+    user.study("1", "spanish", "--search", "restaurante")
+    user.study("2", "My cards", "--search", "blizzard")
     user.study("1", user.root / "files/dropped.tsv", "--search", "alpha")
     script.stage = "after studying"
     script.overview()
+    # A deck that comes back on the list may do so in another place.
+    script.entries["after studying, `cards --json`"]["output"].sort(key=lambda card: card["deck"])
     script.command("optimize", "--json")
     config = (user.home / "config").read_text().splitlines()
     script.note("the config's remarks", [line in config for line in CONFIG.splitlines() if "#" in line or ";" in line])

@@ -11,7 +11,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Self
 
-from session import Session, environment
+from session import Session, environment, finish_background
 
 DAY: int = 86400
 ALTERNATE_SCREEN: str = "\x1b[?1049h"
@@ -68,7 +68,7 @@ class User:
         return str(path)
 
     def attempt(self, *arguments: object) -> subprocess.CompletedProcess[str]:
-        return subprocess.run(
+        result = subprocess.run(
             [self.kuchi, *map(str, arguments)],
             cwd=self.root,
             env=environment(self.home, TZ=self.zone()),
@@ -77,6 +77,8 @@ class User:
             text=True,
             timeout=120,
         )
+        finish_background()
+        return result
 
     def run(self, *arguments: object) -> str:
         result = self.attempt(*arguments)
@@ -92,6 +94,7 @@ class User:
             session.send(key.encode())
             session.drain(0.01, first=2)
         status = session.wait()
+        finish_background()
         assert status == 0, f"{self.kuchi} study {arguments} exits with {status}"
 
     def lose_index(self) -> None:

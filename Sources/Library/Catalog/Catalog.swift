@@ -208,6 +208,7 @@ final class Catalog {
     let entries = shelves.entries
     // The shared shelf may be part of a folder that is on the list already.
     let folders = all.filter { $0.isFolder && !shelves.has($0.identity) }.map(\.identity)
+    let firstOnShelves = all.count
     for (path, _) in entries where !paths.contains(path) {
       guard Path.folder(of: path) == shelves.own || folders.allSatisfy({ Path.relative(path, to: $0) == nil }) else {
         continue
@@ -219,6 +220,8 @@ final class Catalog {
       names.insert(source.name)
       all.append(source)
     }
+    // This machine's own decks have had the first choice of names.
+    all[firstOnShelves...].sort { Path.name(of: $0.identity) < Path.name(of: $1.identity) }
     for deck in BuiltInDeck.all {
       if names.contains(deck.name), let copy = all.firstIndex(where: { $0.name == deck.name }) {
         all[copy].builtIn = deck
