@@ -61,6 +61,7 @@ package struct KeyTable: Equatable, Sendable {
   /// `settings` are validated values, by their actions' names.
   package init(_ settings: [String: String] = [:], remembersRight: Bool = false) {
     self.remembersRight = remembersRight
+    guard !settings.isEmpty else { return }
     for (name, text) in settings {
       if let action = Action(rawValue: name) { chosen[action] = text.words.compactMap(Key.init(setting:)) }
     }

@@ -19,6 +19,7 @@ package struct Library {
   package let recorder: Recorder
   package let fitter: Fitter
   package let editor: CardEditor
+  package let copier: CardCopier
   package let deckEditor: DeckEditor
   package let importer: Importer
   package let exporter: Exporter
@@ -51,6 +52,7 @@ package struct Library {
     recorder = Recorder(history: history, catalog: catalog, settings: settings, selector: selector)
     fitter = Fitter(history: history, catalog: catalog, refresher: refresher)
     editor = CardEditor(catalog: catalog, resolver: resolver, selector: selector, settings: settings, journal: journal)
+    copier = CardCopier(catalog: catalog, resolver: resolver, refresher: refresher, journal: journal)
     deckEditor = DeckEditor(catalog: catalog, resolver: resolver, cards: cards, editor: editor)
     importer = Importer(
       catalog: catalog, refresher: refresher, deckList: deckList, cards: cards, problems: problems, history: history)

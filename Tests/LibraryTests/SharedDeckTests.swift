@@ -96,7 +96,7 @@ import UnicodeText
     #expect(try questions(desk, deck) == ["a1", "a2", "mine", "theirs"])
     #expect(try desk.library.decks(at: desk.now).filter(\.isInUse).map(\.name) == DeckName.lineage(of: deck))
     #expect(try sync(desk).map { $0.begins("is a conflict copy; \(deck) has its 1 card ") } == [true])
-    _ = try desk.library.editor.add(cardsOf: copy, Reading(), tags: [], to: deck, at: desk.now)
+    _ = try desk.library.copier.add(cardsOf: copy, Reading(), tags: [], to: deck, at: desk.now)
     #expect(try questions(desk, deck) == ["a1", "a2", "mine", "theirs"] && sync(desk) == [])
     #expect(scratch.read(path + "A.tsv")?.includes("theirs") == true)
   }
@@ -110,8 +110,8 @@ import UnicodeText
     let copy = try scratch.write("shared/decks/A.sync-conflict-20250101-120000-ABCDEFG.tsv", numberedDeck(6))
     try desk.set(.newPerDay, "4")
     #expect(try desk.next().sorted().count == 4)
-    let reading = try desk.library.editor.reading(of: copy, options: ReadingOptions(), for: "A", at: desk.now)
-    _ = try desk.library.editor.add(cardsOf: copy, reading, tags: [], to: "A", at: desk.now)
+    let reading = try desk.library.copier.reading(of: copy, options: ReadingOptions(), for: "A", at: desk.now)
+    _ = try desk.library.copier.add(cardsOf: copy, reading, tags: [], to: "A", at: desk.now)
     #expect(scratch.read("shared/decks/A.tsv") == numberedDeck(6))
   }
 

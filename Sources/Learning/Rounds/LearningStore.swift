@@ -329,16 +329,7 @@ package final class LearningStore {
   }
 
   private func advance(_ move: Move, at now: Moment) {
-    var step = move
-    step.teaching = round.teaching
-    // In a lesson, the card in sight is not the first to be asked.
-    let id = round.queue.remove(at: round.queue.firstIndex(of: step.card.id) ?? 0)
-    round.teaching.showing.removeAll { $0 == id }
-    if let position = step.requeuedAt { round.queue.insert(id, at: position) }
-    if step.scored { round.score += 1 }
-    if step.missed { round.missed.append(step.card) }
-    if !isTeaching { step.returned = round.takeBack(waitingUntil: now.milliseconds) }
-    undoable.push(.move(step))
+    undoable.push(.move(round.make(move, at: now.milliseconds)))
     // The answer is saved, so failing to read the next card must not look like failing to save.
     do {
       try load(at: now)
@@ -369,23 +360,13 @@ package final class LearningStore {
     if let earlier = undoable.earlierRound { (round, deck) = earlier }
     undoable.dropLast()
     let id = (try? library.cards.successor(of: step.card, in: deck)) ?? step.card.id
-    round.queue.removeAll { card in step.returned.contains { $0.card == card } }
-    round.size -= step.returned.count
-    round.waiting = (round.waiting + step.returned).filter { $0.card != step.card.id }
-    round.teaching = step.teaching
-    round.teaching.follow(step.card.id, to: id)
-    if !isTeaching || !round.queue.contains(id) {
-      round.queue.removeAll { $0 == step.card.id || $0 == id }
-      round.queue.insert(id, at: 0)
-    }
+    round.undo(step, ofCardNowCalled: id)
     // Undoing past a turn takes the turn back too.
     if case let own = library.settings.inForce(for: step.card.deck), !own.isBothWays,
       own.isAnswerFirst != step.card.id.isReversed
     {
       try? setDirection(isAnswerFirst: step.card.id.isReversed)
     }
-    if step.scored { round.score -= 1 }
-    if step.missed { round.missed.removeLast() }
     try load(at: now)
   }
 

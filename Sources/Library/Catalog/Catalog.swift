@@ -221,7 +221,7 @@ final class Catalog {
       all.append(source)
     }
     // This machine's own decks have had the first choice of names.
-    all[firstOnShelves...].sort { Path.name(of: $0.identity) < Path.name(of: $1.identity) }
+    if shelves.shared != nil { all[firstOnShelves...].sort { Path.name(of: $0.identity) < Path.name(of: $1.identity) } }
     for deck in BuiltInDeck.all {
       if names.contains(deck.name), let copy = all.firstIndex(where: { $0.name == deck.name }) {
         all[copy].builtIn = deck

@@ -59,11 +59,12 @@ final class CardSelector {
   private func members(of deck: FlashDeck) -> [Selection.Member] {
     var taken: Set<DeckPart> = []
     func members(_ parts: [ListedPart], turn: Int = 0) -> [Selection.Member] {
-      parts.filter { !catalog.isRemoved($0) && taken.insert($0.part).inserted }.map { entry in
-        var own = member(entry)
-        own.turn = turn
-        return own
+      var members: [Selection.Member] = []
+      for entry in parts where !catalog.isRemoved(entry) && taken.insert(entry.part).inserted {
+        members.append(member(entry))
+        members[members.count - 1].turn = turn
       }
+      return members
     }
     guard deck.names.isEmpty else { return members(deck.names.flatMap(catalog.parts(named:))) }
     guard let agenda = deck.agenda else { return members(catalog.parts.filter { $0.source.isChosen }) }

@@ -4,6 +4,7 @@ import UnicodeText
 /// How a value is written in the settings file: in quotes if it needs them, and perhaps with a comment after it.
 enum ConfigValue {
   static func withoutComment(_ value: String) -> String {
+    guard value.includes("#") || value.includes(";") else { return value.trimmed }
     let comment = value.indices.dropFirst(quotedLength(of: value)).first { index in
       "#;".contains(value[index]) && value[..<index].last?.isWhitespace == true
     }

@@ -32,15 +32,15 @@ extension Program {
       throw UsageError("--pronunciation and --set are for one card; give the input a column instead")
     }
     guard DeckFile.isText(input) else { throw Failure("is not text; `kuchi import` takes such a file", file: input) }
-    let (editor, deck) = (try openLibrary().editor, call.operands[0])
-    let reading = try editor.reading(of: input, options: call.readingOptions, for: deck, at: Clock.now)
+    let (copier, deck) = (try openLibrary().copier, call.operands[0])
+    let reading = try copier.reading(of: input, options: call.readingOptions, for: deck, at: Clock.now)
     let parsed = try DeckFile.read(input, reading)
     let skipped = parsed.problems.filter(\.skipsRow).map { Failure($0.message, file: input, line: $0.line) }
     guard skipped.isEmpty, !parsed.cards.isEmpty else {
       warn(about: skipped)
       throw Failure(skipped.isEmpty ? DeckResolver.absence(isFolder: false) : "nothing was added", file: input)
     }
-    let (file, step) = try editor.add(
+    let (file, step) = try copier.add(
       cardsOf: input, reading, tags: CardChange.tags(in: call[.tag] ?? ""), to: deck, at: Clock.now)
     try console.print("\(step.sentence.printable) It is in \(file.printable)")
   }

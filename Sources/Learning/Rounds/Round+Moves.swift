@@ -1,0 +1,31 @@
+/// How a round changes when its top card is dealt with, and when that is undone.
+extension Round {
+  /// Returns the move with all that is needed to take it back. `time` is the present millisecond.
+  mutating func make(_ given: UndoStack.Move, at time: Int) -> UndoStack.Move {
+    var move = given
+    move.teaching = teaching
+    // In a lesson, the card in sight is not the first to be asked.
+    let id = queue.remove(at: queue.firstIndex(of: move.card.id) ?? 0)
+    teaching.showing.removeAll { $0 == id }
+    if let position = move.requeuedAt { queue.insert(id, at: position) }
+    if move.scored { score += 1 }
+    if move.missed { missed.append(move.card) }
+    if teaching.showing.isEmpty { move.returned = takeBack(waitingUntil: time) }
+    return move
+  }
+
+  /// The card has another id if it has been edited since.
+  mutating func undo(_ move: UndoStack.Move, ofCardNowCalled id: CardID) {
+    queue.removeAll { card in move.returned.contains { $0.card == card } }
+    size -= move.returned.count
+    waiting = (waiting + move.returned).filter { $0.card != move.card.id }
+    teaching = move.teaching
+    teaching.follow(move.card.id, to: id)
+    if teaching.showing.isEmpty || !queue.contains(id) {
+      queue.removeAll { $0 == move.card.id || $0 == id }
+      queue.insert(id, at: 0)
+    }
+    if move.scored { score -= 1 }
+    if move.missed { missed.removeLast() }
+  }
+}
