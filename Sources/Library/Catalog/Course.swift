@@ -15,7 +15,8 @@ struct Course {
   /// The first deck that is not in use and follows one that is, once those before it have no new cards left.
   var next: (deck: DeckSource, after: DeckSource)? {
     var previous: DeckSource?
-    for deck in Self.decks.compactMap(catalog.source(named:)) where !deck.isRemoved && deck.builtIn != nil {
+    for name in Self.decks {
+      guard let deck = catalog.source(named: name), !deck.isRemoved, deck.builtIn != nil else { continue }
       if !deck.isInUse, let previous { return (deck, previous) }
       guard deck.isInUse else { continue }
       guard isFinished(deck) else { return nil }

@@ -54,20 +54,22 @@ final class CardSelector {
     }
   }
 
-  /// In the order of the deck's names, each part once. A day has its first decks, then each other top deck in use, and
-  /// then the course's.
+  /// In the order of the deck's names, each part once.
   private func members(of deck: FlashDeck) -> [Selection.Member] {
-    var taken: Set<DeckPart> = []
-    func members(_ parts: [ListedPart], turn: Int = 0) -> [Selection.Member] {
-      var members: [Selection.Member] = []
+    var (members, taken): ([Selection.Member], Set<DeckPart>) = ([], [])
+    for (turn, parts) in turns(of: deck).enumerated() {
       for entry in parts where !catalog.isRemoved(entry) && taken.insert(entry.part).inserted {
         members.append(member(entry))
         members[members.count - 1].turn = turn
       }
-      return members
     }
-    guard deck.names.isEmpty else { return members(deck.names.flatMap(catalog.parts(named:))) }
-    guard let agenda = deck.agenda else { return members(catalog.parts.filter { $0.source.isChosen }) }
+    return members
+  }
+
+  /// A day has its first decks, then each other top deck in use, and then the course's. Anything else is one turn.
+  private func turns(of deck: FlashDeck) -> [[ListedPart]] {
+    guard deck.names.isEmpty else { return [deck.names.flatMap(catalog.parts(named:))] }
+    guard let agenda = deck.agenda else { return [catalog.parts.filter { $0.source.isChosen }] }
     var (turns, places): ([[ListedPart]], [String: Int]) = ([agenda.first.flatMap(catalog.parts(named:))], [:])
     for entry in catalog.parts where entry.source.isInUse {
       let top = DeckName.levels(of: entry.part.name).first ?? ""
@@ -75,7 +77,7 @@ final class CardSelector {
       turns[places[top] ?? 0].append(entry)
     }
     turns.append(agenda.course.map(catalog.parts(named:)) ?? [])
-    return turns.indices.flatMap { members(turns[$0], turn: $0) }
+    return turns
   }
 
   func memoryModel(for deck: String?) -> MemoryModel {
