@@ -8,7 +8,7 @@ from pathlib import Path
 from statistics import median
 
 from measure import ANKI, FIRST_CARD, generate, launch, report, timed
-from session import Session, response, run
+from session import Session, finish_background, response, run
 
 CHANGES: int = 200
 
@@ -23,7 +23,9 @@ def bench_link(kuchi: str, scratch: Path) -> None:
     def both() -> tuple[float, float]:
         for home in [imported, linked]:
             shutil.rmtree(home, ignore_errors=True)
-        return timed([kuchi, "import", str(package)], imported)[0], timed([kuchi, "link", str(profile)], linked)[0]
+        importing = timed([kuchi, "import", str(package)], imported)[0]
+        finish_background()
+        return importing, timed([kuchi, "link", str(profile)], linked)[0]
 
     importing, linking = map(median, zip(*[both() for _ in range(3)], strict=True))
     report("first link", linking, "s", importing)

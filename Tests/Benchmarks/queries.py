@@ -9,7 +9,7 @@ from anki.collection import Collection
 from anki_engine import compute_memory_states, import_package
 from collection import write_package
 from measure import report
-from session import Session, response, run
+from session import Session, finish_background, response, run
 
 # Each is asked in several forms, so that neither side can answer from memory.
 KINDS: dict[str, str] = {
@@ -38,6 +38,7 @@ def bench_queries(kuchi: str, scratch: Path) -> None:
     package, home = scratch / "bench.apkg", scratch / "home"
     write_package(package, 100_000)
     run(kuchi, home, "import", package)
+    finish_background()
     anki = Collection(str(scratch / "bench.anki2"))
     import_package(anki, str(package))
     compute_memory_states(anki)

@@ -13,16 +13,17 @@ from pathlib import Path
 
 from anki.collection import Collection
 from anki_engine import import_package
-from check_queries import query_differences
+from check_queries import fitted_parameters, query_differences, turn_fsrs_on
 from collection import write_list, write_package
-from session import Session, run
+from session import Session, adopt_background, run
 
 ROLLOVER_SECONDS: int = 4 * 3600
 
 
-def as_anki_sees(package: Path) -> dict[str, dict]:
+def as_anki_sees(package: Path, parameters: list[float]) -> dict[str, dict]:
     collection = Collection(str(package.with_suffix(".anki2")))
     import_package(collection, str(package))
+    turn_fsrs_on(collection, parameters)
     cards = {}
     for key in collection.find_cards(""):
         card, stats = collection.get_card(key), collection.card_stats_data(key)
@@ -43,12 +44,15 @@ def as_anki_sees(package: Path) -> dict[str, dict]:
 
 
 def differences(kuchi: str, home: Path) -> list[str]:
+    parameters = fitted_parameters(kuchi, home)
     run(kuchi, home, "export", "--output", home / "out.apkg")
     built_in = {deck["name"] for deck in json.loads(run(kuchi, home, "decks", "--json")) if deck["path"] is None}
     ours = {
         card["id"]: card for card in json.loads(run(kuchi, home, "cards", "--json")) if card["deck"] not in built_in
     }
-    theirs = {name: card for name, card in as_anki_sees(home / "out.apkg").items() if not name.endswith("/r")}
+    theirs = {
+        name: card for name, card in as_anki_sees(home / "out.apkg", parameters).items() if not name.endswith("/r")
+    }
     faults = [f"{name}: only one side has it" for name in ours.keys() ^ theirs.keys()]
     for name in ours.keys() & theirs.keys():
         stability = theirs[name].pop("stability")
@@ -67,6 +71,7 @@ def differences(kuchi: str, home: Path) -> list[str]:
 def main(kuchi: str, *packages: str) -> int:
     os.environ["TZ"] = "UTC"
     time.tzset()
+    adopt_background()
     kuchi, faults = os.path.abspath(kuchi), []
     with tempfile.TemporaryDirectory() as folder:
         scratch = Path(folder)

@@ -3,11 +3,12 @@
 import json
 import random
 import time
+from collections.abc import Sequence
 from pathlib import Path
 
 from anki.collection import Collection, ExportAnkiPackageOptions
 from anki.deck_config_pb2 import UpdateDeckConfigsRequest
-from session import run
+from session import finish_background, run
 
 DAY_MS: int = 86_400_000
 WORDS: list[str] = "dog cat dig hotdog water watering blue a-b 50% 猫 犬 x_y".split()
@@ -25,9 +26,17 @@ TERMS: list[str] = [
 ]
 
 
-def turn_fsrs_on(collection: Collection) -> None:
+def fitted_parameters(kuchi: str, home: Path) -> list[float]:
+    """Those that kuchi goes by, once it has finished fitting itself."""
+    finish_background()
+    return json.loads(run(kuchi, home, "optimize", "--json"))["parameters"]
+
+
+def turn_fsrs_on(collection: Collection, parameters: Sequence[float] = ()) -> None:
     current = collection.decks.get_deck_configs_for_update(1)
     configs = [entry.config for entry in current.all_config]
+    for preset in configs:
+        preset.config.fsrs_params_6[:] = parameters
     collection.decks.update_deck_configs(UpdateDeckConfigsRequest(target_deck_id=1, configs=configs, fsrs=True))
 
 
@@ -40,8 +49,10 @@ def write_history(collection: Collection, key: int, rng: random.Random) -> None:
         lapses += ease == 1
         interval = 1 if ease == 1 else rng.randint(1, 30)
         stamp = int(time.time() * 1000) - ago * DAY_MS - rng.randrange(10_000)
+        while collection.db.scalar("select 1 from revlog where id = ?", stamp):
+            stamp -= 1
         row = (stamp, key, ease, interval, min(place, 1))
-        collection.db.execute("insert or ignore into revlog values (?,?,0,?,?,0,2500,900,?)", *row)
+        collection.db.execute("insert into revlog values (?,?,0,?,?,0,2500,900,?)", *row)
     due = collection.sched.today - days[-1] + interval
     change = "update cards set type = 2, queue = 2, factor = 2500, due = ?, ivl = ?, reps = ?, lapses = ? where id = ?"
     collection.db.execute(change, due, interval, len(days), lapses, key)
@@ -89,6 +100,7 @@ def query_differences(kuchi: str, folder: Path) -> list[str]:
     options = ExportAnkiPackageOptions(with_scheduling=True, with_deck_configs=True)
     collection.export_anki_package(out_path=str(package), options=options, limit=None)
     run(kuchi, home, "import", package)
+    turn_fsrs_on(collection, fitted_parameters(kuchi, home))
     names, faults, fruitful = card_names(collection), [], 0
     queries = TERMS + [random_query(rng, 2) for _ in range(300)]
     for query in queries:
