@@ -52,6 +52,8 @@ package final class DeckIndex {
   let database: Database
   /// As of the last catching up.
   var model: MemoryModel = MemoryModel()
+  /// The parts of files that have left the list, which stay in the index until it is pruned.
+  package var strayParts: [DeckPart] = []
   private var stateTable: StateTable?
 
   /// Nil keeps the index in memory. An index of another version is an error.

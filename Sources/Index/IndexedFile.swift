@@ -108,7 +108,7 @@ extension DeckIndex {
     return ids
   }
 
-  private func parts(where condition: String, values: [Value]) throws -> [DeckPart] {
+  func parts(where condition: String, values: [Value]) throws -> [DeckPart] {
     let sql = """
       SELECT parts.key, file, name, size, source, options, path, signature, languages, rich, names
       FROM parts JOIN files ON files.key = file WHERE \(condition)

@@ -29,8 +29,8 @@ import UnicodeText
     try scratch.run(#"printf 'a\tb\nc\td\ne\tf\n' | kuchi add A - --tag t"#)
     let answer = "kuchi answer $(kuchi next --tag t --limit 1 | cut -f1) 3 >/dev/null"
     let said = try scratch.run(
-      "\(answer); \(answer); kuchi edit --query e --flag 1 >/dev/null; for n in 1 2 3; do kuchi undo; done")
-    #expect(said.output.lines.dropFirst() == ["Undone: the answer to “c”.", "Undone: the answer to “a”.", ""])
+      "\(answer); kuchi edit --query e --flag 1 >/dev/null; \(answer); for n in 1 2 3; do kuchi undo; done")
+    #expect([0, 2].map { said.output.lines[$0] } == ["Undone: the answer to “c”.", "Undone: the answer to “a”."])
     #expect(
       try scratch.grades == [] && next().count == 3
         && scratch.run("kuchi undo").output == "Undone: added 3 cards to A.\n")

@@ -17,7 +17,7 @@ import UnicodeText
     ("ice cream/gelato", "gelato"), ("amigo/a", "amiga"), ("he/she", "she"), ("if, whether", "whether"),
     ("Hund", "der Hund"),
     ("red, white and blue", "red, white and blue"), ("TCP/IP", "tcp/ip"), ("to look/to see", "see"),
-    ("big, large", "large"),
+    ("big, large", "large"), ("おとうと、いもうと", "いもうと"), ("die Frau -n", "die frau -n"),
   ]) func correct(answer: String, typed: String) {
     #expect(AnswerJudge(Challenge("?", answer)).verdict(on: typed) == .correct)
   }
@@ -41,7 +41,8 @@ import UnicodeText
     ("TCP/IP", "IP"),
     ("AC/DC", "ac"), ("km/h", "km"), ("il/la barista", "il"), ("der/die Angestellte", "der"),
     ("to be on my/your way", "your way"),
-    ("sin(x)", "sinx"), ("Ca(OH)2", "Ca2"),
+    ("sin(x)", "sinx"), ("I/O", "O"), ("雨が降ったら、家にいます", "家にいます"), ("cd ..", "cd"),
+    ("git branch -D x", "git branch -d x"), ("Ca(OH)2", "Ca2"),
   ]) func notQuite(answer: String, typed: String) {
     #expect(AnswerJudge(Challenge("?", answer)).verdict(on: typed) == .notQuite)
   }

@@ -44,7 +44,7 @@ private final class Life {
 
   func queue(on library: Library) throws -> [CardID] {
     let study = ScriptedStudy(library)
-    return try study.next(in: study.day(at: now), at: now)
+    return try study.next(in: study.day(at: now), at: now).cards
   }
 
   func checkThatAllAgree(on library: Library, queue: [CardID]) throws {
@@ -58,7 +58,7 @@ private final class Life {
     #expect(
       store.round.queue == Array(queue.prefix(store.round.size)) && store.round.isFinished == queue.isEmpty, "\(day)")
     let row = try #require(try library.decks(at: now).first { $0.name == "B" }).workload
-    #expect(try row.new + row.due == ScriptedStudy(library).next(in: FlashDeck(["B"]), at: now).count, "\(day)")
+    #expect(try row.new + row.due == ScriptedStudy(library).next(in: FlashDeck(["B"]), at: now).cards.count, "\(day)")
   }
 
   /// Returns whether it went on until nothing was left.

@@ -27,7 +27,7 @@ extension Learner {
     let study = ScriptedStudy(library)
     var deck = decks.isEmpty ? try study.day(at: now) : FlashDeck(decks)
     try Dealer(library.services).refresh(&deck, at: now)
-    return try study.next(in: deck, at: now).compactMap {
+    return try study.next(in: deck, at: now).cards.compactMap {
       try library.cards.card($0, in: deck)?.challenge.question.plain
     }
   }
@@ -106,6 +106,26 @@ extension Learner {
     #expect(try learner.finish().count == 40)
   }
 
+  @Test func aScriptsAnswerCountsAgainstTheDeckThatListedIt() throws {
+    var count = 0
+    let study = ScriptedStudy(learner.library)
+    try learner.library.refresher.refreshAll(at: learner.now)
+    while let id = try study.next(in: FlashDeck(["First kanji"]), limit: 1, at: learner.now).cards.first, count < 99 {
+      #expect(try study.answer(id, .good, at: learner.now).card.deck == "First kanji")
+      try learner.library.refresher.catchUp()
+      count += 1
+    }
+    #expect(try count == 20 && learner.next() == [])
+  }
+
+  @Test func aRenamedDeckHasNoSecondAllowance() throws {
+    try learner.make("A", cards: 60)
+    try learner.openDay()
+    try learner.finish()
+    try Files.move("\(learner.library.home.decks)/A.tsv", to: "\(learner.library.home.decks)/B.tsv")
+    #expect(try learner.next("B") == [])
+  }
+
   @Test func stepsCountTowardsTheTime() throws {
     try learner.make("A", cards: 40)
     try learner.set(.steps, "1m 10m 1d")
@@ -124,6 +144,7 @@ extension Learner {
     #expect(learner.store.workload?.examShortfall == 90)
     let warning = try learner.library.study.forecast(for: "B", on: learner.store.today)?.warning(
       on: learner.store.today)
+    #expect(try learner.library.study.forecast(for: "B", on: learner.store.today)?.days[0].new == 10)
     #expect(warning?.begins("This plan cannot be met under minutes_per_day") == true)
   }
 

@@ -148,6 +148,19 @@ import UnicodeText
     #expect(try sync(desk) == [] && desk.next().sorted() == ["a1", "b1", "c1"])
   }
 
+  @Test func aConflictCopyOfAnImportMergesWithItsIds() throws {
+    try share(desk)
+    try desk.importDeck(fixture("genanki.apkg"))
+    let before = try desk.library.allCards(in: FlashDeck())
+    let (file, deck) = (before[0].origin.file, before[0].deck)
+    let whole = try #require(Files.text(of: file)).text
+    try Files.replace(file, with: Array(whole.lines.dropLast(2).map { $0 + "\n" }.joined().utf8))
+    #expect(try desk.library.allCards(in: FlashDeck()).count < before.count)
+    _ = try desk.library.copier.add(cardsOf: scratch.write("copy", whole), Reading(), tags: [], to: deck, at: desk.now)
+    let after = try desk.library.allCards(in: FlashDeck())
+    #expect(after.map(\.id) == before.map(\.id) && after.map(\.challenge) == before.map(\.challenge))
+  }
+
   @Test func theLatestChangeOfASettingWinsWhoeverSyncsLast() throws {
     try share(desk, laptop)
     try sync(desk, laptop)

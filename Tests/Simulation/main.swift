@@ -11,7 +11,7 @@ func mean(_ values: [Double]) -> Double { values.reduce(0, +) / Double(values.co
 func exam(cards: Int, days: Int) {
   let planner = ExamPlanner(exam: Day(days), settings: Settings(), model: model)
   let new = Array(repeating: Schedule(), count: cards)
-  let runs = (100..<130).map { ExamForecast(planner, cards: new, from: Day(0), cap: nil, seed: $0) }
+  let runs = (100..<130).map { ExamForecast(planner, cards: new, from: Day(0), caps: [], seed: $0) }
   let totals = runs.map { Double($0.answers.reduce(0, +)) }
   let peaks = zip(runs, totals).map { Double($0.answers.max() ?? 0) / $1 * Double(days) }
   let recall = decimal(mean(runs.map(\.recall)), places: 3)

@@ -56,6 +56,11 @@ package enum NoteFile {
     return lines.map { "#\($0)\n" }.joined()
   }
 
+  /// Whether a file has the heading that an import writes. Anki's own exports have no column of cards.
+  package static func isOfImport(_ path: String) -> Bool {
+    Files.text(of: path)?.text.lines.prefix { $0.begins("#") }.contains { $0.begins("#cards column:") } == true
+  }
+
   /// From a word of the `cards` column, which may also have a flag.
   static func ordinal(ofCard word: String) -> Int? { UInt16(word.pieces(":")[0]).map(Int.init) }
 

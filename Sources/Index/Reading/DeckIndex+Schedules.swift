@@ -122,6 +122,10 @@ extension DeckIndex {
     return try database.all(sql, .integer(day.number), .integer(limit)) { MemoryTrail($0.bytes(0)) }
   }
 
+  package func parts(holding id: CardID) throws -> [DeckPart] {
+    try parts(where: "parts.key IN (SELECT part FROM cards WHERE hash = ?)", values: [.integer(Keys.hash(of: id.base))])
+  }
+
   /// The sources that have a card, whether or not they are on the list.
   package func sources(holding id: CardID) throws -> [SourceKey] {
     let sql =

@@ -54,9 +54,12 @@ extension Selection {
 
   package func inFileOrder(_ cards: Set<CardHandle>) -> [CardHandle] { cards.sorted { $0.key < $1.key } }
 
-  package func id(of card: CardHandle) throws -> CardID? {
-    let id = try database.first("SELECT id FROM cards WHERE key = ?", .integer(card.key)) { CardID($0.text(0)) }
-    return card.isReversed ? id?.reversed : id
+  package func idAndPart(of card: CardHandle) throws -> (id: CardID, part: DeckPart)? {
+    let row = try database.first("SELECT id, part FROM cards WHERE key = ?", .integer(card.key)) {
+      (CardID($0.text(0)), $0.integer(1))
+    }
+    guard let (id, key) = row, let member = membersByKey[key] else { return nil }
+    return (card.isReversed ? id.reversed : id, member.part)
   }
 
   /// Every active card's schedule, deck by deck, in each direction that it is studied in.

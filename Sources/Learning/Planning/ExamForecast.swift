@@ -10,12 +10,28 @@ package struct ExamForecast: Equatable, Sendable {
     package var reviews: Int
   }
 
-  /// The most cards a day, and the setting that this comes from.
+  /// A limit on a day, in cards or in answers, and the setting that it comes from.
   package struct Cap {
-    package let cards: Int
     package let setting: Setting
+    private let room: Double
+    private let cost: (review: Double, new: Double)
 
-    package init(cards: Int, setting: Setting) { (self.cards, self.setting) = (cards, setting) }
+    package init(cards: Int) { (setting, room, cost) = (.cardsPerDay, Double(cards), (1, 1)) }
+
+    package init(answers: Double, under settings: Settings) {
+      (setting, room, cost) = (.minutesPerDay, answers, (Pace.answersForReview, Pace.answersForNew(under: settings)))
+    }
+
+    /// How many cards it lets through, with the due ones first and the early reviews last.
+    func count(due: Int, new: Int, early: Int) -> Int {
+      var (left, total) = (room, 0)
+      for (count, each) in [(due, cost.review), (new, cost.new), (early, cost.review)] {
+        let fitting = Int(left / each).clamped(to: 0...count)
+        (left, total) = (left - Double(fitting) * each, total + fitting)
+        if fitting < count { break }
+      }
+      return total
+    }
   }
 
   /// The share of its answers that the imagined learner gets right.
@@ -38,7 +54,7 @@ package struct ExamForecast: Equatable, Sendable {
 
   /// `cards` are as they stood this morning.
   package init(
-    _ planner: ExamPlanner, cards start: [Schedule], from today: Day, cap: Cap?, accuracy: Double = usualAccuracy,
+    _ planner: ExamPlanner, cards start: [Schedule], from today: Day, caps: [Cap], accuracy: Double = usualAccuracy,
     seed: UInt64 = 0
   ) {
     exam = planner.exam
@@ -48,9 +64,14 @@ package struct ExamForecast: Equatable, Sendable {
       let due = cards.indices.filter { cards[$0].due.map { $0 <= day } == true }
       let unseen = cards.indices.filter { cards[$0].isNew }
       let new = unseen.prefix(planner.newCards(of: unseen.count, on: day))
-      let wanted = due + new + planner.earlyReviews(among: cards, on: day)
-      let dealt = wanted.prefix(cap?.cards ?? .max)
-      if dealt.count < wanted.count { cutShortBy = cap?.setting }
+      let early = planner.earlyReviews(among: cards, on: day)
+      var dealt = (due + new + early)[...]
+      for cap in caps {
+        guard case let most = cap.count(due: due.count, new: new.count, early: early.count), most < dealt.count else {
+          continue
+        }
+        (dealt, cutShortBy) = (dealt.prefix(most), cap.setting)
+      }
       let newCount = (dealt.count - due.count).clamped(to: 0...new.count)
       days.append(StudyDay(date: day, new: newCount, reviews: dealt.count - newCount))
       answers.append(dealt.reduce(0) { $0 + learner.study(&cards[$1], on: day, chance: accuracy) })

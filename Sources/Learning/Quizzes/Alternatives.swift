@@ -14,6 +14,7 @@ enum Alternatives {
     if when because although though while unless whenever but so then which who wenn weil als dass aber sondern si cuando
     porque pero quand parce mais se quando ma если когда но
     """.words)
+  private static let clauseEndings: [String] = "たら だら なら けど から ので のに".words
   /// Words that need the rest of their phrase, and so stand only for the word on the other side of a slash.
   private static let smallWords: Set<String> = Meanings.articles.union(Meanings.englishLeads).union(
     """
@@ -28,7 +29,8 @@ enum Alternatives {
 
   /// The parts of an answer, and the meanings of each part that is a list itself.
   static func listed(in text: String) -> [String] {
-    split(text, at: ";；\n|、·").flatMap { part -> [String] in
+    split(text, at: ";；\n|·").flatMap { isJapaneseSentence($0) ? [$0] : split($0, at: "、") }.flatMap {
+      part -> [String] in
       let pieces = split(part, at: ",，")
       return ([part] + (pieces.count > 1 && isList(part, of: pieces) ? pieces : [])).flatMap {
         [$0] + roundSlashes(in: $0)
@@ -72,6 +74,7 @@ enum Alternatives {
       let stem = pieces[0].ends("o") ? 1 : pieces[0].ends("os") ? 2 : 0
       return [pieces[0], pieces[0].dropLast(stem) + pieces[1]]
     }
+    guard !pieces.allSatisfy({ $0.count == 1 && $0.first?.isUppercase == true }) else { return [word] }
     guard !pieces.allSatisfy({ smallWords.contains($0.lowercased()) }) else { return pieces.isEmpty ? [word] : pieces }
     let isUnit = pieces.contains { $0.count < 2 && $0.isASCII } || pieces.allSatisfy { $0.count <= 2 && $0.isASCII }
     let isName = pieces.contains { $0.dropFirst().contains(where: \.isUppercase) }
@@ -99,6 +102,16 @@ enum Alternatives {
       phrases.contains { $0.count > 2 && clauseLeads.contains($0[0]) }
       || phrases.count == pieces.count && clauseLeads.contains(phrases[0][0])
     return !isSet && !hasClause && !pieces.contains(where: isFigure) && !isSentence(text, of: pieces)
+  }
+
+  private static func isJapaneseSentence(_ text: String) -> Bool {
+    guard text.includes("、") else { return false }
+    return text.ends("。")
+      || text.pieces("、").dropLast().contains { piece in
+        piece.count >= 4
+          && (clauseEndings.contains(where: piece.ends)
+            || (piece.has(.han) && piece.last.map("てでばがはとし".contains) == true))
+      }
   }
 
   private static func isSentence(_ text: String, of pieces: [String]) -> Bool {

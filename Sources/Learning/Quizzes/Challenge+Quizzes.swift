@@ -37,8 +37,21 @@ extension Challenge {
       }
     }
     pieces = pieces.compactMap(\.collapsed.nonEmpty)
+    if pieces.isEmpty, Self.isCommand(prose) { return ([prose.collapsed], true) }
     let isAll = !pieces.isEmpty && prose.split { !$0.isLetter && !$0.isNumber }.allSatisfy { $0 == "or" }
     return (isAll ? pieces + [expected.plain.collapsed] : pieces, isAll)
+  }
+
+  /// Whether text that is not marked as code is plainly a command, with an option such as `-D` or a path such as `..`.
+  private static func isCommand(_ text: String) -> Bool {
+    let words = text.words
+    guard text.isASCII, !text.contains(where: ",;(\n".contains), words.first?.first?.isLowercase == true else {
+      return false
+    }
+    return words.dropFirst().contains { word in
+      word == ".." || (word.begins("--") && word.dropFirst(2).first?.isLetter == true)
+        || (word.count == 2 && word.begins("-") && word.last?.isUppercase == true)
+    }
   }
 
   /// The card with its pronunciation for an answer; nil if it has none that differs from its question.

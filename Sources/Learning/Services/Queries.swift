@@ -42,6 +42,8 @@ package protocol CardQuerying {
 /// Cards in the order that they are to be asked in.
 package struct Deal {
   package var cards: [CardID] = []
+  /// The deck that deals each, since a card can be in several.
+  package var decks: [CardID: String] = [:]
   /// In a day, the place of the first round's deck. Nil if that round has only cards that were missed today.
   package var turn: Int?
   /// The cards whose steps end later today.

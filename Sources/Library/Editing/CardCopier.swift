@@ -33,29 +33,55 @@ package struct CardCopier {
     )
   {
     try refresher.begin(at: now)
+    if let step = try addAnkiNotes(of: path, to: AddDestination(for: deck, resolver: resolver), at: now) { return step }
     let source = try FileEditor(path: path, reading, template: "", excerpt: nil)
     let destination = try AddDestination(
       for: deck, resolver: resolver, prefersMarkdown: source.cards.contains { $0.challenge.question.has(.cloze) })
     let step = try journal.perform(on: [destination.file], at: now) {
       let batch = EditBatch(catalog, journal.history)
       let editor = try destination.editor(in: batch)
-      // What is added to an import goes into a file of its own, beside those with its notes.
-      let imported = destination.source.flatMap { $0.kind == .ankiImport ? refresher.reader().ids(inDecksOf: $0) : nil }
-      let known = Set(editor.cards.map(\.id)).union(imported ?? [])
+      let known = Set(editor.cards.map(\.id))
       let new = source.cards.filter { !known.contains($0.id) }
       var seen: Set<Origin> = []
       for card in new where seen.insert(card.origin).inserted {
         try batch.copy(card, from: source, adding: tags, to: editor, deck: destination.deckField(in: editor))
       }
-      let rest = new.count < source.cards.count ? ", which had the other \(source.cards.count - new.count)" : ""
-      var (step, entries) = (
-        JournalStep("added \(counted(new.count, "card")) to \(destination.deck)\(rest)", changes: Changes()),
-        [Journal.Entry]()
-      )
-      try batch.finish(into: &step, entries: &entries)
-      return (step, entries)
+      return try finish(batch, adding: new.count, of: source.cards.count, to: destination.deck)
     }
     try destination.enlist(with: resolver, options: ReadingOptions())
     return (destination.file, step)
+  }
+
+  /// Nil unless the file is a copy of one of an import's own. Its notes then keep their guids and their types.
+  private func addAnkiNotes(of path: String, to destination: AddDestination, at now: Moment) throws -> (
+    file: String, step: Step
+  )? {
+    guard let holder = destination.source, holder.kind == .ankiImport, NoteFile.isOfImport(path) else { return nil }
+    // Notes are read by the types that lie beside them.
+    let (folder, types) = (try Files.makeTemporaryFolder(in: catalog.home.scratch), ImportedFolder.typesFile)
+    defer { Files.remove(folder) }
+    try Files.copy("\(holder.identity)/\(types)", to: "\(folder)/\(types)")
+    try Files.copy(path, to: "\(folder)/notes.txt")
+    let source = try FileEditor(path: "\(folder)/notes.txt")
+    let file = "\(holder.identity)/\(NoteFile.name(forDeck: destination.deck, suffix: "txt"))"
+    let step = try journal.perform(on: [file], at: now) {
+      let (batch, known) = (EditBatch(catalog, journal.history), refresher.reader().ids(inDecksOf: holder))
+      let editor = try batch.editor(of: file, in: holder, template: NoteFile.heading(forDeck: destination.deck))
+      let new = source.cards.filter { !known.contains($0.id) }
+      let notes = Dictionary(grouping: new, by: \.origin)
+      for origin in new.map(\.origin).uniqued() { try source.move(ankiCards: notes[origin] ?? [], to: editor) }
+      return try finish(batch, adding: new.count, of: source.cards.count, to: destination.deck)
+    }
+    return (file, step)
+  }
+
+  private func finish(_ batch: EditBatch, adding count: Int, of total: Int, to deck: String) throws -> (
+    JournalStep, [Journal.Entry]
+  ) {
+    let rest = count < total ? ", which had the other \(total - count)" : ""
+    var step = JournalStep("added \(counted(count, "card")) to \(deck)\(rest)", changes: Changes())
+    var entries: [Journal.Entry] = []
+    try batch.finish(into: &step, entries: &entries)
+    return (step, entries)
   }
 }

@@ -12,7 +12,7 @@ struct Journal {
   /// Events, each for a card, and for a link the text of that card.
   typealias Entry = (kind: Event.Kind, card: CardID, text: CardText?)
 
-  private static let mostSteps: Int = 100
+  static let mostSteps: Int = 100
   private static let mostBytes: Int = 256 << 20
   /// Beyond this many folders, only the last look at each file guards it.
   private static let mostLocks: Int = 100

@@ -34,7 +34,8 @@ final class ExamPlanning {
   }
 
   /// That of the deck which sets the date. For a deck without one, that of the next exam among its subdecks.
-  func forecast(for deck: String, on today: Day, in index: DeckIndex, cap: (String) throws -> ExamForecast.Cap?) throws
+  func forecast(for deck: String, on today: Day, in index: DeckIndex, caps: (String) throws -> [ExamForecast.Cap])
+    throws
     -> ExamForecast?
   {
     let dated = catalog.parts(named: deck).compactMap { entry in
@@ -47,7 +48,7 @@ final class ExamPlanning {
     guard let (owner, exam) = dated.first(where: { $0.exam == own }) ?? ahead ?? dated.first else { return nil }
     let selection = try selection(of: owner, in: index)
     let cards = try cardsThisMorning(in: selection, on: today).map(\.schedule)
-    var forecast = ExamForecast(planner(of: owner, exam: exam), cards: cards, from: today, cap: try cap(owner))
+    var forecast = ExamForecast(planner(of: owner, exam: exam), cards: cards, from: today, caps: try caps(owner))
     var recalled = 0.0
     try selection.forEachSchedule { _, part, _, schedule in
       recalled += schedule.recall(on: max(today, exam), using: selector.memoryModel(for: part.name)) ?? 0

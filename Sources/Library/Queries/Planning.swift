@@ -105,10 +105,10 @@ final class Planning {
     return workload
   }
 
-  /// The most cards that a deck can have on a day like this one, and the setting that says so.
-  func dailyCap(of deck: String, on today: Day, in index: DeckIndex) throws -> ExamForecast.Cap? {
+  /// What its limits leave a deck on a day like this one.
+  func dailyCaps(of deck: String, on today: Day, in index: DeckIndex) throws -> [ExamForecast.Cap] {
     let own = settings.inForce(for: deck)
-    var caps = own.cardsPerDay.map { [ExamForecast.Cap(cards: $0, setting: .cardsPerDay)] } ?? []
+    var caps = own.cardsPerDay.map { [ExamForecast.Cap(cards: $0)] } ?? []
     for (owner, minutes) in own.minutesPerDay == nil ? [] : timeLimits(under: own, owners: [deck]) {
       let others = catalog.parts.filter { owner == nil && $0.source.isInUse && !DeckName.contains(deck, $0.part.name) }
       let answers = try TodaysAnswers(on: today, in: index)
@@ -116,10 +116,9 @@ final class Planning {
         $0 + answers.count(in: $1.part)
       }
       let left = try Double(minutes * 60) / pace.seconds - Double(elsewhere) * Pace.answersForReview
-      let each = (Pace.answersForReview + Pace.answersForNew) / 2
-      caps.append(ExamForecast.Cap(cards: max(0, Int(left / each)), setting: .minutesPerDay))
+      caps.append(ExamForecast.Cap(answers: left, under: own))
     }
-    return caps.min { $0.cards < $1.cards }
+    return caps
   }
 
   /// How many due cards the limits let through on a day.

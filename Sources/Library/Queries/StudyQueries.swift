@@ -39,10 +39,16 @@ package struct StudyQueries: StudyQuerying {
         let plan = try planner.plan(from: selection, limit: rounds == 1 ? size : .max)
         let hands = plan.deal(size: size, rounds: rounds)
         var deal = Deal()
-        deal.cards = try hands.flatMap { $0.cards }.compactMap(selection.id).uniqued()
+        for hand in hands {
+          for handle in hand.cards {
+            guard let (id, part) = try selection.idAndPart(of: handle), deal.decks[id] == nil else { continue }
+            deal.cards.append(id)
+            deal.decks[id] = part.name
+          }
+        }
         deal.turn = hands.first?.turn
         for waiting in plan.waiting {
-          if let id = try selection.id(of: waiting.card.handle) {
+          if let (id, _) = try selection.idAndPart(of: waiting.card.handle) {
             deal.waiting.append(Round.Waiting(id, end: waiting.end))
           }
         }
@@ -186,7 +192,7 @@ package struct StudyQueries: StudyQuerying {
   package func forecast(for deck: String, on today: Day) throws -> ExamForecast? {
     try selector.refresher.withIndex { index in
       try planning.exams.forecast(for: deck, on: today, in: index) {
-        try planning.dailyCap(of: $0, on: today, in: index)
+        try planning.dailyCaps(of: $0, on: today, in: index)
       }
     }
   }

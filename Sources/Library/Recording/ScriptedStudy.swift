@@ -1,3 +1,4 @@
+import Index
 import Learning
 import Platform
 import UnicodeText
@@ -16,14 +17,12 @@ package struct ScriptedStudy {
   }
 
   /// In the order that Learn would ask them in, if each were remembered.
-  package func next(in deck: FlashDeck, limit: Int? = nil, at now: Moment) throws -> [CardID] {
+  package func next(in deck: FlashDeck, limit: Int? = nil, at now: Moment) throws -> Deal {
     // One round is quicker to plan than the whole day, and is often enough.
-    if let limit, case let round = try library.study.deal(deck, rounds: 1, extraNew: 0, at: now).cards,
-      round.count >= limit
-    {
-      return Array(round.prefix(limit))
-    }
-    return Array(try library.study.deal(deck, rounds: .max, extraNew: 0, at: now).cards.prefix(limit ?? .max))
+    var deal = try limit == nil ? Deal() : library.study.deal(deck, rounds: 1, extraNew: 0, at: now)
+    if deal.cards.count < limit ?? .max { deal = try library.study.deal(deck, rounds: .max, extraNew: 0, at: now) }
+    deal.cards = Array(deal.cards.prefix(limit ?? .max))
+    return deal
   }
 
   package func hasAnswered(on day: Day) throws -> Bool {
@@ -32,30 +31,56 @@ package struct ScriptedStudy {
   }
 
   package func answer(_ id: CardID, _ grade: Grade, at now: Moment) throws -> (card: FlashCard, outcome: Outcome) {
-    guard let card = try card(id, at: now) else {
+    guard let card = try card(id, at: now).map({ try inDeckThatDealsItSoonest($0, at: now) }) else {
       throw Failure("no card has the id '\(id.description.prefix(60))'; `kuchi next` lists those that are due")
     }
     guard card.isActive else { throw Failure("this card is set aside; restore it with `kuchi edit --restore`") }
     let (event, _, outcome) = try Grader(library.services).answer(card, grade, duration: 0, at: now)
-    if timeOfFirstAnswerSinceLastStep == nil {
-      let note = "\(library.editor.journal.lastNumber) \(event.time)"
-      try? library.editor.catalog.updateConfig { $0.set(StateKey.scriptedSince, to: note, in: nil) }
-    }
+    try? note(answerAt: event.time)
     return (card, outcome)
   }
 
   /// Takes back the last answer, if a script gave it and no card has been changed since. Returns what it took back.
   package func undoAnswer(at now: Moment) throws -> String? {
-    guard let since = timeOfFirstAnswerSinceLastStep, let last = try library.history.lastReview(since: since),
+    guard let since = firstAnswers[library.editor.journal.lastNumber],
+      let last = try library.history.lastReview(since: since),
       last.answer?.duration == 0
     else { return nil }
     try library.history.append(.undo(time: last.time, nonce: last.nonce), to: last.card, at: now)
     return "the answer to \(try card(last.card, at: now).map(CardEditor.title) ?? "a card that has gone")"
   }
 
-  private var timeOfFirstAnswerSinceLastStep: Int? {
-    let numbers = library.editor.catalog.config[StateKey.scriptedSince, nil]?.words.compactMap { Int($0) }
-    return numbers?.first == library.editor.journal.lastNumber ? numbers?.last : nil
+  /// By the number of a step in the journal, the time of the first answer that a script gave after it.
+  private var firstAnswers: [Int: Int] {
+    var times: [Int: Int] = [:]
+    for entry in library.editor.catalog.config[StateKey.scriptedSince, nil]?.words ?? [] {
+      if let (step, time) = entry.cut(at: ":"), let step = Int(step) { times[step] = Int(time) }
+    }
+    return times
+  }
+
+  /// The journal gives the numbers of undone steps out again, so what was noted for those is forgotten.
+  private func note(answerAt time: Int) throws {
+    let step = library.editor.journal.lastNumber
+    let times = firstAnswers.filter { (step - Journal.mostSteps...step).contains($0.key) }.merging([step: time]) {
+      old, _ in old
+    }
+    let text = times.sorted { $0.key < $1.key }.map { "\($0):\($1)" }.joined(separator: " ")
+    try library.editor.catalog.updateConfig { $0.set(StateKey.scriptedSince, to: text, in: nil) }
+  }
+
+  /// A script does not say which deck it took a card from, and a new card counts against one deck's limit.
+  private func inDeckThatDealsItSoonest(_ card: FlashCard, at now: Moment) throws -> FlashCard {
+    guard card.schedule.isNew else { return card }
+    let holders = try library.refresher.withIndex { try $0.parts(holding: card.id) }
+    let names = library.editor.catalog.parts.filter {
+      holders.contains($0.part) && !library.editor.catalog.isRemoved($0)
+    }.map(\.part.name)
+    guard names.count > 1 else { return card }
+    let places = try ([card.deck] + names).uniqued().map { name in
+      (deck: FlashDeck([name]), place: try next(in: FlashDeck([name]), at: now).cards.firstIndex(of: card.id) ?? .max)
+    }
+    return try places.min { $0.place < $1.place }.flatMap { try library.cards.card(card.id, in: $0.deck) } ?? card
   }
 
   /// A card that is in two decks is answered in the one that the day would deal it from.

@@ -17,7 +17,7 @@ enum StateKey: String {
   case fitted
   /// The value of `days_off` that the due days were last spread for.
   case plannedDaysOff = "planned_days_off"
-  /// The journal's last step when `kuchi answer` was last used, and the time of the first such answer after that step.
+  /// Where the answers of `kuchi answer` stand among the journal's steps, so that they can be undone in their turn.
   case scriptedSince = "scripted_since"
   /// The names and paths of the decks in the sync folder, as they were when it was last seen.
   case sharedDecks = "shared_decks"

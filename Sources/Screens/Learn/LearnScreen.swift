@@ -273,8 +273,7 @@ final class LearnScreen: Screen {
 
   /// If the store cannot save the answer, the card stays and the notice says why.
   private func perform(_ action: LearningAction, velocity: Point = .zero) {
-    // An answer that has been judged and not yet graded is the last thing that was done.
-    guard action != .undo || presenter?.verdict == nil else {
+    guard action != .undo || presenter?.isBegun != true else {
       stack.reset()
       return showNextCard()
     }

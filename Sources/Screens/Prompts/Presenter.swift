@@ -12,6 +12,8 @@ protocol Presenter: AnyObject {
 
   /// Nil until the answer has been judged, and always where the learner is the judge.
   var verdict: Verdict? { get }
+  /// Whether something has been entered, which an undo takes back before any earlier answer.
+  var isBegun: Bool { get }
   /// Whether the card lies with its answer showing, and takes no grade.
   var isOpen: Bool { get }
   /// The two lines above the card.
@@ -38,6 +40,7 @@ extension Presenter {
   static func face(of challenge: Challenge, in area: Rect) -> Challenge { challenge }
 
   var verdict: Verdict? { nil }
+  var isBegun: Bool { verdict != nil }
   var isOpen: Bool { false }
   var keymap: [Binding] { [] }
   var field: LineEditor? { nil }

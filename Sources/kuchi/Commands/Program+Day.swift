@@ -15,8 +15,10 @@ extension Program {
   func listNext(_ call: Invocation) throws {
     let (library, now) = (try openLibrary(isOnlyLooking: true), Clock.now)
     let deck = try deck(for: call, in: library, or: FlashDeck(day: library.study.agenda(at: now)))
-    let ids = try ScriptedStudy(library).next(in: deck, limit: call.limit, at: now)
-    let cards = ids.lazy.map { id in Result { try library.cards.card(id, in: deck) } }
+    let deal = try ScriptedStudy(library).next(in: deck, limit: call.limit, at: now)
+    let cards = deal.cards.lazy.map { id in
+      Result { try library.cards.card(id, in: deal.decks[id].map { FlashDeck([$0]) } ?? deck) }
+    }
     guard call.has(.json) else {
       for found in cards {
         if let card = try found.get() {

@@ -40,6 +40,8 @@ final class ChoicePresenter: Presenter {
     return face
   }
 
+  var isBegun: Bool { !picked.isEmpty }
+
   var instructions: (String, String) {
     (
       rightCount > 1 ? "Pick the \(rightCount) right answers" : "Pick an answer, by a click or its letter",
