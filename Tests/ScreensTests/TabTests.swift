@@ -105,6 +105,16 @@ import UnicodeText
     #expect(stage.scratch.read("home/config") == "name = Bo\nround_size = 2\n")
   }
 
+  @Test func settingsOutliveTheLossOfTheirLastRows() throws {
+    let stage = try Stage()
+    stage.press(.backTab)
+    for _ in 0..<300 where !stage.shows("› Up") { stage.press(.down) }
+    stage.press(.backTab, .backTab, .down, "x")
+    try stage.click("emove")
+    stage.press(.tab, .tab, .up)
+    #expect(!stage.library.deckList.has(deck: "d") && stage.shows("› Up"))
+  }
+
   @Test func statsAreNeverADeadEnd() throws {
     let stage = try Stage()
     try stage.click("Stats")

@@ -55,6 +55,8 @@ final class Form {
   func move(by step: Int, rows: [Row]) -> Bool {
     if let field, rows[safe: list.selected]?.commit?(field.text) == false { return true }
     field = nil
+    // There may be fewer rows than when the selection last moved.
+    list.selected = min(list.selected, rows.count)
     let ahead = stride(from: list.selected + step, through: step > 0 ? rows.count - 1 : 0, by: step)
     guard let next = ahead.first(where: { !rows[$0].isHeading }) else { return false }
     list.selected = next
