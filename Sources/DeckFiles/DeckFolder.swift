@@ -12,6 +12,8 @@ package enum DeckFolder {
   private static let otherSuffixes: Set<String> = [
     "png", "jpg", "jpeg", "gif", "webp", "svg", "bmp", "pdf", "zip", "apkg", "colpkg", "db", "sqlite", "html", "css",
     "js", "py", "sh", "swift", "rs", "c", "h", "toml", "ini", "cfg", "conf", "lock", "log",
+    // The library may be inside a folder of notes. Closing any of these would drop the locks that SQLite holds on it.
+    "sqlite-shm", "sqlite-wal", "sqlite-journal",
   ]
   private static let copySuffixes: Set<String> = ["bak", "tmp", "orig", "old", "backup", "save", "autosave", "swp"]
   private static let conflictMarks: [String] = [

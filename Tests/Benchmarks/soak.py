@@ -15,7 +15,7 @@ from statistics import median
 from typing import NamedTuple
 
 from collection import write_list
-from session import Session, mouse, run
+from session import Session, adopt_background, finish_background, mouse, run
 
 SPECIAL: list[bytes] = [
     b"\r",
@@ -33,8 +33,9 @@ SPECIAL: list[bytes] = [
     b"\x15",
     b"\x1b\x1b[I",
 ]
-# Not q, which quits.
-LETTERS: str = " 1234ulstrpeo+-?mcndaxy/あ語é"
+# Not q, which quits, nor /, with which a path that is typed could leave the scratch folder.
+LETTERS: str = " 1234ulstrpeobjkI+-?mcndaxyあ語é"
+SEARCH_KEY: str = "語"
 # Caches are still filling before this many events.
 WARM_UP: int = 3000
 SAMPLE_EVERY: int = 100
@@ -86,9 +87,11 @@ def has_quit(session: Session) -> bool:
 def check_history(kuchi: str, home: Path) -> int:
     with sqlite3.connect(home / "history.sqlite") as database:
         assert database.execute("pragma integrity_check").fetchall() == [("ok",)]
+        # An edited card has answers under its earlier ids too.
+        edited = {card for (card,) in database.execute("select value from events where kind = 'link'")}
     history, cards = json.loads(run(kuchi, home, "history", "--json")), json.loads(run(kuchi, home, "cards", "--json"))
     counts = Counter(review["card"] for review in history)
-    assert history and all(card["reviews"] == counts[card["id"]] for card in cards), (
+    assert history and all(card["reviews"] == counts[card["id"]] for card in cards if card["id"] not in edited), (
         "the index and the history disagree"
     )
     for file in home.glob("index.sqlite*"):
@@ -126,13 +129,17 @@ def main(kuchi: str, total: str = "100000", seed: str = "1") -> None:
     with tempfile.TemporaryDirectory() as scratch:
         home, deck = Path(scratch) / "home", Path(scratch) / "words.csv"
         write_list(deck, 300)
+        run(kuchi, home, "config", "key.search", SEARCH_KEY)
 
         def start() -> Session:
             os.chdir(scratch)
-            session = Session(kuchi, home, deck, size=size, EDITOR="true", PATH=scratch, COLORTERM="truecolor")
+            session = Session(
+                kuchi, home, deck, size=size, EDITOR="true", PATH=scratch, HOME=scratch, COLORTERM="truecolor"
+            )
             session.drain(0.05, first=10)
             return session
 
+        adopt_background()
         session, sent, since_start = start(), 0, 0
         runs: list[list[Sample]] = [[]]
         # Some events quit kuchi, so a full soak goes on until one run is long enough to judge.
@@ -159,6 +166,7 @@ def main(kuchi: str, total: str = "100000", seed: str = "1") -> None:
             if since_start >= len(runs[-1]) * SAMPLE_EVERY and (memory := session.megabytes("RssAnon")):
                 runs[-1].append(Sample(since_start, memory))
         session.close()
+        finish_background()
         print(f"{sent} events, {check_history(kuchi, home)} reviews")
         check_memory(runs)
 

@@ -223,6 +223,13 @@ import UnicodeText
     #expect(try facts(scratch.library()) == ["d", "Katakana", "d 9.5"])
   }
 
+  @Test func aFolderThatHoldsTheLibraryNeverOpensItsDatabases() throws {
+    let learner = try Learner(numberedDeck(2), in: scratch)
+    try learner.answer("3")
+    #expect(Files.exists("\(scratch.path)/home/history.sqlite-shm"))
+    #expect(DeckFolder.files(in: scratch.path).filter { $0.includes("sqlite") } == [])
+  }
+
   @Test func studyingWritesNoSettingsFileAndTheListIsInTheBackups() throws {
     let learner = try Learner(numberedDeck(2), in: scratch)
     _ = try learner.library.deckList.remember(learner.store.deck)
