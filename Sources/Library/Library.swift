@@ -25,6 +25,8 @@ package struct Library {
   package let exporter: Exporter
   package let syncer: Syncer
   package let link: AnkiLink
+  let catalog: Catalog
+  let journal: Journal
 
   package init(home: Home, now: Moment, random: SeededRandom) throws {
     self.home = home
@@ -33,10 +35,10 @@ package struct Library {
     history = try HistoryStore(home.history, random: random)
     let config = try ConfigStore(home: home, history: history)
     var warnings = config.problems + [loss].compactMap { $0 }
-    let catalog = Catalog(home: home, config: config)
+    catalog = Catalog(home: home, config: config)
     warnings += [catalog.absenceOfSyncFolder].compactMap { $0 }
     settings = SettingsStore(catalog: catalog)
-    let journal = Journal(catalog: catalog, history: history)
+    journal = Journal(catalog: catalog, history: history)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }
     self.warnings = warnings
     refresher = try Refresher(catalog: catalog, history: history, now: now)

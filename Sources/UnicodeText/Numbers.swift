@@ -17,3 +17,6 @@ package func padded(_ number: Int, to width: Int) -> String {
 package func byteSize(_ bytes: Int) -> String {
   bytes >= 1 << 30 ? "\(bytes >> 30) GB" : bytes >= 1 << 20 ? "\(bytes >> 20) MB" : "\(bytes >> 10) KB"
 }
+
+/// A share from 0 to 1, to the nearest whole percent.
+package func percent(_ share: Double) -> String { "\(Int((share * 100).rounded()))%" }

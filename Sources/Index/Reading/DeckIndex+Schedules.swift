@@ -122,17 +122,9 @@ extension DeckIndex {
     return try database.all(sql, .integer(day.number), .integer(limit)) { MemoryTrail($0.bytes(0)) }
   }
 
+  /// Whether or not their sources are on the list.
   package func parts(holding id: CardID) throws -> [DeckPart] {
     try parts(where: "parts.key IN (SELECT part FROM cards WHERE hash = ?)", values: [.integer(Keys.hash(of: id.base))])
-  }
-
-  /// The sources that have a card, whether or not they are on the list.
-  package func sources(holding id: CardID) throws -> [SourceKey] {
-    let sql =
-      "SELECT source, options FROM cards JOIN parts ON parts.key = part JOIN files ON files.key = file WHERE hash = ?"
-    return try database.all(sql, .integer(Keys.hash(of: id.base))) {
-      SourceKey(identity: $0.text(0), optionsKey: $0.text(1))
-    }
   }
 
   /// The sources that have a card which has been begun, and those with one that has not and is not set aside.

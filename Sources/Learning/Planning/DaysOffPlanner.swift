@@ -73,7 +73,6 @@ package struct BreakCost: Equatable, Sendable {
   }
 
   package var sentence: String {
-    func percent(_ sum: Double) -> String { "\(Int((sum / Double(later) * 100).rounded()))%" }
     let dates = days.count == 1 ? days.lowerBound.spelt : "\(days.lowerBound.spelt) to \(days.upperBound.spelt)"
     let back = "So far, \(dueOnReturn) \(dueOnReturn == 1 ? "is" : "are") due on the first day back."
     guard earlier + later > 0 else { return "Away \(dates): no review had to move. \(back)" }
@@ -83,7 +82,7 @@ package struct BreakCost: Equatable, Sendable {
       costs.append(
         """
         \(counted(later, "review")) put off, about \((later + recovery - 1) / recovery) more a day for \(recovery) days. \
-        Their predicted recall is \(percent(recallLate)), against \(percent(recallOnTime)) on time
+        Their predicted recall is \(percent(recallLate / Double(later))), against \(percent(recallOnTime / Double(later))) on time
         """)
     }
     return "Away \(dates): \(costs.joined(separator: ", and ")). \(back)"

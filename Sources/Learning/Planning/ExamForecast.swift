@@ -82,7 +82,6 @@ package struct ExamForecast: Equatable, Sendable {
   }
 
   package var recallSentence: String {
-    func percent(_ share: Double) -> String { "\(Int((share * 100).rounded()))%" }
     guard let busiest = answers.max() else {
       return "Predicted recall today: \(percent(recall)). That is FSRS's prediction, not a measurement."
     }

@@ -4,7 +4,7 @@ import Platform
 package struct Pace: Equatable, Sendable {
   /// The answers that a due card and a new one are expected to take. Misses come again, and new cards are missed more.
   package static let answersForReview: Double = 1.15
-  package static let answersForNew: Double = 1.5
+  private static let answersForNew: Double = 1.5
   /// What each further step on a new card's first day adds, since a miss there starts the steps again.
   private static let answersForStep: Double = 1.3
   /// How many of the cards seen last it goes by.

@@ -7,9 +7,7 @@ extension Catalog {
   func follow(_ moves: [(old: String, new: String)], into source: DeckSource) throws {
     guard !moves.isEmpty else { return }
     let holders =
-      config.sections.compactMap { name in
-        config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
-      } + sources + moves.compactMap { shelves.entry(holding: $0.old) }.map { DeckSource(path: $0) }
+      remembered + sources + moves.compactMap { shelves.entry(holding: $0.old) }.map { DeckSource(path: $0) }
     var (renames, gone): ([String: String], Set<String>) = ([:], [])
     for (old, new) in moves {
       guard let holder = holders.first(where: { $0.path == old || Path.relative(old, to: $0.identity) != nil }) else {

@@ -46,6 +46,12 @@ final class Catalog {
   var generation: Int { ownGeneration + store.generation }
   var listed: [DeckSource] { sources.filter { !$0.isRemoved } }
   var inUse: [DeckSource] { sources.filter { $0.isInUse && !$0.isRemoved } }
+  /// The sources whose paths the state has, as the disk has them now.
+  var remembered: [DeckSource] {
+    config.sections.compactMap { name in
+      config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
+    }
+  }
   var chosen: [DeckSource] { listed.filter(\.isChosen) }
   /// In the order of their sources and files, removed ones included.
   var parts: [ListedPart] { currentTree.parts }
@@ -201,17 +207,14 @@ final class Catalog {
     }
     shelves = Shelves(
       home: home, syncFolder: config[Setting.syncFolder, nil], lastSeen: config[StateKey.sharedDecks, nil])
-    var all = config.sections.compactMap { name in
-      config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
-    }
-    all += shelves.away.filter { config[StateKey.path, $0.name] == nil }
+    var all = remembered + shelves.away.filter { config[StateKey.path, $0.name] == nil }
     let paths = Set(all.compactMap(\.path))
     var names = Set(all.map(\.name))
-    let entries = shelves.entries
+    let (onShelves, conflictCopies) = shelves.contents
     // The shared shelf may be part of a folder that is on the list already.
     let folders = all.filter { $0.isFolder && !shelves.has($0.identity) }.map(\.identity)
     let firstOnShelves = all.count
-    for (path, _) in entries where !paths.contains(path) {
+    for path in onShelves where !paths.contains(path) {
       guard Path.folder(of: path) == shelves.own || folders.allSatisfy({ Path.relative(path, to: $0) == nil }) else {
         continue
       }
@@ -250,7 +253,7 @@ final class Catalog {
     for (index, source) in sources.enumerated()
     where shelves.shared != nil && source.path.map(Path.folder) == shelves.shared {
       sources[index].isShared = true
-      sources[index].conflictCopies = entries.first { $0.path == source.path }?.conflictCopies ?? []
+      sources[index].conflictCopies = conflictCopies[source.path] ?? []
     }
     markThoseInUse()
   }

@@ -51,7 +51,7 @@ package struct DeckResolver {
 
   /// Puts on the list a file that has this card and has only been looked at, as `kuchi next FILE` leaves it.
   package func openSource(holding id: CardID) throws -> String? {
-    let keys = try refresher.withIndex { try $0.sources(holding: id) }
+    let keys = try refresher.withIndex { try $0.parts(holding: id) }.map(\.source)
     return try keys.first {
       $0.optionsKey.isEmpty && Files.exists($0.identity) && catalog.source(at: $0.identity) == nil
     }

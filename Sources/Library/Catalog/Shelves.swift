@@ -48,8 +48,8 @@ struct Shelves {
     all.map { "\($0)/\(name)" }.first(where: Files.isTaken) ?? "\(forNewDecks)/\(name)"
   }
 
-  /// Their decks, each with the conflict copies that a sync program has left beside it.
-  var entries: [(path: String, conflictCopies: [String])] {
+  /// Their decks' paths, and by those the conflict copies that a sync program has left beside them.
+  var contents: (decks: [String], conflictCopies: [String?: [String]]) {
     let (own, others) = (Self.paths(in: own), shared.map(Self.paths) ?? [])
     let copies = Dictionary(grouping: others.filter(DeckFolder.isCopy)) { DeckFolder.original(ofConflictCopy: $0) }
     let decks = others.filter { path in
@@ -58,7 +58,7 @@ struct Shelves {
       }
       return !Files.status(of: path).isRegular || !DeckFolder.isPlainlyNoDeck(Path.name(of: path))
     }
-    return (own + decks).map { ($0, copies[$0] ?? []) }
+    return (own + decks, copies)
   }
 
   private static func paths(in folder: String) -> [String] {

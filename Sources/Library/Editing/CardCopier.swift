@@ -5,6 +5,9 @@ import UnicodeText
 
 /// Adds a whole file's cards to a deck, such as standard input or a conflict copy.
 package struct CardCopier {
+  /// The file that took the cards, and the step that added them.
+  package typealias Addition = (file: String, step: Step)
+
   let catalog: Catalog
   let resolver: DeckResolver
   let refresher: Refresher
@@ -28,13 +31,11 @@ package struct CardCopier {
 
   /// Adds the cards of another file that the deck does not have yet, as one step. That file stays as it is.
   package func add(cardsOf path: String, _ reading: Reading, tags: [String], to deck: String, at now: Moment) throws
-    -> (
-      file: String, step: Step
-    )
+    -> Addition
   {
     try refresher.begin(at: now)
     if let step = try addAnkiNotes(of: path, to: AddDestination(for: deck, resolver: resolver), at: now) { return step }
-    let source = try FileEditor(path: path, reading, template: "", excerpt: nil)
+    let source = try FileEditor(path: path, reading)
     let destination = try AddDestination(
       for: deck, resolver: resolver, prefersMarkdown: source.cards.contains { $0.challenge.question.has(.cloze) })
     let step = try journal.perform(on: [destination.file], at: now) {
@@ -53,9 +54,7 @@ package struct CardCopier {
   }
 
   /// Nil unless the file is a copy of one of an import's own. Its notes then keep their guids and their types.
-  private func addAnkiNotes(of path: String, to destination: AddDestination, at now: Moment) throws -> (
-    file: String, step: Step
-  )? {
+  private func addAnkiNotes(of path: String, to destination: AddDestination, at now: Moment) throws -> Addition? {
     guard let holder = destination.source, holder.kind == .ankiImport, NoteFile.isOfImport(path) else { return nil }
     // Notes are read by the types that lie beside them.
     let (folder, types) = (try Files.makeTemporaryFolder(in: catalog.home.scratch), ImportedFolder.typesFile)

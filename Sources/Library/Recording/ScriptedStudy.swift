@@ -42,7 +42,7 @@ package struct ScriptedStudy {
 
   /// Takes back the last answer, if a script gave it and no card has been changed since. Returns what it took back.
   package func undoAnswer(at now: Moment) throws -> String? {
-    guard let since = firstAnswers[library.editor.journal.lastNumber],
+    guard let since = firstAnswers[library.journal.lastNumber],
       let last = try library.history.lastReview(since: since),
       last.answer?.duration == 0
     else { return nil }
@@ -53,7 +53,7 @@ package struct ScriptedStudy {
   /// By the number of a step in the journal, the time of the first answer that a script gave after it.
   private var firstAnswers: [Int: Int] {
     var times: [Int: Int] = [:]
-    for entry in library.editor.catalog.config[StateKey.scriptedSince, nil]?.words ?? [] {
+    for entry in library.catalog.config[StateKey.scriptedSince, nil]?.words ?? [] {
       if let (step, time) = entry.cut(at: ":"), let step = Int(step) { times[step] = Int(time) }
     }
     return times
@@ -61,20 +61,20 @@ package struct ScriptedStudy {
 
   /// The journal gives the numbers of undone steps out again, so what was noted for those is forgotten.
   private func note(answerAt time: Int) throws {
-    let step = library.editor.journal.lastNumber
+    let step = library.journal.lastNumber
     let times = firstAnswers.filter { (step - Journal.mostSteps...step).contains($0.key) }.merging([step: time]) {
       old, _ in old
     }
     let text = times.sorted { $0.key < $1.key }.map { "\($0):\($1)" }.joined(separator: " ")
-    try library.editor.catalog.updateConfig { $0.set(StateKey.scriptedSince, to: text, in: nil) }
+    try library.catalog.updateConfig { $0.set(StateKey.scriptedSince, to: text, in: nil) }
   }
 
   /// A script does not say which deck it took a card from, and a new card counts against one deck's limit.
   private func inDeckThatDealsItSoonest(_ card: FlashCard, at now: Moment) throws -> FlashCard {
     guard card.schedule.isNew else { return card }
     let holders = try library.refresher.withIndex { try $0.parts(holding: card.id) }
-    let names = library.editor.catalog.parts.filter {
-      holders.contains($0.part) && !library.editor.catalog.isRemoved($0)
+    let names = library.catalog.parts.filter {
+      holders.contains($0.part) && !library.catalog.isRemoved($0)
     }.map(\.part.name)
     guard names.count > 1 else { return card }
     let places = try ([card.deck] + names).uniqued().map { name in

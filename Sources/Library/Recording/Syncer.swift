@@ -81,7 +81,7 @@ package struct Syncer {
   }
 
   private func isInLibrary(_ id: CardID, _ index: DeckIndex) throws -> Bool {
-    try index.sources(holding: id).contains { key in catalog.sources.contains { $0.key == key } }
+    try index.parts(holding: id).contains { part in catalog.sources.contains { $0.key == part.source } }
   }
 
   private var conflictCopies: [Failure] {
