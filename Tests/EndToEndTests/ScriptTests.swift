@@ -46,6 +46,13 @@ import UnicodeText
     #expect(try next().allSatisfy { $0["deck"]?.text == "Japanese phrases" })
   }
 
+  @Test func anExamThatTheMinutesCannotMeetIsWarnedOfAsItIsSet() throws {
+    try scratch.write("d.tsv", numberedDeck(200))
+    let set = try scratch.run(
+      "kuchi config minutes_per_day 1; kuchi config --deck d.tsv exam_date $(date -d '5 days' +%F)")
+    #expect(set.errors.begins("kuchi: This plan cannot be met under minutes_per_day"))
+  }
+
   @Test func aLimitQuitsAfterSoManyAnswers() throws {
     try scratch.write("d.tsv", numberedDeck(5))
     let kuchi = try Kuchi("exec kuchi study d.tsv --limit 2", in: scratch)

@@ -33,7 +33,8 @@ extension Program {
 
   func warnAboutExam(of deck: String, in library: Library) throws {
     let (settings, today) = (library.settings.inForce(for: deck), library.settings.today(at: Clock.now))
-    let isDoubtful = settings.examDate.map { $0 <= today || settings.cardsPerDay != nil } == true
+    let hasLimit = settings.cardsPerDay != nil || settings.minutesPerDay != nil
+    let isDoubtful = settings.examDate.map { $0 <= today || hasLimit } == true
     guard isDoubtful || settings.examQuery != nil else { return }
     try library.refresher.refresh(FlashDeck([deck]), at: Clock.now)
     if let query = settings.examQuery, (try? library.cards.count(of: FlashDeck([deck], query: query))) ?? 0 == 0 {
