@@ -11,12 +11,13 @@ RELEASE := -c release $(if $(IS_MAC),,--static-swift-stdlib) --disable-local-rpa
 RELEASES := e18f07f 53e606d
 VENV := .build/venv
 PYTHON := $(VENV)/bin/python
+CONFORM := PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance
 SWIFT_FILES := Package.swift Sources Tests
 ANKI := anki==26.9.3
 RUFF := ruff==0.17.8
 
 LIBRARIES := libarchive-dev libexpat1-dev libfribidi-dev libgumbo-dev libjansson-dev libmd-dev libmd4c-dev \
-	libncurses-dev libsqlite3-dev libutf8proc-dev libxxhash-dev libyaml-dev zlib1g-dev pkgconf libpango1.0-dev libgdk-pixbuf-2.0-dev \
+	libncurses-dev libpcre2-dev libsqlite3-dev libutf8proc-dev libxxhash-dev libyaml-dev zlib1g-dev pkgconf libpango1.0-dev libgdk-pixbuf-2.0-dev \
 	libfontconfig-dev
 # What the painter uses if it is there: the loaders for WebP and SVG, and fonts.
 PAINTING := webp-pixbuf-loader librsvg2-common fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji fonts-lmodern \
@@ -25,7 +26,7 @@ TESTING := libvterm-dev ncurses-term python3-venv tzdata
 FILMING := xvfb xterm xdotool imagemagick gifsicle kitty libgl1-mesa-dri tmux
 
 # The same from Homebrew, which is untested. macOS has its own SQLite, expat and zlib, and fonts.
-BREW_LIBRARIES := libarchive fribidi gumbo-parser jansson libmd md4c ncurses utf8proc xxhash libyaml pkgconf pango \
+BREW_LIBRARIES := libarchive fribidi gumbo-parser jansson libmd md4c ncurses pcre2 utf8proc xxhash libyaml pkgconf pango \
 	gdk-pixbuf librsvg webp-pixbuf-loader
 BREW_TESTING := libvterm python
 ifneq ($(IS_MAC),)
@@ -62,8 +63,10 @@ build: libraries
 	swift build $(RELEASE)
 
 # The tests that go through a pty drive the release binary.
-test: lint build
+test: lint build anki
 	KUCHI_BINARY=$(abspath $(BINARY)) swift test
+	$(CONFORM)/check_twin.py $(BINARY) 0 4
+	$(CONFORM)/check_link.py $(BINARY) 1 1
 
 # One module's tests, with a debug build of only what they need: make test-module MODULE=Learning
 test-module: libraries tools
@@ -85,26 +88,26 @@ format: tools
 export REVIEW_LOG ?= ../shared/fsrs/review_log.csv
 
 bench: build anki
-	$(call need,libfaketime)
 	$(if $(filter-out planning,$(or $(ARGS),all)),$(PYTHON) Tests/Benchmarks/bench.py $(BINARY) $(ARGS))
 	$(if $(filter planning,$(or $(ARGS),planning)),.build/release/simulate)
 
 soak: build tools
 	$(PYTHON) Tests/Benchmarks/soak.py $(BINARY) $(ARGS)
 
+# From a first seed, so many: make check-anki SEEDS="0 200"
 check-anki: build anki
-	PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance/check_anki.py $(BINARY) $(ARGS)
-	$(call need,libfaketime)
-	PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance/check_link.py $(BINARY) $(SEEDS)
+	$(CONFORM)/check_anki.py $(BINARY) $(ARGS)
+	$(CONFORM)/check_twin.py $(BINARY) $(SEEDS)
+	$(CONFORM)/check_link.py $(BINARY) $(SEEDS)
 
 # With packages of your own: make check-cards ARGS="one.apkg two.apkg"
 check-cards: build anki
-	PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance/check_cards.py $(BINARY) $(or $(ARGS),Tests/Fixtures/*.apkg)
+	$(CONFORM)/check_cards.py $(BINARY) $(or $(ARGS),Tests/Fixtures/*.apkg)
 
 # libcsv-dev and libstb-dev are for building the released commits.
 check-release: build tools
 	$(call need,libcsv-dev libstb-dev)
-	PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance/check_release.py $(BINARY) $(RELEASES)
+	$(CONFORM)/check_release.py $(BINARY) $(RELEASES)
 
 check-decks: tools
 	$(call need,edict kanjidic)
@@ -143,14 +146,14 @@ DIST := $(abspath .build/dist)
 
 # dpkg-shlibdeps works the dependencies out from the binary, and wants a debian/control beside it to do so.
 # It cannot see libarchive, which is loaded on first use. kuchi runs without what only its painter needs.
-# The two libraries that are linked in bring their notices.
+# The libraries that are linked in bring their notices.
 dist: build
 	$(call need,dpkg-dev)
 	rm -rf $(DIST) && mkdir -p $(DIST)/debian $(DIST)/deb/DEBIAN && touch $(DIST)/debian/control
 	$(MAKE) -o build install DESTDIR=$(DIST)/deb PREFIX=/usr
 	gzip -9n $(DIST)/deb/usr/share/man/man1/kuchi.1
 	mkdir -p $(DIST)/deb/usr/share/doc/kuchi && cp -r README.md docs $(DIST)/deb/usr/share/doc/kuchi
-	for name in gumbo utf8proc; do cp -L /usr/share/doc/lib$$name-dev/copyright $(DIST)/deb/usr/share/doc/kuchi/copyright.$$name; done
+	for name in gumbo pcre2 utf8proc; do cp -L /usr/share/doc/lib$$name-dev/copyright $(DIST)/deb/usr/share/doc/kuchi/copyright.$$name; done
 	set -e; version=$$($(BINARY) --version | cut -d' ' -f2); name=kuchi-$$version-$$(uname -s | tr A-Z a-z)-$$(uname -m); \
 	$(MAKE) -o build install DESTDIR=$(DIST)/$$name PREFIX=; cd $(DIST); cp -r deb/usr/share/doc/kuchi/* $$name; \
 	depends=$$(dpkg-shlibdeps -O deb/usr/bin/kuchi | cut -d= -f2-); test -n "$$depends"; \
@@ -182,4 +185,5 @@ tools:
 	@test -x $(VENV)/bin/ruff || $(PYTHON) -m pip install --quiet --disable-pip-version-check $(RUFF)
 
 anki: tools
+	$(call need,libfaketime,libfaketime)
 	@$(PYTHON) -c 'import anki' 2>/dev/null || $(PYTHON) -m pip install --quiet --disable-pip-version-check $(ANKI)

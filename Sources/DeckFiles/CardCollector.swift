@@ -122,7 +122,7 @@ struct CardCollector {
     return media
   }
 
-  private static func check(_ challenge: Challenge) throws(CardFault) {
+  static func check(_ challenge: Challenge) throws(CardFault) {
     guard challenge.byteCount <= InputLimits.cardBytes else { throw .tooLarge }
     if challenge.question.isEmpty, challenge.details.questionMedia.isEmpty, challenge.details.questionSpeech == nil {
       throw CardFault("the question is empty; write one, or delete the card")

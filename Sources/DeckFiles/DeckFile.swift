@@ -1,3 +1,4 @@
+import Anki
 import Learning
 import Platform
 import UnicodeText
@@ -7,7 +8,7 @@ import Zip
 package enum DeckFile {
   /// Raised whenever the same bytes could give other cards, so that files are read again. Raise the index's
   /// version with it: cards whose text changes are linked to their history by the index that is being replaced.
-  package static let parserVersion: Int = 5
+  package static let parserVersion: Int = 6
 
   private static let markdownSuffixes: Set<String> = ["md", "markdown", "mdown", "mkd"]
   private static let oldOfficeMagic: [UInt8] = [0xD0, 0xCF, 0x11, 0xE0]
@@ -20,6 +21,7 @@ package enum DeckFile {
     let status = Files.status(of: path)
     guard status.exists else { throw Failure("no such file; check the path", file: path) }
     guard status.isRegular else { throw Failure("is not a plain file; save it to one first", file: path) }
+    if NoteStore.isStore(path) { return try StoredDeck.read(NoteStore(path: path)) }
     if try isPackage(path) { return try PackageDeck.read(path, scratch: scratch) }
     guard status.size <= InputLimits.fileBytes else {
       throw Failure("is over the limit of \(byteSize(InputLimits.fileBytes)); split it", file: path)
@@ -43,7 +45,8 @@ package enum DeckFile {
   /// False for a spreadsheet, a package, and what is too large to read.
   package static func isText(_ path: String) -> Bool {
     let magic = try? Files.bytes(of: path, atMost: 4)
-    return magic != Archive.zipMagic && magic != oldOfficeMagic && Files.status(of: path).size <= InputLimits.fileBytes
+    return !NoteStore.isStore(path) && magic != Archive.zipMagic && magic != oldOfficeMagic
+      && Files.status(of: path).size <= InputLimits.fileBytes
   }
 
   static func normalized(_ text: String) -> String {

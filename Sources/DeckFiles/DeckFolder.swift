@@ -1,3 +1,4 @@
+import Anki
 import Learning
 import Platform
 import UnicodeText
@@ -37,7 +38,7 @@ package enum DeckFolder {
         let path = "\(folder)/\(name)"
         let status = Files.status(of: path)
         if status.isFolder { return walk(path, depth: depth + 1) }
-        return status.isRegular && mayHoldCards(name) ? [path] : []
+        return status.isRegular && (mayHoldCards(name) || name == NoteStore.fileName) ? [path] : []
       }
     }
     return walk(folder, depth: 0)
@@ -78,6 +79,7 @@ package enum DeckFolder {
 
   /// A file of a folder as a deck, or nil if it holds no cards. Nobody pointed at this file, so it must be convincing.
   package static func read(member path: String, _ reading: Reading = Reading()) throws -> ParsedDeck? {
+    guard !NoteStore.isStore(path) else { return try DeckFile.read(path) }
     var reading = reading
     reading.isNamed = false
     let suffix = Path.suffix(of: path)
@@ -124,7 +126,9 @@ package enum DeckFolder {
   /// Without what is hidden, and what an import keeps beside its notes.
   private static func sortedNames(in folder: String) -> [String] {
     var skipped = ["node_modules"]
-    if ImportedFolder.exists(at: folder) { skipped += [ImportedFolder.typesFile, ImportedFolder.mediaFolder] }
+    if Files.exists(NoteStore.path(in: folder)) || TextImport(folder: folder).exists {
+      skipped += [TextImport.typesFile, NoteStore.mediaFolder]
+    }
     return Files.names(in: folder)
       .filter { !$0.begins(".") && !skipped.contains($0) }
       .map { (key: naturalKey($0), name: $0) }

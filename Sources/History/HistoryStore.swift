@@ -53,14 +53,18 @@ package final class HistoryStore {
 
   /// Appends a new event. It is dated after the card's others, whatever the clock says, so that it has the last word.
   @discardableResult
-  package func append(_ kind: Event.Kind, to card: CardID, deck: String? = nil, text: CardText? = nil, at now: Moment)
+  package func append(
+    _ kind: Event.Kind, to card: CardID, deck: String? = nil, ankiCard: Int? = nil, text: CardText? = nil,
+    at now: Moment
+  )
     throws -> Event
   {
     try transaction {
       let horizon = now.milliseconds + Event.clockTolerance
       let latest = try latestTime(of: card, for: kind, horizon: horizon)
       lastTime = max(now.milliseconds, lastTime <= horizon ? lastTime + 1 : 0, latest + 1)
-      let event = Event(card: card, time: lastTime, nonce: 1 + Int(random.next() >> 34), kind, deck: deck)
+      var event = Event(card: card, time: lastTime, nonce: 1 + Int(random.next() >> 34), kind, deck: deck)
+      event.ankiCard = ankiCard
       try insert([event], of: card)
       if let text { try keep(text) }
       return event

@@ -8,15 +8,16 @@ import SQLite
 package final class DeckIndex {
   static let hashIndex: String = "CREATE INDEX cards_by_hash ON cards (hash)"
 
-  private static let version: Int = 10
+  private static let version: Int = 11
   /// `Keys` says what the keys and hashes are. Due days are copied into `cards` so that one covering index deals a round.
   /// A card `turns` unless it reads the same both ways, as a cloze does.
   /// `days`, `loads` and `counts` are running sums over `schedules` and `cards`, so that neither is read for a total.
   /// A schedule's memory is that of its `model`. Under other parameters it is replayed from its trail.
   private static let schema: String = """
     CREATE TABLE files (key INTEGER PRIMARY KEY, source TEXT, options TEXT, path TEXT, signature TEXT,
-      problems INTEGER, skipped INTEGER, first_line INTEGER, languages TEXT, rich INTEGER, names TEXT,
+      problems INTEGER, skipped INTEGER, first_line INTEGER, languages TEXT, rich INTEGER, names TEXT, basis TEXT,
       UNIQUE (source, options, path));
+    CREATE TABLE left_out (key INTEGER PRIMARY KEY, deck TEXT, message TEXT);
     CREATE TABLE former (path TEXT, options TEXT, signature TEXT, ids TEXT, PRIMARY KEY (path, options));
     CREATE TABLE notices (source TEXT, path TEXT, text TEXT, until INTEGER);
     CREATE TABLE parts (key INTEGER PRIMARY KEY, file INTEGER, name TEXT, size INTEGER);

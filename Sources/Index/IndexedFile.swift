@@ -17,12 +17,16 @@ package struct IndexedFile {
   /// Changes when the file does; empty if the file could not be read.
   package let signature: String
   package let flaws: Flaws?
+  /// For a note store, what its cards were made from, so that only later changes need be read.
+  package let basis: String?
 }
 
 extension IndexedFile.Flaws {
-  /// Nil for a file with no problems.
+  /// Nil for a file with no problems, and for a note store, whose cards that are left out are kept one by one.
   package init?(_ deck: ParsedDeck) {
-    guard let first = deck.problems.first(where: \.skipsRow) ?? deck.problems.first else { return nil }
+    guard deck.format != .stored, let first = deck.problems.first(where: \.skipsRow) ?? deck.problems.first else {
+      return nil
+    }
     self.init(count: deck.problems.count, skippedRows: deck.skippedRows, firstLine: first.line)
   }
 }
@@ -58,6 +62,8 @@ package struct DeckPart: Hashable {
   package let languages: Languages
   /// Whether its file is worth reading again to count the cards that will look poor.
   package let mayLookPoor: Bool
+  /// Whether its file is a note store.
+  package let isStored: Bool
   let columnNames: ColumnNaming
 }
 
@@ -73,11 +79,13 @@ extension Languages {
 /// What the index holds.
 extension DeckIndex {
   package func files(of source: SourceKey) throws -> [IndexedFile] {
-    let sql = "SELECT key, path, signature, problems, skipped, first_line FROM files WHERE source = ? AND options = ?"
+    let sql =
+      "SELECT key, path, signature, problems, skipped, first_line, basis FROM files WHERE source = ? AND options = ?"
     return try database.all(sql, .text(source.identity), .text(source.optionsKey)) { row in
       let flaws = IndexedFile.Flaws(count: row.integer(3), skippedRows: row.integer(4), firstLine: row.integer(5))
       return IndexedFile(
-        key: row.integer(0), path: row.text(1), signature: row.text(2), flaws: flaws.count > 0 ? flaws : nil)
+        key: row.integer(0), path: row.text(1), signature: row.text(2), flaws: flaws.count > 0 ? flaws : nil,
+        basis: row.optionalText(6))
     }
   }
 
@@ -97,6 +105,16 @@ extension DeckIndex {
     return keys.first { $0.file == part.file }?.place
   }
 
+  package func leftOut(of source: SourceKey) throws -> [ParsedDeck.LeftOut] {
+    try files(of: source).flatMap { file in
+      let keys = Keys.cards(ofFile: file.key)
+      return try database.all(
+        "SELECT key, deck, message FROM left_out WHERE key >= ? AND key < ?", .integer(keys.lowerBound),
+        .integer(keys.upperBound)
+      ) { ParsedDeck.LeftOut(place: $0.integer(0) - keys.lowerBound, deck: $0.text(1), message: $0.text(2)) }
+    }
+  }
+
   package func ids(in file: IndexedFile) throws -> [CardID] {
     var ids: [CardID] = []
     try database.scan(
@@ -110,7 +128,7 @@ extension DeckIndex {
 
   func parts(where condition: String, values: [Value]) throws -> [DeckPart] {
     let sql = """
-      SELECT parts.key, file, name, size, source, options, path, signature, languages, rich, names
+      SELECT parts.key, file, name, size, source, options, path, signature, languages, rich, names, basis IS NOT NULL
       FROM parts JOIN files ON files.key = file WHERE \(condition)
       """
     var parts: [DeckPart] = []
@@ -119,7 +137,7 @@ extension DeckIndex {
         DeckPart(
           key: row.integer(0), file: row.integer(1), name: row.text(2), size: row.integer(3),
           source: SourceKey(identity: row.text(4), optionsKey: row.text(5)), path: row.text(6), signature: row.text(7),
-          languages: Languages(packed: row.text(8)), mayLookPoor: row.flag(9),
+          languages: Languages(packed: row.text(8)), mayLookPoor: row.flag(9), isStored: row.flag(11),
           columnNames: ColumnNaming(packed: row.text(10))))
       return true
     }

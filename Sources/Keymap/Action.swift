@@ -64,6 +64,7 @@ package enum Action: String, CaseIterable, Sendable {
   case saveNote = "save_note"
   case newLine = "new_line"
   case pickDeck = "pick_deck"
+  case pickType = "pick_type"
   case useEditor = "use_editor"
   case editDuplicate = "edit_duplicate"
 
@@ -168,6 +169,7 @@ package enum Action: String, CaseIterable, Sendable {
     case .saveNote: [.control("s")]
     case .newLine: [.control("n")]
     case .pickDeck: [.control("p")]
+    case .pickType: [.control("t")]
     case .useEditor: [.control("x")]
     case .editDuplicate: [.control("o")]
     }

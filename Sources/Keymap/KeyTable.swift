@@ -25,7 +25,9 @@ package struct KeyTable: Equatable, Sendable {
     .editHere, .edit, .setAside, .bury, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom,
   ]
   /// These work in a text field, and so need keys that it does not take.
-  private static let editing: [Action] = [.saveNote, .newLine, .cloze, .pickDeck, .useEditor, .editDuplicate]
+  private static let editing: [Action] = [
+    .saveNote, .newLine, .cloze, .pickDeck, .pickType, .useEditor, .editDuplicate,
+  ]
   /// For each screen, the actions that can apply on it together.
   private static let screens: [[Action]] = [
     [

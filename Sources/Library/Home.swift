@@ -8,6 +8,7 @@ package struct Home: Sendable {
     "history.sqlite", "history.sqlite-wal", "history.sqlite-shm", "index.sqlite", "index.sqlite-wal",
     "index.sqlite-shm",
     "decks", "backups", "config", "config-before-state", "removed-decks", "undo", "anki-link", "anki-backups",
+    "editing",
   ]
 
   package let data: String
@@ -45,10 +46,10 @@ package struct Home: Sendable {
 
   var link: String { "\(data)/anki-link" }
   var linkFile: String { "\(link)/link.json" }
-  var linkState: String { "\(link)/state.sqlite" }
+  var replica: String { "\(link)/replica.sqlite" }
+  /// Where a stored note is written out for the learner's editor.
+  var editing: String { "\(data)/editing" }
   var ankiBackups: String { "\(data)/anki-backups" }
-
-  func mirror(named name: String) -> Mirror { Mirror(folder: "\(decks)/\(name)", baseFolder: "\(link)/notes") }
 
   /// Makes the data folder, and keeps what is kuchi's in it from other users.
   func prepare() throws {

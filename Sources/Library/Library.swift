@@ -25,6 +25,7 @@ package struct Library {
   package let exporter: Exporter
   package let syncer: Syncer
   package let link: AnkiLink
+  package let stores: StoreKeeper
   let catalog: Catalog
   let journal: Journal
 
@@ -40,12 +41,14 @@ package struct Library {
     settings = SettingsStore(catalog: catalog)
     journal = Journal(catalog: catalog, history: history)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }
-    self.warnings = warnings
+    stores = StoreKeeper(catalog: catalog, history: history, journal: journal)
+    self.warnings = warnings + stores.migrate(at: now)
     refresher = try Refresher(catalog: catalog, history: history, now: now)
     deckList = DeckList(catalog: catalog)
     resolver = DeckResolver(catalog: catalog, refresher: refresher, deckList: deckList)
 
-    let selector = CardSelector(catalog: catalog, settings: settings, refresher: refresher)
+    let linked = LinkedCards(catalog: catalog, history: history, settings: settings)
+    let selector = CardSelector(catalog: catalog, settings: settings, refresher: refresher, linked: linked)
     cards = CardQueries(selector: selector, history: history)
     study = StudyQueries(
       selector: selector, catalog: catalog, settings: settings, cards: cards,
@@ -58,10 +61,14 @@ package struct Library {
     deckEditor = DeckEditor(catalog: catalog, resolver: resolver, cards: cards, editor: editor)
     importer = Importer(
       catalog: catalog, refresher: refresher, deckList: deckList, cards: cards, problems: problems, history: history)
-    link = AnkiLink(importer: importer)
+    link = AnkiLink(importer: importer, linked: linked)
     exporter = Exporter(catalog: catalog, cards: cards, history: history)
-    syncer = Syncer(history: history, catalog: catalog, refresher: refresher)
+    syncer = Syncer(history: history, catalog: catalog, refresher: refresher, stores: stores)
+    // The next exchange says what is in the way.
+    try? link.makeReplicaIfNeeded(at: now)
   }
+
+  package var adder: CardAdder { CardAdder(editor: editor) }
 
   /// The parts that rounds and screens use.
   package var services: Services {

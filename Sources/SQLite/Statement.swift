@@ -57,6 +57,19 @@ package final class Statement {
 package struct Row {
   let handle: OpaquePointer?
 
+  /// Every column, as it is stored.
+  package var values: [Value] {
+    (0..<sqlite3_column_count(handle)).map { column in
+      switch sqlite3_column_type(handle, column) {
+      case SQLITE_INTEGER: .integer(integer(column))
+      case SQLITE_FLOAT: .real(real(column))
+      case SQLITE_TEXT: .text(text(column))
+      case SQLITE_BLOB: .bytes(Array(bytes(column)))
+      default: .null
+      }
+    }
+  }
+
   package func isNull(_ column: Int32) -> Bool { sqlite3_column_type(handle, column) == SQLITE_NULL }
   package func integer(_ column: Int32) -> Int { Int(sqlite3_column_int64(handle, column)) }
   package func flag(_ column: Int32) -> Bool { integer(column) != 0 }

@@ -12,6 +12,7 @@ import sys
 import threading
 import time
 from collections.abc import Iterator
+from datetime import datetime, timedelta
 from pathlib import Path
 
 from anki.collection import Collection
@@ -41,10 +42,23 @@ def clock_variables() -> dict[str, str]:
     return {key: value for key, value in os.environ.items() if "FAKE" in key or key == "LD_PRELOAD"}
 
 
-def advance(seconds: int) -> None:
+def set_clock(text: str) -> None:
     clock = Path(os.environ["FAKETIME_TIMESTAMP_FILE"])
-    clock.with_suffix(".next").write_text(f"+{int(clock.read_text()) + seconds}\n")
+    clock.with_suffix(".next").write_text(text + "\n")
     clock.with_suffix(".next").replace(clock)
+
+
+def stop_clock() -> None:
+    """From now on it moves only by `advance`."""
+    set_clock("2031-01-01 09:00:00")
+
+
+def advance(seconds: int) -> None:
+    text = Path(os.environ["FAKETIME_TIMESTAMP_FILE"]).read_text().strip()
+    if text.startswith("+"):
+        set_clock(f"+{int(text) + seconds}")
+    else:
+        set_clock(str(datetime.fromisoformat(text) + timedelta(seconds=seconds)))
 
 
 @contextlib.contextmanager

@@ -81,10 +81,10 @@ def make_collection(path: Path, rng: random.Random, notes: int = 150) -> Collect
     return collection
 
 
-def random_query(rng: random.Random, depth: int) -> str:
+def random_query(rng: random.Random, depth: int, terms: Sequence[str] = TERMS) -> str:
     if depth == 0:
-        return rng.choice(["", "", "-"]) + rng.choice(TERMS)
-    parts = [random_query(rng, rng.randrange(depth)) for _ in range(rng.randint(2, 3))]
+        return rng.choice(["", "", "-"]) + rng.choice(terms)
+    parts = [random_query(rng, rng.randrange(depth), terms) for _ in range(rng.randint(2, 3))]
     text = parts[0] + "".join(rng.choice([" ", " or ", " OR ", " and "]) + part for part in parts[1:])
     return rng.choice(["({})", "-({})", "{}"]).format(text)
 

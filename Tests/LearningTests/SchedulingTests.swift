@@ -27,7 +27,7 @@ import UnicodeText
   }
 
   @Test func fuzzHasAnkisRangesAndIsTheSameEverywhere() {
-    #expect([2, 10, 100].map { Scheduler.range(around: $0, least: 1) } == [2...2, 8...12, 93...107])
+    #expect([2, 10, 100].map { Fuzz.range(around: $0, least: 1) } == [2...2, 8...12, 93...107])
     let scheduler = Scheduler(model: MemoryModel(), retention: 0.9)
     #expect(
       scheduler.outcomes(of: Schedule(), on: Day(0), choosing: nil).mapValues(\.days) == [

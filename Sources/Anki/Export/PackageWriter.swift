@@ -87,7 +87,7 @@ package final class PackageWriter {
     let fields = type.fields.indices.map { renamed[safe: $0] ?? "" }
     let noteKey = try insert(note, type: type, fields: fields)
     for card in note.cards ?? [] {
-      let (schedule, events) = try history(CardID(guid: note.guid, ordinal: card.ordinal))
+      let (schedule, events) = try history(note.name(of: card))
       try insert(card, of: noteKey, schedule: schedule, events: events)
     }
   }
@@ -151,7 +151,7 @@ package final class PackageWriter {
     noteCount += 1
     let noteKey = key(ofRow: noteCount)
     // Anki keeps the newer of two versions, so a note that was not edited here must not pass for new.
-    let isChanged = note.isEdited || fields != note.fields
+    let isChanged = note.modified == 0 || fields != note.fields
     let modified = isChanged ? now / 1000 : note.modified
     let tags = " \(note.tags.joined(separator: " ")) "
     let joinedFields = fields.joined(separator: "\u{1F}")
@@ -202,7 +202,7 @@ package final class PackageWriter {
   private func insertCollection() throws {
     // Anki's days start at four in the morning.
     let created = Self.firstDay.number * 86400 + 4 * 3600
-    let typesByKey = JSON.object(types.map { (String($0.id), $0.json) })
+    let typesByKey = JSON.object(types.map { (String($0.id), $0.json(keepingDecks: false)) })
     let sortedDecks = decks.sorted { $0.value < $1.value }
     let decksByKey = JSON.object(sortedDecks.map { name, key in (String(key), Self.deck(named: name, key: key)) })
     try database.run(

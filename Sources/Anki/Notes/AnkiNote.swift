@@ -3,18 +3,21 @@ import Markup
 import UnicodeText
 
 /// An Anki note: fields of raw HTML, from which its type's templates make cards.
-package struct AnkiNote: Equatable {
+package struct AnkiNote: Equatable, Sendable {
   /// One card of a note: which template or cloze makes it, and where it is kept.
-  package struct Card: Equatable {
+  package struct Card: Equatable, Sendable {
     package var ordinal: Int
     package var deck: String
     /// The colour of its flag.
     package var flag: String?
 
-    package init(ordinal: Int, deck: String, flag: String? = nil) {
-      self.ordinal = ordinal
-      self.deck = deck
-      self.flag = flag
+    /// Anki's, where that is known.
+    package var id: Int?
+    /// Its id in kuchi, where that does not follow from its note's guid and its ordinal.
+    package var name: CardID?
+
+    package init(ordinal: Int, deck: String, flag: String? = nil, id: Int? = nil) {
+      (self.ordinal, self.deck, self.flag, self.id) = (ordinal, deck, flag, id)
     }
   }
 
@@ -25,16 +28,11 @@ package struct AnkiNote: Equatable {
   /// The cards present; nil where the source does not say, and the templates decide.
   package var cards: [Card]?
   package var deck: String
-  /// The digest of the fields and tags as they were imported, which shows whether they have been edited since.
-  package var importedDigest: String = ""
   /// When Anki last changed it, in seconds.
   package var modified: Int = 0
 
   /// Known only for a note that has been read from a collection.
   package var id: Int = 0
-  package var isUnstudied: Bool = false
-
-  package var isEdited: Bool { digest != importedDigest }
 
   package init(guid: String, type: String, tags: [String], fields: [String], cards: [Card]? = nil, deck: String = "") {
     self.guid = guid
@@ -62,9 +60,11 @@ package struct AnkiNote: Equatable {
     return sides.compactMap { $0.text.plain.collapsed.nonEmpty ?? $0.media.first?.name }.first ?? guid
   }
 
-  /// Blind to what saving a text file changes: line ends, outer spaces and trailing empty cells.
-  package var digest: String {
-    let text = (tags + fields).map(\.collapsed).filter { !$0.isEmpty }.joined(separator: "\u{1F}")
-    return Digest.hex(text).slice(0..<8)
+  /// For keeping a text that has lost to another, where a person can copy it from.
+  package var asText: String {
+    let lines = ["\(title.prefix(60)), in \(deck)", "Tags: " + tags.joined(separator: " ")]
+    return (lines + fields.enumerated().map { "Field \($0 + 1): \($1)" }).joined(separator: "\n") + "\n\n"
   }
+
+  package func name(of card: Card) -> CardID { card.name ?? CardID(guid: guid, ordinal: card.ordinal) }
 }

@@ -29,12 +29,20 @@ struct CardSides {
     front.media += occlusion.map { [$0.front] } ?? []
     if front.isEmpty { front = try scriptedFront(among: unseen(frontFields)) }
 
-    let hiddenInFront = unseen(frontFields)
+    let (hiddenInFront, shownInFront) = (unseen(frontFields), shown)
     context.isAnswer = true
     var back = try self.back(
       frontHTML: frontHTML, front: front, hiddenInFront: hiddenInFront, isOcclusion: occlusion != nil)
     if let occlusion { back.media.insert(occlusion.back, at: 0) }
     if front.hint == nil { front.hint = try hint(among: hiddenInFront) }
+    if occlusion == nil, question.hasScript || answer.hasScript {
+      let signs = ScriptSigns(
+        front: front, back: back, hiddenInFront: question.hasScript ? unseen(hiddenInFront).filter { !isHint($0) } : [],
+        hidden: unseen(frontFields + context.filled), isAnswerShown: shown != shownInFront || context.expected != nil)
+      if let reason = try signs.reason(rendering: render) {
+        throw CardFault("only its script can ask it, since \(reason); study it in Anki")
+      }
+    }
     try addHiddenFields(to: &back, besides: front.hint)
 
     // Anki lets a card have only a front, and its history counts like any other.
@@ -102,11 +110,12 @@ struct CardSides {
     return back
   }
 
+  private func isHint(_ field: Template.Filled) -> Bool {
+    Self.hintWords.contains(where: fieldNames[field.place].lowercased().includes)
+  }
+
   /// A hidden field of the front that is called a hint, or that a click would show and the back does not.
   private func hint(among hidden: [Template.Filled]) throws -> String? {
-    func isHint(_ field: Template.Filled) -> Bool {
-      Self.hintWords.contains(where: fieldNames[field.place].lowercased().includes)
-    }
     let waiting = hidden.filter { !$0.isInScript && !$0.isCloze }
     let field = waiting.first(where: isHint) ?? (question.hasControls ? unseen(waiting).first : nil)
     return try field.flatMap { try render($0).text.plain.nonEmpty }

@@ -52,6 +52,9 @@ package struct Cloze {
     numbers.contains(number) ? Self.html(nodes, asking: number, isAnswer: isAnswer) : ""
   }
 
+  /// Without the marks and the hints.
+  var revealed: String { Self.html(nodes, asking: nil, isAnswer: true) }
+
   /// The outermost ones, each with the cards that it belongs to.
   var deletions: [(numbers: [Int], html: String)] {
     nodes.compactMap { node in

@@ -50,11 +50,43 @@ package struct NoteType: Equatable, Sendable {
     return (front.first, shown(in: template.answer).first { !front.contains($0) })
   }
 
+  /// Anki's id of the deck that a template puts its cards in, if it has one.
+  package func deck(ofCard ordinal: Int) -> Int? {
+    isCloze ? nil : Self.inOrder("tmpls", of: original)[safe: ordinal]?["did"]?.integer
+  }
+
+  /// The places of the fields that a search passes over, unless it names them.
+  package var unsearchedFields: [Int] {
+    Self.inOrder("flds", of: original).enumerated().filter { $1["excludeFromSearch"]?.isTrue == true }.map(\.offset)
+  }
+
+  /// For each of its fields, or templates, the place that it has in a later form of the type, or nil if it has gone. It
+  /// is known by Anki's id, or else by its name, or else it has been renamed where it stands.
+  func places(ofFields isFields: Bool, in later: NoteType) -> [Int?] {
+    func parts(of type: NoteType) -> [(name: String, id: Int?)] {
+      let originals = Self.inOrder(isFields ? "flds" : "tmpls", of: type.original)
+      return (isFields ? type.fields : type.templates.map(\.name)).enumerated().map {
+        ($1, originals[safe: $0]?["id"]?.integer)
+      }
+    }
+    let (old, new) = (parts(of: self), parts(of: later))
+    let found = old.map { part in
+      new.firstIndex { $0.id != nil && $0.id == part.id } ?? new.firstIndex { $0.name == part.name }
+    }
+    return found.enumerated().map { place, known in
+      let isOther = id == later.id && old[place].id != nil && new[safe: place]?.id != nil
+      return known ?? (new.indices.contains(place) && !found.contains(place) && !isOther ? place : nil)
+    }
+  }
+
   var latexPreamble: String { original["latexPre"]?.text ?? "" }
-  var sortField: Int { original["sortf"]?.integer ?? 0 }
+  package var sortField: Int { original["sortf"]?.integer ?? 0 }
 
   /// In the shape that schema 11 gives it, which is also how the library keeps it.
-  package var json: JSON {
+  package var json: JSON { json(keepingDecks: true) }
+
+  /// A template's deck means nothing in another collection.
+  func json(keepingDecks: Bool) -> JSON {
     let originalFields = Self.inOrder("flds", of: original)
     let fields = fields.enumerated().map { ordinal, name in
       let usual = JSON(["sticky": .bool(false), "rtl": .bool(false), "font": .text("Arial"), "size": .integer(20)])
@@ -66,7 +98,7 @@ package struct NoteType: Equatable, Sendable {
     let templates = templates.enumerated().map { ordinal, template in
       let own = JSON([
         "name": .text(template.name), "ord": .integer(ordinal), "qfmt": .text(template.question),
-        "afmt": .text(template.answer), "did": .null,
+        "afmt": .text(template.answer), "did": JSON(keepingDecks ? deck(ofCard: ordinal) : nil),
       ])
       return Self.merging([own, originalTemplates[safe: ordinal]])
     }

@@ -127,8 +127,7 @@ struct Template: Sendable {
     var open: [(name: String, whenEmpty: Bool, outer: [Node])] = []
     var place = Place.content
     func add(text: String) {
-      nodes.append(.text(text))
-      place = Self.place(after: text, from: place)
+      nodes.append(.text(Self.withoutScripts(text, place: &place)))
     }
     for (index, piece) in source.pieces("{{").enumerated() {
       guard index > 0, let (inside, text) = piece.cut(at: "}}") else {
@@ -155,17 +154,21 @@ struct Template: Sendable {
     return open.flatMap(\.outer) + nodes
   }
 
-  private static func place(after text: String, from start: Place) -> Place {
-    var place = start
-    for (index, piece) in text.lowercased().pieces("<").enumerated() {
-      if index > 0, place == .script {
-        if piece.begins("/script") { place = .tag }
-      } else if index > 0, piece.first?.isLetter == true {
-        place = piece.begins("script") ? .script : .tag
+  /// Follows `place` through some text. A script keeps only its tags, since it is often most of a template.
+  private static func withoutScripts(_ text: String, place: inout Place) -> String {
+    var kept = ""
+    for (index, piece) in text.pieces("<").enumerated() {
+      let name = index > 0 ? piece.prefix(7).lowercased() : ""
+      if place == .script {
+        if name.begins("/script") { place = .tag }
+      } else if name.first?.isLetter == true {
+        place = name.begins("script") ? .script : .tag
+        if place == .script { kept += "<script>" }
       }
+      if place != .script { kept += (index > 0 ? "<" : "") + piece }
       if place == .tag, piece.includes(">") { place = .content }
     }
-    return place
+    return kept
   }
 
   // MARK: Filling
@@ -179,7 +182,9 @@ struct Template: Sendable {
         let value = context.field(name)?.html ?? (name == "c\(context.clozeNumber)" ? "1" : "")
         if isBlank(value) == whenEmpty { try fill(inner, &context, front: front, into: &html) }
       case .field(frontSide, _, _): html += front
-      case .field(let name, let filters, let place): html += try field(name, filters: filters, at: place, &context)
+      case .field(let name, let filters, let place):
+        let content = try field(name, filters: filters, at: place, &context)
+        if place != .script { html += content }
       }
     }
   }

@@ -9,7 +9,7 @@ struct AnkiCollection {
   let database: Database
   private let packagePath: String
   /// Schema 18 has tables for what schema 11 keeps as JSON in `col`.
-  private var isSchema18: Bool = false
+  private(set) var isSchema18: Bool = false
 
   init(file: String, packagePath: String) throws {
     self.packagePath = packagePath
@@ -41,6 +41,11 @@ struct AnkiCollection {
     return try database.first("SELECT val FROM config WHERE KEY = ?", .text(key)) { Int($0.text(0)) }
   }
 
+  /// Of schema 18.
+  func isOn(_ key: String, byDefault usual: Bool = false) throws -> Bool {
+    try database.first("SELECT val FROM config WHERE KEY = ?", .text(key)) { Bool($0.text(0)) } ?? usual
+  }
+
   func deckNames() throws -> [Int: String] {
     var names: [Int: String] = [:]
     func add(_ name: String, id: Int) { names[id] = names[id] ?? Self.deckName(name) }
@@ -69,28 +74,33 @@ struct AnkiCollection {
   }
 
   /// The notes with their cards: first those that have been studied, then new ones in Anki's order for them.
-  func notes(of types: [Int: NoteType], hasFlags: Bool) throws -> [AnkiNote] {
-    var notes = try database.all("SELECT id, guid, mid, tags, flds, mod FROM notes ORDER BY id") { row in
+  /// `only` are the ids of the notes to read, in rising order, where that is not all.
+  func notes(of types: [Int: NoteType], hasFlags: Bool, only: [Int]? = nil) throws -> [AnkiNote] {
+    func read(_ select: String, by column: String, _ take: (Row) -> Void) throws {
+      guard let only else { return try database.forEach(select + " ORDER BY id", body: take) }
+      for id in only { try database.forEach(select + " WHERE \(column) = ?", .integer(id), body: take) }
+    }
+    var notes: [AnkiNote] = []
+    try read("SELECT id, guid, mid, tags, flds, mod FROM notes", by: "id") { row in
       var note = AnkiNote(
         guid: Self.guid(row.text(1), ofNote: row.integer(0)), type: types[row.integer(2)]?.name ?? "",
         tags: row.text(3).words, fields: row.text(4).pieces("\u{1F}"), cards: [])
-      (note.id, note.importedDigest, note.modified) = (row.integer(0), note.digest, row.integer(5))
-      return note
+      (note.id, note.modified) = (row.integer(0), row.integer(5))
+      notes.append(note)
     }
     let ids = notes.indices.map { notes[$0].id }
     var order = [Int](repeating: .max, count: notes.count)
     let decks = try deckNames()
-    try database.forEach("SELECT \(AnkiCardRow.columns) FROM cards c ORDER BY id") { row in
+    try read("SELECT \(AnkiCardRow.columns) FROM cards c", by: "nid") { row in
       let card = AnkiCardRow(row)
       guard let position = ids.sortedIndex(of: card.note) else { return }
       let flag = hasFlags ? Flag(rawValue: card.flag)?.name : nil
       notes[position].cards?.append(
-        AnkiNote.Card(ordinal: card.ordinal, deck: decks[card.deck] ?? "Default", flag: flag))
+        AnkiNote.Card(ordinal: card.ordinal, deck: decks[card.deck] ?? "Default", flag: flag, id: card.id))
       order[position] = min(order[position], card.isNew ? card.due : .min)
     }
-    for index in notes.indices {
+    for index in notes.indices where notes[index].cards?.count ?? 0 > 1 {
       notes[index].cards?.sort { $0.ordinal < $1.ordinal }
-      notes[index].isUnstudied = order[index] > .min
     }
     let withCards = notes.indices.filter { notes[$0].cards?.isEmpty == false }
     return withCards.sorted { order[$0] < order[$1] }.map { notes[$0] }
@@ -103,7 +113,7 @@ struct AnkiCollection {
   /// A note's guid, or a stand-in where a generator has left it out.
   static func guid(_ stored: String, ofNote id: Int) -> String { stored.trimmed.nonEmpty ?? "note-\(id)" }
 
-  private func document(_ column: StaticString) throws -> JSON {
+  func document(_ column: StaticString) throws -> JSON {
     let text = try database.first("SELECT \(column) FROM col") { $0.text(0).nonEmpty }
     return try JSON(parsing: text ?? "{}", file: packagePath)
   }

@@ -58,6 +58,8 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
 
   /// The notes that are not taken in, and whose history must not reach another note with their guid.
   package var refusedGUIDs: Set<String> = []
+  /// By Anki's ids, those in kuchi of the cards that do not go by their guid and ordinal.
+  package var names: [Int: CardID] = [:]
   private var hasFlags: Bool = false
   private let cards: [(id: CardID, row: AnkiCardRow)]
   /// By card and then by time. Those of a card start at its place in `starts`.
@@ -90,7 +92,8 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
   package var endIndex: Int { cards.count }
 
   package subscript(position: Int) -> Card {
-    let (id, row) = cards[position]
+    let row = cards[position].row
+    let id = names.isEmpty ? cards[position].id : names[row.id] ?? cards[position].id
     guard refusedGUIDs.isEmpty || !refusedGUIDs.contains(id.guid.guid) else {
       return Card(id: id, ankiID: row.id, logged: [], changed: 0, isSuspended: nil)
     }
@@ -115,7 +118,8 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
   private func dueDay(of row: AnkiCardRow, changed: Int) -> Day? {
     guard !row.isNew else { return nil }
     let due = calendar.day(due: row.due)
-    return row.isBuried ? Swift.max(due, calendar.day(at: changed) + 1) : due
+    // A linked card is buried in its row.
+    return row.isBuried && !hasFlags ? Swift.max(due, calendar.day(at: changed) + 1) : due
   }
 
   private func kind(of entry: Entry) -> Event.Kind {

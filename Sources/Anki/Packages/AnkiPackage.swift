@@ -60,6 +60,14 @@ package struct AnkiPackage {
     try collection.blamingPackage { try collection.notes(of: typesByID, hasFlags: !logSource.hasFlags) }
   }
 
+  /// None unless it has reviews, since a shared deck's presets are its author's and not the learner's.
+  package func deckOptions() throws -> [DeckOptions] {
+    try collection.blamingPackage {
+      try collection.database.integer("SELECT 1 FROM revlog WHERE ease > 0 LIMIT 1") == nil
+        ? [] : DeckOptions.all(in: collection)
+    }
+  }
+
   /// Writes the media into a folder under names that cannot leave it, and returns how many files there were.
   package func extractMedia(to folder: String, progress: (Double) throws -> Void) throws -> Int {
     let archive = try Archive(zip: path)

@@ -29,7 +29,7 @@ enum NoteTypeTables {
         part($0, layout: field, optional: [9: "id", 10: "tag"])
       }
       let templates = try database.all("SELECT name, config, ord FROM templates WHERE ntid = ?", id) {
-        part($0, layout: template, optional: [8: "id"])
+        part($0, layout: template, optional: [5: "did", 8: "id"])
       }
       let own = JSON([
         "id": .integer(row.integer(0)), "name": .text(row.text(1)), "flds": .array(fields), "tmpls": .array(templates),

@@ -34,6 +34,8 @@ struct Protobuf {
 
   func number(_ field: Int) -> Int? { numbers[field] }
 
+  func isSet(_ field: Int) -> Bool { numbers[field] ?? 0 != 0 }
+
   func text(_ field: Int) -> String {
     let blob = blobs.first { $0.field == field }
     return String(decoding: blob?.bytes ?? [], as: UTF8.self)

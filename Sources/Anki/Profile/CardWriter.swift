@@ -2,7 +2,7 @@ import JSONCoding
 import Learning
 import Platform
 
-/// Makes one card of a profile say what kuchi's history says. It goes by what the card's log holds, and not by what was
+/// Makes one card of a collection say what kuchi's history says. It goes by what the card's log holds, and not by what was
 /// written before, so it can be run any number of times: after a kill, a restored backup, or another machine's write.
 package struct CardWriter {
   private typealias Entry = ProfileLog.Entry
@@ -14,42 +14,37 @@ package struct CardWriter {
     /// A reset may clear the count, so the surplus holds only while the log has this many. -1 if it is unknown.
     package var resets: Int
 
-    package init(answers: Int = 0, resets: Int = -1) {
-      self.answers = answers
-      self.resets = resets
-    }
+    package init(answers: Int = 0, resets: Int = -1) { (self.answers, self.resets) = (answers, resets) }
   }
 
   /// How far ahead of the clock an event may be, in milliseconds, and still be written.
   private static let clockTolerance: Int = 300_000
 
   package private(set) var card: ProfileCard
-  /// The card as it was before each row that was added to the log, by that row's id, for an exact undo.
-  package private(set) var snapshots: [Int: ProfileCard] = [:]
+  /// The card as it was before each row that was added to the log, by that row's id.
+  package private(set) var snapshots: [Int: CardSnapshot] = [:]
   /// Whether something is left for later, since it is dated in the future.
   package private(set) var isUnfinished: Bool = false
   package private(set) var isRepaired: Bool = false
-
-  private let profile: OpenProfile
+  /// Whether its note is to gain Anki's tag for leeches, or to lose it again. Nil leaves the note alone.
+  package private(set) var isLeech: Bool?
+  private let collection: OpenCollection
   private let found: ProfileCard
   private let rules: CardRules
   private var log: ProfileLog
-  private var needsRebuilding: Bool = false
+  private var needsReplay: Bool = false
+  /// The rows that stand for events of kuchi's that are in force, and those of the others and of their undoing.
+  private var ownRows: [Int: Event] = [:]
+  private var voidRows: Set<Int> = []
+  private var earlierSnapshots: [Int: CardSnapshot] = [:]
 
-  package init(_ card: ProfileCard, as id: CardID, in profile: OpenProfile) throws {
-    (self.card, found, self.profile) = (card, card, profile)
-    log = try ProfileLog(of: card.id, in: profile)
-    rules = try CardRules(
-      id: id, preset: profile.decks.preset(of: card.home), calendar: profile.calendar, usesFSRS: profile.usesFSRS)
+  package init(_ card: ProfileCard, in collection: OpenCollection) throws {
+    (self.card, found, self.collection) = (card, card, collection)
+    (log, rules) = try (ProfileLog(of: card.id, in: collection), collection.rules(for: card))
   }
 
-  /// Nil for a new card. A buried one waits until the day after it was buried.
-  package var due: Day? {
-    guard card.stage != .new else { return nil }
-    let day = profile.calendar.day(due: card.realDue)
-    return card.queue == .buriedByHand ? max(day, profile.calendar.day(at: card.modified * 1000) + 1) : day
-  }
-
+  /// Nil for a new card.
+  package var due: Day? { card.stage == .new ? nil : collection.calendar.day(due: card.realDue) }
   package var logLength: Int { log.entries.count }
   package var lastLogTime: Int { log.entries.last?.time ?? 0 }
   package var surplus: Surplus { Surplus(answers: card.answers - log.answersSinceReset.count, resets: log.resets) }
@@ -60,129 +55,174 @@ package struct CardWriter {
     touch(at: time)
   }
 
+  package mutating func set(isBuried: Bool, at time: Int) throws {
+    guard !card.isSuspended, isBuried || card.isBuried else { return }
+    if isBuried { try DayEffects(collection: collection).unburyYesterdays() }
+    card.queue = isBuried ? .buriedByHand : card.ownQueue
+    touch(at: time)
+  }
+
   /// As in Anki, a flag makes no claim to the card at the next sync.
   package mutating func set(flag: Int) { card.flag = flag }
 
-  /// `all` are the card's events, withdrawn ones included, with Anki's log among them. `wasInformed` says whether an
-  /// answer was given knowing of every earlier one.
-  package mutating func carry(
-    _ all: [Event], surplus: Surplus, snapshot: (Int) throws -> ProfileCard?, wasInformed: (Event) throws -> Bool
+  /// `all` are the card's events, withdrawn ones included. `wasInformed` says whether an answer was given knowing of
+  /// every earlier one.
+  package mutating func applyHistory(
+    _ all: [Event], surplus: Surplus, snapshots: () throws -> [Int: CardSnapshot], wasInformed: (Event) throws -> Bool
   ) throws {
+    guard all.contains(where: { !$0.isImported && $0.kind.isAction }) else { return }
     let inForce = CardHistory(all).events
-    let own = inForce.filter(Self.hasEntry)
+    let own = inForce.filter(isLogged)
     let withdrawals = all.compactMap { undo -> (event: Event, undo: Event)? in
       guard case .undo(let time, let nonce) = undo.kind else { return nil }
-      return all.first { $0.time == time && $0.nonce == nonce && Self.hasEntry($0) }.map { ($0, undo) }
+      return all.first { $0.time == time && $0.nonce == nonce && isLogged($0) }.map { ($0, undo) }
     }
-    guard all.contains(where: { !$0.isImported && $0.kind.isAction }) else { return }
     let written = log.entries(recording: own + withdrawals.map(\.event) + withdrawals.map(\.undo))
+    for case (let event, let entry?) in zip(own, written) { ownRows[entry.time] = event }
+    voidRows = Set(written.dropFirst(own.count).compactMap { $0?.time })
     let expected = surplus.resets == log.resets ? log.answersSinceReset.count + surplus.answers : 0
     var answers = max(card.answers, expected)
-    isRepaired = card.answers < expected
-    needsRebuilding = isRepaired
-
+    isRepaired = card.answers < expected || lacksLastAnswer
+    needsReplay = isRepaired
     var pending = zip(own, written).filter { $1 == nil }.map(\.0)
-    let ignored = Set(written.dropFirst(own.count).compactMap { $0?.time })
+    guard needsReplay || !pending.isEmpty || !withdrawals.isEmpty else { return matchLastAnswerTime() }
+
+    earlierSnapshots = try snapshots()
     for (place, withdrawal) in withdrawals.enumerated().sorted(by: { $0.1.event.time > $1.1.event.time }) {
       guard let entry = written[own.count + place], written[own.count + withdrawals.count + place] == nil else {
         continue
       }
-      try takeBack(entry, to: snapshot(entry.time), ignoring: ignored)
-      if entry.isSynced { pending.append(withdrawal.undo) } else if entry.isAnswer { answers -= 1 }
+      try takeBack(entry)
+      if !entry.isSynced, entry.isAnswer { answers -= 1 }
+      if entry.isSynced, !entry.row.isPreview { pending.append(withdrawal.undo) }
     }
     for event in pending.sorted(by: { $0.time < $1.time }) {
-      isUnfinished = event.time > profile.now.milliseconds + Self.clockTolerance
+      isUnfinished = event.time > collection.now.milliseconds + Self.clockTolerance
       guard !isUnfinished else { break }
-      if event.answer != nil, try !wasInformed(event) { (needsRebuilding, isRepaired) = (true, true) }
       card.answers = answers
-      try write(event, after: inForce.filter { $0.time < event.time })
+      let isRestored = inForce.contains { $0.kind == .restore && !$0.isImported && $0.time > event.time }
+      try write(event, keepsInterval: event.ankiCard == nil && wasInformed(event), staysActive: isRestored)
       if event.answer != nil { answers += 1 }
     }
-    if needsRebuilding { try rebuild(from: inForce, own: Set(written.compactMap { $0?.time }).union(snapshots.keys)) }
+    if needsReplay { answers = max(answers, repair()) }
     card.answers = max(0, answers)
     matchLastAnswerTime()
-    // Two machines may write one card knowing different things, and at a tie Anki's sync would leave each its own.
-    if profile.hasOtherWriters, needsRebuilding || !snapshots.isEmpty {
-      card.modified += Int(card.digest.magnitude % 60)
-    }
   }
 
   /// Returns whether the card had changed.
   package mutating func save() throws -> Bool {
     guard card != found else { return false }
-    card.syncNumber = OpenProfile.unsent
-    try card.save(in: profile)
+    if card.modified > found.modified { card.modified += collection.writerOffset }
+    card.syncNumber = OpenCollection.unsent
+    try collection.save(card, over: found)
     return true
   }
 
-  private static func hasEntry(_ event: Event) -> Bool {
+  /// An answer that another machine gave to another of Anki's cards, which it knows by this one's name, is not this one's.
+  private func isLogged(_ event: Event) -> Bool {
     switch event.kind {
-    case .review, .reset, .dueDay: !event.isImported
+    case .review, .ankiEntry, .reset, .dueDay: !event.isImported && [nil, 0, card.id].contains(event.ankiCard)
     default: false
     }
   }
 
+  /// The log's answers and changes by hand that count.
+  private var changes: [Entry] { log.entries.filter { ($0.isAnswer || $0.isByHand) && !voidRows.contains($0.time) } }
+
+  /// Whether the row is older than its log, whatever the counts say.
+  private var lacksLastAnswer: Bool {
+    guard let last = changes.last, last.isAnswer else { return false }
+    return card.stage == .new || card.values.lastAnswer.map { $0 < last.time / 1000 - 1 } == true
+  }
+
   private mutating func touch(at time: Int) {
-    card.modified = max(card.modified, min(time, profile.now.milliseconds) / 1000)
+    card.modified = max(card.modified, min(time, collection.now.milliseconds) / 1000)
   }
 
   /// A row that has been synced must stay. The card then gets its old schedule back as if by hand.
-  private mutating func takeBack(_ entry: Entry, to snapshot: ProfileCard?, ignoring ignored: Set<Int>) throws {
-    let isLast = log.entries.allSatisfy { $0.time <= entry.time || ignored.contains($0.time) }
-    if let snapshot, snapshot.id == card.id, isLast {
-      let wasLeech = card.lapses > snapshot.lapses && rules.preset.makesLeech(lapses: card.lapses)
-      card.restore(snapshot)
+  private mutating func takeBack(_ entry: Entry) throws {
+    let snapshot = earlierSnapshots[entry.time]?.card
+    if let snapshot, log.entries.allSatisfy({ $0.time <= entry.time || voidRows.contains($0.time) }) {
+      let (preset, lapses) = (rules.preset, card.lapses)
+      card.restore(snapshot, in: try collection.decks)
       if !entry.isSynced { card.modified = snapshot.modified }
-      if wasLeech, rules.preset.suspendsLeeches { card.isSuspended = snapshot.isSuspended }
-    } else {
-      needsRebuilding = true
+      if lapses > snapshot.lapses, preset.makesLeech(lapses: lapses) {
+        if preset.suspendsLeeches { card.isSuspended = snapshot.isSuspended }
+        if lapses == preset.leechLapses { isLeech = false }
+      }
+    } else if !entry.row.isPreview {
+      needsReplay = true
     }
     guard !entry.isSynced else { return }
     try log.withdraw(entry)
-    if entry.isAnswer { try DayEffects(profile: profile).takeBack(entry, of: snapshot ?? card) }
+    if entry.rating > 0 { try DayEffects(collection: collection).takeBack(entry, of: snapshot ?? card) }
   }
 
-  private mutating func write(_ event: Event, after earlier: [Event]) throws {
-    if try profile.decks.isPreview(card.deck) { card.goHome() }
-    let isLate = log.entries.contains { $0.time > event.time && ($0.isAnswer || $0.isByHand) }
-    var state = card
-    if isLate || needsRebuilding { rules.rebuild(&state, from: earlier, reschedules: false) { 0 } }
+  /// `keepsInterval` is for an answer that was scheduled by kuchi's own rules, and `staysActive` for a card that the
+  /// learner has restored since.
+  private mutating func write(_ event: Event, keepsInterval: Bool, staysActive: Bool) throws {
+    let (decks, earlier) = (try collection.decks, changes.filter { $0.time <= event.time })
+    let isLate = earlier.count < changes.count
+    var state = isLate || needsReplay ? replayed(earlier) : card
+    if event.answer != nil, decks[state.deck]?.previewWaits != nil { state.goHome() }
     let before = state
-    var entry = Entry(time: event.time, row: rules.marker(of: state), lastInterval: found.interval)
-    if Self.hasEntry(event) {
-      entry = try rules.apply(event, after: earlier, to: &state, position: profile.takePosition)
+    var (entry, makesLeech) = (
+      Entry(time: event.time, row: rules.marker(of: state), lastInterval: found.interval), false
+    )
+    switch event.kind {
+    case .review(let answer, let due, _, let wait):
+      let days = wait == nil ? (due ?? answer.day) - answer.day : 0
+      (entry, makesLeech) = rules.answer(
+        &state, with: answer, at: event.time, after: earlier,
+        keeping: keepsInterval ? .binding(days: days) : .withinFuzz(days: days), loadOf: collection)
+    case .ankiEntry(_, let rating, let duration):
+      entry = rules.preview(
+        &state, grade: Grade(rawValue: rating) ?? .easy, duration: duration, at: event.time,
+        waits: isLate ? nil : decks[state.deck]?.previewWaits)
+    case .dueDay(let day?, _, _): rules.setDue(&state, to: day, on: collection.calendar.day(at: event.time))
+    case .dueDay, .reset: try rules.makeNew(&state, position: collection.takePosition)
+    default: break
     }
-    snapshots[try log.insert(entry)] = before
-    if entry.isAnswer { try DayEffects(profile: profile).follow(entry, of: before) }
+    if entry.rating == 0, isLogged(event) {
+      (entry.row, entry.lastInterval) = (rules.marker(of: state), before.interval)
+    }
+    let time = try log.insert(entry)
+    snapshots[time] = CardSnapshot(before, lastChange: earlier.last?.time ?? 0, changes: earlier.count)
+    if isLogged(event) { ownRows[time] = event } else { voidRows.insert(time) }
+    if entry.rating > 0 { try DayEffects(collection: collection).follow(entry, of: before) }
     touch(at: event.time)
-    guard !isLate, !needsRebuilding else {
-      (needsRebuilding, isRepaired) = (true, isRepaired || isLate)
-      return
+    if isLate, !entry.row.isPreview { (needsReplay, isRepaired) = (true, true) }
+    if !isLate, !needsReplay {
+      state.modified = card.modified
+      card = state
     }
-    state.modified = card.modified
-    card = state
-    guard card.lapses > before.lapses, rules.preset.makesLeech(lapses: card.lapses) else { return }
-    try NoteWriter(profile).addTag("leech", toNote: card.note)
-    if rules.preset.suspendsLeeches { card.isSuspended = true }
+    guard makesLeech else { return }
+    isLeech = true
+    if rules.preset.suspendsLeeches, !staysActive { card.isSuspended = true }
   }
 
-  /// A date that was set in Anki after the last answer is left as it is.
-  private mutating func rebuild(from events: [Event], own: Set<Int>) throws {
-    let last = log.entries.last { $0.isAnswer || $0.isByHand }
-    if last.map({ $0.isByHand && !own.contains($0.time) }) != true {
-      let written = isUnfinished ? events.filter { $0.time <= profile.now.milliseconds + Self.clockTolerance } : events
-      try rules.rebuild(
-        &card, from: written, reschedules: isRepaired && written.contains { !$0.isImported && $0.answer != nil },
-        position: profile.takePosition)
-      card.lapses = max(card.lapses, log.answersSinceReset.count { $0.rating == 1 && $0.row.type == 1 })
+  private func replayed(_ entries: [Entry]) -> ProfileCard {
+    CardReplay(rules: rules, entries: entries, own: ownRows)
+      .card(like: card, from: Array(earlierSnapshots.merging(snapshots) { $1 }.values))
+  }
+
+  /// A date that was set in Anki after the last answer is left as it is. Returns the answers that the replay counted.
+  private mutating func repair() -> Int {
+    var answers = 0
+    if changes.last.map({ $0.isByHand && ownRows[$0.time] == nil }) != true, let decks = try? collection.decks {
+      let (state, queue) = (replayed(changes), card.queue)
+      card.restore(state, in: decks)
+      if queue == .buriedByHand { card.queue = queue }
+      answers = voidRows.isEmpty && log.resets == 0 ? state.answers : 0
     }
     // Not now: an answer that is still on the phone must win, and be repaired in its turn.
     card.modified = max(card.modified, found.modified + 1)
+    return answers
   }
 
   /// If this is a second off the log, Check Database asks for a full sync. Older clients leave it out.
   private mutating func matchLastAnswerTime() {
-    guard card.stage != .new, !log.entries.isEmpty, card != found || card["lrt"] != nil else { return }
-    card["lrt"] = log.answersSinceReset.last.map { .integer($0.time / 1000) }
+    guard card.stage != .new, !log.entries.isEmpty, card != found || card.values.lastAnswer != nil else { return }
+    card.set(["lrt": log.answersSinceReset.last.map { .integer($0.time / 1000) }])
   }
 }

@@ -8,52 +8,53 @@ import UnicodeText
 
 /// Changes and adds a profile's notes, with the cards that Anki would make for them.
 package struct NoteWriter {
-  private static let mostCloze: Int = 500
+  private static let leechTag: String = "leech"
 
-  private let profile: OpenProfile
+  private let collection: OpenCollection
+  private var tagTable: TagTable?
+  private var graves: Set<Int>?
+  private var makers: [Int: CardMaker] = [:]
+  private var lastCardID: Int = 0
 
-  package init(_ profile: OpenProfile) { self.profile = profile }
+  package init(_ collection: OpenCollection) { self.collection = collection }
 
-  private var second: Int { profile.now.milliseconds / 1000 }
+  private var second: Int { collection.now.milliseconds / 1000 }
 
-  /// Returns the note's new time of change.
-  @discardableResult
-  package func save(_ note: AnkiNote, of type: NoteType) throws -> Int {
-    let (fields, modified) = (try Self.columns(of: note, type: type, profile: profile), max(second, note.modified + 1))
-    try profile.write(
+  /// Writes a note's text over what Anki has of it.
+  package mutating func save(_ note: StoredNote, over current: AnkiNote, of type: NoteType) throws {
+    let values = try columns(of: note.text.fields, type: type) + [.text(tagText(note.text.tags, own: current.tags))]
+    try collection.write(
       "UPDATE notes SET flds = ?, sfld = ?, csum = ?, tags = ?, mod = ?, usn = -1 WHERE id = ?",
-      fields + [.text(try register(note.tags)), .integer(modified), .integer(note.id)])
-    let home = try profile.cardIDs(ofNote: note.id).compactMap(profile.card).first?.home
-    try addCards(of: note, type: type, to: home ?? 1)
-    return modified
+      values + [.integer(max(second, current.modified + 1)), .integer(current.id)])
+    if note.text.fields != current.fields || note.cards.contains(where: \.isUnsent) {
+      try addCards(of: note, id: current.id, type: type)
+    }
   }
 
-  /// Returns the id that it got, which is its own if that is free. Nil if it would make no card.
-  package func add(_ new: AnkiNote, of type: NoteType, to deck: Int) throws -> Int? {
-    guard !type.ordinals(of: new).isEmpty else { return nil }
-    var note = new
-    note.id = try profile.freeID(from: new.id, in: "notes")
+  /// Returns the id that it got, which is its own if that is free.
+  package mutating func add(_ note: StoredNote, of type: NoteType) throws -> Int {
+    let id = try collection.freeID(from: note.ankiID ?? collection.now.milliseconds, in: "notes")
     let head: [Value] = [
-      .integer(note.id), .text(note.guid), .integer(type.id), .integer(second), .text(try register(note.tags)),
+      .integer(id), .text(note.guid), .integer(type.id), .integer(second), .text(try tagText(note.text.tags, own: [])),
     ]
-    try profile.write(
-      "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, ?, ?, 0, '')",
-      head + Self.columns(of: note, type: type, profile: profile))
-    try addCards(of: note, type: type, to: deck)
-    return note.id
+    try collection.write(
+      "INSERT INTO notes VALUES (?, ?, ?, ?, -1, ?, ?, ?, ?, 0, '')", head + columns(of: note.text.fields, type: type))
+    try addCards(of: note, id: id, type: type)
+    return id
   }
 
-  func addTag(_ tag: String, toNote id: Int) throws {
-    let tags =
-      try profile.database.first("SELECT tags FROM notes WHERE id = ?", .integer(id)) { $0.text(0).words } ?? []
-    guard !tags.contains(where: { $0.comparedIgnoringCase(with: tag) == 0 }) else { return }
-    try profile.write(
+  package mutating func set(isLeech: Bool, ofNote id: Int) throws {
+    let sql = "SELECT tags FROM notes WHERE id = ?"
+    let tags = try collection.database.first(sql, .integer(id)) { $0.text(0).words } ?? []
+    let others = tags.filter { $0.caseFolded != Self.leechTag }
+    guard isLeech == (others.count == tags.count) else { return }
+    try collection.write(
       "UPDATE notes SET tags = ?, mod = max(mod, ?), usn = -1 WHERE id = ?",
-      [.text(try register(tags + [tag])), .integer(second), .integer(id)])
+      [.text(try tagText(others + (isLeech ? [Self.leechTag] : []), own: tags)), .integer(second), .integer(id)])
   }
 
   /// A field as Anki sorts it and sums it: no markup, but the names of its pictures.
-  static func plain(_ field: String) -> String {
+  package static func plain(_ field: String) -> String {
     var text = field
     for (start, end) in [("<!--", "-->"), ("<style", "</style>"), ("<script", "</script>")] {
       text = text.replacingEnclosed(from: start, to: end) { _, _ in "" }
@@ -77,65 +78,66 @@ package struct NoteWriter {
   }
 
   /// `flds`, `sfld` and `csum`.
-  private static func columns(of note: AnkiNote, type: NoteType, profile: OpenProfile) throws -> [Value] {
-    let normalizes = try profile.setting("normalize_note_text").encoded != "false"
+  private func columns(of given: [String], type: NoteType) throws -> [Value] {
+    let normalizes = try collection.tables.isOn("normalize_note_text", byDefault: true)
     let fields = type.fields.indices.map { place in
-      let text = (note.fields[safe: place] ?? "").keeping {
+      let text = (given[safe: place] ?? "").keeping {
         ($0.value >= 0x20 && $0.value != 0x7F) || $0 == "\n" || $0 == "\t"
       }
       return normalizes ? text.nfc : text
     }
     var hex = [CChar](repeating: 0, count: Int(SHA1_DIGEST_LENGTH) * 2 + 1)
-    let first = Array(plain(fields.first ?? "").utf8)
+    let first = Array(Self.plain(fields.first ?? "").utf8)
     SHA1Data(first, first.count, &hex)
     let sum = Int(String(decoding: hex.prefix(8).map { UInt8($0) }, as: UTF8.self), radix: 16)
-    return [.text(fields.joined(separator: "\u{1F}")), .text(plain(fields[safe: type.sortField] ?? "")), Value(sum)]
+    return [
+      .text(fields.joined(separator: "\u{1F}")), .text(Self.plain(fields[safe: type.sortField] ?? "")), Value(sum),
+    ]
   }
 
-  /// Lists new tags, and returns the text for a note, in which each is spelt as the list has it.
-  private func register(_ tags: [String]) throws -> String {
-    var spelt: [String] = []
-    for tag in tags.map({ $0.nfc.keeping { $0.value >= 0x20 && $0 != "\"" } }) where !tag.isEmpty {
-      let known = try profile.database.first("SELECT tag FROM tags WHERE tag = ?", .text(tag)) { $0.text(0) }
-      if known == nil, try ordersTagsAsAnkiDoes() {
-        try profile.write("INSERT INTO tags VALUES (?, -1, 0, NULL)", [.text(tag)])
-      }
-      if !spelt.contains(where: { $0.comparedIgnoringCase(with: tag) == 0 }) { spelt.append(known ?? tag) }
-    }
-    return spelt.isEmpty
-      ? "" : " " + spelt.sorted { $0.comparedIgnoringCase(with: $1) < 0 }.joined(separator: " ") + " "
+  private mutating func tagText(_ tags: [String], own: [String]) throws -> String {
+    var table = try tagTable.take() ?? TagTable(collection)
+    defer { tagTable = table }
+    return try table.text(of: tags, own: own)
   }
 
-  /// If not, adding to the table would damage it. A tag that is not listed can still be searched for.
-  private func ordersTagsAsAnkiDoes() throws -> Bool {
-    let stored = try profile.database.all("SELECT tag FROM tags") { $0.text(0) }
-    return zip(stored, stored.dropFirst()).allSatisfy { $0.comparedIgnoringCase(with: $1) < 0 }
-  }
-
-  private func addCards(of note: AnkiNote, type: NoteType, to deck: Int) throws {
-    let present = try profile.cardIDs(ofNote: note.id).compactMap(profile.card)
-    let wanted = type.ordinals(of: note).subtracting(present.map(\.ordinal)).filter { $0 < Self.mostCloze }
+  /// A card goes to its template's deck if that has one, and otherwise to the one that it was made in here.
+  private mutating func addCards(of note: StoredNote, id: Int, type: NoteType) throws {
+    let (present, decks) = try (collection.cards(ofNote: id), collection.decks)
+    let maker = makers[type.id] ?? CardMaker(type)
+    makers[type.id] = maker
+    var wanted = maker.ordinals(of: note.text).subtracting(present.map(\.ordinal))
+    if present.isEmpty, wanted.isEmpty { wanted = [0] }
     guard !wanted.isEmpty else { return }
-    let position = try present.lazy.compactMap(\.position).first ?? profile.takePosition()
+    var drawn: Int?
     for ordinal in wanted.sorted() {
-      // The same note gets the same cards if it has to be added again, so a sync cannot double them.
-      let id = try profile.freeID(from: note.id + ordinal, in: "cards")
-      try profile.write(
-        "INSERT INTO cards VALUES (?, ?, ?, ?, ?, -1, 0, 0, ?, 0, 0, 0, 0, 0, 0, 0, 0, '{}')",
-        [id, note.id, deck, ordinal, second, position].map(Value.integer))
+      let own = note.cards.first { $0.ordinal == ordinal && !$0.isGone }
+      let homes = [type.deck(ofCard: ordinal), (own ?? note.cards.first).flatMap { decks.id(of: $0.deck) }]
+      let deck = (homes.compactMap { $0 } + present.map(\.home)).first(where: decks.isHome) ?? 1
+      var position = present.lazy.compactMap(\.position).first
+      if position == nil {
+        let next = try drawn ?? collection.takePosition()
+        let isRandom = decks.preset(of: deck).insertsAtRandom
+        (drawn, position) = (next, isRandom ? 1 + AnkiRandom(seed: next).number(below: max(next, 1000) - 1) : next)
+      }
+      let made = min(collection.now.milliseconds, max(note.edited * 1000, id))
+      let card = ProfileCard(
+        id: try cardID(had: own?.ankiID, madeAt: made), note: id, ordinal: ordinal, deck: deck, position: position ?? 0,
+        modified: made / 1000)
+      try collection.save(card, over: nil)
     }
   }
-}
 
-/// Inside `NoteType`, the name means its own nested type.
-private typealias CardTemplate = Template
-
-extension NoteType {
-  /// The cards that Anki makes of a note: one for each cloze, or for each template whose front would show a field.
-  package func ordinals(of note: AnkiNote) -> Set<Int> {
-    guard !isCloze else { return Cloze.ordinals(in: note.fields.joined(separator: " ")) }
-    let filled = Set(
-      zip(fields, note.fields).filter { !CardTemplate.isBlank($1) }.map(\.0) + (note.tags.isEmpty ? [] : ["Tags"]))
-    return Set(templates.indices.filter { CardTemplate(templates[$0].question).showsAny(of: filled) })
+  /// A card that has to be added again gets the id that it `had`, so a sync cannot double it. Any other avoids the ids
+  /// of deleted cards, whose logs it would inherit.
+  private mutating func cardID(had: Int?, madeAt time: Int) throws -> Int {
+    let database = collection.database
+    let dead = try graves ?? Set(database.all("SELECT oid FROM graves WHERE type = 0") { $0.integer(0) })
+    graves = dead
+    if let had, !dead.contains(had), try collection.card(had) == nil { return had }
+    let sql = "SELECT 1 FROM cards WHERE id = ?1 UNION ALL SELECT 1 FROM revlog WHERE cid = ?1 LIMIT 1"
+    lastCardID = max(time, lastCardID + 1)
+    while try dead.contains(lastCardID) || database.integer(sql, .integer(lastCardID)) != nil { lastCardID += 1 }
+    return lastCardID
   }
 }

@@ -14,29 +14,14 @@ extension OpenProfile {
     }
   }
 
-  package func card(_ id: Int) throws -> ProfileCard? {
-    try database.first("SELECT \(ProfileCard.columns) FROM cards WHERE id = ?", .integer(id), decode: ProfileCard.init)
-  }
-
   package func logLength(of card: Int) throws -> Int {
     try database.integer("SELECT count(*) FROM revlog WHERE cid = ?", .integer(card)) ?? 0
   }
 
-  package func cardIDs(ofNote id: Int) throws -> [Int] {
-    try database.all("SELECT id FROM cards WHERE nid = ?", .integer(id)) { $0.integer(0) }
-  }
-
-  /// Every card, with its id in kuchi and the length of its log.
-  package func forEachCard(_ visit: (ProfileCard, CardID, _ logged: Int) throws -> Void) throws {
-    let sql = """
-      SELECT \(ProfileCard.columns), (SELECT guid FROM notes WHERE id = nid), (SELECT count(*) FROM revlog WHERE cid = cards.id)
-      FROM cards ORDER BY id
-      """
-    try database.forEach(sql) { row in
-      let card = ProfileCard(row)
-      let guid = AnkiCollection.guid(row.text(ProfileCard.columnCount), ofNote: card.note)
-      try visit(card, CardID(guid: guid, ordinal: card.ordinal), row.integer(ProfileCard.columnCount + 1))
-    }
+  /// Every card, with the length of its log.
+  package func forEachCard(_ visit: (ProfileCard, _ logged: Int) throws -> Void) throws {
+    let sql = "SELECT \(ProfileCard.columns), (SELECT count(*) FROM revlog WHERE cid = cards.id) FROM cards ORDER BY id"
+    try database.forEach(sql) { try visit(ProfileCard($0), $0.integer(ProfileCard.columnCount)) }
   }
 
   /// The cards that are unsent, or that a sync has touched since `earlier`.
@@ -54,32 +39,67 @@ extension OpenProfile {
     return try database.all(sql, .integer(earlier.syncNumber)) { $0.integer(0) }
   }
 
-  package func hasNotes(syncedSince earlier: Stamp) throws -> Bool {
-    let sql = "SELECT 1 FROM notes INDEXED BY ix_notes_usn WHERE usn >= ? LIMIT 1"
-    return try hasSynced(since: earlier) && database.integer(sql, .integer(earlier.syncNumber)) != nil
+  package func noteIDs(syncedSince earlier: Stamp) throws -> [Int] {
+    guard hasSynced(since: earlier) else { return [] }
+    let sql = "SELECT id FROM notes INDEXED BY ix_notes_usn WHERE usn >= ?"
+    return try database.all(sql, .integer(earlier.syncNumber)) { $0.integer(0) }
   }
 
-  /// Changes with the unsent notes, the number of notes, the note types and the decks' names.
-  package func contentDigest() throws -> Int {
-    let queries = [
-      "SELECT mod || tags || flds FROM notes INDEXED BY ix_notes_usn WHERE usn = -1", "SELECT count(*) FROM notes",
-      "SELECT id || name || mtime_secs || hex(config) FROM notetypes", "SELECT ntid || name FROM fields",
-      "SELECT ntid || name || hex(config) FROM templates", "SELECT id || name FROM decks",
-    ]
-    var digest = 0
-    for sql in queries { try database.forEach(sql) { digest = digest &* 31 &+ Digest.number($0.text(0)) } }
-    return digest
+  /// By their ids, a digest of each note that the next sync will send.
+  package func unsentNotes() throws -> [Int: Int] {
+    var digests: [Int: Int] = [:]
+    try database.forEach("SELECT id, mod, mid, tags, flds FROM notes INDEXED BY ix_notes_usn WHERE usn = -1") { row in
+      digests[row.integer(0)] = [3, 4].reduce(row.integer(1) &+ row.integer(2)) {
+        $0 &* 31 &+ Digest.number(row.bytes($1))
+      }
+    }
+    return digests
+  }
+
+  /// Changes with the note types, and with the names of the decks.
+  package func shapesDigest() throws -> Int {
+    try digest(of: [
+      "SELECT id || name FROM decks", "SELECT id || name || config FROM notetypes",
+      "SELECT ntid || ord || name || config FROM fields",
+      "SELECT ntid || ord || name || config FROM templates",
+    ])
+  }
+
+  /// Changes with the decks' names and options, and not with their counters.
+  package func optionsDigest() throws -> Int {
+    try digest(of: [
+      "SELECT id || name || kind FROM decks", "SELECT id || name || config FROM deck_config",
+      "SELECT KEY || val FROM config WHERE KEY NOT IN ('nextPos', 'lastUnburied')",
+    ])
+  }
+
+  package func hasNote(_ id: Int) throws -> Bool {
+    try database.integer("SELECT 1 FROM notes WHERE id = ?", .integer(id)) != nil
   }
 
   package func isInGrave(note id: Int) throws -> Bool {
     try database.integer("SELECT 1 FROM graves WHERE oid = ? AND type = 1", .integer(id)) != nil
   }
 
-  package func noteTypes() throws -> [NoteType] { try collection.noteTypes().values.sorted { $0.id < $1.id } }
+  package func noteTypes() throws -> [Int: NoteType] { try collection.tables.noteTypes() }
 
-  package func notes() throws -> [AnkiNote] { try collection.notes(of: collection.noteTypes(), hasFlags: false) }
+  /// All of them, or those with some ids.
+  package func notes(_ ids: Set<Int>?, of types: [Int: NoteType]) throws -> [AnkiNote] {
+    try collection.tables.notes(of: types, hasFlags: false, only: ids?.sorted())
+  }
 
-  package func log(of cards: [Int]) throws -> AnkiLog { try AnkiLog(collection, utcOffset: now.utcOffset, only: cards) }
+  /// `names` give their ids in kuchi.
+  package func log(of names: [Int: CardID]) throws -> AnkiLog {
+    var log = try AnkiLog(collection.tables, utcOffset: collection.now.utcOffset, only: Array(names.keys))
+    log.names = names
+    return log
+  }
+
+  private func digest(of queries: [String]) throws -> Int {
+    var digest = 0
+    for sql in queries { try database.forEach(sql) { digest = digest &* 31 &+ Digest.number($0.bytes(0)) } }
+    return digest
+  }
 
   private func hasSynced(since earlier: Stamp) -> Bool { stamp.syncNumber != earlier.syncNumber }
 }

@@ -19,12 +19,11 @@ package final class OpenProfile {
     /// In milliseconds, or 0.
     package var lastSync: Int
 
-    package init(_ numbers: [Int]) {
-      (modified, schemaModified) = (numbers[safe: 0] ?? 0, numbers[safe: 1] ?? 0)
-      (syncNumber, lastSync) = (numbers[safe: 2] ?? 0, numbers[safe: 3] ?? 0)
+    package init(modified: Int, schemaModified: Int, syncNumber: Int, lastSync: Int) {
+      (self.modified, self.schemaModified, self.syncNumber, self.lastSync) = (
+        modified, schemaModified, syncNumber, lastSync
+      )
     }
-
-    package var numbers: [Int] { [modified, schemaModified, syncNumber, lastSync] }
 
     /// As after a backup has been restored.
     package func isOlder(than other: Stamp) -> Bool {
@@ -32,21 +31,13 @@ package final class OpenProfile {
     }
   }
 
-  /// The `usn` of a row that the next sync will send.
-  package static let unsent: Int = -1
   private static let schema: Int = 18
 
-  package let now: Moment
+  package let collection: OpenCollection
   package private(set) var stamp: Stamp
   /// Called before the first write, while a copy can still be made.
   package var willWrite: (OpenProfile) throws -> Void = { _ in }
-  /// Whether a kuchi on another machine may be writing the same cards.
-  package var hasOtherWriters: Bool = false
-  let database: Database
-  let calendar: ProfileCalendar
-  private let path: String
   private var isWriting: Bool = false
-  private var knownDecks: ProfileDecks?
 
   package convenience init(_ profile: AnkiProfile, at now: Moment) throws {
     guard Files.exists(profile.collection) else {
@@ -65,11 +56,8 @@ package final class OpenProfile {
   }
 
   private init(path: String, access: Database.Access, named name: String, at now: Moment) throws {
-    self.path = name
-    self.now = now
     do {
       let database = try Database(path: path, access: access)
-      self.database = database
       database.define(collation: "unicase") { $0.comparedIgnoringCase(with: $1) }
       try database.execute("PRAGMA mmap_size = 0; PRAGMA trusted_schema = OFF; PRAGMA synchronous = FULL")
       if access == .exclusive { try database.execute("BEGIN EXCLUSIVE; COMMIT") }
@@ -79,14 +67,15 @@ package final class OpenProfile {
         throw Failure("has schema \(version), and kuchi knows only \(Self.schema); \(advice)", file: name)
       }
       stamp = try Self.stamp(of: database)
-      let collection = AnkiCollection(database, path: name)
-      guard try collection.setting("schedVer") == 2 else {
+      let tables = AnkiCollection(database, path: name)
+      guard try tables.setting("schedVer") == 2 else {
         throw Failure("uses Anki's first scheduler; open it in Anki, and upgrade", file: name)
       }
-      calendar = try ProfileCalendar(collection, utcOffset: now.utcOffset)
+      collection = try OpenCollection(tables, at: now)
     } catch let error as SQLiteError {
       throw error.isBusy ? Busy() : Self.failure(error.message, in: name)
     }
+    collection.willWrite = { [unowned self] in try beginWriting() }
   }
 
   package static func failure(_ message: String, in file: String) -> Failure {
@@ -101,22 +90,7 @@ package final class OpenProfile {
     guard verdict == "ok" else { throw failure(String(verdict.collapsed.prefix(80)), in: name) }
   }
 
-  package var rolloverHour: Int { calendar.rolloverHour }
-  package var usesFSRS: Bool { get throws { try setting("fsrs").isTrue } }
-  var collection: AnkiCollection { AnkiCollection(database, path: path) }
-  var today: Day { calendar.day(at: now.milliseconds) }
-
-  package var decks: ProfileDecks {
-    get throws {
-      let decks = try knownDecks ?? ProfileDecks(database, calendar: calendar)
-      knownDecks = decks
-      return decks
-    }
-  }
-
-  package func setting(_ key: String) throws -> JSON {
-    try database.first("SELECT val FROM config WHERE KEY = ?", .text(key)) { try? JSON(parsing: $0.text(0)) } ?? .null
-  }
+  var database: Database { collection.database }
 
   package func copy(to path: String) throws { try database.copy(to: path) }
 
@@ -129,36 +103,18 @@ package final class OpenProfile {
     return true
   }
 
-  func write(_ sql: String, _ values: [Value]) throws {
-    if !isWriting {
-      try willWrite(self)
-      try database.execute("BEGIN EXCLUSIVE")
-      isWriting = true
-    }
-    try database.prepare(sql).run(values)
-  }
-
-  func set(_ key: String, to number: Int) throws {
-    try write(
-      "INSERT OR REPLACE INTO config VALUES (?, -1, ?, CAST(? AS BLOB))",
-      [.text(key), .integer(now.milliseconds / 1000), .text(String(number))])
-  }
-
-  /// The first id from `wanted` on that no row of a table has.
-  func freeID(from wanted: Int, in table: StaticString) throws -> Int {
-    var id = wanted
-    while try database.integer("SELECT 1 FROM \(table) WHERE id = ?", .integer(id)) != nil { id += 1 }
-    return id
-  }
-
-  /// The place for the next new card, which this uses up.
-  func takePosition() throws -> Int {
-    let position = try setting("nextPos").integer ?? 1
-    try set("nextPos", to: position + 1)
-    return position
+  private func beginWriting() throws {
+    guard !isWriting else { return }
+    try willWrite(self)
+    try database.execute("BEGIN EXCLUSIVE")
+    isWriting = true
   }
 
   private static func stamp(of database: Database) throws -> Stamp {
-    Stamp(try database.first("SELECT mod, scm, usn, ls FROM col") { row in (0..<4).map(row.integer) } ?? [])
+    let stamp = try database.first("SELECT mod, scm, usn, ls FROM col") {
+      Stamp(modified: $0.integer(0), schemaModified: $0.integer(1), syncNumber: $0.integer(2), lastSync: $0.integer(3))
+    }
+    guard let stamp else { throw SQLiteError.damage("it has no settings", in: database.file) }
+    return stamp
   }
 }

@@ -32,5 +32,13 @@ struct ProfileCalendar: Sendable {
       ? day(at: min(due, Self.latestSecond) * 1000) : firstDay + due.clamped(to: -100_000...1_000_000)
   }
 
+  /// The second at which a day ends.
+  func end(of day: Day) -> Int { (day.number + 1) * 86400 + rolloverHour * 3600 - utcOffset }
+
+  func secondsLeft(at milliseconds: Int) -> Int { end(of: day(at: milliseconds)) - milliseconds / 1000 }
+
+  /// The whole days from a second to the end of a day.
+  func daysElapsed(since second: Int, on day: Day) -> Int { max(0, end(of: day) - second) / 86400 }
+
   func number(of day: Day) -> Int { max(0, day - firstDay) }
 }

@@ -13,13 +13,27 @@ package struct ProfileCard: Equatable, Sendable {
     case buriedAsSibling, suspended, new, learning, review, dayLearning, preview
   }
 
+  /// What `data` holds that Anki knows of.
+  struct Values {
+    var memory: Memory?
+    /// Its place among the new cards, before it was begun.
+    var position: Int?
+    /// In seconds.
+    var lastAnswer: Int?
+    var retention: Double?
+    var decay: Double?
+  }
+
+  /// That of FSRS-5, for a card that does not give its own.
+  static let formerDecay: Double = 0.5
   static let columns: String =
     "id, nid, ord, mod, usn, flags, did, odid, odue, type, queue, due, ivl, factor, reps, lapses, left, data"
   static let columnCount: Int32 = 18
+  private static let placeholders: String = repeatElement("?", count: Int(columnCount)).joined(separator: ", ")
 
   package let id: Int
-  let note: Int
-  let ordinal: Int
+  package let note: Int
+  package private(set) var ordinal: Int
   /// In seconds. At a sync, the side with the later one keeps its whole row.
   package internal(set) var modified: Int
   package internal(set) var syncNumber: Int
@@ -42,6 +56,12 @@ package struct ProfileCard: Equatable, Sendable {
 
   init(_ row: Row) { self.init(numbers: { row.integer(Int32($0)) }, data: row.text(Self.columnCount - 1)) }
 
+  /// A new one.
+  init(id: Int, note: Int, ordinal: Int, deck: Int, position: Int, modified: Int) {
+    let numbers = [id, note, ordinal, modified, OpenCollection.unsent, 0, deck, 0, 0, 0, 0, position, 0, 0, 0, 0, 0]
+    self.init(numbers: { numbers[$0] }, data: "{}")
+  }
+
   package init?(packed: String) {
     guard let (head, data) = packed.cut(at: "\n"), case let numbers = head.words.compactMap({ Int($0) }),
       numbers.count == Self.columnCount - 1
@@ -53,8 +73,8 @@ package struct ProfileCard: Equatable, Sendable {
     func small(_ column: Int) -> Int { Int(Int32(clamping: numbers(column))) }
     (id, note, ordinal) = (numbers(0), numbers(1), numbers(2).clamped(to: 0...65535))
     (modified, syncNumber, flags) = (numbers(3).clamped(to: 0...ProfileCalendar.latestSecond), numbers(4), numbers(5))
-    (deck, homeDeck, homeDue) = (numbers(6), numbers(7), numbers(8))
-    (stage, queue, due) = (Stage(rawValue: numbers(9)) ?? .new, Queue(rawValue: numbers(10)) ?? .new, numbers(11))
+    (deck, homeDeck, homeDue) = (numbers(6), numbers(7), small(8))
+    (stage, queue, due) = (Stage(rawValue: numbers(9)) ?? .new, Queue(rawValue: numbers(10)) ?? .new, small(11))
     (interval, ease, answers, lapses, stepsLeft) = (small(12), small(13), small(14), small(15), small(16))
     self.data = data
   }
@@ -82,6 +102,8 @@ package struct ProfileCard: Equatable, Sendable {
     set { flags = flags & ~7 | newValue }
   }
 
+  var isBuried: Bool { queue == .buriedByHand || queue == .buriedAsSibling }
+  var hasGraduated: Bool { stage == .review || stage == .relearning }
   var home: Int { homeDeck == 0 ? deck : homeDeck }
   var realDue: Int { homeDeck != 0 && homeDue != 0 ? homeDue : due }
 
@@ -90,26 +112,59 @@ package struct ProfileCard: Equatable, Sendable {
     switch stage {
     case .new: .new
     case .review: .review
-    case .learning, .relearning: realDue > ProfileCalendar.latestDueDay ? .learning : .dayLearning
+    case .learning, .relearning: due > ProfileCalendar.latestDueDay ? .learning : .dayLearning
     }
   }
 
-  var memory: Memory? {
-    guard let stability = self["s"]?.number, let difficulty = self["d"]?.number, stability > 0 else { return nil }
-    return Memory(stability: stability, difficulty: difficulty.clamped(to: 1...10))
+  /// The one that it is answered from.
+  var activeQueue: Queue { queue.rawValue < 0 ? ownQueue : queue }
+
+  var values: Values {
+    guard data.utf8.count > 2, let json = try? JSON(parsing: data) else { return Values() }
+    var values = Values(position: json["pos"]?.integer, retention: json["dr"]?.number)
+    values.lastAnswer = json["lrt"]?.integer?.clamped(to: 0...ProfileCalendar.latestSecond)
+    values.decay = json["decay"]?.number?.clamped(to: 0.01...10)
+    if let stability = json["s"]?.number, let difficulty = json["d"]?.number, stability > 0 {
+      values.memory = Memory(stability: min(stability, 1e6), difficulty: difficulty.clamped(to: 1...10))
+    }
+    return values
   }
 
-  /// One member of `data`. The others are kept, whoever wrote them.
-  subscript(key: String) -> JSON? {
-    get { (try? JSON(parsing: data))?[key] }
-    set {
-      var members = (try? JSON(parsing: data))?.members ?? []
+  /// What a custom scheduler has noted on it.
+  var customData: JSON? { (try? JSON(parsing: data))?["cd"]?.text.flatMap { try? JSON(parsing: $0) } }
+
+  /// The same for every grade, and another after each answer.
+  var random: AnkiRandom { AnkiRandom(seed: id &+ answers) }
+
+  /// Anki lengthens a step by up to a quarter, and five minutes at most.
+  func fuzz(ofWait seconds: Int) -> Int { seconds < 4 ? 0 : random.number(below: min(seconds / 4, 300)) }
+
+  /// As Anki sorts and searches by it, to the second. `today` is the collection's number, and `now` is in seconds.
+  func recall(today: Int, now: Int) -> Double? {
+    guard case let values = values, let memory = values.memory else { return nil }
+    let days = values.lastAnswer.map { Float(max(0, now - $0)) / 86400 } ?? Float(daysSinceDue(today: today, now: now))
+    let decay = Float(values.decay ?? Self.formerDecay)
+    return Double(pow(days / Float(memory.stability) * (pow(0.9, -1 / decay) - 1) + 1, -decay))
+  }
+
+  /// The days since its last answer, as far as its due day and its interval tell.
+  func daysSinceDue(today: Int, now: Int) -> Int {
+    max(0, realDue > ProfileCalendar.latestDueDay ? (now - realDue) / 86400 : today - realDue + interval)
+  }
+
+  /// Gives members of `data` other values, and takes out those that are nil. The others are kept, whoever wrote them.
+  mutating func set(_ changes: KeyValuePairs<String, JSON?>) {
+    var members = (try? JSON(parsing: data))?.members ?? []
+    var isChanged = false
+    for (key, value) in changes {
       let place = members.firstIndex { $0.key == key }
-      guard members[safe: place ?? -1]?.value.encoded != newValue?.encoded else { return }
+      guard members[safe: place ?? -1]?.value.number != value?.number else { continue }
       members.replaceSubrange(
-        place.map { $0..<$0 + 1 } ?? members.count..<members.count, with: newValue.map { [(key, $0)] } ?? [])
-      data = "{" + members.map { JSON.text($0.key).encoded + ":" + $0.value.encoded }.joined(separator: ",") + "}"
+        place.map { $0..<$0 + 1 } ?? members.count..<members.count, with: value.map { [(key, $0)] } ?? [])
+      isChanged = true
     }
+    guard isChanged else { return }
+    data = "{" + members.map { JSON.text($0.key).encoded + ":" + $0.value.encoded }.joined(separator: ",") + "}"
   }
 
   /// Takes it out of any filtered deck.
@@ -122,24 +177,24 @@ package struct ProfileCard: Equatable, Sendable {
   /// Puts it in its own queue, unless it is suspended.
   mutating func settle() { if !isSuspended { queue = ownQueue } }
 
-  /// Takes the schedule that it had earlier, and keeps its deck, its flag and any suspension.
-  mutating func restore(_ earlier: ProfileCard) {
+  /// Takes the schedule that it had earlier, and keeps its home, its flag and any suspension. It goes back into a
+  /// filtered deck that its answer took it out of, if that is still there.
+  mutating func restore(_ earlier: ProfileCard, in decks: ProfileDecks) {
     var old = earlier
-    if (old.deck, old.homeDeck) != (deck, homeDeck) {
+    let hasLeftFilter = homeDeck == 0 && old.homeDeck == deck && decks[old.deck] != nil && !decks.isHome(old.deck)
+    if (old.deck, old.homeDeck) != (deck, homeDeck), !hasLeftFilter {
       old.goHome()
       old.deck = home
     }
-    (old.flags, old.syncNumber, old.modified) = (flags, syncNumber, modified)
+    (old.flags, old.syncNumber, old.modified, old.ordinal) = (flags, syncNumber, modified, ordinal)
     old.isSuspended = isSuspended
     self = old
   }
 
-  func save(in profile: OpenProfile) throws {
-    let sql = """
-      UPDATE cards SET mod = ?4, usn = -1, flags = ?6, did = ?7, odid = ?8, odue = ?9, type = ?10, queue = ?11, due = ?12,
-        ivl = ?13, factor = ?14, reps = ?15, lapses = ?16, left = ?17, data = ?18 WHERE id = ?1
-      """
-    try profile.write(sql, numbers.map(Value.integer) + [.text(data)])
+  /// Writes its whole row as it is.
+  func insert(into collection: OpenCollection) throws {
+    let sql = "INSERT OR REPLACE INTO cards (\(Self.columns)) VALUES (\(Self.placeholders))"
+    try collection.write(sql, numbers.map(Value.integer) + [.text(data)])
   }
 
   private var numbers: [Int] {

@@ -3,114 +3,116 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// What Anki's options say of answering a deck's cards. A field that is absent is zero, and not Anki's default.
-struct Preset {
-  private static let usualStep: Int = 600
+/// A collection's decks, each with its preset and its own exceptions to that, and the options that hold for them all.
+package struct ProfileDecks {
+  /// The most cards a day, and another number for one day only.
+  struct Limit {
+    var usual: Int
+    var exception: (day: Int, cards: Int)?
 
-  var deck: LinkedDeck = LinkedDeck()
-  let buriesDayLearning: Bool
-  /// Times 1000.
-  let initialEase: Int
-  /// In milliseconds.
-  let longestAnswer: Int
-  let suspendsLeeches: Bool
-  private let leechLapses: Int
-  /// In seconds.
-  private let learningSteps: [Int]
-  private let relearningSteps: [Int]
-
-  init(_ config: Protobuf) {
-    func seconds(_ field: Int) -> [Int] { config.reals(field).map { Int(($0 * 60).clamped(to: 1...1e8)) } }
-    func count(_ field: Int) -> Int { (config.number(field) ?? 0).clamped(to: 0...999_999) }
-    (learningSteps, relearningSteps) = (seconds(1), seconds(2))
-    (deck.new, deck.reviews) = (LinkedDeck.Limit(count(9)), LinkedDeck.Limit(count(10)))
-    deck.longestInterval = count(16).clamped(to: 1...Scheduler.longestInterval)
-    deck.model = MemoryModel(anyVersion: [6, 5, 3].lazy.map(config.reals).first { !$0.isEmpty } ?? [])
-    deck.retention = Self.retention(config.reals(37)) ?? deck.retention
-    (deck.buriesNew, deck.buriesReviews, buriesDayLearning) = (count(27) > 0, count(28) > 0, count(29) > 0)
-    initialEase = Int(((config.reals(11).first ?? 2.5).clamped(to: 1.3...10) * 1000).rounded())
-    longestAnswer = count(24) * 1000
-    (suspendsLeeches, leechLapses) = (count(21) == 0, count(22))
+    func on(_ day: Int) -> Int { exception.flatMap { $0.day == day ? $0.cards : nil } ?? usual }
   }
 
-  static func retention(_ stored: [Double]) -> Double? {
-    stored.first.flatMap { $0 > 0 ? ($0.clamped(to: 0.7...0.99) * 1000).rounded() / 1000 : nil }
+  struct Deck {
+    let id: Int
+    let name: String
+    /// Nil for a filtered deck.
+    var preset: Preset?
+    var limits: (new: Limit, reviews: Limit) = (Limit(usual: 9999), Limit(usual: 9999))
+    /// For a filtered deck whose answers do not count: the seconds until a card comes again. Without any it goes home.
+    var previewWaits: [Grade: Int]?
   }
 
-  /// A miss always leaves a card due today in kuchi, so there is a step even where Anki has none.
-  func steps(isRelearning: Bool) -> [Int] {
-    let own = isRelearning ? relearningSteps : learningSteps
-    return own.isEmpty ? [Self.usualStep] : own
+  /// In Anki's order: by name, with parents first.
+  private(set) var all: [Deck] = []
+  let usesFSRS: Bool
+  let balancesLoad: Bool
+  let newCardsCountAsReviews: Bool
+  /// Whether a deck's limits hold when one of its subdecks is studied alone.
+  let limitsStartFromTop: Bool
+  /// The seconds by which a step may be cut short, when nothing else is left.
+  let learnAhead: Int
+  private var placesByID: [Int: Int] = [:]
+  private var placesByName: [String: Int] = [:]
+  private let standard: Preset
+
+  init(_ collection: AnkiCollection) throws {
+    let (database, usesFSRS) = (collection.database, try collection.isOn("fsrs"))
+    let waitsAfterSteps = try collection.isOn("fsrsShortTermWithStepsEnabled")
+    func preset(id: Int, name: String, _ config: Protobuf) -> Preset {
+      Preset(id: id, name: name, config, usesFSRS: usesFSRS, waitsAfterSteps: waitsAfterSteps)
+    }
+    self.usesFSRS = usesFSRS
+    balancesLoad = try collection.isOn("loadBalancerEnabled", byDefault: true)
+    newCardsCountAsReviews = try !collection.isOn("newCardsIgnoreReviewLimit")
+    limitsStartFromTop = try collection.isOn("applyAllParentLimits")
+    learnAhead = try (collection.setting("collapseTime") ?? 1200).clamped(to: 0...1_000_000)
+    var presets: [Int: Preset] = [:]
+    try database.forEach("SELECT id, name, config FROM deck_config") {
+      presets[$0.integer(0)] = preset(id: $0.integer(0), name: $0.text(1), Protobuf($0.bytes(2)))
+    }
+    let standard = presets[1] ?? preset(id: 1, name: "Default", Protobuf([]))
+    self.standard = standard
+    let keyed = try database.all("SELECT id, name, kind FROM decks") { row in
+      var deck = Deck(id: row.integer(0), name: AnkiCollection.deckName(row.text(1)))
+      deck.read(kind: Protobuf(row.bytes(2))) { presets[$0] ?? standard }
+      return (key: Array(row.text(1).caseFolded.utf8), deck: deck)
+    }
+    all = keyed.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map(\.deck)
+    for (place, deck) in all.enumerated().reversed() { (placesByID[deck.id], placesByName[deck.name]) = (place, place) }
   }
 
-  /// At the threshold, and after every half as many lapses.
-  func makesLeech(lapses: Int) -> Bool {
-    leechLapses > 0 && lapses >= leechLapses && (lapses - leechLapses) % ((leechLapses + 1) / 2) == 0
+  subscript(id: Int) -> Deck? { placesByID[id].map { all[$0] } }
+
+  package var names: [String] { all.map(\.name) }
+  package var filteredNames: [String] { all.filter { $0.preset == nil }.map(\.name) }
+  package var ids: [String: Int] { placesByName.mapValues { all[$0].id } }
+
+  package func name(of id: Int) -> String? { self[id]?.name }
+  package func id(of name: String) -> Int? { placesByName[name].map { all[$0].id } }
+
+  /// Whether cards can be at home in it, which they cannot in a filtered deck.
+  package func isHome(_ id: Int) -> Bool { self[id]?.preset != nil }
+
+  /// Nil for a filtered deck.
+  package func options(of name: String) -> LinkedDeck? {
+    guard let deck = placesByName[name].map({ all[$0] }), let scheduler = deck.preset?.scheduler else { return nil }
+    return LinkedDeck(
+      newPerDay: deck.limits.new.usual, reviewsPerDay: deck.limits.reviews.usual, retention: scheduler.retention,
+      model: scheduler.model, steps: scheduler.steps)
+  }
+
+  func preset(of deck: Int) -> Preset { self[deck]?.preset ?? standard }
+
+  /// The deck and those that it is inside, the outermost first.
+  func lineage(of deck: Int) -> [Int] { DeckName.lineage(of: self[deck]?.name ?? "").compactMap(id) }
+
+  /// The deck and those inside it.
+  func family(of deck: Int) -> [Deck] {
+    guard let place = placesByID[deck] else { return [] }
+    return Array(all[place...].prefix { DeckName.contains(all[place].name, $0.name) })
   }
 }
 
-/// A collection's decks, each with its preset and its own exceptions to that.
-package struct ProfileDecks {
-  private struct Entry {
-    var name: String
-    /// Nil for a filtered deck.
-    var preset: Preset?
-    /// Whether it is a filtered deck whose answers do not count.
-    var isPreview: Bool
-  }
-
-  private var entries: [Int: Entry] = [:]
-  private let standard: Preset
-
-  init(_ database: Database, calendar: ProfileCalendar) throws {
-    let configs = try database.all("SELECT id, config FROM deck_config") {
-      ($0.integer(0), Preset(Protobuf($0.bytes(1))))
+extension ProfileDecks.Deck {
+  fileprivate mutating func read(kind: Protobuf, preset: (Int) -> Preset) {
+    guard let own = kind.messages(1).first else {
+      guard let filter = kind.messages(2).first, !filter.isSet(1) else { return }
+      previewWaits = [.again: 7, .hard: 5, .good: 6].mapValues { (filter.number($0) ?? 0).clamped(to: 0...1 << 30) }
+      return
     }
-    let presets = Dictionary(configs) { first, _ in first }
-    let standard = presets[1] ?? Preset(Protobuf([]))
-    self.standard = standard
-    try database.forEach("SELECT id, name, kind FROM decks") { row in
-      let kind = Protobuf(row.bytes(2))
-      let preset = kind.messages(1).first.map { own in
-        var preset = presets[own.number(1) ?? 1] ?? standard
-        func limit(_ usual: LinkedDeck.Limit, own field: Int) -> LinkedDeck.Limit {
-          let exceptions = own.messages(field + 2).prefix(1).map {
-            (calendar.day(due: $0.number(2) ?? 0), ($0.number(1) ?? 0).clamped(to: 0...999_999))
-          }
-          return LinkedDeck.Limit(
-            (own.number(field) ?? usual.usual).clamped(to: 0...999_999),
-            except: Dictionary(uniqueKeysWithValues: exceptions))
-        }
-        (preset.deck.reviews, preset.deck.new) = (limit(preset.deck.reviews, own: 6), limit(preset.deck.new, own: 7))
-        preset.deck.retention = Preset.retention(own.reals(10)) ?? preset.deck.retention
-        return preset
-      }
-      entries[row.integer(0)] = Entry(
-        name: AnkiCollection.deckName(row.text(1)), preset: preset,
-        isPreview: kind.messages(2).contains { $0.number(1) ?? 0 == 0 })
+    var shared = preset(own.number(1) ?? 1)
+    func limit(_ field: Int, else usual: Int) -> ProfileDecks.Limit {
+      ProfileDecks.Limit(
+        usual: (own.number(field) ?? usual).clamped(to: 0...999_999),
+        exception: own.messages(field + 2).first.map {
+          ($0.number(2) ?? 0, ($0.number(1) ?? 0).clamped(to: 0...999_999))
+        })
     }
-  }
-
-  /// By name, without the filtered ones.
-  package var linked: [String: LinkedDeck] {
-    Dictionary(entries.values.compactMap { entry in entry.preset.map { (entry.name, $0.deck) } }) { first, _ in first }
-  }
-
-  /// Of those that `linked` has.
-  package var ids: [String: Int] {
-    Dictionary(entries.filter { $1.preset != nil }.map { ($1.name, $0) }) { first, _ in first }
-  }
-
-  /// Nil unless cards can be at home in it.
-  package func id(ofDeck name: String) -> Int? { entries.first { $1.name == name && $1.preset != nil }?.key }
-
-  func preset(of deck: Int) -> Preset { entries[deck]?.preset ?? standard }
-
-  func isPreview(_ deck: Int) -> Bool { entries[deck]?.isPreview == true }
-
-  /// The deck and those that it is inside.
-  func lineage(of deck: Int) -> [Int] {
-    guard let name = entries[deck]?.name else { return [] }
-    return entries.filter { DeckName.contains($1.name, name) }.keys.sorted()
+    limits = (limit(7, else: shared.newPerDay), limit(6, else: shared.reviewsPerDay))
+    if let retention = own.reals(10).first {
+      shared.scheduler.retention = Preset.rounded(Float(retention).clamped(to: 0.7...0.99))
+    }
+    self.preset = shared
   }
 }

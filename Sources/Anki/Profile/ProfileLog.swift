@@ -17,6 +17,10 @@ struct ProfileLog {
     var isAnswer: Bool { rating > 0 && !row.isPreview }
     var isByHand: Bool { row.type >= 4 }
 
+    func answer(in calendar: ProfileCalendar) -> Answer? {
+      Grade(rawValue: rating).flatMap { isAnswer ? Answer($0, on: calendar.day(at: time), duration: duration) : nil }
+    }
+
     /// Whether it could be how an event of kuchi's was written. Its id is the event's time, or the next that was free.
     func records(_ event: Event) -> Bool {
       guard (0..<1000).contains(time - event.time) else { return false }
@@ -24,6 +28,7 @@ struct ProfileLog {
       case .review(let answer, _, _, _):
         return isAnswer && rating == answer.grade.rawValue
           && (time == event.time || answer.mayBeLogged(withDuration: duration))
+      case .ankiEntry(_, let own, _): return row.isPreview && rating == own
       case .reset: return row.isReset
       case .dueDay: return isByHand && !row.isReset
       default: return isByHand
@@ -32,17 +37,17 @@ struct ProfileLog {
   }
 
   private let card: Int
-  private let profile: OpenProfile
+  private let collection: OpenCollection
   private(set) var entries: [Entry]
 
-  init(of card: Int, in profile: OpenProfile) throws {
+  init(of card: Int, in collection: OpenCollection) throws {
     self.card = card
-    self.profile = profile
+    self.collection = collection
     let sql = "SELECT id, usn, ease, type, ivl, factor, lastIvl, time FROM revlog WHERE cid = ? ORDER BY id"
-    entries = try profile.database.all(sql, .integer(card)) { row in
+    entries = try collection.database.all(sql, .integer(card)) { row in
       Entry(
         time: row.integer(0).clamped(to: 0...ProfileCalendar.latestSecond * 1000),
-        isSynced: row.integer(1) != OpenProfile.unsent, rating: row.integer(2),
+        isSynced: row.integer(1) != OpenCollection.unsent, rating: row.integer(2),
         row: AnkiRow(type: row.integer(3), interval: row.integer(4), factor: row.integer(5)),
         lastInterval: row.integer(6),
         duration: Int(Int32(clamping: row.integer(7))))
@@ -70,19 +75,34 @@ struct ProfileLog {
   /// Returns the id that it got.
   mutating func insert(_ wanted: Entry) throws -> Int {
     var entry = wanted
-    entry.time = try profile.freeID(from: wanted.time, in: "revlog")
-    let values = [
-      entry.time, card, entry.rating, entry.row.interval, entry.lastInterval, entry.row.factor, entry.duration,
-      entry.row.type,
-    ]
-    try profile.write("INSERT INTO revlog VALUES (?, ?, -1, ?, ?, ?, ?, ?, ?)", values.map(Value.integer))
+    entry.time = try collection.freeID(from: wanted.time, in: "revlog")
+    try write(entry, to: collection)
     entries.insert(entry, at: entries.firstIndex { $0.time > entry.time } ?? entries.count)
     return entry.time
   }
 
+  /// Makes another collection's log of the card the same.
+  func copy(to other: OpenCollection) throws {
+    let held = try ProfileLog(of: card, in: other).entries
+    let shared = zip(held, entries).prefix(while: ==).count
+    if let first = held[safe: shared] {
+      try other.write("DELETE FROM revlog WHERE cid = ? AND id >= ?", [.integer(card), .integer(first.time)])
+    }
+    for entry in entries[shared...] { try write(entry, to: other) }
+  }
+
+  private func write(_ entry: Entry, to collection: OpenCollection) throws {
+    let values = [
+      entry.time, card, entry.isSynced ? 0 : OpenCollection.unsent, entry.rating, entry.row.interval,
+      entry.lastInterval,
+      entry.row.factor, entry.duration, entry.row.type,
+    ]
+    try collection.write("INSERT OR REPLACE INTO revlog VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values.map(Value.integer))
+  }
+
   /// Only a row that has never been sent may go. Otherwise the next sync would have to be a full one.
   mutating func withdraw(_ entry: Entry) throws {
-    try profile.write("DELETE FROM revlog WHERE id = ? AND usn = -1", [.integer(entry.time)])
+    try collection.write("DELETE FROM revlog WHERE id = ? AND usn = -1", [.integer(entry.time)])
     entries.removeAll { $0 == entry && !$0.isSynced }
   }
 }

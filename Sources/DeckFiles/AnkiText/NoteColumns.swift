@@ -11,7 +11,6 @@ struct NoteColumns {
   private let deck: Int?
   private let tags: Int?
   private let cards: Int?
-  private let imported: Int?
   /// What the header gives for every row.
   private let common: (type: String, deck: String, tags: [String])
 
@@ -22,7 +21,6 @@ struct NoteColumns {
     deck = header.column("deck")
     tags = header.column("tags")
     cards = header.column("cards")
-    imported = header.column("imported")
     common = (header["notetype"] ?? "", header["deck"] ?? "", header.tags)
   }
 
@@ -36,12 +34,11 @@ struct NoteColumns {
     var note = AnkiNote(
       guid: row[guid], type: row[type].nonEmpty ?? common.type, tags: common.tags + row[tags].words,
       fields: fields(among: row.cells), deck: row[deck].nonEmpty ?? common.deck)
-    let stamp = row[imported].cut(at: " ")
-    note.importedDigest = stamp?.before ?? ""
-    note.modified = stamp.flatMap { Int($0.after) } ?? 0
     guard cards != nil else { return note }
     note.cards = (row[cards].nonEmpty ?? "0").words.compactMap { word in
-      NoteFile.ordinal(ofCard: word).map { AnkiNote.Card(ordinal: $0, deck: note.deck, flag: word.cut(at: ":")?.after) }
+      UInt16(word.pieces(":")[0]).map {
+        AnkiNote.Card(ordinal: Int($0), deck: note.deck, flag: word.cut(at: ":")?.after)
+      }
     }
     return note
   }

@@ -1,79 +1,112 @@
 import Anki
 import Learning
+import Markup
 import Platform
 import UnicodeText
 
-/// Notes in Anki's text format. An import writes these, with two more columns: the cards present, and
-/// the note's digest and time of change as they were imported.
-package enum NoteFile {
-  /// A file name for a deck. Where that loses something of the deck's name, a digest keeps it apart from others.
-  package static func name(forDeck deck: String, suffix: String) -> String {
-    let name = Path.safeName(DeckName.levels(of: deck).joined(separator: " - "))
-    let isFaithful = name.pieces(" - ") == DeckName.levels(of: deck) && DeckFolder.mayHoldCards("\(name).\(suffix)")
-    return isFaithful ? "\(name).\(suffix)" : "\(name.substituting("~", "_")) \(Digest.hex(deck).prefix(6)).\(suffix)"
-  }
-
-  /// The notes of a file that an import wrote; nil for any other file.
-  package static func notes(at path: String) throws -> [AnkiNote]? {
-    let text = try DeckFile.text(of: path, encoding: nil).text
-    var collector = CardCollector(format: .ankiNotes, path: path)
-    let table = TextTable((text.after("\u{FEFF}") ?? text).lines, collector: &collector)
-    guard table.header.column("cards") != nil else { return nil }
-    let rows = try table.rows(reportingTo: &collector)
-    // Writing the file again would lose a row that was not understood.
-    if let problem = collector.deck.problems.first { throw Failure(problem.message, file: path, line: problem.line) }
-    return rows.filter { $0.filledCount > 0 }.map(NoteColumns(table.header).note)
-  }
-
-  /// Where a note's fields start in its line, past the cells that give it its identity.
-  package static func firstFieldColumn(at origin: Origin) -> Int? {
-    let lines = Files.text(of: origin.file)?.text.lines ?? []
-    let leading = NoteColumns(AnkiHeader(lines)).special.count
-    guard leading > 0, let cells = lines[safe: origin.line - 1]?.pieces("\t"), cells.count > leading else { return nil }
-    return cells.prefix(leading).reduce(1) { $0 + $1.unicodeScalars.count + 1 }
-  }
-
-  /// The file for each deck that the notes have cards in.
-  package static func texts(of notes: [AnkiNote]) -> [String: [UInt8]] {
-    var texts: [String: [UInt8]] = [:]
-    for note in notes {
-      let cards = note.cards ?? []
-      for (index, card) in cards.enumerated() where !cards[..<index].contains(where: { $0.deck == card.deck }) {
-        append(
-          note, cards: cards.filter { $0.deck == card.deck },
-          to: &texts[card.deck, default: Array(heading(forDeck: card.deck).utf8)])
+/// Making cards of the rows of a file of notes, whether Anki wrote it or it is part of a `TextImport`.
+enum NoteFile {
+  static func read(
+    _ rows: [TableRow], header: AnkiHeader, separator: String, into collector: inout CardCollector
+  ) throws {
+    let folder = Path.folder(of: collector.path)
+    let types = header.column("cards") == nil ? [] : try TextImport(folder: folder).noteTypes()
+    let media = "\(folder)/\(NoteStore.mediaFolder)"
+    let renderers = NoteRenderer.byName(types) { MediaFiles.text(named: $0, in: media) }
+    let columns = NoteColumns(header)
+    let rows = rows.filter { $0.filledCount > 0 }
+    var layouts: [String: Layout.Table] = [:]
+    if renderers.isEmpty {
+      layouts = try self.layouts(of: rows.map(columns.note), header: header, collector: &collector)
+    } else {
+      collector.packageMedia = media
+      collector.deck.format = .ankiNotes
+    }
+    let guessed = layouts.mapValues { RowReader(layout: $0) }
+    let writers = NoteRowWriters(header: header, separator: separator, layouts: layouts)
+    collector.written?.writer = writers.writer(for: columns.note(in: TableRow(line: 0, cells: [])))
+    try collector.expect(rows.count)
+    for row in rows {
+      let note = columns.note(in: row)
+      try collector.attempt(line: row.line) { collector in
+        if let renderer = renderers[note.type] { return try collector.add(note, renderedBy: renderer, span: row.span) }
+        try add(untemplated: note, span: row.span, reader: guessed[note.type], isHTML: header.isHTML, to: &collector)
+      }
+      collector.written?.close(row.range) { _ in
+        let writer = writers.writer(for: columns.note(in: row))
+        return (writer, writer.slots(of: row))
       }
     }
-    return texts
   }
 
-  /// The lines that start a deck's file.
-  package static func heading(forDeck deck: String) -> String {
-    let lines = [
-      "separator:tab", "html:true", "deck:\(deck)",
-      "guid column:1", "notetype column:2", "cards column:3", "imported column:4", "tags column:5",
-    ]
-    return lines.map { "#\($0)\n" }.joined()
-  }
-
-  /// Whether a file has the heading that an import writes. Anki's own exports have no column of cards.
-  package static func isOfImport(_ path: String) -> Bool {
-    Files.text(of: path)?.text.lines.prefix { $0.begins("#") }.contains { $0.begins("#cards column:") } == true
-  }
-
-  /// From a word of the `cards` column, which may also have a flag.
-  static func ordinal(ofCard word: String) -> Int? { UInt16(word.pieces(":")[0]).map(Int.init) }
-
-  private static func append(_ note: AnkiNote, cards: [AnkiNote.Card], to text: inout [UInt8]) {
-    let present = cards.map { card in card.flag.map { "\(card.ordinal):\($0)" } ?? String(card.ordinal) }
-    let stamp = "\(note.importedDigest) \(note.modified)"
-    let leading = [note.guid, note.type, present.joined(separator: " "), stamp, note.tags.joined(separator: " ")]
-    for (column, cell) in (leading + note.fields).enumerated() {
-      if column > 0 { text.append(UInt8(ascii: "\t")) }
-      let written = DeckWriter.cell(cell.substituting("\0", ""), isFirst: column == 0, separator: "\t")
-      written.withBytes { text.append(contentsOf: $0) }
+  /// Anki's own export has no templates, so the fields of each note type are read as a table's columns are.
+  private static func layouts(of notes: [AnkiNote], header: AnkiHeader, collector: inout CardCollector) throws
+    -> [String: Layout.Table]
+  {
+    let names = header.columnNames.map(NoteColumns(header).fields)
+    var layouts: [String: Layout.Table] = [:]
+    for (type, group) in Dictionary(grouping: notes, by: \.type).sorted(by: { $0.key < $1.key }) {
+      let fields = group.map { TableRow(line: 0, cells: isStock(type) ? Array($0.fields.prefix(2)) : $0.fields) }
+      var blank = Layout.Table(place: type, names: names)
+      blank.width = fields[0].width
+      let layout = try collector.layout(
+        of: fields, from: blank, known: collector.storedTable(named: names, at: type),
+        markup: header.markup)
+      layouts[type] = layout
+      if type == notes.first?.type { collector.deck.columns = allColumns(header, fields: layout.columns) }
     }
-    text.append(UInt8(ascii: "\n"))
+    return layouts
   }
 
+  private static func isStock(_ type: String) -> Bool {
+    type.begins("Basic") || StockNames.isOptional(type) && StockNames.isBothWays(type, isAskedFor: true)
+  }
+
+  /// Clozes show in the text, and the names of Anki's stock note types say whether there is a reversed card.
+  private static func add(
+    untemplated note: AnkiNote, span: SourceSpan, reader: RowReader?, isHTML: Bool?, to collector: inout CardCollector
+  ) throws {
+    /// The fields that a stock type does not have.
+    func extras(from first: Int) throws -> [Extra] {
+      var back = CardSide()
+      for (place, field) in note.fields.enumerated().dropFirst(first) {
+        back.add(extra: isHTML == false ? CardSide(field) : try HTMLText.render(field), name: nil, place: place)
+      }
+      return back.extras
+    }
+    if Cloze.occurs(in: note.fields.first ?? "") {
+      var note = note
+      if isHTML == false { note.fields = note.fields.map(HTMLText.escaped) }
+      return try collector.add(note, renderedBy: .cloze, span: span, extras: extras(from: 2))
+    }
+    guard let reader else { throw CardFault("the note type '\(note.type)' is unknown; import the package again") }
+    let fields = isHTML == true ? note.fields.map(Furigana.withJapaneseRuby) : note.fields
+    var challenge = try reader.challenge(of: TableRow(line: 0, cells: fields))
+    if isStock(note.type), fields.count > 2 {
+      challenge.details.extras = try extras(from: StockNames.isOptional(note.type) ? 3 : 2)
+    }
+    let isBothWays = StockNames.isBothWays(note.type, isAskedFor: note.fields[safe: 2]?.isEmpty == false)
+    var turned = Challenge(question: challenge.answer, answer: challenge.question)
+    turned.details.extras = challenge.extras
+    let sides = [challenge] + (isBothWays ? [turned] : [])
+    for (ordinal, side) in sides.enumerated() {
+      let id = note.guid.isEmpty ? nil : CardID(guid: note.guid, ordinal: ordinal)
+      try collector.add(
+        side, span: span, id: id, deck: note.deck, tags: note.tags, note: isBothWays ? note.fields.joined() : nil)
+    }
+  }
+
+  /// The fields' columns, with those that the header names put back among them.
+  static func allColumns(_ header: AnkiHeader, fields: [ParsedDeck.Column]) -> [ParsedDeck.Column] {
+    let named = AnkiHeader.columnKeys.compactMap { key in header.column(key).map { (key: key, index: $0) } }
+    var columns = fields
+    for (key, index) in named.sorted(by: { $0.index < $1.index }) {
+      while columns.count < min(index, InputLimits.columns) {
+        columns.append(ParsedDeck.Column(name: nil, role: .ignored))
+      }
+      let column = ParsedDeck.Column(name: key, role: ParsedDeck.Role(rawValue: key) ?? .ignored)
+      columns.insert(column, at: index.clamped(to: 0...columns.count))
+    }
+    return columns
+  }
 }

@@ -6,27 +6,6 @@ import UnicodeText
 
 /// Moving notes from one file to another.
 extension FileEditor {
-  /// Moves some cards of one imported note to another file of the same import. Its other cards stay.
-  package func move(ankiCards cards: [FlashCard], to other: FileEditor) throws {
-    let (wanted, ordinals) = ([Field(.ord)], Set(cards.map(\.id.guid.ordinal)))
-    let held = try fields(of: cards[0], wanting: wanted)[.ord].words
-    let moved = held.filter { NoteFile.ordinal(ofCard: $0).map(ordinals.contains) == true }
-    func setCards(_ words: [String], of card: FlashCard, in editor: FileEditor) throws {
-      try editor.set(card, wanting: wanted) { _ in [Field(.ord, words.joined(separator: " "))] }
-    }
-    let guid = cards[0].id.guid.guid
-    if let id = (0..<InputLimits.clozesInNote).lazy.map({ CardID(guid: guid, ordinal: $0) }).first(where: other.has) {
-      var sibling = cards[0]
-      sibling.id = id
-      try setCards(try other.fields(of: sibling, wanting: wanted)[.ord].words + moved, of: sibling, in: other)
-    } else {
-      try setCards(moved, of: cards[0], in: self)
-      other.add(written: try written(cards[0]))
-    }
-    let left = held.filter { !moved.contains($0) }
-    if left.isEmpty { try delete(cards[0]) } else { try setCards(left, of: cards[0], in: self) }
-  }
-
   /// Writes a card's note in another file, and deletes it here. Returns the cards that each new note should give.
   package func move(_ card: FlashCard, to other: FileEditor, deck: Field?, adding tags: [String] = []) throws
     -> [[FlashCard]]
@@ -61,6 +40,18 @@ extension FileEditor {
       try other.add(sides + kept.filter { ![.question, .answer].contains($0.role) }, isTyped: false)
     }
     return own.map { [$0] }
+  }
+
+  /// The card's note, with Anki's marks for its gaps and all its tags. A note that is asked both ways becomes two.
+  package func portableNotes(of card: FlashCard) throws -> [(fields: [Field], cards: [FlashCard])] {
+    let own = try siblings(of: card)
+    let (gaps, isCloze) = ((try writer(of: card) as? BlockWriter)?.gaps, own[0].challenge.question.has(.cloze))
+    return try (isCloze ? [own] : own.map { [$0] }).map { cards in
+      let fields = try fields(of: cards[0]).filter { ![.tags, .deck].contains($0.role) }
+      guard !fields.isEmpty else { throw Self.unusualShape(of: card, in: path) }
+      let marked = fields.map { isCloze && $0.role == .question ? Self.withAnkiMarks($0, gaps: gaps) : $0 }
+      return (marked + [Field(.tags, cards[0].tagsWithoutFlag.joined(separator: " "))], cards)
+    }
   }
 
   /// A card shows only the words of a link.

@@ -30,6 +30,10 @@ package final class FileEditor {
     if source.original?.isEmpty != false { reading.layout = nil }
     before = try ParsedFile(source.text, path: path, reading)
     try before.deck.doubt?.refuseCards(of: path)
+    guard before.deck.format != .ankiNotes else {
+      throw Failure(
+        "holds an import's notes as text, which kuchi only reads; `kuchi import` its folder to change them", file: path)
+    }
     guard before.notes.count > 0 || before.deck.cards.isEmpty else {
       throw Failure("kuchi cannot safely change this file; use the program that made it, or your editor", file: path)
     }
@@ -52,7 +56,6 @@ package final class FileEditor {
   /// Whether a cell that names a deck gives its whole name.
   package var namesDecks: Bool { before.deck.namesDecks }
   package var hasDeckColumn: Bool { before.deck.columns.contains { $0.role == .deck } }
-  package func has(_ id: CardID) -> Bool { notesByCard[id] != nil }
 
   /// All the cards of the note that a card is written in.
   package func siblings(of card: FlashCard) throws -> [FlashCard] {
@@ -81,7 +84,7 @@ package final class FileEditor {
     for place in try places(of: card) where !plan.deleted.contains(place) {
       let given = facing(
         card, at: place, try values(facing(card, at: place, fields(at: place, of: card, wanting: wanted))))
-      let old = fields(at: place, of: card, wanting: given + [Field(.ord)])
+      let old = fields(at: place, of: card, wanting: given)
       let changed = try fitted(given, to: old, isTyped: true, line: card.origin.line)
       guard !changed.isEmpty else { continue }
       if !card.challenge.details.choices.isEmpty, old[.answer].count == 1, changed[.answer].count > 1,
@@ -92,7 +95,7 @@ package final class FileEditor {
       }
       var note = plan.rewritten[place] ?? EditPlan.Note(ordinal: card.id.base.guid.ordinal)
       note.given += given
-      note.values += try changed + writer(of: card).consequences(of: old.overridden(by: changed), after: old)
+      note.values += changed
       plan.rewritten[place] = note
     }
   }
@@ -108,9 +111,6 @@ package final class FileEditor {
 
   /// In what `isTyped`, code and formulas mean what they do in the file.
   package func add(_ fields: [Field], isTyped: Bool = true) throws {
-    guard format != .ankiNotes else {
-      throw Failure("kuchi adds no notes to a file that an import wrote; name the deck instead", file: path)
-    }
     let (writer, given) = (writerForAdding, fields.filter { !$0.text.isEmpty })
     let values = try fitted(given, to: writer.fields(wanting: given), isTyped: isTyped, line: nil)
     guard let text = writer.note(of: values, after: before.notes.last.map { source.text.slice($0.range) }) else {
@@ -125,7 +125,7 @@ package final class FileEditor {
   /// Adds a note that is in this file's syntax already.
   package func add(written text: String) { plan.added.append(EditPlan.Note(text: text)) }
 
-  /// Gives a file of Anki's notes another `#deck:` line.
+  /// Gives a file another `#deck:` line.
   package func rename(deck name: String) throws {
     guard let start = ("\n" + source.text).offset(of: "\n#deck:") else { throw Failure("names no deck", file: path) }
     plan.heading = SourceFile.Edit(range: start..<before.written.end(ofLineAt: start), replacement: "#deck:\(name)")
@@ -212,7 +212,7 @@ package final class FileEditor {
   /// The second card of a note that is asked both ways has its sides the other way round. Twice undoes this.
   private func facing(_ card: FlashCard, at place: Int, _ fields: [Field]) -> [Field] {
     let own = before.notes[place].cards
-    guard format != .ankiNotes, own.count == 2, cards[own[1]].id == card.id.base,
+    guard own.count == 2, cards[own[1]].id == card.id.base,
       !cards[own[1]].challenge.question.has(.cloze)
     else { return fields }
     return fields.map { field in

@@ -13,8 +13,6 @@ protocol NoteWriting {
   func standsAlone(_ note: String) -> Bool
   /// What goes with some notes that are deleted. The ranges are in order.
   func removals(of notes: [Range<Int>], in text: String) -> [Range<Int>]
-  /// Other fields that must change when a note's do.
-  func consequences(of new: [Field], after old: [Field]) -> [Field]
   /// What the header needs for the fields that have been written, once.
   func takeHeaderEdits() -> [SourceFile.Edit]
   /// The cards that a note would give.
@@ -24,7 +22,6 @@ protocol NoteWriting {
 extension NoteWriting {
   func standsAlone(_ note: String) -> Bool { true }
   func takeHeaderEdits() -> [SourceFile.Edit] { [] }
-  func consequences(of new: [Field], after old: [Field]) -> [Field] { [] }
   func challenges(from fields: [Field]) throws -> [Challenge] { try fields.challenges() }
 
   /// On lines of their own, at the end of the file.

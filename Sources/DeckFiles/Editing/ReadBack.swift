@@ -126,7 +126,7 @@ struct ReadBack {
       return TagList(found.text).tags == TagList(meant.text).tags
         && TagList(meant.text).tags.allSatisfy { card.tags.contains($0) || $0 == "flashcards" }
     }
-    guard areWritten, after.deck.format != .ankiNotes else { return areWritten }
+    guard areWritten else { return false }
     guard !isCloze else { return planned.values[.pronunciation].isEmpty || old != nil }
     return shows(planned, card.challenge, was: old?.challenge)
   }

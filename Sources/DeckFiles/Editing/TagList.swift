@@ -10,6 +10,8 @@ package struct TagList {
     items = divider == " " ? text.words : text.pieces(divider.trimmed).map(\.trimmed).filter { !$0.isEmpty }
   }
 
+  package init(words: [String]) { (items, divider) = (words, " ") }
+
   package var tags: [String] { items.map(Self.tag) }
   /// With no comma left, a space would divide one tag in two.
   package var text: String { items.count == 1 ? tags[0] : items.joined(separator: divider) }

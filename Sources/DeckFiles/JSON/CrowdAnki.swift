@@ -15,7 +15,7 @@ struct CrowdAnki {
 
   static func read(_ root: Node, places: TextPlaces, path: String) throws -> ParsedDeck {
     var reader = CrowdAnki(places: places, collector: CardCollector(format: .crowdAnki, path: path))
-    reader.collector.packageMedia = ImportedFolder.media(of: Path.folder(of: path))
+    reader.collector.packageMedia = "\(Path.folder(of: path))/\(NoteStore.mediaFolder)"
     reader.collector.deck.namesDecks = true
     try reader.read(deck: root, under: "")
     return reader.collector.deck
@@ -29,7 +29,7 @@ struct CrowdAnki {
     for model in deck.value["note_models"]?.elements ?? [] {
       let type = NoteType(model)
       types[model["crowdanki_uuid"]?.text ?? ""] = (
-        type, NoteRenderer(type) { ImportedFolder.text(ofMedia: $0, in: folder) }
+        type, NoteRenderer(type) { MediaFiles.text(named: $0, in: "\(folder)/\(NoteStore.mediaFolder)") }
       )
     }
     for note in deck["notes"]?.children ?? [] { try add(note, to: name) }
@@ -45,7 +45,7 @@ struct CrowdAnki {
       var note = AnkiNote(
         guid: json["guid"]?.text ?? "", type: type.name, tags: json["tags"]?.elements.compactMap(\.text) ?? [],
         fields: json["fields"]?.elements.map(JSONDeck.cell) ?? [], deck: deck)
-      note.cards = type.ordinals(of: note).sorted().map { AnkiNote.Card(ordinal: $0, deck: deck) }
+      note.cards = CardMaker(type).ordinals(of: NoteText(note)).sorted().map { AnkiNote.Card(ordinal: $0, deck: deck) }
       guard note.cards?.isEmpty == false else { throw CardFault("this note makes no card; fill in its front") }
       try collector.add(note, renderedBy: renderer, span: span)
     }

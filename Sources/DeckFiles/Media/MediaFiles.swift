@@ -27,6 +27,13 @@ package enum MediaFiles {
     return paths.first(where: isFile) ?? Vault.file(named: names, from: media.folder)
   }
 
+  /// A file that came with a package, such as a style sheet.
+  static func text(named name: String, in folder: String) -> String? {
+    (try? Files.bytes(of: "\(folder)/\(Media.storedName(name))", atMost: InputLimits.styleBytes)).map {
+      String(decoding: $0, as: UTF8.self)
+    }
+  }
+
   /// Where an import puts a file that the card's own name for it would not lead to.
   package static func gatheredPath(of media: Media) -> String {
     "\(media.folder)/\(gatheredFolder)/\(Media.storedName(media.name))"

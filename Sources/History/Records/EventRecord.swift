@@ -43,7 +43,7 @@ struct EventRecord: Equatable {
     switch event.kind {
     case .review(let answer, let due, let row, let wait):
       kind = "review"
-      extra = wait.map { JSON(["step": .integer($0.step), "wait": .integer($0.seconds)]).encoded }
+      put(wait, ankiCard: event.ankiCard)
       value = event.deck
       self[.due] = due?.number
       put(answer)
@@ -82,6 +82,7 @@ struct EventRecord: Equatable {
       self[.target] = after
     case .ankiEntry(let row, let rating, let duration):
       kind = "anki"
+      put(nil, ankiCard: event.ankiCard)
       self[.grade] = rating
       self[.duration] = duration
       put(row)
@@ -98,14 +99,18 @@ struct EventRecord: Equatable {
   }
 
   var event: Event {
-    Event(
-      card: card, time: time, nonce: nonce, meaning ?? .unknown, deck: value != nil && kind == "review" ? value : nil)
+    let others = extra.flatMap { try? JSON(parsing: $0) }
+    var event = Event(
+      card: card, time: time, nonce: nonce, meaning(with: others) ?? .unknown,
+      deck: value != nil && kind == "review" ? value : nil)
+    event.ankiCard = others?["anki_card"]?.integer
+    return event
   }
 
   /// Nil for a kind that is not known, or that lacks a field.
-  private var meaning: Event.Kind? {
+  private func meaning(with others: JSON?) -> Event.Kind? {
     switch kind {
-    case "review": answer.map { .review($0, due: day(.due), anki: ankiRow, wait: stepWait) }
+    case "review": answer.map { .review($0, due: day(.due), anki: ankiRow, wait: Self.stepWait(in: others)) }
     case "due": .dueDay(day(.due), after: self[.target] ?? 0, standing: ankiRow)
     case "practice": answer.map { .practice($0) }
     case "undo": self[.target].map { .undo(time: $0, nonce: self[.targetNonce] ?? 0) }
@@ -128,9 +133,7 @@ struct EventRecord: Equatable {
     return Answer(grade, on: day, duration: self[.duration] ?? 0)
   }
 
-  private var others: JSON? { extra.flatMap { try? JSON(parsing: $0) } }
-
-  private var stepWait: StepWait? {
+  private static func stepWait(in others: JSON?) -> StepWait? {
     guard let others, let step = others["step"]?.integer, let seconds = others["wait"]?.integer else { return nil }
     return StepWait(step: step.clamped(to: 0...1000), seconds: seconds.clamped(to: 0...86400))
   }
@@ -145,6 +148,12 @@ struct EventRecord: Equatable {
     self[.day] = answer.day.number
     self[.grade] = answer.grade.rawValue
     self[.duration] = answer.duration
+  }
+
+  private mutating func put(_ wait: StepWait?, ankiCard: Int?) {
+    guard wait != nil || ankiCard != nil else { return }
+    let members = [("anki_card", ankiCard), ("step", wait?.step), ("wait", wait?.seconds)]
+    extra = JSON.object(members.compactMap { key, number in number.map { (key, .integer($0)) } }).encoded
   }
 
   private mutating func put(_ row: AnkiRow?) {

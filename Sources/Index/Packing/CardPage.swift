@@ -1,10 +1,19 @@
 import Learning
 import Packing
+import Platform
 import UnicodeText
 
 /// The texts of up to 64 neighbouring cards of one deck. A row for each page, rather than for each card, makes a large
 /// file quicker to store, and lets a search run through plain bytes.
 struct CardPage {
+  /// What a page holds of one card, for moving it to another.
+  struct Entry {
+    var texts: [[UInt8]]
+    var record: [UInt8]
+  }
+
+  /// Those that `entries` takes, in its order.
+  static let columns: String = "tags, kinds, coalesce(fields, search), search, records"
   /// So that a set of a page's cards fits in one word.
   static let capacity: Int = UInt64.bitWidth
   /// So that fetching one card does not mean reading many long ones.
@@ -30,15 +39,39 @@ struct CardPage {
     var pages: [CardPage] = []
     var scratch = Packer()
     for run in runs {
-      var page = CardPage(start: run.cards.lowerBound, deck: run.deck)
+      var page = CardPage(start: run.place, deck: run.deck)
       for position in run.cards {
-        if page.isFull { pages.append(exchange(&page, with: CardPage(start: position, deck: run.deck))) }
+        if page.isFull {
+          pages.append(
+            exchange(&page, with: CardPage(start: run.place + position - run.cards.lowerBound, deck: run.deck)))
+        }
         page.add(cards[position], using: &scratch)
       }
       pages.append(page)
     }
     return pages
   }
+
+  /// `entries` are in the order of their places.
+  static func pages(of entries: [(place: Int, deck: String, entry: Entry)]) -> [CardPage] {
+    var pages: [CardPage] = []
+    for (place, deck, entry) in entries {
+      if pages.last.map({ $0.isFull || $0.deck != deck || $0.start + $0.count != place }) != false {
+        pages.append(CardPage(start: place, deck: deck))
+      }
+      pages[pages.count - 1].add(entry)
+    }
+    return pages
+  }
+
+  static func entries(texts: [[UInt8]], records: [UInt8]) -> [Entry] {
+    let pieces = texts.map { $0.split(separator: PageTexts.terminator, omittingEmptySubsequences: false) }
+    return records.withUnsafeBytes { Unpacker($0).items() }.enumerated().map { place, range in
+      Entry(texts: pieces.map { Array($0[safe: place] ?? []) + [PageTexts.terminator] }, record: Array(records[range]))
+    }
+  }
+
+  var entries: [Entry] { Self.entries(texts: [tags, kinds, fields ?? search, search], records: records.bytes) }
 
   /// A side of a card in the form that `search` holds it.
   static func folded(_ side: StyledText) -> String { side.plain.collapsed.searchFolded }
@@ -69,6 +102,15 @@ struct CardPage {
     addFields(card.fields, of: card.challenge, whoseTextStarts: start)
     if !card.tags.isEmpty { tags += " \(card.tags.joined(separator: " ").caseFolded) ".utf8 }
     tags.append(PageTexts.terminator)
+  }
+
+  private mutating func add(_ entry: Entry) {
+    count += 1
+    if fields != nil || entry.texts[2] != entry.texts[3] { fields = (fields.take() ?? search) + entry.texts[2] }
+    tags += entry.texts[0]
+    kinds += entry.texts[1]
+    search += entry.texts[3]
+    records.put(blob: entry.record)
   }
 
   private mutating func addText(of challenge: Challenge) {
@@ -113,8 +155,10 @@ package struct DeckRun: Sendable {
   let deck: String
   let cards: Range<Int>
 
-  package init(deck: String, cards: Range<Int>) {
-    self.deck = deck
-    self.cards = cards
+  /// That of its first card in the file.
+  let place: Int
+
+  package init(deck: String, cards: Range<Int>, place: Int? = nil) {
+    (self.deck, self.cards, self.place) = (deck, cards, place ?? cards.lowerBound)
   }
 }

@@ -26,6 +26,12 @@ struct ColumnNaming: Hashable {
 
   init(packed: String) { names = packed.pieces("\n") }
 
+  /// With the extras and the fields of another as well.
+  func joining(_ other: ColumnNaming) -> ColumnNaming {
+    let others = Set(names.dropFirst(Self.roles.count)).union(other.names.dropFirst(Self.roles.count))
+    return ColumnNaming(packed: (names.prefix(Self.roles.count) + others.sorted()).joined(separator: "\n"))
+  }
+
   static func isRole(_ name: Pattern) -> Bool { !name.hasWildcards && roles.contains { name.matches($0.rawValue) } }
 
   var packed: String { names.joined(separator: "\n") }

@@ -37,5 +37,6 @@ extension CardHandle {
 extension DayPlan.Card {
   init(key: Int, isReversed: Bool, note: Int, due: Day = Day(0)) {
     self.init(CardHandle(key: key, isReversed: isReversed), note: note, pair: key, due: due)
+    self.isReversed = isReversed
   }
 }

@@ -21,30 +21,38 @@ struct QueryMatcher {
   private static let newline: UInt8 = UInt8(ascii: "\n")
   private static let flagPrefix: [UInt8] = Array(Flag.tagPrefix.utf8)
 
-  let states: StateTable?
   let setting: StateTest.Setting
+  var states: StateTable?
+  /// For the terms that the file's note store has answered. One about decks has only the cards in filtered decks.
+  var verdicts: [Query: Verdicts] = [:]
+  var expressions: [Expression: Expression.Matcher] = [:]
 
   /// Those among `cards` for which it holds, or with `isNegated` those for which it does not.
-  func matches(_ query: Query, among cards: UInt64, in page: Page, isNegated: Bool = false) -> UInt64 {
+  func matches(_ query: Query, among cards: UInt64, in page: Page, isNegated: Bool = false) throws -> UInt64 {
     guard cards != 0 else { return 0 }
     switch query {
-    case .not(let inner): return matches(inner, among: cards, in: page, isNegated: !isNegated)
+    case .not(let inner): return try matches(inner, among: cards, in: page, isNegated: !isNegated)
     case .all(let parts) where !isNegated, .any(let parts) where isNegated:
-      return parts.reduce(cards) { matches($1, among: $0, in: page, isNegated: isNegated) }
+      return try parts.reduce(cards) { try matches($1, among: $0, in: page, isNegated: isNegated) }
     case .all(let parts), .any(let parts):
-      return parts.reduce(0) { $0 | matches($1, among: cards & ~$0, in: page, isNegated: isNegated) }
+      return try parts.reduce(0) { try $0 | matches($1, among: cards & ~$0, in: page, isNegated: isNegated) }
+    case _ where !verdicts.isEmpty && verdicts[query] != nil:
+      var (passing, failing) = verdicts[query]?.bits(from: Keys.place(of: page.start).place) ?? (0, 0)
+      if case .deck = query, try matches(term: query, among: cards, in: page) != 0 { (passing, failing) = (.max, 0) }
+      return cards & (isNegated ? failing : passing)
+    case .anki(let test, _): return isNegated && test.failsOtherCards ? cards : 0
     case .state(let test):
       var setting = setting
       setting.leechMisses = page.member.leechMisses
       let verdicts = test.verdicts(on: states?.states(from: page.start, count: page.count) ?? [], in: setting)
       return cards & (isNegated ? verdicts.failing : verdicts.passing)
     default:
-      let found = matches(term: query, among: cards, in: page)
+      let found = try matches(term: query, among: cards, in: page)
       return cards & (isNegated ? ~found : found)
     }
   }
 
-  private func matches(term: Query, among cards: UInt64, in page: Page) -> UInt64 {
+  private func matches(term: Query, among cards: UInt64, in page: Page) throws -> UInt64 {
     switch term {
     case .text(let patterns):
       return patterns.reduce(0) { found, pattern in
@@ -62,7 +70,40 @@ struct QueryMatcher {
     case .ordinal(let ordinal): return kinds(among: cards, in: page) { $0.first ?? "0" == String(ordinal) }
     case .template(let pattern): return kinds(among: cards, in: page) { $0[safe: 1].map(pattern.matches) == true }
     case .noteType(let pattern): return kinds(among: cards, in: page) { $0[safe: 2].map(pattern.matches) == true }
-    case .all, .any, .not, .state: return 0
+    case .plainTag(let pattern):
+      return try tags(among: cards, in: page) {
+        $0.searchFolded.withBytes { pattern.matchesLineage(of: UnsafeRawBufferPointer($0)) }
+      }
+    case .tagExpression(let expression):
+      return try tags(among: cards, in: page) { try expressions[expression]?.isFound(in: $0) == true }
+    case .expression(let expression, let name):
+      return try challenges(among: cards, in: page) { challenge in
+        let texts = page.member.part.columnNames.texts(of: challenge, named: name ?? .everything, isFromAnki: false)
+        return try texts.contains {
+          try !(name == nil && $0.isEmpty) && expressions[expression]?.isFound(in: $0.plain) == true
+        }
+      }
+    case .clozeText(let pattern):
+      return try challenges(among: cards, in: page) {
+        $0.question.has(.cloze) && pattern.anywhere.matches(CardPage.folded($0.answer))
+      }
+    case .all, .any, .not, .state, .anki: return 0
+    }
+  }
+
+  private func tags(among cards: UInt64, in page: Page, where isWanted: (String) throws -> Bool) throws -> UInt64 {
+    var tags: [(place: Int, names: [String])] = []
+    page.tags.forEachText(among: cards) { tags.append(($0, String(decoding: $1, as: UTF8.self).words)) }
+    return try tags.reduce(0) {
+      try $1.names.contains { try !$0.begins(Flag.tagPrefix) && isWanted($0) } ? $0 | 1 << $1.place : $0
+    }
+  }
+
+  private func challenges(among cards: UInt64, in page: Page, where isWanted: (Challenge) throws -> Bool) throws
+    -> UInt64
+  {
+    try (0..<page.count).reduce(0) { found, place in
+      try cards >> place & 1 == 1 && page.challenge(place).map(isWanted) == true ? found | 1 << place : found
     }
   }
 

@@ -39,19 +39,6 @@ extension Selection {
     return try card(by: Self.queriesByHash, Keys.hash(of: id.base), isReversed: id.isReversed, page: &page)
   }
 
-  /// The members' cards that belong to any of these notes.
-  package func cards(ofNotes notes: Set<Int>) throws -> [FlashCard] {
-    var handles: [CardHandle] = []
-    for file in files {
-      try database.scan("SELECT key, note FROM cards WHERE key >= ? AND key < ?", Keys.cards(ofFile: file).bounds) {
-        row in
-        if notes.contains(row.integer(1)) { handles.append(CardHandle(key: row.integer(0), isReversed: false)) }
-        return true
-      }
-    }
-    return try cards(handles)
-  }
-
   package func inFileOrder(_ cards: Set<CardHandle>) -> [CardHandle] { cards.sorted { $0.key < $1.key } }
 
   package func idAndPart(of card: CardHandle) throws -> (id: CardID, part: DeckPart)? {

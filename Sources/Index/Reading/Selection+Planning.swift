@@ -3,21 +3,39 @@ import SQLite
 
 /// The index of due days, as the planner's supply of cards. Its decks are the members.
 extension Selection: CardSupply {
-  package func planner(after today: TodaysAnswers) -> DayPlanner {
+  /// With `isQueued`, the linked members' question-first cards are left to the planner's queue.
+  package func planner(after today: TodaysAnswers, isQueued: Bool = false) -> DayPlanner {
+    func facings(of member: Member) -> [TodaysAnswers.Facing] {
+      member.facings.filter { $0.isReversed || !isQueued || member.settings.linked == nil }
+    }
     let decks = members.map { member in
       var deck = DayPlanner.Deck(settings: member.settings, begunToday: begun(in: member, today).count)
       deck.turn = member.turn
+      deck.isQueued = facings(of: member).count < member.directions.count
       return deck
     }
     var planner = DayPlanner(today: today.day, decks: decks)
     planner.answered = today.answered
-    let missed = members.flatMap(\.facings).flatMap { today.stillDue[$0] ?? [] }.filter(admits)
+    let missed = members.flatMap(facings).flatMap { today.stillDue[$0] ?? [] }.filter(admits)
     planner.missed = missed.sorted { $0.handle.key < $1.handle.key }
     for (deck, member) in members.enumerated() where !today.inSteps.isEmpty {
-      let own = member.facings.flatMap { today.inSteps[$0] ?? [] }.filter { admits($0.card) }
+      let own = facings(of: member).flatMap { today.inSteps[$0] ?? [] }.filter { admits($0.card) }
       planner.inSteps += own.map { ($0, deck) }
     }
     return planner
+  }
+
+  /// The question-first card at a place in the note store of `part`, with the part that it is in. Nil unless it is one of
+  /// these, and its member is studied that way.
+  package func card(at place: Int, inStoreOf part: DeckPart) throws -> (card: DayPlan.Card, part: DeckPart)? {
+    let key = Keys.cards(ofFile: part.file).lowerBound + place
+    guard admits(key) else { return nil }
+    return try database.first("SELECT part, note FROM cards WHERE key = ?", .integer(key)) { row in
+      guard let member = membersByKey[row.integer(0)], member.directions.contains(false) else { return nil }
+      var card = DayPlan.Card(key: key, isReversed: false, note: row.integer(1))
+      card.turn = member.turn
+      return (card, member.part)
+    }
   }
 
   /// How many of a member's cards that the query finds were new this morning, in every direction that is studied.
@@ -180,7 +198,7 @@ extension Selection: CardSupply {
 
   /// Those that are due in a direction that their deck is not studied in, whatever the query.
   package func countDueOtherWay(by day: Day) throws -> Int {
-    try members.filter { $0.directions.count == 1 }.reduce(0) { total, member in
+    try hosts.filter { $0.directions.count == 1 }.reduce(0) { total, member in
       let sql = "SELECT count(*) FROM cards WHERE part = ? AND active AND \(Self.dueColumn(!member.directions[0])) <= ?"
       return try total + (database.integer(sql, .integer(member.part.key), .integer(day.number)) ?? 0)
     }
@@ -189,6 +207,6 @@ extension Selection: CardSupply {
   private static func dueColumn(_ isReversed: Bool) -> String { isReversed ? "due_reversed" : "due" }
 
   private var studiedColumns: [(part: Value, column: String)] {
-    members.flatMap { member in member.directions.map { (.integer(member.part.key), Self.dueColumn($0)) } }
+    hosts.flatMap { member in member.directions.map { (.integer(member.part.key), Self.dueColumn($0)) } }
   }
 }

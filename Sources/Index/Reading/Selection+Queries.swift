@@ -12,7 +12,8 @@ extension Selection {
       switch term {
       case .text: needs.fields = true
       case .field: needs = (needs.tags, true, true, true)
-      case .tag, .untagged, .flag: needs.tags = true
+      case .tag, .untagged, .flag, .tagExpression, .plainTag: needs.tags = true
+      case .expression, .clozeText: needs.records = true
       case .noteType, .template, .ordinal: needs.kinds = true
       default: break
       }
@@ -20,9 +21,9 @@ extension Selection {
     // A page has no fields of its own where they would be the same as its cards' text.
     let columns = zip(
       [needs.tags, needs.fields, needs.kinds, needs.records], ["tags", "coalesce(fields, search)", "kinds", "records"])
-    let matcher = QueryMatcher(states: query.usesHistory ? try index.states() : nil, setting: setting)
     var found: [Int] = []
     for file in files.sorted() {
+      let matcher = try matcher(for: query, inFile: file, setting: setting)
       try scanPages(of: file, columns: "size, " + columns.map { $0 ? $1 : "NULL" }.joined(separator: ", ")) {
         start, row in
         guard let member = membersByKey[row.integer(1)] else { return true }
@@ -38,7 +39,8 @@ extension Selection {
               .challenge
           }
         }
-        var places = matcher.matches(query, among: ~(.max << count), in: page)
+        let present = member.visitors?.bits(from: Keys.place(of: start).place).passing ?? .max
+        var places = try matcher.matches(query, among: ~(.max << count) & present, in: page)
         while places != 0 {
           found.append(start + places.trailingZeroBitCount)
           places &= places - 1
@@ -47,6 +49,22 @@ extension Selection {
       }
     }
     return found
+  }
+
+  private func matcher(for query: Query, inFile file: Int, setting: StateTest.Setting) throws -> QueryMatcher {
+    var matcher = QueryMatcher(setting: setting)
+    let store = members.first { $0.part.file == file && $0.part.isStored }?.part
+    for term in Set(query.terms) {
+      matcher.verdicts[term] = try store.flatMap { try judge(term, $0) }
+      guard matcher.verdicts[term] == nil else { continue }
+      switch term {
+      case .state, .flag: matcher.states = try matcher.states ?? index.states()
+      case .expression(let expression, _), .tagExpression(let expression):
+        matcher.expressions[expression] = try expression.matcher()
+      default: break
+      }
+    }
+    return matcher
   }
 
   /// Ties keep the order of the files.

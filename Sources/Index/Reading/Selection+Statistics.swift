@@ -7,7 +7,7 @@ extension Selection {
   package func maturity(hardest limit: Int) throws -> (Maturity, hardest: [FlashCard]) {
     var maturity = Maturity()
     var missed: [(misses: Int, cards: Int, member: Int)] = []
-    for (place, member) in members.enumerated() {
+    for (place, member) in members.enumerated() where member.visitors == nil {
       try database.forEach("SELECT state, cards FROM counts WHERE part = ? AND cards > 0", .integer(member.part.key)) {
         row in
         let (state, count) = (row.integer(0), row.integer(1))
@@ -52,7 +52,7 @@ extension Selection {
     for file in files {
       try database.scan("SELECT part, hash FROM cards WHERE key >= ? AND key < ?", Keys.cards(ofFile: file).bounds) {
         row in
-        if membersByKey[row.integer(0)] != nil { hashes.insert(row.integer(1)) }
+        if let member = membersByKey[row.integer(0)], member.visitors == nil { hashes.insert(row.integer(1)) }
         return true
       }
     }

@@ -5,6 +5,9 @@ import UnicodeText
 
 /// Some of the index's cards: those of a few parts, perhaps narrowed by a query. It only reads.
 package struct Selection {
+  /// Answers a term for the cards of a part's note store, unless the index can.
+  package typealias Judge = (_ term: Query, DeckPart) throws -> Verdicts?
+
   /// A part, and how it is studied.
   package struct Member {
     package let part: DeckPart
@@ -13,6 +16,8 @@ package struct Selection {
     let directions: [Bool]
     /// Its place in a day that takes decks one after another.
     package var turn: Int = 0
+    /// For a part that is here only for some of its cards, which are in a filtered deck: those. No total counts them.
+    package var visitors: Verdicts?
     let leechMisses: Int
     let foldedName: String
 
@@ -34,6 +39,7 @@ package struct Selection {
   /// In the order of their files.
   package let members: [Member]
   let membersByKey: [Int: Member]
+  let judge: Judge
   /// The keys of the cards that the deck is narrowed to, in rising order; nil if it is not.
   private var matches: [Int]?
   /// The same in the order that they are listed in, if that is not the files'.
@@ -41,7 +47,8 @@ package struct Selection {
 
   var database: Database { index.database }
 
-  package init(_ members: [Member], in index: DeckIndex) {
+  package init(_ members: [Member], in index: DeckIndex, judge: @escaping Judge = { _, _ in nil }) {
+    self.judge = judge
     self.members = members
     self.index = index
     membersByKey = Dictionary(members.map { ($0.part.key, $0) }) { first, _ in first }
@@ -49,7 +56,9 @@ package struct Selection {
 
   package func narrowed(to deck: FlashDeck, setting: StateTest.Setting) throws -> Selection {
     var narrowed = self
-    if let query = deck.query?.query { narrowed.matches = try keys(matching: query, setting: setting) }
+    if let query = deck.query?.query ?? (hosts.count < members.count ? .all([]) : nil) {
+      narrowed.matches = try keys(matching: query, setting: setting)
+    }
     if let order = deck.order {
       narrowed.listed = try narrowed.sorted(narrowed.keys(skipping: 0, limit: .max), by: order, setting: setting)
     }
@@ -61,7 +70,7 @@ package struct Selection {
     guard members.contains(where: { search($0) != nil }) else { return self }
     var narrowed = self
     narrowed.matches = try Dictionary(grouping: members, by: search).flatMap { search, members in
-      try Selection(members, in: index).keys(matching: search?.query ?? .all([]), setting: setting)
+      try Selection(members, in: index, judge: judge).keys(matching: search?.query ?? .all([]), setting: setting)
     }.sorted()
     return narrowed
   }
@@ -70,6 +79,9 @@ package struct Selection {
 
   /// Runs several queries on one unchanging view of the index.
   package func snapshot<Result>(_ body: () throws -> Result) throws -> Result { try database.snapshot(body) }
+
+  /// The members that are here as a whole.
+  var hosts: [Member] { members.filter { $0.visitors == nil } }
 
   /// The files' keys, in order.
   var files: [Int] { members.map(\.part.file).uniqued() }
@@ -89,6 +101,10 @@ package struct Selection {
     let wanted = limit == .max ? limit : skipping + limit
     var keys: [Int] = []
     for file in files where keys.count < wanted {
+      if case let own = members.filter({ $0.part.file == file }), own.count > 1, own[0].part.isStored {
+        keys += try self.keys(of: own)
+        continue
+      }
       if let matches {
         let range = Keys.cards(ofFile: file)
         keys += matches[matches.insertionIndex(of: range.lowerBound)..<matches.insertionIndex(of: range.upperBound)]
@@ -102,11 +118,21 @@ package struct Selection {
     return Array(keys.dropFirst(skipping).prefix(limit))
   }
 
+  /// A note store's cards are listed deck by deck, wherever they stand in it.
+  private func keys(of stored: [Member]) throws -> [Int] {
+    var pages: [Int: [Range<Int>]] = [:]
+    try scanPages(of: stored[0].part.file, columns: "size") { first, row in
+      pages[row.integer(1), default: []].append(first..<first + row.integer(2).clamped(to: 0...CardPage.capacity))
+      return true
+    }
+    return stored.flatMap { pages[$0.part.key, default: []].joined().filter(admits) }
+  }
+
   /// Steps through the members' pages of one file, with the key of each one's first card. `columns` start at 2.
-  func scanPages(of file: Int, columns: String, while body: (Int, Row) -> Bool) throws {
+  func scanPages(of file: Int, columns: String, while body: (Int, Row) throws -> Bool) throws {
     let sql = "SELECT key, part, \(columns) FROM pages WHERE key >= ? AND key < ? ORDER BY key"
     try database.scan(sql, Keys.cards(ofFile: file).bounds) { row in
-      membersByKey[row.integer(1)] == nil || body(row.integer(0), row)
+      try membersByKey[row.integer(1)] == nil || body(row.integer(0), row)
     }
   }
 }

@@ -22,10 +22,11 @@ final class StateTable {
       states.append(QueriedSchedule(schedule))
     }
     guard !states.isEmpty else { return }
-    for (file, size) in try database.all(
-      "SELECT file, sum(size) FROM parts GROUP BY file", decode: { ($0.integer(0), $0.integer(1)) })
-    {
+    for file in try database.all("SELECT key FROM files", decode: { $0.integer(0) }) {
       let keys = Keys.cards(ofFile: file)
+      let last = try database.integer(
+        "SELECT max(key) FROM cards WHERE key >= ? AND key < ?", .integer(keys.lowerBound), .integer(keys.upperBound))
+      let size = last.map { $0 + 1 - keys.lowerBound } ?? 0
       var own = [QueriedSchedule](repeating: QueriedSchedule(), count: min(max(0, size), keys.count))
       try database.scan("SELECT key, hash FROM cards WHERE key >= ? AND key < ?", keys.bounds) { row in
         let place = row.integer(0) - keys.lowerBound

@@ -13,19 +13,25 @@ package struct FileWriter {
   /// How many sources stay indexed after they have left the list, in case they are named again.
   private static let keptStrays: Int = 8
 
+  private static let uncounting: String =
+    "UPDATE counts SET cards = cards - 1 WHERE (part, state) = (SELECT part, \(Standing.state(of: "")) FROM cards WHERE key = ?)"
+
   private let index: DeckIndex
 
   private var database: Database { index.database }
 
   package init(_ index: DeckIndex) { self.index = index }
 
-  /// Replaces a file's cards. `runs` give their decks.
-  package func store(_ deck: ParsedDeck, in runs: [DeckRun], path: String, of source: SourceKey, signature: String)
+  /// Replaces a file's cards. `runs` give their decks. Only a note store has a `basis`.
+  package func store(
+    _ deck: ParsedDeck, in runs: [DeckRun], path: String, of source: SourceKey, signature: String, basis: String? = nil
+  )
     throws
   {
     let cards = deck.cards
-    let file = try register(deck, path: path, of: source, signature: signature)
+    let file = try register(deck, path: path, of: source, signature: signature, basis: basis)
     try clear(file: file)
+    try insert(deck.leftOut, file: file)
     let paging = cards.count > Self.largeFile ? BackgroundTask { CardPage.pages(of: cards, in: runs) } : nil
     // Sorting the hashes once is quicker than inserting them at random, unless the index is larger than the file.
     let rebuildsIndex = try paging != nil && cards.count > database.integer("SELECT sum(size) FROM parts") ?? 0
@@ -40,41 +46,38 @@ package struct FileWriter {
     }
   }
 
-  /// Changes the cards at some places of a file that is one part. `cards` are the file's from `start` on, and must take
-  /// in the whole of the pages that those are on; if they do not, the file is left to be read again.
-  package func patch(
-    _ part: DeckPart, with cards: [FlashCard], from start: Int, changedAt places: [Int], signature: String
+  /// Puts `deck`'s cards in the stead of whatever a file has at some `places`, which take in theirs. It does nothing if
+  /// another kuchi has read the file since `known` was looked up.
+  package func update(
+    _ known: IndexedFile, at places: [Int], to deck: ParsedDeck, in runs: [DeckRun], signature: String,
+    basis: String? = nil
   ) throws {
-    let firstKey = Keys.cards(ofFile: part.file).lowerBound
-    let sql = "SELECT key, size FROM pages WHERE key <= ? ORDER BY key DESC LIMIT 1"
+    let (file, firstKey) = (known.key, Keys.cards(ofFile: known.key).lowerBound)
     try database.transaction {
-      let pages = try places.compactMap { place in
-        try database.first(sql, .integer(firstKey + place)) {
-          $0.integer(0) - firstKey..<$0.integer(0) - firstKey + $0.integer(1)
+      let sql = "SELECT names FROM files WHERE key = ? AND signature = ?"
+      guard
+        let names = try database.first(
+          sql, .integer(file), .text(known.signature), decode: { ColumnNaming(packed: $0.text(0)) })
+      else { return }
+      var entries = try takePages(holding: places.map { firstKey + $0 })
+      for place in places {
+        entries[firstKey + place] = nil
+        try remove(card: firstKey + place)
+      }
+      for page in CardPage.pages(of: deck.cards, in: runs) {
+        for (offset, entry) in page.entries.enumerated() {
+          entries[firstKey + page.start + offset] = (page.deck, entry)
         }
       }
-      guard let low = pages.first?.lowerBound, let high = pages.last?.upperBound, low >= start,
-        high <= start + cards.count,
-        try database.integer(
-          "SELECT 1 FROM files WHERE key = ? AND signature = ?", .integer(part.file), .text(part.signature)) != nil
-      else { return }
-      let (own, keys) = (Array(cards[(low - start)..<(high - start)]), firstKey + low..<firstKey + high)
-      let (runs, bounds) = ([DeckRun(deck: part.name, cards: own.indices)], keys.bounds)
-      let uncounting = """
-        UPDATE counts SET cards = counts.cards - gone.size FROM (
-          SELECT \(Standing.state(of: "")) AS state, count(*) AS size FROM cards WHERE key >= ? AND key < ? GROUP BY 1) gone
-        WHERE part = ? AND counts.state = gone.state
-        """
-      try database.prepare(uncounting).run(bounds + [.integer(part.key)])
-      for table in ["cards", "pages"] {
-        try database.prepare("DELETE FROM \(table) WHERE key >= ? AND key < ?").run(bounds)
-      }
-      try insert(own, in: runs, file: part.file, from: low)
-      try insert(CardPage.pages(of: own, in: runs), file: part.file, from: low)
-      let isRich = own.contains { $0.challenge.hasDetails }
+      let inOrder = entries.keys.sorted().compactMap { key in entries[key].map { (key - firstKey, $0.deck, $0.entry) } }
+      try insert(CardPage.pages(of: inOrder), file: file)
+      try insert(deck.cards, in: runs, file: file)
+      try insert(deck.leftOut, file: file)
+      try countParts(of: file, named: Set(runs.map(\.deck)))
       try database.run(
-        "UPDATE files SET signature = ?, rich = rich OR ? WHERE key = ?", .text(signature), .integer(isRich ? 1 : 0),
-        .integer(part.file))
+        "UPDATE files SET signature = ?, basis = ?, rich = rich OR ?, names = ? WHERE key = ?", .text(signature),
+        Value(basis),
+        Value(deck.mayLookPoor), .text(names.joining(ColumnNaming(deck)).packed), .integer(file))
     }
   }
 
@@ -100,24 +103,72 @@ package struct FileWriter {
     }
   }
 
-  /// Notes that a file has been read, and returns its key.
-  private func register(_ deck: ParsedDeck, path: String, of source: SourceKey, signature: String) throws -> Int {
+  /// Deletes the pages that some cards are on, and returns all that those held, by the cards' keys.
+  private func takePages(holding keys: [Int]) throws -> [Int: (deck: String, entry: CardPage.Entry)] {
     let sql = """
-      INSERT INTO files VALUES (NULL, ?, ?, ?, ?4, ?5, ?6, ?7, ?8, ?9, ?10) ON CONFLICT (source, options, path) DO UPDATE
-      SET signature = ?4, problems = ?5, skipped = ?6, first_line = ?7, languages = ?8, rich = ?9, names = ?10
+      SELECT pages.key, pages.size, name, \(CardPage.columns) FROM pages CROSS JOIN parts ON parts.key = part
+      WHERE pages.key <= ? ORDER BY pages.key DESC LIMIT 1
+      """
+    var entries: [Int: (deck: String, entry: CardPage.Entry)] = [:]
+    for key in keys where entries[key] == nil {
+      let start = try database.first(sql, .integer(key)) { row -> Int? in
+        guard key < row.integer(0) + row.integer(1) else { return nil }
+        let own = CardPage.entries(texts: (3...6).map { Array(row.bytes($0)) }, records: Array(row.bytes(7)))
+        for (offset, entry) in own.enumerated() { entries[row.integer(0) + offset] = (row.text(2), entry) }
+        return row.integer(0)
+      }
+      try database.run("DELETE FROM pages WHERE key = ?", Value(start))
+    }
+    return entries
+  }
+
+  private func remove(card key: Int) throws {
+    try database.run(Self.uncounting, .integer(key))
+    try database.run("DELETE FROM cards WHERE key = ?", .integer(key))
+    try database.run("DELETE FROM left_out WHERE key = ?", .integer(key))
+  }
+
+  /// `named` are the decks that it may not have had.
+  private func countParts(of file: Int, named names: Set<String>) throws {
+    for name in names {
+      try database.run(
+        "INSERT OR IGNORE INTO parts VALUES (?, ?, ?, 0)", .integer(Keys.part(ofFile: file, deck: name)),
+        .integer(file), .text(name))
+    }
+    let (own, keys) = ("key >= ? AND key < ?", Keys.parts(ofFile: file).bounds)
+    try database.prepare("UPDATE parts SET size = (SELECT total(cards) FROM counts WHERE part = key) WHERE \(own)").run(
+      keys)
+    try database.prepare("DELETE FROM parts WHERE size = 0 AND \(own)").run(keys)
+  }
+
+  private func insert(_ leftOut: [ParsedDeck.LeftOut], file: Int) throws {
+    try Insertion("INSERT OR REPLACE INTO left_out", columns: 3, in: database).run(count: leftOut.count) { index, row in
+      row.put(Keys.cards(ofFile: file).lowerBound + leftOut[index].place)
+      row.put(leftOut[index].deck)
+      row.put(leftOut[index].message)
+    }
+  }
+
+  /// Notes that a file has been read, and returns its key.
+  private func register(_ deck: ParsedDeck, path: String, of source: SourceKey, signature: String, basis: String?)
+    throws -> Int
+  {
+    let sql = """
+      INSERT INTO files VALUES (NULL, ?, ?, ?, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11) ON CONFLICT (source, options, path) DO UPDATE
+      SET signature = ?4, problems = ?5, skipped = ?6, first_line = ?7, languages = ?8, rich = ?9, names = ?10, basis = ?11
       RETURNING key
       """
     let flaws = IndexedFile.Flaws(deck)
     return try database.integer(
       sql, .text(source.identity), .text(source.optionsKey), .text(path), .text(signature),
       Value(flaws?.count), Value(flaws?.skippedRows), Value(flaws?.firstLine), .text(Languages(deck).packed),
-      .integer(deck.mayLookPoor ? 1 : 0), .text(ColumnNaming(deck).packed)) ?? 0
+      .integer(deck.mayLookPoor ? 1 : 0), .text(ColumnNaming(deck).packed), Value(basis)) ?? 0
   }
 
-  private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int, from start: Int = 0) throws {
+  private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int) throws {
     let hashes = cards.indices.map { Keys.hash(of: cards[$0].id) }
     let known = try availability(of: hashes)
-    let firstKey = Keys.cards(ofFile: file).lowerBound + start
+    let firstKey = Keys.cards(ofFile: file).lowerBound
     // Under the default conflict rule, SQLite would keep a journal of its own for each statement.
     let insertion = Insertion("INSERT OR IGNORE INTO cards", columns: 10, in: database)
     for run in runs {
@@ -127,7 +178,7 @@ package struct FileWriter {
         let position = run.cards.lowerBound + offset
         let hash = hashes[position]
         let own = known[hash]
-        row.put(firstKey + position)
+        row.put(firstKey + run.place + offset)
         row.put(part)
         row.put(hash)
         row.put(cards[position].note ?? hash)
@@ -152,8 +203,8 @@ package struct FileWriter {
     }
   }
 
-  private func insert(_ pages: [CardPage], file: Int, from start: Int = 0) throws {
-    let firstKey = Keys.cards(ofFile: file).lowerBound + start
+  private func insert(_ pages: [CardPage], file: Int) throws {
+    let firstKey = Keys.cards(ofFile: file).lowerBound
     try Insertion("INSERT OR IGNORE INTO pages", columns: 8, in: database).run(count: pages.count) { index, row in
       let page = pages[index]
       row.put(firstKey + page.start)
@@ -184,7 +235,8 @@ package struct FileWriter {
 
   private func clear(file: Int) throws {
     let cards = Keys.cards(ofFile: file)
-    for (table, keys) in [("cards", cards), ("pages", cards), ("parts", Keys.parts(ofFile: file))] {
+    for (table, keys) in [("cards", cards), ("pages", cards), ("left_out", cards), ("parts", Keys.parts(ofFile: file))]
+    {
       try database.prepare("DELETE FROM \(table) WHERE key >= ? AND key < ?").run(keys.bounds)
     }
     try database.prepare("DELETE FROM counts WHERE part >= ? AND part < ?").run(Keys.parts(ofFile: file).bounds)

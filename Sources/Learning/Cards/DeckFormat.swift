@@ -7,7 +7,7 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
   case csv, tsv
   /// A list as a person types it, with a dash or the like between the sides.
   case list
-  /// Anki's text export, and the files of notes that an import writes.
+  /// Anki's text export, and the files of notes that imports once wrote.
   case ankiText, ankiNotes
   /// A list of records, a map from question to answer, and a record on each line.
   case jsonList, jsonMap, jsonLines
@@ -22,6 +22,8 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
   case logseq, orgDrill, orgFC, obsidianToAnki, details, headings, slides
   /// Questions with their choices on the lines below, as in Aiken.
   case choices
+  /// A note in a note store, whose key there stands for its line.
+  case stored
 
   /// What `--format` takes.
   package static var names: [String] {
@@ -44,7 +46,7 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
     case .tsv: "tsv"
     case .list: "list"
     case .ankiText: "anki-text"
-    case .ankiNotes: "anki-notes"
+    case .ankiNotes, .stored: "anki-notes"
     case .jsonList, .jsonMap, .jsonLines: "json"
     case .markdown: "markdown"
     case .hashcards: "hashcards"
@@ -71,5 +73,5 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
   }
 
   /// Whether a text editor can open it.
-  package var isText: Bool { ![.xlsx, .ods, .apkg].contains(self) }
+  package var isText: Bool { ![.xlsx, .ods, .apkg, .stored].contains(self) }
 }

@@ -27,8 +27,10 @@ package enum Digest {
     }
   }
 
-  package static func number(_ text: String) -> Int {
-    text.withBytes { Int(truncatingIfNeeded: XXH3_64bits($0.baseAddress, $0.count)) }
+  package static func number(_ text: String) -> Int { text.withBytes { number(UnsafeRawBufferPointer($0)) } }
+
+  package static func number(_ bytes: UnsafeRawBufferPointer) -> Int {
+    Int(truncatingIfNeeded: XXH3_64bits(bytes.baseAddress, bytes.count))
   }
 }
 

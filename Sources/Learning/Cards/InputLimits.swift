@@ -22,6 +22,8 @@ package enum InputLimits {
   package static let mergedExtras: Int = 20
   package static let mergedTags: Int = 100
   package static let cardsInFile: Int = 2_000_000
+  /// Of an import or a linked profile, counting those that have been deleted.
+  package static let cardsInStore: Int = 16_000_000
   /// A run of blank lines counts as `blankRun` at most, since no more of it is kept.
   package static let lines: Int = 6_000_000
   package static let blankRun: Int = 1000

@@ -45,12 +45,6 @@ package struct Origin: Hashable, Sendable {
 package struct EditorPlace: Equatable, Sendable {
   package var file: String
   package var line: Int
-  /// Counted in characters from 1, where the start of the line is no place to edit.
-  package var column: Int?
 
-  package init(file: String, line: Int, column: Int? = nil) {
-    self.file = file
-    self.line = line
-    self.column = column
-  }
+  package init(file: String, line: Int) { (self.file, self.line) = (file, line) }
 }

@@ -30,6 +30,17 @@ package struct ParsedDeck: Sendable {
     }
   }
 
+  /// A card of a note store that cannot be asked here.
+  package struct LeftOut: Equatable, Sendable {
+    package let place: Int
+    package let deck: String
+    package let message: String
+
+    package init(place: Int, deck: String, message: String) {
+      (self.place, self.deck, self.message) = (place, deck, message)
+    }
+  }
+
   package var format: DeckFormat
   package var encoding: String = "UTF-8"
   package var separator: String?
@@ -44,6 +55,9 @@ package struct ParsedDeck: Sendable {
   package var namesDecks: Bool = false
   /// The name that the file gives its own deck, if it does.
   package var title: String?
+  /// The cards' places in a note store, in rising order. In any other file they are counted from 0, and this is empty.
+  package var places: [Int] = []
+  package var leftOut: [LeftOut] = []
   package var duplicates: Int = 0
   package var problems: [Problem] = []
   /// Lines taken for titles, headings or prose, though they might have been cards.
@@ -66,9 +80,11 @@ package struct ParsedDeck: Sendable {
     }
   }
 
-  /// The stretches of cards that name one deck.
+  /// The stretches of cards that name one deck, and whose places follow one another.
   package var deckRuns: [(deck: String, cards: Range<Int>)] {
-    let starts = cards.indices.filter { $0 == 0 || cards[$0].deck != cards[$0 - 1].deck }
+    let starts = cards.indices.filter {
+      $0 == 0 || cards[$0].deck != cards[$0 - 1].deck || (!places.isEmpty && places[$0] != places[$0 - 1] + 1)
+    }
     return zip(starts, starts.dropFirst() + [cards.count]).map { (cards[$0].deck, $0..<$1) }
   }
 }

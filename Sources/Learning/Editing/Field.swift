@@ -30,6 +30,18 @@ package struct Field: Equatable, Sendable {
 
 extension [Field] {
   package subscript(role: ParsedDeck.Role) -> String { first { $0.role == role }?.text ?? "" }
+
+  /// A field's own name goes before a role's.
+  package func place(named name: String) -> Int? {
+    let role = ParsedDeck.Role.named(name)
+    return firstIndex { $0.name.caseFolded == name.caseFolded } ?? firstIndex { $0.role == role && role != .extra }
+  }
+}
+
+extension ParsedDeck.Role {
+  package static func named(_ name: String) -> Self? {
+    Self(rawValue: ["front": "question", "back": "answer"][name.caseFolded] ?? name.caseFolded)
+  }
 }
 
 /// A note that is being written or changed.
@@ -41,11 +53,25 @@ package struct Draft {
   /// The cards that the note would give with other texts. It touches no file.
   package let preview: ([Field]) throws -> [Challenge]
 
+  /// For a new note that is to be one of Anki's: its type, and all that it could have.
+  package var noteType: String?
+  package var noteTypes: [String] = []
+
   package init(card: FlashCard?, fields: [Field], preview: @escaping ([Field]) throws -> [Challenge]) {
     self.card = card
     self.fields = fields
     self.preview = preview
   }
+}
+
+/// What a new note is besides its fields.
+package struct NoteOptions {
+  /// One of Anki's note types, by its name.
+  package var type: String?
+  /// The path of a file to show on its front.
+  package var picture: String?
+
+  package init(type: String? = nil, picture: String? = nil) { (self.type, self.picture) = (type, picture) }
 }
 
 /// A note that would give a card which its file has already.

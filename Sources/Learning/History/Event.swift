@@ -29,11 +29,19 @@ package struct Event: Equatable, Sendable {
     /// Written by a later release.
     case unknown
 
+    /// Whether it gives a card a grade that Anki logs.
+    package var isGraded: Bool {
+      switch self {
+      case .review, .ankiEntry: true
+      default: false
+      }
+    }
+
     /// Whether it is something that a learner does, whose order among the others matters.
     package var isAction: Bool {
       switch self {
-      case .review, .practice, .setAside, .restore, .bury, .flag, .reset, .dueDay, .parameters: true
-      case .undo, .link, .move, .ankiEntry, .setting, .unknown: false
+      case .review, .practice, .setAside, .restore, .bury, .flag, .reset, .dueDay, .ankiEntry, .parameters: true
+      case .undo, .link, .move, .setting, .unknown: false
       }
     }
   }
@@ -50,6 +58,8 @@ package struct Event: Equatable, Sendable {
   package var kind: Kind
   /// For a review: the card's deck. That of the first is where it was begun, and whose limit it counts against.
   package var deck: String?
+  /// For an answer that was scheduled by a linked deck's preset: Anki's id of the card, or 0 if it had none yet.
+  package var ankiCard: Int?
 
   package init(card: CardID, time: Int, nonce: Int, _ kind: Kind, deck: String? = nil) {
     self.card = card
@@ -83,6 +93,7 @@ package struct Event: Equatable, Sendable {
   package func isEcho(of original: Event) -> Bool {
     guard isImported, (0..<1000).contains(time - original.time) else { return false }
     if case .reset = kind, case .reset = original.kind { return true }
+    if case .ankiEntry(_, let rating, _) = kind, case .ankiEntry(_, rating, _) = original.kind { return rating > 0 }
     guard let answer, let own = original.answer, answer.grade == own.grade else { return false }
     return time == original.time || own.mayBeLogged(withDuration: answer.duration)
   }

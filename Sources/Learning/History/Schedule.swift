@@ -58,6 +58,12 @@ package struct Schedule: Equatable, Sendable {
     return trouble + (1 - recall) + memory.difficulty / 40
   }
 
+  package mutating func follow(_ standing: LinkedStanding) {
+    (due, isActive, step) = (standing.due, !standing.isSuspended, nil)
+    memory = standing.state == .new ? nil : standing.memory ?? memory
+    tally.follow(standing)
+  }
+
   mutating func set(due day: Day?) { (due, movedFrom, step, stepEnd) = (day, nil, nil, 0) }
 
   mutating func move(from old: Day, to new: Day) {

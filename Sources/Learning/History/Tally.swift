@@ -40,9 +40,12 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
 
   package func isLeech(after misses: Int) -> Bool { missDays >= misses }
 
-  /// As in Anki: when the card becomes a leech, and again after every half as many misses.
-  func remindsOfLeech(after misses: Int) -> Bool {
-    isLeech(after: misses) && (missDays - misses) % max(2, (misses + 1) / 2) == 0
+  /// As in Anki: when the card becomes a leech, and again after every half as many misses. A linked deck's preset has
+  /// its own rule.
+  func remindsOfLeech(since earlier: Tally, under settings: Settings) -> Bool {
+    let misses = settings.leechMisses
+    return settings.linked == nil && missDays > earlier.missDays && isLeech(after: misses)
+      && (missDays - misses) % max(2, (misses + 1) / 2) == 0
   }
 
   /// Nil stands for any grade.
@@ -80,6 +83,16 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
   mutating func graduate(interval: Int?) {
     (hasGraduated, isRelearning) = (true, false)
     if let interval { intervalDays = Int32(clamping: interval) }
+  }
+
+  mutating func follow(_ standing: LinkedStanding) {
+    switch standing.state {
+    case .new, .learning: (hasGraduated, isRelearning) = (false, false)
+    case .review: (hasGraduated, isRelearning) = (true, false)
+    case .relearning: (hasGraduated, isRelearning) = (true, true)
+    }
+    (intervalDays, lapseCount) = (Int32(clamping: standing.interval), Int16(clamping: standing.lapses))
+    (buriedDay, flag) = (standing.buriedDay, standing.flag)
   }
 
   mutating func reset() {

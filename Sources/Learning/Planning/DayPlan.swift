@@ -18,6 +18,7 @@ package struct DayPlan: Equatable, Sendable {
     package var due: Day
     /// Its deck's place in a day that takes decks one after another.
     package var turn: Int = 0
+    package var isReversed: Bool = false
 
     package init(_ handle: CardHandle, note: Int, pair: Int, due: Day = Day(0)) {
       self.handle = handle
@@ -42,7 +43,24 @@ package struct DayPlan: Equatable, Sendable {
     package var turn: Int?
   }
 
-  private typealias Entry = (card: Card, isNew: Bool)
+  /// A card that a linked deck's own rules have chosen.
+  package struct Queued: Equatable, Sendable {
+    package enum Kind: Equatable, Sendable {
+      /// In its steps until this millisecond. If it is `isNear`, it is asked before that once nothing else is left.
+      case learning(end: Int, isNear: Bool)
+      case due, new
+    }
+
+    package var card: Card
+    package var kind: Kind
+    /// Its place among the planner's decks.
+    package var deck: Int
+
+    package init(_ card: Card, _ kind: Kind, deck: Int) { (self.card, self.kind, self.deck) = (card, kind, deck) }
+  }
+
+  /// One that `keepsPlace` is never swapped with others of its day.
+  private typealias Entry = (card: Card, keepsPlace: Bool)
 
   /// Where a deck's new cards stand among the due ones.
   package enum Placing: String, CaseIterable, Sendable { case after, mixed, before }
@@ -56,6 +74,10 @@ package struct DayPlan: Equatable, Sendable {
   package var waiting: [Waiting] = []
   /// Earliest first, and then an exam's early reviews.
   package var due: [Card] = []
+  /// The due and new cards of linked decks, in Anki's order.
+  package var queued: [Queued] = []
+  /// Those of their cards in `waiting` that are asked early, once nothing else is left.
+  package var early: [Card] = []
   /// Answered today, and still due.
   package var missed: [Card] = []
   package var new: [Placing: [Card]] = [:]
@@ -75,7 +97,8 @@ package struct DayPlan: Equatable, Sendable {
   /// Orders the misses. It changes with every answer.
   var seed: UInt64 = 0
 
-  package var newCount: Int { new.values.reduce(0) { $0 + $1.count } }
+  package var newCount: Int { ownNewCount + queued.count { $0.kind == .new } }
+  var ownNewCount: Int { new.values.reduce(0) { $0 + $1.count } }
 
   /// The first rounds, as they would come if every card were remembered. A round has the due and new cards of one turn,
   /// with missed ones spread among them and at most half while others wait.
@@ -101,6 +124,9 @@ package struct DayPlan: Equatable, Sendable {
         stepped.dropFirst(first.count), others.dropFirst(fresh.count), missed.dropFirst(misses.count)
       )
     }
+    if hands.count < rounds, let first = early.first {
+      hands.append(Hand(cards: early.map { $0.handle }, turn: first.turn))
+    }
     return hands
   }
 
@@ -109,7 +135,7 @@ package struct DayPlan: Equatable, Sendable {
   private func shufflingTies(_ cards: [Entry]) -> [Entry] {
     var (round, start) = (cards, 0)
     var random = SeededRandom(seed: UInt64(truncatingIfNeeded: day.number &+ (cards.first?.card.note ?? 0)))
-    let reviews = cards.indices.filter { !cards[$0].isNew }
+    let reviews = cards.indices.filter { !cards[$0].keepsPlace }
     while start < reviews.count {
       let places = reviews[start...].prefix { cards[$0].card.due == cards[reviews[start]].card.due }
       for (place, card) in zip(places, places.map { cards[$0].card }.unrecitable(using: &random)) {
@@ -121,12 +147,12 @@ package struct DayPlan: Equatable, Sendable {
   }
 
   private func inOrder() -> [Entry] {
-    let turns = Set(due.map { $0.turn } + new.values.joined().map { $0.turn })
+    let turns = Set(due.map { $0.turn } + new.values.joined().map { $0.turn } + queued.map { $0.card.turn })
     return turns.sorted().flatMap { turn -> [Entry] in
-      func own(_ cards: [Card]?, isNew: Bool = true) -> [Entry] {
-        (cards ?? []).filter { $0.turn == turn }.map { ($0, isNew) }
+      func own(_ cards: [Card]?, keepsPlace: Bool = true) -> [Entry] {
+        (cards ?? []).filter { $0.turn == turn }.map { ($0, keepsPlace) }
       }
-      let (reviews, mixed) = (own(due, isNew: false), own(new[.mixed]))
+      let (reviews, mixed) = (own(due, keepsPlace: false), own(new[.mixed]))
       // However many cards are due, a round has a few new ones.
       let gap = min(Double(reviews.count) / Double(max(1, mixed.count)), 9)
       var (middle, taken): ([Entry], Int) = ([], 0)
@@ -135,7 +161,7 @@ package struct DayPlan: Equatable, Sendable {
         middle += reviews[taken..<end] + [entry]
         taken = end
       }
-      return own(new[.before]) + middle + reviews[taken...] + own(new[.after])
+      return own(queued.map { $0.card }) + own(new[.before]) + middle + reviews[taken...] + own(new[.after])
     }
   }
 }

@@ -35,6 +35,8 @@ package struct DayPlanner {
     package var early: [DayPlan.Card]?
     /// Which new cards its exam needs, while any are left. `newPerDay` and `begunToday` are then about those.
     package var isForExam: ((DayPlan.Card) -> Bool)?
+    /// Whether its question-first cards come from `queue`, and not from the supply. An exam's new cards never do.
+    package var isQueued: Bool = false
 
     package init(settings: Settings, begunToday: Int = 0) {
       self.settings = settings
@@ -47,16 +49,15 @@ package struct DayPlanner {
   package struct Allowance {
     package var cards: Int?
     package var new: Int?
-    package var reviews: Int?
     /// Time, counted in answers at the learner's pace, and how much of it the due cards of other decks need.
     package var answers: Double?
     package var reserved: Double = 0
 
-    package init(cards: Int? = nil, new: Int? = nil, reviews: Int? = nil, answers: Double? = nil) {
-      (self.cards, self.new, self.reviews, self.answers) = (cards, new, reviews, answers)
+    package init(cards: Int? = nil, new: Int? = nil, answers: Double? = nil) {
+      (self.cards, self.new, self.answers) = (cards, new, answers)
     }
 
-    var hasRoomForReview: Bool { min(cards ?? 1, reviews ?? 1) > 0 && answers ?? .infinity >= Pace.answersForReview }
+    var hasRoomForReview: Bool { cards ?? 1 > 0 && answers ?? .infinity >= Pace.answersForReview }
 
     func roomForNew(eachTaking cost: Double) -> Int? {
       let byTime = answers.map { Int((($0 - reserved) / cost).rounded(.down)) }
@@ -77,6 +78,16 @@ package struct DayPlanner {
     package init() {}
   }
 
+  /// What the linked decks' own rules deal today, and what they hold back.
+  package struct Queue {
+    package var cards: [DayPlan.Queued] = []
+    package var leftOver: Int = 0
+    package var hasMoreNew: Bool = false
+    package var holdsSiblings: Bool = false
+
+    package init() {}
+  }
+
   /// With more cards overdue than this, and no limit on a day's cards, new ones wait.
   package static let backlog: Int = 100
 
@@ -88,6 +99,7 @@ package struct DayPlanner {
   package var missed: [DayPlan.Card] = []
   /// Those in their steps that are due by today, each with its deck.
   package var inSteps: [(waiting: DayPlan.Waiting, deck: Int)] = []
+  package var queue: Queue = Queue()
   /// The present millisecond.
   package var time: Int = 0
   /// Raises every limit for new cards.
@@ -104,13 +116,15 @@ package struct DayPlanner {
     var day = Draft(left: allowances)
     (day.plan.day, day.plan.seed) = (today, UInt64(truncatingIfNeeded: today.number &* 1_000_003 &+ answered.reviews))
     addSteps(to: &day)
+    let queuedReviews = admitQueuedReviews(to: &day)
     var overdue: [String: Int] = [:]
     for (card, deck) in try dueCards(from: supply, limit: limit, holdsSiblings: &day.plan.holdsSiblings)
     where day.admit(card, as: note(of: card, in: deck), from: decks[deck]) {
       day.plan.due.append(card)
       if card.due < today { overdue[decks[deck].family, default: 0] += 1 }
     }
-    let buries = decks.allSatisfy { Self.buries(in: $0, isNew: false) }
+    addQueued(reviews: queuedReviews, to: &day)
+    let buries = decks.allSatisfy { $0.early == nil }
     day.plan.missed = missed.filter {
       !answered.buried.contains($0.pair) && day.notes.insert(buries ? $0.note : $0.pair).inserted
     }
@@ -118,9 +132,9 @@ package struct DayPlanner {
     day.notes.formUnion(answered.notes)
     // Where time is short, an exam has the first claim on it.
     let urgent = limit == .max ? decks.indices.filter { decks[$0].isForExam != nil } : []
-    for deck in (urgent + decks.indices).uniqued() where day.plan.newCount < limit {
+    for deck in (urgent + decks.indices).uniqued() where day.plan.ownNewCount < limit {
       let isHeld = overdue[decks[deck].family] ?? 0 > Self.backlog && extraNew == 0 && holdsNew(decks[deck])
-      try addNew(from: supply, deck: deck, most: isHeld ? 0 : limit - day.plan.newCount, to: &day)
+      try addNew(from: supply, deck: deck, most: isHeld ? 0 : limit - day.plan.ownNewCount, to: &day)
       if isHeld { day.plan.holdsNewForBacklog = true }
     }
     let leftOver = day.plan.leftOver
@@ -153,11 +167,25 @@ package struct DayPlanner {
       }
       for place in deck.allowances {
         left[place].cards? -= 1
-        left[place].reviews? -= 1
         left[place].answers? -= Pace.answersForReview
       }
       notes.insert(card.note)
       return true
+    }
+
+    func roomForNew(in deck: Deck, atMost most: Int) -> Int {
+      let cost = Pace.answersForNew(under: deck.settings)
+      return deck.allowances.compactMap { left[$0].roomForNew(eachTaking: cost) }.reduce(most, min)
+    }
+
+    mutating func count(new count: Int, in deck: Deck) {
+      let answers = Double(count) * Pace.answersForNew(under: deck.settings)
+      for place in deck.allowances {
+        left[place].cards? -= count
+        left[place].new? -= count
+        left[place].answers? -= answers
+      }
+      plan.answersForNew += answers
     }
   }
 
@@ -186,14 +214,42 @@ package struct DayPlanner {
     }
   }
 
-  /// Whether a note's cards are kept a day apart. Before an exam there may be too few days, and a linked deck does as Anki does.
-  private static func buries(in deck: Deck, isNew: Bool) -> Bool {
-    deck.early == nil && deck.settings.linked.map { isNew ? $0.buriesNew : $0.buriesReviews } != false
+  /// Takes the queue's cards that are in their steps, and returns those of its reviews that the limits have room for.
+  private func admitQueuedReviews(to day: inout Draft) -> Set<CardHandle> {
+    var admitted: Set<CardHandle> = []
+    for entry in queue.cards {
+      switch entry.kind {
+      case .learning(let end, _) where end <= time: day.plan.stepped.append(entry.card)
+      case .learning(let end, let isNear):
+        day.plan.waiting.append(DayPlan.Waiting(entry.card, end: end))
+        if isNear { day.plan.early.append(entry.card) }
+      case .due:
+        if day.admit(entry.card, as: entry.card.pair, from: decks[entry.deck]) { admitted.insert(entry.card.handle) }
+      case .new: break
+      }
+    }
+    return admitted
   }
 
-  private func note(of card: DayPlan.Card, in deck: Int, isNew: Bool = false) -> Int {
-    Self.buries(in: decks[deck], isNew: isNew) ? card.note : card.pair
+  /// Its new cards get what the due ones have left of the limits, and all keep their order.
+  private func addQueued(reviews: Set<CardHandle>, to day: inout Draft) {
+    day.plan.leftOver += queue.leftOver
+    day.plan.hasMoreNew = queue.hasMoreNew
+    if queue.holdsSiblings { day.plan.holdsSiblings = true }
+    for entry in queue.cards where entry.kind == .new || reviews.contains(entry.card.handle) {
+      if entry.kind == .new {
+        guard day.roomForNew(in: decks[entry.deck], atMost: 1) + extraNew > 0 else {
+          day.plan.hasMoreNew = true
+          continue
+        }
+        day.count(new: 1, in: decks[entry.deck])
+      }
+      day.plan.queued.append(entry)
+    }
   }
+
+  /// A note's cards are kept a day apart, but before an exam there may be too few days.
+  private func note(of card: DayPlan.Card, in deck: Int) -> Int { decks[deck].early == nil ? card.note : card.pair }
 
   /// An exam cannot wait, and under a limit new cards get only what is left anyway.
   private func holdsNew(_ deck: Deck) -> Bool {
@@ -207,12 +263,14 @@ package struct DayPlanner {
   )] {
     var due: [(card: DayPlan.Card, deck: Int)] = []
     let stepping = Set(inSteps.map { $0.waiting.card.handle })
-    for deck in decks.indices {
+    for deck in decks.indices where !decks[deck].isQueued || decks[deck].settings.isBothWays {
       var found: Set<Int> = []
       try supply.offerDue(in: deck, by: today) { offered in
         var card = offered
         card.turn = decks[deck].turn
-        guard !answered.buried.contains(card.pair), !stepping.contains(card.handle) else { return true }
+        guard card.isReversed || !decks[deck].isQueued, !answered.buried.contains(card.pair),
+          !stepping.contains(card.handle)
+        else { return true }
         if answered.notes.contains(note(of: card, in: deck)) {
           if !answered.cards.contains(card.handle) { holdsSiblings = true }
         } else {
@@ -228,19 +286,23 @@ package struct DayPlanner {
 
   private func addNew(from supply: any CardSupply, deck place: Int, most: Int, to day: inout Draft) throws {
     let deck = decks[place]
-    let (cost, wanted) = (Pace.answersForNew(under: deck.settings), deck.newPerDay - deck.begunToday)
-    let room = deck.allowances.compactMap { day.left[$0].roomForNew(eachTaking: cost) }.reduce(wanted, min)
+    let takesAll = !deck.isQueued || deck.early != nil
+    guard takesAll || deck.settings.isBothWays else { return }
+    let wanted = deck.newPerDay - deck.begunToday - day.plan.queued.count { $0.deck == place && $0.kind == .new }
+    let room = day.roomForNew(in: deck, atMost: wanted)
     let count = min(most, room + extraNew)
     if deck.isForExam != nil { day.plan.examShortfall += max(0, wanted - max(0, room + extraNew)) }
     var taken: [DayPlan.Card] = []
     try supply.offerNew(in: place, order: deck.settings.shufflesNewCards ? .note : .file) { offered in
       var card = offered
       card.turn = deck.turn
-      guard !answered.buried.contains(card.pair), deck.isForExam?(card) != false else { return true }
-      if day.notes.contains(note(of: card, in: place, isNew: true)) {
+      guard takesAll || card.isReversed, !answered.buried.contains(card.pair), deck.isForExam?(card) != false else {
+        return true
+      }
+      if day.notes.contains(note(of: card, in: place)) {
         day.plan.holdsSiblings = true
       } else if taken.count < count {
-        day.notes.insert(note(of: card, in: place, isNew: true))
+        day.notes.insert(note(of: card, in: place))
         taken.append(card)
       } else {
         day.plan.hasMoreNew = true
@@ -248,12 +310,7 @@ package struct DayPlanner {
       }
       return true
     }
-    for allowance in deck.allowances {
-      day.left[allowance].cards? -= taken.count
-      day.left[allowance].new? -= taken.count
-      day.left[allowance].answers? -= Double(taken.count) * cost
-    }
-    day.plan.answersForNew += Double(taken.count) * cost
+    day.count(new: taken.count, in: deck)
     day.plan.new[deck.settings.newCards, default: []] += taken
   }
 }

@@ -22,7 +22,7 @@ package struct Pace: Equatable, Sendable {
   }
 
   static func answersForNew(under settings: Settings) -> Double {
-    let steps = settings.linked == nil ? settings.steps?.countWithinDay ?? 0 : 0
+    let steps = (settings.linked.map(\.steps) ?? settings.steps)?.countWithinDay ?? 0
     return answersForNew + Double(max(0, steps - 1)) * answersForStep
   }
 

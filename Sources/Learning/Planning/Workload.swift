@@ -58,8 +58,9 @@ package struct Workload: Equatable, Sendable {
 
   /// `nextDueDay` is asked for only if the plan leaves nothing over for tomorrow.
   package init(_ plan: DayPlan, by planner: DayPlanner, total: Int, nextDueDay: () throws -> Day?) rethrows {
-    due = plan.stepped.count + plan.due.count + plan.missed.count
-    waiting = plan.waiting.count
+    due =
+      plan.stepped.count + plan.due.count + plan.missed.count + plan.early.count + plan.queued.count { $0.kind == .due }
+    waiting = plan.waiting.count - plan.early.count
     new = plan.newCount
     (hasMoreNew, examShortfall, answersForNew) = (plan.hasMoreNew, plan.examShortfall, plan.answersForNew)
     self.total = total

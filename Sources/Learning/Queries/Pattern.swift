@@ -2,6 +2,8 @@ import UnicodeText
 
 /// Text with wildcards, folded as what it is compared with is.
 package struct Pattern: Hashable, Sendable {
+  package static let everything: Pattern = Pattern("*", fold: \.caseFolded)
+
   /// Beside the bytes of the text itself.
   private static let anyRun: Int16 = -1
   private static let anyCharacter: Int16 = -2

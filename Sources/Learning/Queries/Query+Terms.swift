@@ -2,27 +2,34 @@ import UnicodeText
 
 /// Reading one term, such as `dog`, `tag:verbs` or `prop:ivl>=10`.
 extension Query {
-  /// Anki's, which ask about things that kuchi does not keep.
-  private static let unsupportedNames: Set<String> = Set(
-    "re w added edited resched nid cid mid did dupe preset has-cd".words)
   private static let states: [String: StateTest] = [
     "new": .new, "due": .due, "review": .review, "learn": .learning, "suspended": .aside, "aside": .aside,
     "buried": .buried, "leech": .leech,
   ]
 
   init(term: String) throws(QueryError) {
-    guard let (name, value) = try Self.split(term) else {
+    guard let (name, value) = Self.split(term) else {
+      try Self.checkEscapes(in: term)
       self = .text(Self.spellings(of: term))
       return
     }
-    let folded = Pattern(value, fold: \.caseFolded)
+    if let expression = try Self.expression(name: name, value: value) {
+      self = expression
+      return
+    }
+    try Self.checkEscapes(in: term)
+    if let test = try AnkiTest(name: name.lowercased(), value: value, of: term) {
+      self = .anki(test, typed: term)
+      return
+    }
+    let (folded, plain) = (Pattern(value, fold: \.caseFolded), value.after("nc:"))
     switch name.lowercased() {
     case "": throw QueryError(term, "has no name before its colon; to search for a colon, write \\:")
     case "deck": self = .deck(folded)
-    case "tag" where value.begins("re:"), _ where value.begins("re:"),
-      _ where Self.unsupportedNames.contains(name.lowercased()):
-      throw QueryError(term, "is a search of Anki's that kuchi does not have; see `kuchi help cards`")
+    case "tag" where plain != nil: self = .plainTag(Pattern(plain ?? "", fold: \.searchFolded))
     case "tag": self = value == "none" ? .untagged : folded.matchesEverything ? .all([]) : .tag(folded)
+    case "w": self = .expression(try Expression(word: value.nfc), field: nil)
+    case "sc": self = .clozeText(Pattern(value, fold: \.searchFolded))
     case "note": self = .noteType(folded)
     case "card": self = Int(value).map { .ordinal(max(1, $0) - 1) } ?? .template(folded)
     case "nc": self = .text(Self.spellings(of: value))
@@ -42,21 +49,38 @@ extension Query {
         wanted = Grade(rawValue: try Self.number(grade, in: 1...4, of: term, "a grade from 1 to 4 after its days"))
       }
       self = .state(.rated(days: try Self.days(days, of: term), wanted))
-    default: self = .field(name: Pattern(name, fold: \.caseFolded), typed: name, Self.spellings(of: value))
+    default: self = .field(name: Pattern(name, fold: \.caseFolded), typed: name, Self.spellings(of: plain ?? value))
     }
   }
 
   /// At the first colon that has no backslash before it.
-  private static func split(_ term: String) throws(QueryError) -> (name: String, value: String)? {
-    var (colon, isEscaped): (Int?, Bool) = (nil, false)
-    for (offset, byte) in (term + " ").utf8.enumerated() {
+  private static func split(_ term: String) -> (name: String, value: String)? {
+    var isEscaped = false
+    for (offset, byte) in term.utf8.enumerated() {
+      if !isEscaped, byte == UInt8(ascii: ":") { return (term.slice(0..<offset), term.slice(from: offset + 1)) }
+      isEscaped = !isEscaped && byte == UInt8(ascii: "\\")
+    }
+    return nil
+  }
+
+  private static func checkEscapes(in term: String) throws(QueryError) {
+    var isEscaped = false
+    for byte in (term + " ").utf8 {
       guard !isEscaped || "\\\":*_()-".utf8.contains(byte) else {
         throw QueryError(term, "has a backslash that escapes nothing; write \\\\ for a backslash")
       }
-      if !isEscaped, byte == UInt8(ascii: ":") { colon = colon ?? offset }
       isEscaped = !isEscaped && byte == UInt8(ascii: "\\")
     }
-    return colon.map { (term.slice(0..<$0), term.slice(from: $0 + 1)) }
+  }
+
+  /// Nil unless the term is `re:`, `tag:re:` or a field's `re:`, whose backslashes are the expression's own.
+  private static func expression(name: String, value: String) throws(QueryError) -> Query? {
+    let key = name.lowercased()
+    guard let written = key == "re" ? value : value.after("re:"), !["deck", "note", "card", "preset"].contains(key)
+    else { return nil }
+    let expression = try Expression(written.substituting("\\\"", "\""))
+    if key == "tag" { return .tagExpression(expression) }
+    return .expression(expression, field: key == "re" ? nil : Pattern(name, fold: \.caseFolded))
   }
 
   /// As it is, and as the kana that it could be the romaji of, whose long vowels katakana writes with a stroke.
@@ -75,32 +99,45 @@ extension Query {
     return texts.map { Pattern($0, fold: \.searchFolded) }
   }
 
-  private static func number(_ text: String, in range: ClosedRange<Int>, of term: String, _ wanted: String)
+  static func number(_ text: String, in range: ClosedRange<Int>, of term: String, _ wanted: String)
     throws(QueryError) -> Int
   {
     guard let number = Int(text), range.contains(number) else { throw QueryError(term, "needs \(wanted)") }
     return number
   }
 
-  private static func days(_ text: String, of term: String) throws(QueryError) -> Int {
+  static func days(_ text: String, of term: String) throws(QueryError) -> Int {
     max(1, try number(text, in: 0...Int(Int32.max), of: term, "a whole number of days"))
   }
 
   private static func comparison(_ text: String, of term: String) throws(QueryError) -> StateTest {
     let name = String(text.prefix(while: \.isLetter))
     guard let property = StateTest.Property(rawValue: name.lowercased()) else {
-      throw QueryError(term, "compares nothing that kuchi has; use ivl, due, reps, lapses, s, d or r")
+      throw QueryError(term, "is no property; use ivl, due, reps, lapses, ease, pos, rated, resched, s, d or r")
     }
+    let (relation, digits) = try relation(in: text, after: name, of: term)
+    return .compares(property, relation, try number(digits, isWhole: property.isWhole, after: relation, of: term))
+  }
+
+  /// Reads the sign that follows a property's name, and returns it with the rest.
+  static func relation(in text: String, after name: String, of term: String) throws(QueryError) -> (
+    StateTest.Relation, String
+  ) {
     let rest = text.slice(from: name.utf8.count)
     let sign = String(rest.prefix(while: "<>=!".contains))
     guard let relation = StateTest.Relation(rawValue: sign) else {
       throw QueryError(term, "needs one of <, <=, =, !=, >= and >, as in prop:\(name)>2")
     }
-    let digits = rest.slice(from: sign.utf8.count)
-    guard let number = property.isWhole ? Int(digits).map(Double.init) : Double(digits), number.isFinite else {
-      throw QueryError(term, "needs a \(property.isWhole ? "whole " : "")number after its \(sign)")
+    return (relation, rest.slice(from: sign.utf8.count))
+  }
+
+  static func number(_ digits: String, isWhole: Bool, after relation: StateTest.Relation, of term: String)
+    throws(QueryError) -> Double
+  {
+    guard let number = isWhole ? Int32(digits).map(Double.init) : Double(digits), number.isFinite else {
+      throw QueryError(term, "needs a \(isWhole ? "whole " : "")number after its \(relation.rawValue)")
     }
-    return .compares(property, relation, number)
+    return number
   }
 }
 

@@ -19,6 +19,15 @@ package indirect enum Query: Hashable, Sendable {
   case ordinal(Int)
   case flag(Int)
   case state(StateTest)
+  /// A regular expression, somewhere in its fields or in those of one name.
+  case expression(Expression, field: Pattern?)
+  case tagExpression(Expression)
+  /// The pattern is folded as text is, so that accents do not count.
+  case plainTag(Pattern)
+  /// Somewhere in a cloze note, read without its marks.
+  case clozeText(Pattern)
+  /// `typed` is the term as it was written.
+  case anki(AnkiTest, typed: String)
 
   /// The terms that stand under all its logic.
   package var terms: [Query] {

@@ -18,7 +18,7 @@ package enum StateTest: Hashable, Sendable {
     case atLeast = ">="
     case more = ">"
 
-    func holds(_ left: Double, _ right: Double) -> Bool {
+    package func holds(_ left: Double, _ right: Double) -> Bool {
       switch self {
       case .less: left < right
       case .atMost: left <= right

@@ -6,6 +6,7 @@ package struct Grader {
 
   /// What each grade would make of the card now.
   package func outcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome] {
+    if let outcomes = try library.study.presetOutcomes(of: card, at: now) { return outcomes }
     let (settings, today) = (library.settings.inForce(for: card.deck), library.settings.today(at: now))
     let chooser = DayChooser(
       today: today, load: try library.study.load(after: today), daysOff: settings.daysOff,
@@ -21,8 +22,10 @@ package struct Grader {
   ) {
     let today = library.settings.today(at: now)
     let outcome = try outcomes(of: card, at: now)[grade] ?? Outcome(state: card.schedule.state)
-    let review = Event.Kind.review(
-      Answer(grade, on: today, duration: duration), due: today + outcome.days, wait: outcome.stepWait)
+    let review: Event.Kind =
+      outcome.isPreview
+      ? .ankiEntry(AnkiRow(type: 3, interval: -outcome.seconds, factor: 0), rating: grade.rawValue, duration: duration)
+      : .review(Answer(grade, on: today, duration: duration), due: today + outcome.days, wait: outcome.stepWait)
     let (event, changes) = try library.recorder.record(review, for: card, at: now)
     return (event, changes, outcome)
   }

@@ -5,6 +5,7 @@ package final class LearningStore {
   private typealias Move = UndoStack.Move
 
   private static let longestAnswer: Int = 60000
+  private static let longestLinkedAnswer: Int = 7_200_000
   /// How many cards pass before a card that was missed in cram returns.
   private static let cramGap: Int = 8
   private static let mostStepsOfNewCards: Int = 100
@@ -289,10 +290,10 @@ package final class LearningStore {
     let card = try library.cards.card(top.id, in: deck) ?? top
     self.card = card
     var step = Move(card: card, scored: grade.isRemembered)
-    let wait = try record(grade, for: card, in: &step, at: now)
+    let outcome = try record(grade, for: card, in: &step, at: now)
     step.missed = !grade.isRemembered && !round.missed.contains { $0.id == card.id }
     let (rest, wasTaught) = (round.queue.dropFirst(), round.teaching.taught.contains(card.id))
-    if let wait {
+    if let wait = outcome?.stepWait {
       if let event = step.event, wait.seconds > 0 {
         round.waiting.append(Round.Waiting(card.id, end: event.time + wait.seconds * 1000))
       }
@@ -307,17 +308,18 @@ package final class LearningStore {
     answersLeft? -= 1
     advance(step, at: now)
     if card.schedule.isUnseen, !wasTaught { round.teaching.missesInARow = missesInARow }
-    if !grade.isRemembered, let after = try? library.cards.card(card.id, in: deck),
-      after.schedule.tally.missDays > card.schedule.tally.missDays,
-      after.schedule.tally.remindsOfLeech(after: library.settings.inForce(for: card.deck).leechMisses)
-    {
+    guard !grade.isRemembered, let after = try? library.cards.card(card.id, in: deck) else { return }
+    let settings = library.settings.inForce(for: card.deck)
+    if outcome?.leech != nil || after.schedule.tally.remindsOfLeech(since: card.schedule.tally, under: settings) {
       newLeech = after
     }
   }
 
-  /// Returns the card's wait, if the answer leaves it in its steps.
-  private func record(_ grade: Grade, for card: FlashCard, in step: inout Move, at now: Moment) throws -> StepWait? {
-    let duration = (now.milliseconds - shownAt).clamped(to: 1...Self.longestAnswer)
+  /// Returns what the answer makes of the card, which in cram is nothing.
+  private func record(_ grade: Grade, for card: FlashCard, in step: inout Move, at now: Moment) throws -> Outcome? {
+    // A preset has a limit of its own, which is applied when the answer is written.
+    let longest = cardSettings?.linked == nil ? Self.longestAnswer : Self.longestLinkedAnswer
+    let duration = (now.milliseconds - shownAt).clamped(to: 1...longest)
     guard !round.isCram else {
       step.event = try record(.practice(Answer(grade, on: today, duration: duration)), for: card, at: now)
       return nil
@@ -325,7 +327,7 @@ package final class LearningStore {
     let answered = try Grader(library).answer(card, grade, duration: duration, at: now)
     changes.add(answered.changes)
     step.event = answered.event
-    return answered.outcome.stepWait
+    return answered.outcome
   }
 
   private func advance(_ move: Move, at now: Moment) {

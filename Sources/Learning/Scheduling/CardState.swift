@@ -17,17 +17,35 @@ package struct StepWait: Equatable, Sendable {
 
 /// What one grade would make of a card. With no wait of either kind, the card is still due.
 package struct Outcome: Equatable, Sendable {
+  /// What a linked deck's preset does with a card that has been forgotten too often.
+  package enum Leech: Sendable { case tagged, suspended }
+
   package var state: CardState
   package var days: Int = 0
-  /// A wait that ends on the same day.
+  /// A wait that ends on the same day, and by how much Anki's fuzz lengthens it.
   package var seconds: Int = 0
+  package var extraSeconds: Int = 0
+  /// The interval that Anki keeps for the card, which in its steps is not its wait.
+  package var interval: Int = 0
+  /// Nil under SM-2.
+  package var memory: Memory?
+  package var leech: Leech?
+  /// Whether the card is in a filtered deck whose answers leave its schedule alone.
+  package var isPreview: Bool = false
+  /// Nil unless it becomes a review.
+  var choice: IntervalChoice?
+
+  package init(state: CardState, seconds: Int = 0) { (self.state, self.seconds) = (state, seconds) }
+
+  init(_ choice: IntervalChoice) { (state, days, interval, self.choice) = (.review, choice.days, choice.days, choice) }
 
   package var totalSeconds: Int { days * 86400 + seconds }
 
   /// Nil unless the card waits in its steps.
   package var stepWait: StepWait? {
     switch state {
-    case .learning(let step), .relearning(let step): totalSeconds > 0 ? StepWait(step: step, seconds: seconds) : nil
+    case .learning(let step), .relearning(let step):
+      totalSeconds > 0 ? StepWait(step: step, seconds: seconds + extraSeconds) : nil
     case .new, .review: nil
     }
   }

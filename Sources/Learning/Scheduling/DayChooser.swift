@@ -23,7 +23,7 @@ package struct DayLoad: Sendable {
 
 /// Picks the day for one card's next review, by the days' load and by which of them are off. Among days that are alike,
 /// chance decides, as Anki's fuzz would. Its constants were chosen against the simulated learner of `make bench`.
-package struct DayChooser {
+package struct DayChooser: IntervalChooser {
   /// Later days have had less time to fill, so their loads count for more, by this power of the distance. With none,
   /// intervals would grow by an eighth.
   private static let tilt: Double = 0.4
@@ -54,6 +54,10 @@ package struct DayChooser {
   /// How many days after a break take its reviews.
   package static func recovery(after away: ClosedRange<Day>) -> Int {
     min(Int(Double(away.count) * recoveryShare) + 2, longestRecovery)
+  }
+
+  package func interval(among range: ClosedRange<Int>, near ideal: Double, least: Int) -> Int {
+    day(among: today + range.lowerBound...today + range.upperBound) - today
   }
 
   /// The quietest of some days. A day off is taken only if they all are.

@@ -66,25 +66,28 @@ package struct MemoryModel: Equatable, Sendable {
       difficulty: (w[7] * easiest + (1 - w[7]) * moved).clamped(to: Self.difficulties))
   }
 
-  package func replay(_ answers: [Answer], seed: AnkiRow? = nil) -> Memory? {
+  package func replay(_ answers: [Answer], seed: AnkiRow? = nil, seedRetention: Double = 0.9) -> Memory? {
     guard let first = answers.first else { return nil }
-    var memory = seed.map(memory(seededBy:)) ?? next(nil, grade: first.grade, after: 0)
+    var memory =
+      seed.map { self.memory(seededBy: $0, retention: seedRetention) } ?? next(nil, grade: first.grade, after: 0)
     for (previous, answer) in zip(answers, answers.dropFirst()) {
       memory = next(memory, grade: answer.grade, after: max(0, answer.day - previous.day))
     }
     return memory
   }
 
-  /// The memory that an interval and an ease imply, for a log whose beginning is missing.
-  private func memory(seededBy row: AnkiRow) -> Memory {
-    let stability = Double(max(1, row.interval)).clamped(to: Self.stabilities)
+  /// The memory that an interval and an ease imply, for a log whose beginning is missing. `retention` is what the
+  /// learner had under SM-2.
+  package func memory(seededBy row: AnkiRow, retention: Double) -> Memory {
+    let stretch = retention == 0.9 ? 1 : interval(stability: 1, retention: retention)
+    let stability = (Double(max(1, row.interval)) / stretch).clamped(to: Self.stabilities)
     let ease = row.factor == 0 ? 2.5 : Double(row.factor) / 1000
     let difficulty: Double
     if ease <= 1.1 {
       // Under FSRS, Anki logs the difficulty in the place of the ease.
       difficulty = (ease - 0.1) * 9 + 1
     } else {
-      let growth = exp(w[8]) * pow(stability, -w[9]) * (exp(0.1 * w[10]) - 1)
+      let growth = exp(w[8]) * pow(stability, -w[9]) * (exp((1 - retention) * w[10]) - 1)
       difficulty = 11 - (ease - 1) / growth
     }
     return Memory(stability: stability, difficulty: difficulty.clamped(to: Self.difficulties))

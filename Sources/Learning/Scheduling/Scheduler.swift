@@ -1,15 +1,42 @@
 import Platform
 
-/// The rules that say what each grade makes of a card: Anki's, for steps, rounding, minimums and the range of fuzz. It
-/// reads and writes nothing.
+/// The rules that say what each grade makes of a card, which are Anki's. It reads and writes nothing.
 package struct Scheduler: Sendable {
+  /// As much of a card as its next interval depends on.
+  package struct Card {
+    package var state: CardState
+    package var memory: Memory?
+    /// The days since its last answer.
+    package var elapsed: Int
+    package var interval: Int
+    /// For SM-2. It is negative for a card that is asked early.
+    package var daysLate: Int = 0
+    package var ease: Float = 2.5
+
+    package init(state: CardState, memory: Memory?, elapsed: Int, interval: Int) {
+      (self.state, self.memory, self.elapsed, self.interval) = (state, memory, elapsed, interval)
+    }
+  }
+
+  /// What becomes of a card to which no step applies, and which FSRS gives less than a day.
+  package enum ShortWaits: Sendable {
+    /// A miss leaves it due, and a pass gives a day.
+    case missesStayDue
+    case never
+    /// It waits for as long as FSRS says: if it has no steps at all, or even after its last.
+    case withoutSteps, afterSteps
+  }
+
   package static let longestInterval: Int = 36500
 
-  private let model: MemoryModel
-  private let retention: Double
-  private let longest: Int
-  private let steps: Steps?
-  private let relearningSteps: Steps?
+  package var model: MemoryModel
+  package var retention: Double
+  package var longest: Int
+  package var steps: Steps?
+  package var relearningSteps: Steps?
+  package var shortWaits: ShortWaits = .missesStayDue
+  /// Takes the place of FSRS, in a collection that has that turned off.
+  package var easeRules: EaseRules?
 
   package init(
     model: MemoryModel, retention: Double, longest: Int = longestInterval, steps: Steps? = nil,
@@ -19,88 +46,114 @@ package struct Scheduler: Sendable {
     (self.steps, self.relearningSteps) = (steps, relearningSteps)
   }
 
-  /// A linked deck has no steps, since they could not be written to Anki.
   package init(model: MemoryModel, settings: Settings) {
     self.init(
-      model: model, retention: settings.retention, longest: settings.linked?.longestInterval ?? Self.longestInterval,
-      steps: settings.linked == nil ? settings.steps : nil,
-      relearningSteps: settings.linked == nil ? settings.relearningSteps : nil)
+      model: model, retention: settings.retention, steps: settings.steps, relearningSteps: settings.relearningSteps)
   }
 
   /// `secondsLeft` are those until the day turns. Without a `chooser`, an interval is only rounded.
-  package func outcomes(of schedule: Schedule, on today: Day, secondsLeft: Int = 86400, choosing chooser: DayChooser?)
-    -> [Grade: Outcome]
-  {
-    let days = intervals(of: schedule, on: today, chooser: chooser)
+  package func outcomes(of card: Card, secondsLeft: Int, choosing chooser: (any IntervalChooser)?) -> [Grade: Outcome] {
+    let fuzz = Fuzz(longest: longest, chooser: chooser)
+    let passes = card.state == .review ? passingIntervals(of: card, fuzz: fuzz) : [:]
     var outcomes: [Grade: Outcome] = [:]
     for grade in Grade.allCases {
-      guard var outcome = inSteps(from: schedule.state, grade: grade) else {
-        outcomes[grade] = Outcome(state: .review, days: days[grade] ?? 1)
-        continue
-      }
-      if outcome.seconds >= secondsLeft {
-        (outcome.days, outcome.seconds) = ((outcome.seconds - secondsLeft) / 86400 + 1, 0)
+      var outcome = passes[grade].map(Outcome.init) ?? unsettled(card, grade: grade, fuzz: fuzz)
+      outcome.memory = memory(of: card, after: grade)
+      if outcome.state != .review, outcome.seconds >= secondsLeft {
+        (outcome.days, outcome.seconds) = (Steps.days(for: outcome.seconds, secondsLeft: secondsLeft), 0)
       }
       outcomes[grade] = outcome
     }
     return outcomes
   }
 
-  /// Nil where the grade gives an interval in days. Without steps, a miss leaves the card due.
-  private func inSteps(from state: CardState, grade: Grade) -> Outcome? {
+  /// For a card that goes by its history, whose reviews are also kept out of any break.
+  package func outcomes(of schedule: Schedule, on today: Day, secondsLeft: Int = 86400, choosing chooser: DayChooser?)
+    -> [Grade: Outcome]
+  {
+    let card = Card(
+      state: schedule.state, memory: schedule.memory, elapsed: schedule.lastDay.map { max(0, today - $0) } ?? 0,
+      interval: max(0, schedule.interval))
+    var outcomes = outcomes(of: card, secondsLeft: secondsLeft, choosing: chooser)
+    for grade in Grade.allCases {
+      guard let choice = outcomes[grade]?.choice,
+        let day = chooser?.dayRoundBreak(
+          meeting: today + choice.range.lowerBound...today + choice.range.upperBound, ideal: choice.ideal, since: today,
+          within: today + 1...today + longest)
+      else { continue }
+      outcomes[grade]?.days = day - today
+    }
+    // The load, or a break, may have sent the grades out of their order.
+    guard let good = outcomes[.good], good.state == .review, let hard = outcomes[.hard], let easy = outcomes[.easy]
+    else { return outcomes }
+    if hard.state == .review { outcomes[.hard]?.days = min(hard.days, good.days) }
+    outcomes[.easy]?.days = max(easy.days, good.days)
+    return outcomes
+  }
+
+  private func memory(of card: Card, after grade: Grade) -> Memory? {
+    easeRules == nil ? model.next(card.state == .new ? nil : card.memory, grade: grade, after: card.elapsed) : nil
+  }
+
+  /// The days that FSRS gives, before any rounding.
+  private func ideal(for card: Card, after grade: Grade) -> Double {
+    let days = memory(of: card, after: grade).map { model.interval(stability: $0.stability, retention: retention) }
+    return min(days ?? 1, 1e9)
+  }
+
+  /// Of a review. Each grade gives more than the one below it.
+  private func passingIntervals(of card: Card, fuzz: Fuzz) -> [Grade: IntervalChoice] {
+    if let easeRules { return easeRules.passingIntervals(of: card, fuzz: fuzz) }
+    var (intervals, least): ([Grade: IntervalChoice], Int) = ([:], 1)
+    for grade in [Grade.hard, .good, .easy] {
+      let ideal = ideal(for: card, after: grade)
+      // A card that is remembered does not come back sooner than last time merely through fuzz.
+      if Int(ideal.rounded()) > card.interval {
+        least = max(least, card.interval + 1)
+      } else if card.interval <= Fuzz.range(around: ideal, least: 1, most: longest).upperBound {
+        least = max(least, card.interval)
+      }
+      let choice = fuzz.choose(near: ideal, least: least)
+      (intervals[grade], least) = (choice, choice.days + 1)
+    }
+    return intervals
+  }
+
+  /// For a card that is new or in its steps, and for a review that is missed.
+  private func unsettled(_ card: Card, grade: Grade, fuzz: Fuzz) -> Outcome {
     let (current, isRelearning): (Int, Bool) =
-      switch state {
+      switch card.state {
       case .new: (0, false)
       case .learning(let step): (step, false)
       case .review: (0, true)
       case .relearning(let step): (step, true)
       }
-    guard state != .review || grade == .again else { return nil }
-    let next = (isRelearning ? relearningSteps : steps)?.next(after: current, grade: grade)
-    guard let (step, seconds) = next ?? (grade == .again ? (0, 0) : nil) else { return nil }
-    return Outcome(state: isRelearning ? .relearning(step: step) : .learning(step: step), seconds: seconds)
-  }
-
-  /// The days that each grade but Again gives, where it gives days.
-  private func intervals(of schedule: Schedule, on today: Day, chooser: DayChooser?) -> [Grade: Int] {
-    let elapsed = schedule.lastDay.map { max(0, today - $0) } ?? 0
-    let previous = schedule.state == .review ? schedule.interval : 0
-    var intervals: [Grade: Int] = [:]
-    var least = 1
-    for grade in [Grade.hard, .good, .easy] {
-      let memory = model.next(schedule.memory, grade: grade, after: elapsed)
-      var ideal = min(model.interval(stability: memory.stability, retention: retention), Double(longest))
-      if previous <= 0 { ideal = max(1, ideal.rounded()) }
-      // A card that is remembered does not come back sooner than last time merely through fuzz.
-      if Int(ideal.rounded()) > previous {
-        least = max(least, previous + 1)
-      } else if previous <= Self.range(around: ideal, least: 1).upperBound {
-        least = max(least, previous)
-      }
-      least = min(least, longest)
-      let range = Self.range(around: ideal, least: least).clamped(to: 1...longest)
-      let days = today + range.lowerBound...today + range.upperBound
-      let usual = chooser.map { $0.day(among: days) - today } ?? Int(ideal.rounded()).clamped(to: least...longest)
-      let roundBreak = chooser?.dayRoundBreak(
-        meeting: days, ideal: ideal, since: today, within: today + 1...today + longest)
-      intervals[grade] = roundBreak.map { $0 - today } ?? usual
-      // A card that is being learnt may share a day between Hard and Good.
-      least = grade == .hard && previous <= 0 ? usual : usual + 1
+    let own = isRelearning ? relearningSteps : steps
+    func waiting(at step: Int, seconds: Int, interval: Int) -> Outcome {
+      var outcome = Outcome(state: isRelearning ? .relearning(step: step) : .learning(step: step), seconds: seconds)
+      outcome.interval = isRelearning ? interval : card.interval
+      return outcome
     }
-    // A break may have sent them to either side of it.
-    intervals[.hard] = min(intervals[.hard] ?? 1, intervals[.good] ?? 1)
-    intervals[.easy] = max(intervals[.easy] ?? 1, intervals[.good] ?? 1)
-    return intervals
+    if let (step, seconds) = own?.next(after: current, grade: grade) {
+      let isLapse = isRelearning && grade == .again
+      return waiting(at: step, seconds: seconds, interval: isLapse ? lapse(of: card, fuzz: fuzz).days : card.interval)
+    }
+    if grade == .again, shortWaits == .missesStayDue { return waiting(at: 0, seconds: 0, interval: card.interval) }
+    if let easeRules {
+      return Outcome(card.state == .review ? lapse(of: card, fuzz: fuzz) : easeRules.graduation(of: card, grade, fuzz))
+    }
+    let ideal = ideal(for: card, after: grade)
+    if grade != .easy, ideal < 0.5, shortWaits == .afterSteps || (shortWaits == .withoutSteps && own == nil) {
+      return waiting(at: grade == .again ? 0 : current, seconds: Int(Float(ideal) * 86400), interval: 1)
+    }
+    guard card.state != .review else { return Outcome(lapse(of: card, fuzz: fuzz)) }
+    let least = grade == .easy ? fuzz.choose(near: self.ideal(for: card, after: .good), least: 1).days + 1 : 1
+    return Outcome(fuzz.choose(near: max(1, ideal.rounded()), least: least))
   }
 
-  /// The days that fuzz may choose from.
-  package static func range(around interval: Double, least: Int) -> ClosedRange<Int> {
-    let days = interval.clamped(to: Double(least)...Double(longestInterval))
-    func within(_ range: ClosedRange<Double>) -> Double { days.clamped(to: range) - range.lowerBound }
-    let spread = days < 2.5 ? 0 : 1 + 0.15 * within(2.5...7) + 0.1 * within(7...20) + 0.05 * within(20...36500)
-    let lower = Int((days - spread).rounded()).clamped(to: least...longestInterval)
-    let upper = Int((days + spread).rounded()).clamped(to: least...longestInterval)
-    let needsSecondDay = upper == lower && upper > 2 && upper < longestInterval
-    return lower...(needsSecondDay ? upper + 1 : upper)
+  /// The interval that a learnt card is left with by a miss. FSRS's has no fuzz, and no upper limit.
+  private func lapse(of card: Card, fuzz: Fuzz) -> IntervalChoice {
+    easeRules?.lapse(of: card, fuzz: fuzz)
+      ?? IntervalChoice(exactly: max(1, Int(ideal(for: card, after: .again).rounded())))
   }
 }

@@ -8,7 +8,16 @@ package struct Steps: Equatable, SettingValue {
   private static let most: Int = 20
 
   /// In seconds. There is at least one.
-  private let waits: [Int]
+  package let waits: [Int]
+
+  /// Nil for none.
+  package init?(seconds: [Int]) {
+    guard !seconds.isEmpty else { return nil }
+    waits = seconds
+  }
+
+  /// What a wait comes to that reaches past the end of the day.
+  package static func days(for seconds: Int, secondsLeft: Int) -> Int { (seconds - secondsLeft) / day + 1 }
 
   /// From `1m 10m`. As in Anki, a bare number is minutes.
   package init(setting text: String) throws(Failure) {

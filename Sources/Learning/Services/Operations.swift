@@ -55,15 +55,17 @@ package protocol CardEditing {
 
   func change(_ cards: [FlashCard], by changes: [CardChange], isDryRun: Bool, at now: Moment) throws -> Step
   func draft(of card: FlashCard) throws -> Draft
-  /// The fields that a new note of this deck can have.
-  func draft(for deck: String) throws -> Draft
+  /// The fields that a new note of this deck can have. `type` is one of the draft's `noteTypes`.
+  func draft(for deck: String, type: String?) throws -> Draft
   /// `fields` are the draft's, with other texts.
   func save(_ fields: [Field], over draft: Draft, at now: Moment) throws -> Step
-  func add(_ notes: [[Field]], to deck: String, at now: Moment) throws -> Step
+  func add(_ notes: [[Field]], to deck: String, type: String?, at now: Moment) throws -> Step
   /// None unless the text is a table or a list of several rows.
   func notes(pasted text: String) -> [[Field]]
   /// Where to edit a card in a text editor. A built-in deck is copied into the library first.
   func prepareToEdit(_ card: FlashCard) throws -> (place: EditorPlace, changes: Changes)
+  /// Saves a stored note that the text editor has changed. Nil if there is none.
+  func finishEditing(at now: Moment) throws -> Step?
   /// Takes back the step with this number, or else the last. Nil if there is none.
   func undo(_ number: Int?, at now: Moment) throws -> Step?
   /// Forgets the last step, and says which that was.

@@ -57,6 +57,8 @@ package protocol StudyQuerying {
   /// That of a linked deck is its own.
   func memoryModel(for deck: String?) -> MemoryModel
 
+  /// What each grade makes of a linked card under its preset. Nil for any other card.
+  func presetOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]?
   /// What `kuchi` alone deals at this moment.
   func agenda(at now: Moment) throws -> FlashDeck.Agenda
   /// The next round, or several. `extraNew` raises the day's limit on new cards.

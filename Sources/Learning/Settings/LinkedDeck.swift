@@ -2,29 +2,33 @@ import UnicodeText
 
 /// What a linked Anki profile says of one of its decks.
 package struct LinkedDeck: Equatable, Sendable {
-  /// The most cards a day, and another number for one day only.
-  package struct Limit: Equatable, Sendable {
-    package var usual: Int
-    package var exception: [Day: Int]
+  package let newPerDay: Int
+  package let reviewsPerDay: Int
+  package let retention: Double
+  package let model: MemoryModel
+  package let steps: Steps?
 
-    package init(_ usual: Int, except exception: [Day: Int] = [:]) {
-      self.usual = usual
-      self.exception = exception
-    }
-
-    package func on(_ day: Day) -> Int { exception[day] ?? usual }
+  package init(newPerDay: Int, reviewsPerDay: Int, retention: Double, model: MemoryModel, steps: Steps?) {
+    (self.newPerDay, self.reviewsPerDay, self.retention) = (newPerDay, reviewsPerDay, retention)
+    (self.model, self.steps) = (model, steps)
   }
+}
 
-  package var new: Limit = Limit(0)
-  package var reviews: Limit = Limit(0)
-  package var retention: Double = 0.9
-  package var model: MemoryModel = MemoryModel()
-  package var longestInterval: Int = Scheduler.longestInterval
-  /// Whether a new card, and a due one, waits for tomorrow once another of its note has been answered.
-  package var buriesNew: Bool = false
-  package var buriesReviews: Bool = false
+/// Where a linked card stands in Anki, which goes before what its history gives.
+package struct LinkedStanding {
+  package let state: CardState
+  package let due: Day?
+  package let interval: Int
+  package let lapses: Int
+  /// Nil under SM-2.
+  package let memory: Memory?
+  package var isSuspended: Bool = false
+  package var buriedDay: Day?
+  package var flag: Int = 0
 
-  package init() {}
+  package init(state: CardState, due: Day?, interval: Int, lapses: Int, memory: Memory?) {
+    (self.state, self.due, self.interval, self.lapses, self.memory) = (state, due, interval, lapses, memory)
+  }
 }
 
 /// How kuchi and a linked profile stand.
@@ -37,6 +41,8 @@ package struct LinkStatus: Equatable, Sendable {
   package var lastSync: Moment?
   /// The file that holds an edit which has lately lost to one of Anki's.
   package var lostEdits: String?
+  /// The cards that kuchi cannot ask.
+  package var leftForAnki: Int = 0
 
   package init(profile: String, waiting: Int, unsent: Int, lastSync: Moment?) {
     self.profile = profile
@@ -45,11 +51,16 @@ package struct LinkStatus: Equatable, Sendable {
     self.lastSync = lastSync
   }
 
+  /// Nil if kuchi can ask every card.
+  package var leftForAnkiSentence: String? {
+    leftForAnki > 0 ? "\(counted(leftForAnki, "card")) left for Anki, which only it can ask." : nil
+  }
+
   /// Nil when there is nothing to do. A profile that has never synced has nowhere to send its answers.
   package var advice: String? {
     if let lostEdits { return "An edit clashed with Anki's. Yours is in \(lostEdits)" }
     if waiting > 0 {
-      return "\(counted(waiting, "change")) waiting: with Anki closed, quit kuchi, then open Anki to sync."
+      return "\(counted(waiting, "change")) waiting: sent when you close Anki, or quit kuchi."
     }
     return unsent > 0 && lastSync != nil ? "\(counted(unsent, "answer")) unsent: open Anki to sync." : nil
   }

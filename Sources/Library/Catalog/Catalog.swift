@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import Index
 import Learning
@@ -21,6 +22,7 @@ final class Catalog {
   private(set) var shelves: Shelves
   private(set) var link: LinkFile?
   private var linkStamp: String = ""
+  private var openReplica: Replica?
   private var tree: DeckTree?
   private var ownGeneration: Int = 0
   /// Whether the learner has asked for stored layouts to be guessed again.
@@ -56,7 +58,22 @@ final class Catalog {
   /// In the order of their sources and files, removed ones included.
   var parts: [ListedPart] { currentTree.parts }
   /// Those of the sources, and of every deck and parent deck in them.
-  var names: [String] { sources.map(\.name) + parts.flatMap { DeckName.lineage(of: $0.part.name) } }
+  var names: [String] { sources.map(\.name) + parts.flatMap { DeckName.lineage(of: $0.part.name) } + linkedNames }
+
+  /// Nil without a link, and until its replica has been made.
+  var replica: Replica? {
+    if openReplica == nil, link != nil, Files.exists(home.replica) { openReplica = try? Replica(path: home.replica) }
+    return openReplica
+  }
+
+  var linkedDecks: ProfileDecks? { try? replica?.decks }
+  var linkedSource: DeckSource? { link.flatMap { source(at: $0.folder(in: home)) } }
+
+  /// Anki's decks, empty and filtered ones too. Like Anki, this leaves out its Default deck while that has no cards.
+  var linkedNames: [String] {
+    guard linkedSource?.isRemoved == false, let decks = linkedDecks else { return [] }
+    return decks.names.filter { (decks.id(of: $0) != 1 || !parts(named: $0).isEmpty) && !isRemoved(deck: $0) }
+  }
 
   func source(named name: String) -> DeckSource? { currentTree.sourcesByName[name] }
   func source(at path: String) -> DeckSource? { currentTree.sourcesByPath[path] }
@@ -80,10 +97,12 @@ final class Catalog {
     let named = deck.askedNames + [deck.agenda?.course].compactMap { $0 }
     // A file that has not been read may turn out to have answers, and so be in use.
     let names = Set(named.flatMap(currentTree.sourceNames) + (deck.names.isEmpty ? chosen.map(\.name) : []))
-    return sources.filter { names.contains($0.name) }
+    return sources.filter {
+      names.contains($0.name) || (isLinked($0) && named.contains { linkedDecks?.id(of: $0) != nil })
+    }
   }
 
-  func isLinked(_ source: DeckSource) -> Bool { link.map { source.path == "\(home.decks)/\($0.mirrorName)" } == true }
+  func isLinked(_ source: DeckSource) -> Bool { link.map { source.path == $0.folder(in: home) } == true }
 
   /// The linked profile's notes have their media in the profile.
   func reach(of source: DeckSource) -> Reach {
@@ -95,8 +114,11 @@ final class Catalog {
 
   /// Whether a card is one of the linked profile's own.
   func isLinked(_ card: FlashCard) -> Bool {
-    card.origin.format == .ankiNotes
-      && link.map { Path.folder(of: card.origin.file) == "\(home.decks)/\($0.mirrorName)" } == true
+    card.origin.format == .stored && isLinked(store: card.origin.file)
+  }
+
+  func isLinked(store path: String) -> Bool {
+    link.map { path == NoteStore.path(in: $0.folder(in: home)) } == true
   }
 
   func isRemoved(_ entry: ListedPart) -> Bool {
@@ -203,7 +225,7 @@ final class Catalog {
   /// The paths that the state remembers, then what is on the shelves, then the built-in decks.
   private func relist() {
     if case let stamp = Files.status(of: home.linkFile).stamp, exchange(&linkStamp, with: stamp) != stamp {
-      link = LinkFile(at: home.linkFile)
+      (link, openReplica) = (LinkFile(at: home.linkFile), nil)
     }
     shelves = Shelves(
       home: home, syncFolder: config[Setting.syncFolder, nil], lastSeen: config[StateKey.sharedDecks, nil])
@@ -255,6 +277,7 @@ final class Catalog {
       sources[index].isShared = true
       sources[index].conflictCopies = conflictCopies[source.path] ?? []
     }
+    if let index = sources.firstIndex(where: isLinked) { sources[index].mediaFolder = link?.profile.media }
     markThoseInUse()
   }
 }

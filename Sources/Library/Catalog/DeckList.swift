@@ -21,6 +21,7 @@ package struct DeckList: DeckListing {
     Set(
       catalog.listed.filter { $0.kind != .ankiImport }.map(\.name)
         + catalog.parts.filter { !catalog.isRemoved($0) }.flatMap { DeckName.lineage(of: $0.part.name) }
+        + catalog.linkedNames
     ).sorted()
   }
 
@@ -48,6 +49,7 @@ package struct DeckList: DeckListing {
 
   package func has(deck name: String) -> Bool {
     catalog.source(named: name)?.isRemoved == false || !catalog.parts(named: name).allSatisfy(catalog.isRemoved)
+      || catalog.linkedNames.contains(name)
   }
 
   package func remember(_ deck: FlashDeck) throws -> Changes {

@@ -141,11 +141,14 @@ package struct DeckResolver {
     source.options = source.options.overridden(by: options)
     source.isRemoved = false
     catalog.admit(guest: source)
+    source.mediaFolder = catalog.source(named: source.name)?.mediaFolder
     try refresher.scan([source], pruning: true, isJoining: purpose != .looking)
     var parts = catalog.parts(named: source.name).filter { $0.source.name == source.name }.map(\.part)
     // The app asks about a file that must wait for the learner's word.
     let isAsked = purpose == .studying && refresher.report(on: source)?.withheld.isEmpty == false
-    guard !parts.isEmpty || isAsked else { throw try emptiness(of: source, calledAs: argument) }
+    guard !parts.isEmpty || isAsked || catalog.isLinked(source) else {
+      throw try emptiness(of: source, calledAs: argument)
+    }
     if case .adding(let file) = purpose { parts.removeAll { $0.path != file } }
     // A read-only disk must not keep the cards from being shown.
     guard purpose != .looking, let name = try? deckList.enlist(source, restoring: parts.map(\.name)) else {

@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import Index
 import Learning
@@ -26,6 +27,9 @@ struct DeckSource {
   /// For a shared file: the copies that such changes have left beside it.
   var conflictCopies: [String] = []
 
+  /// For the linked profile, whose media stay where they are.
+  var mediaFolder: String?
+
   /// Without a name, it is called after its file or folder.
   init(name: String? = nil, path: String, options: ReadingOptions = ReadingOptions()) {
     let status = Files.status(of: path)
@@ -33,7 +37,7 @@ struct DeckSource {
     self.path = path
     self.options = options
     if status.isFolder {
-      kind = ImportedFolder.exists(at: path) ? .ankiImport : .folder
+      kind = Files.exists(NoteStore.path(in: path)) ? .ankiImport : .folder
     } else {
       kind = status.exists ? .file : .missing
     }
@@ -84,14 +88,19 @@ struct DeckSource {
     return DeckFolder.original(ofConflictCopy: file).flatMap { Files.exists($0) ? $0 : nil }
   }
 
+  var storePath: String { NoteStore.path(in: identity) }
+
+  /// What the cards of a note store are made from, besides its notes.
+  func basis(at revision: Int) -> String { "\(revision) \(DeckFile.parserVersion) \(mediaFolder ?? "")" }
+
   /// The files of an import say how they are read.
   var keepsLayouts: Bool { kind == .file || kind == .folder || kind == .missing }
 
   /// A text that changes whenever reading the file again could give other cards.
   func signature(of file: String) -> String {
-    let stamps = [file, "\(Path.folder(of: file))/\(ImportedFolder.typesFile)"].lazy.map { Files.status(of: $0).stamp }
+    let stamps = [file, "\(Path.folder(of: file))/\(TextImport.typesFile)"].lazy.map { Files.status(of: $0).stamp }
     let content = kind == .builtIn ? Digest.hex(builtIn?.text ?? "") : stamps.joined(separator: " ")
-    return "\(DeckFile.parserVersion) \(content) \(name)"
+    return "\(DeckFile.parserVersion) \(content) \(name)\(mediaFolder ?? "")"
   }
 
   /// What a signature goes on with, for the notes that a file embeds.

@@ -1,9 +1,10 @@
+import Anki
 import DeckFiles
 import Learning
 import Platform
 import UnicodeText
 
-/// The file that takes a card which is added to a deck's name, a file or a folder.
+/// The file, or the note store, that takes a card which is added to a deck's name, a file or a folder.
 struct AddDestination {
   private static let writableSuffixes: [String] = ["tsv", "csv", "txt", "md", "json"]
   private static let unwritableSuffixes: [String] = ["xlsx", "apkg"]
@@ -14,8 +15,26 @@ struct AddDestination {
   /// The deck's name, as the list spells it if it is there.
   private(set) var deck: String
 
-  /// A new deck is a table, unless Markdown is preferred.
-  init(for argument: String, resolver: DeckResolver, prefersMarkdown: Bool = false) throws {
+  /// A new deck is a table, unless Markdown is preferred. A card goes among an import's notes only if it `isOfType`.
+  init(for argument: String, resolver: DeckResolver, prefersMarkdown: Bool = false, isOfType: Bool = false) throws {
+    try self.init(finding: argument, resolver: resolver, prefersMarkdown: prefersMarkdown)
+    guard let source, source.kind == .ankiImport else {
+      if isOfType { throw Failure("only a deck from Anki has note types", file: argument) }
+      return
+    }
+    guard resolver.catalog.isLinked(source) else {
+      if isOfType { file = source.storePath }
+      return
+    }
+    file = source.storePath
+    guard let decks = resolver.catalog.linkedDecks, decks.id(of: deck).map(decks.isHome) != true else { return }
+    throw Failure(
+      decks.id(of: deck) == nil
+        ? "\(deck) is none of Anki's decks; name one, or make it in Anki"
+        : "\(deck) is a filtered deck, which takes no new cards; name another")
+  }
+
+  private init(finding argument: String, resolver: DeckResolver, prefersMarkdown: Bool) throws {
     file = Path.resolved(argument)
     deck = argument
     let status = Files.status(of: argument)
@@ -44,6 +63,9 @@ struct AddDestination {
     if catalog.shelves.away.contains(where: { $0.name == levels[0] }), let absence = catalog.absenceOfSyncFolder {
       throw absence
     }
+    if let parent = DeckName.lineage(of: deck).dropLast().first, catalog.linkedNames.contains(parent) {
+      throw Failure("\(parent) is linked; make \(deck) in Anki")
+    }
     source = catalog.source(named: levels[0]).flatMap { $0.isFolder ? $0 : nil }
     let components =
       source.map { [$0.identity] + levels.dropFirst().map(Path.safeName) } ?? [catalog.shelves.forNewDecks]
@@ -52,7 +74,18 @@ struct AddDestination {
   }
 
   /// Where the cards that are added to an imported deck go.
-  static func addedFile(forDeck name: String) -> String { NoteFile.name(forDeck: name + " (added)", suffix: "tsv") }
+  /// Where that loses something of the deck's name, a digest keeps it apart from others.
+  static func addedFile(forDeck given: String) -> String {
+    let deck = given + " (added)"
+    let name = Path.safeName(DeckName.levels(of: deck).joined(separator: " - "))
+    let isFaithful = name.pieces(" - ") == DeckName.levels(of: deck) && DeckFolder.mayHoldCards("\(name).tsv")
+    return isFaithful ? "\(name).tsv" : "\(name.substituting("~", "_")) \(Digest.hex(deck).prefix(6)).tsv"
+  }
+
+  /// Nil unless the card is to be a stored note.
+  func target(type: String? = nil) -> NoteBatch.Target? {
+    NoteStore.isStore(file) ? NoteBatch.Target(store: file, deck: deck, type: type) : nil
+  }
 
   func editor(in batch: EditBatch, options: ReadingOptions = ReadingOptions(), note: [Field] = []) throws -> FileEditor
   {

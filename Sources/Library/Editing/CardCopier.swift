@@ -34,11 +34,11 @@ package struct CardCopier {
     -> Addition
   {
     try refresher.begin(at: now)
-    if let step = try addAnkiNotes(of: path, to: AddDestination(for: deck, resolver: resolver), at: now) { return step }
     let source = try FileEditor(path: path, reading)
     let destination = try AddDestination(
       for: deck, resolver: resolver, prefersMarkdown: source.cards.contains { $0.challenge.question.has(.cloze) })
     let step = try journal.perform(on: [destination.file], at: now) {
+      if let target = destination.target() { return try add(source, tags: tags, to: target, at: now) }
       let batch = EditBatch(catalog, journal.history)
       let editor = try destination.editor(in: batch)
       let known = Set(editor.cards.map(\.id))
@@ -53,25 +53,25 @@ package struct CardCopier {
     return (destination.file, step)
   }
 
-  /// Nil unless the file is a copy of one of an import's own. Its notes then keep their guids and their types.
-  private func addAnkiNotes(of path: String, to destination: AddDestination, at now: Moment) throws -> Addition? {
-    guard let holder = destination.source, holder.kind == .ankiImport, NoteFile.isOfImport(path) else { return nil }
-    // Notes are read by the types that lie beside them.
-    let (folder, types) = (try Files.makeTemporaryFolder(in: catalog.home.scratch), ImportedFolder.typesFile)
-    defer { Files.remove(folder) }
-    try Files.copy("\(holder.identity)/\(types)", to: "\(folder)/\(types)")
-    try Files.copy(path, to: "\(folder)/notes.txt")
-    let source = try FileEditor(path: "\(folder)/notes.txt")
-    let file = "\(holder.identity)/\(NoteFile.name(forDeck: destination.deck, suffix: "txt"))"
-    let step = try journal.perform(on: [file], at: now) {
-      let (batch, known) = (EditBatch(catalog, journal.history), refresher.reader().ids(inDecksOf: holder))
-      let editor = try batch.editor(of: file, in: holder, template: NoteFile.heading(forDeck: destination.deck))
-      let new = source.cards.filter { !known.contains($0.id) }
-      let notes = Dictionary(grouping: new, by: \.origin)
-      for origin in new.map(\.origin).uniqued() { try source.move(ankiCards: notes[origin] ?? [], to: editor) }
-      return try finish(batch, adding: new.count, of: source.cards.count, to: destination.deck)
+  private func add(_ source: FileEditor, tags: [String], to target: NoteBatch.Target, at now: Moment) throws -> (
+    JournalStep, [Journal.Entry]
+  ) {
+    let batch = NoteBatch(catalog, random: journal.history.splitRandom(), at: now)
+    var (seen, count): (Set<Origin>, Int) = ([], 0)
+    for card in source.cards {
+      let ids = try journal.history.linked(to: card.id).ids
+      guard
+        try !refresher.withIndex({ index in
+          try ids.contains { try index.parts(holding: $0).contains { $0.path == target.store } }
+        })
+      else { continue }
+      count += 1
+      if seen.insert(card.origin).inserted { try batch.copy(card, from: source, adding: tags, to: target) }
     }
-    return (file, step)
+    var (step, entries) = try finish(
+      EditBatch(catalog, journal.history), adding: count, of: source.cards.count, to: target.deck)
+    batch.finish(into: &step, entries: &entries)
+    return (step, entries)
   }
 
   private func finish(_ batch: EditBatch, adding count: Int, of total: Int, to deck: String) throws -> (

@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import History
 import Index
@@ -13,7 +14,7 @@ package struct CardEditor: CardEditing {
   let settings: SettingsStore
   let journal: Journal
 
-  private var refresher: Refresher { selector.refresher }
+  var refresher: Refresher { selector.refresher }
 
   package var lastStep: String? { journal.lastReport }
 
@@ -34,19 +35,27 @@ package struct CardEditor: CardEditing {
         for: deck, resolver: resolver, prefersMarkdown: cards.allSatisfy { DeckFile.isMarkdown($0.origin.file) })
     }
     let isToText = changes.contains(where: \.isToText)
-    let notes = isToText ? try withOtherCopies(cards) : []
+    var seen: Set<Origin> = []
+    let notes = isToText ? cards.filter { seen.insert($0.origin).inserted } : []
     let files =
       Set(notes.map(\.origin.file).filter { !DeckSource.isBuiltIn($0) }) + [destination?.file].compactMap { $0 }
-    let lone = cards.count == 1 && isToText && !changes.contains(where: \.takesFromDeck) ? cards.first : nil
+    let lone =
+      cards.count == 1 && cards[0].origin.format != .stored && isToText && !changes.contains(where: \.takesFromDeck)
+      ? cards.first : nil
     let step = try perform(
       on: isToText ? files + [catalog.home.decks + "/."] : [], rewriting: lone, at: now, isDryRun: isDryRun
     ) { batch in
       var step = JournalStep("", changes: Changes(cards: Set(cards.map(\.id.base))))
       var entries = try changes.flatMap { try events(for: $0, on: cards, at: now) }
-      for change in changes where change.isToText { try apply(change, to: notes, in: batch) }
-      if let destination { try move(cards, to: destination, in: batch) }
+      let stored = noteBatch(at: now)
+      for change in changes where change.isToText { try apply(change, to: notes, in: batch, or: stored) }
+      if let destination { try move(cards, to: destination, in: batch, or: stored) }
       try batch.finish(into: &step, entries: &entries)
-      let count = changes.contains(.delete) ? batch.outcomes.reduce(0) { $0 + $1.deleted.count } : cards.count
+      stored.finish(into: &step, entries: &entries)
+      let deleted =
+        batch.outcomes.reduce(0) { $0 + $1.deleted.count }
+        + step.savedNotes.values.joined().reduce(0) { $0 + $1.cards.count { !$0.isGone } }
+      let count = changes.contains(.delete) ? deleted : cards.count
       let phrases = changes.enumerated().map {
         $1.report(on: $0 == 0 ? counted(count, "card") : count == 1 ? "it" : "them")
       }
@@ -62,70 +71,52 @@ package struct CardEditor: CardEditing {
 
   package func draft(of given: FlashCard) throws -> Draft {
     let card = try located([given])[0]
+    guard card.origin.format != .stored else { return try noteBatch(at: refresher.now).draft(of: card) }
     func draft(in excerpt: Excerpt?) throws -> Draft {
       try EditBatch(catalog, journal.history, excerpt: excerpt).editor(of: card).draft(of: card)
     }
     return try excerpt(around: card).flatMap { try? draft(in: $0) } ?? draft(in: nil)
   }
 
-  package func draft(for deck: String) throws -> Draft {
-    try AddDestination(for: deck, resolver: resolver).editor(in: EditBatch(catalog, journal.history)).draft(of: nil)
+  package func draft(for deck: String, type: String?) throws -> Draft {
+    let destination = try AddDestination(for: deck, resolver: resolver, isOfType: type != nil)
+    if let target = destination.target(type: type) { return try noteBatch(at: refresher.now).draft(for: target) }
+    var draft = try destination.editor(in: EditBatch(catalog, journal.history)).draft(of: nil)
+    if let source = destination.source, source.kind == .ankiImport {
+      draft.noteTypes =
+        (try? noteBatch(at: refresher.now).draft(for: NoteBatch.Target(store: source.storePath, deck: deck)))?.noteTypes
+        ?? []
+    }
+    return draft
   }
 
   package func save(_ fields: [Field], over draft: Draft, at now: Moment) throws -> Step {
     guard let card = try draft.card.map({ try located([$0])[0] }) else { throw Failure("there is no card to change") }
-    let changed = zip(fields, draft.fields).filter { $0 != $1 }.map(\.0)
-    let copies = try withOtherCopies([card])
-    return try perform(on: copies.map(\.origin.file), rewriting: card, at: now) { batch in
-      guard try batch.editor(of: card).fields(of: card, wanting: Field.optional) == draft.fields else {
-        throw Failure(
-          "this card has been changed meanwhile; open it again", file: card.origin.file, line: card.origin.line)
+    let isStored = card.origin.format == .stored
+    return try perform(on: [card.origin.file], rewriting: isStored ? nil : card, at: now) { batch in
+      let stored = noteBatch(at: now)
+      guard
+        try (isStored ? stored.fields(of: card) : batch.editor(of: card).fields(of: card, wanting: Field.optional))
+          == draft.fields
+      else {
+        let advice = "this card has been changed meanwhile; open it again"
+        throw isStored ? Failure(advice) : Failure(advice, file: card.origin.file, line: card.origin.line)
       }
-      for copy in copies {
-        // Another card of the note has other fields for its sides.
-        try batch.editor(of: copy).set(copy) { own in
-          changed.map { field in
-            guard copy.id != card.id, let same = own.first(where: { $0.name == field.name }) else { return field }
-            return Field(same.role, name: same.name, field.text, markup: field.markup)
-          }
-        }
-      }
+      try isStored
+        ? stored.set(fields, of: card)
+        : batch.editor(of: card).set(card) { _ in zip(fields, draft.fields).filter { $0 != $1 }.map(\.0) }
       var (step, entries) = (
         JournalStep("changed \(Self.title(of: card))", changes: Changes(cards: [card.id.base])), [Journal.Entry]()
       )
       try batch.finish(into: &step, entries: &entries)
+      stored.finish(into: &step, entries: &entries)
       return (step, entries)
     }
   }
 
-  package func add(_ notes: [[Field]], to deck: String, at now: Moment) throws -> Step {
-    try add(notes, to: deck, options: ReadingOptions(), at: now).step
-  }
-
-  /// Appends notes to a deck, a file or a folder, which is created if need be. Returns the file that took them.
-  package func add(_ notes: [[Field]], to deck: String, options: ReadingOptions, at now: Moment) throws -> (
-    file: String, step: Step
-  ) {
-    for note in notes
-    where note[.question].isEmpty || (note[.answer].isEmpty && !note.contains { $0.isCloze || $0.markup == .markdown })
-    {
-      throw Failure("a card needs a question and an answer, or a cloze; give both")
-    }
-    try refresher.begin(at: now)
-    let destination = try AddDestination(for: deck, resolver: resolver)
-    let step = try journal.perform(on: [destination.file], at: now) {
-      let batch = EditBatch(catalog, journal.history)
-      let editor = try destination.editor(in: batch, options: options, note: notes.first ?? [])
-      for note in notes { try editor.add(note + [destination.deckField(in: editor)].compactMap { $0 }) }
-      var (step, entries) = (JournalStep("", changes: Changes()), [Journal.Entry]())
-      try batch.finish(into: &step, entries: &entries)
-      let added = batch.outcomes.flatMap { $0.added.joined() }
-      step.report =
-        "added \(added.count == 1 ? Self.title(of: added[0]) : counted(added.count, "card")) to \(destination.deck)"
-      return (step, entries)
-    }
-    try destination.enlist(with: resolver, options: options)
-    return (destination.file, step)
+  package func add(_ notes: [[Field]], to deck: String, type: String?, at now: Moment) throws -> Step {
+    try CardAdder(editor: self).add(notes, to: deck, as: NoteOptions(type: type), options: ReadingOptions(), at: now)
+      .step
   }
 
   package func notes(pasted text: String) -> [[Field]] {
@@ -145,18 +136,22 @@ package struct CardEditor: CardEditing {
 
   package func prepareToEdit(_ card: FlashCard) throws -> (place: EditorPlace, changes: Changes) {
     let origin = try located([card])[0].origin
+    guard origin.format != .stored else { return (try NoteFiles(editor: self).write(card), Changes()) }
     var place = EditorPlace(file: origin.file, line: origin.line)
     guard origin.format.isText else {
       let advice = "edit row \(origin.line) in your spreadsheet and save it, and kuchi will notice"
       throw Failure("is not a text file; \(advice)", file: Path.name(of: origin.file))
     }
-    if origin.format == .ankiNotes { place.column = NoteFile.firstFieldColumn(at: origin) }
     guard let source = catalog.part(inFile: origin.file)?.source, source.kind == .builtIn else {
       return (place, Changes())
     }
     place.file = try copyIntoLibrary(source)
     return (place, Changes(cards: [card.id]))
   }
+
+  package func finishEditing(at now: Moment) throws -> Step? { try NoteFiles(editor: self).takeEdits(at: now) }
+
+  func noteBatch(at now: Moment) -> NoteBatch { NoteBatch(catalog, random: journal.history.splitRandom(), at: now) }
 
   /// A step that rewrites one card of a long table is tried on an excerpt first. Only the whole file may refuse it.
   private func perform(
@@ -217,47 +212,30 @@ package struct CardEditor: CardEditing {
     return path
   }
 
-  /// One card for each note. An imported note whose cards are in several decks is in the file of each.
-  private func withOtherCopies(_ cards: [FlashCard]) throws -> [FlashCard] {
-    let imported = cards.filter { $0.origin.format == .ankiNotes }
-    let sources = Set(Set(imported.map(\.origin.file)).compactMap { catalog.part(inFile: $0)?.source.name })
-    let parts = catalog.parts.filter { sources.contains($0.source.name) }
-    let others =
-      parts.count < 2
-      ? []
-      : try refresher.withIndex {
-        try selector.selection(of: parts, in: $0).cards(ofNotes: Set(imported.compactMap(\.note)))
-      }
-    var seen: Set<Origin> = []
-    return (cards + others).filter { seen.insert($0.origin).inserted }
-  }
-
-  private func apply(_ change: CardChange, to notes: [FlashCard], in batch: EditBatch) throws {
-    var names: [String: String] = [:]
+  private func apply(_ change: CardChange, to notes: [FlashCard], in batch: EditBatch, or stored: NoteBatch) throws {
     for card in notes {
       switch change {
+      case _ where card.origin.format == .stored: try stored.apply(change, to: card)
       case .addTags(let tags): try batch.tag(card, adding: tags, removing: [])
       case .removeTags(let tags): try batch.tag(card, adding: [], removing: tags)
       case .delete: try batch.delete(card)
-      case .set(let field, let text) where card.origin.format == .ankiNotes:
-        // Each copy of a note gets the field that the first card means.
-        let own = try batch.editor(of: card).fields(of: card).first { $0.role.rawValue == field.caseFolded }?.name
-        let name = names[card.id.guid.guid] ?? own ?? field
-        names[card.id.guid.guid] = name
-        try batch.set(name, of: card, to: text)
       case .set(let field, let text): try batch.set(field, of: card, to: text)
       default: break
       }
     }
   }
 
-  private func move(_ cards: [FlashCard], to destination: AddDestination, in batch: EditBatch) throws {
-    let moving = cards.filter { $0.deck != destination.deck }
-    let byNote = Dictionary(grouping: moving, by: \.origin)
+  private func move(_ cards: [FlashCard], to destination: AddDestination, in batch: EditBatch, or stored: NoteBatch)
+    throws
+  {
     var seen: Set<Origin> = []
-    for card in moving where seen.insert(card.origin).inserted {
-      if card.origin.format == .ankiNotes {
-        try batch.move(ankiCards: byNote[card.origin] ?? [], toDeck: destination.deck)
+    for card in cards
+    where card.deck != destination.deck && (card.origin.format == .stored || seen.insert(card.origin).inserted) {
+      if card.origin.format == .stored {
+        try stored.move(card, to: destination.deck)
+      } else if let target = destination.target() {
+        try stored.copy(card, from: batch.editor(of: card), to: target)
+        try batch.delete(card)
       } else {
         let editor = try destination.editor(in: batch)
         try batch.move(card, to: editor, deck: destination.deckField(in: editor))

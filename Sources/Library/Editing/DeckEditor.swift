@@ -28,14 +28,15 @@ package struct DeckEditor: DeckEditing {
 
   package func rename(deck old: String, to typed: String, at now: Moment) throws -> Step {
     try resolver.refresher.refreshAll(at: now)
-    guard !catalog.parts(named: old).map(\.source).contains(where: catalog.isLinked) else {
+    guard !catalog.parts(named: old).map(\.source).contains(where: catalog.isLinked), !catalog.linkedNames.contains(old)
+    else {
       throw Failure("\(old) is linked; rename it in Anki")
     }
     let new = try freeName(typed, besides: old)
     guard !DeckName.contains(old, new) else { throw Failure("a deck cannot go inside itself; choose another name") }
     let renaming = DeckRenaming(from: old, to: new, catalog: catalog)
     return try journal.perform(on: catalog.parts(named: old).map(\.part.path), at: now) {
-      (try renaming.step(history: journal.history), [])
+      (try renaming.step(history: journal.history, at: now), [])
     }
   }
 

@@ -12,19 +12,27 @@ struct DeckRenaming {
 
   init(from old: String, to new: String, catalog: Catalog) { (self.old, self.new, self.catalog) = (old, new, catalog) }
 
-  func step(history: HistoryStore) throws -> JournalStep {
+  func step(history: HistoryStore, at now: Moment) throws -> JournalStep {
     var step = JournalStep("renamed \(old) to \(new)", changes: Changes(decks: [old, new]))
     let parts = catalog.parts(named: old).filter { DeckName.contains(old, $0.part.name) }
     let sources = catalog.sources.filter { DeckName.contains(old, $0.name) && $0.kind != .ankiImport }
     var notes: [(key: String, value: String, section: String)] = []
     for source in sources { notes += try rename(source, in: &step) }
     let batch = EditBatch(catalog, history)
+    let stored = NoteBatch(catalog, random: history.splitRandom(), at: now)
     for (part, source) in parts
     where !sources.contains(where: { $0.name == source.name }) || !DeckName.contains(source.name, part.name) {
+      guard !part.isStored else {
+        let change = JournalStep.DeckChange(store: part.path, old: part.name, new: renamed(part.name))
+        try stored.rename(change)
+        step.storedDecks.append(change)
+        continue
+      }
       try source.kind == .ankiImport
-        ? renameImported(part.path, called: part.name, of: source, in: batch, step: &step)
+        ? renameAdded(part.path, called: part.name, of: source, in: batch, step: &step)
         : renameFile(part.path, of: source, in: &step)
     }
+    step.savedNotes = stored.results
     var entries: [Journal.Entry] = []
     try batch.finish(into: &step, entries: &entries)
     if let taken = step.renames.first(where: { Files.isTaken($0.new) }) {
@@ -83,15 +91,12 @@ struct DeckRenaming {
     return notes
   }
 
-  private func renameImported(
+  private func renameAdded(
     _ path: String, called name: String, of source: DeckSource, in batch: EditBatch, step: inout JournalStep
   ) throws {
     let editor = try batch.editor(of: path, in: source)
     try editor.rename(deck: renamed(name))
-    for card in editor.cards { batch.mark(.moved(card.id.guid.guid), for: card) }
-    let file =
-      editor.format == .ankiNotes
-      ? NoteFile.name(forDeck: renamed(name), suffix: "txt") : AddDestination.addedFile(forDeck: renamed(name))
+    let file = AddDestination.addedFile(forDeck: renamed(name))
     step.renames.append((path, "\(Path.folder(of: path))/\(file)"))
   }
 

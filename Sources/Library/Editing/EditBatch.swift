@@ -18,7 +18,6 @@ final class EditBatch {
   private let excerpt: Excerpt?
   /// What each file gave, once it is finished.
   private(set) var outcomes: [EditOutcome] = []
-  private var marks: [String: [ImportedFolder.Mark]] = [:]
 
   /// The notes whose text was changed on purpose, so that they need not read the same after a move.
   private var altered: Set<Origin> = []
@@ -73,14 +72,12 @@ final class EditBatch {
     }
   }
 
-  /// A field's own name goes before a role's.
   func set(_ name: String, of card: FlashCard, to text: String) throws {
     let editor = try editor(of: card)
     altered.insert(card.origin)
-    let wanted = name.caseFolded
-    let role = ["front": .question, "back": .answer][wanted] ?? ParsedDeck.Role(rawValue: wanted)
+    let role = ParsedDeck.Role.named(name)
     try editor.set(card) { fields in
-      let named = fields.first { $0.name.caseFolded == wanted } ?? fields.first { $0.role == role && role != .extra }
+      let named = fields.place(named: name).map { fields[$0] }
       guard var field = named ?? Field.optional.first(where: { $0.role == role }) else {
         guard !fields.isEmpty else { throw FileEditor.unusualShape(of: card, in: editor.path) }
         let names = fields.map(\.name).joined(separator: ", ")
@@ -95,7 +92,6 @@ final class EditBatch {
 
   func delete(_ card: FlashCard) throws {
     try editor(of: card).delete(card)
-    mark(.deleted(card.id.guid.guid), for: card)
   }
 
   func move(_ card: FlashCard, to destination: FileEditor, deck: Field?) throws {
@@ -109,19 +105,6 @@ final class EditBatch {
     throws
   {
     arrivals[destination.path, default: []] += try source.move(card, to: destination, deck: deck, adding: tags)
-  }
-
-  /// The cards of one imported note that are in one file. They stay in their import, which has their type and media.
-  func move(ankiCards cards: [FlashCard], toDeck name: String) throws {
-    let path = "\(Path.folder(of: cards[0].origin.file))/\(NoteFile.name(forDeck: name, suffix: "txt"))"
-    let source = catalog.part(inFile: cards[0].origin.file)?.source
-    try editor(of: cards[0]).move(
-      ankiCards: cards, to: editor(of: path, in: source, template: NoteFile.heading(forDeck: name)))
-    mark(.moved(cards[0].id.guid.guid), for: cards[0])
-  }
-
-  func mark(_ mark: ImportedFolder.Mark, for card: FlashCard) {
-    if card.origin.format == .ankiNotes { marks[Path.folder(of: card.origin.file), default: []].append(mark) }
   }
 
   /// Reads every file back.
@@ -149,11 +132,6 @@ final class EditBatch {
       }
       step.changes.cards.formUnion(
         (outcome.replaced + outcome.rewritten + outcome.deleted + outcome.added.joined()).map(\.id))
-    }
-    for (folder, marks) in marks {
-      let change = try ImportedFolder.change(adding: marks, in: folder)
-      try catalog.reach(of: DeckSource(path: folder)).checkWriting(change.path)
-      step.files.append(change)
     }
   }
 

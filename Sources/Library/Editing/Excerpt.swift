@@ -10,9 +10,9 @@ struct Excerpt {
   /// A shorter file is quick to read whole.
   private static let fewestCards: Int = 2000
   private static let topCards: Int = 24
-  /// On either side, so that the index's pages round the card can be made again.
-  private static let neighbours: Int = 130
-  private static let formats: Set<DeckFormat> = [.csv, .tsv, .list, .ankiNotes]
+  /// On either side.
+  private static let neighbours: Int = 24
+  private static let formats: Set<DeckFormat> = [.csv, .tsv, .list]
 
   /// Counted from 0.
   let lines: [Range<Int>]
@@ -71,13 +71,13 @@ struct Excerpt {
     guard FileChange.digest(try Files.bytes(of: path)) == outcome.change.after else { return }
     let rewritten = Dictionary(zip(outcome.replaced.map(\.id), outcome.rewritten)) { first, _ in first }
     let parsed = Dictionary(outcome.after.cards.map { ($0.id, $0) }) { first, _ in first }
-    let changed = cards.map { old in
+    let places = cards.indices.filter { rewritten[cards[$0].id] != nil }
+    let changed = places.map { cards[$0] }.map { old in
       var card = rewritten[old.id] ?? old
       (card.origin, card.fields) = (old.origin, parsed[card.id]?.fields)
       return card
     }
-    let places = cards.indices.filter { rewritten[cards[$0].id] != nil }.map { start + $0 }
     guard places.count == rewritten.count else { return }
-    try refresher.patch(listed.part, with: changed, from: start, changedAt: places, signature: signature)
+    try refresher.update(listed.part, at: places.map { start + $0 }, to: changed, signature: signature)
   }
 }

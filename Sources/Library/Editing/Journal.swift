@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import History
 import Learning
@@ -83,6 +84,24 @@ struct Journal {
     if Files.exists(pending) { try exclusively(at: now) {} }
   }
 
+  /// Those that can be read, oldest first.
+  var steps: [(number: Int, step: JournalStep)] {
+    numbers.compactMap { number in (try? JournalStep(at: path(of: number))).map { (number, $0) } }
+  }
+
+  func replace(step number: Int, with step: JournalStep) throws {
+    try Files.replace(path(of: number), with: step.packed)
+  }
+
+  /// Runs `body` while no other kuchi takes a step, or changes anything on the shelves.
+  func holdingLibrary<Result>(at now: Moment, _ body: () throws -> Result) throws -> Result {
+    try exclusively(at: now) { try Files.locking(folder: catalog.home.decks, body) }
+  }
+
+  private func save(_ notes: [String: [StoredNote]]) throws {
+    for (path, own) in notes { try NoteStore(path: path, random: history.splitRandom()).save(own) }
+  }
+
   private func path(of number: Int) -> String { "\(folder)/\(number)" }
 
   private func exclusively<Result>(at now: Moment, _ body: () throws -> Result) throws -> Result {
@@ -135,6 +154,7 @@ struct Journal {
           throw Failure("has changed meanwhile, so nothing was changed; try again", file: path)
         }
       }
+      try save(step.savedNotes)
       for (old, new) in step.renames { try Files.move(old, to: new) }
       try LayoutStore(history).keep(step.layouts)
     }
@@ -164,11 +184,18 @@ struct Journal {
   /// be done, and gets the number back if a file fails and the others can be put back.
   private func takeBack(_ step: JournalStep, at now: Moment, from kept: String?) throws {
     let renames = step.renames.filter { Files.isTaken($0.new) }
-    let removed = try locking(step.files.map(\.path)) {
+    let removed = try locking(step.files.map(\.path) + step.stores) {
       let undoing = FileUndoing(
         step: step, reader: DeckReader(catalog, history), history: history, wasInterrupted: kept == nil)
       let results: [FileUndoing.Result]
-      do { results = try undoing.results(renames: renames) } catch var failure as Failure {
+      let batch = NoteBatch(catalog, random: history.splitRandom(), at: now)
+      do {
+        for note in step.notes { try note.takeBack(in: batch) }
+        for deck in step.storedDecks {
+          try batch.rename(JournalStep.DeckChange(store: deck.store, old: deck.new, new: deck.old))
+        }
+        results = try undoing.results(renames: renames)
+      } catch var failure as Failure {
         if kept != nil { failure.message += "; `kuchi undo --skip` passes over this step (\(step.report))" }
         throw failure
       }
@@ -190,6 +217,7 @@ struct Journal {
         try Files.move(pending, to: kept)
         throw error
       }
+      try save(batch.results)
       let removed = results.filter { $0.new == nil }.map(\.path)
       removed.forEach(Files.remove)
       for path in step.newFolders.reversed() where Files.names(in: path).isEmpty { Files.remove(path) }

@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import Learning
 import Packing
@@ -18,7 +19,15 @@ struct JournalStep {
     let new: String?
   }
 
-  private static let format: Int = 1
+  /// A deck of a note store that gets another name.
+  struct DeckChange {
+    let store: String
+    let old: String
+    let new: String
+  }
+
+  /// Format 1 ends after the settings.
+  private static let format: Int = 2
 
   var report: String
   var changes: Changes
@@ -28,7 +37,10 @@ struct JournalStep {
   var newFolders: [String] = []
   var events: [EventKey] = []
   var settings: [SettingChange] = []
-  /// How its files are read afterwards. The journal does not keep these.
+  var notes: [NoteChange] = []
+  var storedDecks: [DeckChange] = []
+  /// The notes as they are afterwards, by their stores, and how its files are read. The journal does not keep these.
+  var savedNotes: [String: [StoredNote]] = [:]
   var layouts: [StoredLayout] = []
 
   init(_ report: String, changes: Changes) { (self.report, self.changes) = (report, changes) }
@@ -36,12 +48,12 @@ struct JournalStep {
   init(at path: String) throws {
     let bytes = try Files.bytes(of: path)
     let digest = Array(FileChange.digest(Array(bytes.dropLast(32))).utf8)
-    guard bytes.suffix(32).elementsEqual(digest), bytes.first == UInt8(Self.format) else {
+    guard bytes.suffix(32).elementsEqual(digest), (1...Self.format).contains(Int(bytes[0])) else {
       throw Failure("is damaged, or from a newer kuchi; `kuchi undo --skip` passes over it", file: path)
     }
     self = bytes.withUnsafeBytes { bytes in
       var item = Unpacker(bytes)
-      _ = item.number()
+      let format = item.number()
       var step = JournalStep(
         item.text(), changes: Changes(cards: Set(item.texts().map(CardID.init)), decks: Set(item.texts())))
       step.files = (0..<item.count()).map { _ in Self.fileChange(from: &item) }
@@ -54,11 +66,17 @@ struct JournalStep {
         SettingChange(
           section: item.optionalText(), key: item.text(), old: item.optionalText(), new: item.optionalText())
       }
+      guard format > 1 else { return step }
+      step.notes = (0..<item.count()).map { _ in NoteChange(from: &item) }
+      step.storedDecks = (0..<item.count()).map { _ in
+        DeckChange(store: item.text(), old: item.text(), new: item.text())
+      }
       return step
     }
   }
 
-  var isEmpty: Bool { files.isEmpty && renames.isEmpty && events.isEmpty && settings.isEmpty }
+  var isEmpty: Bool { files.isEmpty && renames.isEmpty && events.isEmpty && settings.isEmpty && savedNotes.isEmpty }
+  var stores: [String] { Set(notes.map(\.store) + storedDecks.map(\.store)).sorted() }
 
   /// It ends in its own digest.
   var packed: [UInt8] {
@@ -85,6 +103,10 @@ struct JournalStep {
       item.put(optional: setting.old)
       item.put(optional: setting.new)
     }
+    item.put(notes.count)
+    for note in notes { note.pack(into: &item) }
+    item.put(storedDecks.count)
+    for text in storedDecks.flatMap({ [$0.store, $0.old, $0.new] }) { item.put(text) }
     return item.bytes + FileChange.digest(item.bytes).utf8
   }
 

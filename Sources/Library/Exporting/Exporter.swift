@@ -41,8 +41,12 @@ package struct Exporter {
       let writer = try PackageWriter(scratch: catalog.home.scratch, now: now)
       var export = try PackageExport(
         writer: writer, history: history, media: ExportedMedia(catalog: catalog, takesAll: allMedia),
-        isWholeDecks: !deck.isNarrowed)
-      let summary = try history.snapshot { try export.write(chosen, besides: filesWithoutCards(in: deck), to: path) }
+        catalog: catalog)
+      let summary = try history.snapshot {
+        try export.write(
+          chosen, besides: deck.isNarrowed ? [] : catalog.sources(of: deck).filter { $0.kind == .ankiImport }, of: deck,
+          to: path)
+      }
       // An edit is followed only for a card whose text the history has. One that cannot be written still exports.
       let keys = catalog.optionsKeys
       try? history.keep(chosen.filter(\.id.isHash).map { CardText($0, optionsKey: keys[$0.origin.file] ?? "") })
@@ -62,18 +66,6 @@ package struct Exporter {
       "\(counted(banked, "question")) written without choices; .csv and .tsv can hold them", file: path)
     return ExportSummary(
       cards: chosen.count, warnings: warnings + (occlusions > 0 ? [leftOut] : []) + (banked > 0 ? [bare] : []))
-  }
-
-  /// The files of notes in the deck of which none can be studied here, and so no card leads to.
-  private func filesWithoutCards(in deck: FlashDeck) throws -> [String] {
-    try catalog.sources(of: deck).filter { $0.kind == .ankiImport }.flatMap { source in
-      try source.files.filter { file in
-        guard catalog.part(inFile: file) == nil, let name = try NoteFile.notes(at: file)?.first?.deck else {
-          return false
-        }
-        return deck.names.isEmpty || deck.names.contains { $0 == source.name || DeckName.contains($0, name) }
-      }
-    }
   }
 
   /// Goes by the file itself, which a link may give another name.

@@ -12,35 +12,43 @@ struct PackageExport {
     var note: AnkiNote
     let type: NoteType
     let mediaFolder: String
-    /// A file of its folder.
+    /// Its store.
     let file: String
   }
 
   private let writer: PackageWriter
   private let history: HistoryStore
   private let model: MemoryModel
-  /// False if a tag, a search or a query picked the cards.
-  private let isWholeDecks: Bool
+  private let catalog: Catalog
   /// Those still to be written, by guid.
   private var originals: [String: Original] = [:]
   private var media: ExportedMedia
 
-  init(writer: PackageWriter, history: HistoryStore, media: ExportedMedia, isWholeDecks: Bool) throws {
+  init(writer: PackageWriter, history: HistoryStore, media: ExportedMedia, catalog: Catalog) throws {
     self.media = media
     self.writer = writer
     self.history = history
-    self.isWholeDecks = isWholeDecks
+    self.catalog = catalog
     model = try history.memoryModel
   }
 
-  mutating func write(_ cards: [FlashCard], besides otherFiles: [String], to path: String) throws -> ExportSummary {
-    let filesByFolder = Dictionary(grouping: Set(cards.map(\.origin.file) + otherFiles), by: Path.folder)
-    for (folder, files) in filesByFolder { try readOriginals(from: files, in: folder) }
-    var summary = try add(cards)
-    if isWholeDecks {
-      // What is left are the notes that cannot work in a terminal. They work in Anki, and go back with their history.
-      for guid in originals.keys.sorted() { try addOriginal(guid, ordinals: []) }
+  /// Of `whole` sources, every card in the deck goes: those that cannot work in a terminal work in Anki.
+  mutating func write(_ cards: [FlashCard], besides whole: [DeckSource], of deck: FlashDeck, to path: String) throws
+    -> ExportSummary
+  {
+    let chosen = Set(cards.map(\.id))
+    for store in Set(cards.filter { $0.origin.format == .stored }.map(\.origin.file) + whole.map(\.storePath)).sorted()
+    {
+      let source = whole.first { $0.storePath == store }
+      try readOriginals(from: store) { [catalog] card in
+        let isInDeck =
+          deck.names.isEmpty || deck.names.contains { $0 == source?.name || DeckName.contains($0, card.deck) }
+        return card.name.map { chosen.contains($0.base) } == true
+          || (source != nil && isInDeck && !catalog.isRemoved(deck: card.deck))
+      }
     }
+    var summary = try add(cards)
+    for guid in originals.keys.sorted() { try addOriginal(guid) }
     for file in media.files { writer.add(mediaAt: file.source, as: file.name) }
     try writer.write(to: path)
     summary.warnings = media.warnings
@@ -48,28 +56,25 @@ struct PackageExport {
     return summary
   }
 
-  private mutating func readOriginals(from files: [String], in folder: String) throws {
-    let types = try ImportedFolder.noteTypes(in: folder)
-    guard !types.isEmpty else { return }
-    let mediaFolder = ImportedFolder.media(of: folder)
-    let noteFiles = files.filter { Path.suffix(of: $0) == "txt" }
-    for var note in try noteFiles.compactMap(NoteFile.notes).joined() {
-      // A note whose cards are in several decks is in the file of each.
-      let earlierCards = originals[note.guid]?.note.cards ?? []
-      note.cards = earlierCards + (note.cards ?? [])
-      let type = types.first { $0.name == note.type && !NoteType.isOwn($0.name) }
-      originals[note.guid] = type.map { Original(note: note, type: $0, mediaFolder: mediaFolder, file: files[0]) }
+  private mutating func readOriginals(from path: String, keeping isWanted: (AnkiNote.Card) -> Bool) throws {
+    let store = try NoteStore(path: path)
+    let types = try store.types()
+    let mediaFolder = catalog.source(holding: path)?.mediaFolder ?? "\(Path.folder(of: path))/\(NoteStore.mediaFolder)"
+    try store.forEachNote { stored in
+      var note = stored.note
+      note.cards = note.cards?.filter(isWanted)
+      guard note.cards?.isEmpty == false, let type = types[note.type], !NoteType.isOwn(type.name) else { return }
+      originals[note.guid] = Original(note: note, type: type, mediaFolder: mediaFolder, file: path)
     }
     let hasLaTeX = originals.values.contains { $0.mediaFolder == mediaFolder && $0.note.hasLaTeXPictures }
     // By Anki's convention, files that templates use start with an underscore.
     for name in Files.names(in: mediaFolder).sorted() where name.begins("_") || (hasLaTeX && name.begins("latex-")) {
-      _ = media.name(for: Media(name: name, folder: mediaFolder, isFromPackage: true), in: files[0])
+      _ = media.name(for: Media(name: name, folder: mediaFolder, isFromPackage: true), in: path)
     }
   }
 
   private mutating func add(_ cards: [FlashCard]) throws -> ExportSummary {
-    let fromAnki = cards.filter { originals[$0.id.guid.guid] != nil }
-    let siblingsByNote = Dictionary(grouping: fromAnki, by: \.id.guid.guid)
+    let fromAnki = Set(originals.keys)
     var summary = ExportSummary()
     var written: Set<CardID> = []
     for card in cards {
@@ -81,9 +86,9 @@ struct PackageExport {
       summary.cards += 1
       let guid = card.id.guid.guid
       let reversedReviews = try record(of: card.id.reversed).schedule.reviews
-      if let siblings = siblingsByNote[guid] {
+      if fromAnki.contains(guid) {
         summary.reviewsLeftOut += reversedReviews
-        try addOriginal(guid, ordinals: Set(siblings.map(\.id.guid.ordinal)))
+        try addOriginal(guid)
       } else {
         // Anki knows a note by its guid, which must outlast the edits of its text.
         var card = card
@@ -98,10 +103,9 @@ struct PackageExport {
   }
 
   /// Does nothing if the note has been added already, for a sibling.
-  private mutating func addOriginal(_ guid: String, ordinals: Set<Int>) throws {
+  private mutating func addOriginal(_ guid: String) throws {
     guard let original = originals.removeValue(forKey: guid) else { return }
-    var note = original.note
-    if !isWholeDecks { note.cards?.removeAll { !ordinals.contains($0.ordinal) } }
+    let note = original.note
     let named = note.mediaNames.map { Media(name: $0, folder: original.mediaFolder, isFromPackage: true) }
     try writer.add(note, type: original.type, renames: renames(of: named, in: original.file), history: record)
   }

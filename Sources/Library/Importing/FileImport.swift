@@ -126,7 +126,7 @@ struct FileImport {
     Files.remove(staged)
     var summary = ImportSummary(name: name, path: place(named: stem))
     if source.isFolder {
-      let types = source.kind == .ankiImport ? ["\(source.identity)/\(ImportedFolder.typesFile)"] : []
+      let types = ["\(source.identity)/\(TextImport.typesFile)"].filter(Files.exists)
       for file in files + types.filter(reach.holds) { try Self.copy(file, to: stagedPath(of: file) ?? staged) }
     } else {
       try Self.copy(source.identity, to: needsFolder ? "\(staged)/\(fileName(stem))" : staged)

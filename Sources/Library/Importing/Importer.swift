@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import History
 import Learning
@@ -24,6 +25,12 @@ package struct ImportSummary {
   package var problems: [Failure] = []
   /// Its decks that were taken off the list earlier, and stay off.
   package var removedDecks: [String] = []
+  /// The decks that have settings from their presets.
+  package var presetDecks: Int = 0
+  /// As they were edited here, in fields that their types have lost.
+  var lostNotes: [AnkiNote] = []
+  /// By Anki's ids, those in kuchi of the cards whose templates have moved.
+  var cardNames: [Int: CardID] = [:]
 }
 
 /// Copies decks into the library. Many files are installed one by one, and then listed and indexed together.
@@ -31,6 +38,7 @@ package struct Importer {
   /// A deck that is in its place, and what the settings must say about it.
   struct Installed {
     var summary: ImportSummary
+    var presets: [DeckOptions] = []
     var configure: (inout Configuration) -> Void
   }
 
@@ -112,6 +120,7 @@ package struct Importer {
       // Its cards may be due on days off.
       if config[Setting.daysOff, nil] != nil { config.set(StateKey.plannedDaysOff, to: "", in: nil) }
     }
+    try ImportedPresets(catalog: catalog).adopt(installed.flatMap(\.presets))
     catalog.reload()
     try refresher.catchUp()
     let sources = installed.compactMap { catalog.source(at: $0.summary.path) }
@@ -134,6 +143,9 @@ package struct Importer {
     summary.name = source.name
     summary.cards = parts(of: source).reduce(0) { $0 + $1.part.size }
     summary.removedDecks = parts(of: source).filter(catalog.isRemoved).map(\.part.name)
+    summary.presetDecks = Set(parts(of: source).flatMap { DeckName.lineage(of: $0.part.name) }).count {
+      catalog.config[StateKey.preset, $0] != nil
+    }
     summary.poorCards = (try? problems.poorCards(in: source)) ?? PoorCards()
     summary.problems = ((try? problems.all(in: source)) ?? []) + summary.problems
     return summary

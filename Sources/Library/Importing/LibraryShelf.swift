@@ -40,13 +40,11 @@ struct LibraryShelf {
     if let origin { copiesByOrigin[origin, default: []].append(destination) }
   }
 
-  /// A new folder all at once, and otherwise each file on its own. An empty text file stands for one that is to go.
+  /// A new folder all at once, and otherwise each file on its own.
   private static func move(_ staged: String, to destination: String) throws {
     let status = Files.status(of: staged)
     if status.isFolder, Files.exists(destination) {
       for name in Files.names(in: staged).sorted() { try move("\(staged)/\(name)", to: "\(destination)/\(name)") }
-    } else if status.size == 0, Path.suffix(of: staged) == "txt" {
-      Files.remove(destination)
     } else {
       try Files.moveToAnyDisk(staged, to: destination)
     }

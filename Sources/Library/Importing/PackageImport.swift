@@ -42,6 +42,16 @@ struct PackageImport {
 
     var log = try logReading.value()
     log.refusedGUIDs = Set(summary.refusedNotes.map(\.guid))
+    log.names = summary.cardNames
+    if !summary.lostNotes.isEmpty {
+      let path = "\(shelf.home.backups)/edits to \(summary.name) \(now.milliseconds).txt"
+      try Files.makeFolder(shelf.home.backups)
+      try Files.replace(path, with: Array(summary.lostNotes.map(\.asText).joined().utf8))
+      Files.makePrivate(path)
+      summary.problems.append(
+        Failure("has what you typed into fields that their note types no longer have", file: path))
+    }
+    let presets = try package.deckOptions().filter { stager.decks.contains($0.deck) }
     summary.reviews = try merge(log, newDeck: newDeck, destination: summary.path) {
       try progress(0.3 + 0.65 * $0)
     } then: {
@@ -50,7 +60,7 @@ struct PackageImport {
       }
     }
     let name = shelf.name(ofDeckAt: summary.path) ?? summary.name
-    return Importer.Installed(summary: summary) {
+    return Importer.Installed(summary: summary, presets: presets) {
       $0.set($0.readingOptions(in: name).overridden(by: options), in: name)
     }
   }

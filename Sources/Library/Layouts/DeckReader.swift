@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import History
 import Learning
@@ -41,6 +42,9 @@ final class DeckReader {
   func outcome(of file: String, in source: DeckSource) throws -> Outcome {
     guard source.kind != .builtIn else {
       return Outcome(parsed: try DeckFile.read(text: source.builtIn?.text ?? "", path: file))
+    }
+    guard !NoteStore.isStore(file) else {
+      return Outcome(parsed: try StoredDeck.read(NoteStore(path: file), mediaFolder: source.mediaFolder))
     }
     if let original = source.original(ofConflictCopy: file) {
       return Outcome(parsed: try ownCards(inConflictCopy: file, of: original, in: source))

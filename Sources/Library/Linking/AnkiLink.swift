@@ -1,5 +1,4 @@
 import Anki
-import DeckFiles
 import History
 import Learning
 import Platform
@@ -10,7 +9,10 @@ package struct AnkiLink {
   /// For how many milliseconds a clash is mentioned.
   private static let clashNotice: Int = 3_600_000
 
+  private static let writerKey: String = "anki_writer"
+
   let importer: Importer
+  let linked: LinkedCards
 
   private var catalog: Catalog { importer.catalog }
   private var history: HistoryStore { importer.history }
@@ -35,40 +37,48 @@ package struct AnkiLink {
       throw Failure("is linked already, and only one profile can be; see `kuchi unlink`", file: profile)
     }
     return try FirstLink(profile: AnkiProfile(folder: folder), importer: importer, now: now)
-      .run(announce: { try announce(notice(usesFSRS: $0.usesFSRS)) }, progress: progress)
+      .run(announce: { try announce(terms) }, progress: progress)
   }
 
   /// Nil if no profile is linked.
   package func exchange(at now: Moment) throws -> ExchangeReport? {
     guard catalog.link != nil else { return nil }
-    let report = try Files.locking(folder: home.link) { () -> ExchangeReport? in
-      catalog.reload()
-      guard let link = catalog.link else { return nil }
+    let report = try holdingLink { link -> ExchangeReport? in
+      try ReplicaRepair(importer: importer, now: now).runIfNeeded()
+      guard let replica = catalog.replica else { return nil }
+      let (link, offset) = try registeringWriter(of: link, at: now)
       var exchange = try Exchange(
-        link: link, catalog: catalog, history: history, state: LinkState(path: home.linkState), at: now)
-      exchange.sharesHistory = try importer.refresher.withIndex { try $0.hasSynced }
-      return try exchange.run {
-        try NoteStager(catalog: catalog, refresher: importer.refresher, cards: importer.cards).withoutOwnCards($0)
-          .others
-      }
+        link: link, catalog: catalog, history: history, state: LinkState(replica: replica), at: now)
+      (exchange.writerOffset, exchange.ownRetention) = (offset, linked.ownRetention)
+      let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
+      return try exchange.run { try own.filter($0).others }
     }
     try importer.refresher.begin(at: now)
     try importer.refresher.scan(catalog.listed.filter(catalog.isLinked))
-    return report
+    return report ?? nil
+  }
+
+  /// After an upgrade, or if it has been deleted. Until there is one, the linked decks are studied by kuchi's own rules.
+  func makeReplicaIfNeeded(at now: Moment) throws {
+    guard catalog.link != nil, !Files.exists(home.replica) else { return }
+    try holdingLink { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
   }
 
   /// Never opens the profile. Nil if none is linked.
   package func status(at now: Moment) throws -> LinkStatus? {
     guard let link = catalog.link else { return nil }
-    let (state, mirror) = (try LinkState(path: home.linkState), home.mirror(named: link.mirrorName))
-    let marks = try state.marks
-    var waiting = mirror.stamp == marks.mirror ? 0 : mirror.changeCount
-    for (card, events) in Dictionary(grouping: try history.ownEvents(after: marks.revision), by: \.card) {
-      if try !state.cards(among: history.linked(to: card).ids).isEmpty { waiting += Self.changeCount(of: events) }
+    var waiting = (try? NoteStore(path: NoteStore.path(in: link.folder(in: home))).editedCount) ?? 0
+    if let replica = catalog.replica, try linked.collection(at: now) != nil {
+      var recent = try RecentEvents(after: LinkState(replica: replica).marks.revision, in: history)
+      try recent.findCards(in: replica, history: history)
+      waiting += recent.changeCount
     }
     var status = LinkStatus(
       profile: link.profile.folder, waiting: waiting, unsent: link.unsent,
       lastSync: link.lastSync > 0 ? Moment(milliseconds: link.lastSync) : nil)
+    status.leftForAnki =
+      try catalog.linkedSource.map { source in try importer.refresher.withIndex { try $0.leftOut(of: source.key).count }
+      } ?? 0
     if now.milliseconds - link.lastClash < Self.clashNotice {
       status.lostEdits = ProfileBackups(folder: home.ankiBackups, profile: link.profile).refusedEdits
     }
@@ -78,49 +88,65 @@ package struct AnkiLink {
   /// The cards stay as an import, with copies of their media. Returns where.
   package func unlink() throws -> String {
     guard let link = catalog.link else { throw Failure("no Anki profile is linked; see `kuchi link`") }
-    let folder = home.mirror(named: link.mirrorName).folder
-    try Files.locking(folder: home.link) {
-      let media = "\(folder)/\(ImportedFolder.mediaFolder)"
+    let folder = link.folder(in: home)
+    try holdingLink { _ in
+      let media = "\(folder)/\(NoteStore.mediaFolder)"
       for name in Files.names(in: link.profile.media) where Files.status(of: "\(link.profile.media)/\(name)").isRegular
       {
         try Files.makeFolder(media)
         Files.remove("\(media)/\(Media.storedName(name))")
         try Files.copy("\(link.profile.media)/\(name)", to: "\(media)/\(Media.storedName(name))")
       }
+      let options = catalog.linkedDecks.map(DeckOptions.all)?.filter { !catalog.parts(named: $0.deck).isEmpty } ?? []
       Files.remove(home.linkFile)
-      try ImportedFolder.setMediaFolder(nil, of: folder)
+      catalog.reload()
       Files.remove(home.link)
+      try ImportedPresets(catalog: catalog).adopt(options)
     }
     home.makePrivate(deck: folder)
     catalog.reload()
     return folder
   }
 
-  /// An event and its undo make no change.
-  private static func changeCount(of events: [Event]) -> Int {
-    let undone = events.compactMap { if case .undo(let time, _) = $0.kind { time } else { nil } }
-    let changes = events.filter { event in
-      if case .practice = event.kind { false } else { event.kind.isAction && !undone.contains(event.time) }
+  /// No other kuchi exchanges meanwhile, or edits a note. Nil if another has just unlinked.
+  @discardableResult
+  private func holdingLink<Result>(_ body: (LinkFile) throws -> Result) throws -> Result? {
+    try Files.locking(folder: home.link) {
+      try Files.locking(folder: home.decks) {
+        catalog.reload()
+        return try catalog.link.map(body)
+      }
     }
-    return changes.count + undone.count { time in !events.contains { $0.time == time } }
   }
 
-  private func notice(usesFSRS: Bool?) -> String {
-    let writes = """
-      While Anki is closed, kuchi writes to this profile: your answers and undos, suspensions, flags, tags, due dates, \
-      edits and new notes. It deletes no card or note. Before each day's first write it copies the collection to \
-      \(home.ankiBackups).
-      """
-    guard usesFSRS != true else { return writes }
-    return writes + """
-      \n\(usesFSRS == nil ? "If this collection does not use FSRS:" : "This collection does not use FSRS:") a card that you answer in kuchi still gets FSRS's interval, and its ease changes as \
-      in Anki. Anki goes on from there by its own rules, and its settings are not changed.
-      """
+  /// Machines that share a history each take a number in it, which is their `OpenCollection.writerOffset`.
+  private func registeringWriter(of given: LinkFile, at now: Moment) throws -> (LinkFile, offset: Int) {
+    guard try importer.refresher.withIndex({ try $0.hasSynced }) else { return (given, 0) }
+    var (link, random) = (given, history.splitRandom())
+    if link.writer == 0 {
+      link.writer = 1 + Int(random.next() >> 20)
+      try link.write(to: home.linkFile)
+    }
+    let writers = try history.events(of: HistoryStore.noCard).compactMap { event -> String? in
+      if case .setting(Self.writerKey, _, let value) = event.kind { value } else { nil }
+    }.uniqued()
+    guard !writers.contains(String(link.writer)) else {
+      return (link, 1 + writers.prefix { $0 != String(link.writer) }.count)
+    }
+    try history.append(
+      .setting(key: Self.writerKey, deck: nil, value: String(link.writer)), to: HistoryStore.noCard, at: now)
+    return (link, 1 + writers.count)
   }
 }
 
 extension AnkiLink: Linking {
-  package var terms: String { notice(usesFSRS: nil) }
+  package var terms: String {
+    """
+    While Anki is closed, kuchi writes to this profile: your answers and undos, suspensions, flags, tags, due dates, \
+    edits and new notes. It deletes no card or note. Before each day's first write it copies the collection to \
+    \(home.ankiBackups).
+    """
+  }
 
   package func stop(at now: Moment) throws -> String {
     _ = try? exchange(at: now)
@@ -134,7 +160,9 @@ extension AnkiLink: Linking {
   package func link(_ folder: String, at now: Moment) throws -> String {
     let first = try link(folder, at: now, announce: { _ in }, progress: { _ in })
     let warnings = first.warnings + (try exchange(at: now)?.warnings ?? [])
-    return (["Linked \(Path.name(of: folder)), with \(counted(first.received, "new review"))."] + warnings).joined(
-      separator: "\n")
+    let leftOut = [try status(at: now)?.leftForAnkiSentence].compactMap { $0 }
+    return (["Linked \(Path.name(of: folder)), with \(counted(first.received, "new review"))."] + leftOut + warnings)
+      .joined(
+        separator: "\n")
   }
 }

@@ -11,25 +11,29 @@ struct CardExchange {
   let state: LinkState
   /// The profile as the last exchange left it.
   let earlier: OpenProfile.Stamp?
+  /// What has been done in kuchi since then.
+  let recent: RecentEvents
 
   private(set) var memos: [(card: Int, memo: LinkState.Memo)] = []
-  private(set) var snapshots: [Int: ProfileCard] = [:]
+  private(set) var snapshots: [Int: CardSnapshot] = [:]
+  /// By their ids, whether notes are to have the tag for leeches.
+  private(set) var leeches: [Int: Bool] = [:]
   /// For the history, once the profile has been committed.
   private(set) var news: [Event] = []
   private(set) var received: Int = 0
   private(set) var written: Int = 0
   private(set) var repaired: Int = 0
-  /// Whether any card is listed in another place than before.
-  private(set) var hasMovedCards: Bool = false
   private(set) var isUnfinished: Bool = false
 
-  init(profile: OpenProfile, history: HistoryStore, state: LinkState, earlier: OpenProfile.Stamp?) {
-    (self.profile, self.history, self.state, self.earlier) = (profile, history, state, earlier)
+  init(profile: OpenProfile, history: HistoryStore, state: LinkState, earlier: OpenProfile.Stamp?, recent: RecentEvents)
+  {
+    (self.profile, self.history, self.state, self.earlier, self.recent) = (profile, history, state, earlier, recent)
   }
 
-  mutating func run(on ids: Set<Int>) throws {
-    guard !ids.isEmpty else { return }
-    let cards = Array(try profile.log(of: Array(ids)))
+  /// `names` give the cards' ids in kuchi. They are written in the order of their last changes here, as Anki would have.
+  mutating func run(on names: [Int: CardID]) throws {
+    guard !names.isEmpty else { return }
+    let cards = try profile.log(of: names).sorted { recent.lastTime(of: $0.ankiID) < recent.lastTime(of: $1.ankiID) }
     var known: [[Event]] = []
     try history.transaction {
       for card in cards {
@@ -44,16 +48,19 @@ struct CardExchange {
   }
 
   private mutating func settle(_ logged: AnkiLog.Card, events: [Event]) throws {
-    guard let found = try profile.card(logged.ankiID) else { return }
+    guard let found = try profile.collection.card(logged.ankiID) else { return }
     let memo = try state.memo(of: found.id)
-    var writer = try CardWriter(found, as: logged.id, in: profile)
+    var writer = try CardWriter(found, in: profile.collection)
     let inForce = CardHistory(events)
     let schedule = inForce.schedule(using: MemoryModel())
     let wentBack = memo.map { hasGoneBack(found, logLength: writer.logLength, from: $0) } ?? false
     if !logged.id.isReversed { sendMarks(of: schedule, events: events, memo: memo, wentBack: wentBack, to: &writer) }
-    try writer.carry(
-      events, surplus: memo?.surplus ?? CardWriter.Surplus(), snapshot: state.snapshot, wasInformed: history.wasInformed
-    )
+    try writer.applyHistory(
+      events, surplus: memo?.surplus ?? CardWriter.Surplus(),
+      snapshots: { [state] in try state.snapshots(of: found.id, withLocal: false) },
+      wasInformed: history.wasInformed)
+    try recent.applyBurial(of: inForce, all: events, to: &writer, on: profile.collection.today)
+    if let isLeech = writer.isLeech { leeches[found.note] = isLeech }
     let wrote = try writer.save()
     written += max(writer.snapshots.count, wrote ? 1 : 0)
 
@@ -71,12 +78,10 @@ struct CardExchange {
     }
     news += kinds.map { Event(imported: $0, card: logged.id, time: time) }
 
-    var next = LinkState.Memo(writer.card, id: logged.id, logLength: writer.logLength)
+    var next = LinkState.Memo(writer.card, logLength: writer.logLength)
     next.surplus = writer.surplus
     memos.append((found.id, next))
     snapshots.merge(writer.snapshots) { $1 }
-    let isRepositioned = found.position != nil && memo?.position != nil && found.position != memo?.position
-    hasMovedCards = hasMovedCards || memo?.placement != found.placement || isRepositioned
     isUnfinished = isUnfinished || writer.isUnfinished
     if writer.isRepaired { repaired += 1 }
   }
@@ -86,7 +91,7 @@ struct CardExchange {
     guard card.modified == memo.modified, let earlier else {
       return card.modified < memo.modified || logLength < memo.logLength
     }
-    let isUnmarked = card.syncNumber != OpenProfile.unsent && card.syncNumber < earlier.syncNumber
+    let isUnmarked = card.syncNumber != OpenCollection.unsent && card.syncNumber < earlier.syncNumber
     return logLength < memo.logLength
       || (card.digest != memo.digest && (isUnmarked || profile.stamp.isOlder(than: earlier)))
   }

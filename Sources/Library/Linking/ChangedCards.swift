@@ -5,6 +5,8 @@ import Platform
 /// The cards of a profile that are not as the last exchange left them.
 struct ChangedCards {
   private(set) var ids: Set<Int> = []
+  /// The notes that have a card which is new, or has another deck or template.
+  private(set) var notes: Set<Int> = []
   private(set) var deleted: [Int] = []
   /// Those that a sync has only marked as sent.
   private(set) var sent: [(card: Int, memo: LinkState.Memo)] = []
@@ -12,9 +14,10 @@ struct ChangedCards {
   /// Compares every card. Unburying and Check Database change cards without marking them.
   init(comparingAllOf profile: OpenProfile, with state: LinkState) throws {
     var memos = try state.allMemos()
-    try profile.forEachCard { card, id, logLength in
+    try profile.forEachCard { card, logLength in
       let memo = memos.removeValue(forKey: card.id)
-      if memo?.logLength != logLength || memo?.id != id { ids.insert(card.id) } else { compare(card, with: memo) }
+      if memo?.logLength != logLength { ids.insert(card.id) }
+      compare(card, with: memo)
     }
     deleted = Array(memos.keys)
   }
@@ -40,6 +43,7 @@ struct ChangedCards {
   private mutating func compare(_ card: ProfileCard, with known: LinkState.Memo?) {
     guard var memo = known, memo.digest == card.digest else {
       ids.insert(card.id)
+      if known?.placement != card.placement { notes.insert(card.note) }
       return
     }
     if exchange(&memo.syncNumber, with: card.syncNumber) != card.syncNumber { sent.append((card.id, memo)) }

@@ -1,65 +1,32 @@
 import Anki
-import DeckFiles
 import Learning
 import Platform
 
-/// The imports that hold some of a profile's notes. Those notes join the link, and any others stay where they are.
+/// The imports that hold some of a profile's notes. Those notes join the link with their edits, and any others stay.
 struct EarlierImports {
-  private var folders: [NoteFolder] = []
-  private let guids: Set<String>
-  private let edited: [String: AnkiNote]
+  /// Each with its type there.
+  private(set) var notes: [(note: StoredNote, type: NoteType?)] = []
+  /// The folder of one that joins as a whole. The link takes it over, and so its settings and its added cards.
+  private(set) var whole: String?
+  private var joined: [(store: String, notes: [StoredNote])] = []
 
-  init(sharing notes: [AnkiNote], catalog: Catalog) throws {
-    let paths = catalog.sources.filter { $0.kind == .ankiImport && Path.folder(of: $0.identity) == catalog.home.decks }
-      .map(\.identity)
-    let guids = paths.isEmpty ? [] : Set(notes.map(\.guid))
-    self.guids = guids
-    folders = try paths.filter { !guids.isDisjoint(with: NoteFolder.guids(in: $0)) }.map(NoteFolder.init)
-    edited = Dictionary(
-      folders.flatMap(\.notes).filter { $0.isEdited && guids.contains($0.guid) }.map { ($0.guid, $0) }
-    ) { first, _ in first }
-  }
-
-  var hasEdits: Bool { !edited.isEmpty }
-
-  /// The name of one that joins as a whole. The link takes it over, and so its settings and its added cards.
-  mutating func takeFolder() -> String? {
-    folders.firstIndex { $0.notes.allSatisfy { guids.contains($0.guid) } }.map {
-      Path.name(of: folders.remove(at: $0).path)
+  init(sharing incoming: [AnkiNote], catalog: Catalog) throws {
+    let sources = catalog.sources.filter {
+      $0.kind == .ankiImport && Path.folder(of: $0.identity) == catalog.home.decks
+    }
+    let guids = sources.isEmpty ? [] : Set(incoming.map(\.guid))
+    for source in sources {
+      let store = try NoteStore(path: source.storePath)
+      guard try store.guids().contains(where: guids.contains) else { continue }
+      let (all, types) = (try store.notes(), try store.types())
+      let isWhole = whole == nil && all.allSatisfy { guids.contains($0.guid) || $0.isDeleted || $0.base == .nothing }
+      let shared = all.filter { guids.contains($0.guid) || (isWhole && !$0.isDeleted) }
+      notes += shared.map { ($0, types[$0.type]) }
+      if isWhole { whole = source.identity } else { joined.append((source.storePath, shared)) }
     }
   }
 
-  /// Puts the edits made here into the staged files, as if they had just been made. Returns those of notes that Anki has
-  /// changed as well.
-  func carryEdits(over notes: [AnkiNote], into staged: String, replacing folder: String) throws -> [AnkiNote] {
-    // An empty file stands for one that is to go.
-    for name in try NoteFolder(path: folder).files where !Files.exists("\(staged)/\(name)") {
-      try Files.write([], to: "\(staged)/\(name)")
-    }
-    guard hasEdits else { return [] }
-    var refused: [AnkiNote] = []
-    let merged = notes.map { note in
-      guard let own = edited[note.guid], !own.readsAs(note) else { return note }
-      guard own.importedDigest == note.importedDigest, own.type == note.type else {
-        refused.append(own)
-        return note
-      }
-      var kept = note
-      (kept.fields, kept.tags) = (own.fields, own.tags)
-      return kept
-    }
-    for (deck, text) in NoteFile.texts(of: merged) {
-      try Files.replace("\(staged)/\(NoteFile.name(forDeck: deck, suffix: "txt"))", with: text)
-    }
-    return refused
-  }
-
-  func removeJoinedNotes() throws {
-    for folder in folders {
-      let texts = NoteFile.texts(of: folder.notes.filter { !guids.contains($0.guid) })
-      let names = texts.keys.map { NoteFile.name(forDeck: $0, suffix: "txt") }
-      for (name, text) in zip(names, texts.values) { try Files.replace("\(folder.path)/\(name)", with: text) }
-      for name in folder.files where !names.contains(name) { Files.remove("\(folder.path)/\(name)") }
-    }
+  func removeJoinedNotes(random: SeededRandom) throws {
+    for (path, notes) in joined { try NoteStore(path: path, random: random).remove(notes) }
   }
 }

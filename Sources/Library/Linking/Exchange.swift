@@ -1,5 +1,4 @@
 import Anki
-import DeckFiles
 import History
 import Learning
 import Platform
@@ -18,135 +17,145 @@ package struct ExchangeReport: Sendable {
   package init(isAnkiOpen: Bool = false) { self.isAnkiOpen = isAnkiOpen }
 }
 
-/// One exchange. The profile is open only in `meet`, and everything on kuchi's side that follows from it is written
-/// after its commit. So a kill at any point leaves only work that the next exchange does again.
+/// One exchange. The profile is committed first, then the history, the notes and the replica. Each step goes by what it
+/// finds, so a kill at any point leaves only work that the next exchange does again.
 struct Exchange {
-  /// With another machine, through a folder.
-  var sharesHistory: Bool = false
+  /// What `OpenCollection` takes.
+  var writerOffset: Int = 0
+  var ownRetention: (String) -> Double? = { _ in nil }
   private let catalog: Catalog
   private let history: HistoryStore
   private let state: LinkState
-  private let mirror: Mirror
+  private let store: NoteStore
   private let backups: ProfileBackups
   private let now: Moment
   private let earlier: LinkState.Marks
   private var link: LinkFile
-  private var marks: LinkState.Marks
   private var report: ExchangeReport = ExchangeReport()
-
-  /// What `meet` leaves to be written here.
-  private struct Outcome {
-    var memos: [(card: Int, memo: LinkState.Memo)] = []
-    var deletedCards: [Int] = []
-    var news: [Event] = []
-    var delivered: [AddedNote] = []
-    var content: (notes: [AnkiNote], types: [NoteType])?
-    var isUnfinished: Bool = false
-  }
 
   init(link: LinkFile, catalog: Catalog, history: HistoryStore, state: LinkState, at now: Moment) throws {
     (self.link, self.catalog, self.history, self.state, self.now) = (link, catalog, history, state, now)
-    mirror = catalog.home.mirror(named: link.mirrorName)
+    store = try NoteStore(path: NoteStore.path(in: link.folder(in: catalog.home)), random: history.splitRandom())
     backups = ProfileBackups(folder: catalog.home.ankiBackups, profile: link.profile)
     var earlier = try state.marks
     if try !history.has(revision: earlier.revision) {
       // The history has been replaced, by a backup for instance, and may lack anything.
-      try state.forget(cards: Array(state.allMemos().keys))
+      try state.transaction { try state.forget(cards: Array(state.allMemos().keys)) }
       earlier = LinkState.Marks()
     }
     self.earlier = earlier
-    marks = earlier
   }
 
   /// `withoutOwn` leaves out the notes that are kuchi's own cards, exported earlier.
-  mutating func run(withoutOwn: ([AnkiNote]) throws -> [AnkiNote]) throws -> ExchangeReport {
-    let (linkBefore, mirrorStamp) = (link, mirror.stamp)
-    marks.revision = try history.revision
-    let own = try history.ownEvents(after: earlier.revision)
-    var outbox = NoteExchange.Outbox()
-    if mirrorStamp != earlier.mirror {
-      outbox = try NoteExchange.Outbox(
-        edits: mirror.edits(), added: mirror.addedFiles.flatMap(AddedNote.all),
-        types: ImportedFolder.noteTypes(in: mirror.folder))
-    }
-    let outcome: Outcome
+  mutating func run(withoutOwn: @escaping ([AnkiNote]) throws -> [AnkiNote]) throws -> ExchangeReport {
+    let revision = try history.revision
+    let recent = try RecentEvents(after: earlier.revision, in: history)
     do {
-      outcome = try meet(own: own, outbox: outbox, isMirrorChanged: mirrorStamp != earlier.mirror)
+      let profile = try OpenProfile(link.profile, at: now)
+      guard
+        try profile.stamp != earlier.profile || profile.collection.today.number != earlier.day || !recent.isEmpty
+          || store.editedCount > 0
+      else { return report }
+      profile.willWrite = backups.makeTodays
+      (profile.collection.writerOffset, profile.collection.ownRetention) = (writerOffset, ownRetention)
+      try meet(profile, recent: recent, upTo: revision, withoutOwn: withoutOwn)
     } catch is OpenProfile.Busy {
       return ExchangeReport(isAnkiOpen: true)
     } catch let error as SQLiteError where error.file.path == link.profile.collection {
       throw OpenProfile.failure(error.message, in: error.file.path)
     }
-    try history.commit(outcome.news)
-    if let (notes, types) = outcome.content {
-      try updateMirror(to: withoutOwn(notes), types: types, delivered: outcome.delivered, unless: mirrorStamp)
-    }
-    // What the exchange has itself added to the history need not be looked through next time.
-    let reached = try history.revision
-    if reached != marks.revision, try history.ownEvents(after: marks.revision).isEmpty { marks.revision = reached }
-    if outcome.isUnfinished { marks.revision = earlier.revision }
-    try followRenamings(link.renamings(since: linkBefore))
-    if link != linkBefore { try link.write(to: catalog.home.linkFile) }
-    guard marks != earlier || !outcome.memos.isEmpty else { return report }
-    try state.transaction {
-      try state.keep(outcome.memos)
-      try state.forget(cards: outcome.deletedCards)
-      try state.set(marks)
-      if marks.day != earlier.day { try state.forgetOldWrites(at: now) }
-    }
+    if link != catalog.link { try link.write(to: catalog.home.linkFile) }
     return report
   }
 
-  private mutating func meet(own: [Event], outbox: NoteExchange.Outbox, isMirrorChanged: Bool) throws -> Outcome {
-    var ids = Set(try Set(own.map(\.card)).flatMap { try state.cards(among: history.linked(to: $0).ids) })
-    let profile = try OpenProfile(link.profile, at: now)
-    profile.willWrite = backups.makeTodays
-    profile.hasOtherWriters = sharesHistory
-    let today = now.day(rolloverHour: profile.rolloverHour).number
-    let isChanged = profile.stamp != earlier.profile
-    var outcome = Outcome()
-    guard isChanged || isMirrorChanged || !ids.isEmpty || today != earlier.day else { return outcome }
-
+  private mutating func meet(
+    _ profile: OpenProfile, recent given: RecentEvents, upTo revision: Int,
+    withoutOwn: @escaping ([AnkiNote]) throws -> [AnkiNote]
+  ) throws {
+    var marks = LinkState.Marks(revision: revision, shapes: earlier.shapes, day: profile.collection.today.number)
     let isReplaced =
       earlier.profile.map { profile.stamp.isOlder(than: $0) || profile.stamp.schemaModified != $0.schemaModified }
       ?? true
-    let hasOtherNotes =
-      try isReplaced
-      || (isChanged && (earlier.profile.map(profile.hasNotes) == true || profile.contentDigest() != earlier.content))
-    var notes = NoteExchange(profile: profile, history: history, state: state, mirror: mirror)
-    if try !outbox.isEmpty || (hasOtherNotes && !state.sentNotes.isEmpty) { try notes.run(outbox) }
-
+    if profile.stamp != earlier.profile || earlier.shapes == 0 { marks.shapes = try profile.shapesDigest() }
     let marked =
-      isReplaced || today != earlier.day
+      isReplaced || marks.day != earlier.day
       ? nil : try earlier.profile.flatMap { try ChangedCards(markedIn: profile, since: $0, state: state) }
     let changed = try marked ?? ChangedCards(comparingAllOf: profile, with: state)
-    ids.formUnion(changed.ids)
-    var cards = CardExchange(profile: profile, history: history, state: state, earlier: earlier.profile)
-    try cards.run(on: ids)
+    let renamedDecks = marks.shapes == earlier.shapes ? [:] : try renamedDecks(in: profile)
 
-    if !notes.refused.isEmpty {
-      report.warnings.append(try backups.keep(refused: notes.refused, at: now))
-      link.lastClash = now.milliseconds
-    }
+    var notes = try NoteExchange(
+      ProfileNotes(store, types: profile.noteTypes(), withoutOwn: withoutOwn), profile: profile, state: state,
+      earlier: earlier.profile)
+    try notes.run(
+      on: isReplaced || marks.shapes != earlier.shapes ? nil : changedNotes(in: profile).union(changed.notes),
+      missing: Set(try changed.deleted.compactMap(state.replica.name).map(\.id.guid.guid)), renamedDecks: renamedDecks)
+    let cards = try exchangeCards(changed.ids, of: profile, recent: given, named: notes.notes.names)
+    try notes.tag(leeches: cards.leeches)
+    try keepTexts(refused: notes.notes.refused, superseded: notes.superseded)
     try state.transaction {
       try state.keep(snapshots: cards.snapshots)
-      for note in notes.sent { try state.keep(note) }
+      try state.keep(sent: notes.sent.filter { $1 != nil })
     }
-    let wrote = try profile.commit()
-    if wrote || hasOtherNotes { marks.content = try profile.contentDigest() }
-    if hasOtherNotes || isMirrorChanged || cards.hasMovedCards || !changed.deleted.isEmpty
-      || marks.content != earlier.content
-    {
-      outcome.content = try (profile.notes(), profile.noteTypes())
-    }
+    _ = try profile.commit()
+
+    try history.commit(cards.news)
+    try notes.save()
+    try followRenamings(renamedDecks)
     try link.read(profile)
-    (marks.profile, marks.day) = (profile.stamp, today)
-    (outcome.memos, outcome.deletedCards, outcome.news) = (changed.sent + cards.memos, changed.deleted, cards.news)
-    (outcome.delivered, outcome.isUnfinished) = (notes.delivered, cards.isUnfinished)
-    (report.received, report.repaired, report.written) = (
-      cards.received, cards.repaired, cards.written + notes.sent.count
-    )
-    return outcome
+    // What the exchange has itself added to the history need not be looked through next time.
+    if case let reached = try history.revision, try history.ownEvents(after: revision).isEmpty {
+      marks.revision = reached
+    }
+    if cards.isUnfinished { marks.revision = earlier.revision }
+    marks.profile = profile.stamp
+    try state.transaction {
+      try state.replica.copy(
+        cards: Set(cards.memos.map(\.card) + changed.deleted).union(profile.collection.touchedCards),
+        from: profile.collection)
+      try state.replica.keep(notes.notes.names)
+      try state.keep(changed.sent + cards.memos)
+      try state.forget(cards: changed.deleted)
+      try state.keep(sent: notes.sent.filter { $1 == nil })
+      try state.set(unsentNotes: profile.unsentNotes())
+      try state.forgetLocalSnapshots()
+      try state.set(marks)
+      try state.set(LinkState.Following(revision: marks.revision, store: 0))
+      if marks.day != earlier.day { try state.forgetOldWrites(at: now) }
+    }
+    (report.received, report.repaired, report.written) = (cards.received, cards.repaired, cards.written + notes.written)
+  }
+
+  private func changedNotes(in profile: OpenProfile) throws -> Set<Int> {
+    guard let stamp = earlier.profile, stamp != profile.stamp else { return [] }
+    let (before, after) = (try state.unsentNotes, try profile.unsentNotes())
+    return Set(before.keys).union(after.keys).filter { before[$0] != after[$0] }.union(
+      try profile.noteIDs(syncedSince: stamp))
+  }
+
+  /// `named` are the cards of the notes that have just been merged, of which some may be new.
+  private func exchangeCards(
+    _ changed: Set<Int>, of profile: OpenProfile, recent given: RecentEvents, named: [(card: Int, name: Replica.Name)]
+  ) throws -> CardExchange {
+    var (recent, added) = (given, profile.collection.touchedCards.union(changed))
+    let fresh = Dictionary(named.filter { added.contains($0.card) }.map { ($0.card, $0.name.id) }) { $1 }
+    try recent.findCards(in: state.replica, history: history, unsaved: Dictionary(fresh.map { ($1, $0) }) { $1 })
+    added.formUnion(recent.byCard.keys.filter { $0 >= 0 })
+    var names: [Int: CardID] = [:]
+    for card in added { names[card] = try fresh[card] ?? state.replica.name(of: card)?.id }
+    var cards = CardExchange(profile: profile, history: history, state: state, earlier: earlier.profile, recent: recent)
+    try cards.run(on: names)
+    return cards
+  }
+
+  private mutating func keepTexts(refused: [AnkiNote], superseded: [AnkiNote]) throws {
+    if !superseded.isEmpty { _ = try backups.keep(refused: superseded, at: now) }
+    guard !refused.isEmpty else { return }
+    report.warnings.append(try backups.keep(refused: refused, at: now))
+    link.lastClash = now.milliseconds
+  }
+
+  private func renamedDecks(in profile: OpenProfile) throws -> [String: String] {
+    try state.replica.decks.ids.compactMapValues(profile.collection.decks.name).filter { $0 != $1 }
   }
 
   /// A deck's settings, such as its exam, go with it.
@@ -160,21 +169,6 @@ struct Exchange {
       }
       for entry in moved { config.set(key: entry.key, to: nil, in: entry.old) }
       for entry in moved { config.set(key: entry.key, to: entry.value, in: entry.new) }
-    }
-  }
-
-  /// If the files have been edited since `stamp`, they wait for the next exchange, which sends that edit first.
-  private mutating func updateMirror(to notes: [AnkiNote], types: [NoteType], delivered: [AddedNote], unless stamp: Int)
-    throws
-  {
-    try Files.locking(folder: catalog.home.decks) {
-      marks.mirror = 0
-      guard mirror.stamp == stamp else { return }
-      try mirror.update(to: notes, types: types)
-      try ImportedFolder.setMediaFolder(link.profile.media, of: mirror.folder)
-      try AddedNote.remove(delivered)
-      catalog.home.makePrivate(deck: mirror.folder)
-      marks.mirror = mirror.stamp
     }
   }
 }

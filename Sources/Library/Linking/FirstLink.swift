@@ -15,7 +15,7 @@ struct FirstLink {
   private var home: Home { catalog.home }
 
   /// The link's file is written last. Until then, what is there is only an import, which the next attempt joins.
-  func run(announce: (LinkFile) throws -> Void, progress: (Double) throws -> Void) throws -> ExchangeReport {
+  func run(announce: () throws -> Void, progress: (Double) throws -> Void) throws -> ExchangeReport {
     try Files.makeFolder(home.decks)
     return try Files.locking(folder: home.decks) {
       Files.remove(home.staging)
@@ -24,9 +24,9 @@ struct FirstLink {
       Files.makePrivate(home.staging)
       let copy = "\(home.staging)/.collection"
       try profile.copyCollection(to: copy, at: now)
-      var link = LinkFile(profile: profile, mirrorName: "")
+      var link = LinkFile(profile: profile, folderName: "")
       try link.read(OpenProfile(copy: copy, of: profile, at: now))
-      try announce(link)
+      try announce()
       try importer.refresher.begin(at: now)
       Files.remove(home.link)
       try Files.makeFolder(home.link)
@@ -34,8 +34,8 @@ struct FirstLink {
       let report = try takeIn(copy, link: &link, progress: progress)
       try link.write(to: home.linkFile)
       catalog.reload()
-      try importer.deckList.restore(
-        catalog.source(at: home.mirror(named: link.mirrorName).folder).map { [$0.name] } ?? [])
+      try ImportedPresets(catalog: catalog).withdraw(from: catalog.linkedDecks?.names ?? [])
+      try importer.deckList.restore(catalog.linkedSource.map { [$0.name] } ?? [])
       return report
     }
   }
@@ -47,53 +47,69 @@ struct FirstLink {
       try OpenProfile.check(copy: copy, of: profile.collection)
       return try source.read(utcOffset: now.utcOffset)
     }
-    let stager = NoteStager(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
-    let notes = try stager.withoutOwnCards(package.notes()).others
-    var earlier = try EarlierImports(sharing: notes, catalog: catalog)
+    let incoming = try package.notes()
+    let earlier = try EarlierImports(sharing: incoming, catalog: catalog)
     var shelf = LibraryShelf(catalog)
-    link.mirrorName = earlier.takeFolder() ?? shelf.freeName(like: profile.name.printable) { "\(home.decks)/\($0)" }
-    let (mirror, staged) = (home.mirror(named: link.mirrorName), "\(home.staging)/\(link.mirrorName)")
-    let isFresh = !Files.exists(mirror.folder)
-    try Mirror(folder: staged, baseFolder: mirror.baseFolder).update(to: notes, types: package.noteTypes)
-    let refused = try earlier.carryEdits(over: notes, into: staged, replacing: mirror.folder)
-    try ImportedFolder.setMediaFolder(profile.media, of: staged)
-    home.makePrivate(deck: staged)
+    link.folderName =
+      earlier.whole.map(Path.name) ?? shelf.freeName(like: profile.name.printable) { "\(home.decks)/\($0)" }
+    let (folder, staged) = (link.folder(in: home), "\(home.staging)/\(link.folderName)")
+    let notes = try merge(incoming, of: package, with: earlier, into: staged)
     try progress(0.2)
 
     var report = ExchangeReport()
-    if !refused.isEmpty {
-      report.warnings = [try ProfileBackups(folder: home.ankiBackups, profile: profile).keep(refused: refused, at: now)]
+    if !notes.refused.isEmpty {
+      report.warnings = [
+        try ProfileBackups(folder: home.ankiBackups, profile: profile).keep(refused: notes.refused, at: now)
+      ]
     }
-    let log = try reading.value()
-    let seeding = BackgroundTask { [profile, now, path = home.linkState] in
-      try Self.seed(stateAt: path, from: copy, of: profile, at: now)
+    var log = try reading.value()
+    let names = notes.names
+    log.names = Dictionary(names.map { ($0.card, $0.name.id) }) { first, _ in first }
+    let making = BackgroundTask { [maker = ReplicaMaker(profile: profile, now: now), path = home.replica] in
+      try maker.make(from: copy, at: path, names: names, fill: maker.agreement(with: copy))
     }
+    var source = DeckSource(name: link.folderName, path: staged)
+    source.mediaFolder = profile.media
     let packages = PackageImport(
       catalog: catalog, refresher: importer.refresher, cards: importer.cards, history: importer.history, now: now)
-    let hadOwnEvents = try importer.history.revision > 0
-    report.received = try packages.merge(
-      log, newDeck: isFresh ? DeckSource(name: link.mirrorName, path: staged) : nil, destination: mirror.folder
-    ) {
+    let hadEvents = try importer.history.revision > 0
+    report.received = try packages.merge(log, newDeck: earlier.whole == nil ? source : nil, destination: folder) {
       try progress(0.2 + 0.75 * $0)
     } then: {
-      try shelf.install(staged, at: mirror.folder, name: link.mirrorName)
+      try shelf.install(staged, at: folder, name: link.folderName)
     }
-    try earlier.removeJoinedNotes()
-    var marks = try seeding.value()
-    marks.revision = hadOwnEvents ? 0 : try importer.history.revision
-    marks.mirror = isFresh && !earlier.hasEdits ? mirror.stamp : 0
-    try LinkState(path: home.linkState).set(marks)
+    try earlier.removeJoinedNotes(random: importer.history.splitRandom())
+    try making.value()
+    let state = LinkState(replica: try Replica(path: home.replica))
+    var marks = try state.marks
+    marks.revision = hadEvents ? 0 : try importer.history.revision
+    try state.set(marks)
+    try state.set(LinkState.Following(revision: marks.revision, store: 0))
     return report
   }
 
-  private static func seed(stateAt path: String, from copy: String, of profile: AnkiProfile, at now: Moment) throws
-    -> LinkState.Marks
+  private func merge(_ incoming: [AnkiNote], of package: AnkiPackage, with earlier: EarlierImports, into staged: String)
+    throws
+    -> ProfileNotes
   {
-    let (state, open) = try (LinkState(path: path), OpenProfile(copy: copy, of: profile, at: now))
-    var memos: [(card: Int, memo: LinkState.Memo)] = []
-    try open.forEachCard { memos.append(($0.id, LinkState.Memo($0, id: $1, logLength: $2))) }
-    try state.transaction { try state.keep(memos) }
-    return LinkState.Marks(
-      profile: open.stamp, content: try open.contentDigest(), day: now.day(rolloverHour: open.rolloverHour).number)
+    try Files.makeFolder(staged)
+    let store = try NoteStore(path: NoteStore.path(in: staged), isNew: true, random: importer.history.splitRandom())
+    let types = Dictionary(package.noteTypes.map { ($0.id, $0) }) { first, _ in first }
+    let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
+    var notes = try ProfileNotes(store, types: types) { try own.filter($0).others }
+    notes.isFirst = true
+    let wanted = Dictionary(earlier.notes.isEmpty ? [] : incoming.map { ($0.guid, $0.type) }) { first, _ in first }
+    for (note, oldType) in earlier.notes {
+      var merge = NoteMerge(note.unsaved)
+      if let oldType, let new = notes.type(named: wanted[note.guid] ?? oldType.name) {
+        merge.adapt(from: oldType, to: new)
+      }
+      if let clash = merge.clash { notes.refused.append(clash) }
+      notes.put(merge.note)
+    }
+    try notes.take(incoming) { _ in false }
+    try notes.save()
+    home.makePrivate(deck: staged)
+    return notes
   }
 }

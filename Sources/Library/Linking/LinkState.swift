@@ -4,15 +4,13 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// What the two sides last agreed on, which tells a change made in Anki from one made here. No answer depends on it:
-/// without it, every card is compared afresh.
-final class LinkState {
+/// What the two sides last agreed on, which tells a change made in Anki from one made here. It stands in the replica's
+/// file. No answer depends on it: without it, every card is compared afresh.
+struct LinkState {
   /// One of Anki's cards as the last exchange left it.
   struct Memo {
-    var id: CardID
     var digest: Int
     var placement: Int
-    var position: Int?
     var isSuspended: Bool
     var flag: Int
     var modified: Int
@@ -21,94 +19,96 @@ final class LinkState {
     var surplus: CardWriter.Surplus = CardWriter.Surplus()
   }
 
-  /// A note that kuchi has written, kept for a while in case a restored backup takes that back.
-  struct SentNote {
-    var guid: String
-    var id: Int
-    var modified: Int
-    var isNew: Bool
-  }
-
   /// How far each side had got.
   struct Marks: Equatable {
     var profile: OpenProfile.Stamp?
+    /// Of the history.
     var revision: Int = 0
-    var content: Int = 0
-    var mirror: Int = 0
+    /// A digest of the note types and the decks' names.
+    var shapes: Int = 0
     /// When all the cards were last compared.
     var day: Int = 0
   }
 
-  private static let memoColumns: String =
-    "name, digest, placement, position, suspended, flag, mod, usn, logged, surplus, resets"
-  /// In seconds.
-  private static let memoryOfWrites: Int = 90 * 86400
-  private static let schema: String = """
-    CREATE TABLE IF NOT EXISTS cards (id INTEGER PRIMARY KEY, name TEXT, digest INTEGER, placement INTEGER, position INTEGER,
-      suspended INTEGER, flag INTEGER, mod INTEGER, usn INTEGER, logged INTEGER, surplus INTEGER, resets INTEGER);
-    CREATE INDEX IF NOT EXISTS cards_by_name ON cards (name);
-    CREATE INDEX IF NOT EXISTS unsent_cards ON cards (usn) WHERE usn = -1;
-    CREATE TABLE IF NOT EXISTS snapshots (entry INTEGER PRIMARY KEY, card TEXT);
-    CREATE TABLE IF NOT EXISTS sent (guid TEXT PRIMARY KEY, id INTEGER, mod INTEGER, is_new INTEGER);
-    CREATE TABLE IF NOT EXISTS marks (id INTEGER PRIMARY KEY, numbers TEXT);
-    PRAGMA user_version = 1;
-    """
-
-  private let database: Database
-
-  init(path: String) throws {
-    database = try Database(DatabaseFile(path) { "delete it, and the next exchange makes it afresh" })
-    try database.execute("PRAGMA synchronous = NORMAL")
-    guard try database.integer("PRAGMA user_version") == 0 else { return }
-    try database.useWriteAheadLog()
-    try database.transaction { try database.execute(Self.schema) }
+  /// How far the replica has followed what has been done here since.
+  struct Following: Equatable {
+    var revision: Int
+    /// A digest of the note store's file.
+    var store: Int
   }
 
-  func transaction(_ body: () throws -> Void) throws { try database.transaction(body) }
+  /// In seconds.
+  private static let memoryOfWrites: Int = 90 * 86400
+  private static let memoColumns: String = "digest, placement, suspended, flag, mod, usn, logged, surplus, resets"
+  /// A snapshot that is `local` is of a write to the replica alone.
+  private static let schema: String = """
+    CREATE TABLE kuchi_memos (id INTEGER PRIMARY KEY, digest INTEGER, placement INTEGER, suspended INTEGER, flag INTEGER,
+      mod INTEGER, usn INTEGER, logged INTEGER, surplus INTEGER, resets INTEGER);
+    CREATE INDEX kuchi_unsent_cards ON kuchi_memos (usn) WHERE usn = -1;
+    CREATE TABLE kuchi_snapshots (card INTEGER, entry INTEGER, local INTEGER, row TEXT, last_change INTEGER,
+      changes INTEGER, PRIMARY KEY (card, entry, local)) WITHOUT ROWID;
+    CREATE INDEX kuchi_local_snapshots ON kuchi_snapshots (local) WHERE local;
+    CREATE TABLE kuchi_sent (guid TEXT PRIMARY KEY, mod INTEGER, json TEXT);
+    CREATE TABLE kuchi_unsent_notes (id INTEGER PRIMARY KEY, digest INTEGER);
+    CREATE TABLE kuchi_marks (name TEXT PRIMARY KEY, value INTEGER) WITHOUT ROWID;
+    """
+
+  let replica: Replica
+  private var database: Database { replica.database }
+
+  func create() throws { try database.execute(Self.schema) }
+  func transaction<Result>(_ body: () throws -> Result) throws -> Result { try database.transaction(body) }
 
   var marks: Marks {
     get throws {
-      let numbers = try database.first("SELECT numbers FROM marks") { $0.text(0).words.compactMap { Int($0) } } ?? []
-      guard numbers.count == 8 else { return Marks() }
-      return Marks(
-        profile: OpenProfile.Stamp(Array(numbers[4...])), revision: numbers[0], content: numbers[1], mirror: numbers[2],
-        day: numbers[3])
+      let all = try numbers
+      let stamp = all["mod"].map {
+        OpenProfile.Stamp(
+          modified: $0, schemaModified: all["scm"] ?? 0, syncNumber: all["usn"] ?? 0, lastSync: all["ls"] ?? 0)
+      }
+      return Marks(profile: stamp, revision: all["revision"] ?? 0, shapes: all["shapes"] ?? 0, day: all["day"] ?? 0)
     }
   }
 
   func set(_ marks: Marks) throws {
-    let numbers = [marks.revision, marks.content, marks.mirror, marks.day] + (marks.profile?.numbers ?? [])
-    try database.run(
-      "INSERT OR REPLACE INTO marks VALUES (1, ?)", .text(numbers.map { String($0) }.joined(separator: " ")))
+    try set([
+      "mod": marks.profile?.modified, "scm": marks.profile?.schemaModified, "usn": marks.profile?.syncNumber,
+      "ls": marks.profile?.lastSync, "revision": marks.revision, "shapes": marks.shapes, "day": marks.day,
+    ])
   }
+
+  var following: Following {
+    get throws {
+      let all = try numbers
+      return Following(revision: all["followed"] ?? 0, store: all["store"] ?? 0)
+    }
+  }
+
+  func set(_ following: Following) throws { try set(["followed": following.revision, "store": following.store]) }
 
   // MARK: Cards
 
-  var cardCount: Int { get throws { try database.integer("SELECT count(*) FROM cards") ?? 0 } }
-
-  var unsentCards: [Int] { get throws { try database.all("SELECT id FROM cards WHERE usn = -1") { $0.integer(0) } } }
+  var cardCount: Int { get throws { try database.integer("SELECT count(*) FROM kuchi_memos") ?? 0 } }
+  var unsentCards: [Int] {
+    get throws { try database.all("SELECT id FROM kuchi_memos WHERE usn = -1") { $0.integer(0) } }
+  }
 
   func memo(of card: Int) throws -> Memo? {
-    try database.first("SELECT \(Self.memoColumns) FROM cards WHERE id = ?", .integer(card), decode: Memo.init)
+    try database.first("SELECT \(Self.memoColumns) FROM kuchi_memos WHERE id = ?", .integer(card), decode: Memo.init)
   }
 
   func allMemos() throws -> [Int: Memo] {
     Dictionary(
-      uniqueKeysWithValues: try database.all("SELECT \(Self.memoColumns), id FROM cards") { ($0.integer(11), Memo($0)) }
-    )
-  }
-
-  /// Anki's ids for the cards that have any of these in kuchi.
-  func cards(among ids: [CardID]) throws -> [Int] {
-    try ids.flatMap { try database.all("SELECT id FROM cards WHERE name = ?", .text($0.description)) { $0.integer(0) } }
+      uniqueKeysWithValues: try database.all("SELECT \(Self.memoColumns), id FROM kuchi_memos") {
+        ($0.integer(9), Memo($0))
+      })
   }
 
   func keep(_ memos: [(card: Int, memo: Memo)]) throws {
-    try Insertion("INSERT OR REPLACE INTO cards", columns: 12, in: database).run(count: memos.count) { place, row in
+    try Insertion("INSERT OR REPLACE INTO kuchi_memos", columns: 10, in: database).run(count: memos.count) {
+      place, row in
       let (card, memo) = memos[place]
-      row.put(card)
-      row.put(memo.id.description)
-      for number in [memo.digest, memo.placement, memo.position, memo.isSuspended ? 1 : 0, memo.flag, memo.modified] {
+      for number in [card, memo.digest, memo.placement, memo.isSuspended ? 1 : 0, memo.flag, memo.modified] {
         row.put(number)
       }
       for number in [memo.syncNumber, memo.logLength, memo.surplus.answers, memo.surplus.resets] { row.put(number) }
@@ -116,57 +116,99 @@ final class LinkState {
   }
 
   func forget(cards: [Int]) throws {
-    for card in cards { try database.run("DELETE FROM cards WHERE id = ?", .integer(card)) }
+    for card in cards { try database.run("DELETE FROM kuchi_memos WHERE id = ?", .integer(card)) }
   }
 
-  func snapshot(before entry: Int) throws -> ProfileCard? {
-    try database.first("SELECT card FROM snapshots WHERE entry = ?", .integer(entry)) {
-      ProfileCard(packed: $0.text(0))
+  /// By the ids of the log's rows that they came before.
+  func snapshots(of card: Int, withLocal: Bool) throws -> [Int: CardSnapshot] {
+    var snapshots: [Int: CardSnapshot] = [:]
+    let sql = "SELECT entry, row, last_change, changes FROM kuchi_snapshots WHERE card = ? AND local <= ?"
+    try database.forEach(sql, .integer(card), Value(withLocal)) { row in
+      snapshots[row.integer(0)] = ProfileCard(packed: row.text(1)).map {
+        CardSnapshot($0, lastChange: row.integer(2), changes: row.integer(3))
+      }
+    }
+    return snapshots
+  }
+
+  func keep(snapshots: [Int: CardSnapshot], areLocal: Bool = false) throws {
+    for (entry, snapshot) in snapshots {
+      try database.run(
+        "INSERT OR REPLACE INTO kuchi_snapshots VALUES (?, ?, ?, ?, ?, ?)", .integer(snapshot.card.id), .integer(entry),
+        Value(areLocal), .text(snapshot.card.packed), .integer(snapshot.lastChange), .integer(snapshot.changes))
     }
   }
 
-  func keep(snapshots: [Int: ProfileCard]) throws {
-    for (entry, card) in snapshots {
-      try database.run("INSERT OR REPLACE INTO snapshots VALUES (?, ?)", .integer(entry), .text(card.packed))
-    }
-  }
+  func forgetLocalSnapshots() throws { try database.execute("DELETE FROM kuchi_snapshots WHERE local") }
 
   // MARK: Notes
 
-  var sentNotes: [SentNote] {
+  /// By their ids, the digests of the notes that Anki had yet to sync.
+  var unsentNotes: [Int: Int] {
     get throws {
-      try database.all("SELECT guid, id, mod, is_new FROM sent") {
-        SentNote(guid: $0.text(0), id: $0.integer(1), modified: $0.integer(2), isNew: $0.flag(3))
-      }
+      Dictionary(
+        uniqueKeysWithValues: try database.all("SELECT * FROM kuchi_unsent_notes") { ($0.integer(0), $0.integer(1)) })
     }
   }
 
-  func keep(_ note: SentNote) throws {
-    try database.run(
-      "INSERT INTO sent VALUES (?, ?, ?, ?) ON CONFLICT (guid) DO UPDATE SET id = ?2, mod = ?3, is_new = max(is_new, ?4)",
-      .text(note.guid), .integer(note.id), .integer(note.modified), Value(note.isNew))
+  func set(unsentNotes: [Int: Int]) throws {
+    try database.execute("DELETE FROM kuchi_unsent_notes")
+    for (id, digest) in unsentNotes {
+      try database.run("INSERT INTO kuchi_unsent_notes VALUES (?, ?)", .integer(id), .integer(digest))
+    }
   }
 
-  func forget(note guid: String) throws { try database.run("DELETE FROM sent WHERE guid = ?", .text(guid)) }
+  func sentNote(_ guid: String) throws -> SentNote? {
+    try database.first("SELECT json FROM kuchi_sent WHERE guid = ?", .text(guid)) { SentNote(packed: $0.text(0)) }
+  }
+
+  /// By their guids. Nil forgets one.
+  func keep(sent notes: [String: SentNote?]) throws {
+    for (guid, note) in notes {
+      guard let note else {
+        try database.run("DELETE FROM kuchi_sent WHERE guid = ?", .text(guid))
+        continue
+      }
+      try database.run(
+        "INSERT OR REPLACE INTO kuchi_sent VALUES (?, ?, ?)", .text(guid), .integer(note.modified), .text(note.packed))
+    }
+  }
 
   func forgetOldWrites(at now: Moment) throws {
     let second = now.milliseconds / 1000 - Self.memoryOfWrites
-    try database.run("DELETE FROM sent WHERE mod < ?", .integer(second))
-    try database.run("DELETE FROM snapshots WHERE entry < ?", .integer(second * 1000))
+    try database.run("DELETE FROM kuchi_sent WHERE mod < ?", .integer(second))
+    try database.run("DELETE FROM kuchi_snapshots WHERE entry < ?", .integer(second * 1000))
+  }
+
+  private var numbers: [String: Int] {
+    get throws {
+      Dictionary(
+        uniqueKeysWithValues: try database.all("SELECT * FROM kuchi_marks WHERE value NOT NULL") {
+          ($0.text(0), $0.integer(1))
+        })
+    }
+  }
+
+  private func set(_ numbers: KeyValuePairs<String, Int?>) throws {
+    for (name, value) in numbers {
+      try database.run("INSERT OR REPLACE INTO kuchi_marks VALUES (?, ?)", .text(name), Value(value))
+    }
   }
 }
 
 extension LinkState.Memo {
-  init(_ card: ProfileCard, id: CardID, logLength: Int) {
+  init(_ card: ProfileCard, logLength: Int) {
     self.init(
-      id: id, digest: card.digest, placement: card.placement, position: card.position, isSuspended: card.isSuspended,
-      flag: card.flag, modified: card.modified, syncNumber: card.syncNumber, logLength: logLength)
+      digest: card.digest, placement: card.placement, isSuspended: card.isSuspended, flag: card.flag,
+      modified: card.modified,
+      syncNumber: card.syncNumber, logLength: logLength)
   }
 
-  fileprivate init(_ row: Row) {
+  init(_ row: Row) {
     self.init(
-      id: CardID(row.text(0)), digest: row.integer(1), placement: row.integer(2), position: row.optionalInteger(3),
-      isSuspended: row.flag(4), flag: row.integer(5), modified: row.integer(6), syncNumber: row.integer(7),
-      logLength: row.integer(8), surplus: CardWriter.Surplus(answers: row.integer(9), resets: row.integer(10)))
+      digest: row.integer(0), placement: row.integer(1), isSuspended: row.flag(2), flag: row.integer(3),
+      modified: row.integer(4),
+      syncNumber: row.integer(5), logLength: row.integer(6),
+      surplus: CardWriter.Surplus(answers: row.integer(7), resets: row.integer(8)))
   }
 }

@@ -1,122 +1,124 @@
 import Anki
-import DeckFiles
-import History
 import Learning
 import Platform
 import UnicodeText
 
-/// Writes to a profile the notes that were edited here, and those that were added.
+/// Merges the notes that have changed on either side, and writes to the profile what it lacks.
 struct NoteExchange {
-  /// What there is to send. It is read before the profile is opened, since Anki cannot start while that lasts.
-  struct Outbox {
-    var edits: [String: Mirror.Edit] = [:]
-    var added: [AddedNote] = []
-    /// As the edits know them.
-    var types: [NoteType] = []
+  private(set) var notes: ProfileNotes
+  /// By their guids, what is to be remembered of the notes that have been written. Nil forgets one.
+  private(set) var sent: [String: SentNote?] = [:]
+  /// Texts that were written, and that Anki has since replaced after having had them.
+  private(set) var superseded: [AnkiNote] = []
+  private(set) var written: Int = 0
+  private let profile: OpenProfile
+  private let state: LinkState
+  /// The profile as the last exchange left it.
+  private let earlier: OpenProfile.Stamp?
+  private var writer: NoteWriter
+  /// The place for the next new card, before anything was added.
+  private let firstPosition: Int
 
-    var isEmpty: Bool { edits.isEmpty && added.isEmpty }
+  init(_ notes: ProfileNotes, profile: OpenProfile, state: LinkState, earlier: OpenProfile.Stamp?) throws {
+    (self.notes, self.profile, self.state, self.earlier) = (notes, profile, state, earlier)
+    (writer, firstPosition) = (NoteWriter(profile.collection), try profile.collection.nextPosition)
   }
 
-  let profile: OpenProfile
-  let history: HistoryStore
-  let state: LinkState
-  let mirror: Mirror
+  private var second: Int { profile.collection.now.milliseconds / 1000 }
 
-  private(set) var sent: [LinkState.SentNote] = []
-  /// The edits that Anki's own have taken the place of.
-  private(set) var refused: [AnkiNote] = []
-  /// The added notes that Anki has now.
-  private(set) var delivered: [AddedNote] = []
-
-  init(profile: OpenProfile, history: HistoryStore, state: LinkState, mirror: Mirror) {
-    (self.profile, self.history, self.state, self.mirror) = (profile, history, state, mirror)
-  }
-
-  mutating func run(_ outbox: Outbox) throws {
-    let notes = Dictionary(try profile.notes().map { ($0.guid, $0) }) { first, _ in first }
-    let types = try profile.noteTypes()
-    var edits = outbox.edits
-    try restoreLostWrites(among: notes, types: types, edits: &edits)
-    for (guid, edit) in edits.sorted(by: { $0.key < $1.key }) {
-      guard let current = notes[guid], let type = types.first(where: { $0.name == current.type }) else {
-        if !sent.contains(where: { $0.guid == guid }) { refused.append(edit.note) }
+  /// `ids` are the notes that may have changed in Anki, and nil is all of them. `guids` may have gone there.
+  mutating func run(on ids: Set<Int>?, missing guids: Set<String>, renamedDecks: [String: String]) throws {
+    if ids == nil { try notes.loadAll() }
+    for note in try notes.store.editedNotes() { notes.load(note) }
+    for guid in guids.sorted() { _ = try notes.note(guid) }
+    let wanted = ids.map { $0.union(notes.notes.filter { $0.base != .nothing }.compactMap(\.ankiID)) }
+    let incoming = try profile.notes(wanted, of: notes.types)
+    let present = try take(incoming)
+    let current = Dictionary(incoming.map { ($0.id, $0) }) { first, _ in first }
+    var rewritten: Set<Int> = []
+    for var note in notes.notes where !note.isDeleted {
+      for place in note.cards.indices where note.cards[place].isUnsent {
+        note.cards[place].deck = renamedDecks[note.cards[place].deck] ?? note.cards[place].deck
+      }
+      guard present.contains(note.guid) else {
+        if let id = try add(note) { rewritten.insert(id) }
         continue
       }
-      let hasSameFields =
-        edit.note.type == type.name && (outbox.types.first { $0.name == type.name } ?? type).fields == type.fields
-      let merged = merge(edit, into: current, hasSameFields: hasSameFields)
-      guard !merged.readsAs(current) else { continue }
-      sent.append(
-        LinkState.SentNote(
-          guid: guid, id: current.id, modified: try NoteWriter(profile).save(merged, of: type), isNew: false))
+      guard note.base != .same, let old = note.ankiID.flatMap({ current[$0] }), let type = notes.type(named: note.type)
+      else { continue }
+      try writer.save(note, over: old, of: type)
+      var record = try record(of: note.guid) ?? SentNote(modified: 0, position: nil)
+      record.noteWriting(over: NoteText(old), at: max(second, old.modified + 1))
+      (sent[note.guid], note.base, written) = (record, .same, written + 1)
+      notes.put(note)
+      rewritten.insert(old.id)
     }
-    guard !outbox.added.isEmpty else { return }
-    let uses = Dictionary(notes.values.map { ($0.type, 1) }, uniquingKeysWith: +)
-    try history.transaction {
-      for added in outbox.added { try send(added, types: types, uses: uses, isThere: notes[added.guid] != nil) }
-    }
+    try reread(rewritten)
   }
 
-  /// Field by field, and tag by tag. Where both sides have changed a field, Anki's stays.
-  private mutating func merge(_ edit: Mirror.Edit, into current: AnkiNote, hasSameFields: Bool) -> AnkiNote {
-    var merged = current
-    var isRefused = false
-    for place in 0..<max(edit.base.fields.count, edit.note.fields.count)
-    where !edit.note.hasField(place, as: edit.base) && !edit.note.hasField(place, as: current) {
-      if hasSameFields, current.hasField(place, as: edit.base), merged.fields.indices.contains(place) {
-        merged.fields[place] = edit.note.fields[safe: place] ?? ""
-      } else {
-        isRefused = true
+  /// By their notes' ids, whether each is to have Anki's tag for leeches.
+  mutating func tag(leeches: [Int: Bool]) throws {
+    for (id, isLeech) in leeches.sorted(by: { $0.key < $1.key }) { try writer.set(isLeech: isLeech, ofNote: id) }
+    try reread(Set(leeches.keys))
+  }
+
+  mutating func save() throws { try notes.save() }
+
+  private func record(of guid: String) throws -> SentNote? { try sent[guid] ?? state.sentNote(guid) }
+
+  private mutating func reread(_ ids: Set<Int>) throws {
+    guard !ids.isEmpty else { return }
+    try notes.take(profile.notes(ids, of: notes.types), isPresent: profile.hasNote)
+  }
+
+  private mutating func take(_ incoming: [AnkiNote]) throws -> Set<String> {
+    let hasSynced = profile.stamp.syncNumber != earlier?.syncNumber || profile.stamp.lastSync != earlier?.lastSync
+    var (records, replaced): ([String: SentNote?], [(note: AnkiNote, wasSynced: Bool)]) = ([:], [])
+    let present = try notes.take(incoming, isPresent: profile.hasNote) { [state] note, theirs in
+      guard var record = try state.sentNote(note.guid) else { return }
+      let ours = if case .text(let base) = note.base { base } else { note.text }
+      switch record.fate(of: ours, in: theirs, afterSync: hasSynced) {
+      case .stands:
+        let isUntouched = NoteText(theirs) == ours
+        if !isUntouched, !hasSynced { record.forgetTexts() }
+        record.isSynced = record.isSynced || (hasSynced && isUntouched)
+        records[note.guid] = record
+      case .undone(let base): note.base = .text(base)
+      case .replaced:
+        replaced.append((note.note, record.isSynced && theirs.modified >= record.modified))
+        record.forgetTexts()
+        record.modified = min(record.modified, theirs.modified)
+        records[note.guid] = record
       }
     }
-    if isRefused { refused.append(edit.note) }
-    let removed = Set(edit.base.tags).subtracting(edit.note.tags)
-    merged.tags =
-      current.tags.filter { !removed.contains($0) }
-      + edit.note.tags.filter { !edit.base.tags.contains($0) && !current.tags.contains($0) }
-    return merged
+    sent.merge(records) { $1 }
+    for (note, wasSynced) in replaced { if wasSynced { superseded.append(note) } else { notes.refused.append(note) } }
+    return present
   }
 
-  /// A restored backup or a one-way download may have taken back what was written.
-  private mutating func restoreLostWrites(
-    among notes: [String: AnkiNote], types: [NoteType], edits: inout [String: Mirror.Edit]
-  ) throws {
-    let lost = try state.sentNotes.filter { notes[$0.guid]?.modified ?? 0 < $0.modified }
-    guard !lost.isEmpty else { return }
-    let mirrored = try mirror.notes()
-    for write in lost {
-      if let current = notes[write.guid], let own = mirrored[write.guid] {
-        edits[write.guid] = (current, own)
-      } else if write.isNew, try !profile.isInGrave(note: write.id), var own = mirrored[write.guid],
-        let type = types.first(where: { $0.name == own.type })
-      {
-        own.id = write.id
-        _ = try add(own, of: type)
-      } else {
-        try state.forget(note: write.guid)
-      }
+  /// For a note that the profile lacks. Returns its id there, unless it has been deleted in Anki.
+  private mutating func add(_ given: StoredNote) throws -> Int? {
+    var note = given
+    let position = try profile.collection.nextPosition
+    guard try note.base == .nothing || isTakenBack(note), let type = notes.type(named: note.type) else {
+      notes.drop(note)
+      sent[note.guid] = .some(nil)
+      return nil
     }
+    note.ankiID = try writer.add(note, of: type)
+    (sent[note.guid], note.base, written) = (SentNote(modified: second, position: position), .same, written + 1)
+    notes.put(note)
+    return note.ankiID
   }
 
-  private mutating func add(_ note: AnkiNote, of type: NoteType) throws -> Bool {
-    guard let deck = try profile.decks.id(ofDeck: note.deck),
-      let id = try NoteWriter(profile).add(note, of: type, to: deck)
-    else { return false }
-    sent.append(LinkState.SentNote(guid: note.guid, id: id, modified: profile.now.milliseconds / 1000, isNew: true))
-    return true
-  }
-
-  /// Its cards' histories go with it.
-  private mutating func send(_ added: AddedNote, types: [NoteType], uses: [String: Int], isThere: Bool) throws {
-    guard case (var note, let type)? = try added.note(among: types, uses: uses) else { return }
-    note.id = profile.now.milliseconds
-    guard try isThere || add(note, of: type) else { return }
-    for (card, ordinal) in zip(added.cards, type.isCloze ? Cloze.ordinals(in: note.fields.joined()).sorted() : [0]) {
-      let id = CardID(guid: note.guid, ordinal: ordinal)
-      guard try !history.linked(to: card.id).ids.contains(id) else { continue }
-      try history.append(.link(id), to: card.id, at: profile.now)
-      try history.append(.link(card.id), to: id, at: profile.now)
+  /// Whether a note that kuchi added has gone with the whole collection, as by a restored backup or a one-way download.
+  /// A one-way upload forgets what was deleted before it, and leaves only the place that the note had used up.
+  private mutating func isTakenBack(_ note: StoredNote) throws -> Bool {
+    guard let position = try record(of: note.guid)?.position, try !profile.isInGrave(note: note.ankiID ?? 0) else {
+      return false
     }
-    delivered.append(added)
+    guard profile.stamp.schemaModified != earlier?.schemaModified, firstPosition > position else { return true }
+    if note.base == .same { superseded.append(note.note) }
+    return false
   }
 }

@@ -1,5 +1,4 @@
 import Anki
-import DeckFiles
 import Learning
 import Platform
 import UnicodeText
@@ -18,7 +17,7 @@ struct ProfileBackups {
   /// A collection whose copy is damaged is not written to.
   func makeTodays(of open: OpenProfile) throws {
     let prefix = Path.safeName(profile.name) + " "
-    let path = "\(folder)/\(prefix)\(open.now.day(rolloverHour: open.rolloverHour)).anki2"
+    let path = "\(folder)/\(prefix)\(open.collection.today).anki2"
     guard !Files.exists(path) else { return }
     try prepare()
     try Files.replace(path) { temporary in
@@ -35,10 +34,7 @@ struct ProfileBackups {
   func keep(refused notes: [AnkiNote], at now: Moment) throws -> String {
     try prepare()
     let path = refusedEdits
-    let entries = notes.map {
-      (["\(now.timestamp): \($0.title.prefix(60)), in \($0.deck)", "Tags: " + $0.tags.joined(separator: " ")]
-        + $0.fields.enumerated().map { "Field \($0 + 1): \($1)" }).joined(separator: "\n") + "\n\n"
-    }
+    let entries = notes.map { "\(now.timestamp): \($0.asText)" }
     try Files.replace(path, with: ((try? Files.bytes(of: path)) ?? []) + entries.joined().utf8)
     return
       "\(counted(notes.count, "note")) changed in Anki too, such as '\(notes[0].title.prefix(40))'; Anki's text stays, and yours is in \(path)"

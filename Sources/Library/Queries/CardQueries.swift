@@ -22,6 +22,7 @@ package struct CardQueries: CardQuerying {
     guard var card = try selector.query(deck.whole, { selection, _ in try selection.card(toDeal: id, on: today) })
     else { return nil }
     card.adopt(try history.snapshot { try history.schedule(of: id, using: selector.memoryModel(for: card.deck)) })
+    try selector.linked.correction(at: selector.refresher.now)(&card)
     return card
   }
 
@@ -44,9 +45,13 @@ package struct CardQueries: CardQuerying {
   }
 
   package func cards(in deck: FlashDeck, skipping: Int, limit: Int) throws -> [FlashCard] {
-    try selector.query(deck) { selection, _ in
+    let correct = try selector.linked.correction(at: selector.refresher.now)
+    return try selector.query(deck) { selection, _ in
       var cards: [FlashCard] = []
-      try selection.forEachCard(skipping: skipping, limit: limit) { cards.append($0) }
+      try selection.forEachCard(skipping: skipping, limit: limit) { card in
+        cards.append(card)
+        try correct(&cards[cards.count - 1])
+      }
       return cards
     }
   }
@@ -55,10 +60,12 @@ package struct CardQueries: CardQuerying {
   package func forEachCard(in deck: FlashDeck, _ visit: (FlashCard) throws -> Void) throws {
     // If the index has to be made afresh on the way, the visit carries on from where it was.
     var visited = 0
+    let correct = try selector.linked.correction(at: selector.refresher.now)
     try selector.query(deck) { selection, _ in
       try selection.forEachCard(skipping: visited) { card in
         var card = card
         if let schedule = selector.refresher.unsavedSchedules[card.id] { card.adopt(schedule) }
+        try correct(&card)
         try visit(card)
         visited += 1
       }

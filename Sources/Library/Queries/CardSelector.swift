@@ -7,10 +7,12 @@ final class CardSelector {
   private let catalog: Catalog
   private let settings: SettingsStore
   let refresher: Refresher
+  let linked: LinkedCards
   /// A round asks about one deck again and again, and a search is dear to repeat.
   private var recent: [(deck: FlashDeck, version: [Int], selection: Selection)] = []
 
-  init(catalog: Catalog, settings: SettingsStore, refresher: Refresher) {
+  init(catalog: Catalog, settings: SettingsStore, refresher: Refresher, linked: LinkedCards) {
+    self.linked = linked
     self.catalog = catalog
     self.settings = settings
     self.refresher = refresher
@@ -21,23 +23,60 @@ final class CardSelector {
     try refresher.withIndex { index in try body(selection(for: deck, in: index), index) }
   }
 
-  func selection(of parts: [ListedPart], in index: DeckIndex) -> Selection { Selection(parts.map(member), in: index) }
+  func selection(of parts: [ListedPart], in index: DeckIndex) -> Selection {
+    Selection(parts.map(member), in: index, judge: judge.verdicts)
+  }
+
+  /// One deck of the list, whose `parts` are known, with the cards of the filtered decks in it.
+  func selection(of parts: [ListedPart], named name: String, in index: DeckIndex) throws -> Selection {
+    try Selection(withVisitors(parts.map(member), of: [name]), in: index).narrowed(
+      to: FlashDeck([name]), setting: querySetting)
+  }
+
+  private var judge: StoreJudge {
+    let now = refresher.now
+    let end = now.milliseconds / 1000 + now.secondsLeft(rolloverHour: settings.inForce(for: nil).rolloverHour)
+    return StoreJudge(catalog: catalog, linked: linked, now: now, endOfDay: end)
+  }
+
+  /// A card in a filtered deck stays in the part of its own deck, which joins the members for that card's sake.
+  private func withVisitors(_ members: [Selection.Member], of names: [String]) throws -> [Selection.Member] {
+    guard let source = catalog.linkedSource,
+      let cards = try judge.cards(inFilteredDecks: { deck in names.contains { DeckName.contains($0, deck) } })
+    else { return members }
+    let present = Set(members.map(\.part))
+    return members
+      + catalog.parts(named: source.name).filter {
+        $0.part.isStored && $0.source.name == source.name && !present.contains($0.part)
+      }.map { entry in
+        var visiting = member(entry)
+        visiting.visitors = cards
+        return visiting
+      }
+  }
 
   var querySetting: StateTest.Setting {
     StateTest.Setting(today: settings.today(at: refresher.now), model: refresher.memoryModel)
   }
 
   private func member(_ entry: ListedPart) -> Selection.Member {
-    Selection.Member(entry.part, settings: settings.inForce(for: entry.part.name, from: entry.source))
+    Selection.Member(entry.part, settings: settings.inForce(for: entry))
   }
 
   private func selection(for deck: FlashDeck, in index: DeckIndex) throws -> Selection {
     let today = settings.today(at: refresher.now)
     let usesHistory = deck.order != nil || deck.query?.query.usesHistory == true
-    let version = try [catalog.generation] + (usesHistory ? [index.revision, today.number] : [])
+    let usesReplica = deck.query != nil || (!deck.names.isEmpty && catalog.linkedDecks?.filteredNames.isEmpty == false)
+    let version =
+      try [catalog.generation] + (usesHistory ? [index.revision] : []) + (usesReplica ? linked.version : [])
+      + (usesHistory || usesReplica ? [today.number] : [])
     if let known = recent.first(where: { $0.deck == deck && $0.version == version }) { return known.selection }
-    if let query = deck.query?.query { try checkFieldNames(in: query) }
-    let selection = try Selection(members(of: deck), in: index).narrowed(to: deck, setting: querySetting)
+    let (members, judge) = (try withVisitors(members(of: deck), of: deck.names), judge)
+    if let query = deck.query?.query {
+      try checkFieldNames(in: query)
+      try judge.check(query, against: members.map(\.part))
+    }
+    let selection = try Selection(members, in: index, judge: judge.verdicts).narrowed(to: deck, setting: querySetting)
     recent = recent.filter { $0.deck != deck }.suffix(1) + [(deck, version, selection)]
     return selection
   }

@@ -28,14 +28,13 @@ final class Planning {
     get throws { Pace(durations: try selector.refresher.withIndex { try $0.recentDurations(cards: Pace.sample) }) }
   }
 
-  /// `names` are the decks that were asked for.
+  /// `asked` is what the selection was made for.
   func planner(
-    for selection: Selection, of names: [String], after answers: TodaysAnswers, at now: Moment, in index: DeckIndex
-  )
-    throws -> DayPlanner
-  {
-    var planner = selection.planner(after: answers)
-    planner.time = now.milliseconds
+    for selection: Selection, of asked: FlashDeck, after answers: TodaysAnswers, extraNew: Int, at now: Moment,
+    in index: DeckIndex
+  ) throws -> DayPlanner {
+    var planner = selection.planner(after: answers, isQueued: true)
+    (planner.time, planner.extraNew) = (now.milliseconds, extraNew)
     let partsByName = Dictionary(grouping: selection.members.map(\.part), by: \.name)
     var places: [[String]: Int] = [:]
     func draw(on name: [String], in deck: Int, _ make: () throws -> DayPlanner.Allowance) rethrows {
@@ -59,12 +58,6 @@ final class Planning {
         }
       }
       let exam = try exams.day(for: member, after: answers, in: index)
-      if member.settings.linked != nil {
-        planner.decks[deck].newPerDay = newLimit(under: member.settings, on: answers.day)
-        for owner in exam != nil ? [] : limitingDecks(of: member.part.name, among: names) {
-          draw(on: ["linked", owner], in: deck) { linkedAllowance(of: owner, after: answers) }
-        }
-      }
       planner.decks[deck].early = exam?.early[member.part, default: []].filter(selection.admits)
       guard let exam, let share = exam.newCards[member.part] else {
         // A deck that is in several files has one limit for them all.
@@ -79,18 +72,19 @@ final class Planning {
       planner.decks[deck].newPerDay = share
       planner.decks[deck].begunToday = exam.selection.begunCount(in: member, after: answers)
     }
+    planner.queue = try LinkedPlanning(catalog: catalog, settings: settings, linked: selector.linked).queue(
+      of: selection, as: asked, for: planner, at: now)
     return planner
   }
 
   func workload(
-    of selection: Selection, named names: [String] = [], after answers: TodaysAnswers, extraNew: Int = 0,
+    of selection: Selection, as asked: FlashDeck, after answers: TodaysAnswers, extraNew: Int = 0,
     at now: Moment,
     in index: DeckIndex
   ) throws
     -> Workload
   {
-    var planner = try planner(for: selection, of: names, after: answers, at: now, in: index)
-    planner.extraNew = extraNew
+    let planner = try planner(for: selection, of: asked, after: answers, extraNew: extraNew, at: now, in: index)
     let (plan, today) = (try planner.plan(from: selection), planner.today)
     var workload = try Workload(plan, by: planner, total: selection.count) { try selection.firstDueDay(after: today) }
     guard plan.leftOver > 0 || plan.holdsNewForBacklog else { return workload }
@@ -127,7 +121,7 @@ final class Planning {
     func cards(in minutes: Int?) -> Int? { minutes.map { Int(Double($0 * 60) / seconds) } }
     let caps = planner.decks.map { deck in
       let limits = [
-        deck.settings.cardsPerDay ?? deck.settings.linked?.reviews.usual, cards(in: deck.settings.minutesPerDay),
+        deck.settings.cardsPerDay ?? deck.settings.linked?.reviewsPerDay, cards(in: deck.settings.minutesPerDay),
       ]
       return (deck.family, limits.compactMap { $0 }.min() ?? 0)
     }
@@ -169,32 +163,5 @@ final class Planning {
     let elsewhere = try (parts.map(due) ?? time.dueCards) - selection.countDue(by: answers.day)
     allowance.reserved = Double(max(0, elsewhere)) * Pace.answersForReview
     return allowance
-  }
-
-  /// As in Anki, a linked deck is held to its own limits and to those above it, up to the deck that is being studied.
-  private func limitingDecks(of deck: String, among names: [String]) -> [String] {
-    let lineage = DeckName.lineage(of: deck)
-    guard catalog.link?.limitsStartFromTop == false, let top = lineage.firstIndex(where: names.contains) else {
-      return lineage
-    }
-    return Array(lineage[top...])
-  }
-
-  /// A number that was set in kuchi goes before Anki's.
-  private func newLimit(under settings: Settings, on day: Day) -> Int {
-    settings.linked.flatMap { $0.new.usual == settings.newPerDay ? $0.new.on(day) : nil } ?? settings.newPerDay
-  }
-
-  private func linkedAllowance(of deck: String, after answers: TodaysAnswers) -> DayPlanner.Allowance {
-    let own = settings.inForce(for: deck, from: nil)
-    guard let linked = own.linked else { return DayPlanner.Allowance() }
-    let parts = catalog.parts(named: deck).map(\.part)
-    let begun = parts.reduce(0) { $0 + answers.begun(in: $1) }
-    let reviews = linked.reviews.on(answers.day) - parts.reduce(0) { $0 + answers.count(in: $1) }
-    let new = newLimit(under: own, on: answers.day) - begun
-    guard catalog.link?.newCardsCountAsReviews == true else {
-      return DayPlanner.Allowance(new: new, reviews: reviews + begun)
-    }
-    return DayPlanner.Allowance(cards: reviews, new: new)
   }
 }

@@ -62,6 +62,9 @@ package struct ProblemQueries {
   func all(in source: DeckSource) throws -> [Failure] {
     guard let report = refresher.report(on: source) else { return [] }
     var (failures, reader) = (report.notices + report.failures, refresher.reader())
+    failures += try refresher.withIndex { try $0.leftOut(of: source.key) }.map {
+      Failure($0.message, file: source.identity)
+    }
     for (file, _) in report.flawed {
       let problems = try reader.read(file, of: source)?.problems ?? []
       failures += problems.map { Failure($0.message, file: file, line: $0.line) }

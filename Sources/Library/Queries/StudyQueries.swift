@@ -17,6 +17,17 @@ package struct StudyQueries: StudyQuerying {
 
   package func memoryModel(for deck: String?) -> MemoryModel { selector.memoryModel(for: deck) }
 
+  /// Days off that are set in kuchi choose among the days that Anki's fuzz allows.
+  package func presetOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]? {
+    guard let (row, collection) = try selector.linked.row(of: card, at: now) else { return nil }
+    let chooser = try settings.inForce(for: card.deck).daysOff.map {
+      DayChooser(
+        today: collection.today, load: try load(after: collection.today), daysOff: $0,
+        seed: DayChooser.seed(for: card.id, card.schedule))
+    }
+    return try collection.outcomes(of: row, choosing: chooser)
+  }
+
   /// The course goes on by itself where it has lessons, from the day after its last deck ran out of new cards.
   package func agenda(at now: Moment) throws -> FlashDeck.Agenda {
     let last = DeckList(catalog: catalog).lastDeck?.names ?? (catalog.inUse.isEmpty ? [BuiltInDeck.all[0].name] : [])
@@ -34,8 +45,8 @@ package struct StudyQueries: StudyQuerying {
     return try selector.query(deck) { selection, index in
       try selection.snapshot {
         let answers = try TodaysAnswers(on: settings.today(at: now), in: index)
-        var planner = try planning.planner(for: selection, of: deck.askedNames, after: answers, at: now, in: index)
-        planner.extraNew = extraNew
+        let planner = try planning.planner(
+          for: selection, of: deck, after: answers, extraNew: extraNew, at: now, in: index)
         let plan = try planner.plan(from: selection, limit: rounds == 1 ? size : .max)
         let hands = plan.deal(size: size, rounds: rounds)
         var deal = Deal()
@@ -48,7 +59,7 @@ package struct StudyQueries: StudyQuerying {
         }
         deal.turn = hands.first?.turn
         for waiting in plan.waiting {
-          if let (id, _) = try selection.idAndPart(of: waiting.card.handle) {
+          if let (id, _) = try selection.idAndPart(of: waiting.card.handle), deal.decks[id] == nil {
             deal.waiting.append(Round.Waiting(id, end: waiting.end))
           }
         }
@@ -61,7 +72,7 @@ package struct StudyQueries: StudyQuerying {
     let today = settings.today(at: now)
     var workload = try selector.query(deck) { selection, index in
       var workload = try planning.workload(
-        of: selection, named: deck.askedNames, after: TodaysAnswers(on: today, in: index), extraNew: extraNew, at: now,
+        of: selection, as: deck, after: TodaysAnswers(on: today, in: index), extraNew: extraNew, at: now,
         in: index)
       workload.dueOtherWay = try selection.countDueOtherWay(by: today)
       return workload
@@ -107,18 +118,23 @@ package struct StudyQueries: StudyQuerying {
       for entry in catalog.parts where !catalog.isRemoved(entry) {
         for name in DeckName.lineage(of: entry.part.name) { members[name, default: []].append(entry) }
       }
+      let linked = Set(catalog.linkedNames)
+      for name in linked where members[name] == nil { members[name] = [] }
       let answers = try TodaysAnswers(on: today, in: index)
       let learned = try index.learnedCounts()
       let withCards = Set(catalog.parts.map(\.source.name))
-      let empty = catalog.listed.filter { !withCards.contains($0.name) && members[$0.name] == nil }
+      let empty = catalog.listed.filter {
+        !withCards.contains($0.name) && members[$0.name] == nil && (linked.isEmpty || !catalog.isLinked($0))
+      }
       return try empty.map(summary(ofEmpty:))
         + members.map { name, parts in
           var summary = DeckSummary(name: name, path: Self.commonPath(of: parts, named: name))
           summary.workload = try planning.workload(
-            of: selector.selection(of: parts, in: index), named: [name], after: answers, at: now, in: index)
+            of: selector.selection(of: parts, named: name, in: index), as: FlashDeck([name]), after: answers, at: now,
+            in: index)
           summary.workload.pace = pace
           summary.learned = parts.reduce(0) { $0 + learned($1.part) }
-          summary.isInUse = parts.contains(where: \.source.isInUse)
+          summary.isInUse = parts.contains(where: \.source.isInUse) || linked.contains(name)
           return summary
         }
     }
@@ -174,7 +190,7 @@ package struct StudyQueries: StudyQuerying {
       }
       // A card whose sibling has today waits for tomorrow, here as in a round.
       let work = try planning.workload(
-        of: selection, named: deck.names, after: TodaysAnswers(on: today, in: index), at: now, in: index
+        of: selection, as: deck, after: TodaysAnswers(on: today, in: index), at: now, in: index
       )
       let dealt = work.due + work.waiting
       overview.forecast[0] = dealt
@@ -226,6 +242,6 @@ package struct StudyQueries: StudyQuerying {
     {
       return folder
     }
-    return parts.allSatisfy { $0.part.path == first.part.path } ? first.part.path : top
+    return parts.allSatisfy { $0.part.path == first.part.path && !$0.part.isStored } ? first.part.path : top
   }
 }

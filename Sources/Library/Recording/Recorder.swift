@@ -21,7 +21,9 @@ package struct Recorder: Recording {
     // An imported log names no deck, and another machine needs a name to say what it lacks.
     if case .review = kind, card.schedule.firstDay == nil || !card.id.isHash { deck = card.deck }
     let source = catalog.part(inFile: card.origin.file)?.source
-    let event = try history.append(kind, to: card.id, deck: deck, text: text, at: now)
+    let row = kind.isGraded ? try selector.linked.row(of: card, at: now)?.card : nil
+    let event = try history.append(
+      kind, to: card.id, deck: deck, ankiCard: row.map { max(0, $0.id) }, text: text, at: now)
     if case .review(_, let due, _, _) = kind {
       refresher.noteReview(wasDue: card.schedule.due, isDue: due)
       // The answer is saved whether or not this is.
@@ -42,7 +44,8 @@ package struct Recorder: Recording {
       future.sort { $0.time < $1.time }
       for event in future { try history.append(.undo(time: event.time, nonce: event.nonce), to: event.card, at: now) }
       for event in future {
-        try history.append(event.kind(movedBackTo: today), to: event.card, deck: event.deck, at: now)
+        try history.append(
+          event.kind(movedBackTo: today), to: event.card, deck: event.deck, ankiCard: event.ankiCard, at: now)
       }
       return Changes(cards: Set(future.map(\.card)))
     }

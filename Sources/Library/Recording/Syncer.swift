@@ -12,6 +12,7 @@ package struct Syncer {
   let history: HistoryStore
   let catalog: Catalog
   let refresher: Refresher
+  let stores: StoreKeeper
 
   /// Settings travel only through the folder that the settings name.
   package func sync(with given: String, at now: Moment) throws -> FolderSync.Outcome {
@@ -26,12 +27,14 @@ package struct Syncer {
     {
       throw absence
     }
+    let clashes = try stores.mergeConflictCopies()
     // Edits are linked first, so that the links travel too.
     try refresher.refresh(FlashDeck(), at: now)
     let before = try history.revision
     var sync = FolderSync(
       folder: folder, history: history, state: try refresher.withIndex { try $0.syncState(of: folder) })
     var outcome = try sync.run()
+    outcome.warnings += clashes
     if catalog.shelves.shared == Path.resolved(folder + "/decks") {
       let settings = try SettingsSync(catalog: catalog, history: history).run(at: now)
       if settings.hasSent { outcome.sent = try sync.run().sent }

@@ -1,5 +1,4 @@
 import Anki
-import DeckFiles
 import History
 import Index
 import Learning
@@ -25,7 +24,12 @@ struct ImportIndexer {
         try progress()
       }
       try schedules.flush()
-      if let staged { try store(staged, as: destination) }
+      if let staged {
+        let place = (
+          NoteStore.path(in: destination), SourceKey(identity: destination, optionsKey: staged.options.fingerprint)
+        )
+        try StoreIndexer(index: index, source: staged).run(on: staged.storePath, replacing: nil, as: place)
+      }
 
       let merge = try merged()
       // The log alone does not give the schedule of a card that had a history already.
@@ -35,19 +39,6 @@ struct ImportIndexer {
       }
       // If anything else reached the history first, such as a sync, the next refresh must replay from there.
       try schedules.finish(at: merge.revisionBefore == reached ? merge.revisionAfter : reached)
-    }
-  }
-
-  /// Leaves to a scan each file whose cards might be edits, as it does one that cannot be read.
-  private func store(_ staged: DeckSource, as destination: String) throws {
-    let key = SourceKey(identity: destination, optionsKey: staged.options.fingerprint)
-    for file in staged.files {
-      guard let parsed = try? DeckFolder.read(member: file, Reading(staged.options)), !parsed.hasHashIDs else {
-        continue
-      }
-      try FileWriter(index).store(
-        parsed, in: staged.runs(in: parsed, of: file), path: "\(destination)/\(Path.name(of: file))", of: key,
-        signature: staged.signature(of: file))
     }
   }
 }

@@ -120,11 +120,16 @@ package final class Refresher: Refreshing {
   }
 
   /// For a few cards of a file that have changed where they stand.
-  func patch(_ part: DeckPart, with cards: [FlashCard], from start: Int, changedAt places: [Int], signature: String)
-    throws
-  {
+  func update(_ part: DeckPart, at places: [Int], to cards: [FlashCard], signature: String) throws {
+    var deck = ParsedDeck(format: .text)
+    deck.cards = cards
+    let runs = places.enumerated().map { DeckRun(deck: part.name, cards: $0..<$0 + 1, place: $1) }
     try catchUp()
-    try withIndex { try FileWriter($0).patch(part, with: cards, from: start, changedAt: places, signature: signature) }
+    try withIndex { index in
+      for file in try index.files(of: part.source) where file.path == part.path && file.signature == part.signature {
+        try FileWriter(index).update(file, at: places, to: deck, in: runs, signature: signature)
+      }
+    }
     try withIndex(catalog.setParts)
   }
 

@@ -1,3 +1,4 @@
+import Anki
 import DeckFiles
 import History
 import Index
@@ -38,6 +39,10 @@ struct Scanner {
       // Taken before reading, so that a change made meanwhile is noticed next time.
       let signature = source.signature(of: file)
       let known = unseen.removeValue(forKey: Array(file.utf8))
+      guard !NoteStore.isStore(file) else {
+        if known?.signature != signature { report.failures += try scan(store: file, of: source, replacing: known) }
+        continue
+      }
       var flaws = known?.flaws
       let isCurrent = try known.map {
         try source.isCurrent($0.signature, for: file) && !(keepsLayouts && lacksLayout($0, of: source))
@@ -71,6 +76,17 @@ struct Scanner {
       report.failures.append(Failure("no such file; put it back, or remove the deck", file: source.identity))
     }
     return report
+  }
+
+  private func scan(store path: String, of source: DeckSource, replacing known: IndexedFile?) throws -> [Failure] {
+    do {
+      try ScheduleWriter.catchUp(index, with: history)
+      try StoreIndexer(index: index, source: source).run(on: path, replacing: known)
+      return []
+    } catch let failure as Failure {
+      if let known { try FileWriter(index).markUnreadable(known) }
+      return [failure]
+    }
   }
 
   /// As a file does that has only been looked at.
@@ -151,10 +167,16 @@ extension DeckSource {
   /// Gives a file's cards the full names of their decks.
   func runs(in parsed: ParsedDeck, of file: String) -> [DeckRun] {
     let own = deckName(of: file, title: parsed.title)
+    var names: [String: String] = [:]
     return parsed.deckRuns.map { given, cards in
-      let name = DeckName.joining(DeckName.levels(of: given).prefix(InputLimits.nesting).map(\.printable.nfc.trimmed))
+      let name =
+        names[given]
+        ?? DeckName.joining(DeckName.levels(of: given).prefix(InputLimits.nesting).map(\.printable.nfc.trimmed))
+      names[given] = name
       let isFullName = parsed.namesDecks && !name.isEmpty
-      return DeckRun(deck: isFullName ? name : DeckName.joining([own, name]), cards: cards)
+      return DeckRun(
+        deck: isFullName ? name : DeckName.joining([own, name]), cards: cards,
+        place: parsed.places[safe: cards.lowerBound])
     }
   }
 

@@ -8,6 +8,8 @@ enum StateKey: String {
   case removed
   /// For a deck: the digests of a copy and of where it came from.
   case imported
+  /// For a deck: the settings that an import gave it from its preset, as JSON.
+  case preset
   case inUse = "in_use"
   case bestTime = "best_time"
   /// For a deck whose answers came by sync: the id of one of its cards, which this machine does not have.

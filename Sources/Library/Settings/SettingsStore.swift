@@ -28,10 +28,17 @@ package final class SettingsStore: SettingsKeeping {
     return settings
   }
 
+  /// Only the cards of its note store are a linked deck's. Any plain file beside that is kuchi's own.
+  func inForce(for entry: ListedPart) -> Settings {
+    var settings = inForce(for: entry.part.name, from: entry.source)
+    if !entry.part.isStored { settings.linked = nil }
+    return settings
+  }
+
   /// A deck's own section wins, then its parents', then its file's, then a linked deck's preset or a built-in deck's
   /// language, then the rest. While a profile is linked, the day turns when Anki's does.
   func inForce(for deck: String?, from source: DeckSource?) -> Settings {
-    let linked = source.map(catalog.isLinked) == false ? nil : deck.flatMap { catalog.link?.decks[$0] }
+    let linked = source.map(catalog.isLinked) == false ? nil : deck.flatMap { catalog.linkedDecks?.options(of: $0) }
     var values: [Setting: String] = config.file.values(in: nil)
     if let builtIn = source?.builtIn {
       values[.language] = builtIn.language
@@ -40,7 +47,7 @@ package final class SettingsStore: SettingsKeeping {
       }
     }
     if let linked {
-      (values[.newPerDay], values[.retention]) = (String(linked.new.usual), Setting.text(linked.retention))
+      (values[.newPerDay], values[.retention]) = (String(linked.newPerDay), Setting.text(linked.retention))
     }
     for section in Self.sections(for: deck, from: source).reversed() {
       values.merge(config.file.values(in: section)) { $1 }
@@ -57,6 +64,11 @@ package final class SettingsStore: SettingsKeeping {
   func owners(of setting: Setting, for part: DeckPart) -> [String] {
     let source = catalog.source(at: part.source.identity) ?? catalog.source(named: part.name)
     return Self.sections(for: part.name, from: source).filter { config[setting, $0] != nil }
+  }
+
+  /// What the learner has set in kuchi for a linked deck, which goes before its preset.
+  func own(_ setting: Setting, ofLinked deck: String) -> String? {
+    Self.sections(for: deck, from: catalog.linkedSource).lazy.compactMap { self.config[setting, $0] }.first
   }
 
   /// Its `owners`, or without any the part's top deck, which takes a value that holds everywhere as its own.

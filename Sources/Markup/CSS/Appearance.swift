@@ -101,8 +101,8 @@ struct Appearance {
         }
       }
     }
-    for rule in sheet.rules where rule.selector.matches(element, effort: &effort) {
-      offer(rule.declarations, specificity: rule.selector.specificity)
+    for place in sheet.candidates(for: element) where sheet.rules[place].selector.matches(element, effort: &effort) {
+      offer(sheet.rules[place].declarations, specificity: sheet.rules[place].selector.specificity)
     }
     if element.node.hasAttributes, let inline = element.node["style"] {
       offer(StyleSheet.declarations(in: inline), specificity: 1 << 40)

@@ -29,6 +29,22 @@ struct Selector: Sendable {
   /// Ids, classes and tags, as the digits of one number.
   private(set) var specificity: Int = 0
 
+  /// Something that every element which it matches has: an id after `#`, a class after `.`, or a tag. Nil if there is none.
+  var key: String? {
+    let keys = (steps.last?.conditions ?? []).compactMap { condition -> String? in
+      switch condition {
+      case .id(let id): "#" + id
+      case .className(let name): "." + name
+      case .tag(let tag): tag
+      default: nil
+      }
+    }
+    return keys.min()
+  }
+
+  /// Whether it asks for a state that a card is never in, such as `:hover`.
+  var neverMatches: Bool { steps.contains { $0.conditions.contains { if case .never = $0 { true } else { false } } } }
+
   /// Those of a list with commas. One that cannot be understood is left out.
   static func list(_ text: String, depth: Int = 0) -> [Selector] {
     var rest = ArraySlice(text.unicodeScalars)

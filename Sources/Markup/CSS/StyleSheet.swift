@@ -28,6 +28,11 @@ package struct StyleSheet: Sendable {
   private static let longestSelectors: Int = 4096
 
   private(set) var rules: [Rule] = []
+  /// Places in `rules`, by the ids, classes and tags that they ask for, so that an element is tried only against its own.
+  private var byID: [String: [Int]] = [:]
+  private var byClass: [String: [Int]] = [:]
+  private var byTag: [String: [Int]] = [:]
+  private var universal: [Int] = []
   /// The files that it takes more rules from.
   package private(set) var imports: [String] = []
 
@@ -60,7 +65,31 @@ package struct StyleSheet: Sendable {
   /// Whether anything at all is hidden by it.
   package var hidesAnything: Bool { rules.contains { $0.declarations.contains(where: Appearance.isHiding) } }
 
-  package mutating func append(_ later: StyleSheet) { rules += later.rules }
+  package mutating func append(_ later: StyleSheet) { for rule in later.rules { add(rule) } }
+
+  /// The places of the rules that may be for an element, in their order.
+  func candidates(for element: HTMLElement) -> [Int] {
+    guard !rules.isEmpty else { return [] }
+    var places = universal + (byTag[element.tag] ?? [])
+    if let own = element.id.flatMap({ byID[$0] }) { places += own }
+    for name in element.classes { places += byClass[name] ?? [] }
+    return places.sorted()
+  }
+
+  private mutating func add(_ rule: Rule) {
+    guard !rule.selector.neverMatches else { return }
+    let key = rule.selector.key
+    if let id = key?.after("#") {
+      byID[id, default: []].append(rules.count)
+    } else if let name = key?.after(".") {
+      byClass[name, default: []].append(rules.count)
+    } else if let key {
+      byTag[key, default: []].append(rules.count)
+    } else {
+      universal.append(rules.count)
+    }
+    rules.append(rule)
+  }
 
   static func declarations(in block: String) -> [Declaration] {
     block.lowercased().pieces(";").compactMap { declaration in
@@ -79,7 +108,9 @@ package struct StyleSheet: Sendable {
     guard !selectors.isEmpty, case let declarations = Self.declarations(in: block), !declarations.isEmpty else {
       return
     }
-    rules += Selector.list(selectors.joined(separator: ",")).map { Rule(selector: $0, declarations: declarations) }
+    for selector in Selector.list(selectors.joined(separator: ",")) {
+      add(Rule(selector: selector, declarations: declarations))
+    }
   }
 
   /// Those of a block that opens inside another.

@@ -111,6 +111,13 @@ package enum Files {
     for name in names(in: path) { makePrivate("\(path)/\(name)") }
   }
 
+  /// Gives a file the present time, to the nanosecond.
+  package static func touch(_ path: String) {
+    var now = timespec()
+    clock_gettime(CLOCK_REALTIME, &now)
+    utimensat(AT_FDCWD, path.systemName, [now, now], 0)
+  }
+
   /// Runs `body` while no other kuchi holds the same folder.
   package static func locking<Result>(folder: String, _ body: () throws -> Result) rethrows -> Result {
     let descriptor = open(folder.systemName, O_RDONLY | O_CLOEXEC)

@@ -22,7 +22,7 @@ final class CardMedia {
   /// Furigana is a pronunciation too. An Anki template has already said whether its front shows it.
   func hidesFurigana(_ card: FlashCard) -> Bool {
     card.challenge.question.has(.furigana) && !context.settings(for: card.deck).pronouncesOnFront
-      && ![.ankiNotes, .apkg].contains(card.origin.format)
+      && ![.ankiNotes, .stored, .apkg].contains(card.origin.format)
   }
 
   /// Without the extras that its deck has turned off.

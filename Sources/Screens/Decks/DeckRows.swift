@@ -92,12 +92,19 @@ final class DeckRows: Screen {
     }
     scene.text(
       "note",
-      context.linkStatus?.advice ?? (selected.name.isEmpty ? context.lackingDecks : nil) ?? Self.note(on: selected),
+      context.linkStatus?.advice ?? (selected.name.isEmpty ? context.lackingDecks : nil) ?? leftForAnki
+        ?? Self.note(on: selected),
       in: whole.lastRow, .center,
       scene.theme.muted)
   }
 
   private var selected: DeckSummary { decks[min(list.selected, decks.count - 1)] }
+
+  /// On the whole list, and on a linked deck.
+  private var leftForAnki: String? {
+    selected.name.isEmpty || context.settings(for: selected.name).linked != nil
+      ? context.linkStatus?.leftForAnkiSentence : nil
+  }
 
   private static func note(on deck: DeckSummary) -> String {
     if let trouble = deck.trouble { return trouble }

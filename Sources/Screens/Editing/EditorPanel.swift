@@ -19,9 +19,9 @@ final class EditorPanel: Screen {
 
   init(_ context: Context, addingTo deck: String?) throws {
     self.context = context
-    let blank = deck.flatMap { try? context.library.editor.draft(for: $0) }
+    let blank = deck.flatMap { try? context.library.editor.draft(for: $0, type: nil) }
     self.deck = blank == nil ? Self.defaultDeck : deck ?? ""
-    draft = try blank ?? context.library.editor.draft(for: Self.defaultDeck)
+    draft = try blank ?? context.library.editor.draft(for: Self.defaultDeck, type: nil)
     form = NoteForm(draft.fields, choosesDeck: true)
   }
 
@@ -54,6 +54,7 @@ final class EditorPanel: Screen {
       keymap.append(Binding(.useEditor, "$EDITOR", rank: 1) { [self] in leave { [context] in context.edit(card) } })
     } else {
       keymap.append(Binding(.pickDeck, "deck", rank: 3, run: pickDeck))
+      if !draft.noteTypes.isEmpty { keymap.append(Binding(.pickType, "note type", rank: 1, run: pickType)) }
     }
     return keymap + [Binding(.cancel, "close", rank: 0) { [self] in leave {} }]
   }
@@ -62,7 +63,9 @@ final class EditorPanel: Screen {
     let fields = form.fields
     guard preview?.fields != fields else { return }
     if form.isChanged { (message, duplicate) = (nil, nil) }
-    let challenges = fields[.question].isEmpty ? [] : (try? draft.preview(fields)) ?? []
+    let challenges =
+      fields.allSatisfy(\.text.isEmpty) || (draft.noteType == nil && fields[.question].isEmpty)
+      ? [] : (try? draft.preview(fields)) ?? []
     let shown = challenges.first { $0.question == draft.card?.challenge.question } ?? challenges.first
     preview = (fields, shown.map(still), challenges.count)
   }
@@ -91,8 +94,14 @@ final class EditorPanel: Screen {
     var left = isWide ? inner.column(0, width: inner.width * 11 / 20) : inner
     if draft.card == nil {
       let style = form.place == .deck ? scene.theme.accent.adding(.bold) : scene.theme.muted
-      scene.text("deck", "Deck: \(deck) ▾", in: left.row(0), .left, style)
-      scene.onTap(left.row(0), run: pickDeck)
+      let width = draft.noteTypes.isEmpty ? left.width : left.width / 2
+      let (own, other) = (left.row(0).column(0, width: width), left.row(0).column(width, width: left.width - width))
+      scene.text("deck", "Deck: \(deck) ▾", in: own, .left, style)
+      scene.onTap(own, run: pickDeck)
+      if !draft.noteTypes.isEmpty {
+        scene.text("type", "Type: \(draft.noteType ?? "plain card") ▾", in: other, .right, scene.theme.muted)
+        scene.onTap(other, run: pickType)
+      }
       left = left.dropping(rows: area.isRoomy ? 2 : 1)
     }
     let lines = scene.wrap(StyledText(message?.text ?? siblingNote), width: left.width - 11).prefix(
@@ -150,8 +159,19 @@ final class EditorPanel: Screen {
     let picker = PromptPanel(
       context, title: "Add to which deck?", advice: "Pick one, or type a new name.", verb: "choose", suggest: names
     ) { [self] name in
-      draft = try context.library.editor.draft(for: name)
+      draft = try context.library.editor.draft(for: name, type: nil)
       deck = name
+      restartForm(keeping: form.fields)
+    }
+    context.navigation.open(picker)
+  }
+
+  private func pickType() {
+    let picker = PromptPanel(
+      context, title: "Which note type?", advice: "Pick one of Anki's.", verb: "choose",
+      suggest: PromptPanel.matching(draft.noteTypes)
+    ) { [self] name in
+      draft = try context.library.editor.draft(for: deck, type: name)
       restartForm(keeping: form.fields)
     }
     context.navigation.open(picker)
@@ -169,9 +189,10 @@ final class EditorPanel: Screen {
   }
 
   private func add(_ notes: [[Field]], clearsForm: Bool) {
-    guard succeeds({ try $0.editor.add(notes, to: deck, at: context.now) }) else { return }
+    guard succeeds({ try $0.editor.add(notes, to: deck, type: clearsForm ? draft.noteType : nil, at: context.now) })
+    else { return }
     let report = context.notice.take() ?? ""
-    draft = (try? context.library.editor.draft(for: deck)) ?? draft
+    draft = (try? context.library.editor.draft(for: deck, type: draft.noteType)) ?? draft
     if clearsForm { restartForm(keeping: []) }
     prepare()
     message = (report, false)

@@ -1,22 +1,22 @@
 import Learning
 import UnicodeText
 
-/// One field of the editor. HTML that has nothing but line breaks is edited as the plain text that it shows.
+/// One field of the editor. HTML is edited as the plain text that it shows, where that loses nothing.
 struct FieldEntry {
   let original: Field
   let editor: LineEditor
-  private let markup: Field.Markup
+  /// Nil unless HTML is being edited as plain text.
+  private let text: FieldText?
   private let initial: String
 
   init(_ field: Field) {
     original = field
-    let broken = field.text.substituting("<br>", "\n")
-    let isSimple =
-      field.markup == .html && !field.text.includes("\n") && !["<", "&", "[sound:"].contains(where: broken.includes)
-    markup = isSimple ? .plain : field.markup
-    initial = isSimple ? broken : field.text
+    text = field.markup == .html ? FieldText(html: field.text) : nil
+    initial = text?.plain ?? field.text
     editor = LineEditor(initial, hasLines: field.role != .tags)
   }
+
+  private var markup: Field.Markup { text == nil ? original.markup : .plain }
 
   var label: String {
     original.name.withCapital + (markup == .html ? " (HTML)" : "")
@@ -26,7 +26,12 @@ struct FieldEntry {
 
   /// A field that was not touched is exactly as its file has it.
   var field: Field {
-    isChanged ? Field(original.role, name: original.name, editor.text.trimmed, markup: markup) : original
+    guard isChanged else { return original }
+    var changed = Field(original.role, name: original.name, editor.text.trimmed, markup: markup)
+    if let text, original.text.includes("<") || original.text.includes("&") {
+      (changed.text, changed.markup) = (text.html(showing: changed.text), .html)
+    }
+    return changed
   }
 
   /// Hides the word at the caret, under the next number that is free.

@@ -9,6 +9,7 @@ enum LeechPanel {
 
   static func make(for card: FlashCard, context: Context) -> MenuPanel {
     var message = "You have missed this card on \(counted(card.schedule.tally.missDays, "day")):\n\(line(of: card))"
+    if !card.isActive { message += "\n\nIt is now set aside, as its preset in Anki says." }
     if let other = confusion(of: card, context: context) {
       message += "\n\nYou may be confusing it with:\n\(line(of: other))"
     }
@@ -16,7 +17,9 @@ enum LeechPanel {
       Binding(nil, "go on", rank: 0) {},
       Binding(.editHere, "edit it", rank: 0) { context.openEditor(on: card) },
       Binding(.hint, "add a hint", rank: 0) { context.openEditor(on: card, at: .hint) },
-      Binding(.setAside, "set it aside", rank: 0, run: CardOperations(context: context, sample: card).toggleAside),
+      Binding(
+        .setAside, card.isActive ? "set it aside" : "restore it", rank: 0,
+        run: CardOperations(context: context, sample: card).toggleAside),
     ]
     return MenuPanel(context, title: "This card is a leech", message: message, items: items, width: 60, hasClose: false)
   }

@@ -116,6 +116,15 @@ package final class App: TabHost {
     screens[tab]?.appear()
   }
 
+  /// After the learner's editor has ended.
+  package func finishEditing() {
+    context.attempt {
+      guard let step = try context.library.editor.finishEditing(at: context.now) else { return }
+      try context.takeStep { _ in step }
+    }
+    reload()
+  }
+
   /// Whether what is in sight lists decks or cards, and so should follow changes that are made elsewhere.
   package var followsFiles: Bool { tab == .decks && welcome == nil }
 

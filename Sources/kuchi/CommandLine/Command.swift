@@ -111,7 +111,7 @@ enum Command: String, CaseIterable {
         operands: "DECK QUESTION [ANSWER]",
         count: 2...3,
         completes: .decksAndFiles,
-        options: [.pronunciation, .tag, .set] + layout,
+        options: [.pronunciation, .tag, .set, .type, .picture] + layout,
         summary: "Append a card, or with - those on standard input",
         examples: [
           "kuchi add Travel 駅 station --pronunciation えき", "kuchi add Grammar -- -ing gerund",

@@ -10,7 +10,7 @@ enum Option: String, CaseIterable {
   case firstChoice = "first-choice"
   case traceRedraws = "trace-redraws"
   case setAside = "set-aside"
-  case bury, restore, reset, due, flag, delete, set, skip
+  case bury, restore, reset, due, flag, delete, set, skip, type, picture
   case addTag = "add-tag"
   case removeTag = "remove-tag"
   case moveTo = "move-to"
@@ -45,6 +45,8 @@ enum Option: String, CaseIterable {
     case .moveTo: ("DECK", "Move them, making the deck if needed")
     case .delete: (nil, "Delete their notes")
     case .set: ("FIELD=TEXT", "Set question, answer, pronunciation, hint or a named field")
+    case .type: ("NAME", "Make it a note of one of Anki's types, in a deck from Anki")
+    case .picture: ("FILE", "A picture for the front of such a note")
     case .dryRun: (nil, "Say what would change, and change nothing")
     case .skip: (nil, "Forget the last change instead, to reach those before it")
     case .allMedia: (nil, "Take pictures and sounds from outside the deck's own folder too")

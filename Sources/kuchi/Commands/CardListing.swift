@@ -24,7 +24,7 @@ struct CardListing {
   }
 
   func members(of card: FlashCard) -> [JSON.Member] {
-    let isInFile = card.origin.file.begins("/") && card.origin.file != input
+    let isInFile = card.origin.file.begins("/") && card.origin.file != input && card.origin.format != .stored
     return JSON([
       "id": .text(card.id.description),
       "deck": .text(card.deck),
@@ -38,7 +38,7 @@ struct CardListing {
       "difficulty": JSON(card.schedule.memory?.difficulty),
       "reviews": .integer(card.schedule.reviews),
       "file": JSON(isInFile ? card.origin.file : nil),
-      "line": JSON(card.origin.file.begins("/") ? card.origin.line : nil),
+      "line": JSON(card.origin.file.begins("/") && card.origin.format != .stored ? card.origin.line : nil),
       "choices": JSON(card.challenge.details.choices.map(\.text)),
       "context": JSON(card.challenge.details.context),
       "extras": .array(

@@ -14,7 +14,7 @@ extension Program {
     // In Markdown, brackets make a cloze too.
     if answer.text.isEmpty, DeckFile.isMarkdown(deck), sides[0].includes("]") { question.markup = .markdown }
     guard !deck.trimmed.isEmpty, !question.text.isEmpty,
-      !answer.text.isEmpty || question.isCloze || question.markup == .markdown
+      !answer.text.isEmpty || question.isCloze || call.has(.type) || question.markup == .markdown
     else {
       throw UsageError("the deck, the question and the answer must be given, unless the question has a {{c1::cloze}}")
     }
@@ -22,14 +22,15 @@ extension Program {
     let note: [Field] =
       [question, answer, Field(.pronunciation, call[.pronunciation]?.trimmed ?? ""), tags]
       + (try Self.otherFields(in: call))
-    let (file, _) = try openLibrary().editor.add([note], to: deck, options: call.readingOptions, at: Clock.now)
+    let kind = NoteOptions(type: call[.type], picture: call[.picture])
+    let (file, _) = try openLibrary().adder.add([note], to: deck, as: kind, options: call.readingOptions, at: Clock.now)
     try console.print("Added to \(file.printable)")
   }
 
   /// Nothing is added unless all of the input can be read.
   private func add(cardsOf input: String, _ call: Invocation) throws {
-    guard !call.has(.pronunciation), !call.has(.set) else {
-      throw UsageError("--pronunciation and --set are for one card; give the input a column instead")
+    guard ![.pronunciation, .set, .type, .picture].contains(where: call.has) else {
+      throw UsageError("--pronunciation, --set, --type and --picture are for one card; give the input a column instead")
     }
     guard DeckFile.isText(input) else { throw Failure("is not text; `kuchi import` takes such a file", file: input) }
     let (copier, deck) = (try openLibrary().copier, call.operands[0])

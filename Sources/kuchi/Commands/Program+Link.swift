@@ -20,13 +20,14 @@ extension Program {
     if isQuiet {
       let json = JSON([
         "profile": .text(status.profile), "waiting": .integer(status.waiting), "unsent": .integer(status.unsent),
-        "last_sync": JSON(status.lastSync?.timestamp),
+        "last_sync": JSON(status.lastSync?.timestamp), "left_for_anki": .integer(status.leftForAnki),
       ])
       try console.print(json.encoded)
     } else {
       try console.print("Linked to \(status.profile.printable)")
       try console.print(
         status.lastSync.map { "Anki last synced at \($0.timestamp)." } ?? "Anki has never synced this profile.")
+      if let sentence = status.leftForAnkiSentence { try console.print("\(sentence) `kuchi check DECK` names them.") }
       try console.print(status.advice ?? "Nothing is waiting.")
       if isNew, !library.settings.inForce(for: nil).spaceGrades {
         try console.print("To have Space show the answer and then grade Good, as in Anki: kuchi config space good")

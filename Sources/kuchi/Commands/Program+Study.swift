@@ -39,6 +39,7 @@ extension Program {
 
   func endSitting(in library: Library) {
     warnOnFailure { try library.history.backUp(on: library.settings.today(at: Clock.now)) }
+    warnOnFailure { try library.stores.backUp(on: library.settings.today(at: Clock.now)) }
     Background.fit(library, afterImport: false)
   }
 

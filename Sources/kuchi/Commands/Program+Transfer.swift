@@ -66,6 +66,11 @@ extension Program {
       try console.print(
         "Left out, since a note of another type has its guid and is kept: \(note.title.printable.prefix(60))")
     }
+    if summary.presetDecks > 0 {
+      try console.print(
+        "\(counted(summary.presetDecks, "deck")) with limits, retention or steps from Anki; `kuchi config --deck DECK` lists them."
+      )
+    }
     try describe(summary.poorCards)
     for deck in summary.removedDecks {
       try console.print("\(deck.printable) stays off the list; studying it brings it back.")

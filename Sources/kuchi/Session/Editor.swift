@@ -24,18 +24,13 @@ struct Editor {
     return chosen ?? ["/usr/bin/editor", "/usr/bin/nano"].first(where: Files.exists) ?? "vi"
   }
 
-  /// Nearly every editor takes `+LINE`, but each has its own way to say a column.
+  /// Nearly every editor takes `+LINE`, and some must be told to wait.
   private static func arguments(for program: String, at place: EditorPlace) -> [String] {
-    let position = "\(place.line)" + (place.column.map { ":\($0)" } ?? "")
-    switch (Path.stem(of: program), place.column) {
-    case ("code", _), ("code-insiders", _), ("code-oss", _), ("codium", _), ("cursor", _), ("windsurf", _):
-      return ["--wait", "--goto", "\(place.file):\(position)"]
-    case ("subl", _), ("zed", _): return ["--wait", "\(place.file):\(position)"]
-    case ("emacs", _), ("emacsclient", _), ("micro", _), ("kak", _): return ["+\(position)", place.file]
-    case ("nano", let column?): return ["+\(place.line),\(column)", place.file]
-    case ("vim", let column?), ("nvim", let column?):
-      return ["+\(place.line)", "+normal! 0\(column - 1)l", place.file]
-    default: return ["+\(place.line)", place.file]
+    switch Path.stem(of: program) {
+    case "code", "code-insiders", "code-oss", "codium", "cursor", "windsurf":
+      ["--wait", "--goto", "\(place.file):\(place.line)"]
+    case "subl", "zed": ["--wait", "\(place.file):\(place.line)"]
+    default: ["+\(place.line)", place.file]
     }
   }
 }

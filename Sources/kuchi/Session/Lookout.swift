@@ -2,11 +2,14 @@ import Platform
 
 /// Notices changes in folders, and tells of them once they have settled, since an editor saves in several steps.
 final class Lookout {
-  private static let settling: Double = 0.15
+  /// In seconds.
+  private let settling: Double
 
   private var folders: [String] = []
   private var watch: FolderWatch?
   private(set) var deadline: Double = .infinity
+
+  init(settling: Double = 0.15) { self.settling = settling }
 
   var descriptor: Descriptor? { watch?.descriptor }
 
@@ -17,7 +20,7 @@ final class Lookout {
   }
 
   func hasSettledChanges(at time: Double) -> Bool {
-    if watch?.takeChanges() == true { deadline = min(deadline, time + Self.settling) }
+    if watch?.takeChanges() == true { deadline = min(deadline, time + settling) }
     guard time >= deadline else { return false }
     deadline = .infinity
     return true

@@ -19,6 +19,7 @@ final class Session {
   private let player: Player = Player()
   private let painter: PainterLink = PainterLink()
   private let lookout: Lookout = Lookout()
+  private let anki: AnkiWatch = AnkiWatch()
   private let trace: OutputFile?
   private var sync: ChildProcess?
   private var frames: Int = 0
@@ -53,7 +54,7 @@ final class Session {
     }
     if !notices.isEmpty { app.notify(notices.joined(separator: "\n")) }
     draw()
-    sync = Background.sync(library)
+    startSync()
     if hasImported { Background.fit(library, afterImport: true) }
     var isBehind = false
     while true {
@@ -63,12 +64,14 @@ final class Session {
       if app.finishDeferredWork() || !requests.isEmpty { isBehind = !drawIfTaken() }
       if let job = app.nextPaintJob { painter.start(job, at: Clock.uptime) }
       lookout.watch(app.followsFiles ? library.refresher.folders : [])
+      anki.watch(library.link.profile)
       let events = terminal.wait(
         until: deadline(isBehind: isBehind), hasFrameWaiting: isBehind,
-        alsoFor: [painter.channel, lookout.descriptor].compactMap { $0 })
+        alsoFor: [painter.channel, lookout.descriptor, sync == nil ? anki.descriptor : nil].compactMap { $0 })
       let time = Clock.uptime
       takePainting(at: time)
       if lookout.hasSettledChanges(at: time) { app.lookForChanges() }
+      if sync == nil, anki.hasClosed(at: time) { startSync() }
       if events.isEmpty { app.advance(time: time, now: Clock.now) }
       for event in events {
         switch event {
@@ -81,6 +84,12 @@ final class Session {
       }
       isBehind = !drawIfTaken()
     }
+  }
+
+  private func startSync() {
+    anki.watch(library.link.profile)
+    anki.noteExchangeBegan()
+    sync = Background.sync(library)
   }
 
   private func takePainting(at time: Double) {
@@ -101,6 +110,7 @@ final class Session {
       if let trouble = player.childEnded() { app.notify(trouble) }
       guard let succeeded = sync?.poll() else { return }
       sync = nil
+      anki.noteExchangeEnded()
       if succeeded { app.reload() } else { app.notify("Sync failed; `kuchi sync` says why.") }
     }
   }
@@ -110,7 +120,7 @@ final class Session {
     var trouble: String?
     switch request {
     case .quit: return false
-    case .sync: sync = sync ?? Background.sync(library)
+    case .sync: if sync == nil { startSync() }
     case .fit: Background.fit(library, afterImport: true)
     case .bell: terminal.ring()
     case .sound(let sound, let isAsked): trouble = player.start(sound, isAsked: isAsked)
@@ -124,7 +134,7 @@ final class Session {
       terminal.lend { trouble = editor.edit(place) }
       app.resize(to: terminal.bounds)
       app.advance(time: Clock.uptime, now: Clock.now)
-      app.reload()
+      app.finishEditing()
     }
     if let trouble { app.notify(trouble) }
     return true
@@ -164,7 +174,8 @@ final class Session {
     let turnOfDay = Clock.uptime + max(0.5, Double(next) - Double(now.milliseconds) / 1000)
     let nextFrame = app.isAnimating && !isBehind ? lastFrame + Self.frameTime : .infinity
     return min(
-      turnOfDay, nextFrame, app.deadline ?? .infinity, lookout.deadline, painter.deadline(at: Clock.uptime) ?? .infinity
+      turnOfDay, nextFrame, app.deadline ?? .infinity, lookout.deadline, sync == nil ? anki.deadline : .infinity,
+      painter.deadline(at: Clock.uptime) ?? .infinity
     )
   }
 }

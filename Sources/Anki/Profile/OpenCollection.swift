@@ -1,0 +1,98 @@
+import JSONCoding
+import Learning
+import Platform
+import SQLite
+
+/// The tables of a collection at one moment, whether they are a profile's own or its replica's.
+package final class OpenCollection {
+  /// The `usn` of a row that the next sync will send.
+  package static let unsent: Int = -1
+
+  package let now: Moment
+  /// Gives the retention of a deck for which the learner has set one in kuchi.
+  package var ownRetention: (_ deck: String) -> Double? = { _ in nil }
+  /// Seconds that are added to the time of a card's change. Where two kuchis write one card in the same second, Anki's sync
+  /// would otherwise leave each side with its own row.
+  package var writerOffset: Int = 0
+  /// The cards that have been written.
+  package private(set) var touchedCards: Set<Int> = []
+  let tables: AnkiCollection
+  let calendar: ProfileCalendar
+  let dueCounts: DueCounts
+  /// Called before each write.
+  var willWrite: () throws -> Void = {}
+  private var knownDecks: ProfileDecks?
+
+  init(_ tables: AnkiCollection, at now: Moment, decks: ProfileDecks? = nil, dueCounts: DueCounts? = nil) throws {
+    (self.tables, self.now, knownDecks) = (tables, now, decks)
+    calendar = try ProfileCalendar(tables, utcOffset: now.utcOffset)
+    self.dueCounts = dueCounts ?? DueCounts(tables.database)
+  }
+
+  var database: Database { tables.database }
+  package var today: Day { calendar.day(at: now.milliseconds) }
+  package var rolloverHour: Int { calendar.rolloverHour }
+
+  package var decks: ProfileDecks {
+    get throws {
+      let decks = try knownDecks ?? ProfileDecks(tables)
+      knownDecks = decks
+      return decks
+    }
+  }
+
+  /// Whether the cards that are marked as buried were so on an earlier day. Anki unburies them when it next opens.
+  var isBuryingOver: Bool {
+    get throws { try !(0...7).contains((tables.setting("lastUnburied") ?? 0) &- calendar.number(of: today)) }
+  }
+
+  package func card(_ id: Int) throws -> ProfileCard? {
+    try database.first("SELECT \(ProfileCard.columns) FROM cards WHERE id = ?", .integer(id), decode: ProfileCard.init)
+  }
+
+  func cards(ofNote id: Int) throws -> [ProfileCard] {
+    try database.all("SELECT \(ProfileCard.columns) FROM cards WHERE nid = ?", .integer(id), decode: ProfileCard.init)
+  }
+
+  func rules(for card: ProfileCard) throws -> CardRules {
+    var preset = try decks.preset(of: card.home)
+    if let retention = try decks.name(of: card.home).flatMap(ownRetention) { preset.scheduler.retention = retention }
+    return CardRules(preset: preset, calendar: calendar)
+  }
+
+  func write(_ sql: String, _ values: [Value]) throws {
+    try willWrite()
+    try database.prepare(sql).run(values)
+  }
+
+  /// Writes a card over `old`, for the next sync to send unless that `isUnmarked`.
+  func save(_ card: ProfileCard, over old: ProfileCard?, isUnmarked: Bool = false) throws {
+    var marked = card
+    if !isUnmarked { marked.syncNumber = Self.unsent }
+    try marked.insert(into: self)
+    touchedCards.insert(card.id)
+    for due in [card.due, old?.due] { due.map(dueCounts.forget) }
+  }
+
+  func set(_ key: String, to number: Int) throws {
+    try write(
+      "INSERT OR REPLACE INTO config VALUES (?, -1, ?, CAST(? AS BLOB))",
+      [.text(key), .integer(now.milliseconds / 1000), .text(String(number))])
+  }
+
+  /// The first id from `wanted` on that no row of a table has.
+  func freeID(from wanted: Int, in table: StaticString) throws -> Int {
+    var id = wanted
+    while try database.integer("SELECT 1 FROM \(table) WHERE id = ?", .integer(id)) != nil { id += 1 }
+    return id
+  }
+
+  package var nextPosition: Int { get throws { try (tables.setting("nextPos") ?? 1).clamped(to: 0...1 << 30) } }
+
+  /// The place for the next new card, which this uses up.
+  func takePosition() throws -> Int {
+    let position = try nextPosition
+    try set("nextPos", to: position + 1)
+    return position
+  }
+}

@@ -1,0 +1,51 @@
+import Anki
+import Index
+import Learning
+import Platform
+
+/// Knows kuchi's own cards again, when they come back from Anki.
+struct OwnCards {
+  let catalog: Catalog
+  let refresher: Refresher
+  let cards: CardQueries
+  private let ownRenderer: NoteRenderer = NoteRenderer(.kuchi)
+
+  init(catalog: Catalog, refresher: Refresher, cards: CardQueries) {
+    (self.catalog, self.refresher, self.cards) = (catalog, refresher, cards)
+  }
+
+  /// Leaves out kuchi's own cards that have come back to a library which still has them, and gives one deck of theirs.
+  func filter(_ notes: [AnkiNote]) throws -> (others: [AnkiNote], ownDeck: DeckSource?) {
+    guard notes.contains(where: { NoteType.isOwn($0.type) }) else { return (notes, nil) }
+    catalog.reload()
+    let own = catalog.chosen.filter { $0.kind != .ankiImport }
+    guard !own.isEmpty else { return (notes, nil) }
+    try refresher.scan(own)
+    return try cards.selector.query(FlashDeck(own.map(\.name))) { selection, _ in
+      var ownFile: String?
+      let others = try notes.filter { note in
+        guard NoteType.isOwn(note.type), let card = try ownCard(of: note, in: selection) else {
+          return true
+        }
+        ownFile = card.origin.file
+        return false
+      }
+      return (others, ownFile.flatMap(catalog.part(inFile:))?.source)
+    }
+  }
+
+  /// A note's guid is its card's first id. A library that never saw the edits since knows the card by its text.
+  private func ownCard(of note: AnkiNote, in selection: Selection) throws -> FlashCard? {
+    let (id, history) = (CardID(guid: note.guid, ordinal: 0), cards.history)
+    if let card = try history.linked(to: id).ids.compactMap(selection.card).first { return card }
+    var clozes: [String: Cloze] = [:]
+    guard id.isHash,
+      let challenge = try? ownRenderer.challenge(note, AnkiNote.Card(ordinal: 0, deck: ""), clozes: &clozes),
+      let card = try selection.card(CardID(hashing: challenge))
+    else { return nil }
+    try history.transaction {
+      for (from, to) in [(id, card.id), (card.id, id)] { try history.append(.link(to), to: from, at: refresher.now) }
+    }
+    return card
+  }
+}

@@ -1,0 +1,47 @@
+import Anki
+import Learning
+import Platform
+import SQLite
+
+/// Makes the replica of a link that lacks one. It writes nothing to the profile, and works while Anki has that open.
+struct ReplicaRepair {
+  let importer: Importer
+  let now: Moment
+
+  private var catalog: Catalog { importer.catalog }
+  private var home: Home { catalog.home }
+
+  /// Notes stay as they are, since only an exchange can tell what has become of those that kuchi wrote. It finds every
+  /// one of them changed.
+  func runIfNeeded() throws {
+    guard var link = catalog.link, !Files.exists(home.replica) else { return }
+    let copy = "\(home.link)/.collection"
+    defer { Files.remove(copy) }
+    Files.remove(copy)
+    try link.profile.copyCollection(to: copy, at: now)
+    let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
+    let store = try NoteStore(
+      path: NoteStore.path(in: link.folder(in: home)), isNew: true, random: importer.history.splitRandom())
+    var names = try store.notes().flatMap { note in
+      note.liveCards.compactMap { card in
+        card.ankiID.map { (card: $0, name: Replica.Name(card.name, place: card.place)) }
+      }
+    }
+    do {
+      let open = try OpenProfile(copy: copy, of: link.profile, at: now)
+      try link.read(open)
+      var notes = try ProfileNotes(store, types: open.noteTypes()) { try own.filter($0).others }
+      try notes.loadAll()
+      try notes.take(open.notes(nil, of: notes.types), isPresent: open.hasNote)
+      let known = Set(names.map(\.card))
+      names += notes.names.filter { !known.contains($0.card) }
+    }
+    let former = FormerLinkState(in: home)
+    try ReplicaMaker(profile: link.profile, now: now).make(from: copy, at: home.replica, names: names) {
+      try? former?.copy(to: $0)
+    }
+    try link.write(to: home.linkFile)
+    former?.remove()
+    catalog.reload()
+  }
+}

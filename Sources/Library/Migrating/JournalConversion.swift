@@ -1,0 +1,83 @@
+import Anki
+import DeckFiles
+import Learning
+import Platform
+import UnicodeText
+
+/// Turns the journal's changes to an import's text files into changes to its notes, so that they can still be undone.
+struct JournalConversion {
+  /// The notes that those steps deleted, the latest first.
+  private(set) var deletedNotes: [TextImport.Row] = []
+  private let journal: Journal
+  private let store: String
+  private let types: [NoteType]
+  /// By their numbers, with what they did to the text files converted.
+  private var steps: [Int: JournalStep] = [:]
+
+  /// `decks` are by the paths of their files.
+  init(journal: Journal, store: String, types: [NoteType], decks: [String: String]) throws {
+    (self.journal, self.store, self.types) = (journal, store, types)
+    var decks = decks
+    for (number, step) in journal.steps.reversed()
+    where step.files.contains(where: { Path.folder(of: $0.path) == Path.folder(of: store) }) {
+      steps[number] = try converted(step, decks: &decks)
+    }
+  }
+
+  /// `guids` are those of the store. `addedFiles` held notes that are in it now.
+  func rewrite(guids: Set<String>, addedFiles: [String]) throws {
+    for case (let number, var step) in steps {
+      let waited = step.files.filter {
+        Path.folder(of: $0.path) == Path.folder(of: store) && Path.suffix(of: $0.path) == "tsv"
+      }
+      let added = step.changes.cards.map(TextMigration.guid).filter(guids.contains)
+      if step.report.begins("added"), !added.isEmpty {
+        step.files.removeAll { change in
+          waited.contains { $0.path == change.path } && (addedFiles.contains(change.path) || !Files.exists(change.path))
+        }
+        step.notes += added.sorted().map { NoteChange(store: store, guid: $0, kind: .added) }
+      }
+      try journal.replace(step: number, with: step)
+    }
+  }
+
+  /// `decks` go back to what they were before the step.
+  private mutating func converted(_ old: JournalStep, decks: inout [String: String]) throws -> JournalStep {
+    var step = old
+    for (from, to) in old.renames where decks[to] != nil { decks[from] = decks.removeValue(forKey: to) }
+    step.renames.removeAll { decks[$0.old] != nil }
+    step.files.removeAll {
+      decks[$0.path] != nil || $0.path == "\(Path.folder(of: store))/\(TextImport.hiddenFiles[0])"
+    }
+    var (before, after): ([TextImport.Row], [TextImport.Row]) = ([], [])
+    for change in old.files {
+      guard let deck = decks[change.path] else { continue }
+      if let former = change.hunks.lazy.compactMap({ TextImport.deck(namedIn: $0.old) }).first, former != deck {
+        step.storedDecks.append(JournalStep.DeckChange(store: store, old: former, new: deck))
+        decks[change.path] = former
+      }
+      for hunk in change.hunks {
+        before += try TextImport.rows(in: hunk.old, ofDeck: deck)
+        after += try TextImport.rows(in: hunk.new, ofDeck: deck)
+      }
+    }
+    let (olds, news) = (Dictionary(grouping: before, by: \.note.guid), Dictionary(grouping: after, by: \.note.guid))
+    for guid in (before + after).map(\.note.guid).uniqued() {
+      guard let old = olds[guid], let new = news[guid] else {
+        let isKnown = deletedNotes.contains { $0.note.guid == guid }
+        if !isKnown { deletedNotes += olds[guid] ?? [] }
+        step.notes.append(NoteChange(store: store, guid: guid, kind: olds[guid] == nil ? .added : .deleted))
+        continue
+      }
+      guard let type = types.first(where: { $0.name == old[0].note.type }) else { continue }
+      step.notes.append(NoteChange(from: Self.note(of: old), to: Self.note(of: new), of: type, in: store))
+    }
+    return step
+  }
+
+  private static func note(of rows: [TextImport.Row]) -> StoredNote {
+    var note = StoredNote(guid: rows[0].note.guid, type: rows[0].note.type, text: NoteText(rows[0].note))
+    for card in rows.flatMap({ $0.note.cards ?? [] }) { note.addCard(ordinal: card.ordinal, deck: card.deck) }
+    return note
+  }
+}

@@ -1,0 +1,81 @@
+import Anki
+import DeckFiles
+import History
+import Learning
+import Platform
+import UnicodeText
+
+/// Looks after the note stores on the shelves: their making from text, their conflict copies and their backups.
+package struct StoreKeeper {
+  private static let keptBackups: Int = 3
+
+  let catalog: Catalog
+  let history: HistoryStore
+  let journal: Journal
+
+  private var home: Home { catalog.home }
+  private var folders: [DeckSource] { catalog.sources.filter { $0.isFolder && catalog.shelves.has($0.identity) } }
+
+  /// Returns what the learner should hear. A folder that cannot be migrated can still be studied.
+  func migrate(at now: Moment) -> [Failure] {
+    let old = folders.filter { TextImport(folder: $0.identity).exists }
+    guard !old.isEmpty else { return [] }
+    defer { catalog.reload() }
+    return old.flatMap { source in
+      do {
+        return try journal.holdingLibrary(at: now) {
+          try TextMigration(folder: source.identity, catalog: catalog, history: history, journal: journal, now: now)
+            .run()
+        }
+      } catch {
+        return [
+          Failure(
+            "its notes stay as text, and cannot be changed, until this is mended: \(error)", file: source.identity)
+        ]
+      }
+    }
+  }
+
+  /// Takes in the copies that a sync program leaves when two machines have changed one store, and moves them to the backups.
+  func mergeConflictCopies() throws -> [Failure] {
+    try folders.filter { $0.isShared && $0.kind == .ankiImport }.flatMap { source in
+      let copies = Files.names(in: source.identity).sorted().map { "\(source.identity)/\($0)" }
+        .filter { DeckFolder.original(ofConflictCopy: $0) == source.storePath }
+      return try copies.compactMap { path in
+        try Files.locking(folder: home.decks) { try merge(copy: path, into: source) }
+      }
+    }
+  }
+
+  /// Copies each store that has edits, unless it is as its last copy has it.
+  package func backUp(on day: Day) throws {
+    for source in folders where source.kind == .ankiImport && !catalog.isLinked(source) {
+      let (store, prefix) = (try NoteStore(path: source.storePath), "notes of \(Path.name(of: source.identity)) ")
+      let own = Files.names(in: home.backups).filter {
+        $0.after(prefix).flatMap { Day(date: Path.stem(of: $0)) } != nil
+      }.sorted()
+      let (name, last) = (
+        "\(prefix)\(day).sqlite", own.last.flatMap { try? NoteStore(path: "\(home.backups)/\($0)").revision }
+      )
+      guard try store.editedCount > 0, !own.contains(name), try last != store.revision else { continue }
+      try Files.makeFolder(home.backups)
+      try Files.replace("\(home.backups)/\(name)", fill: store.copy)
+      Files.makePrivate(home.backups)
+      for old in own.dropLast(Self.keptBackups - 1) { Files.remove("\(home.backups)/\(old)") }
+    }
+  }
+
+  private func merge(copy path: String, into source: DeckSource) throws -> Failure? {
+    let copy = try NoteStore(path: path)
+    let lost = try StoreMerge(NoteStore(path: source.storePath, random: history.splitRandom()))
+      .absorb(copy.notes(), types: Array(copy.types().values))
+    try Files.makeFolder(home.backups)
+    let kept = "\(home.backups)/\(Path.name(of: source.identity)) \(Path.name(of: path))"
+    if !lost.isEmpty { try Files.replace(kept + ".txt", with: Array(lost.map(\.asText).joined().utf8)) }
+    try Files.moveToAnyDisk(path, to: kept)
+    Files.makePrivate(home.backups)
+    let message =
+      "\(counted(lost.count, "note")) of \(source.name) changed on two machines; the later text stays, and the other is here"
+    return lost.isEmpty ? nil : Failure(message, file: kept + ".txt")
+  }
+}

@@ -1,0 +1,140 @@
+import Anki
+import DeckFiles
+import History
+import Learning
+import Platform
+import UnicodeText
+
+/// Moves the notes of one folder from the text files of an earlier release into a note store. The files go to the backups.
+/// Each step can be done twice, and the file of types, by which such a folder is known, goes last.
+struct TextMigration {
+  let folder: String
+  let catalog: Catalog
+  let history: HistoryStore
+  let journal: Journal
+  let now: Moment
+
+  private var home: Home { catalog.home }
+  private var isLinked: Bool { catalog.link?.folder(in: home) == folder }
+  /// A linked profile's notes as the last exchange left them.
+  private var baseFolder: String { "\(home.link)/notes" }
+
+  /// Returns what the learner should hear.
+  func run() throws -> [Failure] {
+    let old = TextImport(folder: folder)
+    guard old.exists else { return [] }
+    let (types, files) = (try old.noteTypes(), old.noteFiles)
+    var (rows, decks, faults): ([TextImport.Row], [String: String], Int) = ([], [:], 0)
+    for file in files {
+      let read = try TextImport.rows(at: file)
+      let usable = read.rows.filter { row in !row.note.guid.isEmpty && types.contains { $0.name == row.note.type } }
+      (decks[file], faults) = (try TextImport.deck(ofFile: file), faults + read.faults + read.rows.count - usable.count)
+      rows += usable
+    }
+    let store = try NoteStore(path: NoteStore.path(in: folder), isNew: true, random: history.splitRandom())
+    home.makePrivate(deck: store.path)
+    let converter = try JournalConversion(journal: journal, store: store.path, types: types, decks: decks)
+    let notes = try notes(in: rows, marks: old.marks, deleted: converter.deletedNotes)
+    _ = try StoreMerge(store).absorb(notes, types: types)
+    let added = isLinked ? try moveAddedNotes(into: store) : []
+    try converter.rewrite(guids: Set(store.guids()), addedFiles: added)
+
+    let backup = "\(home.backups)/\(Path.name(of: folder)) as text, \(now.day(rolloverHour: 0))"
+    try Files.makeFolder(backup)
+    for path in files + added + (TextImport.hiddenFiles + [TextImport.typesFile]).map({ "\(folder)/\($0)" })
+    where Files.exists(path) {
+      try Files.moveToAnyDisk(path, to: "\(backup)/\(Path.name(of: path))")
+    }
+    Files.makePrivate(home.backups)
+    if isLinked { Files.remove(baseFolder) }
+    return faults == 0
+      ? []
+      : [
+        Failure(
+          "\(counted(faults, "line")) of \(Path.name(of: folder)) gave no note, and stay in the files here",
+          file: backup)
+      ]
+  }
+
+  /// A note whose cards are in several decks has a row in the file of each.
+  private func notes(
+    in rows: [TextImport.Row], marks: (deleted: Set<String>, moved: Set<String>), deleted: [TextImport.Row]
+  ) throws
+    -> [StoredNote]
+  {
+    let former = isLinked ? FormerLinkState(in: home) : nil
+    let (cardIDs, noteIDs) = ((try? former?.cardIDs()) ?? [:], (try? former?.noteIDs()) ?? [:])
+    let baseRows =
+      isLinked ? try TextImport(folder: baseFolder).noteFiles.flatMap { try TextImport.rows(at: $0).rows } : []
+    let bases = Dictionary(baseRows.map { ($0.note.guid, NoteText($0.note)) }) { first, _ in first }
+    let present = Set(rows.map(\.note.guid))
+    let all = rows + deleted.filter { !present.contains($0.note.guid) }
+    let copies = Dictionary(grouping: all, by: \.note.guid)
+    let notes = all.map(\.note.guid).uniqued().map { guid in
+      let own = copies[guid] ?? []
+      let row = own.first { row in bases[guid].map { !NoteText(row.note).reads(as: $0) } ?? row.isEdited } ?? own[0]
+      var note = StoredNote(guid: guid, type: row.note.type, text: NoteText(row.note))
+      (note.ankiID, note.modified, note.isDeleted) = (noteIDs[guid], row.note.modified, !present.contains(guid))
+      if let base = bases[guid] {
+        if !note.text.reads(as: base) { note.base = .text(base) }
+      } else if row.isEdited || isLinked {
+        note.base = isLinked ? .nothing : .unknown
+      }
+      note.edited = note.base == .same ? 0 : now.milliseconds / 1000
+      for card in own.flatMap({ $0.note.cards ?? [] }) where !note.cards.contains(where: { $0.ordinal == card.ordinal })
+      {
+        note.addCard(ordinal: card.ordinal, deck: card.deck, ankiID: cardIDs[CardID(guid: guid, ordinal: card.ordinal)])
+        (note.cards[note.cards.count - 1].flag, note.cards[note.cards.count - 1].isMoved) = (
+          card.flag, marks.moved.contains(guid)
+        )
+      }
+      return note
+    }
+    return notes
+      + marks.deleted.filter { copies[$0] == nil }.sorted().map { guid in
+        var note = StoredNote(guid: guid, type: "", text: NoteText(fields: [], tags: []))
+        note.isDeleted = true
+        return note
+      }
+  }
+
+  /// The notes that waited in plain files to be sent. Returns those files. One that cannot become Anki's notes stays a deck.
+  private func moveAddedNotes(into store: NoteStore) throws -> [String] {
+    try DeckFolder.files(in: folder).filter { Path.suffix(of: $0) == "tsv" }.filter { path in
+      let batch = NoteBatch(catalog, random: history.splitRandom(), at: now)
+      var (step, entries) = (JournalStep("", changes: Changes()), [Journal.Entry]())
+      do {
+        let editor = try FileEditor(path: path)
+        for card in editor.cards where card.id == (try editor.siblings(of: card))[0].id && card.challenge.media.isEmpty
+        {
+          guard try store.note(guid: Self.guid(ofAdded: card.id)) == nil else { continue }
+          try batch.copy(
+            card, from: editor, to: NoteBatch.Target(store: store.path, deck: card.deck),
+            guid: Self.guid(ofAdded: card.id))
+        }
+        guard editor.cards.allSatisfy(\.challenge.media.isEmpty) else { return false }
+        batch.finish(into: &step, entries: &entries)
+      } catch is Failure {
+        return false
+      }
+      try history.transaction {
+        for entry in entries { try history.append(entry.kind, to: entry.card, text: entry.text, at: now) }
+        try store.save(step.savedNotes[store.path] ?? [])
+      }
+      return true
+    }
+  }
+
+  /// As the earlier release would have given it, which may have sent the note already.
+  static func guid(ofAdded card: CardID) -> String { "k" + Digest.hex(card.description).prefix(15) }
+}
+
+extension NoteText {
+  /// Blind to what saving a text file changes, and to the order of tags.
+  fileprivate func reads(as other: NoteText) -> Bool {
+    Set(tags) == Set(other.tags)
+      && (0..<max(fields.count, other.fields.count)).allSatisfy {
+        NoteMerge.areAlike(fields[safe: $0], other.fields[safe: $0])
+      }
+  }
+}
