@@ -105,7 +105,7 @@ check-cards: build anki
 	$(CONFORM)/check_cards.py $(BINARY) $(or $(ARGS),Tests/Fixtures/*.apkg)
 
 # libcsv-dev and libstb-dev are for building the released commits.
-check-release: build tools
+check-release: build anki
 	$(call need,libcsv-dev libstb-dev)
 	$(CONFORM)/check_release.py $(BINARY) $(RELEASES)
 

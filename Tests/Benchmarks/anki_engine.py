@@ -1,6 +1,6 @@
 """One job for Anki's engine, in a process of its own. Prints the seconds that the job took.
 
-usage: anki_engine.py JOB COLLECTION [PACKAGE | COUNT | ROWS FITS]
+usage: anki_engine.py JOB COLLECTION [PACKAGE | COUNT | ROWS FITS | QUERY [TAG]]
 """
 
 import json
@@ -83,6 +83,10 @@ def main(job: str, path: str, package: str = "", times: str = "") -> None:
         for card in map(collection.get_card, collection.find_cards("is:due")[: int(package)]):
             card.start_timer()
             collection.sched.answerCard(card, 3)
+    elif job == "tag":
+        collection.tags.bulk_add(collection.find_notes(package), times)
+    elif job == "suspend":
+        collection.sched.suspend_cards(collection.find_cards(package))
     elif job == "optimize":
         optimize(collection, [])
     elif job == "optimize-along":

@@ -1,7 +1,7 @@
 """Measure the release binary against its targets, and beside Anki's engine.
 
 usage: bench.py KUCHI [PART...]
-parts: launch, drag, pixels, lists, queries, link, fitting, growth, limits, and any number of cards
+parts: launch, drag, pixels, lists, queries, link, notes, fitting, growth, limits, and any number of cards
        (default: all, with 10000, 100000 and 1000000)
 """
 
@@ -21,6 +21,7 @@ from growth import bench_growth
 from limits import bench_limits
 from link import bench_link
 from measure import ANKI, FIRST_CARD, generate, launch, report, timed
+from notes import bench_notes
 from pixels import bench_pixels
 from queries import bench_queries
 from session import Session, adopt_background, environment, finish_background, mouse, response, run
@@ -200,6 +201,7 @@ def main(kuchi: str, *parts: str) -> None:
         "lists": bench_lists,
         "queries": bench_queries,
         "link": bench_link,
+        "notes": bench_notes,
         "fitting": bench_fitting,
         "growth": bench_growth,
         "limits": bench_limits,

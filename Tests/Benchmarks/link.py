@@ -69,6 +69,22 @@ def bench_link(kuchi: str, scratch: Path) -> None:
     report("the day's first write, with its backup", answer_in_kuchi(), "ms")
     report(f"a look, with {CHANGES} answers to write", median(answer_in_kuchi() for _ in range(3)), "ms", 50)
     report(f"first card, after {7 * CHANGES:,} answers today", launch(kuchi, lambda: linked, "Bench", runs=9), "ms")
+    bench_many_changes(kuchi, linked, collection)
+
+
+def bench_many_changes(kuchi: str, home: Path, collection: Path) -> None:
+    """Whole commands, each on another 10,000 cards. Anki works on a copy."""
+    copy = shutil.copy(collection, collection.with_name("copy.anki2"))
+    for name, job, change in [("tagging", "tag", ["--add-tag", "many"]), ("setting aside", "suspend", ["--set-aside"])]:
+        ours, theirs = [], []
+        for digit in "123":
+            query = f'"back:* {digit}____"'
+            seconds, _, said = timed([kuchi, "edit", "Bench", "--query", query, *change], home)
+            assert "10000 cards" in said.replace(",", ""), said
+            ours.append(seconds)
+            theirs.append(timed([*ANKI, job, str(copy), query, "many"], home)[0])
+            run(kuchi, home, "link")
+        report(f"{name} 10,000 cards", median(ours), "s", median(theirs), median(theirs))
 
 
 def waiting(kuchi: str, home: Path, collection: Path) -> str:

@@ -112,6 +112,7 @@ class World:
         changes = [
             ["--set-aside"],
             ["--restore"],
+            ["--bury"],
             ["--reset"],
             ["--due", "1-9"],
             ["--flag", self.rng.randint(0, 7)],

@@ -3,6 +3,7 @@
 usage: check_release.py KUCHI COMMIT...
 """
 
+import glob
 import json
 import shutil
 import subprocess
@@ -11,6 +12,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
+from linked_release import linked_differences
 from lived_in import check_lived_in, live_in
 from session import adopt_background
 from transcript import Transcript, differences, read, recover, write
@@ -74,7 +76,9 @@ def altered_files(root: Path, saved: Snapshot, prefixes: list[str]) -> Iterator[
     for path, (_, content) in saved.items():
         name = str(path.relative_to(root))
         is_watched = content is not None and name.startswith(tuple(prefixes))
-        if is_watched and not (path.is_file() and path.read_bytes() == content):
+        # An import's text files go to the backups, once its notes are in a store.
+        places = [path, *root.glob(f"home/backups/{glob.escape(path.parent.name)} as text*/{glob.escape(path.name)}")]
+        if is_watched and not any(place.is_file() and place.read_bytes() == content for place in places):
             yield f"{name} was changed or removed"
 
 
@@ -190,6 +194,8 @@ def check_release(kuchi: Path, commit: str) -> bool:
         results.append(passes("syncing both ways", exchange(old, new, saved)))
         for index, has_index in [("with the old index", True), ("without an index", False)]:
             results.append(passes(f"cards that are read better, {index}", reread(old, new, commit, has_index)))
+        if commit != "e18f07f":
+            results.append(passes("a link and an import, with edits and undo", linked_differences(old, new)))
         return all(results)
 
 

@@ -8,6 +8,7 @@ usage: check_twin.py KUCHI [FIRST_SEED [COUNT]]
 import json
 import os
 import random
+import re
 import shutil
 import sqlite3
 import subprocess
@@ -30,12 +31,14 @@ DAYS: int = 6
 RATINGS: list[int] = [CardAnswer.AGAIN, CardAnswer.HARD, CardAnswer.GOOD, CardAnswer.EASY]
 TERMS: list[str] = [
     *WORDS[:6],
-    *r"nc:cafe w:water w:d*g re:d.g re:^<i>cat back:re:\d{6}$ back:nc:*cafe* sc:*a*b tag:nc:apfel tag:re:^l.*5".split(),
+    *r"nc:cafe w:water w:d*g re:d.g re:^<i>cat back:re:\d{6}$ back:nc:*cafe* tag:nc:apfel tag:re:^l.*5".split(),
     *"is:new is:due is:learn is:review is:suspended is:buried is:buried-sibling is:buried-manually flag:0 flag:2".split(),
     *"deck:filtered deck:current deck:Extra* deck:Words deck:*Verb* card:2 note:Cloze tag:leech tag:none".split(),
     *"added:3 edited:2 rated:1 rated:3:1 introduced:2 resched:4 prop:rated=-1 prop:rated>-3:3 prop:resched=0".split(),
     *"prop:ivl>=4 prop:due<=0 prop:due=1 prop:reps>2 prop:lapses>0 prop:ease<2.5 prop:pos<20".split(),
     *"prop:s>4.1 prop:d>0.55 prop:r<0.93 has-cd:x".split(),
+    # Alone, Anki negates only half of this term.
+    "(sc:*a*b or sc:hotdog)",
 ]
 
 
@@ -101,7 +104,10 @@ class Twins:
 
     def live(self) -> None:
         for _ in range(DAYS):
+            if self.rng.random() < 0.3:
+                self.run("link")
             with opened(self.profile) as collection:
+                collection.sched.deck_due_tree()
                 for _ in range(self.rng.randint(0, 4)):
                     advance(3)
                     name, change = self.rng.choice(list(changes(collection, self.rng).items()))
@@ -116,6 +122,8 @@ class Twins:
             advance(self.rng.choice([7200, 86400, 86400, 3 * 86400]))
 
     def live_a_day(self, twin: Collection) -> None:
+        # Showing its decks makes Anki unbury what it buried yesterday.
+        twin.sched.deck_due_tree()
         if self.rng.random() < 0.4:
             self.steps.append("Anki is open")
             self.lock = sqlite3.connect(self.profile)
@@ -181,7 +189,7 @@ class Twins:
 
     def edit(self, twin: Collection) -> None:
         card = twin.get_card(self.rng.choice(twin.find_cards("-is:suspended")))
-        days, flag, tag = self.rng.choice([0, 1, 60]), self.rng.randint(1, 3), self.rng.choice([*TAGS, "LEVEL::n4", '5"disk'])
+        days, flag, tag = self.rng.choice([0, 1, 60]), self.rng.randint(1, 3), self.rng.choice([*TAGS, "VERB::strong", '5"disk'])
         options = [
             (["--set-aside"], lambda: twin.sched.suspend_cards([card.id])),
             (["--flag", flag], lambda: twin.set_user_flag_for_cards(flag, [card.id])),
@@ -203,9 +211,9 @@ class Twins:
             note[key] = f"new {self.rng.randrange(10**9)}" + " {{c1::a}} {{c3::b}}" * (key == "Text")
         self.steps.append(f"add a {kind}")
         twin.add_note(note, deck)
-        fields = [f"--set={key}={text}" for key, text in note.items() if key != "Front" and key != "Text"]
-        question = note["Text" if kind == "Cloze" else "Front"]
-        self.run("add", twin.decks.name(deck), question, "--type", kind, *fields)
+        asked = re.search(r"(\w+)}}", note.note_type()["tmpls"][0]["qfmt"])[1]
+        fields = [f"--set={key}={text}" for key, text in note.items() if key != asked]
+        self.run("add", twin.decks.name(deck), note[asked], "--type", kind, *fields)
 
     def search(self, twin: Collection) -> None:
         names, current = self.names(twin), self.current_deck()

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from anki.collection import Collection
+from anki.deck_config_pb2 import UpdateDeckConfigsRequest
 from anki.decks import DeckId
 from anki.scheduler_pb2 import CustomStudyRequest
 from anki_world import TAGS, advance, answer, opened
@@ -151,7 +152,13 @@ def changes(collection: Collection, rng: random.Random) -> dict[str, Callable[[]
         note.fields[-1] += " " + rng.choice(WORDS)
         collection.update_note(note)
 
+    def toggle_fsrs() -> None:
+        configs = [entry.config for entry in collection.decks.get_deck_configs_for_update(1).all_config]
+        request = UpdateDeckConfigsRequest(target_deck_id=1, configs=configs, fsrs=not collection.get_config("fsrs"))
+        collection.decks.update_deck_configs(request)
+
     named = [
+        toggle_fsrs,
         change_preset,
         limit_deck,
         study_more,
@@ -164,7 +171,6 @@ def changes(collection: Collection, rng: random.Random) -> dict[str, Callable[[]
         edit_note,
     ]
     return {change.__name__: change for change in named} | {
-        "toggle_fsrs": lambda: collection.set_config("fsrs", not collection.get_config("fsrs")),
         "rename_deck": lambda: collection.decks.rename(deck, deck["name"] + "s" * ("::" in deck["name"])),
         "move_card": lambda: collection.set_deck([card.id], deck["id"]),
         "bury": lambda: collection.sched.bury_cards([card.id]),

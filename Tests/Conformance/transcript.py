@@ -1,8 +1,10 @@
 """What a script sees when it reads and changes the lived-in library, and how two such records differ."""
 
 import json
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from lived_in import CONFIG, PACKAGES, TEXTS, edit
 from world import User
@@ -61,6 +63,19 @@ MISUSES: list[list[str]] = [
 ]
 
 
+def without_note_files(output: object) -> object:
+    """An import's notes are no longer in text files, and its decks are listed with parents first, as the changelog says."""
+    if not isinstance(output, list):
+        return output
+    for item in output:
+        if re.search(r"/home/decks/[^/]+/[^/]+\.txt$", item.get("path") or ""):
+            item["path"] = item["path"].rpartition("/")[0]
+        if ":" in item.get("id", "") and "/files/" not in (item.get("file") or "") and "line" in item:
+            item.update(file=None, line=None)
+    runs = groupby(output, lambda item: ":" in item.get("id", ""))
+    return [item for is_anki, run in runs for item in sorted(run, key=lambda item: item["deck"] if is_anki else "")]
+
+
 @dataclass
 class Transcript:
     user: User
@@ -82,7 +97,7 @@ class Transcript:
         if "--json" in arguments:
             try:
                 # New decks are now made in the sync folder, as the changelog says.
-                output = json.loads(result.stdout.replace("/shared/decks/", "/home/decks/"))
+                output = without_note_files(json.loads(result.stdout.replace("/shared/decks/", "/home/decks/")))
             except ValueError:
                 self.surprises.append(f"{self.stage}, {label} gives no JSON: {result.stdout[:80]!r}")
         elif arguments[0] == "config" and "=" in result.stdout:
@@ -127,7 +142,11 @@ def write(script: Transcript) -> None:
     script.stage = "after the errors"
     script.overview()
     for arguments in WRITES:
+        settings = (user.home / "config").read_text()
         script.command(*arguments)
+        # A collection now brings its presets, as the changelog says.
+        if arguments[-1].endswith("pkg"):
+            (user.home / "config").write_text(settings)
         # Today's binary does this by itself.
         if arguments[0] == "import":
             user.run("optimize")

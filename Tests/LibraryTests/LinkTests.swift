@@ -45,6 +45,12 @@ private final class Desk {
     return try #require(try library.link.exchange(at: learner.now))
   }
 
+  func add(_ question: String, _ answer: String = "", as kind: NoteOptions = NoteOptions()) throws {
+    let deck = try #require(learner.store.card?.deck)
+    let note = [Field(.question, question), Field(.answer, answer)]
+    _ = try library.adder.add([note], to: deck, as: kind, options: ReadingOptions(), at: learner.now)
+  }
+
   var waiting: Int? { get throws { try library.link.status(at: learner.now)?.waiting } }
   var logLength: Int { get throws { try number("SELECT count(*) FROM revlog") } }
 
@@ -128,6 +134,115 @@ private final class Desk {
       "UPDATE notes SET tags = ' zebra ', mod = mod + 9 WHERE tags LIKE '%Öl%'; UPDATE col SET mod = mod + 1")
     try desk.exchange()
     #expect(try desk.learner.found("tag:zebra flag:3").map(\.id) == [card.id])
+  }
+
+  @Test func aNoteThatIsAddedAgainWithAnotherGapIsSentToo() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("{{c1::Oslo}} is in Norway")
+    try desk.exchange()
+    try desk.add("{{c1::Oslo}} is in {{c2::Norway}}")
+    try desk.exchange()
+    #expect(
+      try desk.number("SELECT count(*) FROM cards JOIN notes n ON n.id = nid WHERE flds LIKE '%Oslo%Norway%'") == 3)
+    #expect(throws: Failure.self) { try desk.add("{{c1::Oslo}} is in Norway") }
+  }
+
+  @Test func anAddedNoteCanBeUndoneUntilAnkiHasIt() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "marsupial")
+    _ = try desk.library.editor.undo(nil, at: desk.learner.now)
+    #expect(try desk.waiting == 0 && desk.learner.found("Quokka").isEmpty)
+    try desk.add("Quokka", "marsupial")
+    try desk.exchange()
+    let refusal = #expect(throws: Failure.self) { try desk.library.editor.undo(nil, at: desk.learner.now) }
+    #expect(try refusal?.message.includes("is in Anki now") == true && desk.learner.found("Quokka").count == 1)
+  }
+
+  @Test func aNewNoteHasItsOwnTypeAndPicture() throws {
+    let desk = try Desk()
+    try desk.link()
+    let picture = try desk.learner.scratch.write("my map.gif", "GIF89a....")
+    try desk.add("Where?", "here", as: NoteOptions(type: "basic (and reversed card)", picture: picture))
+    try desk.exchange()
+    #expect(
+      try desk.number(
+        "SELECT count(*) FROM cards JOIN notes n ON n.id = nid WHERE flds LIKE 'Where?<br><img src=\"my map.gif\">_here'"
+      ) == 2)
+    #expect(Files.exists("\(desk.profile)/collection.media/my map.gif"))
+  }
+
+  @Test(arguments: [("tags = ' phone '", "mine", false), ("flds = 'other' || char(31) || 'theirs'", "theirs", true)])
+  func anEditThatASyncTakesBackIsWrittenAgainOrKept(change: String, stays: String, isKept: Bool) throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "old")
+    try desk.exchange()
+    _ = try desk.library.editor.change(
+      desk.learner.found("Quokka"), by: [.set(field: "answer", to: "mine")], isDryRun: false, at: desk.learner.now)
+    try desk.exchange()
+    let id = try desk.number("SELECT id FROM notes WHERE flds LIKE 'Quokka%'")
+    try desk.open().execute(
+      """
+      UPDATE notes SET flds = 'Quokka' || char(31) || 'old', mod = mod + 60, usn = (SELECT usn FROM col) WHERE id = \(id);
+      UPDATE notes SET \(change) WHERE id = \(id); UPDATE col SET mod = mod + 1, usn = usn + 1
+      """)
+    #expect(try desk.exchange().warnings.count == (isKept ? 1 : 0))
+    #expect(try desk.number("SELECT flds LIKE '%\(stays)' FROM notes WHERE id = \(id)") == 1)
+    #expect(
+      (Files.text(of: "\(desk.library.home.ankiBackups)/edits not sent.txt")?.text.includes("mine") == true) == isKept)
+  }
+
+  @Test func aNoteThatWasDeletedBeforeAOneWayUploadStaysDeleted() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "marsupial")
+    try desk.exchange()
+    try desk.open().execute(
+      """
+      DELETE FROM cards WHERE nid IN (SELECT id FROM notes WHERE flds LIKE 'Quokka%');
+      DELETE FROM notes WHERE flds LIKE 'Quokka%'; UPDATE col SET mod = mod + 1, scm = scm + 1
+      """)
+    try desk.exchange()
+    #expect(
+      try desk.number("SELECT count(*) FROM notes WHERE flds LIKE 'Quokka%'") == 0
+        && desk.learner.found("Quokka").isEmpty)
+  }
+
+  @Test func anEditorThatWasOpenDuringAnExchangeLosesNeitherText() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "old")
+    try desk.exchange()
+    let place = try desk.library.editor.prepareToEdit(desk.learner.found("Quokka")[0]).place
+    try desk.open().execute(
+      "UPDATE notes SET flds = replace(flds, 'old', 'newer'), mod = mod + 9 WHERE flds LIKE 'Quokka%'; UPDATE col SET mod = mod + 1"
+    )
+    try desk.exchange()
+    try Files.replace(
+      place.file, with: Array(#require(Files.text(of: place.file)).text.substituting("Quokka", "<b>Quokka</b>").utf8))
+    #expect(try desk.library.editor.finishEditing(at: desk.learner.now)?.report == "changed “Quokka”")
+    try desk.exchange()
+    #expect(try desk.number("SELECT count(*) FROM notes WHERE flds = '<b>Quokka</b>' || char(31) || 'newer'") == 1)
+  }
+
+  @Test func aLostReplicaIsMadeAgainWithWhatWasWaiting() throws {
+    let desk = try Desk()
+    try desk.link()
+    let length = try desk.logLength
+    try desk.learner.answer("33")
+    try desk.add("Quokka", "marsupial")
+    for suffix in ["", "-wal", "-shm"] { Files.remove(desk.library.home.replica + suffix) }
+    try desk.exchange()
+    #expect(try desk.logLength == length + 2 && desk.waiting == 0)
+    #expect(try desk.number("SELECT count(*) FROM notes WHERE flds LIKE 'Quokka%'") == 1)
+  }
+
+  @Test(arguments: ["deck:filtered", "-preset:Default", "nid:1", "-added:3"])
+  func aTermThatNoCardCouldAnswerIsRefused(query: String) throws {
+    let learner = try Learner(numberedDeck(3))
+    #expect(throws: QueryError.self) { try learner.found(query) }
   }
 
   @Test func aDeckThatAnkiRenamesKeepsItsExam() throws {

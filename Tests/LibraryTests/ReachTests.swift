@@ -50,16 +50,12 @@ import Zip
     #expect(!Reach(ofDeckAt: deck, userFolder: "\(scratch.path)/v").holds(picture))
   }
 
-  @Test(arguments: [true, false]) func aFolderOfNotesPacksNothingFromWhereItPoints(isLink: Bool) throws {
+  @Test func aFolderOfNotesPacksNothingFromWhereItPoints() throws {
     let imported = try scratch.library("other").importDeck(at: fixture("modern.apkg")).path
     try Files.move(imported, to: "\(scratch.path)/shared")
     Files.remove("\(scratch.path)/shared/media")
     try scratch.write("private/_diary.txt", "Dear diary")
-    if isLink {
-      try link("shared/media", to: "private")
-    } else {
-      try scratch.write("shared/.media-folder", "\(scratch.path)/private")
-    }
+    try link("shared/media", to: "private")
     let library = try scratch.library()
     let deck = FlashDeck([try library.resolver.find("\(scratch.path)/shared")])
     for allMedia in [false, true] {

@@ -140,15 +140,15 @@ import Zip
     let learner = try Learner(nil)
     try learner.importDeck(package(["a": "one", "b": "two", "c": "three"], modified: 1, in: learner.scratch))
     try learner.answer("33")
-    let file = "home/decks/p/D.txt"
-    try learner.rewrite(#require(learner.scratch.read(file)).substituting("two", "mine"), as: file)
+    _ = try learner.library.editor.change(
+      learner.found("two"), by: [.set(field: "B", to: "mine")], isDryRun: false, at: learner.now)
     let summary = try learner.importDeck(
       package(["a": "ONE", "b": "TWO", "d": "four"], modified: 2, in: learner.scratch))
     #expect([summary.newNotes, summary.updatedNotes] == [1, 1])
     #expect(summary.keptNotes == ["b"])
     #expect(
       try learner.cards.map { "\($0.challenge.answer.plain) \($0.schedule.reviews)" } == [
-        "three 0", "ONE 1", "mine 1", "four 0",
+        "ONE 1", "mine 1", "three 0", "four 0",
       ])
     // An older package changes nothing.
     #expect(try learner.importDeck(package(["a": "one"], modified: 0, in: learner.scratch)).updatedNotes == 0)

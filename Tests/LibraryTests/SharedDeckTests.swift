@@ -152,13 +152,24 @@ import UnicodeText
     try share(desk)
     try desk.importDeck(fixture("genanki.apkg"))
     let before = try desk.library.allCards(in: FlashDeck())
-    let (file, deck) = (before[0].origin.file, before[0].deck)
-    let whole = try #require(Files.text(of: file)).text
-    try Files.replace(file, with: Array(whole.lines.dropLast(2).map { $0 + "\n" }.joined().utf8))
-    #expect(try desk.library.allCards(in: FlashDeck()).count < before.count)
-    _ = try desk.library.copier.add(cardsOf: scratch.write("copy", whole), Reading(), tags: [], to: deck, at: desk.now)
+    let (file, copy) = (
+      before[0].origin.file, "\(Path.folder(of: before[0].origin.file))/anki-notes.sync-conflict-20270104-X.sqlite"
+    )
+    let original = try Files.bytes(of: file)
+    func edit(_ changes: CardChange...) throws {
+      desk.now.milliseconds += 5000
+      _ = try desk.library.editor.change([before[0]], by: changes, isDryRun: false, at: desk.now)
+    }
+    try edit(.addTags(["there"]), .set(field: "answer", to: "earlier"))
+    try Files.copy(file, to: copy)
+    try Files.replace(file, with: original)
+    try edit(.addTags(["here"]), .set(field: "answer", to: "later"))
+    #expect(try sync(desk).count == 1 && !Files.exists(copy))
     let after = try desk.library.allCards(in: FlashDeck())
-    #expect(after.map(\.id) == before.map(\.id) && after.map(\.challenge) == before.map(\.challenge))
+    #expect(after.map(\.id) == before.map(\.id) && Set(after[0].tags).isSuperset(of: ["here", "there"]))
+    #expect(after[0].challenge.answer.plain.includes("later"))
+    let kept = try #require(Files.names(in: desk.library.home.backups).first { $0.ends(".txt") })
+    #expect(Files.text(of: "\(desk.library.home.backups)/\(kept)")?.text.includes("earlier") == true)
   }
 
   @Test func theLatestChangeOfASettingWinsWhoeverSyncsLast() throws {

@@ -49,8 +49,8 @@ import UnicodeText
     learner.now = .noon(200)
     try learner.importDeck(fixture("modern.apkg"))
     try learner.answer("33")
-    let file = "home/decks/modern/General.txt"
-    try learner.rewrite(#require(learner.scratch.read(file)).substituting("Lima", "Lima!"), as: file)
+    _ = try learner.library.editor.change(
+      learner.found("Lima"), by: [.set(field: "answer", to: "Lima!")], isDryRun: false, at: learner.now)
     let before = try learner.cards
     let again = try learner.importDeck(fixture("modern.apkg"))
     #expect(again.newNotes == 0)

@@ -4,25 +4,38 @@ import UnicodeText
 
 /// Fills in the two sides of one card, and decides what becomes of the fields that they keep out of sight.
 struct CardSides {
+  /// A card's two templates, with the styles of each page that they can make.
+  struct Templates: Sendable {
+    let question: Template
+    let answer: Template
+    fileprivate let sheets: (front: StyleSheet, back: StyleSheet, both: StyleSheet)
+
+    init(_ question: Template, _ answer: Template, under sheet: StyleSheet) {
+      func with(_ own: Template...) -> StyleSheet { own.reduce(into: sheet) { $0.append($1.styles) } }
+      (self.question, self.answer, sheets) = (question, answer, (with(question), with(answer), with(question, answer)))
+    }
+  }
+
   private static let hintWords: [String] = ["hint", "clue", "hinweis", "pista", "indice", "ヒント", "提示"]
 
   var page: HTMLText
   private(set) var context: Template.Context
-  private let question: Template
-  private let answer: Template
+  private let templates: Templates
+  private var question: Template { templates.question }
+  private var answer: Template { templates.answer }
   private let fieldNames: [String]
   /// The fields that have been in sight on either side.
   private var shown: Set<Int> = []
 
-  init(_ question: Template, _ answer: Template, fieldNames: [String], page: HTMLText, context: Template.Context) {
-    self.question = question
-    self.answer = answer
+  init(_ templates: Templates, fieldNames: [String], page: HTMLText, context: Template.Context) {
+    self.templates = templates
     self.fieldNames = fieldNames
     self.page = page
     self.context = context
   }
 
   mutating func challenge(over occlusion: Occlusion?) throws -> Challenge {
+    page.sheet = templates.sheets.front
     let frontHTML = try question.html(&context)
     var front = try render(frontHTML, isFront: true)
     let frontFields = exchange(&context.filled, with: [])
@@ -36,10 +49,14 @@ struct CardSides {
     if let occlusion { back.media.insert(occlusion.back, at: 0) }
     if front.hint == nil { front.hint = try hint(among: hiddenInFront) }
     if occlusion == nil, question.hasScript || answer.hasScript {
+      let unshown = fieldNames.indices.filter {
+        question.hasScript && !shown.contains($0) && question.fieldNames.contains(fieldNames[$0])
+      }
       let signs = ScriptSigns(
-        front: front, back: back, hiddenInFront: question.hasScript ? unseen(hiddenInFront).filter { !isHint($0) } : [],
+        front: front, back: back,
+        hiddenInFront: unshown.map { (fieldNames[$0], context.field(fieldNames[$0])?.html ?? "") },
         hidden: unseen(frontFields + context.filled), isAnswerShown: shown != shownInFront || context.expected != nil)
-      if let reason = try signs.reason(rendering: render) {
+      if let reason = signs.reason {
         throw CardFault("only its script can ask it, since \(reason); study it in Anki")
       }
     }
@@ -82,6 +99,7 @@ struct CardSides {
   private mutating func back(frontHTML: String, front: CardSide, hiddenInFront: [Template.Filled], isOcclusion: Bool)
     throws -> CardSide
   {
+    page.sheet = templates.sheets.back
     var html = try answer.html(&context)
     var back = try render(html)
     var repeatsFront = !answer.repeatsFront
@@ -90,6 +108,7 @@ struct CardSides {
       !hidden.isEmpty
     {
       let whole = try answer.html(&context, around: frontHTML)
+      page.sheet = templates.sheets.both
       let withFront = try page.render(whole)
       if hidden.contains(where: { page.shownFields.contains($0.place) }) {
         shown.formUnion(page.shownFields)
@@ -99,7 +118,9 @@ struct CardSides {
     let showsNothingNew = back.text == front.text && back.media.allSatisfy(front.media.contains)
     if isOcclusion, showsNothingNew {
       back.text = StyledText()
-    } else if !isOcclusion, back.isEmpty || (showsNothingNew && back.speech == nil), html.includes("<") {
+    } else if !isOcclusion, back.isEmpty || (showsNothingNew && back.speech == nil),
+      html.includes("<") || answer.hasScript
+    {
       // A back that shows nothing leaves it to a script or a style to uncover what was hidden.
       page.uncovers = true
       defer { page.uncovers = false }

@@ -12,24 +12,25 @@ package struct NoteRenderer: Sendable {
   package static let cloze: NoteRenderer = NoteRenderer(.cloze)
 
   package let type: NoteType
-  private let templates: [(question: Template, answer: Template)]
+  private let templates: [CardSides.Templates]
   private let kinds: [NoteFields.Kind]
   /// With the type's styles and macros.
   private var page: HTMLText = HTMLText()
 
   package init(_ type: NoteType, files: FileReader = { _ in nil }) {
     self.type = type
-    templates = type.templates.map { (Template($0.question), Template($0.answer)) }
+    let sides = type.templates.map { (question: Template($0.question), answer: Template($0.answer)) }
     // To a search in Anki, only a note's first cloze has the template's name.
     kinds = (type.templates.map(\.name) + (type.isCloze ? [""] : [])).map {
       NoteFields.Kind(noteType: type.name, template: $0, fieldNames: type.fields)
     }
     let own = StyleSheet(type.css)
-    let linked = templates.flatMap { $0.question.linkedStyles + $0.answer.linkedStyles }
+    let linked = sides.flatMap { $0.question.linkedStyles + $0.answer.linkedStyles }
     for name in Set(own.imports + linked).sorted() { page.sheet.append(StyleSheet(files(name) ?? "")) }
     page.sheet.append(own)
+    templates = sides.map { [sheet = page.sheet] in CardSides.Templates($0.question, $0.answer, under: sheet) }
     page.latex = LaTeX(definitions: [type.latexPreamble])
-    page.hasMarkedFields = page.sheet.hidesAnything || templates.contains { $0.question.mayHide || $0.answer.mayHide }
+    page.hasMarkedFields = page.sheet.hidesAnything || sides.contains { $0.question.mayHide || $0.answer.mayHide }
   }
 
   package static func byName(_ types: [NoteType], files: FileReader) -> [String: NoteRenderer] {
@@ -98,7 +99,7 @@ package struct NoteRenderer: Sendable {
     }
     let context = Template.Context(
       field: field, clozeNumber: card.ordinal + 1, marksFields: page.hasMarkedFields, clozes: clozes)
-    var sides = CardSides(template.question, template.answer, fieldNames: type.fields, page: page, context: context)
+    var sides = CardSides(template, fieldNames: type.fields, page: page, context: context)
     if page.hasMarkedFields { sides.page.bodyClasses = "card card\(position + 1)" }
     defer { clozes = sides.context.clozes }
     return try sides.challenge(over: occlusion)

@@ -4,32 +4,37 @@ import UnicodeText
 
 /// Tells a card that its template's script makes, and that would mislead without it, from one that a script only adorns.
 struct ScriptSigns {
-  /// A field with no more letters than this is a switch, such as `y`.
-  private static let longestSwitch: Int = 4
+  /// What the name of a field has in it, if that holds a question's choices.
+  private static let choiceWords: [String] = "choice option answer distract wrong correct alternativ term item".words
 
   let front: CardSide
   let back: CardSide
-  /// The fields that are in sight on neither side: those that the front has, and all.
-  let hiddenInFront: [Template.Filled]
+  /// The fields that a scripted front names, and that are in sight on neither side.
+  let hiddenInFront: [(name: String, html: String)]
+  /// All that either side has, and neither shows.
   let hidden: [Template.Filled]
   /// Whether the back shows a field that the front does not, or fills a gap.
   let isAnswerShown: Bool
 
   /// Nil if it can be asked as it is.
-  func reason(rendering render: (Template.Filled) throws -> CardSide) throws -> String? {
+  var reason: String? {
     if [front.text.plain, back.text.plain].contains(where: { Self.hasMarks($0, openers: ["[[", "((", "{{"]) })
       || hidden.contains(where: { Self.hasMarks($0.html, openers: ["[[", "(("]) })
     {
       return "that makes its gaps"
     }
-    let unseen = try hiddenInFront.filter { !$0.isCloze }.map { try render($0).text.plain }.filter {
-      !$0.isEmpty && $0 != front.hint
-    }
-    let lists = unseen.count { $0.includes("\n") || $0.includes("|") }
-    if lists > 0 || unseen.count(where: { $0.count > Self.longestSwitch }) > 1 || unseen.count > 3 {
+    let choices = hiddenInFront.filter { !Template.isBlank($0.html) && Self.isForChoices($0.name) }
+    if choices.count > 1
+      || choices.contains(where: { field in ["<br", "<li", "<div", "|", "\n"].contains(where: field.html.includes) })
+    {
       return "that lays out its choices"
     }
     return !isAnswerShown && !back.isEmpty && !hidden.isEmpty ? "that shows its answer" : nil
+  }
+
+  /// Such as `Options`, `Q_1` or `B`.
+  private static func isForChoices(_ name: String) -> Bool {
+    name.filter(\.isLetter).count <= 1 || choiceWords.contains(where: name.lowercased().includes)
   }
 
   /// Such as `[[c1::`.

@@ -58,16 +58,22 @@ struct Template: Sendable {
   let mayHide: Bool
   let hasScript: Bool
   let hasControls: Bool
+  /// Those that it names anywhere, in a script or an attribute too.
+  let fieldNames: Set<String>
+  /// What its own `style` elements say on every card. They are read once, and are left out of its pages.
+  let styles: StyleSheet
   /// The style sheets that it links to.
   let linkedStyles: [String]
 
   init(_ written: String) {
     let source = Self.withoutComments(Self.withUsualBraces(written))
     repeatsFront = source.includes(Self.frontSide + "}}")
-    nodes = Self.parse(source)
-    ownNodes = Self.withoutFront(source).map(Self.parse) ?? nodes
+    let page = Self.parse(source)
+    (nodes, styles) = (page.nodes, StyleSheet(page.css))
+    ownNodes = Self.withoutFront(source).map { Self.parse($0).nodes } ?? nodes
     let lowercased = source.lowercased()
     mayHide = Self.hidingWords.contains(where: lowercased.includes)
+    fieldNames = Set(source.pieces("{{").dropFirst().compactMap { $0.cut(at: "}}")?.before.pieces(":").last?.trimmed })
     hasScript = lowercased.includes("<script")
     hasControls = lowercased.includes("onclick") || lowercased.includes("<button")
     linkedStyles = source.pieces("<link").dropFirst().compactMap { link in
@@ -97,9 +103,13 @@ struct Template: Sendable {
 
   /// Whether a field holds only white space, `<br>` and `<div>` tags.
   static func isBlank(_ field: String) -> Bool {
-    guard field.includes("<") else { return field.trimmed.isEmpty }
+    var rest = field.trimmed
+    guard rest.begins("<") else { return rest.isEmpty }
     let tags = ["<br>", "<br/>", "<br />", "<div>", "</div>"]
-    return tags.reduce(field.lowercased()) { $0.substituting($1, "") }.trimmed.isEmpty
+    guard let opening = tags.first(where: rest.prefix(6).lowercased().begins) else { return false }
+    rest = rest.slice(from: opening.utf8.count).trimmed
+    return rest.isEmpty
+      || (rest.begins("<") && tags.reduce(rest.lowercased()) { $0.substituting($1, "") }.trimmed.isEmpty)
   }
 
   // MARK: Parsing
@@ -122,12 +132,19 @@ struct Template: Sendable {
   }
 
   /// A section that is never closed is always shown.
-  private static func parse(_ source: String) -> [Node] {
+  private static func parse(_ source: String) -> (nodes: [Node], css: String) {
     var nodes: [Node] = []
     var open: [(name: String, whenEmpty: Bool, outer: [Node])] = []
-    var place = Place.content
+    var (place, css) = (Place.content, "")
     func add(text: String) {
-      nodes.append(.text(Self.withoutScripts(text, place: &place)))
+      var kept = Self.withoutScripts(text, place: &place)
+      if open.isEmpty {
+        kept = kept.replacingEnclosed(from: "<style>", to: "</style>") { _, rules in
+          css += rules + "\n"
+          return ""
+        }
+      }
+      nodes.append(.text(kept))
     }
     for (index, piece) in source.pieces("{{").enumerated() {
       guard index > 0, let (inside, text) = piece.cut(at: "}}") else {
@@ -151,19 +168,20 @@ struct Template: Sendable {
       }
       add(text: text)
     }
-    return open.flatMap(\.outer) + nodes
+    return (open.flatMap(\.outer) + nodes, css)
   }
 
-  /// Follows `place` through some text. A script keeps only its tags, since it is often most of a template.
+  /// Follows `place` through some text. Scripts are left out, since they are often most of a template.
   private static func withoutScripts(_ text: String, place: inout Place) -> String {
     var kept = ""
     for (index, piece) in text.pieces("<").enumerated() {
       let name = index > 0 ? piece.prefix(7).lowercased() : ""
       if place == .script {
-        if name.begins("/script") { place = .tag }
+        guard name.begins("/script") else { continue }
+        (place, kept) = (.content, kept + (piece.cut(at: ">")?.after ?? ""))
+        continue
       } else if name.first?.isLetter == true {
         place = name.begins("script") ? .script : .tag
-        if place == .script { kept += "<script>" }
       }
       if place != .script { kept += (index > 0 ? "<" : "") + piece }
       if place == .tag, piece.includes(">") { place = .content }

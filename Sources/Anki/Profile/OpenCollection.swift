@@ -41,9 +41,12 @@ package final class OpenCollection {
     }
   }
 
+  /// The day on which Anki last unburied cards, which it does without marking them as changed.
+  package var lastUnburied: Int { get throws { try tables.setting("lastUnburied") ?? 0 } }
+
   /// Whether the cards that are marked as buried were so on an earlier day. Anki unburies them when it next opens.
   var isBuryingOver: Bool {
-    get throws { try !(0...7).contains((tables.setting("lastUnburied") ?? 0) &- calendar.number(of: today)) }
+    get throws { try !(0...7).contains(lastUnburied &- calendar.number(of: today)) }
   }
 
   package func card(_ id: Int) throws -> ProfileCard? {

@@ -147,9 +147,10 @@ package struct ProfileCard: Equatable, Sendable {
     return Double(pow(days / Float(memory.stability) * (pow(0.9, -1 / decay) - 1) + 1, -decay))
   }
 
-  /// The days since its last answer, as far as its due day and its interval tell.
+  /// The days since its last answer, as far as its due day and its interval tell. Anki counts none from before its day 0.
   func daysSinceDue(today: Int, now: Int) -> Int {
-    max(0, realDue > ProfileCalendar.latestDueDay ? (now - realDue) / 86400 : today - realDue + interval)
+    guard realDue <= ProfileCalendar.latestDueDay else { return max(0, (now - realDue) / 86400) }
+    return realDue < interval ? 0 : max(0, today - realDue + interval)
   }
 
   /// Gives members of `data` other values, and takes out those that are nil. The others are kept, whoever wrote them.

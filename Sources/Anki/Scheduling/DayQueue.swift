@@ -124,7 +124,7 @@ package struct DayQueue {
     let own = family.filter { !exempt.contains($0.id) }
     for group in order.gathersByDeck ? own.map({ [$0] }) : [own] {
       guard group.count == 1, order.gathering == .deck, try unburied(in: .new, of: group[0]).isEmpty else {
-        let found = try group.flatMap { try cards(in: .new, of: $0, due: .min...(.max)) }
+        let found = try group.sorted { $0.id < $1.id }.flatMap { try cards(in: .new, of: $0, due: .min...(.max)) }
         for card in order.gathered(new: found, on: today) { _ = try offer(card) }
         continue
       }

@@ -34,7 +34,7 @@ package struct NoteSearch {
       let loose = pattern.anywhere
       return try verdicts(onNotes: { note in
         types[note.type]?.isCloze == true
-          && searched(note).contains { loose.matches(((try? Cloze($0).revealed) ?? $0).searchFolded) }
+          && loose.matches(searched(note).map { (try? Cloze($0).revealed) ?? $0 }.joined(separator: "\n").searchFolded)
       })
     case .expression(let expression, let name):
       let matcher = try expression.matcher()

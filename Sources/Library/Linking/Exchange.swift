@@ -78,7 +78,8 @@ struct Exchange {
       ?? true
     if profile.stamp != earlier.profile || earlier.shapes == 0 { marks.shapes = try profile.shapesDigest() }
     let marked =
-      isReplaced || marks.day != earlier.day
+      try isReplaced || marks.day != earlier.day
+      || profile.collection.lastUnburied != state.replica.collection(at: now).lastUnburied
       ? nil : try earlier.profile.flatMap { try ChangedCards(markedIn: profile, since: $0, state: state) }
     let changed = try marked ?? ChangedCards(comparingAllOf: profile, with: state)
     let renamedDecks = marks.shapes == earlier.shapes ? [:] : try renamedDecks(in: profile)
@@ -114,6 +115,7 @@ struct Exchange {
         from: profile.collection)
       try state.replica.keep(notes.notes.names)
       try state.keep(changed.sent + cards.memos)
+      try state.keep(memos(ofTouchedIn: profile.collection))
       try state.forget(cards: changed.deleted)
       try state.keep(sent: notes.sent.filter { $1 == nil })
       try state.set(unsentNotes: profile.unsentNotes())
@@ -123,6 +125,17 @@ struct Exchange {
       if marks.day != earlier.day { try state.forgetOldWrites(at: now) }
     }
     (report.received, report.repaired, report.written) = (cards.received, cards.repaired, cards.written + notes.written)
+  }
+
+  /// A card may have been buried or unburied for another's sake, after its own turn or without one.
+  private func memos(ofTouchedIn collection: OpenCollection) throws -> [(card: Int, memo: LinkState.Memo)] {
+    try collection.touchedCards.compactMap { id in
+      guard let card = try collection.card(id), var memo = try state.memo(of: id), memo.digest != card.digest else {
+        return nil
+      }
+      (memo.digest, memo.syncNumber) = (card.digest, card.syncNumber)
+      return (id, memo)
+    }
   }
 
   private func changedNotes(in profile: OpenProfile) throws -> Set<Int> {
