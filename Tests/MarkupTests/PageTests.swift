@@ -35,7 +35,7 @@ import UnicodeText
 
   @Test func selectorsThatTakeTooLongAreRefused() {
     var page = HTMLText()
-    page.sheet = StyleSheet("p " + String(repeating: "div ", count: 25) + "{display:none}")
+    page.sheet = StyleSheet("div:empty " + String(repeating: "div ", count: 25) + "{display:none}")
     #expect(throws: CardFault.self) { try page.render(String(repeating: "<div>", count: 150)) }
   }
 }

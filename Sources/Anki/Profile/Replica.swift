@@ -37,6 +37,8 @@ package final class Replica {
     database = try Database(DatabaseFile(path) { "delete it, and the next exchange makes it afresh" })
     database.define(collation: "unicase") { $0.comparedIgnoringCase(with: $1) }
     try database.execute("PRAGMA synchronous = NORMAL; PRAGMA trusted_schema = OFF; PRAGMA secure_delete = OFF")
+    // A day's cards lie all over the file, and reading each one's page would take most of a launch.
+    try database.execute("PRAGMA mmap_size = 1000000000")
     (tables, dueCounts) = (AnkiCollection(database, path: path), DueCounts(database))
   }
 

@@ -12,7 +12,7 @@ package struct StoredDeck: Sendable {
 
   private let path: String
   private let mediaFolder: String
-  private let renderers: [String: NoteRenderer]
+  private let types: [NoteType]
 
   /// Of all the notes, or of `only` some. Without a `mediaFolder`, the media are beside the store.
   package static func read(_ store: NoteStore, only: [StoredNote]? = nil, mediaFolder: String? = nil) throws
@@ -21,9 +21,7 @@ package struct StoredDeck: Sendable {
     let (notes, types) = try store.snapshot { try (only ?? store.notes(), store.types()) }
     let used = Set(notes.lazy.map(\.type)).compactMap { types[$0] }
     let media = mediaFolder ?? "\(Path.folder(of: store.path))/\(NoteStore.mediaFolder)"
-    let deck = StoredDeck(
-      path: store.path, mediaFolder: media,
-      renderers: NoteRenderer.byName(used) { MediaFiles.text(named: $0, in: media) })
+    let deck = StoredDeck(path: store.path, mediaFolder: media, types: used)
     let middle = notes.count > manyNotes ? notes.count / 2 : notes.count
     let task = middle < notes.count ? BackgroundTask { try deck.render(notes[middle...]) } : nil
     return try joined([deck.render(notes[..<middle]), task?.value() ?? ([], [], [])])
@@ -42,6 +40,8 @@ package struct StoredDeck: Sendable {
   }
 
   private func render(_ notes: ArraySlice<StoredNote>) throws -> Half {
+    // Each thread has its own, since counting references to shared ones would hold both up.
+    let renderers = NoteRenderer.byName(types) { MediaFiles.text(named: $0, in: mediaFolder) }
     var half: Half = ([], [], [])
     for stored in notes {
       let (note, renderer) = (stored.note, renderers[stored.type])

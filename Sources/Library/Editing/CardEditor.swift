@@ -48,6 +48,7 @@ package struct CardEditor: CardEditing {
       var step = JournalStep("", changes: Changes(cards: Set(cards.map(\.id.base))))
       var entries = try changes.flatMap { try events(for: $0, on: cards, at: now) }
       let stored = noteBatch(at: now)
+      try stored.load(notesOf: notes)
       for change in changes where change.isToText { try apply(change, to: notes, in: batch, or: stored) }
       if let destination { try move(cards, to: destination, in: batch, or: stored) }
       try batch.finish(into: &step, entries: &entries)

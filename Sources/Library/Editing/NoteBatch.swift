@@ -16,6 +16,8 @@ final class NoteBatch {
   private struct Key: Hashable {
     let store: String
     let guid: String
+
+    func hash(into hasher: inout Hasher) { hasher.combine(guid) }
   }
 
   let catalog: Catalog
@@ -54,6 +56,13 @@ final class NoteBatch {
     let (key, open) = (Key(store: store, guid: guid), try open(store))
     if changed[key] == nil, found[key] == nil { found[key] = try open.store.note(guid: guid) }
     return (changed[key] ?? found[key]).map { ($0, open.types[$0.type]) }
+  }
+
+  /// Reads the notes of many cards at one go.
+  func load(notesOf cards: [FlashCard]) throws {
+    for (store, own) in Dictionary(grouping: cards.filter { $0.origin.format == .stored }, by: \.origin.file) {
+      try open(store).store.snapshot { for card in own { _ = try note(card.id.guid.guid, in: store) } }
+    }
   }
 
   /// With the card's ordinal there.
@@ -165,15 +174,15 @@ final class NoteBatch {
   }
 
   func finish(into step: inout JournalStep, entries: inout [Journal.Entry]) {
-    step.savedNotes = results
     step.files += files
     entries += self.entries
     for key in order {
       guard let new = changed[key], new != found[key] else { continue }
+      step.savedNotes[key.store, default: []].append(new)
       step.notes.append(
         found[key].map { NoteChange(from: $0, to: new, of: stores[key.store]?.types[new.type], in: key.store) }
           ?? NoteChange(store: key.store, guid: key.guid, kind: .added))
-      step.changes.cards.formUnion(new.cards.map(\.name))
+      step.changes.cards.formUnion(new.cards.lazy.map { $0.name })
     }
   }
 }

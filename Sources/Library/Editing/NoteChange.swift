@@ -20,10 +20,10 @@ struct NoteChange {
 
   init(from old: StoredNote, to new: StoredNote, of type: NoteType?, in store: String) {
     self.init(store: store, guid: old.guid, kind: new.isDeleted ? .deleted : .changed)
-    fields = (type?.fields ?? []).enumerated().map {
-      ($1, old.text.fields[safe: $0] ?? "", new.text.fields[safe: $0] ?? "")
+    for (place, name) in (type?.fields ?? []).enumerated() {
+      let (before, after) = (old.text.fields[safe: place] ?? "", new.text.fields[safe: place] ?? "")
+      if before != after { fields.append((name, before, after)) }
     }
-    .filter { !$0.old.utf8.elementsEqual($0.new.utf8) }
     addedTags = new.text.tags.filter { !old.text.tags.contains($0) }
     removedTags = old.text.tags.filter { !new.text.tags.contains($0) }
     moves = old.cards.compactMap { card in

@@ -39,18 +39,21 @@ final class LinkedCards {
     return try catalog.replica?.card(named: card.id).map { ($0, collection) }
   }
 
-  /// Gives a function that makes a linked card's schedule say what its row does.
-  func correction(at now: Moment) throws -> (inout FlashCard) throws -> Void {
+  /// Runs `body` with a function that makes a linked card's schedule say what its row does.
+  func correcting<Result>(at now: Moment, _ body: ((inout FlashCard) throws -> Void) throws -> Result) throws -> Result
+  {
     guard let collection = try collection(at: now), let replica = catalog.replica,
       let store = catalog.linkedSource?.storePath
-    else { return { _ in } }
-    return { card in
-      guard card.origin.format == .stored, card.origin.file == store, !card.id.isReversed,
-        let row = try replica.card(named: card.id)
-      else { return }
-      var schedule = card.schedule
-      schedule.follow(try collection.standing(of: row))
-      card.adopt(schedule)
+    else { return try body { _ in } }
+    return try replica.database.snapshot {
+      try body { card in
+        guard card.origin.format == .stored, card.origin.file == store, !card.id.isReversed,
+          let row = try replica.card(named: card.id)
+        else { return }
+        var schedule = card.schedule
+        schedule.follow(try collection.standing(of: row))
+        card.adopt(schedule)
+      }
     }
   }
 

@@ -22,7 +22,7 @@ package struct CardQueries: CardQuerying {
     guard var card = try selector.query(deck.whole, { selection, _ in try selection.card(toDeal: id, on: today) })
     else { return nil }
     card.adopt(try history.snapshot { try history.schedule(of: id, using: selector.memoryModel(for: card.deck)) })
-    try selector.linked.correction(at: selector.refresher.now)(&card)
+    try selector.linked.correcting(at: selector.refresher.now) { try $0(&card) }
     return card
   }
 
@@ -45,29 +45,30 @@ package struct CardQueries: CardQuerying {
   }
 
   package func cards(in deck: FlashDeck, skipping: Int, limit: Int) throws -> [FlashCard] {
-    let correct = try selector.linked.correction(at: selector.refresher.now)
-    return try selector.query(deck) { selection, _ in
+    var cards = try selector.query(deck) { selection, _ in
       var cards: [FlashCard] = []
-      try selection.forEachCard(skipping: skipping, limit: limit) { card in
-        cards.append(card)
-        try correct(&cards[cards.count - 1])
-      }
+      try selection.forEachCard(skipping: skipping, limit: limit) { cards.append($0) }
       return cards
     }
+    try selector.linked.correcting(at: selector.refresher.now) { correct in
+      for place in cards.indices { try correct(&cards[place]) }
+    }
+    return cards
   }
 
   /// Visits a deck's cards in file order, without holding them all.
   package func forEachCard(in deck: FlashDeck, _ visit: (FlashCard) throws -> Void) throws {
     // If the index has to be made afresh on the way, the visit carries on from where it was.
     var visited = 0
-    let correct = try selector.linked.correction(at: selector.refresher.now)
     try selector.query(deck) { selection, _ in
-      try selection.forEachCard(skipping: visited) { card in
-        var card = card
-        if let schedule = selector.refresher.unsavedSchedules[card.id] { card.adopt(schedule) }
-        try correct(&card)
-        try visit(card)
-        visited += 1
+      try selector.linked.correcting(at: selector.refresher.now) { correct in
+        try selection.forEachCard(skipping: visited) { card in
+          var card = card
+          if let schedule = selector.refresher.unsavedSchedules[card.id] { card.adopt(schedule) }
+          try correct(&card)
+          try visit(card)
+          visited += 1
+        }
       }
     }
   }

@@ -29,9 +29,11 @@ struct LinkedPlanning {
       queued.filter { planner.decks[$0].early != nil }.compactMap { decks.id(of: selection.members[$0].part.name) })
     gathering.extraNew = planner.extraNew
     var queue = DayPlanner.Queue()
-    for root in roots(of: deck, holding: queued.map { selection.members[$0] }, in: decks).compactMap(decks.id) {
-      queue.cards += try gathering.gather(from: root).compactMap { id, kind in
-        cards[id].flatMap { found in places[found.part.name].map { DayPlan.Queued(found.card, kind, deck: $0) } }
+    try replica.database.snapshot {
+      for root in roots(of: deck, holding: queued.map { selection.members[$0] }, in: decks).compactMap(decks.id) {
+        queue.cards += try gathering.gather(from: root).compactMap { id, kind in
+          cards[id].flatMap { found in places[found.part.name].map { DayPlan.Queued(found.card, kind, deck: $0) } }
+        }
       }
     }
     (queue.leftOver, queue.hasMoreNew, queue.holdsSiblings) = (

@@ -44,6 +44,12 @@ struct Appearance {
     }
   }
 
+  static func leavesRoom(_ declaration: StyleSheet.Declaration) -> Bool {
+    guard [.margin, .marginRight, .padding].contains(declaration.property), case let lengths = declaration.value.words
+    else { return false }
+    return (lengths[safe: 1] ?? lengths.first).map { !isZero($0) && $0.first?.isNumber == true } == true
+  }
+
   private static func isZero(_ length: String) -> Bool { Double(length.prefix { $0.isNumber || $0 == "." }) == 0 }
 
   /// That of a child. With `uncovers`, nothing is hidden.
@@ -57,17 +63,14 @@ struct Appearance {
     var isUndisplayed = element.node.hasAttributes && element.node["hidden"] != nil
     var (isFlat, clips, isBox, hasRoom) = (false, false, false, false)
     for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
-      let hides = Self.isHiding(declaration)
+      let hides = declaration.hides
       guard !hides || !uncovers, declaration.value != "inherit" else { continue }
       switch declaration.property {
       case .display:
         isUndisplayed = hides
         if declaration.value == "block" { own.isBlock = true }
         isBox = declaration.value.begins("inline-")
-      case .margin, .marginRight, .padding:
-        let lengths = declaration.value.words
-        hasRoom =
-          hasRoom || (lengths[safe: 1] ?? lengths.first).map { !Self.isZero($0) && $0.first?.isNumber == true } == true
+      case .margin, .marginRight, .padding: hasRoom = hasRoom || declaration.leavesRoom
       case .opacity, .filter: own.isRemoved = own.isRemoved || hides
       case .visibility: own.isInvisible = hides
       case .color: own.hasClearInk = hides
@@ -107,6 +110,6 @@ struct Appearance {
     if element.node.hasAttributes, let inline = element.node["style"] {
       offer(StyleSheet.declarations(in: inline), specificity: 1 << 40)
     }
-    return winners.map(\.declaration)
+    return winners.map { $0.declaration }
   }
 }

@@ -42,6 +42,19 @@ struct Selector: Sendable {
     return keys.min()
   }
 
+  /// The `HTMLElement.names` that an element must have for this to match it.
+  var names: UInt64 {
+    let nested = steps.indices.filter { step in
+      steps[safe: step + 1].map { [.descendant, .child].contains($0.combinator) } ?? true
+    }
+    return nested.flatMap { steps[$0].conditions }.reduce(0) { names, condition in
+      switch condition {
+      case .id(let name), .className(let name), .tag(let name): names | HTMLElement.bit(of: name)
+      default: names
+      }
+    }
+  }
+
   /// Whether it asks for a state that a card is never in, such as `:hover`.
   var neverMatches: Bool { steps.contains { $0.conditions.contains { if case .never = $0 { true } else { false } } } }
 

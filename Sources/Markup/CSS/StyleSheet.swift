@@ -7,6 +7,14 @@ package struct StyleSheet: Sendable {
     let property: Property
     let value: String
     let isImportant: Bool
+    private(set) var hides: Bool = false
+    /// For a margin or padding: whether it leaves room at the side.
+    private(set) var leavesRoom: Bool = false
+
+    init(property: Property, value: String, isImportant: Bool) {
+      (self.property, self.value, self.isImportant) = (property, value, isImportant)
+      (hides, leavesRoom) = (Appearance.isHiding(self), Appearance.leavesRoom(self))
+    }
   }
 
   enum Property: String, Sendable {
@@ -33,6 +41,8 @@ package struct StyleSheet: Sendable {
   private var byClass: [String: [Int]] = [:]
   private var byTag: [String: [Int]] = [:]
   private var universal: [Int] = []
+  /// The `Selector.names` of each rule.
+  private var names: [UInt64] = []
   /// The files that it takes more rules from.
   package private(set) var imports: [String] = []
 
@@ -63,16 +73,21 @@ package struct StyleSheet: Sendable {
   }
 
   /// Whether anything at all is hidden by it.
-  package var hidesAnything: Bool { rules.contains { $0.declarations.contains(where: Appearance.isHiding) } }
+  package var hidesAnything: Bool { rules.contains { $0.declarations.contains { $0.hides } } }
 
   package mutating func append(_ later: StyleSheet) { for rule in later.rules { add(rule) } }
 
   /// The places of the rules that may be for an element, in their order.
   func candidates(for element: HTMLElement) -> [Int] {
     guard !rules.isEmpty else { return [] }
-    var places = universal + (byTag[element.tag] ?? [])
-    if let own = element.id.flatMap({ byID[$0] }) { places += own }
-    for name in element.classes { places += byClass[name] ?? [] }
+    var places: [Int] = []
+    func take(_ own: [Int]?) {
+      for place in own ?? [] where names[place] & ~element.names == 0 { places.append(place) }
+    }
+    take(universal)
+    take(byTag[element.tag])
+    if let id = element.id { take(byID[id]) }
+    for name in element.classes { take(byClass[name]) }
     return places.sorted()
   }
 
@@ -89,6 +104,7 @@ package struct StyleSheet: Sendable {
       universal.append(rules.count)
     }
     rules.append(rule)
+    names.append(rule.selector.names)
   }
 
   static func declarations(in block: String) -> [Declaration] {
