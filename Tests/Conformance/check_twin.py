@@ -40,6 +40,7 @@ TERMS: list[str] = [
     # Alone, Anki negates only half of this term.
     "(sc:*a*b or sc:hotdog)",
 ]
+LEECH_TERMS: list[str] = ["tag:leech", "tag:none", "edited:2"]
 
 
 class Difference(Exception):
@@ -220,7 +221,11 @@ class Twins:
         twin.decks.select(current)
         some = ",".join(map(str, self.rng.sample(list(names), 3)))
         note = twin.get_card(self.rng.choice(list(names))).note()
+        # A leech's note is tagged at the next exchange, and counts as edited then.
+        if self.lock is None:
+            self.run("link")
         terms = [*TERMS, f"cid:{some}", f"nid:{note.id}", f"mid:{note.mid}", f"did:{home_deck(twin, self.rng)}"]
+        terms = [term for term in terms if not (self.counts["answers"] and self.lock and term in LEECH_TERMS)]
         for _ in range(3):
             query = random_query(self.rng, self.rng.randrange(3), terms)
             ours = {card["id"] for card in json.loads(self.run("cards", "User 1", f"--query={query}", "--json"))}

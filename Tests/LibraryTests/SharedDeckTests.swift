@@ -172,6 +172,29 @@ import UnicodeText
     #expect(Files.text(of: "\(desk.library.home.backups)/\(kept)")?.text.includes("earlier") == true)
   }
 
+  @Test func aConflictCopyBringsBackNothingThatWasUndoneOrChangedLater() throws {
+    try share(desk)
+    try desk.importDeck(fixture("genanki.apkg"))
+    let before = try desk.library.allCards(in: FlashDeck())
+    let (file, last) = (before[0].origin.file, before[before.count - 1])
+    func edit(_ card: FlashCard, _ change: CardChange) throws {
+      desk.now.milliseconds += 5000
+      _ = try desk.library.editor.change([card], by: [change], isDryRun: false, at: desk.now)
+    }
+    try edit(before[0], .set(field: "answer", to: "oops"))
+    try edit(before[1], .move(to: "Elsewhere"))
+    try edit(last, .delete)
+    let shared = try Files.bytes(of: file)
+    for _ in 0..<3 { _ = try desk.library.editor.undo(nil, at: desk.now) }
+    try Files.move(file, to: "\(Path.folder(of: file))/anki-notes.conflict-7.sqlite")
+    try Files.write(shared, to: file)
+    try edit(before[0], .addTags(["later"]))
+    #expect(try sync(desk) == [])
+    let after = try desk.library.allCards(in: FlashDeck())
+    #expect(after.map(\.challenge) == before.map(\.challenge) && after.map(\.deck) == before.map(\.deck))
+    #expect(after[0].tags.contains("later"))
+  }
+
   @Test func theLatestChangeOfASettingWinsWhoeverSyncsLast() throws {
     try share(desk, laptop)
     try sync(desk, laptop)

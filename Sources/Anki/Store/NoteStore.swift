@@ -16,7 +16,7 @@ package final class NoteStore {
     CREATE TABLE types (name TEXT PRIMARY KEY, json TEXT NOT NULL, revision INTEGER NOT NULL);
     CREATE TABLE notes (key INTEGER PRIMARY KEY, guid TEXT NOT NULL, id INTEGER, type TEXT NOT NULL, state INTEGER NOT NULL,
       deleted INTEGER NOT NULL, modified INTEGER, edited INTEGER, revision INTEGER NOT NULL, tags TEXT, fields TEXT,
-      base_tags TEXT, base_fields TEXT);
+      base_tags TEXT, base_fields TEXT, edit_times TEXT);
     CREATE INDEX changed_notes ON notes (revision) WHERE revision > 0;
     CREATE INDEX edited_notes ON notes (state) WHERE state > 0;
     CREATE TABLE cards (note INTEGER, place INTEGER, name TEXT, id INTEGER, ordinal INTEGER, deck TEXT, flag TEXT,
@@ -28,7 +28,7 @@ package final class NoteStore {
   private static let guidIndex: String = "CREATE UNIQUE INDEX IF NOT EXISTS notes_by_guid ON notes (guid)"
   private static let select: String = """
     SELECT key, guid, n.id, type, state, deleted, modified, edited, tags, fields, base_tags, base_fields,
-      place, name, c.id, ordinal, deck, flag, moved, gone FROM notes n LEFT JOIN cards c ON note = key
+      place, name, c.id, ordinal, deck, flag, moved, gone, edit_times FROM notes n LEFT JOIN cards c ON note = key
     """
   private static let separator: String = "\u{1F}"
 
@@ -41,11 +41,13 @@ package final class NoteStore {
   /// One that is not there is made only if it `isNew`. `random` numbers its revisions.
   package init(path: String, isNew: Bool = false, random: SeededRandom = SeededRandom(seed: 0)) throws {
     guard isNew || Files.exists(path) else {
-      throw Failure("no such file; put it back, or import it again", file: path)
+      throw Failure("no such file; put it back", file: path)
     }
     (self.path, self.random) = (path, random)
     database = try Database(
-      DatabaseFile(path) { "copy the newest of its backups over it, or import the package again" })
+      DatabaseFile(path) {
+        "copy its newest 'notes of' file from kuchi's backups over it, or else delete its folder, and import or link again"
+      })
     try database.execute("PRAGMA trusted_schema = OFF")
     let found = try database.integer("PRAGMA user_version") ?? 0
     guard found <= Self.version else {
@@ -207,7 +209,7 @@ package final class NoteStore {
   package func copy(to path: String) throws { try database.copy(to: path) }
 
   private func insert(_ notes: [StoredNote], revision: Int?) throws {
-    try Insertion("INSERT OR REPLACE INTO notes", columns: 13, in: database).run(count: notes.count) { index, row in
+    try Insertion("INSERT OR REPLACE INTO notes", columns: 14, in: database).run(count: notes.count) { index, row in
       let note = notes[index]
       let (state, base): (Int, NoteText?) =
         switch note.base {
@@ -229,6 +231,7 @@ package final class NoteStore {
       row.put(note.text.fields.joined(separator: Self.separator))
       row.put(base?.tags.joined(separator: " "))
       row.put(base?.fields.joined(separator: Self.separator))
+      row.put(note.editTimes.packed)
     }
     let cards = notes.indices.flatMap { note in notes[note].cards.indices.map { (note: note, card: $0) } }
     try Insertion("INSERT OR REPLACE INTO cards", columns: 9, in: database).run(count: cards.count) { index, row in
@@ -269,6 +272,7 @@ package final class NoteStore {
     var note = StoredNote(guid: row.text(1), type: row.text(3), text: text(at: 8))
     (note.key, note.ankiID, note.isDeleted) = (row.integer(0), row.optionalInteger(2), row.flag(5))
     (note.modified, note.edited) = (row.integer(6), row.integer(7))
+    note.editTimes = EditTimes(packed: row.optionalText(20))
     switch row.integer(4) {
     case 0: break
     case 1: note.base = .text(text(at: 10))

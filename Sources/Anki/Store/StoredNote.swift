@@ -61,6 +61,7 @@ package struct StoredNote: Equatable, Sendable {
   package var edited: Int = 0
   package var isDeleted: Bool = false
   package var cards: [StoredCard] = []
+  package var editTimes: EditTimes = EditTimes()
 
   package init(guid: String, type: String, text: NoteText) { (self.guid, self.type, self.text) = (guid, type, text) }
 

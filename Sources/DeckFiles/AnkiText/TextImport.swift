@@ -23,6 +23,9 @@ package struct TextImport {
 
   package var exists: Bool { Files.exists("\(folder)/\(Self.typesFile)") }
 
+  /// Whether there is anything to move. A machine that has not been upgraded may write a deck's file again, beside the store.
+  package var hasNotes: Bool { exists || (Files.exists(NoteStore.path(in: folder)) && !noteFiles.isEmpty) }
+
   package var noteFiles: [String] {
     Files.names(in: folder).filter { Path.suffix(of: $0) == "txt" }.map {
       (DeckFolder.naturalKey($0), "\(folder)/\($0)")

@@ -53,7 +53,9 @@ package struct LinkStatus: Equatable, Sendable {
 
   /// Nil if kuchi can ask every card.
   package var leftForAnkiSentence: String? {
-    leftForAnki > 0 ? "\(counted(leftForAnki, "card")) left for Anki, which only it can ask." : nil
+    leftForAnki > 0
+      ? "\(counted(leftForAnki, "card")) left for Anki, since kuchi cannot ask \(leftForAnki == 1 ? "it" : "them")."
+      : nil
   }
 
   /// Nil when there is nothing to do. A profile that has never synced has nowhere to send its answers.

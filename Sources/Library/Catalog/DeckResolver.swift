@@ -165,6 +165,10 @@ package struct DeckResolver {
       if failure.file == source.path { failure.file = file }
       return failure
     }
+    if case let leftOut = try refresher.withIndex({ try $0.leftOut(of: source.key) }), let first = leftOut.first {
+      return Failure(
+        "\(counted(leftOut.count, "card")) left for Anki, and no other; such as \(first.message)", file: file)
+    }
     let parsed = source.kind == .file ? try refresher.reader().read(source.identity, of: source) : nil
     if let problem = parsed?.problems.first {
       return Failure("no cards were found: \(problem.message)", file: file, line: problem.line)

@@ -18,6 +18,7 @@ struct AddDestination {
   /// A new deck is a table, unless Markdown is preferred. A card goes among an import's notes only if it `isOfType`.
   init(for argument: String, resolver: DeckResolver, prefersMarkdown: Bool = false, isOfType: Bool = false) throws {
     try self.init(finding: argument, resolver: resolver, prefersMarkdown: prefersMarkdown)
+    if source == nil, isOfType { source = resolver.catalog.parts(named: DeckName.lineage(of: deck)[0]).first?.source }
     guard let source, source.kind == .ankiImport else {
       if isOfType { throw Failure("only a deck from Anki has note types", file: argument) }
       return

@@ -45,7 +45,9 @@ package struct CardAdder {
     entries: inout [Journal.Entry]
   ) throws -> [String] {
     guard picture == nil else {
-      throw Failure("only one of Anki's notes takes --picture; name the file in a Markdown card instead")
+      throw Failure(
+        "--picture is for Anki's notes; in an imported deck give --type too, and elsewhere name the file in a Markdown card"
+      )
     }
     let batch = EditBatch(catalog, editor.journal.history)
     let file = try destination.editor(in: batch, options: options, note: notes.first ?? [])

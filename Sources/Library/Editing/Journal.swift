@@ -89,6 +89,9 @@ struct Journal {
     numbers.compactMap { number in (try? JournalStep(at: path(of: number))).map { (number, $0) } }
   }
 
+  /// Whether an earlier release wrote the last step, which may then be about text files that are no longer there.
+  var isOfEarlierFormat: Bool { numbers.last.flatMap { try? Files.bytes(of: path(of: $0), atMost: 1) } == [1] }
+
   func replace(step number: Int, with step: JournalStep) throws {
     try Files.replace(path(of: number), with: step.packed)
   }

@@ -91,8 +91,12 @@ final class NoteBatch {
     put(note, in: store)
   }
 
-  func put(_ note: StoredNote, in store: String) {
+  func put(_ given: StoredNote, in store: String) {
+    var note = given
     let key = Key(store: store, guid: note.guid)
+    if !isLinked(store), let old = changed[key] ?? found[key] {
+      note.editTimes.note(changesFrom: old, to: given, at: now.milliseconds)
+    }
     if changed.updateValue(note, forKey: key) == nil { order.append(key) }
   }
 

@@ -120,11 +120,12 @@ package struct Importer {
       // Its cards may be due on days off.
       if config[Setting.daysOff, nil] != nil { config.set(StateKey.plannedDaysOff, to: "", in: nil) }
     }
-    try ImportedPresets(catalog: catalog).adopt(installed.flatMap(\.presets))
     catalog.reload()
     try refresher.catchUp()
     let sources = installed.compactMap { catalog.source(at: $0.summary.path) }
     try refresher.scan(sources)
+    try ImportedPresets(catalog: catalog).adopt(
+      installed.flatMap(\.presets).filter { !catalog.parts(named: $0.deck).isEmpty })
     // A subdeck that was taken off the list stays off, unless nothing else would show.
     let hidden = sources.map(parts).filter { $0.allSatisfy(catalog.isRemoved) }.joined()
     try deckList.restore(sources.map(\.name) + hidden.map(\.part.name))
@@ -144,7 +145,7 @@ package struct Importer {
     summary.cards = parts(of: source).reduce(0) { $0 + $1.part.size }
     summary.removedDecks = parts(of: source).filter(catalog.isRemoved).map(\.part.name)
     summary.presetDecks = Set(parts(of: source).flatMap { DeckName.lineage(of: $0.part.name) }).count {
-      catalog.config[StateKey.preset, $0] != nil
+      ImportedPresets(catalog: catalog).hasSettings($0)
     }
     summary.poorCards = (try? problems.poorCards(in: source)) ?? PoorCards()
     summary.problems = ((try? problems.all(in: source)) ?? []) + summary.problems

@@ -8,6 +8,8 @@ import UnicodeText
 struct JournalConversion {
   /// The notes that those steps deleted, the latest first.
   private(set) var deletedNotes: [TextImport.Row] = []
+  /// By their guids, the texts that notes were imported with, where a step has changed that.
+  private(set) var originals: [String: NoteText] = [:]
   private let journal: Journal
   private let store: String
   private let types: [NoteType]
@@ -44,6 +46,13 @@ struct JournalConversion {
   /// `decks` go back to what they were before the step.
   private mutating func converted(_ old: JournalStep, decks: inout [String: String]) throws -> JournalStep {
     var step = old
+    // Another machine may have moved the files away already.
+    for path in old.files.map(\.path) + old.renames.map(\.new)
+    where decks[path] == nil && Path.folder(of: path) == Path.folder(of: store) && Path.suffix(of: path) == "txt"
+      && !Files.exists(path)
+    {
+      decks[path] = Path.stem(of: path).substituting(" - ", DeckName.separator)
+    }
     for (from, to) in old.renames where decks[to] != nil { decks[from] = decks.removeValue(forKey: to) }
     step.renames.removeAll { decks[$0.old] != nil }
     step.files.removeAll {
@@ -61,6 +70,7 @@ struct JournalConversion {
         after += try TextImport.rows(in: hunk.new, ofDeck: deck)
       }
     }
+    for row in before where !row.isEdited { originals[row.note.guid] = NoteText(row.note) }
     let (olds, news) = (Dictionary(grouping: before, by: \.note.guid), Dictionary(grouping: after, by: \.note.guid))
     for guid in (before + after).map(\.note.guid).uniqued() {
       guard let old = olds[guid], let new = news[guid] else {

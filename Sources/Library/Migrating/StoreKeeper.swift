@@ -18,9 +18,14 @@ package struct StoreKeeper {
 
   /// Returns what the learner should hear. A folder that cannot be migrated can still be studied.
   func migrate(at now: Moment) -> [Failure] {
-    let old = folders.filter { TextImport(folder: $0.identity).exists }
+    let hasOldSteps = folders.contains { $0.kind == .ankiImport } && journal.isOfEarlierFormat
+    let old = folders.filter { TextImport(folder: $0.identity).hasNotes || (hasOldSteps && $0.kind == .ankiImport) }
     guard !old.isEmpty else { return [] }
-    defer { catalog.reload() }
+    defer {
+      try? journal.holdingLibrary(at: now) {
+        for (number, step) in journal.steps.suffix(1) { try journal.replace(step: number, with: step) }
+      }
+    }
     return old.flatMap { source in
       do {
         return try journal.holdingLibrary(at: now) {

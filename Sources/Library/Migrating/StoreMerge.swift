@@ -1,6 +1,7 @@
 import Anki
 import Learning
 import Platform
+import UnicodeText
 
 /// Takes into a note store what was done to the same notes elsewhere: in a sync program's conflict copy, or in text files.
 struct StoreMerge {
@@ -8,7 +9,7 @@ struct StoreMerge {
 
   init(_ store: NoteStore) { self.store = store }
 
-  /// Where both have edited a field, the later edit stays. Returns the texts that have lost.
+  /// Of each part of a note, the later change stays. Returns the texts that have lost to a change made without seeing them.
   func absorb(_ others: [StoredNote], types: [NoteType]) throws -> [AnkiNote] {
     let (known, ownTypes) = (
       Dictionary(try store.notes().map { ($0.guid, $0) }) { first, _ in first }, try store.types()
@@ -16,26 +17,7 @@ struct StoreMerge {
     var lost: [AnkiNote] = []
     let changed = others.compactMap { other -> StoredNote? in
       guard let own = known[other.guid] else { return other.unsaved }
-      var note = own
-      note.isDeleted = own.isDeleted || other.isDeleted
-      if other.text != own.text, other.base != .same || other.modified > own.modified {
-        if own.type == other.type, own.text.fields.count == other.text.fields.count {
-          note.edit(to: Self.text(of: own, and: other, lost: &lost), at: max(own.edited, other.edited))
-        } else {
-          lost.append(other.note)
-        }
-      }
-      for card in other.cards {
-        guard let place = note.cards.firstIndex(where: { $0.name == card.name }) else {
-          var new = card
-          new.place = nil
-          note.cards.append(new)
-          continue
-        }
-        if card.isMoved, !note.cards[place].isMoved {
-          (note.cards[place].deck, note.cards[place].isMoved) = (card.deck, true)
-        }
-      }
+      let note = Self.merged(own, other, lost: &lost)
       return note == own ? nil : note
     }
     try store.transaction {
@@ -45,23 +27,72 @@ struct StoreMerge {
     return lost
   }
 
-  private static func text(of own: StoredNote, and other: StoredNote, lost: inout [AnkiNote]) -> NoteText {
-    let (earlier, later) = (own.edited, own.modified) <= (other.edited, other.modified) ? (own, other) : (other, own)
-    var base = NoteText(fields: [], tags: [])
-    if earlier.base == .same { base = earlier.text } else if case .text(let text) = earlier.base { base = text }
-    var merged = later.text
-    var isLost = false
-    for place in merged.fields.indices where earlier.text.fields[place] != base.fields[safe: place] {
-      if merged.fields[place] == base.fields[safe: place] {
-        merged.fields[place] = earlier.text.fields[place]
-      } else {
-        isLost = isLost || merged.fields[place] != earlier.text.fields[place]
-      }
+  private static func merged(_ own: StoredNote, _ other: StoredNote, lost: inout [AnkiNote]) -> StoredNote {
+    var note = own
+    /// Text files give no times. Of two parts without any, one that has been edited or imported later stays.
+    func isOthers(_ part: EditTimes.Part, untimed: Bool) -> Bool {
+      let (ours, theirs) = (own.editTimes.last(part), other.editTimes.last(part))
+      return ours == 0 && theirs == 0 ? untimed : theirs > ours
     }
-    if isLost { lost.append(earlier.note) }
-    merged.tags =
-      merged.tags.filter { earlier.text.tags.contains($0) || !base.tags.contains($0) }
-      + earlier.text.tags.filter { !base.tags.contains($0) && !merged.tags.contains($0) }
-    return merged
+    let isEditedThere = other.base == .same ? own.base == .same && other.modified > own.modified : own.base == .same
+    if isOthers(.deletion, untimed: other.isDeleted) { note.isDeleted = other.isDeleted }
+    // Only the guid of a deleted note may have been kept.
+    if own.type.isEmpty || (own.type == other.type && own.text.fields.count == other.text.fields.count) {
+      var text = own.type.isEmpty ? other.text : own.text
+      var losers: Set<Bool> = []
+      for place in own.text.fields.indices where !NoteMerge.areAlike(own.text.fields[place], other.text.fields[place]) {
+        let takesOthers = isOthers(.field(place), untimed: isEditedThere)
+        let (winner, loser) = takesOthers ? (other, own) : (own, other)
+        text.fields[place] = winner.text.fields[place]
+        if wasTyped(place, in: loser), !winner.editTimes.follows(loser.editTimes, in: .field(place)) {
+          losers.insert(takesOthers)
+        }
+      }
+      let differing = (own.text.tags + other.text.tags).filter {
+        own.text.tags.contains($0) != other.text.tags.contains($0)
+      }
+      for tag in differing
+      where !own.type.isEmpty
+        && isOthers(.tag(tag), untimed: isEditedThere || (other.base != .same && other.text.tags.contains(tag)))
+      {
+        if other.text.tags.contains(tag) { text.tags.append(tag) } else { text.tags.removeAll { $0 == tag } }
+      }
+      lost += losers.map { $0 ? own.note : other.note }
+      note.edit(to: text, at: max(own.edited, other.edited))
+      if other.base == .same, note.text == other.text {
+        (note.base, note.modified, note.type) = (.same, other.modified, other.type)
+      }
+      if own.type.isEmpty { (note.base, note.type) = (other.base, other.type) }
+    } else if other.base != .same {
+      lost.append(other.note)
+    }
+    for var card in other.cards {
+      let place = note.cards.firstIndex { $0.name == card.name }
+      guard
+        place.map({ isOthers(.card(card.name.description), untimed: card.isMoved && !note.cards[$0].isMoved) }) != false
+      else { continue }
+      (card.place, card.ankiID) = (
+        place.flatMap { note.cards[$0].place }, place.flatMap { note.cards[$0].ankiID } ?? card.ankiID
+      )
+      if let place { note.cards[place] = card } else { note.cards.append(card) }
+    }
+    if note.isDeleted, own.isDeleted != other.isDeleted,
+      case (let kept, let gone) = own.isDeleted ? (other, own) : (own, other),
+      kept.text.fields.indices.contains(where: {
+        wasTyped($0, in: kept) && kept.text.fields[$0] != gone.text.fields[safe: $0]
+      })
+    {
+      lost.append(kept.note)
+    }
+    note.editTimes.add(other.editTimes)
+    return note
+  }
+
+  private static func wasTyped(_ place: Int, in note: StoredNote) -> Bool {
+    if case .text(let base) = note.base {
+      note.text.fields[place] != base.fields[safe: place]
+    } else {
+      note.base != .same
+    }
   }
 }

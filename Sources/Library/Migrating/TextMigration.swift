@@ -22,8 +22,11 @@ struct TextMigration {
   /// Returns what the learner should hear.
   func run() throws -> [Failure] {
     let old = TextImport(folder: folder)
-    guard old.exists else { return [] }
-    let (types, files) = (try old.noteTypes(), old.noteFiles)
+    let hasStore = Files.exists(NoteStore.path(in: folder))
+    let (types, files) = (
+      try old.noteTypes() + (hasStore ? NoteStore(path: NoteStore.path(in: folder)).types().map(\.value) : []),
+      old.noteFiles
+    )
     var (rows, decks, faults): ([TextImport.Row], [String: String], Int) = ([], [:], 0)
     for file in files {
       let read = try TextImport.rows(at: file)
@@ -34,12 +37,14 @@ struct TextMigration {
     let store = try NoteStore(path: NoteStore.path(in: folder), isNew: true, random: history.splitRandom())
     home.makePrivate(deck: store.path)
     let converter = try JournalConversion(journal: journal, store: store.path, types: types, decks: decks)
-    let notes = try notes(in: rows, marks: old.marks, deleted: converter.deletedNotes)
-    _ = try StoreMerge(store).absorb(notes, types: types)
+    let notes = try notes(in: rows, marks: old.marks, journal: converter)
+    let lost = try StoreMerge(store).absorb(notes, types: types)
     let added = isLinked ? try moveAddedNotes(into: store) : []
     try converter.rewrite(guids: Set(store.guids()), addedFiles: added)
 
-    let backup = "\(home.backups)/\(Path.name(of: folder)) as text, \(now.day(rolloverHour: 0))"
+    guard old.hasNotes else { return [] }
+    let name = Catalog.unusedName(like: "\(Path.name(of: folder)) as text") { !Files.exists("\(home.backups)/\($0)") }
+    let backup = "\(home.backups)/\(name)"
     try Files.makeFolder(backup)
     for path in files + added + (TextImport.hiddenFiles + [TextImport.typesFile]).map({ "\(folder)/\($0)" })
     where Files.exists(path) {
@@ -47,18 +52,15 @@ struct TextMigration {
     }
     Files.makePrivate(home.backups)
     if isLinked { Files.remove(baseFolder) }
-    return faults == 0
-      ? []
-      : [
-        Failure(
-          "\(counted(faults, "line")) of \(Path.name(of: folder)) gave no note, and stay in the files here",
-          file: backup)
-      ]
+    let unread = faults + lost.count
+    let message =
+      "\(counted(unread, "note")) of \(Path.name(of: folder)) could not be taken in as written, and stay in the files here"
+    return unread == 0 ? [] : [Failure(message, file: backup)]
   }
 
   /// A note whose cards are in several decks has a row in the file of each.
   private func notes(
-    in rows: [TextImport.Row], marks: (deleted: Set<String>, moved: Set<String>), deleted: [TextImport.Row]
+    in rows: [TextImport.Row], marks: (deleted: Set<String>, moved: Set<String>), journal: JournalConversion
   ) throws
     -> [StoredNote]
   {
@@ -68,7 +70,7 @@ struct TextMigration {
       isLinked ? try TextImport(folder: baseFolder).noteFiles.flatMap { try TextImport.rows(at: $0).rows } : []
     let bases = Dictionary(baseRows.map { ($0.note.guid, NoteText($0.note)) }) { first, _ in first }
     let present = Set(rows.map(\.note.guid))
-    let all = rows + deleted.filter { !present.contains($0.note.guid) }
+    let all = rows + journal.deletedNotes.filter { !present.contains($0.note.guid) }
     let copies = Dictionary(grouping: all, by: \.note.guid)
     let notes = all.map(\.note.guid).uniqued().map { guid in
       let own = copies[guid] ?? []
@@ -78,7 +80,7 @@ struct TextMigration {
       if let base = bases[guid] {
         if !note.text.reads(as: base) { note.base = .text(base) }
       } else if row.isEdited || isLinked {
-        note.base = isLinked ? .nothing : .unknown
+        note.base = isLinked ? .nothing : journal.originals[guid].map { .text($0) } ?? .unknown
       }
       note.edited = note.base == .same ? 0 : now.milliseconds / 1000
       for card in own.flatMap({ $0.note.cards ?? [] }) where !note.cards.contains(where: { $0.ordinal == card.ordinal })

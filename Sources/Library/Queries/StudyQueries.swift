@@ -3,6 +3,7 @@ import History
 import Index
 import Learning
 import Platform
+import UnicodeText
 
 /// What there is to study, and how studying has gone. `DayPlanner` decides; this only feeds it.
 package struct StudyQueries: StudyQuerying {
@@ -221,6 +222,11 @@ package struct StudyQueries: StudyQuerying {
     var summary = DeckSummary(name: source.name, path: source.path)
     summary.isMissing = source.kind == .missing
     summary.trouble = selector.refresher.report(on: source)?.failures.first?.description
+    if summary.trouble == nil, let count = try? selector.refresher.withIndex({ try $0.leftOut(of: source.key).count }),
+      count > 0
+    {
+      summary.trouble = "\(counted(count, "card")) left for Anki, and no other; see `kuchi check`."
+    }
     return summary
   }
 

@@ -47,7 +47,8 @@ package struct ScriptedStudy {
       last.answer?.duration == 0
     else { return nil }
     try library.history.append(.undo(time: last.time, nonce: last.nonce), to: last.card, at: now)
-    return "the answer to \(try card(last.card, at: now).map(CardEditor.title) ?? "a card that has gone")"
+    let answered = try library.history.linked(to: last.card).ids.compactMap { try card($0, at: now) }.first
+    return "the answer to \(answered.map(CardEditor.title) ?? "a card that has gone")"
   }
 
   /// By the number of a step in the journal, the time of the first answer that a script gave after it.

@@ -8,7 +8,7 @@ enum StateKey: String {
   case removed
   /// For a deck: the digests of a copy and of where it came from.
   case imported
-  /// For a deck: the settings that an import gave it from its preset, as JSON.
+  /// For a deck: what its preset said at the last import, as JSON.
   case preset
   case inUse = "in_use"
   case bestTime = "best_time"
