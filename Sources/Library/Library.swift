@@ -61,7 +61,7 @@ package struct Library {
     deckEditor = DeckEditor(catalog: catalog, resolver: resolver, cards: cards, editor: editor)
     importer = Importer(
       catalog: catalog, refresher: refresher, deckList: deckList, cards: cards, problems: problems, history: history)
-    link = AnkiLink(importer: importer, linked: linked)
+    link = AnkiLink(importer: importer, linked: linked, stores: stores)
     exporter = Exporter(catalog: catalog, cards: cards, history: history)
     syncer = Syncer(history: history, catalog: catalog, refresher: refresher, stores: stores)
     // The next exchange says what is in the way.

@@ -31,7 +31,9 @@ def make_profile(path: Path, count: int, kind: str) -> None:
         model["flds"][1]["name"] = names[1]
         for name in names[2:]:
             collection.models.add_field(model, collection.models.new_field(name))
-        model["tmpls"][0].update(qfmt=(HEAVY_TYPE / "front.html").read_text(), afmt=(HEAVY_TYPE / "back.html").read_text())
+        model["tmpls"][0].update(
+            qfmt=(HEAVY_TYPE / "front.html").read_text(), afmt=(HEAVY_TYPE / "back.html").read_text()
+        )
         model["css"] = (HEAVY_TYPE / "style.css").read_text()
     elif kind != "plain":
         model["css"] += "".join(f".unused{number} div {{ display: none }}" for number in range(int(kind)))
@@ -39,7 +41,10 @@ def make_profile(path: Path, count: int, kind: str) -> None:
     model, deck, requests = collection.models.get(model["id"]), collection.decks.id("Bench"), []
     for question, reading, meaning in words(count):
         note = collection.new_note(model)
-        note.fields[:2] = [f"<b>{question}</b> is {{{{c1::{meaning}}}}} as a rule", f"<div><i>{reading}</i> {meaning}</div>"]
+        note.fields[:2] = [
+            f"<b>{question}</b> is {{{{c1::{meaning}}}}} as a rule",
+            f"<div><i>{reading}</i> {meaning}</div>",
+        ]
         # A third of the notes have something behind one of the heavy type's buttons.
         note.fields[rng.randrange(1, min(8, len(note.fields)))] += f"<div>{meaning}</div>" * (rng.random() < 0.4)
         note.tags = [f"#Step1::Chapter{rng.randrange(20)}::Part{rng.randrange(9)}"]
@@ -83,7 +88,9 @@ def bench_notes(kuchi: str, scratch: Path) -> None:
         home, rows = linked(kuchi, scratch, count // 100, "plain")[0], scratch / "new.tsv"
         rows.write_text("".join(f"{question}\t{meaning}\n" for question, _, meaning in words(count)))
         with rows.open() as text:
-            subprocess.run([kuchi, "add", "Bench", "-"], stdin=text, env=environment(home), check=True, stdout=subprocess.PIPE)
+            subprocess.run(
+                [kuchi, "add", "Bench", "-"], stdin=text, env=environment(home), check=True, stdout=subprocess.PIPE
+            )
         seconds, _, said = timed([kuchi, "link"], home)
         assert f"{count:,} changes written" in said or f"{count} changes written" in said, said
         report(f"sending {count:,} new notes", seconds, "s")

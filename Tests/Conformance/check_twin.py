@@ -59,10 +59,17 @@ def rows(query: Callable[[str], list], today: int) -> dict[str, dict]:
     cards = {
         row[0]: (*row[1:-1], json.loads(row[-1] or "{}")) for row in query(f"select {name}, {columns}, data from cards")
     }
-    log = query(f"select r.id, {name}, ease, r.ivl, lastIvl, r.factor, time, r.type from revlog r join cards c on c.id = cid")
+    log = query(
+        f"select r.id, {name}, ease, r.ivl, lastIvl, r.factor, time, r.type from revlog r join cards c on c.id = cid"
+    )
     notes = query("select flds, mid, tags, sfld, csum from notes")
     decks = {key: counters(common, today) for key, common in query("select id, hex(common) from decks")}
-    return {"card": cards, "log row": {row[0]: list(row[1:]) for row in log}, "note": {row[0]: list(row[1:]) for row in notes}, "deck": decks}
+    return {
+        "card": cards,
+        "log row": {row[0]: list(row[1:]) for row in log},
+        "note": {row[0]: list(row[1:]) for row in notes},
+        "deck": decks,
+    }
 
 
 def counters(common: str, today: int) -> tuple[int, int]:
@@ -73,7 +80,9 @@ def counters(common: str, today: int) -> tuple[int, int]:
 def is_close(ours: object, theirs: object) -> bool:
     """Anki reckons memory in single precision, and logs the difficulty in thousandths."""
     if isinstance(ours, dict) and isinstance(theirs, dict):
-        return ours.keys() == theirs.keys() and all(abs(ours[key] - theirs[key]) <= tolerance(key, theirs[key]) for key in ours)
+        return ours.keys() == theirs.keys() and all(
+            abs(ours[key] - theirs[key]) <= tolerance(key, theirs[key]) for key in ours
+        )
     if isinstance(ours, list) and isinstance(theirs, list) and len(ours) == 7 and theirs[4] < 1300:
         return ours[:4] + ours[5:] == theirs[:4] + theirs[5:] and abs(ours[4] - theirs[4]) <= 1
     if isinstance(ours, tuple) and isinstance(theirs, tuple):
@@ -157,12 +166,19 @@ class Twins:
         # Choosing another deck makes Anki gather afresh, as each `kuchi next` does.
         for chosen in [1, deck]:
             twin.decks.select(chosen)
-        queued, names, name = twin.sched.get_queued_cards(fetch_limit=999).cards, self.names(twin), twin.decks.name(deck)
+        queued, names, name = (
+            twin.sched.get_queued_cards(fetch_limit=999).cards,
+            self.names(twin),
+            twin.decks.name(deck),
+        )
         ours = [line.split("\t")[0] for line in self.run("next", name).splitlines()]
         theirs = [names[entry.card.id] for entry in queued]
         if len(ours) == len(theirs):
             # Steps that end in the same second have no order.
-            due = {names[entry.card.id]: entry.card.due if entry.card.due > 1e9 else names[entry.card.id] for entry in queued}
+            due = {
+                names[entry.card.id]: entry.card.due if entry.card.due > 1e9 else names[entry.card.id]
+                for entry in queued
+            }
             expect(f"the order of {name}", [due.get(key, key) for key in ours], [due[key] for key in theirs])
         expect(f"the cards of {name}", sorted(ours), sorted(theirs))
         self.counts["queues"] += 1
@@ -190,7 +206,11 @@ class Twins:
 
     def edit(self, twin: Collection) -> None:
         card = twin.get_card(self.rng.choice(twin.find_cards("-is:suspended")))
-        days, flag, tag = self.rng.choice([0, 1, 60]), self.rng.randint(1, 3), self.rng.choice([*TAGS, "VERB::strong", '5"disk'])
+        days, flag, tag = (
+            self.rng.choice([0, 1, 60]),
+            self.rng.randint(1, 3),
+            self.rng.choice([*TAGS, "VERB::strong", '5"disk']),
+        )
         options = [
             (["--set-aside"], lambda: twin.sched.suspend_cards([card.id])),
             (["--flag", flag], lambda: twin.set_user_flag_for_cards(flag, [card.id])),
@@ -198,7 +218,9 @@ class Twins:
             (["--add-tag", tag], lambda: twin.tags.bulk_add([card.nid], tag)),
         ]
         options += [(["--bury"], lambda: twin.sched.bury_cards([card.id]))] * (card.queue >= 0)
-        options += [(["--reset"], lambda: twin.sched.schedule_cards_as_new([card.id], restore_position=True))] * (card.type > 0)
+        options += [(["--reset"], lambda: twin.sched.schedule_cards_as_new([card.id], restore_position=True))] * (
+            card.type > 0
+        )
         arguments, in_anki = self.rng.choice(options)
         self.steps.append(f"edit {card.id} {arguments}")
         in_anki()
@@ -254,7 +276,11 @@ class Twins:
                 ours = rows(lambda sql: db.execute(sql).fetchall(), today)
         twin.sched.deck_due_tree()
         for table, theirs in rows(twin.db.all, today).items():
-            expect(f"each {table} that one side lacks", ours[table].keys() - theirs.keys(), theirs.keys() - ours[table].keys())
+            expect(
+                f"each {table} that one side lacks",
+                ours[table].keys() - theirs.keys(),
+                theirs.keys() - ours[table].keys(),
+            )
             for key, row in theirs.items():
                 if table == "card" and not has_opened and ours[table][key][2] < -1 <= row[2]:
                     continue
@@ -273,7 +299,11 @@ def main(kuchi: str, first: str = "0", count: str = "6") -> int:
             try:
                 twins.live()
                 assert twins.counts["answers"], "nothing was studied"
-                print(f"twin, seed {seed}: no difference in", *(f"{n} {what}" for what, n in twins.counts.items()), flush=True)
+                print(
+                    f"twin, seed {seed}: no difference in",
+                    *(f"{n} {what}" for what, n in twins.counts.items()),
+                    flush=True,
+                )
             except Difference as difference:
                 failed += 1
                 print(f"twin, seed {seed}: {difference}\n  after {twins.steps[-8:]}", flush=True)

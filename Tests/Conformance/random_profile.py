@@ -120,7 +120,11 @@ def changes(collection: Collection, rng: random.Random) -> dict[str, Callable[[]
         filtered.name = rng.choice(["Extra", "Words::Extra"]) + str(rng.randrange(10**6))
         filtered.allow_empty, filtered.config.reschedule = True, rng.random() < 0.7
         term = filtered.config.search_terms[0]
-        term.search, term.limit, term.order = rng.choice(["is:review", "deck:Études", "is:new", ""]), 6, rng.randrange(7)
+        term.search, term.limit, term.order = (
+            rng.choice(["is:review", "deck:Études", "is:new", ""]),
+            6,
+            rng.randrange(7),
+        )
         del filtered.config.search_terms[1:]
         collection.sched.add_or_update_filtered_deck(filtered)
 

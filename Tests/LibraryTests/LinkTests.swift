@@ -269,6 +269,85 @@ private final class Desk {
     #expect(try desk.logLength == length + 2)
   }
 
+  @Test func linkingAgainSendsWhatWasAddedMeanwhileAndDropsWhatAnkiDeleted() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Wombat", "burrows")
+    try desk.exchange()
+    let folder = try desk.library.link.unlink()
+    try desk.add("Quokka", "marsupial")
+    try desk.add("Numbat", "striped", as: NoteOptions(type: "Basic"))
+    try desk.open().execute(
+      """
+      DELETE FROM cards WHERE nid IN (SELECT id FROM notes WHERE flds LIKE 'Wombat%');
+      DELETE FROM notes WHERE flds LIKE 'Wombat%'; UPDATE col SET mod = mod + 1
+      """)
+    try desk.link()
+    #expect(Files.names(in: desk.library.home.decks) == [Path.name(of: folder)])
+    #expect(try desk.number("SELECT count(*) FROM notes WHERE flds LIKE 'Quokka%' OR flds LIKE 'Numbat%'") == 2)
+    #expect(try desk.learner.found("").count == desk.number("SELECT count(*) FROM cards"))
+    #expect(try desk.learner.found("Wombat").isEmpty)
+  }
+
+  @Test func anEditIsDatedAtTheLastSyncSoThatThePhonesWins() throws {
+    let desk = try Desk()
+    try desk.link()
+    let (card, synced) = (try #require(desk.learner.store.card), desk.learner.now.milliseconds - 3_600_000)
+    try desk.open().execute("UPDATE col SET ls = \(synced), mod = mod + 1")
+    _ = try desk.library.editor.change([card], by: [.addTags(["x"])], isDryRun: false, at: desk.learner.now)
+    try desk.exchange()
+    #expect(try desk.number("SELECT n.mod \(desk.row(of: card))") == synced / 1000)
+  }
+
+  @Test func aChosenTypeRefusesWhatHasNoPlaceInIt() throws {
+    let desk = try Desk()
+    try desk.link()
+    let deck = try #require(desk.learner.store.card?.deck)
+    for (note, reason) in [
+      ([Field(.question, "{{c1::Oslo}}")], "choose a cloze type"),
+      ([Field(.question, "a"), Field(.extra, name: "Bakc", "b")], "no place for 'Bakc'"),
+    ] {
+      let refusal = #expect(throws: Failure.self) {
+        try desk.library.editor.add([note], to: deck, type: "Basic", at: desk.learner.now)
+      }
+      #expect(refusal?.message.includes(reason) == true)
+    }
+  }
+
+  @Test func anOpenFormSavesItsFieldBesideOneThatAnkiChanged() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "old")
+    try desk.exchange()
+    let draft = try desk.library.editor.draft(of: desk.learner.found("Quokka")[0])
+    try desk.open().execute(
+      "UPDATE notes SET flds = replace(flds, 'old', 'newer'), mod = mod + 9 WHERE flds LIKE 'Quokka%'; UPDATE col SET mod = mod + 1"
+    )
+    try desk.exchange()
+    var (answer, question) = (draft.fields, draft.fields)
+    (answer[1].text, question[0].text) = ("mine", "Quokkas")
+    #expect(throws: Failure.self) { try desk.library.editor.save(answer, over: draft, at: desk.learner.now) }
+    _ = try desk.library.editor.save(question, over: draft, at: desk.learner.now)
+    try desk.exchange()
+    #expect(try desk.number("SELECT count(*) FROM notes WHERE flds = 'Quokkas' || char(31) || 'newer'") == 1)
+  }
+
+  @Test func aMissedCardDoesNotComeTwiceRunningWhileAnotherIsInItsSteps() throws {
+    let desk = try Desk()
+    try desk.link()
+    let others = try desk.learner.found("")
+    for name in ["Quokka", "Numbat"] { try desk.add(name, "marsupial") }
+    _ = try desk.library.editor.change(others, by: [.setAside], isDryRun: false, at: desk.learner.now)
+    try desk.exchange()
+    try desk.learner.store.open(FlashDeck(), at: desk.learner.now)
+    var asked: [CardID] = []
+    for grade in ["3", "1", "1", "2"] {
+      asked.append(try #require(desk.learner.store.card?.id))
+      try desk.learner.answer(grade)
+    }
+    #expect(asked == [asked[0], asked[1], asked[0], asked[1]] && asked[0] != asked[1])
+  }
+
   @Test func mediaIsReadInPlaceUntilUnlinkingCopiesIt() throws {
     let desk = try Desk()
     try desk.link()

@@ -37,7 +37,8 @@ package struct NoteType: Equatable, Sendable {
     (a.id, a.name, a.isCloze, a.fields, a.templates, a.css) == (b.id, b.name, b.isCloze, b.fields, b.templates, b.css)
   }
 
-  /// The places of the first field on a card's front, and of the first that only its back has.
+  /// The places of the first field on a card's front, and of the first that only its back has. The back of a cloze shows
+  /// only extras, in any order, and the first of its type's is the main one.
   package func sideFields(ofCard ordinal: Int) -> (question: Int?, answer: Int?) {
     func shown(in source: String) -> [Int] {
       let tags = source.pieces("{{").dropFirst().compactMap { $0.cut(at: "}}")?.before }
@@ -47,7 +48,8 @@ package struct NoteType: Equatable, Sendable {
     }
     guard let template = templates[safe: isCloze ? 0 : ordinal] else { return (nil, nil) }
     let front = shown(in: template.question)
-    return (front.first, shown(in: template.answer).first { !front.contains($0) })
+    let back = shown(in: template.answer).filter { !front.contains($0) }
+    return (front.first, isCloze ? back.min() : back.first)
   }
 
   /// Anki's id of the deck that a template puts its cards in, if it has one.

@@ -28,6 +28,8 @@ package struct CardWriter {
   package private(set) var isRepaired: Bool = false
   /// Whether its note is to gain Anki's tag for leeches, or to lose it again. Nil leaves the note alone.
   package private(set) var isLeech: Bool?
+  /// The interval that the answer at some time is known to have left the card with. An answer that leads to a step does not say.
+  package var knownInterval: (_ time: Int) throws -> Int? = { _ in nil }
   private let collection: OpenCollection
   private let found: ProfileCard
   private let rules: CardRules
@@ -172,9 +174,10 @@ package struct CardWriter {
     switch event.kind {
     case .review(let answer, let due, _, let wait):
       let days = wait == nil ? (due ?? answer.day) - answer.day : 0
+      let interval = try wait != nil && state.hasGraduated ? knownInterval(event.time) ?? 0 : days
       (entry, makesLeech) = rules.answer(
         &state, with: answer, at: event.time, after: earlier,
-        keeping: keepsInterval ? .binding(days: days) : .withinFuzz(days: days), loadOf: collection)
+        keeping: keepsInterval ? .binding(days: days) : .withinFuzz(days: interval), loadOf: collection)
     case .ankiEntry(_, let rating, let duration):
       entry = rules.preview(
         &state, grade: Grade(rawValue: rating) ?? .easy, duration: duration, at: event.time,

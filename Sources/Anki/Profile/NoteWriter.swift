@@ -10,22 +10,34 @@ import UnicodeText
 package struct NoteWriter {
   private static let leechTag: String = "leech"
 
+  /// In seconds. A profile that has not synced for so long is taken to have no phone.
+  private static let longestBetweenSyncs: Int = 30 * 86400
+
   private let collection: OpenCollection
+  /// In seconds.
+  private let lastSync: Int
   private var tagTable: TagTable?
   private var graves: Set<Int>?
   private var makers: [Int: CardMaker] = [:]
   private var lastCardID: Int = 0
 
-  package init(_ collection: OpenCollection) { self.collection = collection }
+  package init(_ profile: OpenProfile) { (collection, lastSync) = (profile.collection, profile.stamp.lastSync / 1000) }
 
   private var second: Int { collection.now.milliseconds / 1000 }
+
+  /// The `mod` that a change gives a note. Anki's sync keeps the whole of the later note, so a change is dated at the last
+  /// sync: whatever has been typed on a phone since then wins, and the next exchange merges this change into that.
+  package func time(ofChangeAfter modified: Int) -> Int {
+    let mayBeBehind = lastSync > second - Self.longestBetweenSyncs
+    return max(modified + 1, mayBeBehind ? min(lastSync, second) : second) + collection.writerOffset
+  }
 
   /// Writes a note's text over what Anki has of it.
   package mutating func save(_ note: StoredNote, over current: AnkiNote, of type: NoteType) throws {
     let values = try columns(of: note.text.fields, type: type) + [.text(tagText(note.text.tags, own: current.tags))]
     try collection.write(
       "UPDATE notes SET flds = ?, sfld = ?, csum = ?, tags = ?, mod = ?, usn = -1 WHERE id = ?",
-      values + [.integer(max(second, current.modified + 1)), .integer(current.id)])
+      values + [.integer(time(ofChangeAfter: current.modified)), .integer(current.id)])
     if note.text.fields != current.fields || note.cards.contains(where: \.isUnsent) {
       try addCards(of: note, id: current.id, type: type)
     }
@@ -44,13 +56,19 @@ package struct NoteWriter {
   }
 
   package mutating func set(isLeech: Bool, ofNote id: Int) throws {
-    let sql = "SELECT tags FROM notes WHERE id = ?"
-    let tags = try collection.database.first(sql, .integer(id)) { $0.text(0).words } ?? []
+    let sql = "SELECT tags, mod FROM notes WHERE id = ?"
+    guard
+      let (tags, modified) = try collection.database.first(
+        sql, .integer(id), decode: { ($0.text(0).words, $0.integer(1)) })
+    else { return }
     let others = tags.filter { $0.caseFolded != Self.leechTag }
     guard isLeech == (others.count == tags.count) else { return }
     try collection.write(
-      "UPDATE notes SET tags = ?, mod = max(mod, ?), usn = -1 WHERE id = ?",
-      [.text(try tagText(others + (isLeech ? [Self.leechTag] : []), own: tags)), .integer(second), .integer(id)])
+      "UPDATE notes SET tags = ?, mod = ?, usn = -1 WHERE id = ?",
+      [
+        .text(try tagText(others + (isLeech ? [Self.leechTag] : []), own: tags)),
+        .integer(time(ofChangeAfter: modified)), .integer(id),
+      ])
   }
 
   /// A field as Anki sorts it and sums it: no markup, but the names of its pictures.

@@ -46,7 +46,7 @@ package struct ProfileCard: Equatable, Sendable {
   var queue: Queue
   /// A position, a day or a second, by its queue.
   var due: Int
-  var interval: Int
+  package var interval: Int
   var ease: Int
   var answers: Int
   var lapses: Int

@@ -8,7 +8,7 @@ struct CardRules {
 
   /// The days that an answer was given when it was made, which it keeps if it can.
   enum Promise {
-    /// Where fuzz allows them.
+    /// Where fuzz allows them. For a card that is relearning, they are the interval that it has after its steps.
     case withinFuzz(days: Int)
     /// The answer was scheduled by other rules than the preset's, and a pass makes a review all the same.
     case binding(days: Int)
@@ -72,8 +72,9 @@ struct CardRules {
     case .binding(let days) where days > 0 && grade.isRemembered:
       (next.state, next.days, next.interval) = (.review, days, days)
     case .withinFuzz(let days)
-    where next.state == .review && days >= next.days && days <= outcome(by: Extreme(isHighest: true)).days:
-      (next.days, next.interval) = (days, days)
+    where days > 0 && days >= next.interval && days <= outcome(by: Extreme(isHighest: true)).interval:
+      next.interval = days
+      if next.state == .review { next.days = days }
     default: next = outcome(by: LoadBalancer(card: before, preset: preset, today: answer.day, collection: collection))
     }
     apply(next, grade: grade, at: time, on: answer.day, to: &card)

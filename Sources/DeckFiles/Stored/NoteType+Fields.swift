@@ -29,13 +29,17 @@ extension NoteType {
     return NoteText(fields: texts, tags: given[.tags].words.uniqued())
   }
 
-  /// For a new note. A field goes to the one of its name, or else of its role, or else under the answer.
-  package func text(fitting given: [Field]) throws -> NoteText {
+  /// For a new note. A field goes to the one of its name, or else of its role, or else under the answer. If the learner
+  /// has chosen this type, what has no place in it is refused instead.
+  package func text(fitting given: [Field], isChosen: Bool) throws -> NoteText {
+    if !isCloze, isChosen, given.contains(where: \.isCloze) {
+      throw Failure("the note type \(name) makes no cards of {{c1::gaps}}; choose a cloze type")
+    }
     var own = fields(holding: NoteText(fields: [], tags: []), ordinal: 0)
     for field in given where !field.text.isEmpty && ![.deck, .id, .guid, .ord, .ignored].contains(field.role) {
       let isNamed = field.isKnownByName || field.name != Field(field.role).name
       let named = own.firstIndex { isNamed && $0.role != .tags && $0.name.caseFolded == field.name.caseFolded }
-      let spare = own.firstIndex { $0.role == .answer }
+      let spare = isChosen ? nil : own.firstIndex { $0.role == .answer }
       guard let place = named ?? own.firstIndex(where: { $0.role == field.role && !field.isKnownByName }) ?? spare
       else {
         throw Failure(

@@ -261,11 +261,13 @@ package final class LearningStore {
   }
 
   /// A round that is finished leads straight to the next, unless that would hold only today's misses.
-  private func followOn(at now: Moment) throws {
+  private func followOn(after last: CardID? = nil, at now: Moment) throws {
     guard round.isFinished, !round.isCram, answersLeft != 0 else { return }
     let deck = try refreshed(deck, at: now)
-    let deal = try library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)
+    var deal = try library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)
     round.waiting = deal.waiting
+    // As in Anki, a card that is asked before its step is over does not come twice running while another can.
+    if deal.cards.count > 1, deal.cards[0] == last { deal.cards.swapAt(0, 1) }
     if deal.turn != nil { try start(round(from: deal), of: deck, at: now) }
   }
 
@@ -335,7 +337,7 @@ package final class LearningStore {
     // The answer is saved, so failing to read the next card must not look like failing to save.
     do {
       try load(at: now)
-      try followOn(at: now)
+      try followOn(after: move.card.id, at: now)
     } catch { warnings = ["\(error)"] }
   }
 

@@ -52,17 +52,13 @@ package struct LinkStatus: Equatable, Sendable {
   }
 
   /// Nil if kuchi can ask every card.
-  package var leftForAnkiSentence: String? {
-    leftForAnki > 0
-      ? "\(counted(leftForAnki, "card")) left for Anki, since kuchi cannot ask \(leftForAnki == 1 ? "it" : "them")."
-      : nil
-  }
+  package var leftForAnkiSentence: String? { DeckSummary.sentence(onLeftOut: leftForAnki) }
 
   /// Nil when there is nothing to do. A profile that has never synced has nowhere to send its answers.
   package var advice: String? {
     if let lostEdits { return "An edit clashed with Anki's. Yours is in \(lostEdits)" }
     if waiting > 0 {
-      return "\(counted(waiting, "change")) waiting: sent when you close Anki, or quit kuchi."
+      return "\(counted(waiting, "change")) waiting, to be sent while Anki is closed."
     }
     return unsent > 0 && lastSync != nil ? "\(counted(unsent, "answer")) unsent: open Anki to sync." : nil
   }

@@ -96,16 +96,14 @@ package struct CardEditor: CardEditing {
     let isStored = card.origin.format == .stored
     return try perform(on: [card.origin.file], rewriting: isStored ? nil : card, at: now) { batch in
       let stored = noteBatch(at: now)
-      guard
-        try (isStored ? stored.fields(of: card) : batch.editor(of: card).fields(of: card, wanting: Field.optional))
-          == draft.fields
-      else {
-        let advice = "this card has been changed meanwhile; open it again"
-        throw isStored ? Failure(advice) : Failure(advice, file: card.origin.file, line: card.origin.line)
+      if isStored {
+        try stored.set(fields, over: draft.fields, of: card)
+      } else {
+        guard try batch.editor(of: card).fields(of: card, wanting: Field.optional) == draft.fields else {
+          throw Failure(NoteBatch.changedMeanwhile, file: card.origin.file, line: card.origin.line)
+        }
+        try batch.editor(of: card).set(card) { _ in zip(fields, draft.fields).filter { $0 != $1 }.map(\.0) }
       }
-      try isStored
-        ? stored.set(fields, of: card)
-        : batch.editor(of: card).set(card) { _ in zip(fields, draft.fields).filter { $0 != $1 }.map(\.0) }
       var (step, entries) = (
         JournalStep("changed \(Self.title(of: card))", changes: Changes(cards: [card.id.base])), [Journal.Entry]()
       )

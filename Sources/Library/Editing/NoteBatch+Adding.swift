@@ -27,7 +27,7 @@ extension NoteBatch {
   func add(_ fields: [Field], media: [Media] = [], to target: Target, guid: String? = nil) throws -> StoredNote {
     let type =
       try target.type.map { try self.type(named: $0, in: target.store) } ?? plainestType(for: fields, in: target.store)
-    var text = try type.text(fitting: fields)
+    var text = try type.text(fitting: fields, isChosen: target.type != nil)
     for (old, new) in try copy(media, into: target.store) {
       text.fields = text.fields.map {
         $0.substituting("\"\(old)\"", "\"\(new)\"").substituting("[sound:\(old)]", "[sound:\(new)]")

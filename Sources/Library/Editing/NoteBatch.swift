@@ -20,6 +20,8 @@ final class NoteBatch {
     func hash(into hasher: inout Hasher) { hasher.combine(guid) }
   }
 
+  static let changedMeanwhile: String = "this card has been changed meanwhile; open it again"
+
   let catalog: Catalog
   let now: Moment
   var random: SeededRandom
@@ -125,7 +127,18 @@ final class NoteBatch {
       keepsEmpty: isLinked(store))
   }
 
-  func set(_ fields: [Field], of card: FlashCard) throws {
+  /// Takes only the fields that differ from how they were `shown`, since an exchange may have changed the others.
+  func set(_ typed: [Field], over shown: [Field], of card: FlashCard) throws {
+    var current = try fields(of: card)
+    guard current.map(\.name) == shown.map(\.name) else { throw Failure(Self.changedMeanwhile) }
+    for place in shown.indices where typed[place] != shown[place] {
+      guard current[place] == shown[place] else { throw Failure(Self.changedMeanwhile) }
+      current[place] = typed[place]
+    }
+    try set(current, of: card)
+  }
+
+  private func set(_ fields: [Field], of card: FlashCard) throws {
     let (note, type, _) = try note(of: card)
     try set(type.text(of: fields), of: note.guid, in: card.origin.file)
   }

@@ -13,6 +13,7 @@ package struct AnkiLink {
 
   let importer: Importer
   let linked: LinkedCards
+  let stores: StoreKeeper
 
   private var catalog: Catalog { importer.catalog }
   private var history: HistoryStore { importer.history }
@@ -36,8 +37,10 @@ package struct AnkiLink {
     if let profile {
       throw Failure("is linked already, and only one profile can be; see `kuchi unlink`", file: profile)
     }
-    return try FirstLink(profile: AnkiProfile(folder: folder), importer: importer, now: now)
+    let report = try FirstLink(profile: AnkiProfile(folder: folder), importer: importer, now: now)
       .run(announce: { try announce(terms) }, progress: progress)
+    try stores.adoptAddedCards(at: now)
+    return report
   }
 
   /// Nil if no profile is linked.
@@ -98,6 +101,7 @@ package struct AnkiLink {
         try Files.copy("\(link.profile.media)/\(name)", to: "\(media)/\(Media.storedName(name))")
       }
       let options = catalog.linkedDecks.map(DeckOptions.all)?.filter { !catalog.parts(named: $0.deck).isEmpty } ?? []
+      try catalog.updateConfig { $0.set(StateKey.unlinkedFrom, to: link.profile.folder, in: link.folderName) }
       Files.remove(home.linkFile)
       catalog.reload()
       Files.remove(home.link)

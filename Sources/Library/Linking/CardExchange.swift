@@ -51,6 +51,7 @@ struct CardExchange {
     guard let found = try profile.collection.card(logged.ankiID) else { return }
     let memo = try state.memo(of: found.id)
     var writer = try CardWriter(found, in: profile.collection)
+    writer.knownInterval = { [state] in try state.localInterval(of: found.id, after: $0) }
     let inForce = CardHistory(events)
     let schedule = inForce.schedule(using: MemoryModel())
     let wentBack = memo.map { hasGoneBack(found, logLength: writer.logLength, from: $0) } ?? false

@@ -10,7 +10,7 @@ struct EarlierImports {
   private(set) var whole: String?
   private var joined: [(store: String, notes: [StoredNote])] = []
 
-  init(sharing incoming: [AnkiNote], catalog: Catalog) throws {
+  init(sharing incoming: [AnkiNote], of profile: AnkiProfile, catalog: Catalog) throws {
     let sources = catalog.sources.filter {
       $0.kind == .ankiImport && Path.folder(of: $0.identity) == catalog.home.decks
     }
@@ -19,7 +19,10 @@ struct EarlierImports {
       let store = try NoteStore(path: source.storePath)
       guard try store.guids().contains(where: guids.contains) else { continue }
       let (all, types) = (try store.notes(), try store.types())
-      let isWhole = whole == nil && all.allSatisfy { guids.contains($0.guid) || $0.isDeleted || $0.base == .nothing }
+      // What was unlinked from this profile may have notes that Anki has deleted since.
+      let isOwn = catalog.config[StateKey.unlinkedFrom, source.name] == profile.folder
+      let isWhole =
+        whole == nil && (isOwn || all.allSatisfy { guids.contains($0.guid) || $0.isDeleted || $0.base == .nothing })
       let shared = all.filter { guids.contains($0.guid) || (isWhole && !$0.isDeleted) }
       notes += shared.map { ($0, types[$0.type]) }
       if isWhole { whole = source.identity } else { joined.append((source.storePath, shared)) }

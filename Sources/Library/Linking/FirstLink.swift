@@ -48,7 +48,7 @@ struct FirstLink {
       return try source.read(utcOffset: now.utcOffset)
     }
     let incoming = try package.notes()
-    let earlier = try EarlierImports(sharing: incoming, catalog: catalog)
+    let earlier = try EarlierImports(sharing: incoming, of: profile, catalog: catalog)
     var shelf = LibraryShelf(catalog)
     link.folderName =
       earlier.whole.map(Path.name) ?? shelf.freeName(like: profile.name.printable) { "\(home.decks)/\($0)" }
@@ -107,7 +107,10 @@ struct FirstLink {
       if let clash = merge.clash { notes.refused.append(clash) }
       notes.put(merge.note)
     }
-    try notes.take(incoming) { _ in false }
+    let present = try notes.take(incoming) { _ in false }
+    for note in notes.notes where !present.contains(note.guid) && !note.isDeleted && note.base != .nothing {
+      notes.drop(note)
+    }
     try notes.save()
     home.makePrivate(deck: staged)
     return notes

@@ -131,6 +131,14 @@ struct LinkState {
     return snapshots
   }
 
+  /// The interval that the replica's card got from the answer at this time. Nil unless it has followed that.
+  func localInterval(of card: Int, after time: Int) throws -> Int? {
+    let sql = "SELECT row FROM kuchi_snapshots WHERE card = ? AND entry >= ? AND local ORDER BY entry LIMIT 2"
+    let rows = try database.all(sql, .integer(card), .integer(time)) { ProfileCard(packed: $0.text(0)) }
+    guard rows.count == 1 else { return rows.last??.interval }
+    return try database.integer("SELECT ivl FROM cards WHERE id = ?", .integer(card))
+  }
+
   func keep(snapshots: [Int: CardSnapshot], areLocal: Bool = false) throws {
     for (entry, snapshot) in snapshots {
       try database.run(

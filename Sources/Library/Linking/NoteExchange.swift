@@ -21,7 +21,7 @@ struct NoteExchange {
 
   init(_ notes: ProfileNotes, profile: OpenProfile, state: LinkState, earlier: OpenProfile.Stamp?) throws {
     (self.notes, self.profile, self.state, self.earlier) = (notes, profile, state, earlier)
-    (writer, firstPosition) = (NoteWriter(profile.collection), try profile.collection.nextPosition)
+    (writer, firstPosition) = (NoteWriter(profile), try profile.collection.nextPosition)
   }
 
   private var second: Int { profile.collection.now.milliseconds / 1000 }
@@ -48,7 +48,7 @@ struct NoteExchange {
       else { continue }
       try writer.save(note, over: old, of: type)
       var record = try record(of: note.guid) ?? SentNote(modified: 0, position: nil)
-      record.noteWriting(over: NoteText(old), at: max(second, old.modified + 1))
+      record.noteWriting(over: NoteText(old), at: writer.time(ofChangeAfter: old.modified))
       (sent[note.guid], note.base, written) = (record, .same, written + 1)
       notes.put(note)
       rewritten.insert(old.id)
@@ -73,7 +73,7 @@ struct NoteExchange {
 
   private mutating func take(_ incoming: [AnkiNote]) throws -> Set<String> {
     let hasSynced = profile.stamp.syncNumber != earlier?.syncNumber || profile.stamp.lastSync != earlier?.lastSync
-    var (records, replaced): ([String: SentNote?], [(note: AnkiNote, wasSynced: Bool)]) = ([:], [])
+    var (records, replaced): ([String: SentNote?], [(note: AnkiNote, knowingly: Bool)]) = ([:], [])
     let present = try notes.take(incoming, isPresent: profile.hasNote) { [state] note, theirs in
       guard var record = try state.sentNote(note.guid) else { return }
       let ours = if case .text(let base) = note.base { base } else { note.text }
@@ -84,15 +84,15 @@ struct NoteExchange {
         record.isSynced = record.isSynced || (hasSynced && isUntouched)
         records[note.guid] = record
       case .undone(let base): note.base = .text(base)
-      case .replaced:
-        replaced.append((note.note, record.isSynced && theirs.modified >= record.modified))
+      case .replaced(let knowingly):
+        replaced.append((note.note, knowingly))
         record.forgetTexts()
         record.modified = min(record.modified, theirs.modified)
         records[note.guid] = record
       }
     }
     sent.merge(records) { $1 }
-    for (note, wasSynced) in replaced { if wasSynced { superseded.append(note) } else { notes.refused.append(note) } }
+    for (note, knowingly) in replaced { if knowingly { superseded.append(note) } else { notes.refused.append(note) } }
     return present
   }
 

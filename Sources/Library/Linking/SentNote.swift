@@ -12,8 +12,8 @@ struct SentNote {
     case stands
     /// It is to be written again, as an edit of this text.
     case undone(base: NoteText)
-    /// Someone has typed another text in its place, perhaps without having seen it.
-    case replaced
+    /// Someone has put another text in its place, and unless `knowingly`, perhaps without having seen it.
+    case replaced(knowingly: Bool)
   }
 
   private static let mostEarlier: Int = 8
@@ -70,12 +70,12 @@ struct SentNote {
     }
     guard !lost.isEmpty || (own.tags + theirs.tags).contains(where: isLost) else { return .stands }
     // A later note that is an earlier one in every way has been changed back on purpose.
-    guard wentBack || !earlier.contains(theirs) else { return lost.isEmpty ? .stands : .replaced }
+    guard wentBack || !earlier.contains(theirs) else { return lost.isEmpty ? .stands : .replaced(knowingly: true) }
     guard
       lost.allSatisfy({ place in
         earlier.isEmpty || earlier.contains { $0.fields[safe: place] == theirs.fields[safe: place] }
       })
-    else { return .replaced }
+    else { return .replaced(knowingly: isSynced && !wentBack) }
     var base = ours
     for place in lost { base.fields[place] = incoming.fields[safe: place] ?? "" }
     base.tags = ours.tags.filter { !isLost($0.caseFolded) } + incoming.tags.filter { isLost($0.caseFolded) }

@@ -32,7 +32,7 @@ struct JournalConversion {
       let waited = step.files.filter {
         Path.folder(of: $0.path) == Path.folder(of: store) && Path.suffix(of: $0.path) == "tsv"
       }
-      let added = step.changes.cards.map(TextMigration.guid).filter(guids.contains)
+      let added = step.changes.cards.map(AddedCards.guid).filter(guids.contains)
       if step.report.begins("added"), !added.isEmpty {
         step.files.removeAll { change in
           waited.contains { $0.path == change.path } && (addedFiles.contains(change.path) || !Files.exists(change.path))

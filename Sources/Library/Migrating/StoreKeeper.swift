@@ -41,6 +41,19 @@ package struct StoreKeeper {
     }
   }
 
+  /// Makes notes to send of the plain cards in a folder that has just been linked.
+  func adoptAddedCards(at now: Moment) throws {
+    guard let folder = catalog.link?.folder(in: home) else { return }
+    try journal.holdingLibrary(at: now) {
+      let store = try NoteStore(path: NoteStore.path(in: folder), random: history.splitRandom())
+      let files = try AddedCards(store: store, catalog: catalog, history: history, now: now).copyIntoStore()
+      guard !files.isEmpty else { return }
+      try JournalConversion(journal: journal, store: store.path, types: [], decks: [:])
+        .rewrite(guids: Set(store.guids()), addedFiles: files)
+      try home.moveToBackups(textFiles: files, of: folder)
+    }
+  }
+
   /// Takes in the copies that a sync program leaves when two machines have changed one store, and moves them to the backups.
   func mergeConflictCopies() throws -> [Failure] {
     try folders.filter { $0.isShared && $0.kind == .ankiImport }.flatMap { source in

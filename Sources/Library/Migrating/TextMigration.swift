@@ -39,18 +39,13 @@ struct TextMigration {
     let converter = try JournalConversion(journal: journal, store: store.path, types: types, decks: decks)
     let notes = try notes(in: rows, marks: old.marks, journal: converter)
     let lost = try StoreMerge(store).absorb(notes, types: types)
-    let added = isLinked ? try moveAddedNotes(into: store) : []
+    let added =
+      isLinked ? try AddedCards(store: store, catalog: catalog, history: history, now: now).copyIntoStore() : []
     try converter.rewrite(guids: Set(store.guids()), addedFiles: added)
 
     guard old.hasNotes else { return [] }
-    let name = Catalog.unusedName(like: "\(Path.name(of: folder)) as text") { !Files.exists("\(home.backups)/\($0)") }
-    let backup = "\(home.backups)/\(name)"
-    try Files.makeFolder(backup)
-    for path in files + added + (TextImport.hiddenFiles + [TextImport.typesFile]).map({ "\(folder)/\($0)" })
-    where Files.exists(path) {
-      try Files.moveToAnyDisk(path, to: "\(backup)/\(Path.name(of: path))")
-    }
-    Files.makePrivate(home.backups)
+    let hidden = (TextImport.hiddenFiles + [TextImport.typesFile]).map { "\(folder)/\($0)" }
+    let backup = try home.moveToBackups(textFiles: files + added + hidden, of: folder)
     if isLinked { Files.remove(baseFolder) }
     let unread = faults + lost.count
     let message =
@@ -99,36 +94,20 @@ struct TextMigration {
         return note
       }
   }
+}
 
-  /// The notes that waited in plain files to be sent. Returns those files. One that cannot become Anki's notes stays a deck.
-  private func moveAddedNotes(into store: NoteStore) throws -> [String] {
-    try DeckFolder.files(in: folder).filter { Path.suffix(of: $0) == "tsv" }.filter { path in
-      let batch = NoteBatch(catalog, random: history.splitRandom(), at: now)
-      var (step, entries) = (JournalStep("", changes: Changes()), [Journal.Entry]())
-      do {
-        let editor = try FileEditor(path: path)
-        for card in editor.cards where card.id == (try editor.siblings(of: card))[0].id && card.challenge.media.isEmpty
-        {
-          guard try store.note(guid: Self.guid(ofAdded: card.id)) == nil else { continue }
-          try batch.copy(
-            card, from: editor, to: NoteBatch.Target(store: store.path, deck: card.deck),
-            guid: Self.guid(ofAdded: card.id))
-        }
-        guard editor.cards.allSatisfy(\.challenge.media.isEmpty) else { return false }
-        batch.finish(into: &step, entries: &entries)
-      } catch is Failure {
-        return false
-      }
-      try history.transaction {
-        for entry in entries { try history.append(entry.kind, to: entry.card, text: entry.text, at: now) }
-        try store.save(step.savedNotes[store.path] ?? [])
-      }
-      return true
+extension Home {
+  /// Moves those of the files that exist into a new folder among the backups, and returns that.
+  @discardableResult
+  func moveToBackups(textFiles paths: [String], of folder: String) throws -> String {
+    let name = Catalog.unusedName(like: "\(Path.name(of: folder)) as text") { !Files.exists("\(backups)/\($0)") }
+    try Files.makeFolder("\(backups)/\(name)")
+    for path in paths where Files.exists(path) {
+      try Files.moveToAnyDisk(path, to: "\(backups)/\(name)/\(Path.name(of: path))")
     }
+    Files.makePrivate(backups)
+    return "\(backups)/\(name)"
   }
-
-  /// As the earlier release would have given it, which may have sent the note already.
-  static func guid(ofAdded card: CardID) -> String { "k" + Digest.hex(card.description).prefix(15) }
 }
 
 extension NoteText {

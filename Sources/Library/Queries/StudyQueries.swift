@@ -127,6 +127,10 @@ package struct StudyQueries: StudyQuerying {
       let empty = catalog.listed.filter {
         !withCards.contains($0.name) && members[$0.name] == nil && (linked.isEmpty || !catalog.isLinked($0))
       }
+      var leftOut: [String: Int] = [:]
+      for card in try catalog.listed.filter({ $0.kind == .ankiImport }).flatMap({ try index.leftOut(of: $0.key) }) {
+        for name in DeckName.lineage(of: card.deck) { leftOut[name, default: 0] += 1 }
+      }
       return try empty.map(summary(ofEmpty:))
         + members.map { name, parts in
           var summary = DeckSummary(name: name, path: Self.commonPath(of: parts, named: name))
@@ -136,6 +140,8 @@ package struct StudyQueries: StudyQuerying {
           summary.workload.pace = pace
           summary.learned = parts.reduce(0) { $0 + learned($1.part) }
           summary.isInUse = parts.contains(where: \.source.isInUse) || linked.contains(name)
+          summary.leftOut = leftOut[name] ?? 0
+          if parts.isEmpty { summary.trouble = DeckSummary.sentence(onLeftOut: summary.leftOut) }
           return summary
         }
     }

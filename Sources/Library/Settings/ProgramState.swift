@@ -10,6 +10,8 @@ enum StateKey: String {
   case imported
   /// For a deck: what its preset said at the last import, as JSON.
   case preset
+  /// For an import that `unlink` has left: the folder of its profile.
+  case unlinkedFrom = "unlinked_from"
   case inUse = "in_use"
   case bestTime = "best_time"
   /// For a deck whose answers came by sync: the id of one of its cards, which this machine does not have.

@@ -16,7 +16,7 @@ extension Outcome {
   var label: String {
     func tenths(_ count: Int, per unit: Double) -> String { Setting.text((Double(count) / unit * 10).rounded() / 10) }
     return switch (days, seconds) {
-    case (0, 0): "today"
+    case (0, 0): isPreview ? "end" : "today"
     case (0, ..<60): "\(seconds)s"
     case (0, ..<3600): "\((seconds + 30) / 60)m"
     case (0, _): tenths(seconds, per: 3600) + "h"

@@ -90,26 +90,19 @@ final class DeckRows: Screen {
     } tap: { [self] index, _ in
       if index == list.selected { study(decks[index]) } else { list.selected = index }
     }
-    scene.text(
-      "note",
-      context.linkStatus?.advice ?? (selected.name.isEmpty ? context.lackingDecks : nil) ?? leftForAnki
-        ?? Self.note(on: selected),
-      in: whole.lastRow, .center,
-      scene.theme.muted)
+    scene.text("note", note, in: whole.lastRow, .center, scene.theme.muted)
   }
 
   private var selected: DeckSummary { decks[min(list.selected, decks.count - 1)] }
 
-  /// On the whole list, and on a linked deck.
-  private var leftForAnki: String? {
-    selected.name.isEmpty || context.settings(for: selected.name).linked != nil
-      ? context.linkStatus?.leftForAnkiSentence : nil
-  }
-
-  private static func note(on deck: DeckSummary) -> String {
-    if let trouble = deck.trouble { return trouble }
-    if deck.name.isEmpty { return "A grey deck joins your day with its first answer. f opens a file" }
-    return deck.path ?? (deck.isInUse ? "" : "Built in, and not in use yet")
+  private var note: String {
+    let (deck, link) = (selected, context.linkStatus)
+    guard !deck.name.isEmpty else {
+      return link?.advice ?? context.lackingDecks ?? link?.leftForAnkiSentence
+        ?? "A grey deck joins your day with its first answer. f opens a file"
+    }
+    return deck.trouble ?? DeckSummary.sentence(onLeftOut: deck.leftOut) ?? link?.advice ?? deck.path
+      ?? (deck.isInUse ? "" : "Built in, and not in use yet")
   }
 
   private static func deck(_ summary: DeckSummary) -> FlashDeck {

@@ -167,9 +167,9 @@ final class EditorPanel: Screen {
   }
 
   private func pickType() {
-    let picker = PromptPanel(
-      context, title: "Which note type?", advice: "Pick one of Anki's.", verb: "choose",
-      suggest: PromptPanel.matching(draft.noteTypes)
+    let picker = PromptPanel.choosing(
+      among: draft.noteTypes, context, title: "Which note type?", advice: "Pick one of Anki's.", verb: "choose",
+      refusal: "No note type is called that."
     ) { [self] name in
       draft = try context.library.editor.draft(for: deck, type: name)
       restartForm(keeping: form.fields)

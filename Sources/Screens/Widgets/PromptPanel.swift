@@ -36,11 +36,12 @@ final class PromptPanel: Screen {
   /// Asks for one of `names`, by all or part of it.
   static func choosing(
     among names: [String], _ context: Context, title: String, advice: String, verb: String, refusal: String,
-    choose: @escaping (String) -> Void
+    choose: @escaping (String) throws -> Void
   ) -> PromptPanel {
     PromptPanel(context, title: title, advice: advice, verb: verb, suggest: matching(names)) { text in
-      guard let name = names.contains(text) ? text : matching(names)(text).first else { throw Failure(refusal) }
-      choose(name)
+      let exact = names.contains(text) ? text : names.first { $0.caseFolded == text.caseFolded }
+      guard let name = exact ?? matching(names)(text).first else { throw Failure(refusal) }
+      try choose(name)
     }
   }
 

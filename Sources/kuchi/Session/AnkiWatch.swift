@@ -1,7 +1,11 @@
 import Platform
 
-/// Says when Anki has closed the linked profile, so that what is waiting can be sent.
+/// Says when to send what is waiting: once Anki has closed the linked profile, and when the learner pauses, who may be
+/// about to open it.
 final class AnkiWatch {
+  /// In seconds.
+  private static let pause: Double = 30
+
   /// Anki closes and opens a profile again for a backup or a one-way sync, and must not find it taken.
   private let lookout: Lookout = Lookout(settling: 1.5)
   private var folder: String?
@@ -9,9 +13,10 @@ final class AnkiWatch {
   private var wasOpen: Bool = false
   /// The collection's, when an exchange last ended.
   private var stamp: String?
+  private var pauseEnd: Double = .infinity
 
   var descriptor: Descriptor? { lookout.descriptor }
-  var deadline: Double { lookout.deadline }
+  var deadline: Double { min(lookout.deadline, pauseEnd) }
 
   func watch(_ profile: String?) {
     folder = profile
@@ -20,6 +25,15 @@ final class AnkiWatch {
 
   func noteExchangeBegan() { wasOpen = isOpen }
   func noteExchangeEnded() { stamp = currentStamp }
+
+  func noteInput(at time: Double) { if folder != nil { pauseEnd = time + Self.pause } }
+
+  /// True once for each pause, unless Anki is open.
+  func isInPause(at time: Double) -> Bool {
+    guard time >= pauseEnd else { return false }
+    pauseEnd = .infinity
+    return !isOpen
+  }
 
   /// It must not be asked during an exchange, which opens the profile too.
   func hasClosed(at time: Double) -> Bool {

@@ -71,7 +71,7 @@ final class Session {
       let time = Clock.uptime
       takePainting(at: time)
       if lookout.hasSettledChanges(at: time) { app.lookForChanges() }
-      if sync == nil, anki.hasClosed(at: time) { startSync() }
+      if sync == nil, anki.hasClosed(at: time) || (anki.isInPause(at: time) && hasChangesForAnki) { startSync() }
       if events.isEmpty { app.advance(time: time, now: Clock.now) }
       for event in events {
         switch event {
@@ -85,6 +85,8 @@ final class Session {
       isBehind = !drawIfTaken()
     }
   }
+
+  private var hasChangesForAnki: Bool { ((try? library.link.status(at: Clock.now))?.waiting ?? 0) > 0 }
 
   private func startSync() {
     anki.watch(library.link.profile)
@@ -102,7 +104,9 @@ final class Session {
 
   private func handle(_ event: Terminal.Event) {
     switch event {
-    case .input(let input): app.handle(input)
+    case .input(let input):
+      app.handle(input)
+      anki.noteInput(at: Clock.uptime)
     case .background(let color): app.setBackground(color)
     case .resized: app.resize(to: terminal.bounds)
     case .terminated: break
