@@ -32,8 +32,9 @@ RATINGS: list[int] = [CardAnswer.AGAIN, CardAnswer.HARD, CardAnswer.GOOD, CardAn
 TERMS: list[str] = [
     *WORDS[:6],
     *r"nc:cafe w:water w:d*g re:d.g re:^<i>cat back:re:\d{6}$ back:nc:*cafe* tag:nc:apfel tag:re:^l.*5".split(),
-    *"is:new is:due is:learn is:review is:suspended is:buried is:buried-sibling is:buried-manually flag:0 flag:2".split(),
-    *"deck:filtered deck:current deck:Extra* deck:Words deck:*Verb* card:2 note:Cloze tag:leech tag:none".split(),
+    *"is:new is:due is:learn is:review is:suspended is:buried is:buried-sibling is:buried-manually".split(),
+    *"flag:0 flag:2 deck:filtered deck:current deck:Extra* deck:Words deck:*Verb*".split(),
+    *"card:2 note:Cloze tag:leech tag:none".split(),
     *"added:3 edited:2 rated:1 rated:3:1 introduced:2 resched:4 prop:rated=-1 prop:rated>-3:3 prop:resched=0".split(),
     *"prop:ivl>=4 prop:due<=0 prop:due=1 prop:reps>2 prop:lapses>0 prop:ease<2.5 prop:pos<20".split(),
     *"prop:s>4.1 prop:d>0.55 prop:r<0.93 has-cd:x".split(),

@@ -64,7 +64,7 @@ MISUSES: list[list[str]] = [
 
 
 def without_note_files(output: object) -> object:
-    """An import's notes are no longer in text files, and its decks are listed with parents first, as the changelog says."""
+    """An import's notes are no longer in text files, and parents are listed first, as the changelog says."""
     if not isinstance(output, list):
         return output
     for item in output:

@@ -34,6 +34,24 @@ import UnicodeText
     }
   }
 
+  @Test func theAnswerOfAClozeTypeIsItsFirstExtraWhereverItsBackShowsThat() {
+    let back = "{{cloze:Text}}{{Video}}{{edit:Extra}}"
+    let type = NoteType(
+      id: 3, name: "A", isCloze: true, fields: ["Text", "Extra", "Video"],
+      templates: [.init(name: "Cloze", question: "{{cloze:Text}}", answer: back)])
+    #expect(type.sideFields(ofCard: 0) == (0, 1))
+  }
+
+  @Test func eachDeckCountsItsOwnCardsThatAreLeftOut() throws {
+    let type = NoteType(
+      id: 4, name: "S", fields: ["Front", "Back"],
+      templates: [.init(name: "Card", question: "{{Front}}", answer: "{{Back}}")])
+    let notes = [["a", "b"], ["c", "d"], ["e", "f"], ["g", "h"], ["<script>ask()</script>", "i"]]
+    let learner = try learner(notes: notes, type: type)
+    let decks = try learner.library.study.decks(at: learner.now).filter { $0.leftOut > 0 }
+    #expect(decks.map { "\($0.name) \($0.leftOut)" } == ["D 1", "D::1 1"])
+  }
+
   /// The model is a library that has no index, and so renders every note afresh.
   @Test(arguments: [1, 2, 3]) func randomEditsAreIndexedAsAFreshReadingWouldAndAreAllUndone(seed: UInt64) throws {
     let learner = try learner(notes: (0..<150).map { ["n\($0) {{c1::a}} {{c2::b}}", "x"] }, type: Self.cloze)
