@@ -22,6 +22,8 @@ struct TextBuilder {
 
   /// Text in which white space collapses, except for no-break spaces that indent a line.
   mutating func add(running source: String, style: TextStyle) {
+    // Most of a template's text is the white space between its tags.
+    guard source.isEmpty || source.containsByte(where: { $0 != 0x20 && $0 != 0x0A }) else { return addSpace() }
     let leading = source.unicodeScalars.prefix(while: \.isSpace)
     if !leading.isEmpty { addSpace() }
     if breaks > 0 || text.isEmpty, let first = leading.firstIndex(of: "\u{A0}") { indent += leading[first...].count }

@@ -60,6 +60,10 @@ def rows(query: Callable[[str], list], today: int) -> dict[str, dict]:
     cards = {
         row[0]: (*row[1:-1], json.loads(row[-1] or "{}")) for row in query(f"select {name}, {columns}, data from cards")
     }
+    # kuchi clears a reset card's time of last answer, which Anki leaves to Check Database, at the price of a full sync.
+    last = "(select type = 4 from revlog where cid = cards.id and (ease or not factor) order by id desc)"
+    for (key,) in query(f"select {name} from cards where {last}"):
+        cards[key][-1].pop("lrt", None)
     log = query(
         f"select r.id, {name}, ease, r.ivl, lastIvl, r.factor, time, r.type from revlog r join cards c on c.id = cid"
     )

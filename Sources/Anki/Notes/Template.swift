@@ -104,9 +104,10 @@ struct Template: Sendable {
   /// Whether a field holds only white space, `<br>` and `<div>` tags.
   static func isBlank(_ field: String) -> Bool {
     var rest = field.trimmed
-    guard rest.begins("<") else { return rest.isEmpty }
+    guard rest.begins("<"), rest.ends(">") else { return rest.isEmpty }
     let tags = ["<br>", "<br/>", "<br />", "<div>", "</div>"]
-    guard let opening = tags.first(where: rest.prefix(6).lowercased().begins) else { return false }
+    guard let opening = tags.first(where: String(decoding: rest.utf8.prefix(6), as: UTF8.self).lowercased().begins)
+    else { return false }
     rest = rest.slice(from: opening.utf8.count).trimmed
     return rest.isEmpty
       || (rest.begins("<") && tags.reduce(rest.lowercased()) { $0.substituting($1, "") }.trimmed.isEmpty)

@@ -60,6 +60,8 @@ package final class OpenProfile {
       let database = try Database(path: path, access: access)
       database.define(collation: "unicase") { $0.comparedIgnoringCase(with: $1) }
       try database.execute("PRAGMA mmap_size = 0; PRAGMA trusted_schema = OFF; PRAGMA synchronous = FULL")
+      // An exchange reads each changed card's log three times, and each row of that is on another page.
+      try database.execute("PRAGMA cache_size = -20000")
       if access == .exclusive { try database.execute("BEGIN EXCLUSIVE; COMMIT") }
       let version = try database.integer("SELECT ver FROM col") ?? 0
       guard version == Self.schema else {

@@ -7,13 +7,20 @@ struct HTMLNode {
   /// Elements that are usually left open, and so add nothing to the depth.
   private static let unclosed: Set<String> = Set("br img hr li p td tr th rt rp rb input dd dt".words)
 
+  private static let blockSize: Int = 100_000
+
   private let node: UnsafeMutablePointer<GumboNode>
 
   static func parse<Result>(_ html: String, _ body: (HTMLNode) throws -> Result) throws -> Result {
     // Gumbo takes quadratic time in the depth.
     guard estimatedDepth(of: html) <= InputLimits.nesting else { throw CardFault.tooDeep }
+    let memory = UnsafeMutableRawPointer.allocate(byteCount: blockSize, alignment: 16)
+    defer { memory.deallocate() }
+    let block = UnsafeMutablePointer<KuchiGumboBlock>.allocate(capacity: 1)
+    defer { block.deallocate() }
+    block.initialize(to: KuchiGumboBlock(start: memory, size: blockSize, used: 0))
     return try html.withCString { source in
-      var options = kuchi_gumbo_options()
+      var options = kuchi_gumbo_options(block)
       guard let output = gumbo_parse_with_options(&options, source, html.utf8.count) else { throw CardFault.tooLarge }
       defer { gumbo_destroy_output(&options, output) }
       return try body(HTMLNode(node: output.pointee.root))
@@ -54,8 +61,8 @@ struct HTMLNode {
   }
 
   private static func estimatedDepth(of html: String) -> Int {
+    guard html.withBytes({ $0.count { $0 == UInt8(ascii: "<") } }) > InputLimits.nesting else { return 0 }
     let tags = html.pieces("<").dropFirst()
-    guard tags.count > InputLimits.nesting else { return 0 }
     var open: [String] = []
     var deepest = 0
     for tag in tags where deepest <= InputLimits.nesting {

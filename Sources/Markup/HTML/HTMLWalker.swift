@@ -73,8 +73,8 @@ struct HTMLWalker {
     if depth <= 2, look.isHidden { look = outer }
     if isControl(element, look) { look.isRemoved = true }
     if !outer.hidesText, try takeAside(element, &look, outer: outer) { return }
-    addMedia(of: element, look)
-    guard !look.isRemoved else { return try walkChildren(of: element, look) }
+    addMedia(of: element.node, tag: element.tag, look)
+    guard !look.isRemoved else { return try listen(inside: element.node, look) }
 
     if look.isBlock { flow.add(.blockEdge) }
     if look.isChip, endOfChip == flow.count { flow.add(" ", Appearance()) }
@@ -102,7 +102,7 @@ struct HTMLWalker {
       if !isInTemplate, element.node["aria-hidden"] == nil { side.shortcomings.append(.needsBrowser) }
     case "canvas", "audio", "video", "object":
       look.isRemoved = true
-      try walkChildren(of: element, look)
+      try listen(inside: element.node, look)
     default: try walkChildren(of: element, look)
     }
     if look.isBlock { flow.add(.blockEdge) }
@@ -114,9 +114,25 @@ struct HTMLWalker {
     }
   }
 
-  private mutating func add(_ node: HTMLNode, in element: HTMLElement, _ look: Appearance) {
+  /// Nothing inside a removed element can come into sight, so its styles need not be worked out. Its sounds still play.
+  private mutating func listen(inside parent: HTMLNode, _ look: Appearance) throws {
+    guard depth <= InputLimits.nesting + 10 else { throw CardFault.tooDeep }
+    depth += 1
+    defer { depth -= 1 }
+    for node in parent.children() {
+      guard node.isElement else {
+        add(node, in: nil, look)
+        continue
+      }
+      guard case let tag = node.tag, !Self.unseen.contains(tag) else { continue }
+      addMedia(of: node, tag: tag, look)
+      try listen(inside: node, look)
+    }
+  }
+
+  private mutating func add(_ node: HTMLNode, in element: HTMLElement?, _ look: Appearance) {
     if let text = node.text {
-      flow.add(text, look, isBlank: element.classes.contains(HTMLText.blankClass))
+      flow.add(text, look, isBlank: element?.classes.contains(HTMLText.blankClass) == true)
     } else if let number = node.comment?.after(HTMLText.fieldOpener).flatMap({ Int($0) }) {
       openFields += 1
       if !look.hidesText { shownFields.insert(number) }
@@ -159,10 +175,10 @@ struct HTMLWalker {
   }
 
   /// A sound plays wherever it stands, as in Anki.
-  private mutating func addMedia(of element: HTMLElement, _ look: Appearance) {
-    let isPicture = element.tag == "img" || element.tag == "object"
-    guard isPicture ? !look.isHidden : Self.players.contains(element.tag) && !(isInTemplate && look.isHidden),
-      let name = element.node[element.tag == "object" ? "data" : "src"]?.trimmed.nonEmpty
+  private mutating func addMedia(of node: HTMLNode, tag: String, _ look: Appearance) {
+    let isPicture = tag == "img" || tag == "object"
+    guard isPicture ? !look.isHidden : !(isInTemplate && look.isHidden) && Self.players.contains(tag),
+      let name = node[tag == "object" ? "data" : "src"]?.trimmed.nonEmpty
     else { return }
     flow.add(.media(Media(name: name.begins("data:") ? "embedded picture" : name)))
   }
