@@ -31,7 +31,7 @@ from anki_world import (
     sync_server,
     tables,
 )
-from session import Session, environment
+from session import Session, adopt_background, environment
 
 DAYS: int = 14
 
@@ -43,7 +43,10 @@ class World:
         self.home, self.words = folder / "home", (f"w{number}" for number in range(9999))
         self.window: Collection | None = None
         self.added: list[str] = []
+        # By guids, the word that was typed into each note last, and whether in kuchi.
+        self.typed: dict[str, tuple[str, bool]] = {}
         self.steps: list[str] = []
+        self.servers = children()
         make_profile(self.desk, self.rng, uses_fsrs=seed % 3 != 2)
         self.phone.parent.mkdir()
         for path, way in [(self.desk, "upload"), (self.phone, "download")]:
@@ -105,10 +108,14 @@ class World:
         if self.rng.random() < 0.2:
             os.kill(session.pid, signal.SIGKILL)
             session.wait()
+            # Its exchange outlives it, and would keep Anki from opening.
+            for child in children() - self.servers:
+                os.waitpid(child, 0)
         else:
             session.close()
 
     def edit_in_kuchi(self) -> None:
+        word, cards = next(self.words) + "y", ["Words", "Études", "--query", f"n{self.rng.randrange(45)}"]
         changes = [
             ["--set-aside"],
             ["--restore"],
@@ -118,9 +125,12 @@ class World:
             ["--flag", self.rng.randint(0, 7)],
             ["--add-tag", self.rng.choice(["Öl", "zebra", "ß", "ДОМ"])],
             ["--remove-tag", self.rng.choice(TAGS)],
-            ["--set", f"answer={next(self.words)} & <é>"],
+            ["--set", f"answer={word} & <é>"],
         ]
-        self.run("edit", "Words", "Études", "--query", f"n{self.rng.randrange(45)}", *self.rng.choice(changes))
+        if (change := self.rng.choice(changes))[0] == "--set":
+            for card in json.loads(self.run("cards", *cards, "--json")):
+                self.typed[card["id"].rpartition(":")[0]] = (word, True)
+        self.run("edit", *cards, *change)
         if self.rng.random() < 0.4:
             self.run("link")
         if self.rng.random() < 0.3:
@@ -134,6 +144,8 @@ class World:
             # If the edit changed nothing, the step before it goes.
             if undone.stdout.startswith("Undone: added"):
                 self.added.pop()
+            elif undone.stdout.startswith("Undone: set "):
+                self.typed = {guid: entry for guid, entry in self.typed.items() if not entry[1]}
 
     def add_in_kuchi(self) -> None:
         self.added.append(word := next(self.words) + "x")
@@ -159,14 +171,20 @@ class World:
         with self.anki(on_phone=self.rng.random() < 0.7) as collection:
             card = collection.get_card(self.rng.choice(collection.find_cards("-w*x")))
             note = card.note()
-            note.fields[1] = next(self.words)
+            note.fields[1] = next(self.words) + "y"
+
+            def save() -> None:
+                collection.update_note(note)
+                self.typed[note.guid] = (note.fields[1], False)
+
             self.rng.choice(
                 [
-                    lambda: collection.update_note(note),
+                    *[save] * 3,
                     lambda: collection.sched.suspend_cards([card.id]),
                     lambda: collection.sched.unsuspend_cards(collection.find_cards("is:suspended")),
                     lambda: collection.set_user_flag_for_cards(self.rng.randint(0, 7), [card.id]),
-                    lambda: collection.sched.set_due_date([card.id], "0-5"),
+                    # Giving a date to a card that has been reset leaves work for Check Database, in Anki alone.
+                    lambda: (card.type or not card.reps) and collection.sched.set_due_date([card.id], "0-5"),
                     lambda: collection.sched.schedule_cards_as_new([card.id]),
                     lambda: collection.set_deck([card.id], collection.decks.id("Études")),
                     lambda: collection.remove_notes([note.id]),
@@ -239,7 +257,7 @@ class World:
         both = [{**side, "revlog": [row[:width] for row in side["revlog"]]} for side in [desk, tables(self.phone)]]
         faults += differences("the phone", *both)
         with opened(self.desk) as collection:
-            faults += self.disagreements(collection)
+            faults += self.disagreements(collection) + self.lost_texts(collection)
             problems, is_sound = collection.fix_integrity()
             faults += [] if is_sound else [f"Check Database: {problems}"]
             faults += [verdict for verdict in collection.db.list("pragma integrity_check") if verdict != "ok"]
@@ -251,6 +269,16 @@ class World:
             if is_sound:
                 sync(collection, self.address)
         return faults + differences("Check Database", desk, tables(self.desk))
+
+    def lost_texts(self, collection: Collection) -> list[str]:
+        """What was typed in Anki stays. What was typed in kuchi may lose to that, and is then kept in a file."""
+        fields = dict(collection.db.all("select guid, flds from notes"))
+        kept = "".join(path.read_text() for path in self.home.glob("anki-backups/*.txt"))
+        return [
+            f"{word} was typed into {guid} in {'kuchi' if is_ours else 'Anki'}, and is lost"
+            for guid, (word, is_ours) in self.typed.items()
+            if guid in fields and word not in fields[guid] + (kept if is_ours else "")
+        ]
 
     def disagreements(self, collection: Collection) -> list[str]:
         ours = {card["id"]: card for card in json.loads(self.run("cards", "Words", "Études", "--json"))}
@@ -288,6 +316,10 @@ class World:
         return faults + [f"{name} is not in Anki" for name in ours]
 
 
+def children() -> set[int]:
+    return set(map(int, Path(f"/proc/self/task/{os.getpid()}/children").read_text().split()))
+
+
 def pause(seconds: float) -> None:
     end = time.perf_counter() + seconds
     while time.perf_counter() < end:
@@ -307,6 +339,7 @@ def main(kuchi: str, first: str = "0", count: str = "6") -> int:
     with tempfile.TemporaryDirectory() as scratch:
         if (status := rerun_with_movable_clock(Path(scratch) / "clock")) is not None:
             return status
+        adopt_background()
         faults = []
         for seed in range(int(first), int(first) + int(count)):
             with sync_server(Path(scratch) / f"server{seed}") as address:

@@ -51,6 +51,15 @@ private final class Desk {
     _ = try library.adder.add([note], to: deck, as: kind, options: ReadingOptions(), at: learner.now)
   }
 
+  /// What Anki's own sync leaves behind, after a `change` that it has fetched.
+  func sync(bringing change: String = "") throws {
+    try open().execute(
+      """
+      \(change); UPDATE notes SET usn = (SELECT usn FROM col) WHERE usn = -1;
+      UPDATE col SET mod = mod + 1, usn = usn + 1, ls = \(learner.now.milliseconds)
+      """)
+  }
+
   var waiting: Int? { get throws { try library.link.status(at: learner.now)?.waiting } }
   var logLength: Int { get throws { try number("SELECT count(*) FROM revlog") } }
 
@@ -289,14 +298,68 @@ private final class Desk {
     #expect(try desk.learner.found("Wombat").isEmpty)
   }
 
-  @Test func anEditIsDatedAtTheLastSyncSoThatThePhonesWins() throws {
+  @Test func anEditIsDatedSoThatThePhonesWins() throws {
     let desk = try Desk()
     try desk.link()
-    let (card, synced) = (try #require(desk.learner.store.card), desk.learner.now.milliseconds - 3_600_000)
-    try desk.open().execute("UPDATE col SET ls = \(synced), mod = mod + 1")
+    let card = try #require(desk.learner.store.card)
+    let before = try desk.number("SELECT n.mod \(desk.row(of: card))")
+    try desk.sync()
     _ = try desk.library.editor.change([card], by: [.addTags(["x"])], isDryRun: false, at: desk.learner.now)
     try desk.exchange()
-    #expect(try desk.number("SELECT n.mod \(desk.row(of: card))") == synced / 1000)
+    #expect(try desk.number("SELECT n.mod \(desk.row(of: card))") == before + 1)
+    #expect(try desk.learner.found("edited:1").contains { $0.id == card.id })
+  }
+
+  @Test(arguments: [(1, true), (30, false)])
+  func aTagThatGoesIsWrittenAgainOnlyIfThePhoneMayNotHaveSeenIt(hoursLater: Int, returns: Bool) throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "old")
+    try desk.exchange()
+    _ = try desk.library.editor.change(
+      desk.learner.found("Quokka"), by: [.addTags(["hard"])], isDryRun: false, at: desk.learner.now)
+    try desk.exchange()
+    try desk.sync()
+    try desk.exchange()
+    desk.learner.now.milliseconds += hoursLater * 3_600_000
+    try desk.sync(
+      bringing: """
+        UPDATE notes SET tags = '', flds = 'Quokka' || char(31) || 'new', usn = -1,
+          mod = \(desk.learner.now.milliseconds / 1000) WHERE flds LIKE 'Quokka%'
+        """)
+    #expect(try desk.exchange().warnings == [])
+    #expect(
+      try desk.number("SELECT count(*) FROM notes WHERE flds LIKE 'Quokka_new' AND tags = ' hard '")
+        == (returns ? 1 : 0))
+  }
+
+  @Test func anEditOfANoteThatThePhoneHadDeletedIsKept() throws {
+    let desk = try Desk()
+    try desk.link()
+    let card = try #require(desk.learner.store.card)
+    _ = try desk.library.editor.change(
+      [card], by: [.set(field: "answer", to: "mine")], isDryRun: false, at: desk.learner.now)
+    try desk.exchange()
+    let id = try desk.number("SELECT n.id \(desk.row(of: card))")
+    try desk.sync(bringing: "DELETE FROM cards WHERE nid = \(id); DELETE FROM notes WHERE id = \(id)")
+    #expect(try desk.exchange().warnings.count == 1)
+    #expect(Files.text(of: "\(desk.library.home.ankiBackups)/edits not sent.txt")?.text.includes("mine") == true)
+  }
+
+  @Test func aCardGoesToAnkisDeckThoughOneOfOnesOwnIsItsSubdeck() throws {
+    let desk = try Desk()
+    try desk.learner.importDeck(fixture("collection.colpkg"))
+    let deck = try #require(desk.learner.store.card?.deck)
+    func add(_ question: String, to deck: String) throws {
+      let note = [Field(.question, question), Field(.answer, "a")]
+      _ = try desk.library.editor.add([note], to: deck, type: nil, at: desk.learner.now)
+    }
+    try add("Own", to: deck + "::Mine")
+    try add("Quokka", to: deck)
+    try desk.link()
+    try add("Numbat", to: deck)
+    try desk.exchange()
+    #expect(try desk.number("SELECT count(*) FROM notes WHERE flds LIKE 'Quokka%' OR flds LIKE 'Numbat%'") == 2)
   }
 
   @Test func aChosenTypeRefusesWhatHasNoPlaceInIt() throws {

@@ -64,7 +64,7 @@ package struct CardWriter {
     touch(at: time)
   }
 
-  /// As in Anki, a flag makes no claim to the card at the next sync.
+  /// As in Anki, a flag loses to an answer at the next sync.
   package mutating func set(flag: Int) { card.flag = flag }
 
   /// `all` are the card's events, withdrawn ones included. `wasInformed` says whether an answer was given knowing of
@@ -114,7 +114,7 @@ package struct CardWriter {
   /// Returns whether the card had changed.
   package mutating func save() throws -> Bool {
     guard card != found else { return false }
-    if card.modified > found.modified { card.modified += collection.writerOffset }
+    card.modified += (card.modified > found.modified ? 0 : OpenCollection.leastChange) + collection.writerOffset
     card.syncNumber = OpenCollection.unsent
     try collection.save(card, over: found)
     return true
@@ -181,7 +181,7 @@ package struct CardWriter {
     case .ankiEntry(_, let rating, let duration):
       entry = rules.preview(
         &state, grade: Grade(rawValue: rating) ?? .easy, duration: duration, at: event.time,
-        waits: isLate ? nil : decks[state.deck]?.previewWaits)
+        after: earlier, waits: isLate ? nil : decks[state.deck]?.previewWaits)
     case .dueDay(let day?, _, _): rules.setDue(&state, to: day, on: collection.calendar.day(at: event.time))
     case .dueDay, .reset: try rules.makeNew(&state, position: collection.takePosition)
     default: break

@@ -24,7 +24,7 @@ struct DayEffects {
     try unburyYesterdays()
     for var sibling in try siblings(of: card) where queues.contains(sibling.queue) {
       sibling.queue = .buriedAsSibling
-      try collection.save(sibling, over: nil)
+      try save(sibling: sibling)
     }
   }
 
@@ -38,7 +38,7 @@ struct DayEffects {
     }
     for var sibling in try siblings(of: card) where sibling.queue == .buriedAsSibling {
       sibling.settle()
-      try collection.save(sibling, over: nil)
+      try save(sibling: sibling)
     }
   }
 
@@ -51,6 +51,12 @@ struct DayEffects {
       try collection.save(card, over: nil, isUnmarked: true)
     }
     try collection.set("lastUnburied", to: collection.calendar.number(of: collection.today))
+  }
+
+  private func save(sibling: ProfileCard) throws {
+    var card = sibling
+    card.modified += OpenCollection.leastChange + collection.writerOffset
+    try collection.save(card, over: nil)
   }
 
   private func siblings(of card: ProfileCard) throws -> [ProfileCard] {

@@ -11,25 +11,26 @@ package struct NoteWriter {
   private static let leechTag: String = "leech"
 
   /// In seconds. A profile that has not synced for so long is taken to have no phone.
-  private static let longestBetweenSyncs: Int = 30 * 86400
+  private static let longestBetweenSyncs: Int = 365 * 86400
 
   private let collection: OpenCollection
-  /// In seconds.
-  private let lastSync: Int
+  private let hasPhone: Bool
   private var tagTable: TagTable?
   private var graves: Set<Int>?
   private var makers: [Int: CardMaker] = [:]
   private var lastCardID: Int = 0
 
-  package init(_ profile: OpenProfile) { (collection, lastSync) = (profile.collection, profile.stamp.lastSync / 1000) }
+  package init(_ profile: OpenProfile) {
+    collection = profile.collection
+    hasPhone = collection.now.milliseconds - profile.stamp.lastSync < Self.longestBetweenSyncs * 1000
+  }
 
   private var second: Int { collection.now.milliseconds / 1000 }
 
-  /// The `mod` that a change gives a note. Anki's sync keeps the whole of the later note, so a change is dated at the last
-  /// sync: whatever has been typed on a phone since then wins, and the next exchange merges this change into that.
+  /// The `mod` that a change gives a note. Anki's sync keeps the whole of the later note, so a change is dated as early as
+  /// it can be: whatever has been typed on a phone wins, and the next exchange merges this change into that.
   package func time(ofChangeAfter modified: Int) -> Int {
-    let mayBeBehind = lastSync > second - Self.longestBetweenSyncs
-    return max(modified + 1, mayBeBehind ? min(lastSync, second) : second) + collection.writerOffset
+    max(modified + OpenCollection.leastChange, hasPhone ? 0 : second) + collection.writerOffset
   }
 
   /// Writes a note's text over what Anki has of it.
@@ -55,20 +56,15 @@ package struct NoteWriter {
     return id
   }
 
-  package mutating func set(isLeech: Bool, ofNote id: Int) throws {
-    let sql = "SELECT tags, mod FROM notes WHERE id = ?"
-    guard
-      let (tags, modified) = try collection.database.first(
-        sql, .integer(id), decode: { ($0.text(0).words, $0.integer(1)) })
-    else { return }
-    let others = tags.filter { $0.caseFolded != Self.leechTag }
-    guard isLeech == (others.count == tags.count) else { return }
+  /// Returns whether the note had to change.
+  package mutating func set(isLeech: Bool, of note: AnkiNote) throws -> Bool {
+    let others = note.tags.filter { $0.caseFolded != Self.leechTag }
+    guard isLeech == (others.count == note.tags.count) else { return false }
+    let tags = try tagText(others + (isLeech ? [Self.leechTag] : []), own: note.tags)
     try collection.write(
       "UPDATE notes SET tags = ?, mod = ?, usn = -1 WHERE id = ?",
-      [
-        .text(try tagText(others + (isLeech ? [Self.leechTag] : []), own: tags)),
-        .integer(time(ofChangeAfter: modified)), .integer(id),
-      ])
+      [.text(tags), .integer(time(ofChangeAfter: note.modified)), .integer(note.id)])
+    return true
   }
 
   /// A field as Anki sorts it and sums it: no markup, but the names of its pictures.

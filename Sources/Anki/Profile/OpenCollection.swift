@@ -8,6 +8,10 @@ package final class OpenCollection {
   /// The `usn` of a row that the next sync will send.
   package static let unsent: Int = -1
 
+  /// Seconds that are added to the time of a change which is to lose to any answer on the phone. With none, it would tie
+  /// with a flag that was set there, and Anki's sync leaves each side of a tie with its own row.
+  static let leastChange: Int = 1
+
   package let now: Moment
   /// Gives the retention of a deck for which the learner has set one in kuchi.
   package var ownRetention: (_ deck: String) -> Double? = { _ in nil }

@@ -90,7 +90,10 @@ struct CardRules {
   }
 
   /// `waits` are nil if the card has left its filtered deck meanwhile, and then the answer is only logged.
-  func preview(_ card: inout ProfileCard, grade: Grade, duration: Int, at time: Int, waits: [Grade: Int]?) -> Entry {
+  func preview(
+    _ card: inout ProfileCard, grade: Grade, duration: Int, at time: Int, after earlier: [Entry], waits: [Grade: Int]?
+  ) -> Entry {
+    if preset.usesFSRS, waits != nil { set(card.values.memory ?? memory(of: card, from: earlier), on: &card) }
     let outcome = Self.previewOutcome(of: card, grade: grade, waits: waits ?? [:])
     if outcome.seconds > 0 {
       (card.queue, card.due) = (.preview, time / 1000 + outcome.seconds + outcome.extraSeconds)
@@ -152,12 +155,10 @@ struct CardRules {
 
   private func apply(_ outcome: Outcome, grade: Grade, at time: Int, on day: Day, to card: inout ProfileCard) {
     let before = card
-    func rounded(_ number: Double?, to scale: Double) -> JSON? { number.map { .real(($0 * scale).rounded() / scale) } }
+    set(outcome.memory, on: &card)
     card.set([
       "pos": (before.position.map { max(0, $0) } ?? before.values.position).map(JSON.integer),
-      "s": rounded(outcome.memory?.stability, to: 10000), "d": rounded(outcome.memory?.difficulty, to: 1000),
-      "dr": rounded(preset.usesFSRS ? preset.scheduler.retention : nil, to: 100),
-      "decay": rounded(preset.usesFSRS ? preset.scheduler.model.w[20] : before.values.decay, to: 1000),
+      "dr": Self.rounded(preset.usesFSRS ? preset.scheduler.retention : nil, to: 100),
       "lrt": .integer(time / 1000),
     ])
     card.answers += 1
@@ -180,6 +181,17 @@ struct CardRules {
       if card.homeDeck != 0 { card.homeDue = card.due }
     }
     card.settle()
+  }
+
+  private func set(_ memory: Memory?, on card: inout ProfileCard) {
+    card.set([
+      "s": Self.rounded(memory?.stability, to: 10000), "d": Self.rounded(memory?.difficulty, to: 1000),
+      "decay": Self.rounded(preset.usesFSRS ? preset.scheduler.model.w[20] : card.values.decay, to: 1000),
+    ])
+  }
+
+  private static func rounded(_ number: Double?, to scale: Double) -> JSON? {
+    number.map { .real(($0 * scale).rounded() / scale) }
   }
 
   /// Past its last step, a card that FSRS keeps waiting has none left if it is relearning, and otherwise as many as before.

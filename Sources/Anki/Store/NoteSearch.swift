@@ -70,7 +70,7 @@ package struct NoteSearch {
         (card.ankiID ?? (note.ankiID == nil ? nil : note.edited * 1000)).map { $0 > (end - days * 86400) * 1000 }
       }
     case .edited(let days):
-      return { note, _ in max(note.modified, note.base == .same ? 0 : note.edited) > end - days * 86400 }
+      return { note, _ in max(note.modified, note.edited) > end - days * 86400 }
     case .duplicate(let id, let field):
       let plain = NoteWriter.plain(field)
       return { note, _ in types[note.type]?.id == id && NoteWriter.plain(note.text.fields.first ?? "") == plain }

@@ -32,7 +32,7 @@ extension NoteType {
   /// For a new note. A field goes to the one of its name, or else of its role, or else under the answer. If the learner
   /// has chosen this type, what has no place in it is refused instead.
   package func text(fitting given: [Field], isChosen: Bool) throws -> NoteText {
-    if !isCloze, isChosen, given.contains(where: \.isCloze) {
+    if !isCloze, isChosen, given.contains(where: { Cloze.occurs(in: $0.text) }) {
       throw Failure("the note type \(name) makes no cards of {{c1::gaps}}; choose a cloze type")
     }
     var own = fields(holding: NoteText(fields: [], tags: []), ordinal: 0)

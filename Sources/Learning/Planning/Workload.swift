@@ -42,6 +42,8 @@ package struct Workload: Equatable, Sendable {
   package var nextDay: Day?
   /// When a tag leaves no cards, the tags that there are.
   package var tags: [String] = []
+  /// When there are no cards, how many of Anki's cannot be asked.
+  package var leftForAnki: Int = 0
   package var backlog: Backlog?
   /// The next exam of any of its decks, or failing that the last.
   package var exam: Day?

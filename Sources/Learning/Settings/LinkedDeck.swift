@@ -54,6 +54,11 @@ package struct LinkStatus: Equatable, Sendable {
   /// Nil if kuchi can ask every card.
   package var leftForAnkiSentence: String? { DeckSummary.sentence(onLeftOut: leftForAnki) }
 
+  /// For one line of a screen, where a path would be cut short.
+  package var briefAdvice: String? {
+    lostEdits == nil ? advice : "An edit clashed with Anki's. `kuchi link` says where yours is kept."
+  }
+
   /// Nil when there is nothing to do. A profile that has never synced has nowhere to send its answers.
   package var advice: String? {
     if let lostEdits { return "An edit clashed with Anki's. Yours is in \(lostEdits)" }

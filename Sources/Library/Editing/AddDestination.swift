@@ -118,7 +118,11 @@ struct AddDestination {
     let own = catalog.parts(named: name).first {
       $0.part.name == name && $0.source.kind != .ankiImport && !DeckFolder.isCopy($0.part.path)
     }
-    guard let holder = own?.source ?? catalog.sources(of: FlashDeck([name])).first else {
+    // Another source may hold only a subdeck of it.
+    let sources = catalog.sources(of: FlashDeck([name]))
+    let fromAnki =
+      sources.first { catalog.isLinked($0) } ?? catalog.parts(named: name).first { $0.part.name == name }?.source
+    guard let holder = own?.source ?? fromAnki ?? sources.first else {
       throw Failure("no such deck; see `kuchi decks`", file: name)
     }
     (deck, source, file) = (name, holder, holder.identity)

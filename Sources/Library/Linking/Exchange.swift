@@ -133,7 +133,7 @@ struct Exchange {
       guard let card = try collection.card(id), var memo = try state.memo(of: id), memo.digest != card.digest else {
         return nil
       }
-      (memo.digest, memo.syncNumber) = (card.digest, card.syncNumber)
+      (memo.digest, memo.modified, memo.syncNumber) = (card.digest, card.modified, card.syncNumber)
       return (id, memo)
     }
   }

@@ -48,7 +48,7 @@ struct LinkState {
     CREATE TABLE kuchi_snapshots (card INTEGER, entry INTEGER, local INTEGER, row TEXT, last_change INTEGER,
       changes INTEGER, PRIMARY KEY (card, entry, local)) WITHOUT ROWID;
     CREATE INDEX kuchi_local_snapshots ON kuchi_snapshots (local) WHERE local;
-    CREATE TABLE kuchi_sent (guid TEXT PRIMARY KEY, mod INTEGER, json TEXT);
+    CREATE TABLE kuchi_sent (guid TEXT PRIMARY KEY, written INTEGER, json TEXT);
     CREATE TABLE kuchi_unsent_notes (id INTEGER PRIMARY KEY, digest INTEGER);
     CREATE TABLE kuchi_marks (name TEXT PRIMARY KEY, value INTEGER) WITHOUT ROWID;
     """
@@ -178,13 +178,13 @@ struct LinkState {
         continue
       }
       try database.run(
-        "INSERT OR REPLACE INTO kuchi_sent VALUES (?, ?, ?)", .text(guid), .integer(note.modified), .text(note.packed))
+        "INSERT OR REPLACE INTO kuchi_sent VALUES (?, ?, ?)", .text(guid), .integer(note.written), .text(note.packed))
     }
   }
 
   func forgetOldWrites(at now: Moment) throws {
     let second = now.milliseconds / 1000 - Self.memoryOfWrites
-    try database.run("DELETE FROM kuchi_sent WHERE mod < ?", .integer(second))
+    try database.run("DELETE FROM kuchi_sent WHERE written < ?", .integer(second))
     try database.run("DELETE FROM kuchi_snapshots WHERE entry < ?", .integer(second * 1000))
   }
 

@@ -47,9 +47,8 @@ struct NoteExchange {
       guard note.base != .same, let old = note.ankiID.flatMap({ current[$0] }), let type = notes.type(named: note.type)
       else { continue }
       try writer.save(note, over: old, of: type)
-      var record = try record(of: note.guid) ?? SentNote(modified: 0, position: nil)
-      record.noteWriting(over: NoteText(old), at: writer.time(ofChangeAfter: old.modified))
-      (sent[note.guid], note.base, written) = (record, .same, written + 1)
+      try noteWriting(over: old, as: note.guid)
+      (note.base, written) = (.same, written + 1)
       notes.put(note)
       rewritten.insert(old.id)
     }
@@ -58,13 +57,23 @@ struct NoteExchange {
 
   /// By their notes' ids, whether each is to have Anki's tag for leeches.
   mutating func tag(leeches: [Int: Bool]) throws {
-    for (id, isLeech) in leeches.sorted(by: { $0.key < $1.key }) { try writer.set(isLeech: isLeech, ofNote: id) }
+    guard !leeches.isEmpty else { return }
+    for old in try profile.notes(Set(leeches.keys), of: notes.types) {
+      guard try writer.set(isLeech: leeches[old.id] == true, of: old) else { continue }
+      if try notes.note(old.guid)?.ankiID == old.id { try noteWriting(over: old, as: old.guid) }
+    }
     try reread(Set(leeches.keys))
   }
 
   mutating func save() throws { try notes.save() }
 
   private func record(of guid: String) throws -> SentNote? { try sent[guid] ?? state.sentNote(guid) }
+
+  private mutating func noteWriting(over old: AnkiNote, as guid: String) throws {
+    var record = try record(of: guid) ?? SentNote(modified: 0, position: nil)
+    record.noteWriting(over: NoteText(old), giving: writer.time(ofChangeAfter: old.modified), at: second)
+    sent[guid] = record
+  }
 
   private mutating func reread(_ ids: Set<Int>) throws {
     guard !ids.isEmpty else { return }
@@ -74,14 +83,14 @@ struct NoteExchange {
   private mutating func take(_ incoming: [AnkiNote]) throws -> Set<String> {
     let hasSynced = profile.stamp.syncNumber != earlier?.syncNumber || profile.stamp.lastSync != earlier?.lastSync
     var (records, replaced): ([String: SentNote?], [(note: AnkiNote, knowingly: Bool)]) = ([:], [])
-    let present = try notes.take(incoming, isPresent: profile.hasNote) { [state] note, theirs in
+    let present = try notes.take(incoming, isPresent: profile.hasNote) { [state, profile] note, theirs in
       guard var record = try state.sentNote(note.guid) else { return }
       let ours = if case .text(let base) = note.base { base } else { note.text }
       switch record.fate(of: ours, in: theirs, afterSync: hasSynced) {
       case .stands:
         let isUntouched = NoteText(theirs) == ours
         if !isUntouched, !hasSynced { record.forgetTexts() }
-        record.isSynced = record.isSynced || (hasSynced && isUntouched)
+        if hasSynced, isUntouched { record.synced = record.synced ?? profile.stamp.lastSync / 1000 }
         records[note.guid] = record
       case .undone(let base): note.base = .text(base)
       case .replaced(let knowingly):
@@ -101,6 +110,9 @@ struct NoteExchange {
     var note = given
     let position = try profile.collection.nextPosition
     guard try note.base == .nothing || isTakenBack(note), let type = notes.type(named: note.type) else {
+      if note.base == .same, let record = try record(of: note.guid), record.hasWrittenFields(of: note.text) {
+        if record.synced == nil { notes.refused.append(note.note) } else { superseded.append(note.note) }
+      }
       notes.drop(note)
       sent[note.guid] = .some(nil)
       return nil

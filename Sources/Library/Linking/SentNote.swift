@@ -17,22 +17,26 @@ struct SentNote {
   }
 
   private static let mostEarlier: Int = 8
+  /// In seconds. Whoever changes a note this long after a sync has sent it is taken to have seen it.
+  private static let timeToReachPhone: Int = 12 * 3600
 
   /// The `mod` that it got.
   var modified: Int
+  /// The second at which it was last written.
+  private(set) var written: Int
   /// For a note that kuchi added: the place for the next new card, before it had taken one.
   var position: Int?
   /// Digests of the fields, and the tags, that it had before each writing.
   private var earlier: [NoteText] = []
-  /// Whether it has been seen in the profile after a sync.
-  var isSynced: Bool = false
+  /// The second of the first sync after which it was seen in the profile.
+  var synced: Int?
 
-  init(modified: Int, position: Int?) { (self.modified, self.position) = (modified, position) }
+  init(modified: Int, position: Int?) { (self.modified, written, self.position) = (modified, modified, position) }
 
   init?(packed: String) {
     guard let json = try? JSON(parsing: packed) else { return nil }
     self.init(modified: json["mod"]?.integer ?? 0, position: json["position"]?.integer)
-    isSynced = json["synced"]?.isTrue == true
+    (written, synced) = (json["written"]?.integer ?? modified, json["synced"]?.integer)
     earlier = (json["earlier"]?.elements ?? []).map {
       NoteText(fields: $0["fields"]?.text?.words ?? [], tags: $0["tags"]?.text?.words ?? [])
     }
@@ -43,13 +47,19 @@ struct SentNote {
       JSON(["fields": .text($0.fields.joined(separator: " ")), "tags": .text($0.tags.joined(separator: " "))])
     }
     return JSON([
-      "mod": .integer(modified), "position": JSON(position), "synced": .bool(isSynced), "earlier": .array(texts),
+      "mod": .integer(modified), "position": JSON(position), "written": .integer(written), "synced": JSON(synced),
+      "earlier": .array(texts),
     ]).encoded
   }
 
-  mutating func noteWriting(over text: NoteText, at second: Int) {
+  mutating func noteWriting(over text: NoteText, giving modified: Int, at second: Int) {
     earlier = earlier.suffix(Self.mostEarlier - 1) + [Self.digests(of: text)]
-    (modified, isSynced) = (second, false)
+    (self.modified, written, synced) = (modified, second, nil)
+  }
+
+  /// Whether some field of `text` was typed here.
+  func hasWrittenFields(of text: NoteText) -> Bool {
+    earlier.contains { [own = Self.digests(of: text)] in $0.fields != own.fields }
   }
 
   /// Once the note has been changed by someone who has seen the writing.
@@ -71,11 +81,12 @@ struct SentNote {
     guard !lost.isEmpty || (own.tags + theirs.tags).contains(where: isLost) else { return .stands }
     // A later note that is an earlier one in every way has been changed back on purpose.
     guard wentBack || !earlier.contains(theirs) else { return lost.isEmpty ? .stands : .replaced(knowingly: true) }
-    guard
-      lost.allSatisfy({ place in
-        earlier.isEmpty || earlier.contains { $0.fields[safe: place] == theirs.fields[safe: place] }
-      })
-    else { return .replaced(knowingly: isSynced && !wentBack) }
+    let isAsBefore = lost.allSatisfy { place in
+      earlier.isEmpty || earlier.contains { $0.fields[safe: place] == theirs.fields[safe: place] }
+    }
+    guard isAsBefore else { return .replaced(knowingly: synced != nil && !wentBack) }
+    // A phone that had not synced for longer would leave the same, so a field that goes back is mentioned.
+    if let synced, incoming.modified > synced + Self.timeToReachPhone { return .replaced(knowingly: lost.isEmpty) }
     var base = ours
     for place in lost { base.fields[place] = incoming.fields[safe: place] ?? "" }
     base.tags = ours.tags.filter { !isLost($0.caseFolded) } + incoming.tags.filter { isLost($0.caseFolded) }

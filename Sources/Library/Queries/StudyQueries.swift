@@ -80,6 +80,9 @@ package struct StudyQueries: StudyQuerying {
     }
     workload.pace = try planning.pace
     if workload.total == 0, deck.query?.tags.isEmpty == false { workload.tags = try cards.tags(in: deck).map(\.name) }
+    if workload.total == 0, let name = deck.onlyName {
+      workload.leftForAnki = try selector.refresher.withIndex(leftOutCounts)[name] ?? 0
+    }
     return workload
   }
 
@@ -127,10 +130,7 @@ package struct StudyQueries: StudyQuerying {
       let empty = catalog.listed.filter {
         !withCards.contains($0.name) && members[$0.name] == nil && (linked.isEmpty || !catalog.isLinked($0))
       }
-      var leftOut: [String: Int] = [:]
-      for card in try catalog.listed.filter({ $0.kind == .ankiImport }).flatMap({ try index.leftOut(of: $0.key) }) {
-        for name in DeckName.lineage(of: card.deck) { leftOut[name, default: 0] += 1 }
-      }
+      let leftOut = try leftOutCounts(in: index)
       return try empty.map(summary(ofEmpty:))
         + members.map { name, parts in
           var summary = DeckSummary(name: name, path: Self.commonPath(of: parts, named: name))
@@ -224,6 +224,15 @@ package struct StudyQueries: StudyQuerying {
     try selector.refresher.withIndex { try $0.hasAnswered(atLeast: count) }
   }
 
+  /// By decks, with their subdecks.
+  private func leftOutCounts(in index: DeckIndex) throws -> [String: Int] {
+    var counts: [String: Int] = [:]
+    for card in try catalog.listed.filter({ $0.kind == .ankiImport }).flatMap({ try index.leftOut(of: $0.key) }) {
+      for name in DeckName.lineage(of: card.deck) { counts[name, default: 0] += 1 }
+    }
+    return counts
+  }
+
   private func summary(ofEmpty source: DeckSource) -> DeckSummary {
     var summary = DeckSummary(name: source.name, path: source.path)
     summary.isMissing = source.kind == .missing
@@ -231,6 +240,7 @@ package struct StudyQueries: StudyQuerying {
     if summary.trouble == nil, let count = try? selector.refresher.withIndex({ try $0.leftOut(of: source.key).count }),
       count > 0
     {
+      summary.leftOut = count
       summary.trouble = "\(counted(count, "card")) left for Anki, and no other; see `kuchi check`."
     }
     return summary

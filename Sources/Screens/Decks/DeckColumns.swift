@@ -31,7 +31,8 @@ struct DeckColumns {
     let levels = deck.name.isEmpty ? [] : DeckName.levels(of: deck.name)
     let name = String(repeating: "  ", count: min(levels.count, Self.deepestIndent)) + (levels.last ?? "All decks")
     guard !deck.isMissing, deck.trouble == nil else {
-      return RowList.Row(title: name, trailing: deck.isMissing ? "missing" : "unreadable", isMuted: true)
+      let reason = deck.isMissing ? "missing" : deck.leftOut > 0 ? "left for Anki" : "unreadable"
+      return RowList.Row(title: name, trailing: reason, isMuted: true)
     }
     let work = deck.workload
     let share = Double(deck.learned) / Double(max(1, work.total))

@@ -98,10 +98,10 @@ final class DeckRows: Screen {
   private var note: String {
     let (deck, link) = (selected, context.linkStatus)
     guard !deck.name.isEmpty else {
-      return link?.advice ?? context.lackingDecks ?? link?.leftForAnkiSentence
+      return link?.briefAdvice ?? context.lackingDecks ?? link?.leftForAnkiSentence
         ?? "A grey deck joins your day with its first answer. f opens a file"
     }
-    return deck.trouble ?? DeckSummary.sentence(onLeftOut: deck.leftOut) ?? link?.advice ?? deck.path
+    return deck.trouble ?? DeckSummary.sentence(onLeftOut: deck.leftOut) ?? link?.briefAdvice ?? deck.path
       ?? (deck.isInUse ? "" : "Built in, and not in use yet")
   }
 

@@ -177,9 +177,16 @@ final class EditorPanel: Screen {
     context.navigation.open(picker)
   }
 
+  /// What has no field of its own any longer goes under the answer.
   private func restartForm(keeping typed: [Field]) {
     form = NoteForm(draft.fields, choosesDeck: true)
-    for entry in form.entries { entry.editor.insert(typed.first(where: entry.original.isSameAs)?.text ?? "") }
+    let sides = form.entries.filter { [.question, .answer].contains($0.original.role) }
+    let places = typed.map { field in form.entries.first { $0.original.isSameAs(field) } }
+    let inOrder = zip(typed, places).filter { $1 != nil } + zip(typed, places).filter { $1 == nil }
+    for (field, place) in inOrder where !field.text.isEmpty {
+      guard let entry = place ?? sides.last ?? form.entries.first else { continue }
+      entry.editor.insert((entry.editor.text.isEmpty ? "" : "\n") + field.text)
+    }
   }
 
   private func save() {

@@ -52,7 +52,8 @@ struct RoundEnding {
         lines: store.warnings + [context.lackingDecks ?? tagAdvice ?? "Pick a deck to study."], buttons: [anotherDeck])
     }
     return MessagePage.Content(
-      title: "No cards here", lines: ["\(deck) is waiting for its first card."],
+      title: "No cards here",
+      lines: [DeckSummary.sentence(onLeftOut: workload.leftForAnki) ?? "\(deck) is waiting for its first card."],
       buttons: [button(.addCard, "Add a card", run: context.addCardBinding(to: deck, rank: 0).run)] + furtherWork + [
         anotherDeck
       ])
