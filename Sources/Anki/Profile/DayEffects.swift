@@ -55,7 +55,7 @@ struct DayEffects {
 
   private func save(sibling: ProfileCard) throws {
     var card = sibling
-    card.modified += OpenCollection.leastChange + collection.writerOffset
+    card.modified += collection.leastChange + collection.writerOffset
     try collection.save(card, over: nil)
   }
 

@@ -10,27 +10,20 @@ import UnicodeText
 package struct NoteWriter {
   private static let leechTag: String = "leech"
 
-  /// In seconds. A profile that has not synced for so long is taken to have no phone.
-  private static let longestBetweenSyncs: Int = 365 * 86400
-
   private let collection: OpenCollection
-  private let hasPhone: Bool
   private var tagTable: TagTable?
   private var graves: Set<Int>?
   private var makers: [Int: CardMaker] = [:]
   private var lastCardID: Int = 0
 
-  package init(_ profile: OpenProfile) {
-    collection = profile.collection
-    hasPhone = collection.now.milliseconds - profile.stamp.lastSync < Self.longestBetweenSyncs * 1000
-  }
+  package init(_ collection: OpenCollection) { self.collection = collection }
 
   private var second: Int { collection.now.milliseconds / 1000 }
 
   /// The `mod` that a change gives a note. Anki's sync keeps the whole of the later note, so a change is dated as early as
   /// it can be: whatever has been typed on a phone wins, and the next exchange merges this change into that.
   package func time(ofChangeAfter modified: Int) -> Int {
-    max(modified + OpenCollection.leastChange, hasPhone ? 0 : second) + collection.writerOffset
+    max(modified + 1, collection.hasPhone ? 0 : second) + collection.writerOffset
   }
 
   /// Writes a note's text over what Anki has of it.

@@ -8,16 +8,14 @@ package final class OpenCollection {
   /// The `usn` of a row that the next sync will send.
   package static let unsent: Int = -1
 
-  /// Seconds that are added to the time of a change which is to lose to any answer on the phone. With none, it would tie
-  /// with a flag that was set there, and Anki's sync leaves each side of a tie with its own row.
-  static let leastChange: Int = 1
-
   package let now: Moment
   /// Gives the retention of a deck for which the learner has set one in kuchi.
   package var ownRetention: (_ deck: String) -> Double? = { _ in nil }
   /// Seconds that are added to the time of a card's change. Where two kuchis write one card in the same second, Anki's sync
   /// would otherwise leave each side with its own row.
   package var writerOffset: Int = 0
+  /// Whether another device may have its own changes to a card.
+  var hasPhone: Bool = false
   /// The cards that have been written.
   package private(set) var touchedCards: Set<Int> = []
   let tables: AnkiCollection
@@ -32,6 +30,10 @@ package final class OpenCollection {
     calendar = try ProfileCalendar(tables, utcOffset: now.utcOffset)
     self.dueCounts = dueCounts ?? DueCounts(tables.database)
   }
+
+  /// Seconds that are added to the time of a change which is to lose to any answer on the phone. With none, it would tie
+  /// with a flag that was set there. Anki's order among equals goes by that time, so it is otherwise left alone.
+  var leastChange: Int { hasPhone ? 1 : 0 }
 
   var database: Database { tables.database }
   package var today: Day { calendar.day(at: now.milliseconds) }

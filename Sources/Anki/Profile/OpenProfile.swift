@@ -32,6 +32,8 @@ package final class OpenProfile {
   }
 
   private static let schema: Int = 18
+  /// In milliseconds. A profile that has not synced for so long is taken to have no phone.
+  private static let longestBetweenSyncs: Int = 365 * 86_400_000
 
   package let collection: OpenCollection
   package private(set) var stamp: Stamp
@@ -77,6 +79,7 @@ package final class OpenProfile {
     } catch let error as SQLiteError {
       throw error.isBusy ? Busy() : Self.failure(error.message, in: name)
     }
+    collection.hasPhone = stamp.lastSync > now.milliseconds - Self.longestBetweenSyncs
     collection.willWrite = { [unowned self] in try beginWriting() }
   }
 

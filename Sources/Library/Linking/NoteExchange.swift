@@ -21,7 +21,7 @@ struct NoteExchange {
 
   init(_ notes: ProfileNotes, profile: OpenProfile, state: LinkState, earlier: OpenProfile.Stamp?) throws {
     (self.notes, self.profile, self.state, self.earlier) = (notes, profile, state, earlier)
-    (writer, firstPosition) = (NoteWriter(profile), try profile.collection.nextPosition)
+    (writer, firstPosition) = (NoteWriter(profile.collection), try profile.collection.nextPosition)
   }
 
   private var second: Int { profile.collection.now.milliseconds / 1000 }
