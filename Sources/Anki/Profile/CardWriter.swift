@@ -114,7 +114,8 @@ package struct CardWriter {
   /// Returns whether the card had changed.
   package mutating func save() throws -> Bool {
     guard card != found else { return false }
-    card.modified += (card.modified > found.modified ? 0 : collection.leastChange) + collection.writerOffset
+    card.modified = collection.ownSecond(
+      from: card.modified + (card.modified > found.modified ? 0 : collection.leastChange))
     card.syncNumber = OpenCollection.unsent
     try collection.save(card, over: found)
     return true

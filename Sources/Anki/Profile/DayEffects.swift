@@ -55,7 +55,7 @@ struct DayEffects {
 
   private func save(sibling: ProfileCard) throws {
     var card = sibling
-    card.modified += collection.leastChange + collection.writerOffset
+    card.modified = collection.ownSecond(from: card.modified + collection.leastChange)
     try collection.save(card, over: nil)
   }
 

@@ -23,7 +23,7 @@ package struct NoteWriter {
   /// The `mod` that a change gives a note. Anki's sync keeps the whole of the later note, so a change is dated as early as
   /// it can be: whatever has been typed on a phone wins, and the next exchange merges this change into that.
   package func time(ofChangeAfter modified: Int) -> Int {
-    max(modified + 1, collection.hasPhone ? 0 : second) + collection.writerOffset
+    collection.ownSecond(from: max(modified + 1, collection.hasPhone ? 0 : second))
   }
 
   /// Writes a note's text over what Anki has of it.

@@ -8,12 +8,13 @@ package final class OpenCollection {
   /// The `usn` of a row that the next sync will send.
   package static let unsent: Int = -1
 
+  private static let mostWriters: Int = 8
+
   package let now: Moment
   /// Gives the retention of a deck for which the learner has set one in kuchi.
   package var ownRetention: (_ deck: String) -> Double? = { _ in nil }
-  /// Seconds that are added to the time of a card's change. Where two kuchis write one card in the same second, Anki's sync
-  /// would otherwise leave each side with its own row.
-  package var writerOffset: Int = 0
+  /// From 1, among the machines that share a history, and otherwise 0.
+  package var writerNumber: Int = 0
   /// Whether another device may have its own changes to a card.
   var hasPhone: Bool = false
   /// The cards that have been written.
@@ -34,6 +35,13 @@ package final class OpenCollection {
   /// Seconds that are added to the time of a change which is to lose to any answer on the phone. With none, it would tie
   /// with a flag that was set there. Anki's order among equals goes by that time, so it is otherwise left alone.
   var leastChange: Int { hasPhone ? 1 : 0 }
+
+  /// The first second from `wanted` on that is this machine's to give to a change. Where two kuchis gave one row the same,
+  /// Anki's sync would leave each side with its own.
+  func ownSecond(from wanted: Int) -> Int {
+    guard writerNumber > 0 else { return wanted }
+    return wanted + ((writerNumber - wanted) % Self.mostWriters + Self.mostWriters) % Self.mostWriters
+  }
 
   var database: Database { tables.database }
   package var today: Day { calendar.day(at: now.milliseconds) }

@@ -50,7 +50,9 @@ struct CardReplay {
   /// Years of a log went by other presets, so where it says that a card was a review, it was.
   private func trust(_ entry: Entry, about card: inout ProfileCard) {
     guard entry.isAnswer, entry.row.type == 1 else { return }
-    (card.stage, card.interval, card.due) = (.review, max(1, entry.lastInterval), dueNumber(0, after: entry))
+    // A card that was given a date while it was new has no interval yet.
+    card.interval = max(card.stage == .review ? 0 : 1, entry.lastInterval)
+    (card.stage, card.due) = (.review, dueNumber(0, after: entry))
     if card.ease == 0 { card.ease = rules.preset.initialEase }
   }
 

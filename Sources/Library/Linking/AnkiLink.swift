@@ -49,10 +49,10 @@ package struct AnkiLink {
     let report = try holdingLink { link -> ExchangeReport? in
       try ReplicaRepair(importer: importer, now: now).runIfNeeded()
       guard let replica = catalog.replica else { return nil }
-      let (link, offset) = try registeringWriter(of: link, at: now)
+      let (link, number) = try registeringWriter(of: link, at: now)
       var exchange = try Exchange(
         link: link, catalog: catalog, history: history, state: LinkState(replica: replica), at: now)
-      (exchange.writerOffset, exchange.ownRetention) = (offset, linked.ownRetention)
+      (exchange.writerNumber, exchange.ownRetention) = (number, linked.ownRetention)
       let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
       return try exchange.run { try own.filter($0).others }
     }
@@ -123,8 +123,8 @@ package struct AnkiLink {
     }
   }
 
-  /// Machines that share a history each take a number in it, which is their `OpenCollection.writerOffset`.
-  private func registeringWriter(of given: LinkFile, at now: Moment) throws -> (LinkFile, offset: Int) {
+  /// Machines that share a history each take a number in it, which is their `OpenCollection.writerNumber`.
+  private func registeringWriter(of given: LinkFile, at now: Moment) throws -> (LinkFile, number: Int) {
     guard try importer.refresher.withIndex({ try $0.hasSynced }) else { return (given, 0) }
     var (link, random) = (given, history.splitRandom())
     if link.writer == 0 {

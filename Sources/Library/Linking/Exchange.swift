@@ -21,7 +21,7 @@ package struct ExchangeReport: Sendable {
 /// finds, so a kill at any point leaves only work that the next exchange does again.
 struct Exchange {
   /// What `OpenCollection` takes.
-  var writerOffset: Int = 0
+  var writerNumber: Int = 0
   var ownRetention: (String) -> Double? = { _ in nil }
   private let catalog: Catalog
   private let history: HistoryStore
@@ -57,7 +57,7 @@ struct Exchange {
           || store.editedCount > 0
       else { return report }
       profile.willWrite = backups.makeTodays
-      (profile.collection.writerOffset, profile.collection.ownRetention) = (writerOffset, ownRetention)
+      (profile.collection.writerNumber, profile.collection.ownRetention) = (writerNumber, ownRetention)
       try meet(profile, recent: recent, upTo: revision, withoutOwn: withoutOwn)
     } catch is OpenProfile.Busy {
       return ExchangeReport(isAnkiOpen: true)
