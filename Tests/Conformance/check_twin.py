@@ -169,7 +169,7 @@ class Twins:
 
     def study(self, twin: Collection, deck: int) -> bool:
         # Choosing another deck makes Anki gather afresh, as each `kuchi next` does.
-        for chosen in [1, deck]:
+        for chosen in [next(other.id for other in twin.decks.all_names_and_ids() if other.id != deck), deck]:
             twin.decks.select(chosen)
         queued, names, name = (
             twin.sched.get_queued_cards(fetch_limit=999).cards,
