@@ -1,4 +1,5 @@
 import Anki
+import History
 import Learning
 import LibrarySupport
 import Platform
@@ -360,6 +361,28 @@ private final class Desk {
     try add("Numbat", to: deck)
     try desk.exchange()
     #expect(try desk.number("SELECT count(*) FROM notes WHERE flds LIKE 'Quokka%' OR flds LIKE 'Numbat%'") == 2)
+  }
+
+  @Test func twoLinkedMachinesHaveDifferentNumbersOnceEitherHasSeenTheOthersAnswers() throws {
+    let desks = try [Desk(), Desk()]
+    let folder = "\(desks[0].learner.scratch.path)/shared"
+    try Files.makeFolder(folder)
+    var numbers: Set<Int> = []
+    for (writer, desk) in desks.enumerated() {
+      try desk.link()
+      var link = try #require(desk.library.catalog.link)
+      link.writer = writer + 1
+      try link.write(to: desk.library.home.linkFile)
+      let claim = Event.Kind.setting(key: "anki_writer", deck: nil, value: "\(link.writer) 3")
+      try desk.library.history.append(claim, to: HistoryStore.noCard, at: desk.learner.now)
+      desk.learner.now.milliseconds += 1000
+      _ = try desk.library.syncer.sync(with: folder, at: desk.learner.now)
+    }
+    _ = try desks[0].library.syncer.sync(with: folder, at: desks[0].learner.now)
+    for (writer, desk) in desks.enumerated() {
+      let claim = try WriterNumbers(history: desk.library.history).claim(for: writer + 1, at: desk.learner.now)
+      #expect(!claim.isNew && numbers.insert(claim.number).inserted)
+    }
   }
 
   @Test func aChosenTypeRefusesWhatHasNoPlaceInIt() throws {

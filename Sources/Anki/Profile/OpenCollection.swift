@@ -8,7 +8,7 @@ package final class OpenCollection {
   /// The `usn` of a row that the next sync will send.
   package static let unsent: Int = -1
 
-  private static let mostWriters: Int = 8
+  package static let mostWriters: Int = 8
 
   package let now: Moment
   /// Gives the retention of a deck for which the learner has set one in kuchi.

@@ -9,8 +9,6 @@ package struct AnkiLink {
   /// For how many milliseconds a clash is mentioned.
   private static let clashNotice: Int = 3_600_000
 
-  private static let writerKey: String = "anki_writer"
-
   let importer: Importer
   let linked: LinkedCards
   let stores: StoreKeeper
@@ -123,23 +121,15 @@ package struct AnkiLink {
     }
   }
 
-  /// Machines that share a history each take a number in it, which is their `OpenCollection.writerNumber`.
+  /// The number is 0 for a machine that shares its history with no other.
   private func registeringWriter(of given: LinkFile, at now: Moment) throws -> (LinkFile, number: Int) {
-    guard try importer.refresher.withIndex({ try $0.hasSynced }) else { return (given, 0) }
     var (link, random) = (given, history.splitRandom())
     if link.writer == 0 {
       link.writer = 1 + Int(random.next() >> 20)
       try link.write(to: home.linkFile)
     }
-    let writers = try history.events(of: HistoryStore.noCard).compactMap { event -> String? in
-      if case .setting(Self.writerKey, _, let value) = event.kind { value } else { nil }
-    }.uniqued()
-    guard !writers.contains(String(link.writer)) else {
-      return (link, 1 + writers.prefix { $0 != String(link.writer) }.count)
-    }
-    try history.append(
-      .setting(key: Self.writerKey, deck: nil, value: String(link.writer)), to: HistoryStore.noCard, at: now)
-    return (link, 1 + writers.count)
+    guard try importer.refresher.withIndex({ try $0.hasSynced }) else { return (link, 0) }
+    return (link, try WriterNumbers(history: history).claim(for: link.writer, at: now).number)
   }
 }
 

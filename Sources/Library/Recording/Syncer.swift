@@ -35,6 +35,11 @@ package struct Syncer {
       folder: folder, history: history, state: try refresher.withIndex { try $0.syncState(of: folder) })
     var outcome = try sync.run()
     outcome.warnings += clashes
+    if let writer = catalog.link?.writer, writer != 0,
+      try WriterNumbers(history: history).claim(for: writer, at: now).isNew
+    {
+      outcome.sent = try sync.run().sent
+    }
     if catalog.shelves.shared == Path.resolved(folder + "/decks") {
       let settings = try SettingsSync(catalog: catalog, history: history).run(at: now)
       if settings.hasSent { outcome.sent = try sync.run().sent }
