@@ -192,6 +192,21 @@ class World:
                 ]
             )()
 
+    def edit_on_both(self) -> None:
+        """The desk syncs in between, and still knows nothing of the phone's edit."""
+        with opened(self.phone) as collection:
+            note = collection.get_note(self.rng.choice(collection.find_notes("-w*x")))
+            note.fields[1] = next(self.words) + "y"
+            collection.update_note(note)
+        self.typed[note.guid] = (note.fields[1], False)
+        advance(60)
+        self.close_anki()
+        with opened(self.desk) as collection:
+            collection.set_config("changed", next(self.words))
+            sync(collection, self.address)
+        self.run("edit", "Words", "Études", "--query", f"nid:{note.id}", "--add-tag", next(self.words))
+        self.exchange()
+
     def sync_one(self) -> None:
         if (path := self.rng.choice([self.desk, self.phone])) == self.desk:
             self.close_anki()
@@ -232,6 +247,7 @@ class World:
             self.kill_an_exchange: 2,
             self.study_in_anki: 5,
             self.edit_in_anki: 3,
+            self.edit_on_both: 1,
             self.sync_one: 5,
             self.open_anki: 2,
             self.close_anki: 1,

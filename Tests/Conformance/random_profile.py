@@ -123,7 +123,8 @@ def changes(collection: Collection, rng: random.Random) -> dict[str, Callable[[]
         term.search, term.limit, term.order = (
             rng.choice(["is:review", "deck:Études", "is:new", ""]),
             6,
-            rng.randrange(7),
+            # Order 1 is by chance, which no seed could repeat.
+            rng.choice([0, 2, 3, 4, 5, 6]),
         )
         del filtered.config.search_terms[1:]
         collection.sched.add_or_update_filtered_deck(filtered)

@@ -1,4 +1,3 @@
-import Anki
 import History
 import Learning
 import LibrarySupport
@@ -8,6 +7,7 @@ import TestSupport
 import Testing
 import UnicodeText
 
+@testable import Anki
 @testable import Library
 
 /// A learner with a profile that holds the fixture's collection.
@@ -383,6 +383,18 @@ private final class Desk {
       let claim = try WriterNumbers(history: desk.library.history).claim(for: writer + 1, at: desk.learner.now)
       #expect(!claim.isNew && numbers.insert(claim.number).inserted)
     }
+  }
+
+  @Test func aCardThatIsPreviewedAndThenSetAsideStaysSo() throws {
+    let desk = try Desk()
+    try desk.link()
+    let id = try desk.number("SELECT c.id \(desk.row(of: #require(desk.learner.store.card)))")
+    let collection = try OpenProfile(AnkiProfile(folder: desk.profile), at: desk.learner.now).collection
+    var card = try #require(try collection.card(id))
+    card.isSuspended = true
+    _ = try collection.rules(for: card)
+      .preview(&card, grade: .again, duration: 1, at: desk.learner.now.milliseconds, after: [], waits: [.again: 60])
+    #expect(card.isSuspended)
   }
 
   @Test func aChosenTypeRefusesWhatHasNoPlaceInIt() throws {

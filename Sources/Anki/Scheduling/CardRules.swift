@@ -96,7 +96,8 @@ struct CardRules {
     if preset.usesFSRS, waits != nil { set(card.values.memory ?? memory(of: card, from: earlier), on: &card) }
     let outcome = Self.previewOutcome(of: card, grade: grade, waits: waits ?? [:])
     if outcome.seconds > 0 {
-      (card.queue, card.due) = (.preview, time / 1000 + outcome.seconds + outcome.extraSeconds)
+      card.due = time / 1000 + outcome.seconds + outcome.extraSeconds
+      if !card.isSuspended { card.queue = .preview }
     } else if waits != nil {
       card.goHome()
     }

@@ -79,15 +79,18 @@ package struct DayQueue {
   private mutating func gatherDue(_ queue: Queue, from family: [ProfileDecks.Deck], in order: QueueOrder) throws
     -> [ProfileCard]
   {
+    // A filtered deck numbers its cards below 0, and those are read together.
+    let firstOwnDay = order.sortsByDayFirst ? 0 : today + 1
+    func group(_ due: Int) -> Int { due < firstOwnDay ? .min : due }
     var days: [Int: [(deck: ProfileDecks.Deck, cards: Int)]] = [:]
     for deck in family {
       let sql = "SELECT due, count(*) FROM cards WHERE did = ? AND queue = ? AND due <= ? GROUP BY due"
       var counts: [Int: Int] = [:]
       try collection.database.forEach(sql, .integer(deck.id), .integer(queue.rawValue), .integer(today)) {
-        counts[order.sortsByDayFirst && deck.preset != nil ? $0.integer(0) : .min, default: 0] += $0.integer(1)
+        counts[group($0.integer(0)), default: 0] += $0.integer(1)
       }
       for card in try unburied(in: queue, of: deck) where card.due <= today {
-        counts[order.sortsByDayFirst && deck.preset != nil ? card.due : .min, default: 0] += 1
+        counts[group(card.due), default: 0] += 1
       }
       for (day, cards) in counts { days[day, default: []].append((deck, cards)) }
     }
@@ -96,7 +99,7 @@ package struct DayQueue {
     for (day, holders) in days.sorted(by: { $0.key < $1.key }) {
       leftOver += holders.filter { !hasRoomForReview(in: $0.deck.id) }.reduce(0) { $0 + $1.cards }
       let found = try holders.filter { hasRoomForReview(in: $0.deck.id) }.flatMap {
-        try cards(in: queue, of: $0.deck, due: day == .min ? .min...today : day...day)
+        try cards(in: queue, of: $0.deck, due: day == .min ? .min...firstOwnDay - 1 : day...day)
       }
       for card in order.sorted(due: found, deckPlaces: places, usesFSRS: decks.usesFSRS, today: today, now: second)
       where !seenCards.contains(card.id) {
