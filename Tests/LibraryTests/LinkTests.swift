@@ -397,6 +397,20 @@ private final class Desk {
     #expect(card.isSuspended)
   }
 
+  /// As after a kill between the writing of a merged note and its saving here.
+  @Test func aFieldThatOnlyThePhoneChangedIsNeverWrittenBack() {
+    var record = SentNote(modified: 0, position: nil)
+    func text(_ back: String, _ tags: String...) -> NoteText { NoteText(fields: ["q", back], tags: tags) }
+    record.noteWriting(text("old", "mine"), over: text("old"), giving: 1, at: 5)
+    record.noteWriting(text("new", "phone", "mine"), over: text("new", "phone"), giving: 8, at: 9)
+    var incoming = AnkiNote(guid: "g", type: "Basic", tags: ["phone", "mine"], fields: ["q", "new"], cards: nil)
+    incoming.modified = 8
+    guard case .stands = record.fate(of: text("old", "mine"), in: incoming, afterSync: true) else {
+      Issue.record("the phone's text was taken for an edit that was undone")
+      return
+    }
+  }
+
   @Test func aChosenTypeRefusesWhatHasNoPlaceInIt() throws {
     let desk = try Desk()
     try desk.link()

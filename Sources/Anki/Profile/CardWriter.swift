@@ -19,6 +19,8 @@ package struct CardWriter {
 
   /// How far ahead of the clock an event may be, in milliseconds, and still be written.
   private static let clockTolerance: Int = 300_000
+  /// In seconds.
+  private static let repairSpread: Int = 60
 
   package private(set) var card: ProfileCard
   /// The card as it was before each row that was added to the log, by that row's id.
@@ -220,7 +222,9 @@ package struct CardWriter {
       answers = voidRows.isEmpty && log.resets == 0 ? state.answers : 0
     }
     // Not now: an answer that is still on the phone must win, and be repaired in its turn.
-    card.modified = max(card.modified, found.modified + 1)
+    // Another computer may repair the card too, and unless they share a history, only chance keeps their times apart.
+    let spread = collection.hasPhone && collection.writerNumber == 0 ? collection.writer % Self.repairSpread : 0
+    card.modified = max(card.modified, found.modified + 1 + spread)
     return answers
   }
 

@@ -49,15 +49,15 @@ package struct NoteWriter {
     return id
   }
 
-  /// Returns whether the note had to change.
-  package mutating func set(isLeech: Bool, of note: AnkiNote) throws -> Bool {
+  /// Returns its new text, if it had to change.
+  package mutating func set(isLeech: Bool, of note: AnkiNote) throws -> NoteText? {
     let others = note.tags.filter { $0.caseFolded != Self.leechTag }
-    guard isLeech == (others.count == note.tags.count) else { return false }
+    guard isLeech == (others.count == note.tags.count) else { return nil }
     let tags = try tagText(others + (isLeech ? [Self.leechTag] : []), own: note.tags)
     try collection.write(
       "UPDATE notes SET tags = ?, mod = ?, usn = -1 WHERE id = ?",
       [.text(tags), .integer(time(ofChangeAfter: note.modified)), .integer(note.id)])
-    return true
+    return NoteText(fields: note.fields, tags: tags.words)
   }
 
   /// A field as Anki sorts it and sums it: no markup, but the names of its pictures.

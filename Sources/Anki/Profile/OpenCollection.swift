@@ -15,6 +15,8 @@ package final class OpenCollection {
   package var ownRetention: (_ deck: String) -> Double? = { _ in nil }
   /// From 1, among the machines that share a history, and otherwise 0.
   package var writerNumber: Int = 0
+  /// What this machine is known by, which is large and random.
+  package var writer: Int = 0
   /// Whether another device may have its own changes to a card.
   var hasPhone: Bool = false
   /// The cards that have been written.

@@ -58,6 +58,7 @@ struct Exchange {
       else { return report }
       profile.willWrite = backups.makeTodays
       (profile.collection.writerNumber, profile.collection.ownRetention) = (writerNumber, ownRetention)
+      profile.collection.writer = link.writer
       try meet(profile, recent: recent, upTo: revision, withoutOwn: withoutOwn)
     } catch is OpenProfile.Busy {
       return ExchangeReport(isAnkiOpen: true)

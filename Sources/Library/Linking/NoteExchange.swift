@@ -47,7 +47,7 @@ struct NoteExchange {
       guard note.base != .same, let old = note.ankiID.flatMap({ current[$0] }), let type = notes.type(named: note.type)
       else { continue }
       try writer.save(note, over: old, of: type)
-      try noteWriting(over: old, as: note.guid)
+      try noteWriting(note.text, over: old, as: note.guid)
       (note.base, written) = (.same, written + 1)
       notes.put(note)
       rewritten.insert(old.id)
@@ -59,8 +59,8 @@ struct NoteExchange {
   mutating func tag(leeches: [Int: Bool]) throws {
     guard !leeches.isEmpty else { return }
     for old in try profile.notes(Set(leeches.keys), of: notes.types) {
-      guard try writer.set(isLeech: leeches[old.id] == true, of: old) else { continue }
-      if try notes.note(old.guid)?.ankiID == old.id { try noteWriting(over: old, as: old.guid) }
+      guard let text = try writer.set(isLeech: leeches[old.id] == true, of: old) else { continue }
+      if try notes.note(old.guid)?.ankiID == old.id { try noteWriting(text, over: old, as: old.guid) }
     }
     try reread(Set(leeches.keys))
   }
@@ -69,9 +69,9 @@ struct NoteExchange {
 
   private func record(of guid: String) throws -> SentNote? { try sent[guid] ?? state.sentNote(guid) }
 
-  private mutating func noteWriting(over old: AnkiNote, as guid: String) throws {
+  private mutating func noteWriting(_ text: NoteText, over old: AnkiNote, as guid: String) throws {
     var record = try record(of: guid) ?? SentNote(modified: 0, position: nil)
-    record.noteWriting(over: NoteText(old), giving: writer.time(ofChangeAfter: old.modified), at: second)
+    record.noteWriting(text, over: NoteText(old), giving: writer.time(ofChangeAfter: old.modified), at: second)
     sent[guid] = record
   }
 
@@ -110,7 +110,7 @@ struct NoteExchange {
     var note = given
     let position = try profile.collection.nextPosition
     guard try note.base == .nothing || isTakenBack(note), let type = notes.type(named: note.type) else {
-      if note.base == .same, let record = try record(of: note.guid), record.hasWrittenFields(of: note.text) {
+      if note.base == .same, let record = try record(of: note.guid), record.hasWrittenFields {
         if record.synced == nil { notes.refused.append(note.note) } else { superseded.append(note.note) }
       }
       notes.drop(note)

@@ -28,6 +28,9 @@ struct SentNote {
   var position: Int?
   /// Digests of the fields, and the tags, that it had before each writing.
   private var earlier: [NoteText] = []
+  /// The places of the fields, and the tags, that those writings changed. The others came from Anki.
+  private var ownFields: Set<Int> = []
+  private var ownTags: Set<String> = []
   /// The second of the first sync after which it was seen in the profile.
   var synced: Int?
 
@@ -37,6 +40,8 @@ struct SentNote {
     guard let json = try? JSON(parsing: packed) else { return nil }
     self.init(modified: json["mod"]?.integer ?? 0, position: json["position"]?.integer)
     (written, synced) = (json["written"]?.integer ?? modified, json["synced"]?.integer)
+    ownFields = Set((json["fields"]?.elements ?? []).compactMap(\.integer))
+    ownTags = Set(json["tags"]?.text?.words ?? [])
     earlier = (json["earlier"]?.elements ?? []).map {
       NoteText(fields: $0["fields"]?.text?.words ?? [], tags: $0["tags"]?.text?.words ?? [])
     }
@@ -49,21 +54,22 @@ struct SentNote {
     return JSON([
       "mod": .integer(modified), "position": JSON(position), "written": .integer(written), "synced": JSON(synced),
       "earlier": .array(texts),
+      "fields": .array(ownFields.sorted().map(JSON.integer)), "tags": .text(ownTags.sorted().joined(separator: " ")),
     ]).encoded
   }
 
-  mutating func noteWriting(over text: NoteText, giving modified: Int, at second: Int) {
-    earlier = earlier.suffix(Self.mostEarlier - 1) + [Self.digests(of: text)]
+  mutating func noteWriting(_ text: NoteText, over old: NoteText, giving modified: Int, at second: Int) {
+    let (before, after) = (Self.digests(of: old), Self.digests(of: text))
+    earlier = earlier.suffix(Self.mostEarlier - 1) + [before]
+    ownFields.formUnion(after.fields.indices.filter { after.fields[$0] != before.fields[safe: $0] })
+    ownTags.formUnion(Set(after.tags).symmetricDifference(before.tags))
     (self.modified, written, synced) = (modified, second, nil)
   }
 
-  /// Whether some field of `text` was typed here.
-  func hasWrittenFields(of text: NoteText) -> Bool {
-    earlier.contains { [own = Self.digests(of: text)] in $0.fields != own.fields }
-  }
+  var hasWrittenFields: Bool { !ownFields.isEmpty }
 
   /// Once the note has been changed by someone who has seen the writing.
-  mutating func forgetTexts() { earlier = [] }
+  mutating func forgetTexts() { (earlier, ownFields, ownTags) = ([], [], []) }
 
   /// `ours` is what Anki had after the writing. Without a sync since, whoever has changed the note has seen that.
   func fate(of ours: NoteText, in incoming: AnkiNote, afterSync: Bool) -> Fate {
@@ -72,10 +78,10 @@ struct SentNote {
     let (own, theirs) = (Self.digests(of: ours), Self.digests(of: NoteText(incoming)))
     let lost = own.fields.indices.filter { place in
       own.fields[place] != theirs.fields[safe: place]
-        && (earlier.isEmpty ? wentBack : earlier.contains { $0.fields[safe: place] != own.fields[place] })
+        && (earlier.isEmpty ? wentBack : ownFields.contains(place))
     }
     func isLost(_ tag: String) -> Bool {
-      own.tags.contains(tag) != theirs.tags.contains(tag)
+      ownTags.contains(tag) && own.tags.contains(tag) != theirs.tags.contains(tag)
         && earlier.contains { $0.tags.contains(tag) == theirs.tags.contains(tag) }
     }
     guard !lost.isEmpty || (own.tags + theirs.tags).contains(where: isLost) else { return .stands }
