@@ -32,11 +32,16 @@ struct DayEffects {
     let calendar = collection.calendar
     guard calendar.day(at: entry.time) == collection.today else { return }
     try count(entry, of: card, times: -1)
-    let sql = "SELECT max(id) FROM revlog WHERE ease > 0 AND cid IN (SELECT id FROM cards WHERE nid = ?)"
-    guard try collection.database.integer(sql, .integer(card.note)).map(calendar.day(at:)) != collection.today else {
-      return
+    // A sibling stays buried if one of today's other answers reaches its queue.
+    let answers = try collection.cards(ofNote: card.note).flatMap { try ProfileLog(of: $0.id, in: collection).entries }
+      .filter { $0.rating > 0 && calendar.day(at: $0.time) == collection.today }
+    let reached = answers.flatMap { answer in
+      let isFirst = answer.row.type == 0 && answer.lastInterval == 0
+      let own: ProfileCard.Queue = isFirst ? .new : answer.row.type == 1 ? .review : .learning
+      return Self.queues.map(\.queue).drop { $0 != own }
     }
-    for var sibling in try siblings(of: card) where sibling.queue == .buriedAsSibling {
+    for var sibling in try siblings(of: card)
+    where sibling.queue == .buriedAsSibling && !reached.contains(sibling.ownQueue) {
       sibling.settle()
       try save(sibling: sibling)
     }
