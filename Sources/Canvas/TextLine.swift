@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// A row of glyphs, from left to right.

@@ -1,4 +1,5 @@
 import Anki
+import Content
 import Learning
 import Platform
 import UnicodeText

@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// One side of a card, as HTML or Markdown gives it.

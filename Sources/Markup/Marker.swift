@@ -1,4 +1,4 @@
-import Learning
+import Content
 
 /// Private-use characters that carry a meaning through the parsers of Markdown and LaTeX.
 package enum Marker {

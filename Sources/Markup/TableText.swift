@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// A table as lines of text, with its columns lined up where they fit on a card.

@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// Puts text together as a page does: white space collapses, and is dropped at either end of a line.

@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 // Styled text and masks. Each `put` has an `Unpacker` method that reads it back.

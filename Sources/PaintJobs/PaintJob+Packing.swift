@@ -1,5 +1,5 @@
 import Canvas
-import Learning
+import Content
 import Packing
 
 extension PaintJob {

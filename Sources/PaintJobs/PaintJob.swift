@@ -1,5 +1,5 @@
 import Canvas
-import Learning
+import Content
 import UnicodeText
 
 /// Something for the painter to draw. Sizes are in pixels.

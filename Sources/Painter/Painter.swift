@@ -1,5 +1,5 @@
 import Canvas
-import Learning
+import Content
 import PaintJobs
 
 /// Does paint jobs. It knows no terminal.

@@ -1,4 +1,5 @@
 import Canvas
+import Content
 import Testing
 import UnicodeText
 

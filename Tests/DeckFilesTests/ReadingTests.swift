@@ -1,3 +1,4 @@
+import Content
 import DeckFiles
 import Learning
 import Platform

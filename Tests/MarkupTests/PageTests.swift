@@ -1,4 +1,4 @@
-import Learning
+import Content
 import Markup
 import Testing
 import UnicodeText

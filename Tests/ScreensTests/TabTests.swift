@@ -1,3 +1,4 @@
+import Content
 import Gestures
 import Learning
 import LibrarySupport

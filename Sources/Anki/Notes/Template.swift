@@ -1,3 +1,4 @@
+import Content
 import Learning
 import Markup
 import UnicodeText

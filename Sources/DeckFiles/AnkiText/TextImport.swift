@@ -1,4 +1,5 @@
 import Anki
+import Content
 import JSONCoding
 import Learning
 import Platform

@@ -1,3 +1,4 @@
+import Content
 import JSONCoding
 import Learning
 import Platform

@@ -1,4 +1,5 @@
 import CExpat
+import Content
 import Learning
 import Platform
 

@@ -1,3 +1,4 @@
+import Content
 import Learning
 import Packing
 import Platform

@@ -1,3 +1,4 @@
+import Content
 import Learning
 
 /// How the index's keys are put together.

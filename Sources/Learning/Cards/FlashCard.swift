@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// A card's identity, which is the same in every deck and on every machine.
@@ -15,6 +16,17 @@ package struct CardID: Hashable, Comparable, Sendable, CustomStringConvertible {
       return
     }
     self = ordinal == 1 ? CardID(own).reversed : CardID(own)
+  }
+
+  /// The id of a card that has no guid. Histories are stored under it, so this must never change.
+  package init(hashing challenge: Challenge) {
+    var question = challenge.question.plain
+    var answer = challenge.answer.plain
+    if challenge.hasDetails {
+      for media in challenge.details.questionMedia { question += " " + media.name }
+      for media in challenge.details.answerMedia { answer += " " + media.name }
+    }
+    self.init(Digest.hex(question.nfc.collapsed, joinedBy: 0x1F, answer.nfc.collapsed))
   }
 
   /// The guid and ordinal that give this id.

@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// One part of a note as it is written: a cell, a side or one of Anki's fields.

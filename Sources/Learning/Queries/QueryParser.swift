@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// Reads a query's logic: words side by side must all hold, `or` binds more loosely, and `-` and brackets as usual.

@@ -1,3 +1,5 @@
+import Content
+
 /// What one term of a query says of each card of a note store, by its place there. A card fails unless it is given
 /// another verdict, and with none it neither passes nor fails.
 package struct Verdicts {

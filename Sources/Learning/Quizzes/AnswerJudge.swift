@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// Judges a typed answer as a teacher would.

@@ -1,3 +1,5 @@
+import Content
+
 /// The kind of question that a card is asked as. Learn and Challenge both show one through its presenter.
 package enum Prompt: Sendable {
   /// The card lies open, and nothing is asked.

@@ -1,3 +1,4 @@
+import Content
 import Platform
 
 /// How a quiz takes its answers.

@@ -1,3 +1,5 @@
+import Content
+
 /// The one part that looks at deck files and writes the index. Queries answer as of its last call.
 package protocol Refreshing: AnyObject {
   /// Takes in changes to the settings, to the deck's files and to the history. Returns what the learner should hear.

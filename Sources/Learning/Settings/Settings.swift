@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// The settings in force, everywhere or for one deck. Each property starts at its default, and `Setting` says how it is

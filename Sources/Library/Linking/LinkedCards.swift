@@ -1,4 +1,5 @@
 import Anki
+import Content
 import History
 import Learning
 import Platform

@@ -1,4 +1,5 @@
 import Anki
+import Content
 import DeckFiles
 import History
 import Learning

@@ -1,3 +1,4 @@
+import Content
 import History
 import Learning
 import Markup

@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// How an element comes out, after the cascade and what it inherits.

@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// CSS, as far as it hides and shows. A card is taken to be on a desktop, in daylight, with the pointer elsewhere.

@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// One of the things that Anki finds in a card's text rather than in its HTML.

@@ -1,5 +1,5 @@
 import CGumbo
-import Learning
+import Content
 import UnicodeText
 
 /// A node of a page that Gumbo has parsed. It lasts only as long as `parse` runs.

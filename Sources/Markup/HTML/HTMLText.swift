@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// Renders HTML as one side of a card. It is kept from a card's front to its back, which share their macros.

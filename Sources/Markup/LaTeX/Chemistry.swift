@@ -1,4 +1,4 @@
-import Learning
+import Content
 import Platform
 import UnicodeText
 

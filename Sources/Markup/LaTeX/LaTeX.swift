@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// Reads the formulas of one card. A macro that one of them defines holds for those that follow.

@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// A part of a formula, or of the prose round it.

@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// Environments, and their rows and cells.

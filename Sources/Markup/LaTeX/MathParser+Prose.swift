@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// LaTeX's text mode: what `\text` holds, and the prose, lists and formulas of Anki's `[latex]`.

@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// Makes a tree of tokens whose macros have been expanded. Nothing is a syntax error: what does not fit is shown.

@@ -1,3 +1,4 @@
+import Content
 import UnicodeText
 
 /// What LaTeX's commands and environments stand for.

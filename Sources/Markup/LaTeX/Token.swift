@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// A command, a character or a run of white space in LaTeX.

@@ -1,5 +1,5 @@
 import CMD4C
-import Learning
+import Content
 import Platform
 import UnicodeText
 

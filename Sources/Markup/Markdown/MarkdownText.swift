@@ -1,4 +1,4 @@
-import Learning
+import Content
 import UnicodeText
 
 /// Renders one side of a Markdown card. md4c does the inline markup only: as blocks, `1945. The end` and `- ing`

@@ -1,4 +1,5 @@
 import Canvas
+import Content
 import PaintJobs
 import Platform
 import UnicodeText

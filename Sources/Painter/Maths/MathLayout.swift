@@ -1,4 +1,5 @@
 import CPango
+import Content
 import Markup
 import Platform
 import UnicodeText

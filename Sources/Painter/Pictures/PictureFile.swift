@@ -1,5 +1,5 @@
 import CPixbuf
-import Learning
+import Content
 import Platform
 
 /// A picture as gdk-pixbuf decodes it. It is given as bytes with no name, so an SVG has no place from which to reach

@@ -1,6 +1,6 @@
 import CPango
 import Canvas
-import Learning
+import Content
 import Platform
 import UnicodeText
 

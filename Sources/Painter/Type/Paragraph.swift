@@ -1,4 +1,5 @@
 import CPango
+import Content
 import UnicodeText
 
 /// How a text is to be set.

@@ -1,4 +1,5 @@
 import Canvas
+import Content
 import Markup
 import Platform
 import UnicodeText

@@ -1,3 +1,4 @@
+import Content
 import Keymap
 import Learning
 import Platform

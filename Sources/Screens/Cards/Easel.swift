@@ -1,4 +1,5 @@
 import Canvas
+import Content
 import Learning
 import PaintJobs
 import UnicodeText

@@ -1,4 +1,5 @@
 import Platform
+import UnicodeText
 
 /// Text with styles and inlays over ranges of it. Most text has none, and then costs no more than its string.
 package struct StyledText: Hashable, Sendable {

@@ -18,7 +18,7 @@ package enum Digest {
   package static func hex(_ text: String) -> String { text.withBytes(hex) }
 
   /// The hash of two texts with a byte between them, without making a string of the three.
-  fileprivate static func hex(_ first: String, joinedBy separator: UInt8, _ second: String) -> String {
+  package static func hex(_ first: String, joinedBy separator: UInt8, _ second: String) -> String {
     withUnsafeTemporaryAllocation(of: UInt8.self, capacity: first.utf8.count + 1 + second.utf8.count) { joined in
       let middle = first.withBytes { joined.initialize(fromContentsOf: $0) }
       joined[middle] = separator
@@ -31,18 +31,5 @@ package enum Digest {
 
   package static func number(_ bytes: UnsafeRawBufferPointer) -> Int {
     Int(truncatingIfNeeded: XXH3_64bits(bytes.baseAddress, bytes.count))
-  }
-}
-
-extension CardID {
-  /// The id of a card that has no guid. Histories are stored under it, so this must never change.
-  package init(hashing challenge: Challenge) {
-    var question = challenge.question.plain
-    var answer = challenge.answer.plain
-    if challenge.hasDetails {
-      for media in challenge.details.questionMedia { question += " " + media.name }
-      for media in challenge.details.answerMedia { answer += " " + media.name }
-    }
-    self.init(Digest.hex(question.nfc.collapsed, joinedBy: 0x1F, answer.nfc.collapsed))
   }
 }

@@ -1,3 +1,5 @@
+import UnicodeText
+
 /// Making styled text out of other styled text.
 extension StyledText {
   package init(_ text: String, style: TextStyle) {
