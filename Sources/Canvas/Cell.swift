@@ -40,6 +40,12 @@ package struct Glyph: Hashable, Sendable {
     self.width = UInt8(width)
   }
 
+  package init(_ scalar: Unicode.Scalar, marks: (Unicode.Scalar, Unicode.Scalar)) {
+    self.init(scalar)
+    add(mark: marks.0)
+    add(mark: marks.1)
+  }
+
   package var hasMarks: Bool { packedMarks != 0 }
 
   package var marks: [UInt32] { (0..<4).map { UInt32(packedMarks >> (16 * $0) & 0xFFFF) }.filter { $0 != 0 } }

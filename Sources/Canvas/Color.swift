@@ -37,7 +37,7 @@ package struct RGB: Hashable, Sendable {
   /// The nearest colour of xterm's cube and grey ramp.
   package var nearestOf256: UInt8 {
     func step(_ value: Int) -> Int { value < 48 ? 0 : value < 115 ? 1 : (value - 35) / 40 }
-    if max(red, green, blue) - min(red, green, blue) < 16, (8..<239).contains(green) {
+    if max(red, green, blue) - min(red, green, blue) < 16, (8..<243).contains(green) {
       return UInt8(232 + (green - 8) / 10)
     }
     return UInt8(16 + 36 * step(red) + 6 * step(green) + step(blue))

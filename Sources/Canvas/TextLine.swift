@@ -35,6 +35,18 @@ package struct TextLine: Equatable, Sendable {
     if reorders { self = reordered(in: letters) }
   }
 
+  package init(joining lines: [TextLine]) { self.init(letters: lines.flatMap(\.letters)) }
+
+  package var text: String {
+    let scalars = letters.flatMap { [$0.glyph.scalar] + $0.glyph.marks }.compactMap(Unicode.Scalar.init)
+    return String(String.UnicodeScalarView(scalars))
+  }
+
+  /// With spaces after it, up to a width.
+  package func padded(to width: Int) -> TextLine {
+    TextLine(letters: letters + repeatElement(Letter(glyph: .space, style: []), count: max(0, width - self.width)))
+  }
+
   package func start(in rect: Rect, _ alignment: Alignment) -> Int {
     switch alignment {
     case .left: rect.x
@@ -48,7 +60,7 @@ package struct TextLine: Equatable, Sendable {
     var paragraphs: [[Letter]] = []
     var letters: [Letter] = []
     var followsJoiner = false
-    for span in text.spans {
+    for span in text.spans where !span.style.contains(.anchor) {
       for scalar in span.text.nfc.unicodeScalars {
         defer { followsJoiner = scalar == "\u{200D}" }
         if scalar == "\n" {
@@ -58,6 +70,10 @@ package struct TextLine: Equatable, Sendable {
           letters.append(Letter(glyph: .space, style: span.style))
         } else if scalar == Self.nonJoiner {
           if !letters.isEmpty { letters[letters.count - 1].glyph.add(mark: scalar) }
+        } else if scalar == .roundhand {
+          // No terminal draws this form, so a bold one stands in for it.
+          guard let bold = letters.last.flatMap({ Unicode.Scalar($0.glyph.scalar)?.boldScript }) else { continue }
+          letters[letters.count - 1].glyph.scalar = bold.value
         } else if let plain = scalar.withoutMathsBold {
           letters.append(Letter(glyph: Glyph(plain), style: span.style.union(.bold)))
         } else if let width = scalar.cellWidth, !(followsJoiner && scalar.properties.isEmoji) {

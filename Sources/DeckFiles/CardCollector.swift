@@ -125,10 +125,10 @@ struct CardCollector {
 
   static func check(_ challenge: Challenge) throws(CardFault) {
     guard challenge.byteCount <= InputLimits.cardBytes else { throw .tooLarge }
-    if challenge.question.isEmpty, challenge.details.questionMedia.isEmpty, challenge.details.questionSpeech == nil {
+    if challenge.question.isEmpty, challenge.details.questionSpeech == nil {
       throw CardFault("the question is empty; write one, or delete the card")
     }
-    if challenge.answer.isEmpty, challenge.details.answerMedia.isEmpty {
+    if challenge.answer.isEmpty {
       throw CardFault("'\(challenge.question.plain.collapsed.prefix(30))' has no answer; write one, or delete the card")
     }
   }

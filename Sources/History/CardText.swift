@@ -21,11 +21,10 @@ package struct CardText {
 
   package init(_ card: FlashCard, optionsKey: String) {
     let challenge = card.challenge.questionFirst
-    func text(_ side: StyledText, _ media: [Media]) -> String {
-      ([side.plain] + media.map(\.name)).joined(separator: " ").nfc.collapsed
+    func text(_ side: StyledText) -> String {
+      ([side.plain] + side.media.map(\.name)).joined(separator: " ").nfc.collapsed
     }
-    let question = text(challenge.question, challenge.details.questionMedia)
-    let answer = text(challenge.answer, challenge.details.answerMedia)
+    let (question, answer) = (text(challenge.question), text(challenge.answer))
     self.init(id: card.id.base, question: question, answer: answer, file: card.origin.file, optionsKey: optionsKey)
   }
 }

@@ -22,7 +22,7 @@ package enum Action: String, CaseIterable, Sendable {
   case cramMissed = "cram_missed"
   case moreNewCards = "more_new_cards"
   case anotherDeck = "another_deck"
-  case lesson, challenge, bury, details
+  case lesson, challenge, bury, details, copy
   case nextDeck = "next_deck"
   case allDecks = "all_decks"
   // Challenge
@@ -121,6 +121,7 @@ package enum Action: String, CaseIterable, Sendable {
     case .allDecks: ["A"]
     case .bury: ["b"]
     case .details: ["I"]
+    case .copy: ["y"]
     case .changeAsked: ["K"]
     case .exam: ["X"]
     case .hardest: ["H"]

@@ -20,7 +20,7 @@ package struct KeyTable: Equatable, Sendable {
   /// They stand for the arrows wherever a screen has no other use for their keys.
   private static let moving: [Action] = [.down, .up]
   /// Their usual keys make way for a learner's own choice, without a clash.
-  private static let yielding: [Action] = [.bury, .details, .changeAsked]
+  private static let yielding: [Action] = [.bury, .details, .copy, .changeAsked]
   private static let changing: [Action] = [
     .editHere, .edit, .setAside, .bury, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom,
   ]
@@ -32,7 +32,7 @@ package struct KeyTable: Equatable, Sendable {
   private static let screens: [[Action]] = [
     [
       .good, .again, .hard, .easy, .reveal, .later, .hint, .extras, .lesson, .turn, .larger, .smaller, .openMedia,
-      .details,
+      .details, .copy,
     ]
       + changing,
     [

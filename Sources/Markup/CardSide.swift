@@ -4,7 +4,6 @@ import UnicodeText
 /// One side of a card, as HTML or Markdown gives it.
 package struct CardSide {
   package var text: StyledText = StyledText()
-  package var media: [Media] = []
   package var speech: Utterance?
   /// What the markup keeps for later.
   package var hint: String?
@@ -14,25 +13,28 @@ package struct CardSide {
 
   package init(_ text: String = "") { self.text = StyledText(text) }
 
-  package var isEmpty: Bool { text.isEmpty && media.isEmpty && speech == nil }
+  package var media: [Media] { text.media }
+  package var isEmpty: Bool { text.isEmpty && speech == nil }
 
-  fileprivate var isOnlyText: Bool { media.isEmpty && speech == nil && extras.isEmpty && shortcomings.isEmpty }
+  fileprivate var hasDetails: Bool { speech != nil || !extras.isEmpty || !shortcomings.isEmpty }
 
   /// Takes the question off the start of an answer that repeats it.
   package mutating func dropRepeated(_ question: CardSide) {
-    let asked = question.text.text
-    guard text.text.begins(asked + "\n") || (asked.isEmpty && !question.media.isEmpty) else { return }
-    text = text.slice(asked.utf8.count..<text.text.utf8.count).trimmed
-    if media.starts(with: question.media), !text.isEmpty || media.count > question.media.count {
-      media.removeFirst(question.media.count)
+    let (asked, repeated) = (question.text.wording, question.media)
+    guard text.wording.begins(asked + "\n") || (asked.isEmpty && !repeated.isEmpty) else { return }
+    text = text.droppingWording(asked.utf8.count)
+    if media.starts(with: repeated), !text.wording.trimmed.isEmpty || media.count > repeated.count {
+      var left = repeated[...]
+      text = text.removingMedia { _ in left.popFirst() != nil }
     }
+    text = text.trimmed
   }
 
   /// Makes an extra of another side, unless that has nothing to show.
   package mutating func add(extra side: CardSide, name: String?, place: Int, isFolded: Bool = false) {
-    let own = side.media.filter { !media.contains($0) }
-    guard !side.text.isEmpty || !own.isEmpty else { return }
-    extras.append(Extra(name: name, place: place, text: side.text, media: own, isFolded: isFolded))
+    let own = side.text.removingMedia(where: media.contains)
+    guard !own.isEmpty else { return }
+    extras.append(Extra(name: name, place: place, text: own, isFolded: isFolded))
     shortcomings += side.shortcomings
   }
 }
@@ -40,11 +42,9 @@ package struct CardSide {
 extension Challenge {
   package init(front: CardSide, pronunciation: String? = nil, back: CardSide) {
     self.init(question: front.text, pronunciation: pronunciation ?? back.pronunciation, answer: back.text)
-    guard front.hint != nil || !front.isOnlyText || !back.isOnlyText else { return }
+    guard front.hint != nil || front.hasDetails || back.hasDetails else { return }
     var details = Details()
     details.hint = front.hint
-    details.questionMedia = front.media
-    details.answerMedia = back.media
     details.questionSpeech = front.speech
     details.answerSpeech = back.speech
     details.extras = back.extras

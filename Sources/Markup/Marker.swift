@@ -6,6 +6,8 @@ package enum Marker {
   package static let clozeEnd: Unicode.Scalar = "\u{10FFF1}"
   /// Stands for `[...]`, or for the cloze's hint in brackets.
   package static let blank: Unicode.Scalar = "\u{10FFF2}"
+  /// Stands for a gap that is hidden without being asked.
+  package static let cover: Unicode.Scalar = "\u{10FFF7}"
   static let lineStart: Unicode.Scalar = "\u{10FFF3}"
   static let bullet: Unicode.Scalar = "\u{10FFF4}"
   static let furiganaStart: Unicode.Scalar = "\u{10FFF5}"

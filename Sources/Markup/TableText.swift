@@ -1,35 +1,45 @@
 import Content
+import Platform
 import UnicodeText
 
 /// A table as lines of text, with its columns lined up where they fit on a card.
 enum TableText {
   private static let widestPadded: Int = 76
 
-  /// In the plain text, a space parts the cells, and the rules are left out.
-  static func text(of rows: [[StyledText]], hasHeader: Bool) -> StyledText {
-    let rows = rows.filter { $0.contains { !$0.isEmpty } }
-    let widths = columnWidths(of: rows)
-    var text = StyledText()
-    for (number, row) in rows.enumerated() {
-      if number == 1, hasHeader, let widths {
+  /// In the plain text, a space parts the cells, and the rules are left out. `columns` says where each cell stands, if
+  /// some span more than one.
+  static func text(of rows: [[StyledText]], columns: [[Int]] = [], hasHeader: Bool) -> StyledText {
+    let widths = columnWidths(of: rows.filter { $0.contains(where: \.hasWords) })
+    var (text, number, wordedRows) = (StyledText(), 0, 0)
+    for (place, row) in rows.enumerated() where row.contains(where: { !$0.isEmpty }) {
+      let isWorded = row.contains(where: \.hasWords)
+      if isWorded, wordedRows == 1, hasHeader, let widths {
         text.append("\n" + widths.map { String(repeating: "─", count: $0) }.joined(separator: "─┼─"), style: .ornament)
       }
-      if number > 0 { text.append("\n") }
-      // Empty cells keep their columns only where those are lined up.
-      let cells = widths == nil ? row.filter { !$0.isEmpty } : row
-      for (column, cell) in cells.enumerated() {
-        if column > 0 {
-          let padding = widths.map { $0[column - 1] - cells[column - 1].text.cellWidth } ?? 0
-          text.append(String(repeating: " ", count: padding) + " │", style: .ornament)
-          text.append(" ")
-        }
-        let start = text.text.utf8.count
-        text.append(cell)
-        text.setInlay(.cell(row: number, column: column), bytes: start..<text.text.utf8.count)
-      }
+      if number > 0 { text.append("\n", style: isWorded && wordedRows > 0 ? [] : StyledText.anchorStyle) }
+      append(row, number: number, columns: columns[safe: place] ?? [], widths: isWorded ? widths : nil, to: &text)
+      (number, wordedRows) = (number + 1, wordedRows + (isWorded ? 1 : 0))
     }
     text.setInlay(.table)
     return text
+  }
+
+  private static func append(
+    _ row: [StyledText], number: Int, columns: [Int], widths: [Int]?, to text: inout StyledText
+  ) {
+    var followsWords = false
+    for (place, cell) in row.enumerated() {
+      // Empty cells keep their columns only where those are lined up.
+      if widths == nil ? followsWords && cell.hasWords : place > 0 {
+        let padding = widths.map { $0[place - 1] - row[place - 1].wording.cellWidth } ?? 0
+        text.append(String(repeating: " ", count: padding) + " │", style: .ornament)
+        text.append(" ")
+      }
+      let start = text.text.utf8.count
+      text.append(cell)
+      text.setInlay(.cell(row: number, column: columns[safe: place] ?? place), bytes: start..<text.text.utf8.count)
+      followsWords = followsWords || cell.hasWords
+    }
   }
 
   /// Nil if the cells are too large to line up.
@@ -37,9 +47,9 @@ enum TableText {
     var widths: [Int] = []
     for row in rows {
       for (column, cell) in row.enumerated() {
-        guard !cell.text.includes("\n") else { return nil }
+        guard !cell.wording.includes("\n") else { return nil }
         if column == widths.count { widths.append(0) }
-        widths[column] = max(widths[column], cell.text.cellWidth)
+        widths[column] = max(widths[column], cell.wording.cellWidth)
       }
     }
     return widths.reduce(0) { $0 + $1 + 3 } - 3 <= widestPadded ? widths : nil

@@ -1,25 +1,27 @@
 import Content
 import UnicodeText
 
-/// Puts text together as a page does: white space collapses, and is dropped at either end of a line.
+/// Puts text together as a page does: white space collapses, and is dropped at either end of a line. Anchors change
+/// nothing of the plain text round them.
 struct TextBuilder {
   private(set) var text: StyledText = StyledText()
-  /// White space that is owed before the next text.
+  private var hasWords: Bool = false
+  /// White space that is owed before the next words.
   private var owedSpace: TextStyle?
   private var breaks: Int = 0
   private var indent: Int = 0
+  /// Whether a line has ended since the last thing was added, be that words or an anchor.
+  private var owesLine: Bool = false
   /// Whether the last thing added was a bullet, which stays with its item.
   private var followsBullet: Bool = false
+  private var followsAnchor: Bool = false
 
   mutating func addSpace(style: TextStyle = []) { owedSpace = owedSpace ?? style.intersection(.cloze) }
 
   /// Starts a new line, unless one has just been started.
-  mutating func endLine() { breaks = max(breaks, 1) }
+  mutating func endLine() { (breaks, owesLine) = (max(breaks, 1), true) }
 
-  mutating func addLineBreak() {
-    breaks += 1
-    indent = 0
-  }
+  mutating func addLineBreak() { (breaks, indent, owesLine) = (breaks + 1, 0, true) }
 
   /// Text in which white space collapses, except for no-break spaces that indent a line.
   mutating func add(running source: String, style: TextStyle) {
@@ -27,35 +29,40 @@ struct TextBuilder {
     guard source.isEmpty || source.containsByte(where: { $0 != 0x20 && $0 != 0x0A }) else { return addSpace() }
     let leading = source.unicodeScalars.prefix(while: \.isSpace)
     if !leading.isEmpty { addSpace() }
-    if breaks > 0 || text.isEmpty, let first = leading.firstIndex(of: "\u{A0}") { indent += leading[first...].count }
+    if breaks > 0 || !hasWords, let first = leading.firstIndex(of: "\u{A0}") { indent += leading[first...].count }
     add(StyledText(source.collapsed, style: style))
     if source.unicodeScalars.last?.isSpace == true { addSpace() }
   }
 
   mutating func add(_ piece: StyledText, onOwnLines: Bool = false) {
-    guard !piece.isEmpty else { return }
+    guard !piece.text.isEmpty else { return }
     if onOwnLines { endLine() }
-    settle(before: piece)
+    let isAnchor = !piece.hasWords
+    if !isAnchor { settle(before: piece) }
+    if owesLine, isAnchor || followsAnchor, !text.text.isEmpty, !text.text.ends("\n") {
+      text.append("\n", style: StyledText.anchorStyle)
+    }
     text.append(piece)
-    followsBullet = piece.commonStyle.contains(.ornament) && piece.text.ends(" ")
+    (owesLine, followsAnchor) = (false, isAnchor)
+    if !isAnchor { (hasWords, followsBullet) = (true, piece.commonStyle.contains(.ornament) && piece.text.ends(" ")) }
     if onOwnLines { endLine() }
   }
 
-  /// Marks what has been added since the text had `start` bytes.
+  /// Marks what has been added since the text had `start` bytes. Code keeps the indent of its first line.
   mutating func setInlay(_ kind: Inlay.Kind, from start: Int) {
-    let space = text.text.withBytes { $0[start...].prefix { $0 <= 0x20 }.count }
+    let space = text.text.withBytes { $0[start...].prefix { kind == .ruby ? $0 <= 0x20 : $0 == 0x0A }.count }
     text.setInlay(kind, bytes: start + space..<text.text.utf8.count)
   }
 
   private mutating func settle(before piece: StyledText) {
     defer { (owedSpace, breaks, indent) = (nil, 0, 0) }
-    guard !followsBullet || piece.commonStyle.contains(.ornament) else { return }
-    if !text.isEmpty, breaks > 0 {
+    guard hasWords, !followsBullet || piece.commonStyle.contains(.ornament) else { return }
+    if breaks > 0 {
       text.append(String(repeating: "\n", count: min(breaks, 2)))
-    } else if !text.isEmpty, let owedSpace {
+    } else if let owedSpace {
       text.append(" ", style: owedSpace)
     }
     // Editors leave a lone no-break space anywhere.
-    if indent > 1, !text.isEmpty { text.append(String(repeating: " ", count: indent)) }
+    if indent > 1 { text.append(String(repeating: " ", count: indent)) }
   }
 }

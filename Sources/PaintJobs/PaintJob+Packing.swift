@@ -4,7 +4,7 @@ import Packing
 
 extension PaintJob {
   /// Raised whenever a job or a painting is packed differently. kuchi passes it to the painter that it starts.
-  package static let version: String = "1"
+  package static let version: String = "2"
   /// The painter's exit status if its version is another.
   package static let wrongVersionStatus: Int = 3
 
@@ -28,6 +28,13 @@ extension PaintJob {
       packer.put(text)
       packer.put(language)
       packer.put(rows)
+    case .tile(let tile):
+      packer.put(5)
+      packer.put(tile.lines)
+      packer.put(tile.caption)
+      packer.put(tile.language)
+      packer.put(tile.size)
+      packer.put(tile.paints)
     case .copy(let picture, let path):
       packer.put(4)
       packer.put(picture)
@@ -44,6 +51,7 @@ extension PaintJob {
       case 1: .stamp(unpacker.text(), unpacker.paints(), height: unpacker.number())
       case 2: .picture(unpacker.picture(), size: unpacker.size())
       case 3: .glyphs(unpacker.text(), language: unpacker.text(), rows: unpacker.number())
+      case 5: .tile(unpacker.tile())
       default: .copy(unpacker.picture(), path: unpacker.text())
       }
     }
@@ -55,6 +63,7 @@ extension Painting {
     var packer = Packer()
     for number in [bitmap?.width ?? 0, -scrolls.lowerBound, scrolls.upperBound, isLast ? 1 : 0] { packer.put(number) }
     packer.put(optional: trouble)
+    packer.put(optional: pictureInView)
     return Message(head: packer.bytes, pixels: bitmap?.pixels ?? [])
   }
 
@@ -66,7 +75,7 @@ extension Painting {
       var painting = Painting(isWhole ? Bitmap(width: width, height: pixels.count / width, pixels: pixels) : nil)
       painting.scrolls = -max(0, unpacker.number())...max(0, unpacker.number())
       painting.isLast = unpacker.number() == 1
-      painting.trouble = unpacker.optionalText()
+      (painting.trouble, painting.pictureInView) = (unpacker.optionalText(), unpacker.optionalText())
       return painting
     }
   }
@@ -93,7 +102,10 @@ extension Packer {
     put(face.size)
     put(face.unit)
     put(face.paints)
-    for number in [Int((face.textScale * 1000).rounded()), face.gradesWidth, face.anchor, face.scroll] { put(number) }
+    for number in [Int((face.textScale * 1000).rounded()), face.gradesWidth, face.layout.rawValue, face.scroll] {
+      put(number)
+    }
+    put(face.hasFooter ? 1 : 0)
     put(face.language)
     put(face.badge)
     put(face.grades.count)
@@ -101,15 +113,26 @@ extension Packer {
     put(face.parts.count)
     for part in face.parts {
       put(part.role.rawValue)
-      switch part.content {
-      case .text(let text):
-        put(0)
-        put(text)
-      case .picture(let picture):
-        put(1)
-        put(picture)
-      }
+      put(part.blocks.count)
+      for block in part.blocks { put(block) }
     }
+  }
+
+  private mutating func put(_ block: Side.Block) {
+    let (number, detail): (Int, String) =
+      switch block.kind {
+      case .paragraph: (0, "")
+      case .item(let lead): (1, lead)
+      case .code(let language): (2, language)
+      case .formula(let source, let isDisplayed): (isDisplayed ? 3 : 4, source)
+      case .table: (5, "")
+      case .rule: (6, "")
+      case .space: (7, "")
+      case .media: (8, "")
+      }
+    put(number)
+    put(detail)
+    put(block.text)
   }
 }
 
@@ -126,14 +149,32 @@ extension Unpacker {
 
   fileprivate mutating func face() -> Face {
     var face = Face(size: size(), unit: number(), paints: paints())
-    (face.textScale, face.gradesWidth, face.anchor, face.scroll) = (
-      Double(number()) / 1000, number(), number(), number()
-    )
+    (face.textScale, face.gradesWidth) = (Double(number()) / 1000, number())
+    (face.layout, face.scroll, face.hasFooter) = (Face.Layout(rawValue: number()) ?? .card, number(), number() == 1)
     (face.language, face.badge) = (text(), text())
     face.grades = (0..<count()).map { _ in texts() }
     face.parts = (0..<count()).map { _ in
-      Face.Part(Face.Role(rawValue: number()) ?? .extra, number() == 0 ? .text(styledText()) : .picture(picture()))
+      Face.Part(Face.Role(rawValue: number()) ?? .commentary, (0..<count()).map { _ in block() })
     }
     return face
+  }
+
+  fileprivate mutating func tile() -> Tile {
+    Tile(lines: texts(), caption: text(), language: text(), size: size(), paints: paints())
+  }
+
+  private mutating func block() -> Side.Block {
+    let (number, detail, text) = (number(), text(), styledText())
+    let kind: Side.Block.Kind =
+      switch number {
+      case 1: .item(lead: detail)
+      case 2: .code(language: detail)
+      case 3, 4: .formula(source: detail, isDisplayed: number == 3)
+      case 5: .table
+      case 6: .rule
+      case 7: .space
+      default: text.media.first.flatMap { number == 8 ? .media($0) : nil } ?? .paragraph
+      }
+    return Side.Block(kind, text)
   }
 }

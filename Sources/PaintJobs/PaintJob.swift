@@ -5,6 +5,7 @@ import UnicodeText
 /// Something for the painter to draw. Sizes are in pixels.
 package enum PaintJob: Equatable, Sendable {
   case face(Face)
+  case tile(Tile)
   /// The label that says what letting go of a card will do.
   case stamp(String, Paints, height: Int)
   /// As large as fits in the size, in the middle of it.
@@ -29,67 +30,25 @@ package struct Paints: Hashable, Sendable {
     self.isFlat = isFlat
     self.isOnLight = isOnLight
   }
+
+  package var palette: Palette { .card(card, ink: ink) }
 }
 
-/// One side of a card.
-package struct Face: Equatable, Sendable {
-  package enum Role: Int, Sendable {
-    case question, pronunciation, answer
-    /// An extra's name, or a word in the place of a picture or a sound.
-    case caption
-    case extra
-  }
-
-  package enum Content: Equatable, Sendable {
-    case text(StyledText)
-    case picture(Picture)
-  }
-
-  package struct Part: Equatable, Sendable {
-    package let role: Role
-    package let content: Content
-
-    package init(_ role: Role, _ content: Content) {
-      self.role = role
-      self.content = content
-    }
-  }
-
+/// A small card with a few words on it, as in a match.
+package struct Tile: Equatable, Sendable {
+  package let lines: [String]
+  /// Under the lines, and smaller.
+  package let caption: String
+  package let language: String
   /// Without the margin for its shadow.
   package let size: Rect
-  /// The height of the terminal's own lines, which the reader has chosen for comfort.
-  package let unit: Int
   package let paints: Paints
-  package var textScale: Double = 1
-  package var language: String = ""
-  package var parts: [Part] = []
-  package var badge: String = ""
-  /// Each grade's name over its interval, side by side in `gradesWidth`, in the last two units of the card.
-  package var grades: [[String]] = []
-  package var gradesWidth: Int = 0
-  /// The part that is scrolled into sight, and the units by which the reader has scrolled on from there.
-  package var anchor: Int = 0
-  package var scroll: Int = 0
 
-  package init(size: Rect, unit: Int, paints: Paints) {
-    self.size = size
-    self.unit = unit
-    self.paints = paints
+  package init(lines: [String], caption: String, language: String, size: Rect, paints: Paints) {
+    (self.lines, self.caption, self.language, self.size, self.paints) = (lines, caption, language, size, paints)
   }
 
-  /// Where the grades' names go in a width: each has its length's share, so that cells and pixels agree.
-  package static func spans(of labels: [String], in width: Int) -> [Range<Int>] {
-    let total = labels.reduce(0) { $0 + $1.count + 2 }
-    var passed = 0
-    return labels.map { label in
-      let start = (passed * width + total / 2) / total
-      passed += label.count + 2
-      return start..<(passed * width + total / 2) / total
-    }
-  }
-
-  /// Round the card, on each side.
-  package var margin: Int { unit }
+  package var margin: Int { max(1, size.height / 6) }
 }
 
 /// What came of a job.
@@ -101,6 +60,8 @@ package struct Painting: Equatable, Sendable {
   package var bitmap: Bitmap?
   /// What a face's `scroll` may be.
   package var scrolls: ClosedRange<Int> = 0...0
+  /// The path of the picture that takes most of a face.
+  package var pictureInView: String?
   /// What the learner should hear, in a line that gives no answer away.
   package var trouble: String?
   /// Whether the painter has grown, and ends after this so that a fresh one can start.

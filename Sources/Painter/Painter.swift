@@ -7,7 +7,7 @@ package final class Painter {
   private lazy var fonts: Fonts = Fonts()
   private lazy var blockFonts: BlockFonts = BlockFonts()
   private lazy var pictures: PictureStore = PictureStore { [unowned self] text, size in
-    Typesetter(fonts: fonts).label(text, Lettering(size: size, tint: .black, highlight: .black))
+    Typesetter(fonts: fonts).label(text, Lettering(size: size, tint: .black))
   }
   private lazy var faces: FacePainter = FacePainter(fonts: fonts, pictures: pictures)
 
@@ -17,6 +17,7 @@ package final class Painter {
     do {
       switch job {
       case .face(let face): return try faces.paint(face)
+      case .tile(let tile): return Painting(try TilePainter(fonts: fonts).bitmap(of: tile))
       case .stamp(let text, let paints, let height): return Painting(faces.stamp(text, paints, height: height))
       case .glyphs(let text, let language, let rows):
         return Painting(try blockFonts.bitmap(of: text, language: language, rows: rows))
@@ -42,6 +43,8 @@ package final class Painter {
 
 /// Why something cannot be drawn, in a line for the learner.
 struct Trouble: Error, CustomStringConvertible {
+  static let lackOfGlyphs: Trouble = Trouble("No font here has this card's characters; fonts-noto has most.")
+
   let description: String
 
   init(_ description: String) { self.description = description }

@@ -16,6 +16,16 @@ extension RandomAccessCollection where Element: Equatable, Index == Int {
 extension Array {
   /// The element at an index that came from input, and so may be out of range.
   @inlinable package subscript(safe index: Int) -> Element? { index >= 0 && index < count ? self[index] : nil }
+
+  /// For a test that fails up to some place and holds from there on: that place.
+  @inlinable package func partitionPoint(where holds: (Element) -> Bool) -> Int {
+    var (low, high) = (0, count)
+    while low < high {
+      let middle = (low + high) / 2
+      if holds(self[middle]) { high = middle } else { low = middle + 1 }
+    }
+    return low
+  }
 }
 
 extension [Int] {

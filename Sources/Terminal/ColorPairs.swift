@@ -34,7 +34,8 @@ struct ColorPairs {
     switch color {
     case .paper, .ink: -1
     case .indexed(let index): Int32(index)
-    case .rgb(let rgb): Int32(rgb.hex)
+    // With 24-bit colour, the numbers 16 to 255 still stand for the palette, so the blues among them give way.
+    case .rgb(let rgb): Int32((16..<256).contains(rgb.hex) ? rgb.hex + 256 : rgb.hex)
     }
   }
 }

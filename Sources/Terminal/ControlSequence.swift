@@ -1,3 +1,5 @@
+import Platform
+
 /// What kuchi tells the terminal itself, because curses has no call for it.
 enum ControlSequence {
   /// Reports of presses and drags, in the SGR format.
@@ -22,6 +24,11 @@ enum ControlSequence {
   static let saveCursor: String = "\u{1B}7"
   static let restoreCursor: String = "\u{1B}8"
   static let bell: String = "\u{07}"
+
+  /// Asks for a text to be put on the clipboard.
+  static func copying(_ text: String) -> String {
+    "\u{1B}]52;c;" + String(decoding: base64(Array(text.utf8)), as: UTF8.self) + bell
+  }
 
   /// With wrapping off, so that nothing of it can reach the second row.
   static func onFirstRow(_ text: String) -> String {

@@ -39,7 +39,7 @@ package struct InputDecoder {
   private var paste: [UInt8]?
   /// The string that the terminal is in the middle of sending.
   private var reply: ReplyString?
-  private var isButtonDown: Bool = false
+  private(set) var isButtonDown: Bool = false
 
   package init() {}
 
@@ -196,7 +196,8 @@ package struct InputDecoder {
   /// An SGR mouse report: a code, and a position counted from 1.
   /// From the lowest, the code has two bits for the button, three for modifiers, one for motion and two for its group.
   private func mouse(_ numbers: [Int], isRelease: Bool, time: Double) -> InputEvent? {
-    guard numbers.count == 3 else { return nil }
+    // kitty adds 256 for the pointer's leaving the window, which is no move.
+    guard numbers.count == 3, numbers[0] < 256 else { return nil }
     let code = numbers[0]
     let number = code & 3
     let modifiers = Modifiers(rawValue: code >> 2 & 7)

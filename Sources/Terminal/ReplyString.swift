@@ -25,6 +25,9 @@ struct ReplyString {
       if text == "Gi=\(TerminalReport.directQuestion);OK" { return .ability(.kitty) }
       return text == "Gi=\(TerminalReport.sharedQuestion);OK" ? .ability(.sharedMemory) : nil
     }
+    if introducer == UInt8(ascii: "P"), text.hasPrefix(">|") {
+      return .ability(.name(TerminalName(String(text.dropFirst(2)))))
+    }
     guard introducer == UInt8(ascii: "]"), text.hasPrefix("11;rgb"), let color = text.split(separator: ":").last else {
       return nil
     }

@@ -22,10 +22,11 @@ extension Terminal {
 
   /// Sleeps until something happens here or on `others`, or until `deadline`.
   package func wait(until deadline: Double, hasFrameWaiting: Bool, alsoFor others: [Descriptor]) -> [Event] {
-    let deadlines = [deadline, decoder.deadline, images.pacer.deadline, images.abilities.deadline].compactMap { $0 }
+    let deadlines = [deadline, decoder.deadline, images.pacer.deadline, images.abilities.deadline, tmux?.deadline]
+      .compactMap { $0 }
     let wantsRoom = !outbox.isEmpty || (hasFrameWaiting && !images.pacer.isBehind)
     let ready = Descriptor.wait(
-      for: [signals, .input] + others, or: wantsRoom ? .output : nil,
+      for: [signals, .input] + others + [tmux?.channel].compactMap { $0 }, or: wantsRoom ? .output : nil,
       seconds: (deadlines.min() ?? deadline) - now())
     outbox.sendWhatFits()
     let numbers = ready.contains(signals) ? signals.take() ?? [] : []
@@ -41,7 +42,8 @@ extension Terminal {
       events.append(.terminated(signal: Signal.hangUp))
     }
     let reported = reports.compactMap(event(for:))
-    images.abilities.advance(to: now())
+    followTmux()
+    changeAbilities { $0.advance(to: now()) }
     images.pacer.advance(to: now(), isMoving: images.layer.isMoving)
     return reported + events
   }
@@ -60,7 +62,10 @@ extension Terminal {
 
   private func event(for report: TerminalReport) -> Event? {
     switch report {
-    case .input(let input): return .input(input)
+    case .input(let input):
+      // tmux says so when a terminal attaches.
+      if input == .focus(true) { lookOutsideTmux() }
+      return .input(input)
     case .background(let color): return .background(color)
     case .knowsPixels:
       knowsPixels = true
@@ -68,19 +73,28 @@ extension Terminal {
     case .ability(let ability): take(ability)
     case .caughtUp:
       images.pacer.didAnswer(at: now())
-      if images.pacer.isIdle { SharedMemory.removeAll() }
+      // In tmux, frames that were not asked about may still be on their way.
+      if images.pacer.isIdle, tmux == nil { SharedMemory.removeAll() }
     }
     return nil
   }
 
   private func take(_ ability: TerminalReport.Ability) {
-    let before = images.abilities
-    images.abilities.take(ability)
-    guard images.abilities != before else { return }
-    if images.layer.images.isEmpty { resetImages() } else { repaint() }
-    guard case .device = ability, images.pacer.isIdle else { return }
+    guard mayHaveGraphics, changeAbilities({ $0.take(ability) }), case .device = ability, images.pacer.isIdle else {
+      return
+    }
     SharedMemory.removeAll()
     if images.abilities.readsSharedMemory { SharedMemory.removeOrphans() }
+  }
+
+  /// Says whether they are other than they were.
+  @discardableResult
+  private func changeAbilities(_ change: (inout Abilities) -> Void) -> Bool {
+    let before = images.abilities
+    change(&images.abilities)
+    guard images.abilities != before else { return false }
+    if images.layer.images.isEmpty { resetImages() } else { repaint() }
+    return true
   }
 
   private func event(for signal: Signal) -> Event? {

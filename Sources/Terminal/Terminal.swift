@@ -22,7 +22,11 @@ package final class Terminal {
   /// The time, on a clock that never jumps.
   let now: () -> Double
   private let asksQuestions: Bool
-  private let mayHaveGraphics: Bool
+  /// Whether the terminal itself is asked about its graphics, and believed.
+  let mayHaveGraphics: Bool
+  /// Nil unless images may go through it.
+  let tmux: Tmux?
+  private let isRemote: Bool
   var decoder: InputDecoder = InputDecoder()
   var images: ImageScreen = ImageScreen()
   var outbox: Outbox = Outbox()
@@ -36,7 +40,9 @@ package final class Terminal {
   package private(set) var bounds: Rect = Rect(width: 80, height: 24)
 
   package var depth: ColorDepth { screen.depth }
-  package var graphics: Graphics { mayHaveGraphics && !hasAskedAboutGraphics ? .unknown : images.graphics }
+  package var graphics: Graphics {
+    (mayHaveGraphics && !hasAskedAboutGraphics) || tmux?.hasAnswered == false ? .unknown : images.graphics
+  }
 
   package static var isPresent: Bool { Descriptor.input.isTerminal && Descriptor.output.isTerminal }
 
@@ -52,6 +58,9 @@ package final class Terminal {
       || ["tmux", "screen"].contains(where: name.hasPrefix)
     mayHaveGraphics =
       asksQuestions && !isMultiplexed && screen.depth != .none && environment["TERM_PROGRAM"] != "Apple_Terminal"
+    tmux = screen.depth >= .indexed && environment["STY"]?.isEmpty != false ? Tmux(environment: environment) : nil
+    isRemote = environment["SSH_CONNECTION"] != nil
+    images.abilities.name = TerminalName(environment: environment)
     enter()
   }
 
@@ -62,8 +71,10 @@ package final class Terminal {
     send(ControlSequence.modesOff)
     outbox.sendAll()
     awaitAnswers()
-    SharedMemory.removeAll()
     screen.leave()
+    tmux?.leave()
+    if tmux != nil { (images.passthrough, hasAskedAboutGraphics) = (nil, false) }
+    SharedMemory.removeAll()
     TerminalDevice.setScreenTaken(false)
     isTaken = false
     (usesMouse, reordersText) = (false, false)
@@ -109,12 +120,14 @@ package final class Terminal {
       send(reordersText ? ControlSequence.terminalKeepsOrder : ControlSequence.terminalReorders)
     }
     let involvesCaret = caret != nil || screen.isCaretShown
+    if options.usesGraphics, let tmux, !exchange(&hasAskedAboutGraphics, with: true) { tmux.look(at: now()) }
     guard needsPaint || hasChanged || involvesCaret || layer.images != images.layer.images else { return }
     needsPaint = false
     let frame = images.frame(of: grid, under: layer) { screen.lastGrid(sized: grid.bounds) }
-    let hasImages = !frame.update.bytes.isEmpty || frame.grids.count > 1
-    if hasImages { send(ControlSequence.beginFrame) }
+    let hasImages = !frame.update.bytes.isEmpty || frame.grids.count > 1 || frame.clears
+    if hasImages { outbox.add(forOuterTerminal(ControlSequence.beginFrame)) }
     outbox.sendAll()
+    if frame.clears { screen.enter() }
     for grid in frame.grids { screen.show(grid, caret: caret) }
     if hasImages { finish(frame.update, isMoving: layer.isMoving) }
     // Asked after the first frame, which never waits for the answers.
@@ -122,6 +135,8 @@ package final class Terminal {
   }
 
   package func ring() { send(ControlSequence.bell) }
+
+  package func copy(_ text: String) { send(ControlSequence.copying(text)) }
 
   func enter() {
     TerminalDevice.setScreenTaken(true)
@@ -144,9 +159,26 @@ package final class Terminal {
   /// A new size may come with a new font, and terminals move or drop images as they please.
   func followResize() {
     measure()
+    lookOutsideTmux()
     guard images.graphics != .none else { return }
     repaint()
-    if measuredCell == nil { send(ControlSequence.cellQuestion) }
+    if measuredCell == nil, tmux == nil { send(ControlSequence.cellQuestion) }
+  }
+
+  func lookOutsideTmux() {
+    if hasAskedAboutGraphics { tmux?.look(at: now()) }
+  }
+
+  /// The images are not removed first: they are sent again under the same id, or there is no terminal to take that.
+  func followTmux() {
+    guard let tmux, tmux.advance(to: now()) else { return }
+    images.passthrough = tmux.outside.map { outside in
+      let probe = outside.isOneTerminal ? Abilities.shareOnePixel() : nil
+      if let probe { outbox.add(Tmux.passing([Abilities.silentQuestion(sharing: probe)])) }
+      return ImageScreen.Passthrough(cell: outside.cell, id: tmux.imageID, isRemote: isRemote, probe: probe)
+    }
+    _ = images.reset(cell: nil, bounds: bounds)
+    needsPaint = true
   }
 
   func resetImages() { outbox.add(images.reset(cell: measuredCell, bounds: bounds)) }
@@ -161,18 +193,24 @@ package final class Terminal {
 
   /// Curses knows nothing of this, so its cursor is put back.
   private func finish(_ update: ImageUpdate, isMoving: Bool) {
-    let ending =
-      ControlSequence.restoreCursor + ControlSequence.endFrame + (update.hasPixels ? ControlSequence.status : "")
-    outbox.add(ControlSequence.saveCursor.utf8 + update.bytes + ending.utf8)
-    if update.hasPixels { images.pacer.didSend(at: now(), isMoving: isMoving) }
+    // tmux types an answer into the active pane, so there a frame is asked about only while that must be kuchi's.
+    let isPaced =
+      update.hasPixels
+      && images.passthrough.map { isMoving && (decoder.isButtonDown || !$0.readsSharedMemory) } != false
+    let ending = forOuterTerminal(ControlSequence.endFrame + (isPaced ? ControlSequence.status : ""))
+    outbox.add(ControlSequence.saveCursor.utf8 + update.bytes + ControlSequence.restoreCursor.utf8 + ending)
+    if isPaced { images.pacer.didSend(at: now(), isMoving: isMoving) }
+  }
+
+  private func forOuterTerminal(_ text: String) -> [UInt8] {
+    images.passthrough == nil ? Array(text.utf8) : Tmux.passing([Array(text.utf8)])
   }
 
   private func ask(aboutGraphics: Bool) {
     let isFirst = !exchange(&hasAsked, with: true)
     var questions = ControlSequence.questions
     if aboutGraphics, mayHaveGraphics, !exchange(&hasAskedAboutGraphics, with: true) {
-      let name = [UInt8](repeating: 0, count: 3).withUnsafeBytes(SharedMemory.share)
-      questions = images.abilities.questions(sharing: name, at: now()) + questions
+      questions = images.abilities.questions(sharing: Abilities.shareOnePixel(), at: now()) + questions
     } else if !isFirst || !asksQuestions {
       return
     }

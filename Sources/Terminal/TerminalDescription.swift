@@ -19,6 +19,8 @@ struct TerminalDescription {
   /// String capabilities by their index in `term.h`, each without the `ESC [` that starts it.
   private var strings: KeyValuePairs<Int, String> {
     let color = hasDirectColor ? "2;%p1%{65536}%/%d;%p1%{256}%/%{255}%&%d;%p1%{255}%&%dm" : "5;%p1%dm"
+    // A placeholder's colour is an image's id, which tmux would round if it came as 24 bits.
+    let foreground = hasDirectColor ? "%?%p1%{256}%<%p1%{15}%>%A%t5;%p1%dm%e\(color)%;" : color
     return [
       5: "H\u{1B}[2J",  // clear
       6: "K",  // el
@@ -38,7 +40,7 @@ struct TerminalDescription {
       297: "39;49m",  // op
       311: "3m",  // sitm
       321: "23m",  // ritm
-      359: "38;" + color,  // setaf
+      359: "38;" + foreground,  // setaf
       360: "48;" + color,  // setab
     ]
   }

@@ -5,6 +5,7 @@ import Gestures
 package enum TerminalReport: Equatable {
   /// An answer about its graphics.
   package enum Ability: Equatable {
+    case name(TerminalName)
     case kitty, sharedMemory
     case sixelColors(Int)
     case largestSixel(Rect)

@@ -1,6 +1,16 @@
 import CUtf8proc
 
 extension Unicode.Scalar {
+  /// The variation selector that asks for a script letter in roundhand, as `\mathscr` has it.
+  package static let roundhand: Unicode.Scalar = "\u{FE01}"
+
+  /// The bold form of a script capital.
+  package var boldScript: Unicode.Scalar? {
+    let older = zip("ℬℰℱℋℐℒℳℛ".unicodeScalars, "BEFHILMR".utf8).first { $0.0 == self }.map { UInt32($0.1) - 0x41 }
+    let place = older ?? ((0x1D49C...0x1D4B5).contains(value) ? value - 0x1D49C : nil)
+    return place.flatMap { Unicode.Scalar(0x1D4D0 + $0) }
+  }
+
   /// The columns that this takes: 0 for a mark on the previous letter, nil for what must not be drawn at all.
   package var cellWidth: Int? {
     if (0x20..<0x7F).contains(value) { return 1 }

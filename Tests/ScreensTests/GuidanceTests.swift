@@ -1,4 +1,5 @@
 import Canvas
+import Content
 import Gestures
 import Learning
 import LibrarySupport

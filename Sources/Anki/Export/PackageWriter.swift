@@ -57,8 +57,8 @@ package final class PackageWriter {
     let challenge = card.challenge
     let type: NoteType = challenge.extras.isEmpty ? .kuchi : .kuchiWithExtras
     let fields = [
-      HTMLText.html(challenge.question, challenge.details.questionMedia),
-      HTMLText.html(challenge.answer, challenge.details.answerMedia),
+      HTMLText.html(challenge.question),
+      HTMLText.html(challenge.answer),
       HTMLText.escaped(challenge.pronunciation ?? ""),
       HTMLText.escaped(challenge.details.hint ?? ""),
       isReversedToo ? "y" : "",

@@ -10,8 +10,11 @@ struct CardSides {
     let question: Template
     let answer: Template
     fileprivate let sheets: (front: StyleSheet, back: StyleSheet, both: StyleSheet)
+    /// Nil where all that the back shows is the answer.
+    fileprivate let roles: FieldRoles?
 
-    init(_ question: Template, _ answer: Template, under sheet: StyleSheet) {
+    init(_ question: Template, _ answer: Template, of type: NoteType, under sheet: StyleSheet) {
+      roles = answer.isLoneField || NoteType.isOwn(type.name) ? nil : FieldRoles(of: type)
       func with(_ own: Template...) -> StyleSheet { own.reduce(into: sheet) { $0.append($1.styles) } }
       (self.question, self.answer, sheets) = (question, answer, (with(question), with(answer), with(question, answer)))
     }
@@ -40,14 +43,18 @@ struct CardSides {
     let frontHTML = try question.html(&context)
     var front = try render(frontHTML, isFront: true)
     let frontFields = exchange(&context.filled, with: [])
-    front.media += occlusion.map { [$0.front] } ?? []
+    if let occlusion { front.text.append(StyledText([occlusion.front])) }
     if front.isEmpty { front = try scriptedFront(among: unseen(frontFields)) }
 
     let (hiddenInFront, shownInFront) = (unseen(frontFields), shown)
     context.isAnswer = true
+    if let roles = templates.roles {
+      let asked = context.marksFields ? Set(shown.map { fieldNames[$0] }) : question.fieldNames
+      context.roles = { roles.role(of: $0, isOnFront: asked.contains($0)) }
+    }
     var back = try self.back(
       frontHTML: frontHTML, front: front, hiddenInFront: hiddenInFront, isOcclusion: occlusion != nil)
-    if let occlusion { back.media.insert(occlusion.back, at: 0) }
+    if let occlusion { back.text = StyledText(joining: [StyledText([occlusion.back]), back.text], with: "") }
     if front.hint == nil { front.hint = try hint(among: hiddenInFront) }
     if occlusion == nil, question.hasScript || answer.hasScript {
       let unshown = fieldNames.indices.filter {
@@ -64,9 +71,10 @@ struct CardSides {
     try addHiddenFields(to: &back, besides: front.hint)
 
     // Anki lets a card have only a front, and its history counts like any other.
-    if back.text.isEmpty, back.media.isEmpty { back.text = StyledText("—") }
+    if back.text.isEmpty { back.text = StyledText("—") }
     var challenge = Challenge(front: front, back: back)
     if occlusion == nil, let expected = try expected(in: back) { challenge.details.expected = expected }
+    if context.isTyped, challenge.details.expected != nil { challenge.details.isTyped = true }
     return challenge
   }
 
@@ -116,9 +124,10 @@ struct CardSides {
         (html, back, repeatsFront) = (whole, withFront, true)
       }
     }
-    let showsNothingNew = back.text == front.text && back.media.allSatisfy(front.media.contains)
+    let showsNothingNew =
+      back.text.withEmphasisOnly == front.text.withEmphasisOnly && back.media.allSatisfy(front.media.contains)
     if isOcclusion, showsNothingNew {
-      back.text = StyledText()
+      back.text = StyledText(back.media)
     } else if !isOcclusion, back.isEmpty || (showsNothingNew && back.speech == nil),
       html.includes("<") || answer.hasScript
     {
@@ -148,8 +157,10 @@ struct CardSides {
       let side = try render(field)
       let isAnswer = back.isEmpty || (field.isCloze && side.text.has(.cloze) && !back.text.has(.cloze))
       if isAnswer, !side.isEmpty {
-        back.text = StyledText(joining: [side.text, back.text].filter { !$0.isEmpty }, with: "\n")
-        back.media += side.media.filter { !back.media.contains($0) }
+        var text = side.text.removingMedia(where: back.media.contains).adding(.answer)
+        text.append("\n", style: text.hasWords && back.text.hasWords ? [] : StyledText.anchorStyle)
+        text.append(back.text)
+        back.text = text.trimmed
         back.shortcomings += side.shortcomings + [.needsBrowser]
       } else if !field.isCloze, side.text.plain != hint {
         back.add(extra: side, name: fieldNames[field.place], place: field.place, isFolded: true)
@@ -160,7 +171,19 @@ struct CardSides {
   /// A cloze inside a formula means nothing without the formula round it.
   private func expected(in back: CardSide) throws -> String? {
     guard let expected = context.expected else { return nil }
-    if !back.text.inlays.isEmpty, let asked = back.text.askedText, !back.text.has(.furigana) { return asked.trimmed }
+    if back.text.inlays.contains(where: { $0.isFormula || $0.kind == .table }), let asked = back.text.askedText,
+      !back.text.has(.furigana)
+    {
+      return asked.trimmed
+    }
     return try HTMLText.render(expected).text.text(without: [.ornament, .furigana]).nonEmpty
+  }
+}
+
+extension StyledText {
+  /// Its words, without the colours and the roles that a back gives them.
+  fileprivate var withEmphasisOnly: StyledText {
+    let kept: TextStyle = [.bold, .italic, .underline, .struck, .code, .cloze, .furigana, .ornament]
+    return StyledText(spans: withoutAnchors.spans.map { ($0.text, TextStyle(flags: $0.style.flags & kept.flags)) })
   }
 }

@@ -29,7 +29,8 @@ package struct NoteRenderer: Sendable {
     let linked = sides.flatMap { $0.question.linkedStyles + $0.answer.linkedStyles }
     for name in Set(own.imports + linked).sorted() { page.sheet.append(StyleSheet(files(name) ?? "")) }
     page.sheet.append(own)
-    templates = sides.map { [sheet = page.sheet] in CardSides.Templates($0.question, $0.answer, under: sheet) }
+    templates = sides.map { [sheet = page.sheet] in CardSides.Templates($0.question, $0.answer, of: type, under: sheet)
+    }
     page.latex = LaTeX(definitions: [type.latexPreamble])
     page.hasMarkedFields = page.sheet.hidesAnything || sides.contains { $0.question.mayHide || $0.answer.mayHide }
   }
@@ -101,7 +102,7 @@ package struct NoteRenderer: Sendable {
     let context = Template.Context(
       field: field, clozeNumber: card.ordinal + 1, marksFields: page.hasMarkedFields, clozes: clozes)
     var sides = CardSides(template, fieldNames: type.fields, page: page, context: context)
-    if page.hasMarkedFields { sides.page.bodyClasses = "card card\(position + 1)" }
+    sides.page.bodyClasses = "card card\(position + 1)"
     defer { clozes = sides.context.clozes }
     return try sides.challenge(over: occlusion)
   }

@@ -25,7 +25,7 @@ struct Occlusion {
     let pictures = try note.fields.enumerated().compactMap { place, field -> (place: Int, media: Media)? in
       guard place != shapes, field.includes("src") else { return nil }
       let side = try HTMLText.render(field)
-      return side.text.isEmpty ? side.media.first { $0.kind == .picture }.map { (place, $0) } : nil
+      return !side.text.hasWords ? side.media.first { $0.kind == .picture }.map { (place, $0) } : nil
     }
     let masks = Self.maskFields.map { name, ending in
       pictures.first { type.fields[safe: $0.place] == name } ?? pictures.first { $0.media.name.ends(ending) }

@@ -26,6 +26,9 @@ struct Template: Sendable {
     var filled: [Filled] = []
     /// The HTML of what the card asks to be typed, or of its clozes.
     var expected: String?
+    var isTyped: Bool = false
+    /// On a back that has more than one thing on it: the part that each field plays there, by its name.
+    var roles: ((String) -> TextStyle)?
 
     mutating func cloze(in field: String) throws -> Cloze {
       let cloze = try clozes[field] ?? Cloze(field)
@@ -56,6 +59,8 @@ struct Template: Sendable {
   /// question already.
   private let ownNodes: [Node]
   let repeatsFront: Bool
+  /// Whether it has one field of its own, and nothing else.
+  let isLoneField: Bool
   let mayHide: Bool
   let hasScript: Bool
   let hasControls: Bool
@@ -72,6 +77,9 @@ struct Template: Sendable {
     let page = Self.parse(source)
     (nodes, styles) = (page.nodes, StyleSheet(page.css))
     ownNodes = Self.withoutFront(source).map { Self.parse($0).nodes } ?? nodes
+    isLoneField =
+      ownNodes.count { if case .text(let text) = $0 { !text.trimmed.isEmpty } else { true } } == 1
+      && !ownNodes.contains { if case .section = $0 { true } else { false } }
     let lowercased = source.lowercased()
     mayHide = Self.hidingWords.contains(where: lowercased.includes)
     fieldNames = Set(source.pieces("{{").dropFirst().compactMap { $0.cut(at: "}}")?.before.pieces(":").last?.trimmed })
@@ -214,7 +222,8 @@ struct Template: Sendable {
   {
     guard var (html, number) = context.field(name) else { return "" }
     if filters.contains("type") {
-      // The box for typing is the Challenge tab's job. On the back, it shows what was wanted.
+      // The box for typing is kuchi's own. On the back, it shows what was wanted.
+      if !context.isAnswer, !isBlank(html) { context.isTyped = true }
       context.expected = filters.contains("cloze") ? try apply("cloze-only", to: html, &context) : html
       guard context.isAnswer, !filters.contains("cloze") else { return "" }
       html = "<div>\(html)</div>"
@@ -224,12 +233,16 @@ struct Template: Sendable {
     if let speech = filters.first(where: { $0.begins("tts ") }) {
       return place == .content ? "[anki:tts lang=\(speech.slice(from: 4))]\(html)[/anki:tts]" : ""
     }
-    guard place != .tag, !filters.isEmpty || context.marksFields, !isBlank(html) else { return html }
+    guard place != .tag, !filters.isEmpty || context.marksFields || context.roles != nil, !isBlank(html) else {
+      return html
+    }
+    let role = number == nil ? nil : filters.contains("type") ? .answer : context.roles?(name)
     if context.marksFields, let number = number.take() {
       let isCloze = filters.contains { $0.begins("cloze") }
       context.filled.append(Filled(place: number, html: html, isCloze: isCloze, isInScript: place == .script))
       if place == .content { html = HTMLText.marked(html, asField: number) }
     }
+    if let role, context.roles != nil, place == .content { html = HTMLText.marked(html, as: role) }
     return filters.contains("hint") ? "<div class=\(HTMLText.hintClass)>\(html)</div>" : html
   }
 

@@ -16,8 +16,7 @@ const char *kuchi_share(const void *bytes, size_t size) {
   if (*name) shm_unlink(name);
   snprintf(name, sizeof *names, "/kuchi-%d-%u", (int)getpid(), count++);
   int object = shm_open(name, O_RDWR | O_CREAT | O_EXCL, 0600);
-  // Written, not mapped, so that running out of room is an error and not a signal.
-  bool is_whole = object >= 0 && write(object, bytes, size) == (ssize_t)size;
+  bool is_whole = object >= 0 && kuchi_fill_shared(object, bytes, size);
   if (object >= 0) close(object);
   return is_whole ? name : NULL;
 }
@@ -27,4 +26,9 @@ void kuchi_unshare_all(void) {
     if (*names[slot]) shm_unlink(names[slot]);
     *names[slot] = 0;
   }
+}
+
+bool kuchi_is_shared(const char *name) {
+  int object = shm_open(name, O_RDONLY, 0);
+  return object >= 0 && close(object) == 0;
 }

@@ -9,6 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 #include <sys/ioctl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -27,7 +28,7 @@
 #else
 #include <malloc.h>
 #include <sys/inotify.h>
-#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/vfs.h>
 #include <sys/xattr.h>
 #endif
@@ -114,7 +115,20 @@ bool kuchi_copy_metadata(const char *from, const char *to) {
   return copy_attributes(from, to);
 }
 
-static int spawn(char *const *arguments, bool detached, int channel) {
+void kuchi_limit_memory(int64_t bytes) {
+  struct rlimit limit;
+  if (getrlimit(RLIMIT_DATA, &limit) != 0 || limit.rlim_cur < (rlim_t)bytes) return;
+  limit.rlim_cur = (rlim_t)bytes;
+  setrlimit(RLIMIT_DATA, &limit);
+}
+
+void kuchi_end_with_parent(void) {
+#ifdef __linux__
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+}
+
+static int spawn(char *const *arguments, bool detached, int input, int output) {
   posix_spawn_file_actions_t actions;
   posix_spawnattr_t attributes;
   sigset_t none, all;
@@ -127,8 +141,9 @@ static int spawn(char *const *arguments, bool detached, int channel) {
   short flags = POSIX_SPAWN_SETSIGMASK | POSIX_SPAWN_SETSIGDEF;
   posix_spawnattr_setflags(&attributes, detached ? flags | POSIX_SPAWN_SETPGROUP : flags);
   for (int stream = 0; detached && stream < 3; stream++) {
-    if (channel >= 0 && stream != STDERR_FILENO) {
-      posix_spawn_file_actions_adddup2(&actions, channel, stream);
+    int given = stream == STDIN_FILENO ? input : stream == STDOUT_FILENO ? output : -1;
+    if (given >= 0) {
+      posix_spawn_file_actions_adddup2(&actions, given, stream);
     } else {
       posix_spawn_file_actions_addopen(&actions, stream, "/dev/null", O_RDWR, 0);
     }
@@ -141,18 +156,42 @@ static int spawn(char *const *arguments, bool detached, int channel) {
   return failure == 0 ? child : -1;
 }
 
-int kuchi_spawn(char *const *arguments, bool detached) { return spawn(arguments, detached, -1); }
+int kuchi_spawn(char *const *arguments, bool detached) { return spawn(arguments, detached, -1, -1); }
+
+// A file, unlike a pipe, takes any amount without waiting for the reader.
+int kuchi_spawn_fed(char *const *arguments, const char *text) {
+  FILE *file = tmpfile();
+  if (!file) return -1;
+  fcntl(fileno(file), F_SETFD, FD_CLOEXEC);
+  bool is_written = fputs(text, file) >= 0 && fflush(file) == 0 && lseek(fileno(file), 0, SEEK_SET) == 0;
+  int child = is_written ? spawn(arguments, true, fileno(file), -1) : -1;
+  fclose(file);
+  return child;
+}
 
 int kuchi_spawn_connected(char *const *arguments, int *channel) {
   int ends[2];
   if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0) return -1;
   for (int end = 0; end < 2; end++) fcntl(ends[end], F_SETFD, FD_CLOEXEC);
   fcntl(ends[0], F_SETFL, O_NONBLOCK);
-  int child = spawn(arguments, true, ends[1]);
+  int child = spawn(arguments, true, ends[1], ends[1]);
   close(ends[1]);
   if (child < 0) close(ends[0]);
   *channel = ends[0];
   return child;
+}
+
+bool kuchi_fill_shared(int object, const void *bytes, size_t size) {
+#ifdef __APPLE__
+  // Shared memory cannot be written there, only mapped.
+  void *memory = ftruncate(object, (off_t)size) == 0 ? mmap(NULL, size, PROT_WRITE, MAP_SHARED, object, 0) : MAP_FAILED;
+  if (memory == MAP_FAILED) return false;
+  memcpy(memory, bytes, size);
+  return munmap(memory, size) == 0;
+#else
+  // Written, not mapped, so that running out of room is an error and not a signal.
+  return write(object, bytes, size) == (ssize_t)size;
+#endif
 }
 
 // The shell shares the terminal's flags, so they are changed only for the length of the call.

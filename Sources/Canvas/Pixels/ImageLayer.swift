@@ -1,7 +1,7 @@
 /// The images of one frame, which lie over its cells.
 package struct ImageLayer: Equatable, Sendable {
   package struct Image: Equatable, Sendable {
-    package let pose: Pose
+    package private(set) var pose: Pose
     /// In pixels from the window's corner. Whole ones, or text would blur.
     package let frame: Rect
 
@@ -11,6 +11,12 @@ package struct ImageLayer: Equatable, Sendable {
       frame.x = Int((centerX - Double(frame.width) / 2).rounded())
       frame.y = Int((centerY - Double(frame.height) / 2).rounded())
       self.frame = frame
+    }
+
+    package func dimmed(to brightness: Double) -> Image {
+      var image = self
+      image.pose.brightness = brightness
+      return image
     }
 
     /// Without its shadow.

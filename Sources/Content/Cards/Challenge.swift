@@ -18,8 +18,8 @@ package struct Challenge: Equatable, Sendable {
     package var expected: String?
     /// The card's own choices, in their order.
     package var choices: [Choice] = []
-    package var questionMedia: [Media] = []
-    package var answerMedia: [Media] = []
+    /// Whether its template asks for the answer to be typed.
+    package var isTyped: Bool = false
     /// What a side asks to have spoken.
     package var questionSpeech: Utterance?
     package var answerSpeech: Utterance?
@@ -59,23 +59,24 @@ package struct Challenge: Equatable, Sendable {
     extras.reduce(question.text.utf8.count + answer.text.utf8.count) { $0 + $1.text.text.utf8.count }
   }
   package var hasDetails: Bool { box != nil }
-  package var media: [Media] { hasDetails ? details.questionMedia + backMedia : [] }
+  package var media: [Media] { question.media + backMedia }
   /// The answer's media, and then the extras'.
-  package var backMedia: [Media] { details.answerMedia + extras.flatMap(\.media) }
+  package var backMedia: [Media] { hasDetails ? answer.media + extras.flatMap(\.media) : answer.media }
   package var extras: [Extra] { hasDetails ? details.extras : [] }
 
   package mutating func mapMedia(_ transform: (Media) -> Media) {
-    guard hasDetails else { return }
+    question.mapMedia(transform)
+    answer.mapMedia(transform)
+    guard !extras.isEmpty else { return }
     var details = details
-    details.questionMedia = details.questionMedia.map(transform)
-    details.answerMedia = details.answerMedia.map(transform)
-    for index in details.extras.indices { details.extras[index].media = details.extras[index].media.map(transform) }
+    for index in details.extras.indices { details.extras[index].text.mapMedia(transform) }
     self.details = details
   }
 
   /// The answer as it would be typed or chosen.
   package var expected: StyledText {
     if let expected = details.expected { return StyledText(expected) }
+    let answer = answer.withoutAnchors
     // The back of an Anki card often starts with its question again, this time with furigana.
     guard let end = answer.text.offset(of: "\n"),
       let asked = question.text(without: [.ornament, .furigana]).pieces("\n").first,
@@ -86,13 +87,16 @@ package struct Challenge: Equatable, Sendable {
 
   /// The question without its choices, which follow it as ornament.
   package var stem: StyledText {
-    guard !details.choices.isEmpty, let last = question.runs.last, last.style.contains(.ornament) else {
-      return question
-    }
-    return question.slice(0..<last.bytes.lowerBound)
+    question.runs.first { $0.style.contains(.option) }.map { question.slice(0..<$0.bytes.lowerBound) } ?? question
   }
 
-  package var isOcclusion: Bool { hasDetails && details.questionMedia.contains(where: \.isMasked) }
+  package var isOcclusion: Bool { question.media.contains(where: \.isMasked) }
+
+  /// How many gaps a hint can fill, one at a time.
+  package var gapCount: Int {
+    guard question.has([.cloze, .blank]), case let count = question.gaps.count else { return 0 }
+    return answer.gaps.count >= count ? count : 0
+  }
 
   /// A cloze's answer holds its question, so it cannot be turned round, and nor can an occlusion.
   package var isReversible: Bool { !question.has(.cloze) && !isOcclusion }
@@ -102,8 +106,6 @@ package struct Challenge: Equatable, Sendable {
     guard isReversible else { return self }
     var turned = Challenge(question: answer, pronunciation: pronunciation, answer: question)
     turned.isReversed = !isReversed
-    turned.details.questionMedia = details.answerMedia
-    turned.details.answerMedia = details.questionMedia
     turned.details.questionSpeech = details.answerSpeech
     turned.details.answerSpeech = details.questionSpeech
     turned.details.extras = extras

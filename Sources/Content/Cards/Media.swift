@@ -22,6 +22,8 @@ package struct Media: Hashable, Sendable {
   package var masks: [Mask] = []
   /// An SVG file beside it that holds its masks, as Image Occlusion Enhanced keeps them.
   package var maskFile: String?
+  /// Where it has been found, for a card that is being shown.
+  package private(set) var path: String?
 
   package init(name: String, folder: String = "", isFromPackage: Bool = false) {
     self.name = name
@@ -45,6 +47,14 @@ package struct Media: Hashable, Sendable {
   package var kind: Kind { Self.soundSuffixes.contains(suffix) ? .sound : .picture }
   package var isMasked: Bool { !masks.isEmpty || maskFile != nil }
   package var isOnWeb: Bool { ["http://", "https://"].contains(where: name.prefix(8).lowercased().begins) }
+
+  package var picture: Picture? { path.map { Picture(path: $0, masks: masks) } }
+
+  package func found(as picture: Picture?) -> Media {
+    var found = self
+    (found.path, found.masks) = (picture?.path, picture?.masks ?? masks)
+    return found
+  }
 
   /// The file that `maskFile` names.
   package var overlay: Media? { maskFile.map { Media(name: $0, folder: folder, isFromPackage: isFromPackage) } }

@@ -7,6 +7,12 @@ package struct Inlay: Hashable, Sendable {
     case ruby
     case table
     case cell(row: Int, column: Int)
+    /// Lines of code. The language is empty if it is not named.
+    case code(language: String)
+    case media(Media)
+    case rule
+    /// A tag that gave Markdown a colour. It is not drawn, but a card's id is made from it.
+    case tag(String)
   }
 
   package var kind: Kind
@@ -16,6 +22,10 @@ package struct Inlay: Hashable, Sendable {
     self.kind = kind
     self.bytes = bytes
   }
+
+  package var media: Media? { if case .media(let media) = kind { media } else { nil } }
+  package var isTag: Bool { if case .tag = kind { true } else { false } }
+  package var isFormula: Bool { if case .formula = kind { true } else { false } }
 
   func moved(by offset: Int) -> Inlay { Inlay(kind, bytes: bytes.lowerBound + offset..<bytes.upperBound + offset) }
 }

@@ -25,11 +25,6 @@ extension StyledText {
 
   package func has(_ style: TextStyle) -> Bool { runs.contains { $0.style.contains(style) } }
 
-  /// What the clozes ask for, with a space between; nil if there are none.
-  package var askedText: String? {
-    spans.split { !$0.style.contains(.cloze) }.map { $0.map(\.text).joined() }.joined(separator: " ").nonEmpty
-  }
-
   /// Those that no other holds, in the order of the text.
   package var outermostInlays: [Inlay] {
     var outermost: [Inlay] = []
@@ -48,24 +43,56 @@ extension StyledText {
     return content
   }
 
-  package func adding(_ style: TextStyle) -> StyledText {
-    guard !style.isEmpty else { return self }
-    var styled = StyledText(spans: spans.map { ($0.text, $0.style.union(style)) })
+  package func adding(_ style: TextStyle) -> StyledText { style.isEmpty ? self : restyled { $0.union(style) } }
+
+  package func adding(_ style: TextStyle, in bytes: Range<Int>) -> StyledText {
+    guard !bytes.isEmpty else { return self }
+    let inside = slice(bytes).spans.map { ($0.text, $0.style.union(style)) }
+    return respanned(slice(0..<bytes.lowerBound).spans + inside + slice(bytes.upperBound..<text.utf8.count).spans)
+  }
+
+  package func restyled(_ change: (TextStyle) -> TextStyle) -> StyledText {
+    respanned(spans.map { ($0.text, change($0.style)) })
+  }
+
+  /// The same text, in other styles.
+  func respanned(_ spans: [(text: String, style: TextStyle)]) -> StyledText {
+    var styled = StyledText(spans: spans)
     for inlay in inlays { styled.setInlay(inlay.kind, bytes: inlay.bytes) }
     return styled
   }
 
+  /// A table, a cell, ruby or code that holds the stretch holds its replacement.
+  package func replacing(_ bytes: Range<Int>, with other: StyledText) -> StyledText {
+    var result = StyledText(
+      spans: slice(0..<bytes.lowerBound).spans + other.spans + slice(bytes.upperBound..<text.utf8.count).spans)
+    let growth = other.text.utf8.count - bytes.count
+    let kept = inlays.compactMap { inlay -> Inlay? in
+      guard inlay.bytes.overlaps(bytes) else {
+        return inlay.moved(by: inlay.bytes.lowerBound >= bytes.upperBound ? growth : 0)
+      }
+      guard inlay.bytes.spanning(bytes) == inlay.bytes, !inlay.isFormula, inlay.media == nil else { return nil }
+      return Inlay(inlay.kind, bytes: inlay.bytes.lowerBound..<inlay.bytes.upperBound + growth)
+    }
+    let all = other.inlays.map { $0.moved(by: bytes.lowerBound) } + kept
+    for inlay in all.sorted(by: { ($0.bytes.upperBound, $0.bytes.count) < ($1.bytes.upperBound, $1.bytes.count) }) {
+      result.setInlay(inlay.kind, bytes: inlay.bytes)
+    }
+    return result
+  }
+
+  package var lines: [StyledText] {
+    var start = 0
+    return text.pieces("\n").map { line in
+      defer { start += line.utf8.count + 1 }
+      return slice(start..<start + line.utf8.count)
+    }
+  }
+
   /// Without its furigana, but for any that a cloze asks for.
   package var withoutFurigana: StyledText {
-    guard has(.furigana), !runs.contains(where: { $0.style.isSuperset(of: [.furigana, .cloze]) }) else { return self }
-    var kept = StyledText()
-    var start = 0
-    for run in runs where run.style.contains(.furigana) {
-      kept.append(slice(start..<run.bytes.lowerBound))
-      start = run.bytes.upperBound
-    }
-    kept.append(slice(start..<text.utf8.count))
-    return kept
+    guard has(.furigana), !runs.contains(where: { $0.style.contains([.furigana, .cloze]) }) else { return self }
+    return removing(runs.filter { $0.style.contains(.furigana) }.map(\.bytes))
   }
 
   /// Between two texts, which take the style that all of this has.

@@ -1,7 +1,8 @@
 import Platform
 import UnicodeText
 
-/// Text with styles and inlays over ranges of it. Most text has none, and then costs no more than its string.
+/// All that a side of a card says, as it is stored: text with styles and inlays over ranges of it, and its pictures and
+/// sounds anchored in their places. Most text has none of these, and then costs no more than its string.
 package struct StyledText: Hashable, Sendable {
   /// A style over a range of UTF-8 offsets.
   package struct Run: Hashable, Sendable {
@@ -9,7 +10,7 @@ package struct StyledText: Hashable, Sendable {
     package var style: TextStyle
   }
 
-  /// All that is drawn.
+  /// With its ornament and its anchors.
   package private(set) var text: String
   package private(set) var runs: [Run] = []
   /// Each comes after those that it holds.
@@ -22,7 +23,8 @@ package struct StyledText: Hashable, Sendable {
     for span in spans { append(span.text, style: span.style) }
   }
 
-  package var isEmpty: Bool { text.isEmpty }
+  /// Whether it has neither words nor media.
+  package var isEmpty: Bool { !hasWords && !inlays.contains { $0.media != nil } }
 
   /// The text without markup or ornament.
   package var plain: String { text(without: .ornament) }
@@ -87,15 +89,24 @@ package struct StyledText: Hashable, Sendable {
     if !bytes.isEmpty { inlays.append(Inlay(kind, bytes: bytes)) }
   }
 
+  package mutating func mapMedia(_ transform: (Media) -> Media) {
+    for index in inlays.indices {
+      if let media = inlays[index].media { inlays[index].kind = .media(transform(media)) }
+    }
+  }
+
   package func slice(_ bytes: Range<Int>) -> StyledText {
     var slice = StyledText(text.slice(bytes))
-    for run in runs where run.bytes.overlaps(bytes) {
+    guard !bytes.isEmpty else { return slice }
+    let firstRun = runs.partitionPoint { $0.bytes.upperBound > bytes.lowerBound }
+    for run in runs[firstRun...].prefix(while: { $0.bytes.lowerBound < bytes.upperBound }) {
       let kept = run.bytes.clamped(to: bytes)
       let shifted = (kept.lowerBound - bytes.lowerBound)..<(kept.upperBound - bytes.lowerBound)
       slice.runs.append(Run(bytes: shifted, style: run.style))
     }
+    let firstInlay = inlays.partitionPoint { $0.bytes.upperBound > bytes.lowerBound }
     // An inlay may lose white space at its ends, and nothing else.
-    for inlay in inlays where inlay.bytes.overlaps(bytes) {
+    for inlay in inlays[firstInlay...].prefix(while: { $0.bytes.lowerBound < bytes.upperBound }) {
       let kept = inlay.bytes.clamped(to: bytes)
       guard kept == inlay.bytes || text.slice(kept).trimmed == text.slice(inlay.bytes).trimmed else { continue }
       slice.inlays.append(Inlay(inlay.kind, bytes: kept).moved(by: -bytes.lowerBound))
@@ -103,7 +114,10 @@ package struct StyledText: Hashable, Sendable {
     return slice
   }
 
-  package var trimmed: StyledText {
+  /// White space between the words and an anchor at either end stays, as part of that anchor.
+  package var trimmed: StyledText { has(.anchor) ? withMarginsAnchored.withoutOuterSpace : withoutOuterSpace }
+
+  private var withoutOuterSpace: StyledText {
     let kept = text.trimmed
     guard !runs.isEmpty || !inlays.isEmpty, let start = text.offset(of: kept) else { return StyledText(kept) }
     return kept.utf8.count == text.utf8.count ? self : slice(start..<start + kept.utf8.count)

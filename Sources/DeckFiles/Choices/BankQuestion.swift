@@ -92,18 +92,18 @@ struct BankQuestion {
     let shown = try zip(Self.letters, choices).filter { !$1.text.isEmpty }.map {
       (letter: $0, side: try render($1.text), isRight: $1.isRight)
     }
-    var (front, back) = (try render(stem), CardSide())
+    let front = try render(stem)
+    var back = CardSide()
     for (_, side, isRight) in shown where isRight {
-      if !back.text.isEmpty { back.text.append("\n") }
+      if back.text.hasWords { back.text.append("\n") }
       back.text.append(side.text)
-      back.media += side.media
     }
     back.extras = extras
-    front.media += shown.flatMap(\.side.media)
     var challenge = Challenge(front: front, back: back)
     guard !challenge.question.isEmpty else { return challenge }
     for (letter, side, _) in shown {
-      challenge.question.append("\n\(letter.uppercased()). " + side.text.text, style: .ornament)
+      challenge.question.append("\n\(letter.uppercased()). " + side.text.wording, style: [.ornament, .option])
+      challenge.question.append(StyledText(side.media).adding(.option))
     }
     challenge.details.choices = shown.map { Challenge.Choice($0.side.text.plain, isRight: $0.isRight) }
     return challenge

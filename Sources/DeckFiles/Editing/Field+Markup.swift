@@ -26,13 +26,13 @@ extension Field {
         ? HTMLText.escaped(text) : Self.markdown(keepingClozesOf: isTyped ? StyledText(typed: text) : StyledText(text))
     }
     let side = try side
-    if other == .markdown { return Self.markdown(keepingClozesOf: side.text, side.media) }
-    let isPlain = side.media.isEmpty && side.text == StyledText(side.text.text)
-    return other == .plain && isPlain ? side.text.text : HTMLText.html(side.text, side.media)
+    if other == .markdown { return Self.markdown(keepingClozesOf: side.text) }
+    let isPlain = side.text == StyledText(side.text.text)
+    return other == .plain && isPlain ? side.text.text : HTMLText.html(side.text)
   }
 
-  private static func markdown(keepingClozesOf text: StyledText, _ media: [Media] = []) -> String {
-    let escaped = DeckWriter.markdown(text, media)
+  private static func markdown(keepingClozesOf text: StyledText) -> String {
+    let escaped = MarkdownText.written(text)
     return Cloze.occurs(in: text.text) ? escaped.substituting("\\{\\{c", "{{c").substituting("\\:\\:", "::") : escaped
   }
 }

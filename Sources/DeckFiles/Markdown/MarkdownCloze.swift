@@ -38,7 +38,7 @@ struct MarkdownCloze {
 
   private func challenge(asking number: Int, under heading: String, latex: LaTeX) throws -> Challenge {
     let question = rewriting {
-      $0.isAsked(by: number) ? String(Marker.blank) : $0.covered.contains(number) ? "…" : $0.text
+      $0.isAsked(by: number) ? String(Marker.blank) : $0.covered.contains(number) ? String(Marker.cover) : $0.text
     }
     let answer = rewriting { $0.isAsked(by: number) ? "\(Marker.clozeStart)\($0.text)\(Marker.clozeEnd)" : $0.text }
     let hints = gaps.filter { $0.isAsked(by: number) }.map(\.hint)

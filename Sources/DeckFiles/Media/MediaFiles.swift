@@ -68,7 +68,7 @@ package enum MediaFiles {
 
   /// Why a card will look poor, with what its media add. A package that has not been imported holds its own media.
   package static func shortcomings(of card: FlashCard) -> [Shortcoming] {
-    guard card.challenge.hasDetails else { return [] }
+    guard card.challenge.hasDetails || !card.challenge.media.isEmpty else { return [] }
     return card.challenge.details.shortcomings
       + card.challenge.media.compactMap { media in
         if media.isOnWeb { return .pictureOnWeb }

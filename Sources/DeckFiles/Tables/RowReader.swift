@@ -113,7 +113,7 @@ struct RowReader {
     let names = cell.pieces("; ").map(\.trimmed)
     guard names.allSatisfy({ Media.hasKnownSuffix($0) || Media(name: $0).isOnWeb }) else { return nil }
     var side = CardSide()
-    side.media = names.map { Media(name: $0) }
+    side.text = StyledText(names.map { Media(name: $0) })
     return side
   }
 

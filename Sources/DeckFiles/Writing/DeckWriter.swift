@@ -10,12 +10,10 @@ package enum DeckWriter {
   package static func table(_ cards: [FlashCard], separator: String) -> String {
     let isHTML = cards.contains { !$0.challenge.media.isEmpty }
     func cell(_ text: String?) -> String { isHTML ? HTMLText.escaped(text ?? "") : text ?? "" }
-    func side(_ text: StyledText, _ media: [Media]) -> String {
-      isHTML ? HTMLText.html(StyledText(text.plain), media) : text.plain
-    }
+    func side(_ text: StyledText) -> String { isHTML ? HTMLText.html(text) : text.plain }
     var columns: [(name: String, isNeeded: Bool, cell: (FlashCard) -> String)] = [
-      ("question", true, { side($0.challenge.question, $0.challenge.details.questionMedia) }),
-      ("answer", true, { side($0.challenge.answer, $0.challenge.details.answerMedia) }),
+      ("question", true, { side($0.challenge.question) }),
+      ("answer", true, { side($0.challenge.answer) }),
       ("choices", false, { cell($0.challenge.details.choices.map(\.text.collapsed).joined(separator: "\n")) }),
       ("pronunciation", false, { cell($0.challenge.pronunciation) }),
       ("hint", false, { cell($0.challenge.details.hint) }),
@@ -29,7 +27,7 @@ package enum DeckWriter {
     }
     for extra in extras.prefix(InputLimits.columns - columns.count) {
       let cell = { (card: FlashCard) in
-        card.challenge.extras.filter { $0.key == extra.key }.map { side($0.text, $0.media) }.joined(
+        card.challenge.extras.filter { $0.key == extra.key }.map { side($0.text) }.joined(
           separator: isHTML ? "<br>" : "\n")
       }
       columns.append((extra.name ?? "", true, cell))
@@ -47,15 +45,15 @@ package enum DeckWriter {
       let challenge = card.challenge
       let details = challenge.details
       var lines = [
-        "Q: " + markdown(challenge.question, details.questionMedia),
-        "A: " + markdown(challenge.answer, details.answerMedia),
+        "Q: " + MarkdownText.written(challenge.question),
+        "A: " + MarkdownText.written(challenge.answer),
       ]
       for (label, text) in [("Pronunciation", challenge.pronunciation), ("Hint", details.hint)] {
         if let text { lines.append("\(label): " + MarkdownText.escaped(text).substituting("\n", "<br>")) }
       }
       for extra in challenge.extras {
         let name = extra.name?.substituting("]", ")").collapsed ?? ""
-        lines.append("Extra [\(name)]: " + markdown(extra.text, extra.media).substituting("\n", "<br>"))
+        lines.append("Extra [\(name)]: " + MarkdownText.written(extra.text, onOneLine: true))
       }
       if !card.tags.isEmpty { lines.append("Tags: " + card.tags.joined(separator: " ")) }
       if let id = ownID(of: card) {
@@ -78,52 +76,11 @@ package enum DeckWriter {
 
   static func quoted(_ text: String) -> String { "\"\(text.substituting("\"", "\"\""))\"" }
 
-  /// Code and formulas are written as Markdown has them, and all else as the text that it shows.
-  static func markdown(_ text: StyledText, _ media: [Media] = []) -> String {
-    var (written, position) = ("", 0)
-    for (bytes, source) in verbatimParts(of: text) where bytes.lowerBound >= position {
-      let prose = markdown(text.slice(position..<bytes.lowerBound).plain)
-      let opensBlock = source.begins("```") && !(written + prose).isEmpty && !prose.ends("\n")
-      written += prose + (opensBlock ? "\n" : "") + source
-      position = bytes.upperBound
-    }
-    written += markdown(text.slice(position..<text.text.utf8.count).plain)
-    return (written + media.map { (written.ends("```") ? "\n" : " ") + "![](<\($0.name)>)" }.joined()).trimmed
-  }
-
-  private static func verbatimParts(of text: StyledText) -> [(bytes: Range<Int>, source: String)] {
-    var parts: [(bytes: Range<Int>, source: String)] = []
-    for inlay in text.inlays {
-      guard case .formula(let source, let isDisplayed) = inlay.kind else { continue }
-      parts.append((inlay.bytes, isDisplayed ? "$$\(source)$$" : "$\(source.trimmed)$"))
-    }
-    for run in text.runs where run.style.contains(.code) && !run.style.contains(.ornament) {
-      let code = text.text.slice(run.bytes)
-      parts.append(
-        (run.bytes, code.includes("\n") ? "```\n\(code)\n```" : code.includes("`") ? "`` \(code) ``" : "`\(code)`"))
-    }
-    return parts.sorted { $0.bytes.lowerBound < $1.bytes.lowerBound }
-  }
-
-  private static func markdown(_ text: String) -> String {
-    let lines = MarkdownText.escaped(text).substituting("::", "\\:\\:").pieces("\n")
-    let escaped = lines.enumerated().map { index, line in
-      let indent = line.prefix { $0 == " " }
-      let rest = line.dropFirst(indent.count)
-      var line = lines.count > 1 && rest.utf8.first.map("-+#>=".utf8.contains) == true ? "\(indent)\\\(rest)" : line
-      if index > 0, let (label, rest) = line.cut(at: ":"),
-        ["Q", "A", "C", "T", "D", "Pronunciation", "Hint", "Tags"].contains(label)
-      {
-        line = "\(label)\\:\(rest)"
-      }
-      // A long line would be taken for one that an editor has wrapped.
-      return line.count >= MarkdownText.wrappedLength && index < lines.count - 1 ? line + "  " : line
-    }
-    return escaped.joined(separator: "\n")
-  }
-
-  /// The card's id, if its text alone would give another.
+  /// The card's id, if its text alone would give another. The tags of colours are written in a form of kuchi's own.
   private static func ownID(of card: FlashCard) -> CardID? {
-    card.id == CardID(hashing: card.challenge) ? nil : card.id
+    let hasTags = [card.challenge.question, card.challenge.answer].contains { side in
+      side.runs.contains(where: \.style.isColored) || side.inlays.contains(where: \.isTag)
+    }
+    return !hasTags && card.id == CardID(hashing: card.challenge) ? nil : card.id
   }
 }

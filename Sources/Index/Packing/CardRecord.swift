@@ -19,7 +19,9 @@ struct CardRecord {
     packer.put(card.challenge.question)
     packer.put(optional: card.challenge.pronunciation)
     packer.put(card.challenge.answer)
-    if card.challenge.hasDetails { packer.put(detailsOf: card.challenge, in: Path.folder(of: card.origin.file)) }
+    if card.challenge.hasDetails || !card.challenge.media.isEmpty {
+      packer.put(detailsOf: card.challenge, in: Path.folder(of: card.origin.file))
+    }
   }
 
   init(unpacking record: consuming Unpacker, of file: String) {
@@ -31,7 +33,7 @@ struct CardRecord {
     let question = record.styledText()
     let pronunciation = record.optionalText()
     var challenge = Challenge(question: question, pronunciation: pronunciation, answer: record.styledText())
-    if !record.isAtEnd { challenge.details = record.details(in: Path.folder(of: file)) }
+    if !record.isAtEnd { record.readDetails(of: &challenge, in: Path.folder(of: file)) }
     self.challenge = challenge
   }
 

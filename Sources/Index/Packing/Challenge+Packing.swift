@@ -21,64 +21,46 @@ extension Packer {
     }
     put(
       optional: challenge.media.first(where: \.isFromPackage).map { Path.relative($0.folder, to: folder) ?? $0.folder })
-    put(details.questionMedia)
-    put(details.answerMedia)
+    put(details.isTyped ? 1 : 0)
     for speech in [details.questionSpeech, details.answerSpeech] { put(speech.map { [$0.text, $0.language] } ?? []) }
     put(details.extras.count)
     for extra in details.extras {
       put(optional: extra.name)
       put(extra.place << 1 | (extra.isFolded ? 1 : 0))
       put(extra.text)
-      put(extra.media)
-    }
-  }
-
-  private mutating func put(_ media: [Media]) {
-    put(media.count)
-    for item in media {
-      put(item.name)
-      put(optional: item.maskFile)
-      put(item.masks)
     }
   }
 }
 
 extension Unpacker {
-  mutating func details(in cardFolder: String) -> Challenge.Details {
+  /// Also tells the challenge's media where they lie.
+  mutating func readDetails(of challenge: inout Challenge, in cardFolder: String) {
     var details = Challenge.Details()
     details.hint = optionalText()
     details.context = optionalText()
     details.expected = optionalText()
     details.choices = (0..<count()).map { _ in Challenge.Choice(text(), isRight: number() == 1) }
     let packageFolder = optionalText()
-    let place = Media(
-      name: "", folder: packageFolder.map { $0.begins("/") ? $0 : "\(cardFolder)/\($0)" } ?? cardFolder,
-      isFromPackage: packageFolder != nil)
-    details.questionMedia = media(placedAs: place)
-    details.answerMedia = media(placedAs: place)
+    details.isTyped = number() == 1
     details.questionSpeech = utterance()
     details.answerSpeech = utterance()
     for _ in 0..<count() {
       let (name, number) = (optionalText(), number())
       details.extras.append(
         Extra(
-          name: name, place: number >> 1, text: styledText(), media: media(placedAs: place), isFolded: number & 1 == 1))
+          name: name, place: number >> 1, text: styledText(), isFolded: number & 1 == 1))
     }
-    return details
+    challenge.details = details
+    let folder = packageFolder.map { $0.begins("/") ? $0 : "\(cardFolder)/\($0)" } ?? cardFolder
+    challenge.mapMedia { media in
+      var placed = media
+      (placed.folder, placed.isFromPackage) = (folder, packageFolder != nil)
+      return placed
+    }
   }
 
   private mutating func utterance() -> Utterance? {
     let parts = texts()
     return parts.count == 2 ? Utterance(parts[0], language: parts[1]) : nil
-  }
-
-  private mutating func media(placedAs place: Media) -> [Media] {
-    (0..<count()).map { _ in
-      var media = place
-      media.name = text()
-      media.maskFile = optionalText()
-      media.masks = masks()
-      return media
-    }
   }
 }

@@ -20,12 +20,10 @@ package struct CardID: Hashable, Comparable, Sendable, CustomStringConvertible {
 
   /// The id of a card that has no guid. Histories are stored under it, so this must never change.
   package init(hashing challenge: Challenge) {
-    var question = challenge.question.plain
-    var answer = challenge.answer.plain
-    if challenge.hasDetails {
-      for media in challenge.details.questionMedia { question += " " + media.name }
-      for media in challenge.details.answerMedia { answer += " " + media.name }
-    }
+    var question = challenge.question.identifyingText
+    var answer = challenge.answer.identifyingText
+    for media in challenge.question.media { question += " " + media.name }
+    for media in challenge.answer.media { answer += " " + media.name }
     self.init(Digest.hex(question.nfc.collapsed, joinedBy: 0x1F, answer.nfc.collapsed))
   }
 

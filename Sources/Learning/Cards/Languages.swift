@@ -3,7 +3,7 @@ import UnicodeText
 /// What a deck's file says of the languages of its cards, as codes such as `es`.
 package struct Languages: Hashable, Sendable {
   /// Each code with the names that a header may give its language.
-  private static let codes: [String: String] = {
+  private static let entries: [[String]] = {
     let lines = """
       en english englisch ingles anglais inglese engels engelska angielski ingilizce английский 英語 英语 英文 영어
       es spanish spanisch espanol espagnol spagnolo espanhol spaans hiszpanski испанский
@@ -11,7 +11,7 @@ package struct Languages: Hashable, Sendable {
       de german deutsch aleman allemand tedesco alemao duits niemiecki немецкий
       it italian italienisch italiano italien, pt portuguese portugues, nl dutch nederlands
       ru russian russisch русский, uk ukrainian українська, pl polish polski, cs czech cestina
-      ja jp japanese japanisch japones japonais kanji kana hiragana katakana furigana romaji jlpt 日本語 日语
+      ja japanese jp japanisch japones japonais kanji kana hiragana katakana furigana romaji jlpt 日本語 日语
       zh chinese mandarin hanzi pinyin simplified hsk 中国語 中文 汉语 汉字 拼音, yue cantonese jyutping
       ko korean hangul 한국어, ar arabic العربية, he hebrew עברית, fa persian farsi, hi hindi, ur urdu, bn bengali
       ta tamil, th thai, vi vietnamese, id indonesian, ms malay, tr turkish turkce, el greek, la latin latein
@@ -19,8 +19,11 @@ package struct Languages: Hashable, Sendable {
       lt lithuanian, lv latvian, hu hungarian magyar, ro romanian, bg bulgarian, sk slovak, sl slovenian, hr croatian
       sr serbian, sw swahili, ga irish, cy welsh, eo esperanto, ca catalan
       """
+    return lines.substituting(",", "\n").lines.map(\.words)
+  }()
+  private static let codes: [String: String] = {
     var codes: [String: String] = [:]
-    for entry in lines.substituting(",", "\n").lines.map(\.words) {
+    for entry in entries {
       for name in entry.dropFirst() { codes[name.searchFolded] = entry[0] }
     }
     return codes
@@ -28,6 +31,9 @@ package struct Languages: Hashable, Sendable {
   /// The codes that a header is believed to mean as codes. `id` and `no` are more often something else.
   private static let bareCodes: Set<String> = Set("en es fr de it pt nl ru ja zh ko".words)
   private static let sampleSize: Int = 2000
+
+  /// By their English names, the commonest first.
+  package static var spoken: [(code: String, name: String)] { entries.map { ($0[0], $0[1].withCapital) } }
 
   package var question: String?
   package var answer: String?

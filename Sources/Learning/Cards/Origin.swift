@@ -1,3 +1,6 @@
+import Platform
+import UnicodeText
+
 /// A stretch of a file that one note or row is written in. In a spreadsheet the lines are rows, and in a package notes.
 package struct SourceSpan: Hashable, Sendable {
   /// Kept small, since there is one for every card.
@@ -39,6 +42,11 @@ package struct Origin: Hashable, Sendable {
   }
 
   package var line: Int { span.lines.lowerBound }
+
+  /// Whether it stands among someone's notes, in Markdown or Org.
+  package var isNote: Bool {
+    file.begins("/") && ["md", "markdown", "mdown", "mkd", "org"].contains(Path.suffix(of: file))
+  }
 }
 
 /// Where to put a text editor's cursor.

@@ -76,7 +76,7 @@ package struct ParsedDeck: Sendable {
   package var mayLookPoor: Bool {
     cards.indices.contains { index in
       let challenge = cards[index].challenge
-      return challenge.hasDetails && !(challenge.details.shortcomings.isEmpty && challenge.media.isEmpty)
+      return (challenge.hasDetails && !challenge.details.shortcomings.isEmpty) || !challenge.media.isEmpty
     }
   }
 

@@ -3,11 +3,11 @@ import UnicodeText
 
 extension Challenge {
   /// The answer on one line, to be chosen among others; nil if it is only a picture or a sound.
-  package var choiceText: String? { expected.text.collapsed.nonEmpty }
+  package var choiceText: String? { expected.wording.collapsed.nonEmpty }
 
   /// What two cards share if they ask the same.
   package var questionKey: String {
-    question.plain.collapsed.caseFolded + details.questionMedia.map(\.name).joined()
+    question.plain.collapsed.caseFolded + question.media.map(\.name).joined()
   }
 }
 
@@ -23,7 +23,7 @@ extension Challenge {
 
   /// The pieces of the expected answer that are code, and whether only "or" and punctuation stand between them.
   var expectedCode: (pieces: [String], isAll: Bool) {
-    let gaps = answer.runs.filter { $0.style.contains(.cloze) }
+    let gaps = answer.runs.filter { $0.style.contains(.cloze) && !$0.style.contains(.anchor) }
     if details.expected != nil {
       let isCode = !gaps.isEmpty && gaps.allSatisfy { $0.style.contains(.code) }
       return isCode ? ([expected.text.collapsed], true) : ([], false)
@@ -61,8 +61,7 @@ extension Challenge {
     guard let sound = own.pronunciation ?? own.question.withFuriganaForKanji, sound != own.question.plain else {
       return nil
     }
-    var asked = Challenge(question: own.question.withoutFurigana, answer: StyledText(sound))
-    asked.details.questionMedia = own.details.questionMedia.filter { $0.kind == .picture }
-    return asked
+    return Challenge(
+      question: own.question.withoutFurigana.removingMedia { $0.kind == .sound }, answer: StyledText(sound))
   }
 }

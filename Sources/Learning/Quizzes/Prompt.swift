@@ -14,7 +14,7 @@ package enum Prompt: Sendable {
 
   /// For a card in Learn that no lesson is showing.
   package init(for challenge: Challenge, under settings: Settings) {
-    self = Self.own(to: challenge, isTyped: settings.ask == .typed) ?? .reveal
+    self = Self.own(to: challenge, isTyped: settings.ask == .typed || challenge.details.isTyped) ?? .reveal
   }
 
   /// For a card in a quiz, where the learner is never the judge.

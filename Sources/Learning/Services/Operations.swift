@@ -32,6 +32,8 @@ package protocol DeckListing {
   /// Whether a deck of this name is there to be studied.
   func has(deck: String) -> Bool
   var builtInNames: [String] { get }
+  /// Whether it is one of the built-in decks of Japanese from scratch.
+  func isInCourse(_ deck: String) -> Bool
   /// The built-in deck that the course goes on to, and the one before it, once that has no new cards left.
   var nextInCourse: (deck: String, after: String)? { get }
   /// The decks whose answers have come by sync, and whose cards have not.

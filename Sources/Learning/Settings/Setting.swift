@@ -30,6 +30,7 @@ package enum Setting: String, CaseIterable, Sendable {
   case largeText = "large_text"
   case hiddenExtras = "hidden_extras"
   case autoplay, language
+  case speechCommand = "speech_command"
   case challengeMode = "challenge_mode"
   case challengeAsks = "challenge_asks"
   case challengeQuestions = "challenge_questions"
@@ -148,6 +149,10 @@ package enum Setting: String, CaseIterable, Sendable {
       Definition(
         .cards, "Voice language", .text(\.language), "The voice for speech, such as ja or es; empty goes by the deck",
         isPerDeck: true)
+    case .speechCommand:
+      Definition(
+        .cards, "Speech command", .text(\.speechCommand),
+        "A program that speaks its standard input; {language} is filled in")
     case .challengeMode: Definition(.challenge, "Mode", .choice(\.challengeMode), "How a challenge asks")
     case .challengeAsks:
       Definition(

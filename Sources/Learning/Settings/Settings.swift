@@ -37,6 +37,7 @@ package struct Settings: Equatable, Sendable {
   package internal(set) var hiddenExtras: [String] = []
   package internal(set) var autoplay: Autoplay = .sounds
   package internal(set) var language: String = ""
+  package internal(set) var speechCommand: String = ""
   package internal(set) var challengeMode: QuizMode = .choice
   package internal(set) var challengeAsksPronunciation: Bool = false
   package internal(set) var challengeQuestions: Int = 10

@@ -10,6 +10,8 @@ struct Course {
 
   init(_ catalog: Catalog) { self.catalog = catalog }
 
+  func includes(_ deck: String) -> Bool { Self.decks.contains(deck) && catalog.source(named: deck)?.builtIn != nil }
+
   var hasTaughtKana: Bool { Self.kana.allSatisfy { catalog.source(named: $0).map(isFinished) == true } }
 
   /// The first deck that is not in use and follows one that is, once those before it have no new cards left.

@@ -25,6 +25,8 @@ package struct DeckList: DeckListing {
     ).sorted()
   }
 
+  package func isInCourse(_ deck: String) -> Bool { Course(catalog).includes(deck) }
+
   package var builtInNames: [String] { BuiltInDeck.all.map(\.name).filter(has) }
 
   /// What "All decks" stands for: all but the built-in ones that are not in use.

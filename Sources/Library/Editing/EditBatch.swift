@@ -140,7 +140,7 @@ final class EditBatch {
     func content(_ card: FlashCard) -> [String] {
       let own = card.challenge
       let texts =
-        [own.question, own.answer].map { $0.plain.collapsed + " \($0.inlays.count)" }
+        [own.question, own.answer].map { $0.plain.collapsed + " \($0.inlays.count { !$0.isTag && $0.kind != .rule })" }
         + own.extras.map(\.text.plain.collapsed).sorted()
       return texts + [own.pronunciation ?? "", own.details.hint ?? ""] + own.media.map(\.name).sorted()
         + own.details.choices.map(\.text)

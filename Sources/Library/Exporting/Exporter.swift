@@ -86,7 +86,7 @@ package struct Exporter {
     let folderName = "\(Path.stem(of: path)).media"
     let folder = "\(Path.folder(of: path))/\(folderName)"
     var media = ExportedMedia(catalog: catalog, takesAll: takesAll, folder: folder)
-    for index in cards.indices where cards[index].challenge.hasDetails {
+    for index in cards.indices where !cards[index].challenge.media.isEmpty {
       let origin = cards[index].origin
       func moved(_ item: Media) -> Media {
         media.name(for: item, in: origin.file, line: origin.line).map { Media(name: "\(folderName)/\($0)") } ?? item

@@ -42,9 +42,7 @@ struct FileImport {
 
   /// A column of files that are not there, or of addresses, has nothing to bring.
   private static func bringsMedia(_ card: FlashCard) -> Bool {
-    guard card.challenge.hasDetails else { return false }
-    let details = card.challenge.details
-    return !(details.questionMedia + details.answerMedia).isEmpty
+    !(card.challenge.question.media + card.challenge.answer.media).isEmpty
       || card.challenge.media.contains { MediaFiles.locate($0) != nil }
   }
 

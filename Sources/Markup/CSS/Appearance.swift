@@ -5,13 +5,18 @@ import UnicodeText
 struct Appearance {
   enum WhiteSpace { case collapsed, keepsLines, kept }
 
+  /// What a browser puts behind `mark`.
+  static let markColor: UInt32 = 0xFFFF00
+
+  private static let monospacedFonts: [String] = ["mono", "courier", "consolas", "menlo", "monaco", " code"]
   private static let blocks: Set<String> = Set(
     """
     div p ul ol li table tr h1 h2 h3 h4 h5 h6 hr blockquote pre dl dt dd section details summary center figure
     figcaption caption article aside header footer main nav fieldset
     """.words)
   private static let styles: [String: TextStyle] = [
-    "b": .bold, "strong": .bold, "th": .bold, "h1": .bold, "h2": .bold, "h3": .bold, "mark": .bold, "i": .italic,
+    "b": .bold, "strong": .bold, "th": .bold, "h1": .bold, "h2": .bold, "h3": .bold, "h4": .bold, "h5": .bold,
+    "h6": .bold, "dt": .bold, "mark": TextStyle(highlight: markColor), "i": .italic,
     "em": .italic, "u": .underline, "ins": .underline, "code": .code, "pre": .code, "kbd": .code, "tt": .code,
     "rt": .furigana, "rp": .furigana, "del": .struck, "s": .struck, "strike": .struck,
   ]
@@ -41,7 +46,9 @@ struct Appearance {
     case .color: declaration.value == "transparent"
     case .filter: declaration.value.after("blur(").map { !isZero($0) } == true
     case .fontSize, .height, .maxHeight: isZero(declaration.value)
-    case .position, .whiteSpace, .decoration, .overflow, .margin, .marginRight, .padding: false
+    case .position, .whiteSpace, .decoration, .overflow, .margin, .marginRight, .padding, .background, .fontWeight,
+      .fontStyle, .fontFamily:
+      false
     }
   }
 
@@ -56,8 +63,12 @@ struct Appearance {
   /// That of a child. With `uncovers`, nothing is hidden.
   func of(_ element: HTMLElement, sheet: StyleSheet, uncovers: Bool, effort: inout Int) -> Appearance {
     var own = self
-    own.style.formUnion(Self.styles[element.tag] ?? [])
-    if element.classes.contains("cloze") { own.style.insert(.cloze) }
+    if let style = Self.styles[element.tag] { own.style = style.union(own.style) }
+    let isGap = element.classes.contains("cloze")
+    if isGap { own.style.insert(element.classes.contains(HTMLText.blankClass) ? [.cloze, .blank] : .cloze) }
+    // kuchi has a page of its own, and its own look for a gap.
+    let isPage = isGap || element.tag == "html" || element.tag == "body" || element.id == "qa"
+    if element.node.hasAttributes { own.takeColors(fromAttributesOf: element) }
     if element.tag == "pre" { own.whiteSpace = .kept }
     own.isBlock = Self.blocks.contains(element.tag)
     own.isFixed = false
@@ -66,7 +77,9 @@ struct Appearance {
     for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
       let hides = declaration.hides
       guard !hides || !uncovers, declaration.value != "inherit" else { continue }
+      if !isPage { own.restyle(by: declaration, of: element) }
       switch declaration.property {
+      case .background, .fontWeight, .fontStyle, .fontFamily, .decoration: break
       case .display:
         isUndisplayed = hides
         if declaration.value == "block" { own.isBlock = true }
@@ -79,15 +92,44 @@ struct Appearance {
       case .height, .maxHeight: isFlat = isFlat || hides
       case .overflow: clips = declaration.value != "visible"
       case .position: own.isFixed = declaration.value == "fixed"
-      case .decoration: if declaration.value.includes("line-through") { own.style.insert(.struck) }
       case .whiteSpace:
         let keepsSpaces = ["pre", "pre-wrap", "break-spaces"].contains(declaration.value)
         own.whiteSpace = keepsSpaces ? .kept : declaration.value == "pre-line" ? .keepsLines : .collapsed
       }
     }
+    if isGap { own.style.ink = nil }
     own.isChip = isBox && hasRoom
     if isUndisplayed || (isFlat && clips), !uncovers { own.isRemoved = true }
     return own
+  }
+
+  private mutating func takeColors(fromAttributesOf element: HTMLElement) {
+    if element.tag == "font", let color = element.node["color"].flatMap(CSSColor.init) { style.ink = color.ink }
+    if Self.takesHighlight(element), let color = element.node["bgcolor"].flatMap(CSSColor.init) {
+      style.highlight = color.highlight
+    }
+  }
+
+  /// The ground of a whole block is a panel, and marks no words.
+  private static func takesHighlight(_ element: HTMLElement) -> Bool {
+    element.tag == "tr" || !(blocks.contains(element.tag) || element.tag == "body" || element.tag == "code")
+  }
+
+  private mutating func restyle(by declaration: StyleSheet.Declaration, of element: HTMLElement) {
+    let value = declaration.value
+    func set(_ changed: TextStyle, _ isOn: Bool) { if isOn { style.insert(changed) } else { style.remove(changed) } }
+    switch declaration.property {
+    case .color: if let color = declaration.color { style.ink = color.ink }
+    case .background:
+      if let color = declaration.color, Self.takesHighlight(element) { style.highlight = color.highlight }
+    case .fontWeight: set(.bold, value.begins("bold") || Int(value) ?? 0 >= 600)
+    case .fontStyle: set(.italic, value != "normal")
+    case .fontFamily: set(.monospace, Self.monospacedFonts.contains(where: value.pieces(",")[0].includes))
+    case .decoration:
+      if value.includes("line-through") { style.insert(.struck) }
+      if value.includes("underline"), element.tag != "a" { style.insert(.underline) }
+    default: break
+    }
   }
 
   /// For each property, the declaration that wins: by importance, then by specificity, and then the later.

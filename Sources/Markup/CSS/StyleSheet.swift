@@ -1,7 +1,7 @@
 import Content
 import UnicodeText
 
-/// CSS, as far as it hides and shows. A card is taken to be on a desktop, in daylight, with the pointer elsewhere.
+/// CSS, as far as it hides, shows, colours and stresses. A card is taken to be on a desktop, in daylight, with the pointer elsewhere.
 package struct StyleSheet: Sendable {
   struct Declaration: Sendable {
     let property: Property
@@ -10,15 +10,20 @@ package struct StyleSheet: Sendable {
     private(set) var hides: Bool = false
     /// For a margin or padding: whether it leaves room at the side.
     private(set) var leavesRoom: Bool = false
+    private(set) var color: CSSColor?
 
     init(property: Property, value: String, isImportant: Bool) {
       (self.property, self.value, self.isImportant) = (property, value, isImportant)
       (hides, leavesRoom) = (Appearance.isHiding(self), Appearance.leavesRoom(self))
+      if property == .color || property == .background { color = CSSColor(value) }
     }
   }
 
   enum Property: String, Sendable {
-    case display, visibility, opacity, color, position, filter, height, overflow, margin, padding
+    case display, visibility, opacity, color, position, filter, height, overflow, margin, padding, background
+    case fontWeight = "font-weight"
+    case fontStyle = "font-style"
+    case fontFamily = "font-family"
     case marginRight = "margin-right"
     case fontSize = "font-size"
     case maxHeight = "max-height"
@@ -33,6 +38,9 @@ package struct StyleSheet: Sendable {
 
   private static let displays: [String] =
     "none block inline flex grid table contents list-item flow ruby initial unset revert inherit -webkit- -moz-".words
+  private static let longhands: [String: String] = [
+    "text-decoration-line": "text-decoration", "background-color": "background",
+  ]
   private static let longestSelectors: Int = 4096
 
   private(set) var rules: [Rule] = []
@@ -110,7 +118,7 @@ package struct StyleSheet: Sendable {
   static func declarations(in block: String) -> [Declaration] {
     block.lowercased().pieces(";").compactMap { declaration in
       guard let (name, value) = declaration.cut(at: ":"),
-        let property = Property(rawValue: name.trimmed.substituting("decoration-line", "decoration"))
+        let property = Property(rawValue: longhands[name.trimmed] ?? name.trimmed)
       else { return nil }
       let marked = value.cut(at: "!")
       // A browser drops a value that it does not know, which leaves the earlier one in force.

@@ -9,8 +9,11 @@ struct Flow {
     case text(String, Appearance, isBlank: Bool)
     case ready(StyledText)
     case bullet(String)
-    case media(Media)
-    case lineBreak, blockEdge, rubyStart, rubyEnd
+    case anchor(Inlay.Kind, TextStyle)
+    case lineBreak, blockEdge
+    /// Round ruby or code.
+    case inlayStart
+    case inlayEnd(Inlay.Kind)
 
     /// What tags are looked for in. MathJax leaves code alone.
     fileprivate var searchText: String {
@@ -24,7 +27,7 @@ struct Flow {
 
   private var pieces: [Piece] = []
   private var builder: TextBuilder = TextBuilder()
-  private var rubyStart: Int = 0
+  private var inlayStarts: [Int] = []
 
   var count: Int { pieces.count }
 
@@ -34,7 +37,7 @@ struct Flow {
     pieces.append(.text(text, look, isBlank: isBlank))
   }
 
-  /// The media and the speech go to `side`.
+  /// The speech goes to `side`.
   mutating func text(latex: inout LaTeX, side: inout CardSide) throws -> StyledText {
     let texts = pieces.map(\.searchText)
     var tags = AnkiTag.all(in: texts.joined())[...]
@@ -47,17 +50,17 @@ struct Flow {
       var position = start
       while let tag = tags.first, tag.bytes.lowerBound < end, position < end {
         if position <= tag.bytes.lowerBound {
-          put(piece, bytes: position - start..<tag.bytes.lowerBound - start, side: &side)
+          put(piece, bytes: position - start..<tag.bytes.lowerBound - start)
           if case .text(_, let look, _) = piece { tagLook = look }
         }
-        if case .media(let media) = piece { side.media.append(media) }
+        if case .anchor = piece { put(piece, bytes: 0..<1) }
         let inside = tag.content.clamped(to: start..<end)
         content += Self.source(of: piece, bytes: inside.lowerBound - start..<inside.upperBound - start, in: tagLook)
         position = min(end, tag.bytes.upperBound)
         guard position == tag.bytes.upperBound else { break }
         try put(tags.removeFirst().kind, content: exchange(&content, with: ""), tagLook, latex: &latex, side: &side)
       }
-      if position < end { put(piece, bytes: position - start..<end - start, side: &side) }
+      if position < end { put(piece, bytes: position - start..<end - start) }
     }
     return builder.text
   }
@@ -75,17 +78,17 @@ struct Flow {
     return isAsked ? "\(Marker.clozeStart)\(text)\(Marker.clozeEnd)" : text
   }
 
-  private mutating func put(_ piece: Piece, bytes: Range<Int>, side: inout CardSide) {
+  private mutating func put(_ piece: Piece, bytes: Range<Int>) {
     guard !bytes.isEmpty else { return }
     switch piece {
     case .text(let text, let look, _): if !look.hidesText { put(text.slice(bytes), look) }
     case .ready(let text): builder.add(text)
     case .bullet(let bullet): builder.add(StyledText(bullet, style: .ornament))
-    case .media(let media): side.media.append(media)
+    case .anchor(let kind, let style): builder.add(StyledText(anchoring: kind, style: style))
     case .lineBreak: builder.addLineBreak()
     case .blockEdge: builder.endLine()
-    case .rubyStart: rubyStart = builder.text.text.utf8.count
-    case .rubyEnd: builder.setInlay(.ruby, from: rubyStart)
+    case .inlayStart: inlayStarts.append(builder.text.text.utf8.count)
+    case .inlayEnd(let kind): if let start = inlayStarts.popLast() { builder.setInlay(kind, from: start) }
     }
   }
 
@@ -108,11 +111,11 @@ struct Flow {
   {
     // A template may put a whole field, sounds and all, inside its tags.
     let content = content.replacingEnclosed(from: "[sound:", to: "]") { _, name in
-      side.media.append(Media(name: name))
+      builder.add(StyledText([Media(name: name)]).adding(look.style.role))
       return ""
     }
     switch tag {
-    case .sound: if !content.trimmed.isEmpty { side.media.append(Media(name: content)) }
+    case .sound: if !content.trimmed.isEmpty { builder.add(StyledText([Media(name: content)]).adding(look.style.role)) }
     case .speech:
       guard let spoken = AnkiTag.utterance(in: content) else { return }
       if side.speech == nil {
@@ -122,8 +125,13 @@ struct Flow {
       }
     case .maths(let mode):
       guard !look.hidesText else { return latex.learn(from: content) }
-      let text = try latex.text(of: content, as: mode).adding(look.style.subtracting(.code))
+      let text = try latex.text(of: content, as: mode).adding(look.style.subtracting([.code, .monospace]))
       builder.add(text, onOwnLines: mode == .displayed || text.text.includes("\n"))
     }
   }
+}
+
+extension TextStyle {
+  /// The part that it plays in a card, without its look.
+  var role: TextStyle { intersection([.cloze, .restated, .answer, .commentary, .example]) }
 }

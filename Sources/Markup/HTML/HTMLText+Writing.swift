@@ -10,21 +10,101 @@ extension HTMLText {
     text.substituting("&", "&amp;").substituting("<", "&lt;").substituting(">", "&gt;").substituting("\n", "<br>")
   }
 
-  /// A side as HTML that reads back as the same text and media. Anki typesets its formulas, ruby and tables.
-  package static func html(_ text: StyledText, _ media: [Media]) -> String {
-    let names = media.map { $0.kind == .sound ? "[sound:\(quoted($0.name))]" : "<img src=\"\(quoted($0.name))\">" }
-    return html(of: text) + names.joined()
+  /// A side as HTML that reads back as the same blocks. Anki typesets its formulas, ruby and tables.
+  package static func html(_ text: StyledText) -> String {
+    var html = ""
+    var lists: [String] = []
+    // Whether the last block has left a line open, which a further line has to break.
+    var isInLine = false
+    for block in Side(text).blocks {
+      let item = listItem(of: block)
+      html += changeLists(&lists, for: item)
+      let isLine = item == nil && isLine(block)
+      if isLine, isInLine { html += "<br>" }
+      html += item.map { "<li>" + line(block.text.slice($0.lead..<block.text.text.utf8.count)) } ?? self.html(of: block)
+      if block.media?.kind != .sound { isInLine = isLine }
+      if block.kind == .space, !html.ends("<br>") { html += "<br>" }
+    }
+    return html + changeLists(&lists, for: nil)
   }
 
   /// Extras as HTML that reads back as extras.
   package static func html(_ extras: [Extra]) -> String {
-    extras.map { "<div class=\(extraClass) title=\"\(quoted($0.name ?? ""))\">\(html($0.text, $0.media))</div>" }
-      .joined()
+    extras.map { "<div class=\(extraClass) title=\"\(quoted($0.name ?? ""))\">\(html($0.text))</div>" }.joined()
+  }
+
+  /// The tags that give text a style's colours, which Markdown has too.
+  package static func colored(_ html: String, as style: TextStyle) -> String {
+    func hex(_ color: UInt32) -> String { "#" + String(0x100_0000 | color, radix: 16).dropFirst() }
+    var rules = style.highlight.map { ["background-color:" + hex($0)] } ?? []
+    if case .color(let color) = style.ink { rules.append("color:" + hex(color)) }
+    return rules.isEmpty ? html : "<span style=\"\(rules.joined(separator: ";"))\">\(html)</span>"
   }
 
   private static func quoted(_ text: String) -> String { escaped(text).substituting("\"", "&quot;") }
 
-  private static func html(of text: StyledText) -> String {
+  private static func isLine(_ block: Side.Block) -> Bool {
+    switch block.kind {
+    case .paragraph, .item, .space, .formula: true
+    case .code: !isFenced(block)
+    case .table, .media, .rule: false
+    }
+  }
+
+  /// One line of code that names no language may as well have been written in its line.
+  package static func isFenced(_ code: Side.Block) -> Bool {
+    code.kind != .code(language: "") || code.text.text.includes("\n")
+  }
+
+  /// Nil unless it starts with a list's bullet or number, of which `lead` is the length.
+  private static func listItem(of block: Side.Block) -> (lead: Int, depth: Int, number: Int?)? {
+    guard case .item(let lead) = block.kind, case let mark = lead.trimmed, mark == "•" || mark.ends(".") else {
+      return nil
+    }
+    return (lead.utf8.count, lead.prefix { $0 == " " }.count / 2 + 1, Int(mark.dropLast()))
+  }
+
+  private static func changeLists(_ open: inout [String], for item: (lead: Int, depth: Int, number: Int?)?) -> String {
+    let (depth, tag) = (min(item?.depth ?? 0, 20), item?.number == nil ? "ul" : "ol")
+    var html = ""
+    while let last = open.last, open.count > depth || (open.count == depth && last != tag) {
+      html += "</\(open.removeLast())>"
+    }
+    while open.count < depth {
+      open.append(tag)
+      html += item?.number.map { "<ol start=\($0)>" } ?? "<ul>"
+    }
+    return html
+  }
+
+  private static func html(of block: Side.Block) -> String {
+    switch block.kind {
+    case .paragraph: return line(block.text)
+    case .item: return block.text.text.begins("  ") ? "&nbsp;" + line(block.text).dropFirst() : line(block.text)
+    case .space: return ""
+    case .rule: return "<hr>"
+    case .formula(let source, let isDisplayed): return maths(source, isDisplayed: isDisplayed)
+    case .media(let media): return media.kind == .sound ? html(of: media) : "<div>\(html(of: media))</div>"
+    case .table:
+      return "<table>\(block.cells.map { "<tr>" + $0.map { "<td>" + html($0) }.joined() }.joined())</table>"
+    case .code(let language):
+      guard isFenced(block) else { return line(block.text) }
+      let code = line(block.text.restyled { $0.subtracting(.code) })
+      return
+        "<pre\(language.isEmpty ? "" : " class=\"language-\(quoted(language))\"") style=\"text-align:left\">\(code)</pre>"
+    }
+  }
+
+  private static func html(of media: Media) -> String {
+    media.kind == .sound ? "[sound:\(quoted(media.name))]" : "<img src=\"\(quoted(media.name))\">"
+  }
+
+  private static func maths(_ source: String, isDisplayed: Bool) -> String {
+    let maths = escaped(source.keeping { $0 != Marker.clozeStart && $0 != Marker.clozeEnd })
+    return isDisplayed ? "\\[\(maths)\\]" : "\\(\(maths)\\)"
+  }
+
+  private static func line(_ text: StyledText) -> String {
     var html = ""
     var position = 0
     for inlay in text.outermostInlays {
@@ -37,9 +117,8 @@ extension HTMLText {
   private static func html(of inlay: Inlay, in text: StyledText) -> String {
     let inside = text.content(of: inlay)
     switch inlay.kind {
-    case .formula(let source, let isDisplayed):
-      let maths = escaped(source.keeping { $0 != Marker.clozeStart && $0 != Marker.clozeEnd })
-      return isDisplayed ? "\\[\(maths)\\]" : "\\(\(maths)\\)"
+    case .formula(let source, let isDisplayed): return maths(source, isDisplayed: isDisplayed)
+    case .media(let media): return html(of: media)
     case .ruby:
       let parts = inside.spans.filter { !$0.style.contains(.ornament) }.map { span in
         guard span.style.contains(.furigana) else { return escaped(span.text) }
@@ -47,25 +126,17 @@ extension HTMLText {
         return "<rp>(</rp><rt>\(escaped(String(reading.dropLast())))</rt><rp>)</rp>"
       }
       return "<ruby>\(parts.joined())</ruby>"
-    case .table:
-      var rows: [[String]] = []
-      for cell in inside.outermostInlays {
-        guard case .cell(let row, let column) = cell.kind else { continue }
-        while rows.count <= row { rows.append([]) }
-        while rows[row].count < column { rows[row].append("") }
-        rows[row].append(html(of: inside.content(of: cell)))
-      }
-      return "<table>\(rows.map { "<tr><td>\($0.joined(separator: "<td>"))" }.joined())</table>"
-    case .cell: return html(of: inside)
+    case .table, .cell, .code, .rule, .tag: return line(inside)
     }
   }
 
   private static func spans(of text: StyledText) -> String {
-    text.spans.filter { !$0.style.contains(.ornament) }.map { span in
-      let indented = escaped(span.text).substituting("<br>  ", "<br>&nbsp; ")
-      return tagsByStyle.reduce(indented) { html, tag in
-        span.style.contains(tag.key) ? "<\(tag.value)>\(html)</\(tag.value)>" : html
+    text.spans.filter { !$0.style.contains(.ornament) }.map { text, style in
+      let stressed = tagsByStyle.reduce(colored(escaped(text), as: style)) { html, tag in
+        style.contains(tag.key) ? "<\(tag.value)>\(html)</\(tag.value)>" : html
       }
+      guard style.contains(.cloze) else { return stressed }
+      return "<span class=\"cloze\(style.contains(.blank) ? " " + blankClass : "")\">\(stressed)</span>"
     }.joined()
   }
 }

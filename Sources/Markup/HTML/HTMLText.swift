@@ -13,6 +13,9 @@ package struct HTMLText: Sendable {
   static let fieldOpener: String = "kuchi:"
   static let fieldCloser: String = "/kuchi"
 
+  /// The comment that gives what follows it a role, or with 0 takes that away.
+  static let roleMark: String = "kuchi="
+
   package var sheet: StyleSheet = StyleSheet()
   package var latex: LaTeX = LaTeX()
   /// The classes of Anki's `body`, for a card that has a template.
@@ -28,6 +31,10 @@ package struct HTMLText: Sendable {
 
   package static func marked(_ html: String, asField number: Int) -> String {
     "<!--\(fieldOpener)\(number)-->\(html)<!--\(fieldCloser)-->"
+  }
+
+  package static func marked(_ html: String, as role: TextStyle) -> String {
+    "<!--\(roleMark)\(role.flags)-->\(html)<!--\(roleMark)0-->"
   }
 
   package static func render(_ html: String, isFront: Bool = false) throws -> CardSide {

@@ -18,6 +18,11 @@ struct HTMLWalker {
   private var side: CardSide = CardSide()
   private var flow: Flow = Flow()
   private var openFields: Int = 0
+  /// That of the field which is being read.
+  private var role: TextStyle = []
+  private var gaps: Int = 0
+  /// The sounds of hints, which play though nothing of a hint is shown.
+  private var hintSounds: [Media] = []
   /// How much was in `flow` when the last chip ended.
   private var endOfChip: Int?
   private var openLists: Int = 0
@@ -51,7 +56,8 @@ struct HTMLWalker {
   }
 
   private mutating func finish() throws -> CardSide {
-    side.text = try flow.text(latex: &latex, side: &side).trimmed
+    let text = try flow.text(latex: &latex, side: &side).trimmed
+    side.text = hintSounds.isEmpty ? text : StyledText(joining: [StyledText(hintSounds), text], with: "")
     side.shortcomings += latex.takeUnknownCommands()
     return side
   }
@@ -72,6 +78,10 @@ struct HTMLWalker {
     // A template may hide the whole page until its script has run.
     if depth <= 2, look.isHidden { look = outer }
     if isControl(element, look) { look.isRemoved = true }
+    if look.style.contains(.cloze), !outer.style.contains(.cloze) {
+      look.style.gap = UInt8(gaps % 255 + 1)
+      gaps += 1
+    }
     if !outer.hidesText, try takeAside(element, &look, outer: outer) { return }
     addMedia(of: element.node, tag: element.tag, look)
     guard !look.isRemoved else { return try listen(inside: element.node, look) }
@@ -81,18 +91,20 @@ struct HTMLWalker {
     defer { if look.isChip { endOfChip = flow.count } }
     switch element.tag {
     case "br": flow.add(.lineBreak)
+    case "hr": if !look.isHidden { flow.add(.anchor(.rule, [])) }
     case "sup", "sub":
       let text = try text { try $0.walkChildren(of: element, look) }
-      flow.add(.ready(MathText.script(text, isRaised: element.tag == "sup")))
+      flow.add(.ready(StyledText(text.media)))
+      flow.add(.ready(MathText.script(text.withoutAnchors, isRaised: element.tag == "sup")))
     case "math" where !look.hidesText:
       let mode: LaTeX.Mode = element.node["display"] == "block" ? .displayed : .inline
       flow.add(.ready(try latex.text(of: MathML.latex(of: element), as: mode)))
     case "table": try walkTable(element, look)
     case "ul", "ol": try walkList(element, look)
-    case "ruby":
-      flow.add(.rubyStart)
+    case "ruby", "pre":
+      flow.add(.inlayStart)
       try walkChildren(of: element, look)
-      flow.add(.rubyEnd)
+      flow.add(.inlayEnd(element.tag == "pre" ? .code(language: Self.language(of: element)) : .ruby))
     case "rt" where !look.hidesText && element.parent?.children.prefix(50).contains { $0.element?.tag == "rp" } != true:
       flow.add(.ready(StyledText("(", style: [.ornament, .furigana])))
       try walkChildren(of: element, look)
@@ -132,13 +144,23 @@ struct HTMLWalker {
 
   private mutating func add(_ node: HTMLNode, in element: HTMLElement?, _ look: Appearance) {
     if let text = node.text {
+      var look = look
+      look.style.insert(role)
       flow.add(text, look, isBlank: element?.classes.contains(HTMLText.blankClass) == true)
     } else if let number = node.comment?.after(HTMLText.fieldOpener).flatMap({ Int($0) }) {
       openFields += 1
       if !look.hidesText { shownFields.insert(number) }
     } else if node.comment == HTMLText.fieldCloser {
       openFields = max(0, openFields - 1)
+    } else if let flags = node.comment?.after(HTMLText.roleMark).flatMap({ UInt32($0) }) {
+      role = TextStyle(flags: flags).role
     }
+  }
+
+  /// As highlighters name it in a class of `pre`, or of the `code` inside.
+  private static func language(of pre: HTMLElement) -> String {
+    let classes = pre.classes + pre.children.prefix(2).flatMap { $0.element?.classes ?? [] }
+    return classes.lazy.compactMap { $0.after("language-") ?? $0.after("lang-") }.first ?? ""
   }
 
   /// What only a script or a browser could make work, unless it holds some of the note.
@@ -165,7 +187,7 @@ struct HTMLWalker {
     } else if isFront, waitsForClick || (isNamedHint && (!isInTemplate || element.holdsField)) {
       let hint = try uncoveredSide(of: element)
       side.hint = [side.hint, hint.text.plain.nonEmpty].compactMap { $0 }.joined(separator: "; ").nonEmpty
-      side.media += hint.media.filter { $0.kind == .sound }
+      hintSounds += hint.media.filter { $0.kind == .sound }
     } else {
       // On a back, a field that waits for a click is an extra.
       if waitsForClick, isInTemplate, element.holdsField, !uncovers { look.isRemoved = true }
@@ -180,7 +202,8 @@ struct HTMLWalker {
     guard isPicture ? !look.isHidden : !(isInTemplate && look.isHidden) && Self.players.contains(tag),
       let name = node[tag == "object" ? "data" : "src"]?.trimmed.nonEmpty
     else { return }
-    flow.add(.media(Media(name: name.begins("data:") ? "embedded picture" : name)))
+    let media = Media(name: name.begins("data:") ? "embedded picture" : name)
+    flow.add(.anchor(.media(media), look.style.union(role).role))
   }
 
   /// The brackets that stand in for ruby go when its reading is hidden.
@@ -212,9 +235,12 @@ struct HTMLWalker {
 
   private mutating func walkTable(_ table: HTMLElement, _ look: Appearance) throws {
     var rows: [[StyledText]] = []
-    var hasHeader = false
+    var (hasHeader, grid) = (false, TableGrid())
     func walk(_ part: HTMLElement, _ look: Appearance) throws {
-      if part.tag == "tr" { rows.append([]) }
+      if part.tag == "tr" {
+        rows.append([])
+        grid.startRow()
+      }
       for (node, child) in part.children {
         guard let child else {
           if node.comment != nil { add(node, in: part, look) }
@@ -222,6 +248,7 @@ struct HTMLWalker {
         }
         if part.tag == "tr" {
           if rows.count == 1 { hasHeader = child.tag == "th" }
+          grid.addCell(columns: child.node["colspan"], rows: child.node["rowspan"])
           rows[rows.count - 1].append(try text { try $0.walk(child, inheriting: look) })
         } else if ["thead", "tbody", "tfoot", "tr"].contains(child.tag) {
           try walk(child, look.of(child, sheet: sheet, uncovers: uncovers, effort: &effort))
@@ -231,18 +258,17 @@ struct HTMLWalker {
       }
     }
     try walk(table, look)
-    flow.add(.ready(TableText.text(of: rows, hasHeader: hasHeader)))
+    flow.add(.ready(TableText.text(of: rows, columns: grid.columns, hasHeader: hasHeader)))
   }
 
   // MARK: Parts by themselves
 
-  /// The text of what `body` walks. Its media are the side's.
+  /// The text of what `body` walks.
   private mutating func text(_ body: (inout HTMLWalker) throws -> Void) throws -> StyledText {
-    var outer = exchange(&flow, with: Flow())
+    let outer = exchange(&flow, with: Flow())
     var inner = CardSide()
     try body(&self)
     let text = try flow.text(latex: &latex, side: &inner).trimmed
-    for media in inner.media { outer.add(.media(media)) }
     side.speech = side.speech ?? inner.speech
     flow = outer
     return text

@@ -1,11 +1,14 @@
+import UnicodeText
+
 /// The kinds of letter that maths tells apart. Unicode has each as characters of its own, so text can too.
 enum Alphabet {
-  case italic, upright, bold, script, fraktur, doubleStruck
+  case italic, upright, bold, script, roundhand, fraktur, doubleStruck
 
   static let commands: [String: Alphabet] = [
     "mathrm": .upright, "mathsf": .upright, "mathtt": .upright, "mathit": .italic, "mathnormal": .italic,
     "mathbf": .bold, "boldsymbol": .bold, "bm": .bold, "pmb": .bold, "bold": .bold, "mathcal": .script,
-    "mathscr": .script, "mathfrak": .fraktur, "mathbb": .doubleStruck, "Bbb": .doubleStruck, "mathbbm": .doubleStruck,
+    "mathscr": .roundhand, "mathfrak": .fraktur, "mathbb": .doubleStruck, "Bbb": .doubleStruck,
+    "mathbbm": .doubleStruck,
     "mathds": .doubleStruck,
   ]
   /// These hold to the end of their group.
@@ -18,7 +21,7 @@ enum Alphabet {
     switch self {
     case .italic, .upright: nil
     case .bold: (0x1D400, 0x1D7CE, "", "")
-    case .script: (0x1D49C, nil, "BEFHILMRego", "ℬℰℱℋℐℒℳℛℯℊℴ")
+    case .script, .roundhand: (0x1D49C, nil, "BEFHILMRego", "ℬℰℱℋℐℒℳℛℯℊℴ")
     case .fraktur: (0x1D504, nil, "CHIRZ", "ℭℌℑℜℨ")
     case .doubleStruck: (0x1D538, 0x1D7D8, "CHNPQRZ", "ℂℍℕℙℚℝℤ")
     }
@@ -26,6 +29,13 @@ enum Alphabet {
 
   /// Anything that the alphabet lacks stays as it is.
   func letter(for symbol: String) -> String {
+    let letter = sharedLetter(for: symbol)
+    // Unicode has the two scripts as variants of one letter.
+    return self == .roundhand && letter.unicodeScalars.first?.boldScript != nil
+      ? "\(letter)\(Unicode.Scalar.roundhand)" : letter
+  }
+
+  private func sharedLetter(for symbol: String) -> String {
     guard let layout, let value = symbol.unicodeScalars.first?.value else { return symbol }
     if let (_, older) = zip(layout.usual, layout.older).first(where: { String($0.0) == symbol }) {
       return String(older)

@@ -5,6 +5,8 @@ import UnicodeText
 package struct LaTeX: Sendable {
   package enum Mode { case inline, displayed, prose }
 
+  private static let blankOpening: String = "\(Marker.clozeStart)\\text{"
+
   private var macros: Macros = Macros()
   /// The commands that had to be left as typed, in the order that they came.
   private var unknownCommands: [String] = []
@@ -27,7 +29,7 @@ package struct LaTeX: Sendable {
 
   /// What a cloze shows in a formula, in the place of what it hides.
   static func blank(_ label: String) -> String {
-    "\(Marker.clozeStart)\\text{\(label.keeping { !"\\{}$".unicodeScalars.contains($0) })}\(Marker.clozeEnd)"
+    "\(blankOpening)\(label.keeping { !"\\{}$".unicodeScalars.contains($0) })}\(Marker.clozeEnd)"
   }
 
   package mutating func tree(of source: String, as mode: Mode) throws -> [MathNode] {
@@ -40,7 +42,9 @@ package struct LaTeX: Sendable {
   }
 
   package mutating func text(of source: String, as mode: Mode) throws -> StyledText {
-    MathText.text(of: try tree(of: source, as: mode))
+    let text = MathText.text(of: try tree(of: source, as: mode))
+    return source.includes(Self.blankOpening + "[")
+      ? text.restyled { $0.contains(.cloze) ? $0.union(.blank) : $0 } : text
   }
 
   mutating func takeUnknownCommands() -> [Shortcoming] {

@@ -57,6 +57,8 @@ package struct MathNode: Equatable, Sendable {
   package var isUpright: Bool = false
   /// For a symbol that print has in a form which text does without.
   package var printedForm: String?
+  /// For a bracket after `\big` or the like, in ems.
+  package var height: Double?
   /// For a group with a frame round it.
   package var isBoxed: Bool = false
 
@@ -87,7 +89,7 @@ extension [MathNode] {
       guard case .group(let inner) = node.kind, !isKept(node) else { return [node] }
       return inner.flattened(keeping: isKept).map { member in
         var member = member
-        member.style.formUnion(node.style)
+        member.style.insert(node.style)
         return member
       }
     }

@@ -15,7 +15,7 @@ extension MathParser {
       var lists: [Int?] = []
       while let token = parser.rest.first {
         let kinds = try parser.words() ?? parser.proseAtom(style: &style, lists: &lists)
-        nodes += kinds.map { MathNode($0.kind, style: $0.style.union(token.isAsked ? style.union(.cloze) : style)) }
+        nodes += kinds.map { MathNode($0.kind, style: [$0.style, style, parser.color, token.isAsked ? .cloze : []]) }
       }
       return nodes
     }
@@ -52,7 +52,7 @@ extension MathParser {
     case .command("item"): return try item(of: &lists)
     case .command(let name):
       guard let chosen = MathTables.textSwitches[name] else { return try proseCommand(name, at: token) }
-      style.formUnion(chosen)
+      style.insert(chosen)
       rest.skipSpaces()
       return []
     default: return []
@@ -78,6 +78,11 @@ extension MathParser {
     }
     if let symbol = MathTables.symbols[name] { return [MathNode(.text(symbol))] }
     if let space = takeSpace(name) { return [MathNode(space)] }
+    if case let outer = color, takeColor(name) {
+      guard name != "color" else { return [] }
+      defer { color = outer }
+      return try prose(in: rest.takeArgument(), style: [])
+    }
     if skipSilent(name) { return [] }
     // Maths that was written without its dollars, as `\ce` may be. One that is unknown is found out there.
     var ahead = rest

@@ -6,6 +6,10 @@ struct MathParser {
   var rest: ArraySlice<Token>
   private(set) var unknownCommands: [String] = []
   private var alphabet: Alphabet = .italic
+  /// What `\color` has set, up to the end of its group.
+  var color: TextStyle = []
+  /// For the bracket that comes next.
+  private var bracketHeight: Double?
   private var depth: Int = 0
   /// The second forms of letters that the formula has in both, and so must keep apart.
   private let doubledLetters: [String]
@@ -33,8 +37,8 @@ struct MathParser {
   mutating func within<Result>(_ tokens: ArraySlice<Token>, _ parse: (inout MathParser) throws -> Result) throws
     -> Result
   {
-    let outer = (rest, alphabet)
-    defer { (rest, alphabet) = outer }
+    let outer = (rest, alphabet, color)
+    defer { (rest, alphabet, color) = outer }
     rest = tokens
     return try deeper(parse)
   }
@@ -125,6 +129,9 @@ struct MathParser {
   /// Nil for a token that shows nothing.
   private mutating func atom() throws -> MathNode? {
     guard let token = rest.popFirst() else { return nil }
+    // These colour only their argument.
+    let outer = ["textcolor", "colorbox"].contains(token.commandName) ? color : nil
+    defer { color = outer ?? color }
     let kind: MathNode.Kind? =
       switch token.kind {
       case .space: .space(ems: 0)
@@ -136,6 +143,8 @@ struct MathParser {
       }
     // What is asked inside braces says so itself.
     var node = kind.map { MathNode($0, style: token.isAsked && token.kind != .character("{") ? .cloze : []) }
+    if !color.isEmpty { node?.style.insert(color) }
+    if node?.symbol != nil { node?.height = bracketHeight.take() }
     if alphabet == .upright, node?.symbol != nil { node?.isUpright = true }
     if let name = token.commandName {
       node?.printedForm = name == "mid" ? "∣" : alphabet == .italic ? MathTables.lunateLetters[name] : nil
@@ -157,6 +166,7 @@ struct MathParser {
     if let style = MathTables.textStyles[name] { return .group(try prose(in: rest.takeArgument(), style: style)) }
     if let space = takeSpace(name) { return space }
     if name == "boxed" { return .group(try argument()) }
+    if takeColor(name) { return name == "color" ? nil : .group(try argument()) }
     if skipSilent(name) { return nil }
     return try structure(name)
   }
@@ -234,8 +244,23 @@ struct MathParser {
     return .space(ems: ems)
   }
 
-  /// Passes over a command that changes only sizes, colours or numbering, and says whether this is one.
+  /// Says whether this is a command that sets a colour. Its model, such as `[HTML]`, says how that is written.
+  mutating func takeColor(_ name: String) -> Bool {
+    guard ["color", "textcolor", "colorbox"].contains(name) else { return false }
+    let (model, value) = (rest.takeOptionalArgument()?.plainSource, rest.takeArgument().plainSource)
+    let fractions = value.pieces(",").compactMap { Double($0.trimmed) }.map { "\($0 * 100)%" }.joined(separator: " ")
+    let chosen = CSSColor(
+      model == "rgb" ? "rgb(\(fractions))" : model == "RGB" ? "rgb(\(value))" : value.pieces("!")[0])
+    if name == "colorbox" { color.highlight = chosen?.highlight } else { color.ink = chosen?.ink }
+    return true
+  }
+
+  /// Passes over a command that changes only sizes or numbering, and says whether this is one.
   mutating func skipSilent(_ name: String) -> Bool {
+    if let height = MathTables.bracketHeights[name] {
+      bracketHeight = height
+      return true
+    }
     guard let count = MathTables.silent[name] else { return false }
     guard count > 0 else { return true }
     _ = rest.take("*")

@@ -92,16 +92,22 @@ enum MathTables {
     "phantom": 0.5, "hphantom": 0.5, "par": 0, "quad": 1, "qquad": 2, "hspace": 1, "hfill": 1,
   ]
 
+  /// The height of the bracket that follows each, in ems.
+  static let bracketHeights: [String: Double] = Dictionary(
+    uniqueKeysWithValues: ["big": 1.19, "Big": 1.79, "bigg": 2.39, "Bigg": 2.99].flatMap { name, height in
+      ["", "l", "r", "m"].map { (name + $0, height) }
+    })
+
   /// How many arguments each takes with it.
   static let silent: [String: Int] = counts([
     """
-    ! / - big Big bigg Bigg bigl bigr Bigl Bigr biggl biggr Biggl Biggr bigm Bigm displaystyle textstyle scriptstyle
+    ! / - displaystyle textstyle scriptstyle
     scriptscriptstyle limits nolimits nonumber notag hline toprule midrule bottomrule strut mathstrut allowbreak relax
     noindent indent centering raggedright smallskip medskip bigskip tiny scriptsize footnotesize small normalsize large
     Large LARGE huge Huge boxed smash mathop mathbin mathrel mathord mathopen mathclose mathpunct mathclap ensuremath
     qty
     """,
-    "color textcolor colorbox label vspace vphantom cline usepackage require class style href pagestyle",
+    "label vspace vphantom cline usepackage require class style href pagestyle",
     "setlength setcounter multicolumn multirow",
   ])
 

@@ -8,7 +8,7 @@ import UnicodeText
 final class MarkdownRenderer {
   private static let tagStyles: [String: TextStyle] = [
     "b": .bold, "strong": .bold, "i": .italic, "em": .italic, "u": .underline, "s": .struck, "del": .struck,
-    "mark": .bold, "kbd": .code, "code": .code,
+    "kbd": .code, "code": .code,
   ]
 
   /// What is shown for `Marker.blank`.
@@ -27,6 +27,9 @@ final class MarkdownRenderer {
   /// Where the word began that furigana will follow, or the script that a `<sup>` or a `<sub>` has opened.
   private var rubyStart: Int = 0
   private var scriptStart: Int?
+  private var gaps: Int = 0
+  /// The tags that have given the text a colour and are still open, each with the style before it.
+  private var colorTags: [(name: String, outer: TextStyle)] = []
 
   init(blank: String, latex: LaTeX) {
     self.blank = blank
@@ -40,7 +43,7 @@ final class MarkdownRenderer {
       let isDisplayed = span.text.begins("$$") || span.text.begins("\\[")
       let fence = isDisplayed || !span.text.begins("$") ? 2 : 1
       let maths = span.text.slice(fence..<span.text.utf8.count - fence).keeping { $0 != Marker.quotation }
-        .substituting(String(Marker.blank), LaTeX.blank(blank))
+        .substituting(String(Marker.blank), LaTeX.blank(blank)).substituting(String(Marker.cover), "…")
       let text = try latex.text(of: maths, as: isDisplayed ? .displayed : .inline)
       formulas.append((text, span.text.count, isDisplayed))
       return String(mark)
@@ -74,7 +77,11 @@ final class MarkdownRenderer {
     put("\n")
   }
 
-  func add(code line: String) { put(line + "\n", style: .code) }
+  func add(code lines: [String], language: String) {
+    let start = side.text.text.utf8.count
+    for line in lines { put(line + "\n", style: .code) }
+    side.text.setInlay(.code(language: language), bytes: start..<max(start, side.text.text.utf8.count - 1))
+  }
 
   func add(prose lines: [String]) {
     guard !lines.isEmpty else { return }
@@ -134,7 +141,7 @@ final class MarkdownRenderer {
   private func enterImage(_ detail: MD_SPAN_IMG_DETAIL?) {
     imageDepth += 1
     guard let source = detail?.src, source.size > 0 else { return }
-    side.media.append(Media(name: Self.string(source.text, size: source.size)))
+    add([Media(name: Self.string(source.text, size: source.size))])
   }
 
   private func text(_ type: MD_TEXTTYPE, _ text: String) {
@@ -158,21 +165,50 @@ final class MarkdownRenderer {
     if name == "br" {
       put("\n")
     } else if html.begins("<img ") {
-      side.media += (try? HTMLText.render(html).media) ?? []
+      add((try? HTMLText.render(html).media) ?? [])
     } else if name == "sup" || name == "sub", html.begins("</") == (scriptStart != nil) {
       guard let start = scriptStart.take() else {
         scriptStart = side.text.text.utf8.count
         return
       }
       let end = side.text.text.utf8.count
-      let script = MathText.script(side.text.slice(min(start, end)..<end), isRaised: name == "sup")
+      let script = side.text.slice(min(start, end)..<end)
       side.text = side.text.slice(0..<min(start, end))
-      side.text.append(script)
+      add(script.media)
+      side.text.append(MathText.script(script.withoutAnchors, isRaised: name == "sup"))
     } else if let changed = Self.tagStyles[name] {
       set(changed, isOn: !html.begins("</"))
-    } else {
+    } else if !takeColor(from: html) {
       put(html)
     }
+  }
+
+  /// Says whether the tag opens or closes a colour or a highlight.
+  private func takeColor(from html: String) -> Bool {
+    let name = String(html.lowercased().drop { $0 == "<" || $0 == "/" }.prefix(while: \.isLetter))
+    if html.begins("</") {
+      guard let (_, outer) = colorTags.last, colorTags.last?.name == name else { return name == "mark" }
+      colorTags.removeLast()
+      (style.ink, style.highlight) = (outer.ink, outer.highlight)
+    } else {
+      guard
+        name == "mark" || (["span", "font"].contains(name) && (html.includes("color") || html.includes("background"))),
+        let own = try? HTMLText.render(html + "x").text.commonStyle
+      else { return false }
+      colorTags.append((name, style))
+      (style.ink, style.highlight) = (own.ink ?? style.ink, own.highlight ?? style.highlight)
+    }
+    if name != "mark" || html.includes("=") { side.text.append(StyledText(anchoring: .tag(html))) }
+    return true
+  }
+
+  private func add(_ media: [Media]) { side.text.append(StyledText(media).adding(style.role)) }
+
+  private func openGap() -> TextStyle {
+    var gap: TextStyle = .cloze
+    gap.gap = UInt8(gaps % 255 + 1)
+    gaps += 1
+    return gap
   }
 
   private func set(_ changed: TextStyle, isOn: Bool) {
@@ -199,10 +235,14 @@ final class MarkdownRenderer {
     switch mark {
     case Marker.lineStart:
       dropsSpace = true
-    case Marker.clozeStart, Marker.clozeEnd:
-      set(.cloze, isOn: mark == Marker.clozeStart)
+    case Marker.clozeStart:
+      style.insert(openGap())
+    case Marker.clozeEnd:
+      style.remove(.cloze)
     case Marker.blank:
-      side.text.append(blank, style: style.union(.cloze))
+      side.text.append(blank, style: [style, extra, openGap(), .blank])
+    case Marker.cover:
+      side.text.append("…", style: [style, extra, .blank])
     case Marker.bullet:
       side.text.append("• ", style: .ornament)
       dropsSpace = true
@@ -221,7 +261,7 @@ final class MarkdownRenderer {
     default:
       let text = formula(for: mark)?.text ?? StyledText(String(mark))
       let hasRows = text.text.includes("\n")
-      if hasRows, !side.text.isEmpty, !side.text.text.ends("\n") { side.text.append("\n") }
+      if hasRows, side.text.hasWords, !side.text.wording.ends("\n") { side.text.append("\n") }
       side.text.append(text.adding(style.union(extra)))
       owesLine = hasRows
     }

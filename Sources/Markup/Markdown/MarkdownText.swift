@@ -8,7 +8,6 @@ package enum MarkdownText {
   package static let wrappedLength: Int = 60
 
   private static let blockOpeners: [String] = ["- ", "* ", "+ ", "#", "> ", "|"]
-  /// A private-use character that stands for a bar that divides nothing, while a row is split.
 
   /// `latex` has the macros of the card's file.
   package static func render(_ source: String, clozeHint: String? = nil, latex: LaTeX = LaTeX()) throws -> CardSide {
@@ -19,16 +18,20 @@ package enum MarkdownText {
     let renderer = MarkdownRenderer(blank: "[\(clozeHint ?? "...")]", latex: latex)
     let lines = source.pieces("\n")
     var prose: [String] = []
-    var fence = CodeFence()
+    var (fence, code, language) = (CodeFence(), [String](), "")
     for line in lines {
       if fence.isCrossed(by: line) {
         try add(exchange(&prose, with: []), hasBlocks: true, to: renderer)
+        renderer.add(code: exchange(&code, with: []), language: language)
+        language = String(
+          line.drop { "`~ {.".contains($0) }.prefix { $0.isLetter || $0.isNumber || "+#-".contains($0) })
       } else if fence.isOpen {
-        renderer.add(code: line)
+        code.append(line)
       } else {
         prose.append(line)
       }
     }
+    renderer.add(code: code, language: language)
     try add(prose, hasBlocks: lines.count > 1, to: renderer)
     return renderer.finish()
   }

@@ -1,4 +1,5 @@
 import CPango
+import Content
 
 /// Something that has been laid out, and can be drawn with the left end of its baseline anywhere.
 struct Figure {
@@ -9,13 +10,15 @@ struct Figure {
   var descent: Double = 0
   /// The room that a font keeps above and below its ink.
   var slack: (top: Double, bottom: Double) = (0, 0)
+  /// How far below the baseline the text that is in focus starts and ends, if it has any.
+  var focus: ClosedRange<Double>?
   var drawing: Drawing = { _, _, _ in }
 
   var height: Double { ascent + descent }
 
   /// Without its slack, so that it can be centred as it is seen.
   var trimmed: Figure {
-    Figure(width: width, ascent: ascent - slack.top, descent: descent - slack.bottom, drawing: drawing)
+    Figure(width: width, ascent: ascent - slack.top, descent: descent - slack.bottom, focus: focus, drawing: drawing)
   }
 
   /// Side by side, on one baseline.
@@ -33,7 +36,8 @@ struct Figure {
     Figure(
       width: members.map { $0.x + $0.figure.width }.max() ?? 0,
       ascent: members.map { $0.figure.ascent + $0.rise }.max() ?? 0,
-      descent: members.map { $0.figure.descent - $0.rise }.max() ?? 0
+      descent: members.map { $0.figure.descent - $0.rise }.max() ?? 0,
+      focus: members.compactMap { $0.figure.focus?.moved(by: -$0.rise) }.spanning
     ) { surface, x, baseline in
       for member in members { member.figure.drawing(surface, x + member.x, baseline - member.rise) }
     }
@@ -59,14 +63,24 @@ struct Figure {
     }
   }
 
+  /// With all of it in focus, if a text is.
+  func focused(like text: StyledText) -> Figure {
+    var figure = self
+    if text.has(.focus) { figure.focus = -ascent...max(-ascent, descent) }
+    return figure
+  }
+
   func raised(by rise: Double) -> Figure { .group([(self, 0, rise)]) }
 
   func padded(x: Double = 0, y: Double = 0) -> Figure {
-    Figure(width: width + 2 * x, ascent: ascent + y, descent: descent + y) { drawing($0, $1 + x, $2) }
+    Figure(width: width + 2 * x, ascent: ascent + y, descent: descent + y, focus: focus) { drawing($0, $1 + x, $2) }
   }
 
   func scaled(x: Double, y: Double) -> Figure {
-    Figure(width: width * x, ascent: ascent * y, descent: descent * y) { surface, left, baseline in
+    Figure(
+      width: width * x, ascent: ascent * y, descent: descent * y,
+      focus: focus.map { $0.lowerBound * y...$0.upperBound * y }
+    ) { surface, left, baseline in
       surface.saving {
         cairo_translate(surface.cairo, left, baseline)
         cairo_scale(surface.cairo, x, y)
@@ -80,7 +94,7 @@ struct Figure {
   }
 
   func onGround(_ tint: Tint, radius: Double) -> Figure {
-    Figure(width: width, ascent: ascent, descent: descent) { surface, x, baseline in
+    Figure(width: width, ascent: ascent, descent: descent, focus: focus) { surface, x, baseline in
       surface.fillBox(x: x, y: baseline - ascent, width: width, height: height, radius: radius, tint)
       drawing(surface, x, baseline)
     }
@@ -93,5 +107,16 @@ struct Figure {
 
   func draw(on surface: Surface, centerX: Double, top: Double) {
     draw(on: surface, left: centerX - width / 2, top: top)
+  }
+}
+
+extension ClosedRange<Double> {
+  func moved(by distance: Double) -> ClosedRange<Double> { lowerBound + distance...upperBound + distance }
+}
+
+extension [ClosedRange<Double>] {
+  /// The least range that holds them all.
+  var spanning: ClosedRange<Double>? {
+    map(\.lowerBound).min().flatMap { lowest in map(\.upperBound).max().map { lowest...$0 } }
   }
 }

@@ -4,77 +4,112 @@ import PaintJobs
 import Platform
 import UnicodeText
 
-/// A side's parts, one under another. Each text starts as large as suits it, and all shrink together until they fit.
-/// What does not fit at a comfortable size scrolls.
+/// A side's parts, one under another. On a card, each text starts as large as suits it, and all shrink together until
+/// they fit. What does not fit at a comfortable size scrolls.
 struct FaceLayout {
+  /// A part's text between its pictures, or those pictures that stand together.
+  private enum Item {
+    case text(SizedText)
+    case pictures([Side.Block])
+  }
+
   private struct Row {
     let figure: Figure
     let top: Double
+    let alignment: Double
+    let picture: String?
   }
 
   /// The share of the room that is kept for pictures, however much text there is.
   private static let pictureShare: Double = 0.58
-  private static let greatestPictureScale: Double = 3
   private static let tightnesses: Int = 8
+  private static let mostAbreast: Int = 3
 
-  /// Where content may stand, from the card's top.
-  let window: ClosedRange<Double>
+  let frame: FaceFrame
   private(set) var overflow: Double = 0
   private(set) var trouble: String?
   private let face: Face
+  private var items: [(role: Face.Role, item: Item)] = []
   private var rows: [Row] = []
-  private var anchorOffset: Double = 0
+  private var focusOffset: Double = 0
 
   private var unit: Double { Double(face.unit) }
-  private var room: Double { window.upperBound - window.lowerBound }
-  private var width: Double { Double(face.size.width) - 2 * min(unit * 1.2, Double(face.size.width) / 14) }
+  private var room: Double { frame.room }
 
-  init(_ face: Face, typesetter: Typesetter, pictures: PictureStore) throws {
-    self.face = face
-    let (unit, height) = (Double(face.unit), Double(face.size.height))
-    let padding = min(unit * 0.8, height / 12)
-    window = padding...max(padding + 1, height - (face.grades.isEmpty ? padding : unit * 2.5))
-    let texts = face.parts.map { part -> SizedText? in
-      guard case .text(let text) = part.content else { return nil }
-      return SizedText(text, role: part.role, on: face, width: width, typesetter: typesetter)
-    }
-    var figures = fitted(texts)
-    addPictures(to: &figures, from: pictures, typesetter: typesetter)
-    guard !typesetter.hasUnknownGlyphs else {
-      throw Trouble("No font here has this card's characters; fonts-noto has most.")
-    }
+  init(_ face: Face, fonts: Fonts, pictures store: PictureStore) throws {
+    (self.face, frame) = (face, FaceFrame(face))
+    let pictures = FacePictures(of: face, in: frame, from: store, fonts: fonts)
+    let typesetter = Typesetter(fonts: fonts, picture: pictures.inText)
+    for part in face.parts { add(part, typesetter: typesetter) }
+    var figures = fitted()
+    add(pictures, to: &figures)
+    guard !typesetter.hasUnknownGlyphs else { throw Trouble.lackOfGlyphs }
+    trouble = pictures.trouble
     if typesetter.lacksMathFont { trouble = "Typeset formulas need a font here, such as fonts-lmodern." }
     stack(figures.map { $0 ?? Figure() })
   }
 
-  /// In units, each way from the anchor.
+  /// In units, each way from where the focus is in sight.
   var scrolls: ClosedRange<Int> {
-    -Int((anchorOffset / unit).rounded(.up))...Int(((overflow - anchorOffset) / unit).rounded(.up))
+    -Int((focusOffset / unit).rounded(.up))...Int(((overflow - focusOffset) / unit).rounded(.up))
   }
 
-  func offset(at scroll: Int) -> Double { (anchorOffset + Double(scroll) * unit).clamped(to: 0...overflow) }
+  func offset(at scroll: Int) -> Double { (focusOffset + Double(scroll) * unit).clamped(to: 0...overflow) }
 
   func draw(on surface: Surface, offset: Double) {
+    let left = (Double(face.size.width) - frame.width) / 2
     for row in rows where row.top - offset < Double(face.size.height) && row.top + row.figure.height > offset {
-      row.figure.draw(on: surface, centerX: Double(face.size.width) / 2, top: row.top - offset)
+      row.figure.draw(on: surface, left: left + (frame.width - row.figure.width) * row.alignment, top: row.top - offset)
     }
+  }
+
+  /// The one of which most can be seen, or of two alike the later.
+  func pictureInView(offset: Double) -> String? {
+    func share(_ row: Row) -> Double {
+      let seen = (row.top...row.top + row.figure.height).moved(by: -offset).clamped(to: frame.window)
+      return seen.upperBound - seen.lowerBound
+    }
+    return rows.reversed().filter { $0.picture != nil && share($0) > 0 }.max { share($0) < share($1) }?.picture
   }
 
   func leavesCorner(width: Double, height: Double) -> Bool {
     rows.allSatisfy { $0.top >= height || (Double(face.size.width) - $0.figure.width) / 2 >= width }
   }
 
-  /// The parts that are not extras.
-  private var mainCount: Int { (face.parts.lastIndex { $0.role.rawValue <= Face.Role.answer.rawValue } ?? -1) + 1 }
+  /// A card is wider than it is high, so a few pictures in a row are larger beside each other.
+  private mutating func add(_ part: Face.Part, typesetter: Typesetter) {
+    var rest = part.blocks[...]
+    while let first = rest.first {
+      let run = Array(rest.prefix { ($0.media == nil) == (first.media == nil) })
+      guard first.media != nil else {
+        let text = SizedText(run, role: part.role, on: face, width: frame.width, typesetter: typesetter)
+        items.append((part.role, .text(text)))
+        rest = rest.dropFirst(run.count)
+        continue
+      }
+      if case .pictures(let before) = items.last?.item, before.count < Self.mostAbreast, !face.layout.isPage {
+        items[items.count - 1] = (part.role, .pictures(before + [first]))
+      } else {
+        items.append((part.role, .pictures([first])))
+      }
+      rest = rest.dropFirst()
+    }
+  }
 
-  private func isPicture(_ place: Int) -> Bool { if case .picture = face.parts[place].content { true } else { false } }
+  /// The items up to the end of the answer.
+  private var mainCount: Int { (items.lastIndex { $0.role.rawValue <= Face.Role.answer.rawValue } ?? -1) + 1 }
 
-  /// Above a part.
+  private func pictures(at place: Int) -> [Side.Block]? {
+    if case .pictures(let blocks) = items[place].item { blocks } else { nil }
+  }
+
+  /// Above an item.
   private func gap(at place: Int) -> Double {
     guard place > 0 else { return 0 }
-    let base = min(unit * face.textScale, room / 10)
-    switch (face.parts[place - 1].role, face.parts[place].role) {
-    case (.caption, .extra): return base * 0.35
+    let base = min(unit * face.textScale, room / 10) * (face.layout.isPage ? 0.8 : 1)
+    switch (items[place - 1].role, items[place].role) {
+    case (.divider, _), (_, .divider): return base * 0.6
+    case (.heading, .commentary): return base * 0.35
     case (_, .pronunciation): return base * 0.6
     case (.question, .question), (.answer, .answer): return base * 0.5
     default: return base * 0.9
@@ -85,13 +120,17 @@ struct FaceLayout {
     figures.indices.reduce(0) { $0 + gap(at: $1) + (figures[$1]?.height ?? 0) }
   }
 
-  /// If even the extras cannot be made to fit, the question and the answer are not squeezed for their sake.
-  private func fitted(_ texts: [SizedText?]) -> [Figure?] {
-    let hasPictures = (0..<mainCount).contains(where: isPicture)
-    let hasPictureBelow = face.parts.indices.dropFirst(mainCount).contains(where: isPicture)
-    let share = room * (hasPictures || hasPictureBelow ? 1 - Self.pictureShare : 1)
+  /// If even the commentary cannot be made to fit, the question and the answer are not squeezed for its sake.
+  private func fitted() -> [Figure?] {
+    let share = room * (items.indices.contains { pictures(at: $0) != nil } ? 1 - Self.pictureShare : 1)
     func figures(at step: Int) -> [Figure?] {
-      texts.map { $0?.figure(tightness: Double(step) / Double(Self.tightnesses)) }
+      items.map {
+        if case .text(let text) = $0.item {
+          text.figure(tightness: Double(step) / Double(Self.tightnesses))
+        } else {
+          nil
+        }
+      }
     }
     func loosest(where fits: ([Figure?]) -> Bool) -> [Figure?]? {
       if case let loose = figures(at: 0), fits(loose) { return loose }
@@ -106,48 +145,45 @@ struct FaceLayout {
       ?? figures(at: Self.tightnesses)
   }
 
-  /// They share what the text has left.
-  private mutating func addPictures(to figures: inout [Figure?], from store: PictureStore, typesetter: Typesetter) {
-    let places = face.parts.indices.filter(isPicture)
-    let mainPlaces = places.filter { $0 < mainCount }
-    var spare = room - height(of: figures[...])
-    if spare < room * Self.pictureShare, !mainPlaces.isEmpty { spare = room - height(of: figures[..<mainCount]) - unit }
-    let sharing = mainPlaces.isEmpty ? places : mainPlaces
-    // A card is wider than it is high, so a few pictures are larger beside each other.
-    let abreast = (2...3).contains(sharing.count) ? sharing : []
-    let sharers = Double(abreast.isEmpty ? max(1, sharing.count) : 1)
-    let each = max(spare / sharers, room * Self.pictureShare / sharers).rounded(.down) - 1
-    for place in places {
-      guard case .picture(let picture) = face.parts[place].content else { continue }
-      let widest = abreast.contains(place) ? (width + unit) / Double(abreast.count) - unit : width
-      do {
-        figures[place] = try store.figure(
-          of: picture, width: widest.rounded(.down), height: each, greatestScale: Self.greatestPictureScale,
-          radius: unit / 3)
-      } catch {
-        trouble = "\(error)"
-        let caption = SizedText(StyledText("[picture]"), role: .caption, on: face, width: width, typesetter: typesetter)
-        figures[place] = caption.figure(tightness: 0)
-      }
+  /// Those of the question and the answer share what their text has left. On a page, a picture would rather be
+  /// scrolled to than be small, but the question's keep to what the question leaves, on both sides.
+  private func add(_ store: FacePictures, to figures: inout [Figure?]) {
+    let places = items.indices.filter { pictures(at: $0) != nil }
+    let asking = items.prefix { $0.role != .divider && $0.role != .answer }.count
+    func share(upTo end: Int, least: Double) -> Double {
+      let sharers = Double(max(1, places.count { $0 < end }))
+      return max((room - height(of: figures[..<end])) / sharers, least / (face.layout.isPage ? 1 : sharers))
     }
-    guard let first = abreast.first else { return }
-    let row = abreast.compactMap { exchange(&figures[$0], with: Figure()) }
-    figures[first] = .row(row.map { $0.raised(by: ($0.descent - $0.ascent) / 2).padded(x: unit / 2) })
+    let (whole, main) = (share(upTo: items.count, least: 0), share(upTo: mainCount, least: room * Self.pictureShare))
+    let heights = places.map { place -> Double in
+      guard face.layout.isPage else {
+        if whole * Double(places.count) >= room * Self.pictureShare { return whole }
+        return place < mainCount ? main - (mainCount < items.count ? unit : 0) : room * 0.9
+      }
+      return place < asking ? share(upTo: asking, least: room * 0.7) : whole >= room * 0.7 ? whole : room
+    }
+    for (place, height) in zip(places, heights) {
+      figures[place] = store.row(of: pictures(at: place) ?? [], height: height.rounded(.down) - 1)
+    }
   }
 
   private mutating func stack(_ figures: [Figure]) {
-    let total = height(of: figures.map { $0 }[...])
+    let (window, total) = (frame.window, height(of: figures.map { $0 }[...]))
     overflow = total > room + 1 ? total - room : 0
+    var top = window.lowerBound + max(0, room - total) * (face.layout.isPage ? 0 : face.layout == .sheet ? 0.5 : 0.62)
     // Centred on the card itself, as far as the grades allow.
-    var top = max(window.lowerBound, min((Double(face.size.height) - total) / 2, window.upperBound - total))
-    if !face.grades.isEmpty { top = max(window.lowerBound, min(top, window.lowerBound + (room - total) * 0.62)) }
+    if face.layout == .card {
+      let centered = max(window.lowerBound, min((Double(face.size.height) - total) / 2, window.upperBound - total))
+      top = face.grades.isEmpty ? centered : min(top, centered)
+    }
     for (place, figure) in figures.enumerated() {
       top += gap(at: place)
-      rows.append(Row(figure: figure, top: top))
+      let alignment =
+        if case .text(let text) = items[place].item { text.alignment } else { face.layout.isPage ? 0 : 0.5 }
+      rows.append(Row(figure: figure, top: top, alignment: alignment, picture: pictures(at: place)?.last?.media?.path))
       top += figure.height
     }
-    guard face.anchor > 0, let anchor = rows[safe: face.anchor] else { return }
-    let end = anchor.top + min(anchor.figure.height, room * 0.7)
-    anchorOffset = end > window.upperBound ? min(overflow, end - window.upperBound + unit) : 0
+    let focus = rows.compactMap { $0.figure.focus?.moved(by: $0.top + $0.figure.ascent - window.lowerBound) }.spanning
+    focusOffset = focus.map { Face.offset(showing: $0, in: room + 1, line: unit).clamped(to: 0...overflow) } ?? 0
   }
 }

@@ -23,16 +23,17 @@ final class FacePainter {
     let surface = Surface(width: face.size.width + 2 * face.margin, height: face.size.height + 2 * face.margin)
     surface.copy(body(of: face))
     cairo_translate(surface.cairo, Double(face.margin), Double(face.margin))
+    drawSheet(of: face, in: layout.frame, on: surface)
     let offset = layout.offset(at: face.scroll)
     if layout.overflow > 0 {
       drawScrolled(layout, by: offset, of: face, on: surface)
     } else {
       layout.draw(on: surface, offset: 0)
     }
-    if offset == 0 { drawBadge(of: face, beside: layout, on: surface) }
+    if offset == 0 || layout.frame.sheet != nil { drawBadge(of: face, beside: layout, on: surface) }
     drawGrades(of: face, on: surface)
     var painting = Painting(surface.bitmap, trouble: layout.trouble)
-    painting.scrolls = layout.scrolls
+    (painting.scrolls, painting.pictureInView) = (layout.scrolls, layout.pictureInView(offset: offset))
     return painting
   }
 
@@ -40,7 +41,7 @@ final class FacePainter {
     let height = Double(height)
     let tint = Tint(paints.card.mixed(with: RGB(0), 0.08))
     let label = Typesetter(fonts: fonts).label(
-      text, Lettering(size: height * 0.5, tint: tint, highlight: tint, style: .bold))
+      text, Lettering(size: height * 0.5, tint: tint, style: .bold))
     let surface = Surface(width: Int(label.width + height), height: Int(height))
     surface.fillBox(x: 0, y: 0, width: Double(surface.width), height: height, radius: height, Tint(paints.ink))
     label.drawing(surface, (height / 2).rounded(), (height * 0.68).rounded())
@@ -53,7 +54,7 @@ final class FacePainter {
     if let last, last.face == unscrolled, face.scroll != 0 { return last.layout }
     last = nil
     fonts.use(language: face.language)
-    let layout = try FaceLayout(face, typesetter: Typesetter(fonts: fonts), pictures: pictures)
+    let layout = try FaceLayout(face, fonts: fonts, pictures: pictures)
     if layout.overflow > 0 { last = (unscrolled, layout) }
     return layout
   }
@@ -65,11 +66,20 @@ final class FacePainter {
     return surface
   }
 
+  private func drawSheet(of face: Face, in frame: FaceFrame, on surface: Surface) {
+    guard let (inset, bottom) = frame.sheet else { return }
+    let radius = CardBody(size: face.size, margin: face.margin, paints: face.paints).radius - inset
+    surface.fillBox(
+      x: inset, y: inset, width: Double(face.size.width) - 2 * inset, height: bottom - inset, radius: radius,
+      Tint(face.palette.ground))
+  }
+
   /// It fades out where there is more, and a bar at the side shows how much.
   private func drawScrolled(_ layout: FaceLayout, by offset: Double, of face: Face, on surface: Surface) {
     let (unit, width) = (Double(face.unit), Double(face.size.width))
-    let (top, bottom) = (unit * 0.2, layout.window.upperBound + unit * 0.3)
-    let fade = min(0.3, unit * 1.1 / (bottom - top))
+    let window = layout.frame.window
+    let (top, bottom) = layout.frame.sheet ?? (unit * 0.2, window.upperBound + unit * 0.3)
+    let fade = min(0.3, unit * 0.75 / (bottom - top))
     surface.saving {
       surface.addBox(x: 0, y: top, width: width, height: bottom - top)
       cairo_clip(surface.cairo)
@@ -83,9 +93,11 @@ final class FacePainter {
       cairo_pop_group_to_source(surface.cairo)
       cairo_paint(surface.cairo)
     }
-    let (ink, track) = (Tint(face.paints.ink), layout.window.upperBound - layout.window.lowerBound - unit * 0.4)
+    let (ink, track) = (Tint(face.palette.ink, alpha: face.layout == .card ? 1 : 0.6), layout.frame.room - unit * 0.4)
     let thumb = max(unit / 2, track * track / (track + layout.overflow))
-    let (x, y, bar) = (width - unit * 0.5, layout.window.lowerBound + unit * 0.4, unit * 0.2)
+    let (x, y, bar) = (
+      width - (layout.frame.sheet?.inset ?? 0) - unit * 0.45, window.lowerBound + unit * 0.3, unit * 0.2
+    )
     surface.fillBox(x: x, y: y, width: bar, height: track, radius: bar, ink.faded(0.18))
     surface.fillBox(
       x: x, y: y + (track - thumb) * offset / layout.overflow, width: bar, height: thumb, radius: bar, ink.faded(0.8))
@@ -93,19 +105,24 @@ final class FacePainter {
 
   private func label(_ text: String, of face: Face, size: Double, alpha: Double, isBold: Bool) -> Figure {
     let tint = Tint(face.paints.ink, alpha: alpha)
-    let lettering = Lettering(size: size * Double(face.unit), tint: tint, highlight: tint, style: isBold ? .bold : [])
+    let lettering = Lettering(size: size * Double(face.unit), tint: tint, style: isBold ? .bold : [])
     return Typesetter(fonts: fonts).label(text, lettering)
   }
 
-  /// It gives way to the content.
+  /// It gives way to the content, and under a sheet to the grades.
   private func drawBadge(of face: Face, beside layout: FaceLayout, on surface: Surface) {
     guard !face.badge.isEmpty else { return }
     let unit = Double(face.unit)
     let text = label(face.badge, of: face, size: 0.54, alpha: 1, isBold: true)
     let (corner, width) = (unit * 0.75, text.width + unit)
-    guard layout.leavesCorner(width: corner + width + unit / 4, height: corner + unit) else { return }
-    surface.fillBox(x: corner, y: corner, width: width, height: unit, radius: unit, Tint(face.paints.ink, alpha: 0.2))
-    text.drawing(surface, (corner + unit / 2).rounded(), (corner + unit * 0.69).rounded())
+    let top = layout.frame.sheet.map { $0.bottom + unit * 0.55 } ?? corner
+    let hasRoom =
+      layout.frame.sheet == nil
+      ? layout.leavesCorner(width: corner + width + unit / 4, height: corner + unit)
+      : face.hasFooter && 2 * (corner + width) < Double(face.size.width - face.gradesWidth)
+    guard hasRoom else { return }
+    surface.fillBox(x: corner, y: top, width: width, height: unit, radius: unit, Tint(face.paints.ink, alpha: 0.2))
+    text.drawing(surface, (corner + unit / 2).rounded(), (top + unit * 0.69).rounded())
   }
 
   private func drawGrades(of face: Face, on surface: Surface) {

@@ -11,7 +11,13 @@ final class SizedText {
   /// Of the terminal's line.
   private static let comfortableSize: Double = 0.76
 
-  private let passage: Passage
+  /// On a page, and on one that has more than fits.
+  private static let pageSizes: (usual: Double, dense: Double) = (0.76, 0.68)
+
+  /// The share of its spare width that it has on its left.
+  let alignment: Double
+  private let blocks: [Side.Block]
+  private let isOnPage: Bool
   private let lettering: Lettering
   private let width: Double
   private let typesetter: Typesetter
@@ -20,15 +26,24 @@ final class SizedText {
   private var smallest: Int
   private var figures: [Int: Figure] = [:]
 
-  init(_ text: StyledText, role: Face.Role, on face: Face, width: Double, typesetter: Typesetter) {
-    self.width = width
-    self.typesetter = typesetter
-    passage = Passage(text)
-    let base = Double(face.unit) * Self.comfortableSize * max(0.75, face.textScale)
-    lettering = Self.lettering(of: text, role: role, paints: face.paints)
-    comfortable = Self.step(of: base * (role == .caption ? 0.75 : 1))
-    largest = max(comfortable, Self.step(of: Self.greatestSize(of: text, role: role, on: face, base: base)))
-    smallest = comfortable
+  init(_ blocks: [Side.Block], role: Face.Role, on face: Face, width: Double, typesetter: Typesetter) {
+    (self.blocks, self.width, self.typesetter, isOnPage) = (blocks, width, typesetter, face.layout.isPage)
+    let text = StyledText(joining: blocks.map(\.text), with: "\n")
+    let isPlain = blocks.allSatisfy { $0.lead != nil && $0.text.inlays.allSatisfy { $0.kind == .ruby } }
+    // Bold on everything would hide the words that the card itself makes bold, and tires in a paragraph.
+    let isHeadline =
+      isPlain && blocks.count == 1 && text.text.cellWidth <= 40 && [.question, .answer].contains(role)
+      && !text.has(.cloze) && !text.runs.contains(where: \.style.isMonospaced)
+    lettering = Self.lettering(role: role, isBold: isHeadline && !text.has(.bold), on: face)
+    let isFormula = blocks.allSatisfy { if case .formula = $0.kind { true } else { false } }
+    alignment = !isOnPage || isFormula ? 0.5 : [.hebrew, .arabic].contains(text.text.script) ? 1 : 0
+    let share = isOnPage ? (face.layout == .page ? Self.pageSizes.usual : Self.pageSizes.dense) : Self.comfortableSize
+    let base = Double(face.unit) * share * max(0.75, face.textScale)
+    let size = base * Self.scale(of: text, role: role, isHeadline: isHeadline, isOnPage: isOnPage)
+    comfortable = Self.step(of: size)
+    let greatest =
+      isOnPage ? 0 : Self.greatestSize(of: text, isPlain: isPlain && !text.has(.code), role: role, on: face, base: base)
+    (largest, smallest) = (max(comfortable, Self.step(of: greatest)), comfortable)
     shrinkToSuit(bytes: text.text.utf8.count)
     // A word that is asked stays the largest thing on a card that has the room.
     guard face.size.height >= 9 * face.unit else { return }
@@ -47,38 +62,50 @@ final class SizedText {
 
   private static func step(of size: Double) -> Int { Int((log(max(4, size)) / log(2) * stepsInOctave).rounded()) }
 
-  private static func lettering(of text: StyledText, role: Face.Role, paints: Paints) -> Lettering {
-    let alpha: Double = role == .caption ? 0.75 : role == .pronunciation ? 0.88 : 1
-    let highlight = Tint(RGB(paints.ink.luma > 0.5 ? 0xFFF0A0 : 0x1238A8))
-    // Bold on everything would hide the words that the card itself makes bold, and tires in a paragraph.
-    let isHeadline =
-      text.text.cellWidth <= 40 && text.inlays.allSatisfy { $0.kind == .ruby } && !text.has(.bold) && !text.has(.cloze)
-      && !text.text.includes("\n")
-    let style: TextStyle = role == .caption ? .italic : isHeadline && [.question, .answer].contains(role) ? .bold : []
-    return Lettering(size: 0, tint: Tint(paints.ink, alpha: alpha), highlight: highlight, style: style)
+  private static func lettering(role: Face.Role, isBold: Bool, on face: Face) -> Lettering {
+    let isLabel = role == .heading || role == .caption
+    let alpha: Double =
+      isLabel ? 0.75 : role == .pronunciation || (role == .commentary && face.layout != .card) ? 0.88 : 1
+    return Lettering(
+      size: 0, tint: Tint(face.palette.ink, alpha: alpha), palette: face.palette,
+      style: isLabel ? .italic : isBold ? .bold : [])
   }
 
-  private static func greatestSize(of text: StyledText, role: Face.Role, on face: Face, base: Double) -> Double {
+  /// Of the face's usual type. On a page, a word that is asked still stands out.
+  private static func scale(of text: StyledText, role: Face.Role, isHeadline: Bool, isOnPage: Bool) -> Double {
+    if role == .heading || role == .caption { return isOnPage ? 0.84 : 0.75 }
+    guard isOnPage else { return 1 }
+    let isSquare = text.text.script?.isJapanese == true || text.text.script == .hangul
+    if isHeadline { return isSquare && role == .question ? 2 : 1.19 }
+    return (isSquare ? 1.19 : 1) * (role == .commentary ? 0.92 : 1)
+  }
+
+  private static func greatestSize(of text: StyledText, isPlain: Bool, role: Face.Role, on face: Face, base: Double)
+    -> Double
+  {
     let height = min(Double(face.size.height), Double(face.size.width) * 0.7)
     let script = text.text.script
     // Their characters are dense, and have no ascenders to leave room for.
     let isSquare = script?.isJapanese == true || script == .hangul
-    let isPlain = text.inlays.allSatisfy { $0.kind == .ruby } && !text.has(.code)
-    let hasPictures = face.parts.contains { if case .picture = $0.content { $0.role != .extra } else { false } }
+    let hasPictures = face.parts.contains { $0.role != .commentary && $0.blocks.contains { $0.media != nil } }
     if hasPictures, role == .question || role == .answer { return height * (isSquare ? 0.12 : 0.075) }
     switch role {
     case .question: return height * (isSquare && isPlain ? 0.56 : isPlain ? 0.25 : 0.16)
     case .answer: return height * (isSquare && isPlain ? 0.22 : 0.125)
     case .pronunciation: return max(base, height * 0.075)
-    case .extra: return isSquare ? base * 1.15 : base
-    case .caption: return 0
+    case .commentary: return isSquare ? base * 1.15 : base
+    case .heading, .caption, .divider: return 0
     }
   }
 
   private func set(at step: Int) -> Typesetter.Setting {
     var own = lettering
     own.size = pow(2, Double(step) / Self.stepsInOctave)
-    return typesetter.set(passage, own, width: width, squeezes: step <= comfortable)
+    guard blocks.first?.kind != .rule || blocks.count > 1 else {
+      let rule = Figure.rule(width: isOnPage ? width : width / 4, height: 1, own.tint.faded(isOnPage ? 0.18 : 0.4))
+      return Typesetter.Setting(figure: rule, wraps: 0)
+    }
+    return typesetter.set(blocks, own, width: width, squeezes: step <= comfortable, mayCenter: !isOnPage)
   }
 
   /// The larger the type, the fewer lines it may be wrapped into.

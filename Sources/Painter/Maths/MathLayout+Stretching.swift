@@ -78,7 +78,7 @@ extension MathLayout {
     }
   }
 
-  private func tall(_ scalar: Unicode.Scalar, height: Double) -> Figure? {
+  func tall(_ scalar: Unicode.Scalar, height: Double) -> Figure? {
     guard let glyph = font.glyph(for: scalar) else { return nil }
     let figure = figure(of: font.variant(of: glyph, atLeast: height / em, isVertical: true))
     return figure.height > 0 && figure.height < height ? figure.scaled(x: 1, y: height / figure.height) : figure

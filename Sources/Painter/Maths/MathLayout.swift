@@ -1,4 +1,5 @@
 import CPango
+import Canvas
 import Content
 import Markup
 import Platform
@@ -93,8 +94,12 @@ struct MathLayout {
 
   func atom(_ node: MathNode) -> MathAtom {
     var own = self
-    if node.style.contains(.cloze) { own.lettering.tint = lettering.highlight }
+    if let ink = lettering.palette.ink(of: node.style) { own.lettering.tint = Tint(ink) }
     var atom = own.unclassedAtom(node)
+    if let height = node.height, let bracket = node.symbol?.unicodeScalars.first {
+      atom.figure = own.tall(bracket, height: height * em).map(onAxis) ?? atom.figure
+    }
+    if let highlight = node.style.highlight { atom.figure = atom.figure.onGround(Tint(RGB(highlight)), radius: 0) }
     if node.isBoxed { atom = MathAtom(figure: own.boxed(atom.figure)) }
     if node.isDecimalComma { atom.kind = .ordinary }
     if atom.kind == .ordinary { atom.kind = MathAtom.Kind(of: node) }
@@ -125,6 +130,10 @@ struct MathLayout {
   }
 
   private func symbol(_ text: String, isUpright: Bool, isLarge: Bool) -> MathAtom {
+    // The font for formulas has only one script, and the fonts for text have the other.
+    if text.unicodeScalars.last == .roundhand {
+      return MathAtom(figure: words(String(text.unicodeScalars.dropLast()), lettering.scaled(by: level.scale)).trimmed)
+    }
     guard text.unicodeScalars.count == 1, let scalar = text.unicodeScalars.first,
       var glyph = font.glyph(for: scalar.mathForm(isUpright: isUpright))
     else { return MathAtom(figure: upright(text, style: [])) }

@@ -26,7 +26,12 @@ final class PictureFile {
   /// A drawing is made to fit `size`, and a photo keeps its own size up to `longestSide`.
   init(path: String, fitting size: (width: Double, height: Double)) throws {
     guard Files.status(of: path).size <= InputLimits.pictureBytes else { throw Self.tooLarge }
-    guard let bytes = try? Files.bytes(of: path), let loader = gdk_pixbuf_loader_new() else { throw Self.unreadable }
+    guard let bytes = try? Files.bytes(of: path) else { throw Self.unreadable }
+    guard PictureHeader.pixels(of: bytes) <= InputLimits.picturePixels else { throw Self.tooLarge }
+    let isDrawing = PictureHeader.isDrawing(bytes)
+    guard let loader = isDrawing ? gdk_pixbuf_loader_new_with_type("svg", nil) : gdk_pixbuf_loader_new() else {
+      throw Self.trouble(with: path)
+    }
     defer { g_object_unref(loader) }
     let sizing = Sizing { width, height, isVector in
       isVector ? min(size.width / width, size.height / height) : min(1, Double(Self.longestSide) / max(width, height))

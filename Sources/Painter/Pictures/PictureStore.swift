@@ -16,13 +16,14 @@ final class PictureStore {
 
   init(label: @escaping (String, Double) -> Figure) { self.label = label }
 
-  /// As large as fits. `greatestScale` keeps an icon from turning into a blur, and does not bind a drawing.
-  func figure(of picture: Picture, width: Double, height: Double, greatestScale: Double, radius: Double = 0) throws
-    -> Figure
-  {
+  /// As large as fits. `greatestScale` keeps an icon from turning into a blur, which a drawing never does.
+  func figure(
+    of picture: Picture, width: Double, height: Double, greatestScale: Double, bindsDrawings: Bool = false,
+    radius: Double = 0
+  ) throws -> Figure {
     let file = try file(at: picture.path, fitting: (max(1, width), max(1, height)))
     let (across, down) = (Double(file.natural.width), Double(file.natural.height))
-    let scale = min(width / across, height / down, file.isVector ? .infinity : greatestScale)
+    let scale = min(width / across, height / down, file.isVector && !bindsDrawings ? .infinity : greatestScale)
     let image = try file.surface(
       width: max(1, Int((across * scale).rounded())), height: max(1, Int((down * scale).rounded())))
     let size = (width: Double(image.width), height: Double(image.height))

@@ -1,5 +1,7 @@
 import CPango
+import Canvas
 import Content
+import PaintJobs
 import UnicodeText
 
 /// How a text is to be set.
@@ -7,8 +9,7 @@ struct Lettering {
   /// In pixels.
   var size: Double
   var tint: Tint
-  /// For what a cloze asks.
-  var highlight: Tint
+  var palette: Palette = .sheet(isLight: true)
   var style: TextStyle = []
 
   func scaled(by factor: Double) -> Lettering {
@@ -34,6 +35,8 @@ final class Paragraph {
   private let layout: OpaquePointer?
   private let lettering: Lettering
   private var figures: [(offset: Int32, figure: Figure)] = []
+  /// The bytes from the first text in focus to the last.
+  private var focus: Range<Int>?
   /// Whether it is all in one colour, which is all that an outline has.
   private var isPlain: Bool = true
 
@@ -54,11 +57,15 @@ final class Paragraph {
       case .text(let words, let style):
         text += words
         let hasEmoji = words.unicodeScalars.contains { $0.value > 0xFF && $0.properties.isEmoji || $0.value == 0xFE0F }
-        if hasEmoji || !style.isDisjoint(with: [.cloze, .code]) { isPlain = false }
+        if hasEmoji || lettering.palette.ink(of: style) ?? lettering.palette.ground(of: style) != nil {
+          isPlain = false
+        }
+        if style.contains(.focus) { focus = (focus?.lowerBound ?? start)..<text.utf8.count }
         attributes = self.attributes(for: style.union(lettering.style))
       case .figure(let figure):
         text += Self.placeholder
         figures.append((Int32(start), figure))
+        if figure.focus != nil { focus = (focus?.lowerBound ?? start)..<text.utf8.count }
         var box = PangoRectangle(
           x: 0, y: Self.units(-figure.ascent), width: Self.units(figure.width), height: Self.units(figure.height))
         var ink = box
@@ -87,6 +94,7 @@ final class Paragraph {
     var figure = Figure(
       width: Double(box.width) / Self.unit, ascent: ascent, descent: Double(box.height) / Self.unit - ascent
     ) { [self] surface, x, baseline in draw(on: surface, left: x - left, top: baseline - ascent) }
+    figure.focus = focus.flatMap { [$0.lowerBound, $0.upperBound - 1].map(extentOfLine).spanning?.moved(by: -ascent) }
     guard ink.height > 0 else { return figure }
     figure.slack = (Double(ink.y) / Self.unit, Double(box.height - ink.y - ink.height) / Self.unit)
     return figure
@@ -114,27 +122,34 @@ final class Paragraph {
     pango_layout_set_width(layout, wide)
   }
 
+  /// From the paragraph's top, for the line that holds a byte.
+  private func extentOfLine(at offset: Int) -> ClosedRange<Double> {
+    var (number, box) = (Int32(0), PangoRectangle())
+    pango_layout_index_to_line_x(layout, Int32(max(0, offset)), 0, &number, nil)
+    let lines = pango_layout_get_iter(layout)
+    defer { pango_layout_iter_free(lines) }
+    for _ in 0..<max(0, number) { pango_layout_iter_next_line(lines) }
+    pango_layout_iter_get_line_extents(lines, nil, &box)
+    return Double(box.y) / Self.unit...Double(box.y + max(0, box.height)) / Self.unit
+  }
+
   private static func units(_ pixels: Double) -> Int32 { Int32(max(-1e9, min(1e9, pixels * unit))) }
 
   private func attributes(for style: TextStyle) -> [UnsafeMutablePointer<PangoAttribute>?] {
     // A hyphen that Pango added would look like part of the word.
     var attributes = [pango_attr_insert_hyphens_new(0)]
-    if style.contains(.code) {
-      attributes += [pango_attr_family_new(Fonts.code), pango_attr_scale_new(0.88)]
-    } else if !style.isDisjoint(with: [.bold, .cloze]) {
-      attributes.append(pango_attr_weight_new(PANGO_WEIGHT_BOLD))
-    }
+    if style.isMonospaced { attributes += [pango_attr_family_new(Fonts.code), pango_attr_scale_new(0.88)] }
+    if !style.isDisjoint(with: [.bold, .cloze]) { attributes.append(pango_attr_weight_new(PANGO_WEIGHT_BOLD)) }
     if style.contains(.italic) { attributes.append(pango_attr_style_new(PANGO_STYLE_ITALIC)) }
     if style.contains(.underline) { attributes.append(pango_attr_underline_new(PANGO_UNDERLINE_SINGLE)) }
     if style.contains(.struck) { attributes.append(pango_attr_strikethrough_new(1)) }
     if style.contains(.furigana) { attributes.append(pango_attr_scale_new(0.6)) }
-    if style.contains(.code), !lettering.style.contains(.code) {
-      attributes += [pango_attr_background_new(0, 0, 0), pango_attr_background_alpha_new(0x3800)]
+    func wide(_ channel: Int) -> UInt16 { UInt16(channel * 257) }
+    if let color = lettering.palette.ground(of: style) {
+      attributes.append(pango_attr_background_new(wide(color.red), wide(color.green), wide(color.blue)))
     }
-    if style.contains(.cloze) {
-      let color = lettering.highlight.color
-      attributes.append(
-        pango_attr_foreground_new(UInt16(color.red * 257), UInt16(color.green * 257), UInt16(color.blue * 257)))
+    if let color = lettering.palette.ink(of: style) {
+      attributes.append(pango_attr_foreground_new(wide(color.red), wide(color.green), wide(color.blue)))
     }
     return attributes
   }

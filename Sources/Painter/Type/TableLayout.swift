@@ -22,24 +22,29 @@ struct TableLayout {
     var edges: [Double] = [0]
     for width in widths(of: cells) { edges.append(edges[edges.count - 1] + (width + 2 * padding.x).rounded()) }
     let lines = cells.map { row in
-      Figure.group(row.enumerated().map { ($1, edges[$0] + padding.x, 0) }).padded(y: padding.y)
+      // A cell that starts with a picture has its top, and not its foot, on the first line.
+      let places = row.enumerated().map {
+        ($1, edges[$0] + padding.x, $1.ascent > 2 * lettering.size ? lettering.size - $1.ascent : 0)
+      }
+      return Figure.group(places).padded(y: padding.y)
     }
     let body = Figure.column(lines.map { ($0, 0) })
     let (full, tint, radius) = (edges[edges.count - 1], lettering.tint, lettering.size * 0.35)
-    let table = Figure(width: full, ascent: body.ascent, descent: body.descent) { surface, x, baseline in
+    let table = Figure(width: full, ascent: body.ascent, descent: body.descent, focus: body.focus) {
+      surface, x, baseline in
       let top = baseline - body.ascent
       surface.saving {
         surface.addBox(x: x, y: top, width: full, height: body.height, radius: radius)
         cairo_clip(surface.cairo)
-        surface.fillBox(x: x, y: top, width: full, height: body.height, Tint.black.faded(0.12))
-        if hasHeader { surface.fillBox(x: x, y: top, width: full, height: lines[0].height, Tint.black.faded(0.16)) }
+        surface.fillBox(x: x, y: top, width: full, height: body.height, tint.faded(0.04))
+        if hasHeader { surface.fillBox(x: x, y: top, width: full, height: lines[0].height, tint.faded(0.08)) }
         var y = top
         for line in lines.dropLast() {
           y += line.height
-          surface.fillBox(x: x, y: y.rounded(), width: full, height: 1, tint.faded(0.3))
+          surface.fillBox(x: x, y: y.rounded(), width: full, height: 1, tint.faded(0.2))
         }
         for edge in edges.dropFirst().dropLast() {
-          surface.fillBox(x: (x + edge).rounded(), y: top, width: 1, height: body.height, tint.faded(0.18))
+          surface.fillBox(x: (x + edge).rounded(), y: top, width: 1, height: body.height, tint.faded(0.14))
         }
       }
       body.drawing(surface, x, baseline)

@@ -1,12 +1,13 @@
 import Canvas
 import Content
 import Markup
+import PaintJobs
 import Platform
 import UnicodeText
 
 /// Sets a card's texts as figures, and remembers what it could not do.
 final class Typesetter {
-  /// A passage at one size.
+  /// Some blocks at one size.
   struct Setting {
     let figure: Figure
     /// The lines that wrapping added.
@@ -14,14 +15,16 @@ final class Typesetter {
   }
 
   private static let mostCentredLines: Int = 3
-  private static let codeGround: Tint = Tint(RGB(0x14151C), alpha: 0.86)
-  private static let codeInk: Tint = Tint(RGB(0xF0F0F4))
 
   private let fonts: Fonts
+  /// Gives a picture that stands in a line or in a cell.
+  private let picture: (Media) -> Figure
   private(set) var hasUnknownGlyphs: Bool = false
   private(set) var lacksMathFont: Bool = false
 
-  init(fonts: Fonts) { self.fonts = fonts }
+  init(fonts: Fonts, picture: @escaping (Media) -> Figure = { _ in Figure() }) {
+    (self.fonts, self.picture) = (fonts, picture)
+  }
 
   /// On one line.
   func label(_ text: String, _ lettering: Lettering) -> Figure {
@@ -29,33 +32,42 @@ final class Typesetter {
   }
 
   /// Unless `squeezes`, a word, a formula or a table that is too wide is left so, for a smaller size to be tried.
-  func set(_ passage: Passage, _ lettering: Lettering, width: Double, squeezes: Bool, mayCenter: Bool = true) -> Setting
+  func set(_ blocks: [Side.Block], _ lettering: Lettering, width: Double, squeezes: Bool, mayCenter: Bool = true)
+    -> Setting
   {
+    let widest = squeezes ? width : .infinity
     var paragraphs: [Int: Paragraph] = [:]
-    for case (let place, .line(let text, _)) in passage.blocks.enumerated() {
-      let paragraph = paragraph(text, lettering, widest: squeezes ? width : .infinity)
+    for (place, block) in blocks.enumerated() where block.lead != nil {
+      let paragraph = paragraph(block.text, lettering, widest: widest)
       // With no font at all, its measures mean nothing.
       guard !checked(paragraph).hasUnknownGlyphs else { return Setting(figure: Figure(), wraps: 0) }
       paragraph.wrap(to: width, isCentered: false, breaksWords: squeezes)
       paragraphs[place] = paragraph
     }
     let lineCount = paragraphs.values.reduce(0) { $0 + $1.lineCount }
-    let isCentered = mayCenter && lineCount <= Self.mostCentredLines && !passage.hasLeads
+    let isCentered = mayCenter && lineCount <= Self.mostCentredLines && blocks.allSatisfy { $0.lead ?? "" == "" }
     var wraps = lineCount - paragraphs.count
-    let rows = passage.blocks.enumerated().map { place, block -> (Figure, Double) in
-      switch block {
-      case .gap: return (Figure(ascent: lettering.size * 0.6), 0)
-      case .line(let text, let lead):
+    let rows = blocks.enumerated().map { place, block -> (Figure, Double) in
+      switch block.kind {
+      case .space: return (Figure(ascent: lettering.size * 0.6), 0)
+      case .rule: return (rule(lettering, width: min(width, lettering.size * 6)), mayCenter ? 0.5 : 0)
+      case .paragraph, .item:
         guard let paragraph = paragraphs[place] else { return (Figure(), 0) }
-        let hanging = lead.isEmpty ? 0 : min(width / 2, label(lead, lettering).width)
+        let hanging = block.lead?.nonEmpty.map { min(width / 2, label($0, lettering).width) } ?? 0
         paragraph.wrap(to: width, isCentered: isCentered, breaksWords: squeezes, hanging: hanging)
         if isCentered { paragraph.balance() }
-        return (checked(paragraph).figure, isCentered ? 0.5 : [.hebrew, .arabic].contains(text.text.script) ? 1 : 0)
-      case .code(let lines): return (code(lines, lettering, width: squeezes ? width : .infinity), isCentered ? 0.5 : 0)
-      case .table(let rows): return (table(rows, lettering, width: width, squeezes: squeezes), 0.5)
-      case .formula(let text, let source):
-        let pieces = formula(
-          source, standingFor: text, lettering, isDisplayed: true, widest: squeezes ? width : .infinity)
+        // Where lines wrap, a little air shows where a paragraph ends.
+        let figure = checked(paragraph).figure
+        let isRightToLeft = [.hebrew, .arabic].contains(block.text.text.script)
+        return (
+          wraps > 0 && !mayCenter ? figure.padded(y: lettering.size * 0.1) : figure,
+          isCentered ? 0.5 : isRightToLeft ? 1 : 0
+        )
+      case .code: return (code(block.text.lines, lettering, width: widest), isCentered ? 0.5 : 0)
+      case .table: return (table(block.cells, lettering, width: width, squeezes: squeezes), mayCenter ? 0.5 : 0)
+      case .media(let media): return (picture(media).shrunk(toWidth: width).focused(like: block.text), 0)
+      case .formula(let source, _):
+        let pieces = formula(source, standingFor: block.text, lettering, isDisplayed: true, widest: widest)
         let paragraph = Paragraph(pieces, lettering, fonts: fonts)
         if squeezes { paragraph.wrap(to: width, isCentered: true, breaksWords: true) }
         wraps += paragraph.lineCount - 1
@@ -67,13 +79,19 @@ final class Typesetter {
     return Setting(figure: .column(rows), wraps: wraps)
   }
 
+  func rule(_ lettering: Lettering, width: Double) -> Figure {
+    Figure.rule(width: width, height: 1, lettering.tint.faded(0.3)).padded(y: lettering.size * 0.4)
+  }
+
   private func checked(_ paragraph: Paragraph) -> Paragraph {
     if paragraph.hasUnknownGlyphs { hasUnknownGlyphs = true }
     return paragraph
   }
 
   private static func pieces(of text: StyledText) -> [Paragraph.Piece] {
-    text.spans.map { .text($0.text.substituting("\t", "    ").printable, $0.style) }
+    text.spans.filter { !$0.style.contains(.anchor) }.map {
+      .text($0.text.substituting("\t", "    ").printable, $0.style)
+    }
   }
 
   private func paragraph(_ text: StyledText, _ lettering: Lettering, widest: Double) -> Paragraph {
@@ -87,7 +105,10 @@ final class Typesetter {
       case .ruby: pieces += ruby(content, lettering, widest: widest)
       case .formula(let source, _):
         pieces += formula(source, standingFor: content, lettering, isDisplayed: false, widest: widest)
-      case .table, .cell: pieces += Self.pieces(of: content)
+      case .media(let media):
+        let figure = picture(media).shrunk(toWidth: widest).focused(like: content)
+        pieces.append(.figure(figure.raised(by: min(0, lettering.size * 0.32 - figure.height / 2))))
+      case .table, .cell, .code, .rule, .tag: pieces += Self.pieces(of: content)
       }
     }
     return Paragraph(pieces + Self.pieces(of: text.slice(start..<text.text.utf8.count)), lettering, fonts: fonts)
@@ -123,40 +144,43 @@ final class Typesetter {
     }
     var own = lettering.scaled(by: MathFont.sizeBesideText)
     own.style = []
-    if text.commonStyle.contains(.cloze) { own.tint = own.highlight }
+    if let ink = own.palette.ink(of: text.commonStyle.subtracting(.code)), text.commonStyle.highlight == nil {
+      own.tint = Tint(ink)
+    }
     let layout = MathLayout(font: font, lettering: own, level: isDisplayed ? .display : .text, words: label)
     let parts = layout.pieces(of: nodes)
     let whole = Figure.row(parts)
     let pieces = (whole.width <= widest * 1.1 ? [whole] : parts).map {
-      Paragraph.Piece.figure($0.shrunk(toWidth: widest))
+      Paragraph.Piece.figure($0.shrunk(toWidth: widest).focused(like: text))
     }
     // Isolated, so that its pieces keep their order in right-to-left text.
     return [.text("\u{2066}", [])] + pieces + [.text("\u{2069}", [])]
   }
 
   private func code(_ lines: [StyledText], _ lettering: Lettering, width: Double) -> Figure {
-    let own = Lettering(size: lettering.size, tint: Self.codeInk, highlight: Tint(RGB(0xFFE08A)), style: .code)
+    let palette = lettering.palette.code
+    let own = Lettering(size: lettering.size, tint: Tint(palette.ink), palette: palette, style: .code)
     let padding = lettering.size * 0.6
     let rows = lines.map { line -> (Figure, Double) in
-      let paragraph = Paragraph(line.isEmpty ? [.text(" ", [])] : Self.pieces(of: line), own, fonts: fonts)
+      let paragraph = Paragraph(line.text.isEmpty ? [.text(" ", [])] : Self.pieces(of: line), own, fonts: fonts)
       // A line that is a little too long is better small than broken.
       if width.isFinite {
-        paragraph.wrap(to: (width - 2 * padding) * 1.3, isCentered: false, breaksWords: true, hanging: own.size)
+        paragraph.wrap(to: (width - 2 * padding) * 1.2, isCentered: false, breaksWords: true, hanging: own.size)
       }
       return (checked(paragraph).figure, 0)
     }
     let block = Figure.column(rows, gap: own.size * 0.15).padded(x: padding, y: padding * 0.8)
-    return block.onGround(Self.codeGround, radius: padding * 0.6).shrunk(toWidth: width).padded(y: own.size * 0.25)
+    return block.onGround(Tint(palette.ground), radius: padding * 0.6).shrunk(toWidth: width).padded(y: own.size * 0.25)
   }
 
   private func table(_ rows: [[StyledText]], _ lettering: Lettering, width: Double, squeezes: Bool) -> Figure {
     var own = lettering
     own.style.remove(.bold)
-    let passages = rows.map { $0.map(Passage.init) }
+    let passages = rows.map { $0.map { Side($0).blocks } }
     let layout = TableLayout(rows: passages.map(\.count), lettering: own) { [self] row, column, width in
       set(passages[row][column], own, width: width, squeezes: false, mayCenter: false).figure
     }
-    let hasHeader = rows.count > 1 && rows[0].allSatisfy { $0.isEmpty || $0.commonStyle.contains(.bold) }
+    let hasHeader = rows.hasHeader
     guard squeezes else { return layout.figure(width: .infinity, hasHeader: hasHeader) }
     return layout.figure(width: width, hasHeader: hasHeader).shrunk(toWidth: width)
   }

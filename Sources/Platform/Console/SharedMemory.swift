@@ -9,6 +9,8 @@ package enum SharedMemory {
     kuchi_share(bytes.baseAddress, bytes.count).map { String(cString: $0) }
   }
 
+  package static func isUnread(_ name: String) -> Bool { kuchi_is_shared(name) }
+
   /// Removes those that the terminal has not.
   package static func removeAll() { kuchi_unshare_all() }
 

@@ -2,6 +2,9 @@ internal import Libc
 
 /// The terminal as the kernel sees it: its size, its queue of input, and the job that has it.
 package enum TerminalDevice {
+  /// Its path, such as `/dev/pts/3`.
+  package static var name: String? { ttyname(STDIN_FILENO).map { String(cString: $0) } }
+
   package static var size: (columns: Int, rows: Int, pixelWidth: Int, pixelHeight: Int) {
     let size = kuchi_measure_window()
     return (Int(size.columns), Int(size.rows), Int(size.pixel_width), Int(size.pixel_height))

@@ -5,10 +5,15 @@ package struct ChildProcess {
   private let id: Int32
 
   /// Starts the program, or returns nil if it is not installed. A detached one cannot touch the terminal.
-  package init?(_ arguments: [String], detached: Bool) {
+  package init?(_ arguments: [String], detached: Bool) { self.init(arguments) { kuchi_spawn($0, detached) } }
+
+  /// Detached, with a text on its standard input.
+  package init?(_ arguments: [String], input: String) { self.init(arguments) { kuchi_spawn_fed($0, input) } }
+
+  private init?(_ arguments: [String], spawn: ([UnsafeMutablePointer<CChar>?]) -> Int32) {
     let pointers: [UnsafeMutablePointer<CChar>?] = arguments.map { strdup($0.systemName) } + [nil]
     defer { for pointer in pointers { free(pointer) } }
-    id = kuchi_spawn(pointers, detached)
+    id = spawn(pointers)
     if id < 0 { return nil }
   }
 
@@ -25,7 +30,8 @@ package struct ChildProcess {
     return waitpid(id, &status, WNOHANG) == 0 ? nil : status == 0
   }
 
-  package func stop() { kill(id, SIGTERM) }
+  /// For a detached one, with all that it has started.
+  package func stop() { kill(-id, SIGTERM) }
 
   /// The program that opens a file in the desktop's viewer.
   package static var opener: String { String(cString: kuchi_opener()) }

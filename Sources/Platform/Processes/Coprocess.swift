@@ -22,6 +22,13 @@ package final class Coprocess {
     close(channel.number)
   }
 
+  /// Ends its input, and gives it so long to end by itself.
+  package func finish(within seconds: Double) {
+    shutdown(channel.number, Int32(SHUT_WR))
+    while !Descriptor.wait(for: [channel], seconds: seconds).isEmpty, channel.take() != nil {}
+    stop()
+  }
+
   /// Returns its exit status, if it had already ended by itself.
   @discardableResult
   package func stop() -> Int? {

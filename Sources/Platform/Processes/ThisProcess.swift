@@ -21,6 +21,8 @@ package enum ThisProcess {
     (1...).lazy.map { kuchi_arguments()?[$0] }.prefix { $0 != nil }.compactMap { $0.map { String(systemName: $0) } }
   }
 
+  package static var id: Int { Int(getpid()) }
+
   package static var executable: String? {
     var buffer = [CChar](repeating: 0, count: 4096)
     return kuchi_executable_path(&buffer, 4096) ? String(nulTerminated: buffer) : nil
@@ -45,6 +47,12 @@ package enum ThisProcess {
 
   /// Has the process killed after so long, unless this is called again first. 0 lifts the limit.
   package static func limitTime(toSeconds seconds: Int) { alarm(UInt32(seconds)) }
+
+  /// Past this, allocations fail.
+  package static func limitMemory(toBytes bytes: Int) { kuchi_limit_memory(Int64(bytes)) }
+
+  /// Has the process killed when the one that started it ends, however that does.
+  package static func endWithParent() { kuchi_end_with_parent() }
 
   package static func end(status: Int32) -> Never { exit(status) }
 }

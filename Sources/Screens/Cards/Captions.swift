@@ -18,22 +18,14 @@ extension Media {
   }
 }
 
-extension Extra {
-  var label: StyledText? { text.isEmpty ? nil : name.map { StyledText($0.substituting("_", " ")) } }
-
-  /// A list often names recordings that were never copied with it, which is nothing to see.
-  var shownMedia: [Media] { media.filter { $0.kind == .picture || isFolded } }
-}
-
 extension [Extra] {
   /// An extra that goes on from the one before, as "Example meaning" does from "Example", stands under it.
   var joiningSequels: [Extra] {
     reduce(into: []) { joined, extra in
       guard let last = joined.last, let name = last.name, extra.name?.caseFolded.begins(name.caseFolded + " ") == true,
-        last.isFolded == extra.isFolded, !last.text.isEmpty, !extra.text.isEmpty
+        last.isFolded == extra.isFolded, last.text.hasWords, extra.text.hasWords
       else { return joined.append(extra) }
       joined[joined.count - 1].text = StyledText(joining: [last.text, extra.text], with: "\n")
-      joined[joined.count - 1].media += extra.media
     }
   }
 

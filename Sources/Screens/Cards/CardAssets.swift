@@ -1,11 +1,12 @@
 import Content
 import Learning
+import Platform
 import UnicodeText
 
 /// What showing a card needs from outside it. It is fetched before a frame, so that laying out needs no file.
 struct CardAssets {
-  /// How many of a card's media are shown at most.
-  static let mostMedia: Int = 8
+  /// Further ones are only named.
+  private static let mostPictures: Int = 40
 
   private let id: CardID
   private let challenge: Challenge
@@ -22,7 +23,7 @@ struct CardAssets {
     id = card.id
     challenge = card.challenge
     chosenLanguage = context.settings(for: card.deck).language
-    for media in challenge.media.filter({ $0.kind == .picture }).prefix(Self.mostMedia) {
+    for media in challenge.media.filter({ $0.kind == .picture }).uniqued().prefix(Self.mostPictures) {
       pictures[media] = context.library.media.picture(media)
       if pictures[media] == nil, !media.isOnWeb { missing.append(media) }
     }

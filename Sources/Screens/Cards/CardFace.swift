@@ -9,12 +9,7 @@ import UnicodeText
 /// A card laid out in cells at one size: its rows before the answer is revealed, and after. Nothing in it waits for the
 /// painter, and a card in pixels takes the same size, so a card never jumps when its painting comes.
 struct CardFace: Equatable {
-  /// One row of cells. Text without an indent is centred.
-  enum Row: Equatable {
-    case text(TextLine, indent: Int?, attributes: Attributes)
-    /// A row of large characters or of a picture.
-    case painted(PaintJob, row: Int)
-  }
+  typealias Row = CardRows.Row
 
   struct Sizes: Equatable {
     var least: Rect
@@ -46,6 +41,8 @@ struct CardFace: Equatable {
     var hidesFurigana: Bool
     /// Whether the extras that wait to be asked for have been.
     var isUnfolded: Bool = false
+    /// How many of its gaps hints have filled.
+    var uncovered: Int = 0
     /// Whether its last rows are kept for the grades.
     var hasGrades: Bool = false
     var sizes: Sizes
@@ -56,45 +53,26 @@ struct CardFace: Equatable {
 
     var wantsRoom: Bool { headword != nil || !pictures.isEmpty }
 
-    /// Typeset, a displayed formula, a table or code is larger than its text.
-    fileprivate var startingSize: Rect {
-      guard !wantsRoom else { return pictures.isEmpty ? sizes.roomy : sizes.pictured }
-      let hasShapes = [challenge.question, challenge.answer].contains { text in
-        text.inlays.contains {
-          if case .formula(_, let isDisplayed) = $0.kind { isDisplayed } else { $0.kind == .table }
-        }
-          || (text.has(.code) && text.text.includes("\n"))
-      }
-      return hasShapes
-        ? Rect(width: (sizes.least.width + sizes.roomy.width) / 4 * 2, height: sizes.roomy.height) : sizes.least
-    }
-
     /// For a lesson, which also shows the hint.
     mutating func teach() {
       guard let hint = challenge.details.hint else { return }
       challenge.details.extras.insert(Extra(name: nil, place: 0, text: StyledText(hint)), at: 0)
-    }
-
-    func question(isRevealed: Bool) -> StyledText {
-      hidesFurigana && !isRevealed ? challenge.question.withoutFurigana : challenge.question
-    }
-
-    /// An occlusion's picture stays where it is, and only its masks change.
-    func media(isRevealed: Bool) -> (question: [Media], answer: [Media]) {
-      let details = challenge.details
-      guard isRevealed else { return (details.questionMedia, []) }
-      let occluded = details.questionMedia.filter(\.isMasked).map(\.name)
-      let inPlace = details.answerMedia.filter { occluded.contains($0.name) }
-      return (
-        details.questionMedia.filter { !$0.isMasked } + inPlace, details.answerMedia.filter { !inPlace.contains($0) }
-      )
     }
   }
 
   private static let widestText: Int = 84
   private static let leastPictureRows: Int = 4
 
+  private static let pagePictureRows: Int = 9
+  /// A longer card is read in cells.
+  private static let mostPaintedBytes: Int = 40_000
+
   let request: Request
+  private var pages: (front: CardPage, back: CardPage)
+  /// What the painter is given of each side; nil for a card that is too long for it.
+  private var painted: (front: [Face.Part], back: [Face.Part])?
+  /// The rows that are to be in sight on each side.
+  private var focus: (front: Range<Int>?, back: Range<Int>?)
   private(set) var size: Rect
   private(set) var front: [Row] = []
   /// The question once the answer shows, when it has nothing left to hide.
@@ -107,67 +85,94 @@ struct CardFace: Equatable {
   init(_ request: Request) {
     self.request = request
     let sizes = request.sizes
-    size = request.startingSize.union(sizes.least)
+    pages = (CardPage(request, isRevealed: false), CardPage(request, isRevealed: true))
+    // A gap can fill where it stands only if both sides lie alike.
+    if request.challenge.question.has([.cloze, .blank]) { pages.front.layout = pages.back.layout }
+    size = Self.startingSize(of: pages.back, for: request).union(sizes.least)
     gestureWidth = sizes.least.width
     let (leastWidth, leastHeight) = (size.width, size.height)
     let widest = max(size.width, min(sizes.most.width, Self.widestText))
-    for width in [size.width, (size.width + widest) / 4 * 2, widest] where width >= size.width {
+    for width in [size.width, (size.width + widest) / 4 * 2, widest].uniqued() where width >= size.width {
       size.width = width
-      let rows = CardRows(request, width: width)
-      layOut(rows)
-      if neededHeight <= max(leastHeight, min(sizes.most.height, width / 3)), rows.keepsShapes { break }
+      if layOut(), neededHeight <= max(leastHeight, min(sizes.most.height, width / (isPage ? 4 : 3))) { break }
     }
     size.height = neededHeight.clamped(to: leastHeight...max(leastHeight, sizes.most.height))
     if size.width > leastWidth { gestureWidth = size.width }
     if let headword = request.headword { enlarge(headword) }
     (front, openFront) = (contextRows + front, contextRows + openFront)
+    focus = (Self.focus(in: front), Self.focus(in: openFront + back))
+    if neededHeight - contextRows.count > size.height + 1 {
+      if pages.front.layout == .page { pages.front.layout = .densePage }
+      if pages.back.layout == .page { pages.back.layout = .densePage }
+    }
+    guard request.challenge.byteCount <= Self.mostPaintedBytes else { return }
+    let context = request.challenge.details.context.map { [Face.Part(.heading, StyledText($0))] } ?? []
+    painted = (context + pages.front.divided, context + pages.back.divided)
   }
+
+  /// All else follows from what was asked for.
+  static func == (a: CardFace, b: CardFace) -> Bool { a.request == b.request }
+
+  func page(isRevealed: Bool) -> CardPage { isRevealed ? pages.back : pages.front }
+  func parts(isRevealed: Bool) -> [Face.Part]? { isRevealed ? painted?.back : painted?.front }
+  func focus(isRevealed: Bool) -> Range<Int>? { isRevealed ? focus.back : focus.front }
 
   /// The painter's part in one side.
   func jobs(isRevealed: Bool) -> [PaintJob] {
-    (isRevealed ? openFront + back : front).compactMap { if case .painted(let job, 0) = $0 { job } else { nil } }
+    (isRevealed ? openFront + back : front).compactMap { if case .painted(let job, 0, _) = $0 { job } else { nil } }
   }
 
+  /// Typeset, a displayed formula is larger than its text.
+  private static func startingSize(of page: CardPage, for request: Request) -> Rect {
+    let sizes = request.sizes
+    if !request.pictures.isEmpty {
+      return page.layout.isPage
+        ? Rect(width: min(sizes.most.width, max(widestText, sizes.pictured.width)), height: sizes.pictured.height)
+        : sizes.pictured
+    }
+    guard !request.wantsRoom else { return sizes.roomy }
+    let hasShapes =
+      page.layout.isPage || page.blocks.contains { if case .formula(_, true) = $0.kind { true } else { false } }
+    return hasShapes
+      ? Rect(
+        width: (sizes.least.width + sizes.roomy.width) / 4 * 2,
+        height: page.layout.isPage ? sizes.least.height : sizes.roomy.height)
+      : sizes.least
+  }
+
+  private static func focus(in rows: [Row]) -> Range<Int>? {
+    rows.firstIndex(where: \.isInFocus).flatMap { first in rows.lastIndex(where: \.isInFocus).map { first..<$0 + 1 } }
+  }
+
+  private var isPage: Bool { pages.back.layout.isPage }
+
   /// Above and below the text, for the badge, the context and the grades.
-  private var margins: Int { (!request.wantsRoom ? 5 : request.hasGrades ? 4 : 2) + contextRows.count }
+  private var margins: Int { (!request.wantsRoom || isPage ? 5 : request.hasGrades ? 4 : 2) + contextRows.count }
 
   private var contextRows: [Row] {
     guard let context = request.challenge.details.context, request.sizes.most.height >= 9 else { return [] }
     return [
-      .text(TextLine(context, fitting: size.width - 4), indent: nil, attributes: [.dim, .italic]), CardRows.blank,
+      .text(TextLine(context, fitting: size.width - 6), indent: isPage ? 3 : nil, attributes: [.dim, .italic]), .blank,
     ]
   }
   private var neededHeight: Int { max(front.count, openFront.count + back.count) + margins }
 
-  private mutating func layOut(_ rows: CardRows) {
-    layOutText(rows)
-    let (closed, open) = (request.media(isRevealed: false), request.media(isRevealed: true))
-    let pictureCount = (open.question + open.answer).count { request.pictures[$0] != nil }
-    let height = max(Self.leastPictureRows, (size.height - neededHeight) / max(1, pictureCount))
-    let alone = (size.height - front.count - margins) / max(1, closed.question.count)
-    front += rows.of(
-      closed.question, height: closed.question.contains(where: \.isMasked) ? height : max(height, alone), isNamed: false
-    )
-    openFront += rows.of(open.question, height: height, isNamed: true)
-    if front.isEmpty, request.challenge.details.questionSpeech != nil { front = rows.of(StyledText("♪"), []) }
-    back += rows.of(open.answer, height: height, isNamed: true) + rows.extras
-  }
-
-  private mutating func layOutText(_ rows: CardRows) {
-    let pronunciation = request.pronunciation.map { rows.of(StyledText($0), []) } ?? []
-    let answer = rows.of(request.challenge.answer, [])
-    let gap = request.sizes.most.height >= 9 && !answer.isEmpty ? [CardRows.blank] : []
-    openFront = rows.of(request.question(isRevealed: true), .bold)
-    front = request.hidesFurigana ? rows.of(request.question(isRevealed: false), .bold) : openFront
-    if let both = rows.headwordWithPronunciation {
-      (front, openFront, back) = (request.pronouncesOnFront ? both : front, both, gap + answer)
-    } else if request.pronouncesOnFront {
-      front += pronunciation
-      openFront += pronunciation
-      back = gap + answer
-    } else {
-      back = request.challenge.isReversed ? gap + answer + pronunciation : pronunciation + gap + answer
+  /// Says whether no formula, table or code has had to be wrapped. Pictures share the rows that the text leaves.
+  @discardableResult
+  private mutating func layOut() -> Bool {
+    let closed = CardRows(pages.front, of: request, width: size.width)
+    let open = CardRows(pages.back, of: request, width: size.width)
+    func pictureRows(of side: CardRows) -> Int {
+      let least = isPage ? min(Self.pagePictureRows, request.sizes.most.height - 5) : 0
+      return max(
+        Self.leastPictureRows, least, (size.height - side.textRowCount - margins) / max(1, side.mainPictureCount))
     }
+    // An occlusion's picture stays as it is, and so does a cloze's.
+    let keepsSize = !request.challenge.isReversible
+    let (asking, answering) = closed.rows(pictureRows: pictureRows(of: keepsSize ? open : closed))
+    front = asking + answering
+    (openFront, back) = open.rows(pictureRows: pictureRows(of: open))
+    return closed.keepsShapes && open.keepsShapes
   }
 
   /// Large characters take only the rows that the real text leaves, on each side.
@@ -182,12 +187,12 @@ struct CardFace: Equatable {
       wide.rows > usual?.rows ?? 0
     {
       size.width = max(size.width, (wide.width + 5) / 2 * 2)
-      layOut(CardRows(request, width: size.width))
+      layOut()
     }
     let closed = fitted(rows: taken + 1, width: size.width) ?? fitted(rows: taken, width: size.width)
     let needed = openFront.count + back.count + margins
     var open = fitted(rows: needed + 1, width: size.width) ?? fitted(rows: needed, width: size.width)
-    if open == nil, case let tight = back.filter({ $0 != CardRows.blank }) {
+    if open == nil, case let tight = back.filter({ $0 != .blank }) {
       open = fitted(rows: openFront.count + tight.count + margins, width: size.width)
       if open != nil { back = tight }
     }

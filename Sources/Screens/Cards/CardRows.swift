@@ -1,95 +1,210 @@
 import Canvas
 import Content
-import Learning
 import PaintJobs
+import Platform
 import UnicodeText
 
-/// Turns a card's texts, media and extras into rows of one width.
+/// One side of a card as rows of cells of one width.
 struct CardRows {
-  typealias Row = CardFace.Row
+  /// One row of cells. What has no indent is centred.
+  enum Row: Equatable {
+    case text(TextLine, indent: Int?, attributes: Attributes)
+    /// A row of a block of code, which is as wide as its ground.
+    case code(TextLine, indent: Int?)
+    /// A row of large characters or of a picture.
+    case painted(PaintJob, row: Int, isInFocus: Bool = false)
 
-  static let blank: Row = .text(TextLine("", fitting: 0), indent: nil, attributes: [])
+    static let blank: Row = .text(TextLine("", fitting: 0), indent: nil, attributes: [])
+
+    var isInFocus: Bool {
+      switch self {
+      case .text(let line, _, _), .code(let line, _): line.letters.contains { $0.style.contains(.focus) }
+      case .painted(_, _, let isInFocus): isInFocus
+      }
+    }
+  }
+
+  /// A picture is given its rows once the text has had its own.
+  private enum Item {
+    case row(Row)
+    case picture(Picture, Face.Role, isInFocus: Bool)
+  }
+
   private static let mostCentredLines: Int = 3
-  private static let extraPictureRows: Int = 10
+  private static let commentaryPictureRows: Int = 10
 
   private let request: CardFace.Request
   private let width: Int
+  private let isPage: Bool
+  private var items: [Item] = []
+  /// How many of the items the front has too.
+  private var askingCount: Int?
+  private var hasAnswer: Bool = false
+  /// Whether no formula, table or code has had to be wrapped.
+  private(set) var keepsShapes: Bool = true
 
-  init(_ request: CardFace.Request, width: Int) {
-    self.request = request
-    self.width = width
+  init(_ page: CardPage, of request: CardFace.Request, width: Int) {
+    (self.request, self.width, isPage) = (request, width, page.layout.isPage)
+    var (parts, previous) = (page.divided[...], Face.Role?.none)
+    if let both = headwordWithPronunciation(parts) {
+      (items, parts, previous) = ([.row(both)], parts.dropFirst(2), .question)
+    }
+    for part in parts {
+      let isAsking =
+        [.question, .caption].contains(part.role) || (part.role == .pronunciation && request.pronouncesOnFront)
+      if !isAsking, askingCount == nil { askingCount = items.count }
+      if let previous, startsAfresh(part.role, after: previous) { items.append(.row(.blank)) }
+      add(part)
+      previous = part.role
+    }
   }
 
-  private var textWidth: Int { width - (width >= 30 ? 6 : 2) }
+  /// Without its pictures.
+  var textRowCount: Int { items.count { if case .row = $0 { true } else { false } } }
+  /// Those of the question and of the answer.
+  var mainPictureCount: Int {
+    items.count { if case .picture(_, let role, _) = $0 { role != .commentary } else { false } }
+  }
 
-  /// Whether no formula, table or code has to be wrapped.
-  var keepsShapes: Bool {
-    [request.challenge.question, request.challenge.answer].allSatisfy { text in
-      let shapes =
-        text.inlays.filter { $0.kind != .ruby }.map(\.bytes)
-        + text.runs.filter { $0.style.contains(.code) }.map(\.bytes)
-      return shapes.allSatisfy { text.text.slice($0).pieces("\n").allSatisfy { $0.cellWidth <= textWidth } }
+  /// Those that the front has too, and the others.
+  func rows(pictureRows: Int) -> (asking: [Row], answering: [Row]) {
+    func rows(of item: Item) -> [Row] {
+      switch item {
+      case .row(let row): return [row]
+      case .picture(let picture, let role, let isInFocus):
+        let height = role == .commentary ? Self.commentaryPictureRows : pictureRows
+        let labels = StyledText(picture.masks.map(\.label).filter { !$0.isEmpty }.joined(separator: " · "))
+        let below = labels.isEmpty ? [] : wrap(labels).map { Row.text($0, indent: nil, attributes: .italic) }
+        let count = max(height / 2, height - below.count)
+        let job = PaintJob.picture(picture, size: Rect(width: width - 8, height: count * 2))
+        return (0..<count).map { .painted(job, row: $0, isInFocus: isInFocus) } + below
+      }
     }
+    let split = askingCount ?? items.count
+    return (items[..<split].flatMap(rows), items[split...].flatMap(rows))
+  }
+
+  private var margin: Int { width >= 30 ? 3 : 1 }
+  private var textWidth: Int { width - 2 * margin }
+
+  private mutating func startsAfresh(_ role: Face.Role, after previous: Face.Role) -> Bool {
+    let startsAnswer = role == .answer && !exchange(&hasAnswer, with: true) && request.sizes.most.height >= 9
+    return previous != .divider
+      && (startsAnswer || role == .heading || (role == .commentary && previous == .commentary))
   }
 
   /// Under large characters the two share a row; nil if they cannot.
-  var headwordWithPronunciation: [Row]? {
-    guard request.headword != nil, !request.challenge.isReversed, let pronunciation = request.pronunciation else {
-      return nil
-    }
-    let both = of(
-      StyledText(
-        joining: [request.challenge.question.adding(.bold), StyledText(pronunciation)], with: "\u{A0}\u{A0} "), [])
-    return both.count == 1 ? both : nil
+  private func headwordWithPronunciation(_ parts: ArraySlice<Face.Part>) -> Row? {
+    guard request.headword != nil, parts.prefix(2).map(\.role) == [.question, .pronunciation] else { return nil }
+    let texts = parts.prefix(2).flatMap(\.blocks).map(\.text)
+    let both = wrap(StyledText(joining: [texts[0].adding(.bold)] + texts.dropFirst(), with: "\u{A0}\u{A0} "))
+    return both.count == 1 ? .text(both[0], indent: nil, attributes: []) : nil
   }
 
-  /// Each under its name, and then one line for those that are folded.
-  var extras: [Row] {
-    let all = request.challenge.extras
-    let open = all.filter { !$0.isFolded || request.isUnfolded }.flatMap { extra -> [Row] in
-      let body = of(extra.text, []) + of(extra.shownMedia, height: Self.extraPictureRows, isNamed: true)
-      return body.isEmpty ? [] : [Self.blank] + (extra.label.map { of($0, [.dim, .italic]) } ?? []) + body
-    }
-    guard !request.isUnfolded, let line = all.foldedLine(keys: request.keys) else { return open }
-    return open + [Self.blank, .text(TextLine(line, fitting: textWidth), indent: nil, attributes: [.dim, .italic])]
+  private func wrap(_ text: StyledText, width: Int? = nil) -> [TextLine] {
+    TextLine.wrap(text, width: width ?? textWidth, reorders: request.reorders)
   }
 
   /// A few lines are centred. Prose, lists, code and rows that line up keep a straight left edge.
-  func of(_ text: StyledText, _ attributes: Attributes) -> [Row] {
-    guard !text.isEmpty else { return [] }
-    let lines = TextLine.wrap(text, width: textWidth, reorders: request.reorders)
-    var indent: Int?
-    if lines.count > Self.mostCentredLines || (lines.count > 1 && Self.hasStructure(text)),
-      !Self.isRightToLeft(text.text.script)
-    {
-      indent = (width - (lines.map(\.width).max() ?? 0)) / 2
+  private mutating func add(_ part: Face.Part) {
+    let start = items.count
+    // Bold on everything would hide the words that the card itself makes bold, and tires on a page.
+    let hasOwnBold = part.blocks.contains {
+      $0.text.has(.bold) || $0.text.text.unicodeScalars.contains { $0.withoutMathsBold != nil }
     }
-    // Bold on everything would hide the words that the card itself makes bold.
-    let hasOwnBold = text.has(.bold) || text.text.unicodeScalars.contains { $0.withoutMathsBold != nil }
-    return lines.map { .text($0, indent: indent, attributes: hasOwnBold ? attributes.subtracting(.bold) : attributes) }
-  }
-
-  /// A picture is given its rows before its shape is known, and lies in the middle of them.
-  func of(_ media: [Media], height: Int, isNamed: Bool) -> [Row] {
-    media.prefix(CardAssets.mostMedia).flatMap { item -> [Row] in
-      guard let picture = request.pictures[item] else {
-        return [
-          .text(
-            TextLine(item.caption(isNamed: isNamed, keys: request.keys), fitting: width - 4), indent: nil,
-            attributes: .italic)
-        ]
+    let attributes: Attributes =
+      switch part.role {
+      case .question:
+        hasOwnBold || (isPage && part.blocks.count + part.blocks[0].text.text.utf8.count / textWidth > 1) ? [] : .bold
+      case .heading: [.dim, .italic]
+      case .caption: .italic
+      case .divider: .dim
+      case .pronunciation, .answer, .commentary: []
       }
-      let labels = of(StyledText(picture.masks.map(\.label).filter { !$0.isEmpty }.joined(separator: " · ")), .italic)
-      let rows = max(height / 2, height - labels.count)
-      let job = PaintJob.picture(picture, size: Rect(width: width - 8, height: rows * 2))
-      return (0..<rows).map { .painted(job, row: $0) } + labels
+    for block in part.blocks { add(block, role: part.role, attributes: attributes) }
+    let lines = items[start...].compactMap { item -> TextLine? in
+      if case .row(.text(let line, _, _)) = item {
+        line
+      } else if case .row(.code(let line, _)) = item {
+        line
+      } else {
+        nil
+      }
+    }
+    let hasStructure = part.blocks.contains { $0.lead != "" && $0.kind != .space && $0.media == nil }
+    guard isPage || lines.count > Self.mostCentredLines || (lines.count > 1 && hasStructure) else { return }
+    let isRightToLeft = [.hebrew, .arabic].contains(part.blocks.lazy.compactMap(\.text.text.script).first)
+    let indent = isPage ? margin : (width - (lines.map(\.width).max() ?? 0)) / 2
+    for place in start..<items.count {
+      if case .row(.text(let line, _, let attributes)) = items[place] {
+        items[place] = .row(
+          .text(line, indent: isRightToLeft ? width - indent - line.width : indent, attributes: attributes))
+      } else if case .row(.code(let line, _)) = items[place] {
+        items[place] = .row(.code(line, indent: indent))
+      }
     }
   }
 
-  private static func hasStructure(_ text: StyledText) -> Bool {
-    text.runs.contains { $0.style.contains(.code) || ($0.style.contains(.ornament) && !$0.style.contains(.furigana)) }
-      || text.text.includes("\n  ") || text.inlays.contains { text.text.slice($0.bytes).includes("\n") }
+  private mutating func add(_ block: Side.Block, role: Face.Role, attributes: Attributes) {
+    func add(_ lines: [TextLine], _ own: Attributes = attributes) {
+      items += lines.map { .row(.text($0, indent: nil, attributes: own)) }
+    }
+    switch block.kind {
+    case .space: items.append(.row(.blank))
+    case .rule:
+      add(
+        [
+          TextLine(
+            String(repeating: "─", count: role == .divider && isPage ? textWidth : textWidth / 4), fitting: width)
+        ], .dim)
+    case .media(let media):
+      if let picture = media.picture { items.append(.picture(picture, role, isInFocus: block.text.has(.focus))) }
+    case .formula:
+      let lines = wrap(block.text)
+      if lines.count > block.text.text.pieces("\n").count { keepsShapes = false }
+      add(lines, attributes.subtracting(lines.count > 1 ? .bold : []))
+    case .code: items += code(block.text).map { .row(.code($0, indent: nil)) }
+    case .table:
+      let table = TableRows(block, width: textWidth, reorders: request.reorders)
+      if table?.isWhole != true { keepsShapes = false }
+      if let table { return add(table.lines, []) }
+      // Too wide for columns, or with pictures: each row's cells, one under another.
+      for (number, row) in block.cells.enumerated() {
+        let cells = row.flatMap { Side($0).blocks }
+        for own in (number > 0 ? [Side.Block(.rule, StyledText())] : []) + cells {
+          self.add(own, role: role, attributes: [])
+        }
+      }
+    case .paragraph, .item:
+      var start = 0
+      for inlay in block.text.inlays {
+        guard let media = inlay.media else { continue }
+        let before = block.text.slice(start..<inlay.bytes.lowerBound).trimmed
+        if before.hasWords { add(wrap(before)) }
+        self.add(Side.Block(.media(media), block.text.slice(inlay.bytes)), role: role, attributes: attributes)
+        start = inlay.bytes.upperBound
+      }
+      guard start == 0 else { return add(wrap(block.text.slice(start..<block.text.text.utf8.count).trimmed)) }
+      add(hanging(block.text, under: block.lead ?? "", width: textWidth))
+    }
   }
 
-  private static func isRightToLeft(_ script: Script?) -> Bool { script == .hebrew || script == .arabic }
+  private func hanging(_ text: StyledText, under lead: String, width: Int) -> [TextLine] {
+    guard !lead.isEmpty, lead.cellWidth <= width / 2, ![.hebrew, .arabic].contains(text.text.script) else {
+      return wrap(text, width: width)
+    }
+    let mark = TextLine(text.slice(0..<lead.utf8.count), fitting: width)
+    return wrap(text.slice(lead.utf8.count..<text.text.utf8.count), width: width - mark.width).enumerated().map {
+      TextLine(joining: [$0 == 0 ? mark : TextLine(joining: []).padded(to: mark.width), $1])
+    }
+  }
+
+  /// With a column of ground on either side. A line that is too long goes on under its own indent.
+  private mutating func code(_ text: StyledText) -> [TextLine] {
+    let written = text.lines
+    let lines = written.flatMap { hanging($0, under: String($0.text.prefix { $0 == " " }), width: textWidth - 2) }
+    if lines.count > written.count { keepsShapes = false }
+    let (edge, widest) = (TextLine(" ", fitting: 1), lines.map(\.width).max() ?? 0)
+    return lines.map { TextLine(joining: [edge, $0.padded(to: widest), edge]) }
+  }
 }

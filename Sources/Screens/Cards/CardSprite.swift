@@ -36,6 +36,7 @@ struct CardSprite: Equatable {
   var isRevealed: Bool = false
   /// How far the answer has eased in, from 0 to 1.
   var reveal: Double = 0
+  /// In rows, from where what is in focus is in sight.
   var scroll: Int = 0
   var badge: String = ""
   var outcomes: [Outcome] = []
@@ -58,7 +59,13 @@ struct CardSprite: Equatable {
   private var footerRows: Int {
     guard !outcomes.isEmpty else { return 0 }
     if bitmap != nil { return 2 }
-    return face.size.height >= 10 ? Self.tallFooterRows : 1
+    return isOnSheet(isRevealed: true) ? rowsUnderSheet : face.size.height >= 10 ? Self.tallFooterRows : 1
+  }
+
+  private var rowsUnderSheet: Int { face.request.hasGrades && face.size.height >= 10 ? 2 : 1 }
+
+  private func isOnSheet(isRevealed: Bool) -> Bool {
+    face.size.height > 4 && face.page(isRevealed: isRevealed).layout != .card
   }
 
   var footerWidth: Int { min(face.size.width - 2, Self.widestFooter) / 4 * 4 }
@@ -75,6 +82,21 @@ struct CardSprite: Equatable {
   /// How many rows of text do not fit.
   func overflow(isRevealed: Bool) -> Int {
     max(0, rowCount(isRevealed: isRevealed) - textRows(isRevealed: isRevealed).count)
+  }
+
+  /// What `scroll` may be in cells.
+  var scrolls: ClosedRange<Int> {
+    let start = focusOffset(isRevealed: isRevealed)
+    return -start...overflow(isRevealed: isRevealed) - start
+  }
+
+  /// In cells: the one of which most can be seen, or of two alike the later.
+  var pictureInView: String? {
+    let rows = (isRevealed ? face.openFront + face.back : face.front).dropFirst(offset(isRevealed: isRevealed))
+    let paths = rows.prefix(textRows(isRevealed: isRevealed).count).compactMap { row -> String? in
+      if case .painted(.picture(let picture, _), _, _) = row { picture.path } else { nil }
+    }
+    return paths.reversed().max { first, second in paths.count { $0 == first } < paths.count { $0 == second } }
   }
 
   /// The place of each grade's label on the card at rest.
@@ -98,7 +120,7 @@ struct CardSprite: Equatable {
       }
     }
     grid.fill(box, with: color, isCoarse: theme.isCoarse)
-    drawText(on: &grid, over: color, theme: theme) {
+    drawText(on: &grid, over: color, opacity: opacity, theme: theme) {
       theme.ink(on: color, opacity: $0 * min(1, opacity * 1.3))
     }
   }
@@ -114,27 +136,58 @@ struct CardSprite: Equatable {
     }
     guard isUncovered else { return }
     let ink = theme.hasShades ? theme.ink(on: color, opacity: 0.8) : theme.text
-    drawText(on: &grid, over: color, theme: theme) { _ in ink }
+    drawText(on: &grid, over: color, opacity: brightness, theme: theme) { _ in ink }
   }
 
   private var showsAnswer: Bool { reveal > Self.leastVisibleReveal }
 
-  private func drawText(on grid: inout Grid, over surface: Color, theme: Theme, ink: @escaping (Double) -> Style) {
+  private func focusOffset(isRevealed: Bool) -> Int {
+    guard let focus = face.focus(isRevealed: isRevealed) else { return 0 }
+    let room = Double(textRows(isRevealed: isRevealed).count)
+    let offset = Face.offset(
+      showing: Double(focus.lowerBound)...Double(focus.upperBound), in: room, line: room > 2 ? 1 : 0)
+    return Int(offset).clamped(to: 0...overflow(isRevealed: isRevealed))
+  }
+
+  /// The rows that are out of sight above.
+  private func offset(isRevealed: Bool) -> Int {
+    (focusOffset(isRevealed: isRevealed) + scroll).clamped(to: 0...overflow(isRevealed: isRevealed))
+  }
+
+  /// Fills the sheet, and returns what writes on it. It turns with the card, about the card's centre.
+  private func drawSheet(under pen: Pen, opacity: Double, theme: Theme, on grid: inout Grid) -> Pen {
+    let color = theme.sheet(opacity: opacity)
+    let rise = Double(rowsUnderSheet - 1)
+    var sheet = box.moved(x: rise * sin(box.angle), y: -rise * cos(box.angle))
+    (sheet.width, sheet.height, sheet.radius) = (
+      box.width - (face.size.width >= 30 ? 4 : 2), box.height - 4 - 2 * rise, 0
+    )
+    grid.fill(sheet, with: color, isCoarse: theme.isCoarse)
+    return Pen(
+      box: box, frame: pen.frame, surface: color, palette: theme.sheetPalette,
+      ink: { theme.ink(onSheet: color, opacity: $0 * min(1, opacity * 1.3)) }, parts: parts)
+  }
+
+  private func drawText(
+    on grid: inout Grid, over surface: Color, opacity: Double, theme: Theme, ink: @escaping (Double) -> Style
+  ) {
     var home = box
     home.width = Double(face.size.width)
     home.height = Double(face.size.height) * 2
-    let pen = Pen(box: box, frame: home.rect, surface: surface, ink: ink, parts: parts)
+    let pen = Pen(box: box, frame: home.rect, surface: surface, palette: nil, ink: ink, parts: parts)
+    let hasSheet = isOnSheet(isRevealed: showsAnswer) && theme.depth != .none
+    let textPen = hasSheet ? drawSheet(under: pen, opacity: opacity, theme: theme, on: &grid) : pen
     let rows = showsAnswer ? face.openFront + face.back : face.front
     let window = textRows(isRevealed: showsAnswer)
 
     // The question slides up as the answer eases in.
-    let closedTop = top(of: face.front.count, in: textRows(isRevealed: false))
-    let openTop = top(of: rows.count, in: window)
+    let closedTop = top(isRevealed: false)
+    let openTop = top(isRevealed: showsAnswer)
     let easedTop = Double(closedTop) + Double(openTop - closedTop) * (showsAnswer ? reveal : 0)
-    let start = Int(easedTop.rounded()) - min(scroll, overflow(isRevealed: showsAnswer))
+    let start = Int(easedTop.rounded()) - offset(isRevealed: showsAnswer)
     for offset in window where rows.indices.contains(offset - start) {
       let opacity = offset - start < face.openFront.count || !showsAnswer ? 1 : reveal
-      pen.draw(rows[offset - start], at: pen.frame.y + offset, opacity: opacity, theme: theme, on: &grid)
+      textPen.draw(rows[offset - start], at: pen.frame.y + offset, opacity: opacity, theme: theme, on: &grid)
     }
 
     drawCorners(text: start..<start + rows.count, first: rows.first, window: window, with: pen, on: &grid)
@@ -148,17 +201,22 @@ struct CardSprite: Equatable {
   ) {
     let inner = pen.frame.inset(columns: 3)
     let quiet = pen.ink(0.75)
-    var clearRows = text.lowerBound
-    if case .painted(.glyphs(let line, _, let rows), _) = first, line.cellWidth * rows + 2 * badge.count < inner.width {
+    let isSheet = isOnSheet(isRevealed: showsAnswer)
+    var clearRows = isSheet ? 1 : text.lowerBound
+    if case .painted(.glyphs(let line, _, let rows), _, _) = first, !isSheet,
+      line.cellWidth * rows + 2 * badge.count < inner.width
+    {
       clearRows += rows
     }
     let badgeRow = clearRows > 1 && inner.height > 6 ? 1 : 0
     if clearRows > badgeRow { pen.label(badge, in: inner.row(badgeRow), .left, quiet, on: &grid) }
-    if text.lowerBound < window.lowerBound { pen.label("↑ more", in: inner, .right, quiet, on: &grid) }
-    if text.upperBound > window.upperBound {
-      let row = footerRows == 1 && showsAnswer ? 0 : window.upperBound
-      pen.label("↓ more", in: inner.row(row), .right, quiet, on: &grid)
-    }
+    let (hasMoreAbove, hasMoreBelow) = (text.lowerBound < window.lowerBound, text.upperBound > window.upperBound)
+    // The grades may take the row that the lower sign would stand in.
+    let isRowTaken =
+      showsAnswer && footerRows > 0 && footerRows < Self.tallFooterRows && face.size.width < footerWidth + 20
+    if hasMoreBelow, !isRowTaken { pen.label("↓ more", in: inner.row(window.upperBound), .right, quiet, on: &grid) }
+    let arrows = (hasMoreAbove ? "↑ " : "") + (hasMoreBelow && isRowTaken ? "↓ " : "")
+    if !arrows.isEmpty { pen.label(arrows + "more", in: inner, .right, quiet, on: &grid) }
   }
 
   private func drawOutcomes(with pen: Pen, on grid: inout Grid) {
@@ -180,6 +238,7 @@ struct CardSprite: Equatable {
   private func textRows(isRevealed: Bool) -> Range<Int> {
     // A very low card has no room for margins.
     guard face.size.height > 4 || isRevealed else { return 0..<face.size.height }
+    guard !isOnSheet(isRevealed: isRevealed) else { return 1..<face.size.height - rowsUnderSheet }
     let count = rowCount(isRevealed: isRevealed)
     let bottom = face.size.height - (isRevealed && footerRows > 0 ? footerRows : 1)
     // Text that scrolls gives up a row above the grades, to say that there is more.
@@ -187,8 +246,12 @@ struct CardSprite: Equatable {
     return 1..<max(2, scrollsAboveGrades ? bottom - 1 : bottom)
   }
 
-  /// Where text starts: in the middle of the card, as far as its window allows.
-  private func top(of count: Int, in window: Range<Int>) -> Int {
-    max(window.lowerBound, min((face.size.height - count) / 2, window.upperBound - count))
+  /// Where text starts: in the middle of the card as far as its window allows, or at the top of a page.
+  private func top(isRevealed: Bool) -> Int {
+    let (count, window) = (rowCount(isRevealed: isRevealed), textRows(isRevealed: isRevealed))
+    guard !face.page(isRevealed: isRevealed).layout.isPage else {
+      return window.lowerBound + (max(rowCount(isRevealed: true), count) < window.count ? 1 : 0)
+    }
+    return max(window.lowerBound, min((face.size.height - count) / 2, window.upperBound - count))
   }
 }

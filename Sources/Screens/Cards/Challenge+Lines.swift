@@ -5,14 +5,14 @@ import UnicodeText
 extension Challenge {
   /// A side on one line; one that is only a picture or a sound goes by its name.
   var questionLine: String {
-    let line = question.text.collapsed.nonEmpty ?? details.questionMedia.first?.name ?? ""
+    let line = question.wording.collapsed.nonEmpty ?? question.media.first?.name ?? ""
     // The cards of one occlusion differ only in the mask that they ask about.
-    guard let mask = details.questionMedia.first(where: \.isMasked)?.masks.firstIndex(where: { $0.state == .asked })
+    guard let mask = question.media.first(where: \.isMasked)?.masks.firstIndex(where: { $0.state == .asked })
     else { return line }
     return "\(line) · mask \(mask + 1)"
   }
 
-  var answerLine: String { choiceText ?? details.answerMedia.first?.name ?? "" }
+  var answerLine: String { choiceText ?? answer.media.first?.name ?? "" }
 
   /// Nil if there is none, or if it only repeats the side that it belongs to.
   var pronunciationLine: String? {

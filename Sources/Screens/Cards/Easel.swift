@@ -64,6 +64,15 @@ final class Easel {
     return done[index].painting
   }
 
+  /// A tile in its place; nil while it is being painted, or if it cannot be.
+  func image(of tile: Tile, in frame: Rect, isAhead: Bool = false) -> ImageLayer.Image? {
+    painting(of: .tile(tile), isAhead: isAhead)?.bitmap.map {
+      ImageLayer.Image(
+        Pose($0, margin: tile.margin), centerX: Double(frame.x) + Double(frame.width) / 2,
+        centerY: Double(frame.y) + Double(frame.height) / 2)
+    }
+  }
+
   func isOverdue(_ job: PaintJob) -> Bool { wishes.contains { $0.job == job && time >= $0.since + Self.patience } }
 
   func canPaint(_ subject: Subject) -> Bool { absence == nil && failure(of: subject) == nil }
@@ -109,8 +118,8 @@ extension PaintJob {
   fileprivate var pictures: [Picture] {
     switch self {
     case .picture(let picture, _), .copy(let picture, _): [picture]
-    case .face(let face): face.parts.compactMap { if case .picture(let picture) = $0.content { picture } else { nil } }
-    case .stamp, .glyphs: []
+    case .face(let face): face.parts.flatMap(\.blocks).flatMap { $0.text.media.compactMap(\.picture) }
+    case .tile, .stamp, .glyphs: []
     }
   }
 }

@@ -16,8 +16,9 @@ struct LargeText: Equatable {
   /// Nil unless the question is a few characters of a script that is hard to read at the size of a cell.
   static func headword(of challenge: Challenge) -> String? {
     let question = challenge.question
-    guard question.text.utf8.count < 400, !question.has(.cloze), question.inlays.allSatisfy({ $0.kind == .ruby }),
-      !challenge.details.questionMedia.contains(where: { $0.kind == .picture })
+    guard question.text.utf8.count < 400, !question.has(.cloze),
+      question.inlays.allSatisfy({ $0.kind == .ruby || $0.isTag || $0.media?.kind == .sound }),
+      !question.runs.contains(where: \.style.isColored)
     else { return nil }
     let text = question.text(without: [.ornament, .furigana]).trimmed.nfc
     let isSquare = text.script.map { $0.isJapanese || $0 == .hangul } == true

@@ -1,4 +1,6 @@
 import Canvas
+import Content
+import PaintJobs
 import Platform
 
 /// Writes on a card that may be tilted. Lines stay level and shift with the tilt, since turned text cannot be read.
@@ -8,6 +10,8 @@ struct Pen {
   let frame: Rect
   /// Text is drawn only over this colour, so that it stays on the card.
   let surface: Color
+  /// That of a sheet; nil on the card itself.
+  let palette: Palette?
   /// The text's style at an opacity.
   let ink: (Double) -> Style
   let parts: [CardSprite.Part]
@@ -15,10 +19,13 @@ struct Pen {
   func draw(_ content: CardFace.Row, at row: Int, opacity: Double, theme: Theme, on grid: inout Grid) {
     switch content {
     case .text(let line, let indent, let attributes):
-      let column = indent.map { frame.x + $0 } ?? line.start(in: frame, .center)
-      let style = ink(opacity).adding(attributes)
-      grid.draw(line, column: column + lean(at: row), row: row, on: surface) { theme.styled(style, as: $0) }
-    case .painted(let job, let own):
+      draw(
+        line, indent: indent, at: row, in: ink(opacity).adding(attributes), palette: palette, theme: theme, on: &grid)
+    case .code(let line, let indent):
+      let own = (palette ?? theme.cardPalette).code
+      draw(
+        line, indent: indent, at: row, in: theme.style(of: own) ?? ink(opacity), palette: own, theme: theme, on: &grid)
+    case .painted(let job, let own, _):
       guard let bitmap = parts.first(where: { $0.job == job })?.bitmap else { return }
       // Its rows all shift alike, or a tilt would tear its strokes.
       let middle = row - own + bitmap.height / 4
@@ -29,6 +36,18 @@ struct Pen {
       let place = Rect(
         x: centeredColumn(width: bitmap.width / 2, at: middle), y: row, width: bitmap.width / 2, height: 1)
       grid.draw(glyphs: bitmap, row: own, at: place, in: ink(opacity).foreground, on: surface, isCoarse: theme.isCoarse)
+    }
+  }
+
+  private func draw(
+    _ line: TextLine, indent: Int?, at row: Int, in base: Style, palette: Palette?, theme: Theme, on grid: inout Grid
+  ) {
+    let column = indent.map { frame.x + $0 } ?? line.start(in: frame, .center)
+    // Neighbouring letters mostly have one style, and a colour takes a while to choose.
+    var last: (text: TextStyle, style: Style) = ([], base)
+    grid.draw(line, column: column + lean(at: row), row: row, on: surface) { style in
+      if style != last.text { last = (style, theme.styled(base, as: style, in: palette)) }
+      return last.style
     }
   }
 

@@ -12,13 +12,12 @@ final class PicturePanel: Screen {
   private let pictures: [Picture]
   private var shown: Int = 0
 
-  /// Nil if the side in sight has none.
-  init?(_ context: Context, card: FlashCard, isRevealed: Bool) {
+  /// It opens on the one at `path`. Nil if the side in sight has none.
+  init?(_ context: Context, card: FlashCard, isRevealed: Bool, inView path: String?) {
     self.context = context
-    let challenge = context.media.shown(card)
-    let front = challenge.details.questionMedia
-    let media = isRevealed ? challenge.backMedia + front.filter { !$0.isMasked } : front
-    pictures = media.filter { $0.kind == .picture }.compactMap(context.library.media.picture)
+    let media = context.media.inSight(of: card, isRevealed: isRevealed)
+    pictures = media.filter { $0.kind == .picture }.compactMap(context.library.media.picture).uniqued()
+    shown = pictures.firstIndex { $0.path == path } ?? 0
     guard !pictures.isEmpty else { return nil }
   }
 

@@ -7,6 +7,7 @@ final class StillCard {
   private let card: FlashCard
   private let isRevealed: Bool
   var scroll: ScrollOffset = ScrollOffset()
+  private(set) var pictureInView: String?
 
   init(_ card: FlashCard, isRevealed: Bool, context: Context) {
     self.card = card
@@ -27,9 +28,10 @@ final class StillCard {
   func layOut(_ face: CardFace, named name: String, in frame: Rect, within area: Rect, scene: inout Scene) {
     var sprite = CardSprite(face, in: frame)
     (sprite.isRevealed, sprite.reveal) = (isRevealed, isRevealed ? 1 : 0)
-    let scrolls = studio.dress(&sprite, of: card, scroll: scroll.clamped, on: scene.pixels)
-    scroll.fit(overflow: scrolls?.upperBound ?? sprite.overflow(isRevealed: isRevealed))
-    sprite.scroll = scroll.rows
+    sprite.scroll = scroll.clamped
+    let view = studio.dress(&sprite, of: card, on: scene.pixels)
+    scroll.fit(overflow: view.scrolls.upperBound)
+    (sprite.scroll, pictureInView) = (scroll.rows, view.picture)
     scene.add(name, in: frame, model: sprite) { [theme = scene.theme] in
       if sprite.bitmap == nil { sprite.draw(on: &$0, theme: theme) }
     }

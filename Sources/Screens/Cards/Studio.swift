@@ -4,6 +4,17 @@ import PaintJobs
 
 /// Makes the faces of the cards that one screen shows, and gets them painted.
 final class Studio {
+  /// What can be seen of a card, whether in pixels or in cells.
+  struct View {
+    var scrolls: ClosedRange<Int> = 0...0
+    var picture: String?
+
+    fileprivate init(inCells sprite: CardSprite) {
+      (scrolls, picture) = (sprite.scrolls, sprite.face.request.pictures.isEmpty ? nil : sprite.pictureInView)
+    }
+    fileprivate init(_ painting: Painting) { (scrolls, picture) = (painting.scrolls, painting.pictureInView) }
+  }
+
   private static let keptFaces: Int = 4
   private static let stampUnits: Double = 1.4
 
@@ -45,23 +56,20 @@ final class Studio {
     return face
   }
 
-  /// Gives the card in sight its painting, or failing that the painted parts of its cells. Returns how far it can be
-  /// scrolled in pixels; nil if it is in cells.
-  @discardableResult
-  func dress(_ sprite: inout CardSprite, of card: FlashCard, scroll: Int, on screen: Graphics.Display?) -> ClosedRange<
-    Int
-  >? {
+  /// Gives the card in sight its painting, or failing that the painted parts of its cells.
+  func dress(_ sprite: inout CardSprite, of card: FlashCard, on screen: Graphics.Display?) -> View {
     if context.hasPixels { easel.explain(nil) }
     if let text = headword(of: card) { easel.explain(.glyphs(text, language: sprite.face.request.language)) }
     let own = assets.first { $0.belong(to: card) }
     let (pictures, missing) = (own?.pictures ?? [:], own?.missing ?? [])
-    for media in sprite.isRevealed ? card.challenge.media : card.challenge.details.questionMedia {
+    for media in sprite.isRevealed ? card.challenge.media : card.challenge.question.media {
       if let path = pictures[media]?.path { easel.explain(.picture(path: path)) }
       if missing.contains(media) { easel.tellOfMissing(media) }
     }
-    guard let screen, let job = job(for: sprite, isRevealed: sprite.isRevealed, scroll: scroll, on: screen) else {
+    guard let screen, let job = job(for: sprite, isRevealed: sprite.isRevealed, scroll: sprite.scroll, on: screen)
+    else {
       addParts(to: &sprite, isAhead: false)
-      return nil
+      return View(inCells: sprite)
     }
     let painting = easel.painting(of: job)
     if let blank = easel.painting(of: blankJob(for: sprite, on: screen), isAhead: easel.blank != nil)?.bitmap {
@@ -71,9 +79,9 @@ final class Studio {
     if let painting, easel.blank != nil { last = (card.id, painting) }
     let standIn = last?.id == card.id ? last?.painting : Painting(easel.blank)
     guard easel.blank != nil, let shown = painting ?? (easel.isOverdue(job) ? nil : standIn), let bitmap = shown.bitmap
-    else { return nil }
+    else { return View(inCells: sprite) }
     sprite.bitmap = withStamp(mixed(bitmap, of: sprite, on: screen), of: sprite, on: screen)
-    return shown.scrolls
+    return View(shown)
   }
 
   /// Has a card that is not on top drawn ahead, and gives it what there is of that.
@@ -121,9 +129,10 @@ final class Studio {
 
   private func job(for sprite: CardSprite, isRevealed: Bool, scroll: Int, on screen: Graphics.Display) -> PaintJob? {
     let request = sprite.face.request
-    guard let parts = FaceParts(request, isRevealed: isRevealed) else { return nil }
+    guard let parts = sprite.face.parts(isRevealed: isRevealed) else { return nil }
     var face = emptyFace(for: sprite, on: screen)
-    (face.parts, face.anchor, face.scroll) = (parts.parts, request.hasGrades ? parts.anchor : 0, scroll)
+    (face.parts, face.scroll) = (parts, scroll)
+    (face.layout, face.hasFooter) = (sprite.face.page(isRevealed: isRevealed).layout, request.hasGrades)
     (face.language, face.badge, face.textScale) = (request.language, sprite.badge, context.settings.cardScale)
     if isRevealed, !sprite.outcomes.isEmpty {
       face.grades = sprite.outcomes.map { [$0.label, $0.interval] }

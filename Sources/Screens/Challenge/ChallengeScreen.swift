@@ -48,7 +48,7 @@ final class ChallengeScreen: ScreenSwitch {
     if let card = session?.quiz.current?.card, mode != .match {
       let pronounce = Binding(.pronounce, "pronounce", help: "Hear the card", rank: asksPronunciation ? nil : 4) {
         [self] in
-        context.media.pronounce(card, isRevealed: session?.pending != nil, isQuiz: true)
+        context.sounds.pronounce(card, isRevealed: session?.pending != nil, isQuiz: true)
       }
       own.append(pronounce)
     }

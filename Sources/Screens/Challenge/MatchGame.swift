@@ -35,6 +35,8 @@ final class MatchGame: Screen {
   private let session: QuizSession
   private let done: Command
   private let bestTime: Double?
+  /// Whose forms Han characters take.
+  private let language: String
   private var board: MatchBoard?
   private var lastTiles: MatchTiles?
   /// The clock starts with the first move.
@@ -55,6 +57,8 @@ final class MatchGame: Screen {
     self.done = done
     bestTime = session.context.library.settings.bestTime(for: session.deck, pairs: session.quiz.questions.count)
     board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
+    language =
+      board?.questions.lazy.compactMap { CardAssets($0.card, context: session.context).language.nonEmpty }.first ?? ""
   }
 
   var animationEnd: Double { carried?.end ?? -.infinity }
@@ -105,19 +109,27 @@ final class MatchGame: Screen {
     scene.text("clock", clock, in: layout.clock, .center, scene.theme.text.adding(.bold))
     let remarkText = remark.text(width: layout.remark.width)
     scene.text("remark", remarkText, in: layout.remark, .center, remark.style(in: scene.theme))
-    let tiles = tiles(of: board, size: layout.tileSize, reorders: scene.reordersText)
+    var tiles = tiles(of: board, size: layout.tileSize, reorders: scene.pixels == nil && scene.reordersText)
+    let isPainted = scene.pixels.map { screen in
+      picture(of: board, tiles: tiles, layout: layout, isFocused: scene.isFocused)
+        .layOutInPixels(on: screen, language: language, within: area, easel: context.easel, scene: &scene)
+    }
+    if isPainted != true {
+      tiles = self.tiles(of: board, size: layout.tileSize, reorders: scene.reordersText)
+      picture(of: board, tiles: tiles, layout: layout, isFocused: scene.isFocused).layOutInCells(scene: &scene)
+    }
     let openAnswers = board.answers.indices.filter { !board.matchedAnswers.contains($0) }
     let targets: Targets = openAnswers.map { ($0, tiles.answers[$0].extent(in: layout.answer($0))) }
-    for index in openAnswers {
-      layOutAnswer(index, tile: tiles.answers[index], in: layout.answer(index), scene: &scene)
+    for (index, frame) in targets {
+      scene.onTap(frame) { [self] in
+        if let picked { pair(picked, with: index) }
+      }
     }
     for index in board.questions.indices where !board.matchedQuestions.contains(index) {
-      let tile = tiles.questions[index]
-      let frame = layout.question(index)
-      scene.target(tile.extent(in: frame)) { [self] in gesture(for: index, targets: targets) }
-      layOutQuestion(index, tile: tile, in: frame, scene: &scene)
+      scene.target(tiles.questions[index].extent(in: layout.question(index))) { [self] in
+        gesture(for: index, targets: targets)
+      }
     }
-    layOutCarried(tiles: tiles, layout: layout, scene: &scene)
   }
 
   /// A drag lays out many frames, so the tiles are kept.
@@ -136,44 +148,31 @@ final class MatchGame: Screen {
     return "\(time) · best \(decimal(bestTime, places: 1)) s"
   }
 
-  private func layOutAnswer(_ index: Int, tile: MatchTile, in frame: Rect, scene: inout Scene) {
-    let theme = scene.theme
-    let hasCursor = picked != nil && cursor == index && scene.isFocused
-    let isMarked = hasCursor || hovered == index
-    let style = isMarked ? theme.focus : Style(theme.text.foreground, on: theme.bandFill)
-    let appearance = MatchTile.Appearance(style: style, isMarked: isMarked)
-    scene.add("answer \(index)", in: tile.extent(in: frame), model: tile, state: appearance) { grid in
-      tile.draw(appearance, in: frame, theme: theme, on: &grid)
+  private func picture(of board: MatchBoard, tiles: MatchTiles, layout: MatchLayout, isFocused: Bool) -> MatchPicture {
+    let answers = board.answers.indices.filter { !board.matchedAnswers.contains($0) }.map { index in
+      MatchPicture.Placed(
+        name: "answer \(index)", tile: tiles.answers[index], frame: layout.answer(index), isQuestion: false,
+        isMarked: (picked != nil && cursor == index && isFocused) || hovered == index)
     }
-    scene.onTap(tile.extent(in: frame)) { [self] in
-      if let picked { pair(picked, with: index) }
+    let questions = board.questions.indices.filter { !board.matchedQuestions.contains($0) }.map { index in
+      MatchPicture.Placed(
+        name: "question \(index)", tile: tiles.questions[index], frame: layout.question(index), isQuestion: true,
+        isMarked: (picked ?? cursor) == index && isFocused,
+        isDimmed: (picked != nil && picked != index) || (carried?.question == index && isCarrying))
     }
-  }
-
-  private func layOutQuestion(_ index: Int, tile: MatchTile, in frame: Rect, scene: inout Scene) {
-    let theme = scene.theme
-    let isDimmed = (picked != nil && picked != index) || (carried?.question == index && isCarrying)
-    let style = Style(theme.ink(on: theme.card()).foreground, on: theme.card(opacity: isDimmed ? 0.6 : 1), .bold)
-    let appearance = MatchTile.Appearance(style: style, isMarked: (picked ?? cursor) == index && scene.isFocused)
-    scene.add("question \(index)", in: tile.extent(in: frame), model: tile, state: appearance) { grid in
-      tile.draw(appearance, in: frame, theme: theme, on: &grid)
-    }
+    return MatchPicture(tiles: answers + questions, slip: slip(tiles: tiles, layout: layout))
   }
 
   private var isCarrying: Bool {
     carried.map { $0.x.value(at: context.time).rounded() != 0 || $0.y.value(at: context.time).rounded() != 0 } == true
   }
 
-  /// As a slip of another colour, which docks beside the answer that it is over, so as to hide nothing.
-  private func layOutCarried(tiles: MatchTiles, layout: MatchLayout, scene: inout Scene) {
-    guard isCarrying, let carried, let line = tiles.questions[carried.question].lines.first else { return }
+  private func slip(tiles: MatchTiles, layout: MatchLayout) -> (line: TextLine, frame: Rect)? {
+    guard isCarrying, let carried, let line = tiles.questions[carried.question].lines.first else { return nil }
     var slip = layout.question(carried.question).centered(width: line.width + 4, height: 1)
     carried.displace(&slip, at: context.time)
     if let hovered { slip = layout.answer(hovered).centered(height: 1).column(-slip.width, width: slip.width) }
-    scene.add("carried", in: slip, model: line, floats: true) { [theme = scene.theme, slip] grid in
-      grid.fill(slip, with: theme.focusFill)
-      grid.draw(line, column: slip.x + 2, row: slip.y) { _ in theme.focus.adding(.bold) }
-    }
+    return (line, slip)
   }
 
   // MARK: Moves

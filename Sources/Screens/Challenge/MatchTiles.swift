@@ -31,7 +31,7 @@ struct MatchTiles {
   }
 
   private static func question(of card: FlashCard, hidesFurigana: Bool) -> String {
-    (hidesFurigana ? card.challenge.question.withoutFurigana : card.challenge.question).text.collapsed
+    (hidesFurigana ? card.challenge.question.withoutFurigana : card.challenge.question).wording.collapsed
   }
 
   /// A pronunciation takes a tile's last row. In a tile of one row it follows the question, if there is room.

@@ -12,11 +12,10 @@ struct QuestionCard {
     // Its answer would otherwise count towards its size.
     var front = card
     front.challenge.answer = .init()
-    front.challenge.details.answerMedia = []
     front.challenge.details.extras = []
     still = StillCard(front, isRevealed: false, context: context)
-    context.media.hush()
-    context.media.autoplay(card, isBack: false)
+    context.sounds.hush()
+    context.sounds.autoplay(card, isBack: false)
   }
 
   /// Whether it has large characters or a picture.

@@ -55,7 +55,7 @@ final class QuizSession {
         ? "These cards have no pronunciations." : "With lessons on, only cards that you have met are asked."
     }
     // A tile has no room for a picture, whose name could give the answer away.
-    if mode == .match { pool.removeAll(where: \.challenge.question.isEmpty) }
+    if mode == .match { pool.removeAll { !$0.challenge.question.hasWords } }
     func mayBeAsked(_ card: FlashCard) -> Bool {
       !card.schedule.isUnseen || !context.settings(for: card.deck).givesLessons
     }

@@ -126,7 +126,7 @@ final class CardBrowser: Screen {
 
   private func actions(for card: FlashCard, operations: CardOperations) -> [Binding] {
     let pronounce = Binding(.pronounce, "pronounce", help: "Hear the card", rank: nil) { [context] in
-      context.media.pronounce(card, isRevealed: true)
+      context.sounds.pronounce(card, isRevealed: true)
     }
     return context.editBindings(for: card, rank: 2) + operations.all + [pronounce]
   }

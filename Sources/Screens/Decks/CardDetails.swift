@@ -31,7 +31,8 @@ final class CardDetails: Screen {
       }
       return own
     }
-    return [close] + closing + context.media.zoomBindings(for: card, isRevealed: isRevealed)
+    return [close] + closing
+      + context.media.zoomBindings(for: card, isRevealed: isRevealed, inView: still.pictureInView)
   }
 
   func move(by step: Int) -> Bool { still.scroll.move(by: step) }

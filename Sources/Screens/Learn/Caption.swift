@@ -9,6 +9,8 @@ enum Caption {
   case lastAnswer(String)
   case setAside, buried
   case remark(String)
+  /// The file and the line of a card from a note, and the key that opens it.
+  case source(String, key: String)
   /// How many of a cram's cards were right in earlier practice.
   case knownBefore(Int, of: Int)
 
@@ -25,6 +27,7 @@ enum Caption {
     case .hint(let hint): "Hint: " + hint
     case .lastAnswer(let answer): "Last answer: " + answer
     case .remark(let text): text
+    case .source(let place, let key): "From \(place) · \(key) opens it"
     case .setAside: "Set aside. Undo, or restore it in Decks."
     case .buried: "Buried until tomorrow. Undo brings it back."
     case .knownBefore(let known, let total): "You knew \(known) of \(total) last time. The weakest come first."
@@ -34,7 +37,7 @@ enum Caption {
   func style(in theme: Theme) -> Style {
     switch self {
     case .hint, .remark: theme.accent
-    case .lastAnswer, .setAside, .buried, .knownBefore: theme.muted
+    case .lastAnswer, .source, .setAside, .buried, .knownBefore: theme.muted
     }
   }
 }

@@ -98,7 +98,7 @@ final class CardHandling {
       stack.motion.scale = Spring(1)
       guard !press.isSpent else { return }
       if scale > Self.zoomingScale, let card = context.store.card,
-        context.media.zoom(card, isRevealed: stack.isRevealed)
+        context.media.zoom(card, isRevealed: stack.isRevealed, inView: stack.pictureInView)
       {
         return
       }

@@ -24,9 +24,12 @@ final class CardStack {
   /// From 1 to 0 as the stack slides up a place.
   private var slide: Spring = Spring(0)
   private var reveal: Spring = Spring(0)
+  /// From where the answer, or else the top, is in sight.
   private var scroll: Int = 0
-  /// In pixels, where the painter decides what fits: how far it has been scrolled, and how far it can be.
-  private var paintedScroll: (rows: Int, range: ClosedRange<Int>?) = (0, nil)
+  /// As of the last frame, unless the card has changed since.
+  private var view: Studio.View?
+  /// How many of the top card's gaps hints have filled.
+  private(set) var uncovered: Int = 0
   /// The top card as the last frame had it.
   private(set) var shownTop: CardSprite?
   /// Whether the top card's folded extras have been asked for.
@@ -48,6 +51,7 @@ final class CardStack {
   }
 
   var isRevealed: Bool { isOpen || reveal.target == 1 }
+  var pictureInView: String? { view?.picture }
   var layout: LearnLayout { layout(round: topFace?.size ?? Rect(width: 0, height: 0)) }
 
   var animationEnd: Double {
@@ -58,7 +62,7 @@ final class CardStack {
   private var sizes: CardFace.Sizes {
     LearnLayout.sizes(in: area, instructionRows: instructionRows, scale: context.settings.cardScale)
   }
-  private var topFace: CardFace? { context.store.card.map { face(of: $0, sizes: sizes, isUnfolded: isUnfolded) } }
+  private var topFace: CardFace? { context.store.card.map { face(of: $0, sizes: sizes, isTop: true) } }
 
   /// The top card in its place.
   var restingSprite: CardSprite? {
@@ -79,35 +83,18 @@ final class CardStack {
 
   func toggleAnswer() {
     reveal.move(to: isRevealed ? 0 : 1, at: context.time, duration: context.duration(0.22), precision: 0.03)
-    paintedScroll.rows = 0
-    // A long question scrolls up to let its answer be seen.
-    guard isRevealed, let sprite = restingSprite else {
-      scroll = 0
-      return
-    }
-    scroll = min(sprite.overflow(isRevealed: true), max(0, sprite.face.openFront.count - 2))
+    (scroll, view) = (0, nil)
   }
 
-  /// Scrolls to what has been unfolded, which takes the place of the last row.
-  func toggleExtras() {
-    guard let face = topFace else { return }
-    isUnfolded.toggle()
-    paintedScroll.rows = 0
-    let overflow = restingSprite?.overflow(isRevealed: true) ?? 0
-    scroll = min(overflow, isUnfolded ? max(0, face.openFront.count + face.back.count - 3) : scroll)
-  }
+  func toggleExtras() { (isUnfolded, scroll, view) = (!isUnfolded, 0, nil) }
+
+  func uncoverGap() { (uncovered, scroll, view) = (uncovered + 1, 0, nil) }
 
   func scroll(by step: Int) -> Bool {
-    if let range = paintedScroll.range {
-      let next = paintedScroll.rows.clamped(to: range) + step
-      if range.contains(next) { paintedScroll.rows = next }
-      return range.contains(next)
-    }
-    guard let overflow = restingSprite?.overflow(isRevealed: isRevealed) else { return false }
-    let next = min(scroll, overflow) + step
-    guard (0...overflow).contains(next) else { return false }
-    scroll = next
-    return true
+    guard let range = view?.scrolls ?? restingSprite?.scrolls else { return false }
+    let next = scroll.clamped(to: range) + step
+    if range.contains(next) { scroll = next }
+    return range.contains(next)
   }
 
   func release(velocity: Point) {
@@ -122,8 +109,7 @@ final class CardStack {
   func reset() {
     motion = CardMotion()
     reveal = Spring(0)
-    scroll = 0
-    paintedScroll = (0, nil)
+    (scroll, view, uncovered) = (0, nil, 0)
     shownTop = nil
     isUnfolded = false
     stamp = nil
@@ -168,7 +154,7 @@ final class CardStack {
       (top.stamp, top.isStampOnRight, top.castsShadow) = (stamp, top.box.centerX <= resting.box.centerX, true)
       // A terminal that cannot move an image has the card moved in cells.
       let screen = scene.pixels?.pace == .stands && (hasMoved || !departures.isEmpty) ? nil : scene.pixels
-      paintedScroll.range = studio.dress(&top, of: card, scroll: paintedScroll.rows, on: screen)
+      view = studio.dress(&top, of: card, on: screen)
       shownTop = top
       picture.top = top
       picture.under = sprites(under: top, layout: layout, lag: lag, hasTopMoved: hasMoved, on: screen)
@@ -258,9 +244,10 @@ final class CardStack {
     Point(x: (Double(area.width) + sprite.box.width) / 2 + 4, y: Double(area.height) + sprite.box.height / 2 + 4)
   }
 
-  private func face(of card: FlashCard, sizes: CardFace.Sizes, isUnfolded: Bool = false) -> CardFace {
+  private func face(of card: FlashCard, sizes: CardFace.Sizes, isTop: Bool = false) -> CardFace {
     var request = studio.request(for: card, sizes: sizes)
-    (request.isUnfolded, request.hasGrades) = (isUnfolded, !isOpen)
+    request.hasGrades = !isOpen
+    if isTop { (request.isUnfolded, request.uncovered) = (isUnfolded, uncovered) }
     if isOpen { request.teach() }
     let prompt = isOpen ? .lesson : Prompt(for: card.challenge, under: context.settings(for: card.deck))
     request.challenge = prompt.presenter.face(of: request.challenge, in: tab)

@@ -22,6 +22,8 @@ final class LearnScreen: Screen {
   private var shownCard: CardID?
   /// Whether the top card's front has had its turn at `autoplay`.
   private var hasSounded: Bool = false
+  /// How often the side in sight has been copied from.
+  private var copies: Int = 0
   private var lastDirection: DiscardedDirection = .left
 
   private var store: LearningStore { context.store }
@@ -56,10 +58,10 @@ final class LearnScreen: Screen {
   }
 
   private func showNextCard() {
-    if shownCard != nil { context.media.hush() }
+    if shownCard != nil { context.sounds.hush() }
     shownCard = store.card?.id
     hasSounded = false
-    (asked, caption) = (nil, nil)
+    (asked, caption, copies) = (nil, nil, 0)
     choosePresenter()
   }
 
@@ -97,7 +99,7 @@ final class LearnScreen: Screen {
       return
     }
     guard !exchange(&hasSounded, with: true) else { return }
-    if stack.isOpen { context.media.autoplayWhole(card) } else { context.media.autoplay(card, isBack: false) }
+    if stack.isOpen { context.sounds.autoplayWhole(card) } else { context.sounds.autoplay(card, isBack: false) }
   }
 
   /// Down goes through a long card and then what is under it, and up goes back.
@@ -106,6 +108,9 @@ final class LearnScreen: Screen {
     return step > 0
       ? stack.scroll(by: step) || presenter.move(by: step) : presenter.move(by: step) || stack.scroll(by: step)
   }
+
+  /// A page is as much of the card as is in sight, less a line to read on from.
+  func page(by step: Int, rows: Int) { scroll(by: step * min(rows, max(1, stack.layout.card.height - 5))) }
 
   // MARK: Keys
 
@@ -166,23 +171,30 @@ final class LearnScreen: Screen {
     let media = card.challenge.media
     let hasSound = media.contains { $0.kind == .sound }
     let hasPicture = media.contains { $0.kind == .picture }
+    let hasCode =
+      stack.shownTop?.face.page(isRevealed: isRevealed).parts.contains { $0.blocks.contains(where: \.isCode) } == true
+    let hasGaps = hasGapsToFill(card)
     let hasFolded = isRevealed && context.media.shown(card).extras.contains(where: \.isFolded)
     let unfold = Binding(
       .extras, stack.isUnfolded ? "fold" : "extras", help: "Show or fold the extras", rank: 2, run: stack.toggleExtras)
-    return (hasFolded ? [unfold] : []) + context.media.zoomBindings(for: card, isRevealed: isRevealed) + [
-      Binding(
-        .hint, "hint", help: "A hint", gesture: "tickle: wiggle sideways",
-        rank: card.challenge.details.hint == nil ? nil : 2, run: showHint),
-      Binding(.details, "details", help: "Its answers, its memory and its file", rank: nil) { [context] in
-        context.navigation.open(CardDetails(context, card: card, isRevealed: isRevealed, actions: []))
-      },
-      Binding(.pronounce, "pronounce", help: "Hear the card", rank: hasSound ? 2 : 7) { [context] in
-        context.media.pronounce(card, isRevealed: isRevealed)
-      },
-      Binding(.openMedia, "open media", help: "Open its picture or sound", rank: hasPicture ? 4 : nil) { [context] in
-        context.media.openMedia(of: card, isRevealed: isRevealed)
-      },
-    ] + context.editBindings(for: card, rank: 8) + CardOperations(context: context, sample: card).marking
+    return (hasFolded ? [unfold] : [])
+      + context.media.zoomBindings(for: card, isRevealed: isRevealed, inView: stack.pictureInView) + [
+        Binding(
+          .hint, hasGaps ? "next gap" : "hint", help: hasGaps ? "Fill the next gap" : "A hint",
+          gesture: "tickle: wiggle sideways", rank: card.challenge.details.hint == nil && !hasGaps ? nil : 2,
+          run: showHint),
+        Binding(.copy, "copy", help: "Copy its code, or its text", rank: hasCode ? 3 : nil, run: copy),
+        Binding(.details, "details", help: "Its answers, its memory and its file", rank: nil) { [context] in
+          context.navigation.open(CardDetails(context, card: card, isRevealed: isRevealed, actions: []))
+        },
+        Binding(.pronounce, "pronounce", help: "Hear the card", rank: hasSound ? 2 : 7) { [context] in
+          context.sounds.pronounce(card, isRevealed: isRevealed)
+        },
+        Binding(.openMedia, "open media", help: "Open its picture or sound", rank: hasPicture ? 4 : nil) {
+          [context, stack] in
+          context.media.openMedia(of: card, isRevealed: isRevealed, inView: stack.pictureInView)
+        },
+      ] + context.editBindings(for: card, rank: 8) + CardOperations(context: context, sample: card).marking
   }
 
   private var sizeBindings: [Binding] {
@@ -213,7 +225,8 @@ final class LearnScreen: Screen {
     let promptRows = area.height >= Self.leastHeightForAir ? wanted.upperBound : wanted.lowerBound
     stack.tab = stack.area
     stack.area = stack.area.row(0, height: stack.area.height - max(0, promptRows - 1))
-    stack.instructionRows = promptRows > 2 && area.height < LearnLayout.leastHeightWithMargin ? 0 : 2
+    let isInstructed = knowsSwipes != true || asked?.prompt != .reveal
+    stack.instructionRows = !isInstructed || (promptRows > 2 && area.height < LearnLayout.leastHeightWithMargin) ? 0 : 2
     guard let sprite = stack.restingSprite, let presenter else {
       page.layOut(ending, in: area, scene: &scene)
       return stack.layOut(scene: &scene)
@@ -221,16 +234,16 @@ final class LearnScreen: Screen {
     var layout = stack.layout
     layout.widenCaption(by: max(0, promptRows - 1))
     if footnote != nil, layout.progress?.y == area.lastRow.y { layout.progress = nil }
-    let instructions = knowsSwipes == true && asked?.prompt == .reveal ? ("", "") : presenter.instructions
-    LearnCaptions(context: context, layout: layout, instructions: instructions, isHeaded: presenter.isOpen).layOut(
-      scene: &scene)
+    LearnCaptions(context: context, layout: layout, instructions: presenter.instructions, isHeaded: presenter.isOpen)
+      .layOut(
+        scene: &scene)
     if promptRows > 0 {
       let grade = presenter.verdict?.grade
       presenter.layOut(
         in: layout.caption, advice: grade.map { " · Enter grades it “\($0.title)”" } ?? "", scene: &scene)
       if let grade { scene.onTap(layout.caption.lastRow, run: command(.grade(grade))) }
     } else {
-      let caption = caption ?? openingRemark ?? revealAdvice(in: area)
+      let caption = caption ?? source ?? openingRemark ?? revealAdvice(in: area)
       let style = caption?.style(in: scene.theme) ?? scene.theme.muted
       scene.text("hint", caption?.text ?? "", in: layout.caption.inset(columns: 1), .center, style)
     }
@@ -248,6 +261,12 @@ final class LearnScreen: Screen {
 
   private var lessonOffer: String? {
     isOfferingLessons ? "New to these? Press \(context.key(of: .lesson)) for lessons that show each card first." : nil
+  }
+
+  /// A note's name could give the answer away, so it waits for the reveal.
+  private var source: Caption? {
+    guard stack.isRevealed, let origin = store.card?.origin, origin.isNote else { return nil }
+    return .source("\(Path.name(of: origin.file)):\(origin.line)", key: context.key(of: .edit))
   }
 
   /// For a window whose action row has room for the two grades alone.
@@ -337,14 +356,34 @@ final class LearnScreen: Screen {
     presenter?.cardWasRevealed()
     stack.toggleAnswer()
     ring()
+    copies = 0
     guard stack.isRevealed, let card = store.card else { return }
-    context.media.autoplay(card, isBack: true)
+    if case .lastAnswer = caption, card.origin.isNote { caption = nil }
+    context.sounds.autoplay(card, isBack: true)
     // A mnemonic is most use just after it has failed.
     if card.schedule.lastWasMiss, let hint = card.challenge.details.hint { caption = .hint(hint) }
   }
 
+  private func copy() {
+    guard let page = stack.restingSprite?.face.page(isRevealed: stack.isRevealed) else { return }
+    let clipping = CardClipping(page, turn: copies, key: context.key(of: .copy))
+    copies += 1
+    if let clipping { context.requests.append(.copy(clipping.text)) }
+    context.notice = clipping?.notice ?? "This side has no text to copy."
+  }
+
+  /// On a card with several gaps, a hint fills the next, once any hint of the card's own has been given.
+  private func hasGapsToFill(_ card: FlashCard) -> Bool {
+    guard !stack.isRevealed, card.challenge.gapCount > 1 else { return false }
+    if case .hint = caption { return true }
+    return card.challenge.details.hint == nil
+  }
+
   private func showHint() {
     guard let sprite = stack.restingSprite, let card = store.card else { return }
+    guard !hasGapsToFill(card) else {
+      return stack.uncovered + 1 < card.challenge.gapCount ? stack.uncoverGap() : toggleAnswer()
+    }
     let request = sprite.face.request
     caption = .hint(
       card.challenge.hint(showsPronunciation: request.pronouncesOnFront, hidesFurigana: request.hidesFurigana))

@@ -290,7 +290,7 @@ package final class App: TabHost {
       } else if hasTabs {
         focus = .tabs
       }
-    case .page(let step): screen.scroll(by: step * (bounds.height - 6))
+    case .page(let step): screen.page(by: step, rows: bounds.height - 6)
     case .end(let step): screen.scroll(by: step * Self.farthestScroll)
     case .tab(let step): switchTab(by: step)
     case .alongActions(let index, let step): focus = .action(actionRow.items.indices.cycled(from: index, by: step))
@@ -317,6 +317,7 @@ package final class App: TabHost {
       return scene
     }
     let area = Rect(y: 1, width: bounds.width, height: bounds.height - 2)
+    scene.pixels = context.navigation.panel == nil ? context.pixels : nil
     if let welcome {
       welcome.layOut(in: area, scene: &scene)
     } else {
@@ -338,7 +339,6 @@ package final class App: TabHost {
     let tabBar = TabBar(active: tab, isFocused: focus == .tabs, store: context.store)
     let rest = tabBar.layOut(above: area, scene: &scene, select: select)
     scene.isFocused = focus == .content && context.navigation.panel == nil
-    scene.pixels = context.navigation.panel == nil ? context.pixels : nil
     screens[tab]?.layOut(in: rest, scene: &scene)
   }
 }

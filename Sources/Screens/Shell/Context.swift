@@ -30,6 +30,7 @@ final class Context {
   var chores: Set<Chore> = [.lookForFutureAnswer, .lookAtLibrary]
   let navigation: Navigation = Navigation()
   private(set) lazy var media: CardMedia = CardMedia(self)
+  private(set) lazy var sounds: CardSounds = CardSounds(self)
   var requests: [Request] = []
   /// A message that stays until the next key or press.
   var notice: String?

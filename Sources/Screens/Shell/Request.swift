@@ -12,9 +12,12 @@ package enum Request: Equatable {
   case hush
   /// A file, or an address on the web.
   case open(String)
+  /// To the clipboard.
+  case copy(String)
 }
 
 package enum Sound: Equatable {
-  case speak(String, voice: String)
+  /// In a language such as `es` or `pt_BR`.
+  case speak(String, language: String)
   case play([String])
 }

@@ -21,6 +21,8 @@ protocol Screen: AnyObject {
   func prepare()
   /// Moves or scrolls by one row, or returns false at the edge.
   func move(by step: Int) -> Bool
+  /// Moves by a screenful, which in a list is so many rows.
+  func page(by step: Int, rows: Int)
   /// Returns false to leave the text to the field.
   func paste(_ text: String) -> Bool
   func layOut(in area: Rect, scene: inout Scene)
@@ -37,6 +39,8 @@ extension Screen {
   func prepare() {}
   func paste(_ text: String) -> Bool { false }
   func move(by step: Int) -> Bool { false }
+
+  func page(by step: Int, rows: Int) { scroll(by: step * rows) }
 
   func scroll(by rows: Int) {
     for _ in 0..<abs(rows) {

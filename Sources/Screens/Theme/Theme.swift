@@ -112,6 +112,14 @@ struct Theme: Hashable {
     Paints(card: cardRGB, ink: cardInk.direct, isFlat: screen.wantsFlatColors, isOnLight: isLight)
   }
 
+  /// For a tile that is not in the card's colour.
+  func paints(on screen: Graphics.Display, isMarked: Bool) -> Paints {
+    let band = assumedPage.mixed(with: isLight ? Self.black : Self.white, isLight ? 0.08 : 0.13)
+    return Paints(
+      card: isMarked ? RGB(0xFF9500) : band, ink: isMarked ? RGB(0x15161A) : sheetPalette.ink, isFlat: true,
+      isOnLight: isLight)
+  }
+
   /// One step darker, for a shadow. A page whose colour is unknown takes none, since it might come out lighter.
   func shadow(on color: Color) -> Color {
     switch (color, depth) {
@@ -155,21 +163,9 @@ struct Theme: Hashable {
     return Swatch(rounded, rgb.nearestOf256, rgb.nearestOf8).color(at: depth)
   }
 
-  func styled(_ base: Style, as style: TextStyle) -> Style {
-    guard !style.isEmpty else { return base }
-    var result = base
-    if !style.isDisjoint(with: [.bold, .cloze]) { result.attributes.insert(.bold) }
-    if !style.isDisjoint(with: [.underline, .cloze]) { result.attributes.insert(.underline) }
-    if style.contains(.italic) { result.attributes.insert(.italic) }
-    if !style.isDisjoint(with: [.furigana, .code]) { result.attributes.remove(.bold) }
-    if style.contains(.code), hasShades {
-      result.foreground = Swatch.white.color(at: depth)
-      result.background = Swatch(0x33262B, 236, 0).color(at: depth)
-    }
-    return result
-  }
-
   var assumedPage: RGB { knownPage ?? RGB(isLight ? 0xFFFFFF : 0x1A1A1E) }
+
+  var cardPalette: Palette { .card(cardRGB, ink: cardInk.direct) }
 
   private var cardInk: Swatch { cardRGB.luma > 0.7 ? .black : .white }
   private var green: Swatch { isLight ? Swatch(0x1A7F37, 28, 2) : Swatch(0x3FC760, 41, 2) }

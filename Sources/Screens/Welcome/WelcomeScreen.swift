@@ -1,6 +1,7 @@
 import Canvas
 import Keymap
 import Learning
+import PaintJobs
 import UnicodeText
 
 /// The first run's greeting, which asks for a name and for what to learn.
@@ -8,6 +9,7 @@ final class WelcomeScreen: Screen {
   private enum Choice: CaseIterable { case usual, scratch, builtIn, file, anki }
 
   private static let firstOfPath: String = "Hiragana"
+  private static let greeting: (title: String, caption: String) = ("Welcome to Kuchi", "Flashcards that you swipe")
 
   private let context: Context
   /// What Enter alone opens.
@@ -38,13 +40,16 @@ final class WelcomeScreen: Screen {
     let (cardRows, gap) = area.height >= 21 ? (5, 1) : area.height >= 16 ? (5, 0) : (1, 0)
     let block = area.centered(width: 38, height: cardRows + 9 + 6 * gap)
     let card = block.row(0, height: cardRows)
-    scene.add("welcome", in: card) { grid in
-      guard cardRows > 1 else { return grid.draw("Welcome to Kuchi", in: card, .center, theme.accent.adding(.bold)) }
+    let image = scene.pixels.flatMap { cardRows > 1 ? self.image(in: card, on: $0, theme: theme) : nil }
+    if let image { scene.show([image], in: area) }
+    scene.add("welcome", in: card, state: image == nil) { grid in
+      guard image == nil else { return }
+      guard cardRows > 1 else { return grid.draw(Self.greeting.title, in: card, .center, theme.accent.adding(.bold)) }
       let color = theme.card()
       let text = card.centered(height: 3)
       grid.fill(RoundedBox(card, radius: 2.5), with: color, isCoarse: theme.isCoarse)
-      grid.draw("Welcome to Kuchi", in: text, .center, theme.ink(on: color).adding(.bold))
-      grid.draw("Flashcards that you swipe", in: text.row(2), .center, theme.ink(on: color))
+      grid.draw(Self.greeting.title, in: text, .center, theme.ink(on: color).adding(.bold))
+      grid.draw(Self.greeting.caption, in: text.row(2), .center, theme.ink(on: color))
     }
     let rest = block.dropping(rows: cardRows + gap)
     scene.text("question", "What is your name?", in: rest.row(0), .center, theme.text)
@@ -58,6 +63,14 @@ final class WelcomeScreen: Screen {
       start()
     }
     scene.button("start", "Start", in: rows.row(rows.height + gap).centered(width: 13), isSelected: true, run: start)
+  }
+
+  private func image(in card: Rect, on screen: Graphics.Display, theme: Theme) -> ImageLayer.Image? {
+    let frame = screen.cell.pixels(of: card)
+    let tile = Tile(
+      lines: [Self.greeting.title], caption: Self.greeting.caption, language: "",
+      size: Rect(width: frame.width, height: frame.height), paints: theme.paints(on: screen))
+    return context.easel.image(of: tile, in: frame)
   }
 
   private func title(of choice: Choice) -> String {

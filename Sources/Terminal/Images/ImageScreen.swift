@@ -7,6 +7,19 @@ struct ImageScreen {
   struct Frame {
     var grids: [Grid]
     var update: ImageUpdate = ImageUpdate()
+    /// Whether the screen must be cleared first, to be rid of an image.
+    var clears: Bool = false
+  }
+
+  /// The terminal outside tmux, which stands in for all that a terminal would say itself.
+  struct Passthrough {
+    let cell: CellSize
+    let id: UInt8
+    let isRemote: Bool
+    /// A piece of shared memory that it has been asked to read, and so to remove.
+    let probe: String?
+
+    var readsSharedMemory: Bool { probe.map(SharedMemory.isUnread) == false }
   }
 
   /// Beyond this, a cell's size is taken for a mistake.
@@ -14,6 +27,7 @@ struct ImageScreen {
   private static let mostWindowPixels: Int = 40_000_000
 
   var abilities: Abilities = Abilities()
+  var passthrough: Passthrough?
   var pacer: Pacer = Pacer()
   private var presenter: (any Presenter)?
   private var cell: CellSize?
@@ -23,18 +37,23 @@ struct ImageScreen {
 
   var graphics: Graphics {
     guard presenter != nil, let cell else { return abilities.deadline == nil ? .none : .unknown }
-    let pace: Graphics.Pace = !pacer.isSlow ? .turns : abilities.hasKitty ? .slides : .stands
-    return .pixels(Graphics.Display(cell: cell, wantsFlatColors: !abilities.readsSharedMemory, pace: pace))
+    let isSlow = pacer.isSlow || abilities.name.keepsImagesOverText
+    let pace: Graphics.Pace = !isSlow ? .turns : abilities.usesKitty ? .slides : .stands
+    let isFlat = passthrough?.isRemote ?? !(abilities.usesKitty && abilities.readsSharedMemory)
+    return .pixels(Graphics.Display(cell: cell, wantsFlatColors: isFlat, pace: pace))
   }
 
   /// Starts afresh, as after a resize. Returns what removes the images that there were.
   mutating func reset(cell measured: CellSize?, bounds: Rect) -> [UInt8] {
     let removal = presenter?.clear() ?? []
-    cell = [measured, abilities.cell].lazy.compactMap { $0 }.first {
+    cell = (passthrough.map { [$0.cell] } ?? [measured, abilities.cell]).lazy.compactMap { $0 }.first {
       Self.cellSides.contains($0.width) && Self.cellSides.contains($0.height)
         && $0.width * $0.height * bounds.width * bounds.height <= Self.mostWindowPixels
     }
-    presenter = cell.flatMap(abilities.presenter)
+    presenter = cell.flatMap { cell in
+      guard let outer = passthrough else { return abilities.presenter(cell: cell) }
+      return PlaceholderPresenter(cell: cell, id: outer.id) { outer.readsSharedMemory ? SharedMemory.share($0) : nil }
+    }
     (layer, replaced) = (ImageLayer(), nil)
     return removal
   }
@@ -44,18 +63,28 @@ struct ImageScreen {
     guard presenter != nil, !layer.images.isEmpty || !self.layer.images.isEmpty else { return Frame(grids: [grid]) }
     self.layer = layer
     let covered = presenter?.cellsReplaced(by: layer, over: grid) ?? []
-    var frame = Frame(grids: [grid], update: presenter?.update(to: layer, over: grid) ?? ImageUpdate())
+    let isLeftBehind = replaced.map { !$0.cells.subtracting(covered).isEmpty } == true
+    let clears = isLeftBehind && abilities.name.keepsImagesOverText
+    if clears { (_, replaced) = (presenter?.clear(), nil) }
+    let update = presenter?.update(to: layer, over: grid) ?? ImageUpdate()
+    var frame = Frame(grids: [presenter?.marked(grid) ?? grid], update: update, clears: clears)
     guard !covered.isEmpty || replaced != nil else { return frame }
-    let old = replaced ?? ([], shown())
+    let old = replaced ?? ([], clears ? grid : shown())
     // Blanking cells before the image arrives would flash, so they keep their colours, and lose only their text.
     var held = grid
     for area in covered { held.copyColors(in: area, from: old.grid) }
     // Curses believes that the cells of an image that has gone are as it left them, so it must be made to write them.
-    let uncovered = covered.reduce(old.cells) { rest, area in rest.flatMap { $0.subtracting(area) } }
+    let uncovered = old.cells.subtracting(covered)
     var nudged = held
     for area in uncovered { nudged.toggleBold(in: area, whereSameAs: old.grid) }
     frame.grids = uncovered.isEmpty ? [held] : [nudged, held]
     replaced = covered.isEmpty ? nil : (covered, held)
     return frame
+  }
+}
+
+extension [Rect] {
+  fileprivate func subtracting(_ others: [Rect]) -> [Rect] {
+    others.reduce(self) { rest, area in rest.flatMap { $0.subtracting(area) } }
   }
 }

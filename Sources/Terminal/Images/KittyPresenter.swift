@@ -1,12 +1,8 @@
-import CZlib
 import Canvas
 import Platform
 
 /// The kitty graphics protocol. An image is sent once for each pose, and after that only placed.
 struct KittyPresenter: Presenter {
-  /// Puts bytes where the terminal can read them, and gives the place's name; nil if they must be sent.
-  typealias Sharing = (UnsafeRawBufferPointer) -> String?
-
   private struct Sent {
     let id: Int
     let pose: Pose
@@ -20,23 +16,25 @@ struct KittyPresenter: Presenter {
     let depth: Int
   }
 
-  private static let chunkBytes: Int = 4096
+  /// More than an image can have windows. iTerm2 takes a placement's id to be unique among all images.
+  private static let placementsEach: Int = 100
   /// Below this are the ids of the questions.
   private static let firstID: Int = 100
 
   private let cell: CellSize
-  private let share: Sharing
+  private let share: KittyCommands.Sharing
+  /// Konsole frees an image only when its id is sent again.
+  private let keepsDeleted: Bool
   private var sent: [Sent] = []
   private var page: RGB?
-  /// Sending an id again would take its image off the screen until the new one had arrived.
+  /// Those of images that have been deleted. Sending one that is in use would take its image off the screen until the
+  /// new one had arrived.
+  private var freeIDs: [Int] = []
   private var nextID: Int = firstID
 
-  init(cell: CellSize, share: @escaping Sharing) {
-    self.cell = cell
-    self.share = share
+  init(cell: CellSize, keepsDeleted: Bool = false, share: @escaping KittyCommands.Sharing) {
+    (self.cell, self.keepsDeleted, self.share) = (cell, keepsDeleted, share)
   }
-
-  func cellsReplaced(by layer: ImageLayer, over grid: Grid) -> [Rect] { [] }
 
   mutating func update(to layer: ImageLayer, over grid: Grid) -> ImageUpdate {
     var update = ImageUpdate()
@@ -50,15 +48,18 @@ struct KittyPresenter: Presenter {
       place(&own, at: placements, in: &update)
       sent.append(own)
     }
-    for old in unused { update.add(Self.deletion(of: old)) }
+    for old in unused { update.add(bytes: KittyCommands.deletion(of: old.id)) }
+    freeIDs += unused.map(\.id)
     return update
   }
 
-  mutating func clear() -> [UInt8] { Array(exchange(&sent, with: []).map(Self.deletion).joined().utf8) }
-
-  private static func command(_ keys: String) -> String { "\u{1B}_G\(keys),q=2\u{1B}\\" }
-
-  private static func deletion(of image: Sent) -> String { command("a=d,d=I,i=\(image.id)") }
+  mutating func clear() -> [UInt8] {
+    let deletions = exchange(&sent, with: []).flatMap { KittyCommands.deletion(of: $0.id) }
+    let onePixel = Array("AAAA".utf8)
+    let used = keepsDeleted ? Self.firstID..<nextID : 0..<0
+    (freeIDs, nextID) = ([], Self.firstID)
+    return deletions + used.flatMap { KittyCommands.command("a=t,i=\($0),f=24,s=1,v=1", payload: onePixel) }
+  }
 
   private func placements(of image: ImageLayer.Image, depth: Int, in layer: ImageLayer) -> [Placement] {
     layer.windows.map { cell.pixels(of: $0).intersection(image.frame) }.filter { !$0.isEmpty }.map { target in
@@ -75,75 +76,21 @@ struct KittyPresenter: Presenter {
       let (target, source) = (placement.target, placement.source)
       update.moveCursor(column: target.x / cell.width, row: target.y / cell.height)
       update.add(
-        Self.command(
-          "a=p,i=\(image.id),p=\(index + 1),x=\(source.x),y=\(source.y),w=\(source.width),h=\(source.height),"
+        bytes: KittyCommands.command(
+          "a=p,i=\(image.id),p=\(image.id * Self.placementsEach + index),x=\(source.x),y=\(source.y),w=\(source.width),h=\(source.height),"
             + "X=\(target.x % cell.width),Y=\(target.y % cell.height),z=\(placement.depth),C=1"))
     }
     for index in image.placements.indices.dropFirst(placements.count) {
-      update.add(Self.command("a=d,d=i,i=\(image.id),p=\(index + 1)"))
+      update.add(bytes: KittyCommands.command("a=d,d=i,i=\(image.id),p=\(image.id * Self.placementsEach + index)"))
     }
     image.placements = placements
   }
 
   private mutating func send(_ pose: Pose, on page: RGB, in update: inout ImageUpdate) -> Sent {
-    let bitmap = pose.rendered(on: page)
-    let keys = "a=t,i=\(nextID),f=32,s=\(bitmap.width),v=\(bitmap.height),q=2"
-    Self.straightRGBA(of: bitmap).withUnsafeBytes { bytes in
-      if let name = share(bytes) {
-        update.add("\u{1B}_G\(keys),t=s,S=\(bytes.count);")
-        update.add(bytes: base64(Array(name.utf8)) + "\u{1B}\\".utf8)
-        return
-      }
-      let text = base64(Self.compressed(bytes))
-      for start in stride(from: 0, to: text.count, by: Self.chunkBytes) {
-        let end = min(start + Self.chunkBytes, text.count)
-        update.add("\u{1B}_G\(start == 0 ? keys + ",o=z" : "q=2"),m=\(end < text.count ? 1 : 0);")
-        update.add(bytes: text[start..<end] + "\u{1B}\\".utf8)
-      }
-    }
+    if freeIDs.isEmpty { (freeIDs, nextID) = ([nextID], nextID + 1) }
+    let id = freeIDs.removeLast()
+    update.add(bytes: KittyCommands.sending(pose.rendered(on: page), keys: "a=t,i=\(id)", share: share).joined())
     update.hasPixels = true
-    nextID += 1
-    return Sent(id: nextID - 1, pose: pose)
-  }
-
-  /// Red comes first, and no colour is multiplied by the alpha.
-  private static func straightRGBA(of bitmap: Bitmap) -> [UInt32] {
-    [UInt32](unsafeUninitializedCapacity: bitmap.pixels.count) { target, count in
-      bitmap.pixels.withUnsafeBufferPointer { source in
-        // Only an edge is both coloured and see-through, so a stretch is first done by a loop that can be vectorised.
-        for start in stride(from: 0, to: source.count, by: 64) {
-          let stretch = start..<min(start + 64, source.count)
-          var mixedColors: UInt32 = 0
-          for index in stretch {
-            let pixel = source[index]
-            mixedColors |= pixel < 0xFF00_0000 ? pixel & 0xFF_FFFF : 0
-            target[index] = redFirst(pixel)
-          }
-          guard mixedColors != 0 else { continue }
-          for index in stretch where source[index] < 0xFF00_0000 {
-            target[index] = redFirst(unmultiplied(source[index]))
-          }
-        }
-      }
-      count = bitmap.pixels.count
-    }
-  }
-
-  private static func redFirst(_ pixel: UInt32) -> UInt32 {
-    ((pixel & 0xFF00_FF00) | (pixel >> 16 & 0xFF) | (pixel & 0xFF) << 16).littleEndian
-  }
-
-  private static func unmultiplied(_ pixel: UInt32) -> UInt32 {
-    let factor = (255 << 16) / max(1, pixel >> 24)
-    func channel(at shift: UInt32) -> UInt32 { min(255, ((pixel >> shift & 0xFF) &* factor &+ 0x8000) >> 16) << shift }
-    return pixel & 0xFF00_0000 | channel(at: 16) | channel(at: 8) | channel(at: 0)
-  }
-
-  private static func compressed(_ bytes: UnsafeRawBufferPointer) -> [UInt8] {
-    var length = compressBound(uLong(bytes.count))
-    return [UInt8](unsafeUninitializedCapacity: Int(length)) { target, count in
-      let source = bytes.baseAddress?.assumingMemoryBound(to: UInt8.self)
-      count = compress2(target.baseAddress, &length, source, uLong(bytes.count), Z_BEST_SPEED) == Z_OK ? Int(length) : 0
-    }
+    return Sent(id: id, pose: pose)
   }
 }

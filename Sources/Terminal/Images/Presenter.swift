@@ -6,8 +6,15 @@ protocol Presenter {
   func cellsReplaced(by layer: ImageLayer, over grid: Grid) -> [Rect]
   /// What brings the screen from the last layer to this one.
   mutating func update(to layer: ImageLayer, over grid: Grid) -> ImageUpdate
+  /// The grid with the cells that the last update needs in it.
+  func marked(_ grid: Grid) -> Grid
   /// What removes every image, for when the screen is about to be cleared or left.
   mutating func clear() -> [UInt8]
+}
+
+extension Presenter {
+  func cellsReplaced(by layer: ImageLayer, over grid: Grid) -> [Rect] { [] }
+  func marked(_ grid: Grid) -> Grid { grid }
 }
 
 struct ImageUpdate {

@@ -10,7 +10,7 @@ struct SixelPresenter: Presenter {
   /// The bitmaps that the palette was chosen for.
   private var paletteSources: [Bitmap] = []
   private var last: (layer: ImageLayer, areas: [Rect])?
-  private var rendered: [(pose: Pose, bitmap: Bitmap)] = []
+  private var collage: Collage = Collage()
 
   init(cell: CellSize, colors: Int, largest: Rect) {
     self.cell = cell
@@ -40,21 +40,17 @@ struct SixelPresenter: Presenter {
     guard last?.layer.images != layer.images || last?.areas != areas || last?.layer.page != layer.page else {
       return update
     }
-    if last?.layer.page != layer.page { rendered = [] }
     last = (layer, areas)
-    rendered = layer.images.map { image in
-      rendered.first { $0.pose == image.pose } ?? (image.pose, image.pose.rendered(on: layer.page))
-    }
+    collage.take(layer)
     if exchange(&paletteSources, with: layer.images.map(\.pose.bitmap)) != paletteSources {
-      palette.choose(for: rendered.map(\.bitmap), on: layer.page)
+      palette.choose(for: collage.bitmaps, on: layer.page)
     }
     for tile in areas.flatMap(tiles) {
       var area = cell.pixels(of: tile)
       // An image's last band of six pixels must not reach the last row, or the screen scrolls.
       if tile.maxY >= grid.bounds.height - 1 { area.height -= area.height % 6 }
       guard !area.isEmpty else { continue }
-      var pixels = [UInt32](repeating: 0xFF00_0000 | layer.page.hex, count: area.width * area.height)
-      for (image, own) in zip(layer.images, rendered) { own.bitmap.draw(at: image.frame, on: &pixels, of: area) }
+      let pixels = collage.pixels(of: area, over: 0xFF00_0000 | layer.page.hex)
       update.moveCursor(column: tile.x, row: tile.y)
       update.add(bytes: SixelEncoder.encode(pixels, width: area.width, palette: &palette))
       update.hasPixels = true

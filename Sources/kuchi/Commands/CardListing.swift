@@ -42,7 +42,7 @@ struct CardListing {
       "choices": JSON(card.challenge.details.choices.map(\.text)),
       "context": JSON(card.challenge.details.context),
       "extras": .array(
-        card.challenge.extras.filter { !$0.text.isEmpty }.map {
+        card.challenge.extras.filter(\.text.hasWords).map {
           JSON(["name": JSON($0.name), "text": .text($0.text.plain)])
         }),
       "lapses": .integer(card.schedule.tally.lapses),

@@ -87,9 +87,8 @@ extension Program {
     guard parsed.format != .apkg else { return [] }
     var seen: Set<Media> = []
     var problems: [ParsedDeck.Problem] = []
-    for card in parsed.cards where card.challenge.hasDetails {
-      let details = card.challenge.details
-      for media in details.questionMedia + details.answerMedia
+    for card in parsed.cards {
+      for media in card.challenge.question.media + card.challenge.answer.media
       where seen.insert(Media(name: media.name, folder: media.folder)).inserted && !media.name.includes("://") {
         guard case .failure(let fault) = MediaFiles.transferable(media, within: .everywhere) else { continue }
         problems.append(ParsedDeck.Problem(line: card.origin.line, fault.message, skipsRow: false))

@@ -5,9 +5,14 @@ import UnicodeText
 /// Sound, speech and the desktop's viewer, each in a program of its own that nothing waits for.
 /// Every method returns what went wrong, if anything.
 final class Player {
+  /// Whatever its user's config says, it plays a file once, shows nothing, and ends.
+  private static let mpv: [String] = """
+    mpv --no-video --really-quiet --load-unsafe-playlists=no --access-references=no --keep-open=no --loop-file=no
+    --loop-playlist=no --pause=no --idle=no --force-window=no --resume-playback=no --save-position-on-quit=no --
+    """.words
   /// The players to try, with the only formats that each takes if it does not take them all.
   private static let players: [(command: [String], suffixes: [String]?)] = [
-    (["mpv", "--no-video", "--really-quiet", "--load-unsafe-playlists=no", "--access-references=no", "--"], nil),
+    (mpv, nil),
     (["ffplay", "-nodisp", "-autoexit", "-loglevel", "quiet"], nil), (["afplay"], nil), (["mpg123", "-q"], ["mp3"]),
     (["paplay"], nil), (["pw-play"], nil), (["play", "-q"], nil), (["aplay", "-q"], ["wav"]),
   ]
@@ -21,18 +26,25 @@ final class Player {
   private var complaints: Set<String> = []
 
   /// A sound that nobody asked for does not complain on every card.
-  func start(_ sound: Sound, isAsked: Bool) -> String? {
+  func start(_ sound: Sound, isAsked: Bool, speechCommand: String) -> String? {
     stop()
     self.isAsked = isAsked
     switch sound {
     case .play(let paths):
       queue = paths
       return playNext()
-    case .speak(let text, let voice):
-      let words = String(text.printable.prefix(1000))
-      guard !words.isEmpty else { return isAsked ? "This card has nothing to say." : nil }
-      return start([["espeak-ng", "-v", voice, "-s", "140", "--", words], ["say", "--", words]])
-        ? nil : complain("To hear cards, install espeak-ng.")
+    case .speak(let text, let language):
+      let voice = Voice(text, language: language)
+      guard !voice.text.isEmpty else { return isAsked ? "This card has nothing to say." : nil }
+      if let command = speechCommand.trimmed.nonEmpty {
+        playing = ChildProcess(voice.arguments(of: command), input: voice.text + "\n").map { ($0, "speech_command") }
+        return playing == nil ? complain("speech_command cannot be started.") : nil
+      }
+      if start(voice.usualCommands) { return nil }
+      return complain(
+        voice.isBeyondEspeak
+          ? "This card has no reading, and espeak-ng cannot read kanji; set speech_command."
+          : "To hear cards, install espeak-ng.")
     }
   }
 
@@ -55,7 +67,9 @@ final class Player {
     }
     guard let (process, name) = playing, let succeeded = process.poll() else { return trouble }
     playing = nil
-    return succeeded ? playNext() : complain("\(name) could not play it; check your sound.")
+    return succeeded
+      ? playNext()
+      : complain("\(name) could not play it; check \(name == "speech_command" ? "that setting" : "your sound").")
   }
 
   func stop() {

@@ -16,6 +16,7 @@ final class Session {
   private let terminal: Terminal
   private let app: App
   private let editor: Editor
+  private let clipboard: Clipboard
   private let player: Player = Player()
   private let painter: PainterLink = PainterLink()
   private let lookout: Lookout = Lookout()
@@ -32,7 +33,7 @@ final class Session {
   init(library: Library, start: App.Start, environment: [String: String], trace: OutputFile?) throws {
     self.library = library
     self.trace = trace
-    editor = Editor(environment: environment)
+    (editor, clipboard) = (Editor(environment: environment), Clipboard(environment: environment))
     terminal = try Terminal(environment: environment) { Clock.uptime }
     // rxvt and Konsole say their colours as "foreground;background".
     let seemsLight = ["7", "15"].contains(environment["COLORFGBG"]?.pieces(";").last)
@@ -111,6 +112,7 @@ final class Session {
     case .resized: app.resize(to: terminal.bounds)
     case .terminated: break
     case .childEnded:
+      clipboard.childEnded()
       if let trouble = player.childEnded() { app.notify(trouble) }
       guard let succeeded = sync?.poll() else { return }
       sync = nil
@@ -127,9 +129,11 @@ final class Session {
     case .sync: if sync == nil { startSync() }
     case .fit: Background.fit(library, afterImport: true)
     case .bell: terminal.ring()
-    case .sound(let sound, let isAsked): trouble = player.start(sound, isAsked: isAsked)
+    case .sound(let sound, let isAsked):
+      trouble = player.start(sound, isAsked: isAsked, speechCommand: app.settings.speechCommand)
     case .hush: player.stop()
     case .open(let path): trouble = player.open(path)
+    case .copy(let text): clipboard.put(text, through: terminal)
     case .suspend:
       terminal.suspend()
       app.resize(to: terminal.bounds)

@@ -54,12 +54,27 @@ bool kuchi_copy_metadata(const char *from, const char *to);
 /// streams and a process group of its own. Returns its id, or -1 with errno set.
 int kuchi_spawn(char *const *arguments, bool detached);
 
+/// Starts a detached program with a text as its standard input. Returns its id, or -1.
+int kuchi_spawn_fed(char *const *arguments, const char *text);
+
+/// Lowers the limit on this process's private memory.
+void kuchi_limit_memory(int64_t bytes);
+
+/// Has this process killed when its parent ends, where the system can.
+void kuchi_end_with_parent(void);
+
 /// Starts a program in a process group of its own, with a socket as its standard input and output. The other end, which
 /// never blocks, is put in `channel`. Returns its id, or -1.
 int kuchi_spawn_connected(char *const *arguments, int *channel);
 
 /// Copies bytes into a new shared memory object, and returns its name, which lasts until the next call. NULL on failure.
 const char *kuchi_share(const void *bytes, size_t size);
+
+/// Gives a new shared memory object its contents.
+bool kuchi_fill_shared(int object, const void *bytes, size_t size);
+
+/// Whether the terminal has yet to read and remove an object.
+bool kuchi_is_shared(const char *name);
 
 /// Removes the objects that `kuchi_share` made.
 void kuchi_unshare_all(void);

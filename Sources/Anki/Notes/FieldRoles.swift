@@ -1,0 +1,24 @@
+import Content
+import UnicodeText
+
+/// The part that each field plays on the back of a card, which a template does not say.
+struct FieldRoles: Sendable {
+  private static let commentaryWords: [String] = """
+    extra note comment source remark explanation example reference additional mnemonic lecture anmerkung zusatz quelle
+    beispiel notiz notas remarque
+    """.words
+
+  /// For a field that the front has not shown.
+  private let unasked: [String: TextStyle]
+
+  /// Of a cloze, all but the text is commentary.
+  init(of type: NoteType) {
+    let roles = type.fields.map { name -> (String, TextStyle) in
+      let isCommentary = type.isCloze || Self.commentaryWords.contains(where: name.lowercased().includes)
+      return (name, [isCommentary ? .commentary : .answer, Extra.namesExample(name) ? .example : []])
+    }
+    unasked = Dictionary(roles) { first, _ in first }
+  }
+
+  func role(of name: String, isOnFront: Bool) -> TextStyle { isOnFront ? .restated : unasked[name] ?? .answer }
+}

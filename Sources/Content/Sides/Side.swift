@@ -1,0 +1,156 @@
+import Platform
+import UnicodeText
+
+/// One side of a card as a document: the blocks that stand one under another, in the author's order. Pixels, cells and
+/// exports are all made from it.
+package struct Side: Equatable, Sendable {
+  package private(set) var blocks: [Block] = []
+
+  package init(_ text: StyledText) {
+    let text = text.removing(text.inlays.filter(\.isTag).map(\.bytes))
+    var start = 0
+    for inlay in text.outermostInlays {
+      guard let own = Self.blocks(for: inlay, in: text) else { continue }
+      add(lines: text.slice(start..<inlay.bytes.lowerBound))
+      blocks += own
+      start = inlay.bytes.upperBound
+    }
+    add(lines: text.slice(start..<text.text.utf8.count))
+    blocks = blocks.tidied
+  }
+
+  /// Nil for an inlay that stands in a line.
+  private static func blocks(for inlay: Inlay, in text: StyledText) -> [Block]? {
+    switch inlay.kind {
+    case .table: return blocks(ofTable: Block(.table, text.content(of: inlay)))
+    case .rule: return [Block(.rule, StyledText())]
+    case .code(let language):
+      let code = text.content(of: inlay)
+      return [Block(.code(language: language), code.withoutAnchors)] + media(in: code)
+    case .formula(let source, let isDisplayed):
+      let standsAlone = isDisplayed || inlay.bytes.count == text.text.utf8.count
+      guard standsAlone || text.text.slice(inlay.bytes).includes("\n") else { return nil }
+      return [Block(.formula(source: source, isDisplayed: isDisplayed), text.content(of: inlay))]
+    case .ruby, .cell, .media, .tag: return nil
+    }
+  }
+
+  /// A table of one column, or of code beside its line numbers, is only there to frame what it holds.
+  private static func blocks(ofTable table: Block) -> [Block] {
+    let rows = table.cells.map { $0.filter { !$0.isEmpty } }
+    if rows.count == 1, rows[0].count == 2, rows[0][1].runs.contains(where: \.style.isMonospaced),
+      case let numbers = rows[0][0].plain.words, numbers.first == "1", numbers.last == String(numbers.count)
+    {
+      return Side(rows[0][1]).blocks
+    }
+    return rows.contains { $0.count > 1 } ? [table] : rows.joined().flatMap { Side($0).blocks }
+  }
+
+  private static func media(in text: StyledText, where isTaken: (Inlay) -> Bool = { _ in true }) -> [Block] {
+    text.inlays.filter(isTaken).compactMap { inlay in inlay.media.map { Block(.media($0), text.slice(inlay.bytes)) } }
+  }
+
+  private mutating func add(lines text: StyledText) {
+    var lines = text.lines[...]
+    while lines.last?.text.trimmed.isEmpty == true { lines.removeLast() }
+    for line in lines.drop(while: \.text.trimmed.isEmpty) { add(line: line) }
+  }
+
+  /// Only a picture that has words on both sides stays in its line.
+  private mutating func add(line: StyledText) {
+    guard line.has(.anchor), !line.text.trimmed.isEmpty else { return add(words: line) }
+    let words = line.extentOfWords(besides: .ornament)
+    func leads(_ anchor: Inlay) -> Bool { anchor.bytes.lowerBound < words.lowerBound }
+    func trails(_ anchor: Inlay) -> Bool {
+      !leads(anchor) && (anchor.media?.kind == .sound || anchor.bytes.lowerBound >= words.upperBound)
+    }
+    let rest = line.removing(line.inlays.filter { $0.media != nil && (leads($0) || trails($0)) }.map(\.bytes))
+    blocks += Self.media(in: line, where: leads)
+    if !rest.wording.trimmed.isEmpty, rest.wording.trimmed != "•" { add(words: rest.trimmed) }
+    blocks += Self.media(in: line, where: trails)
+  }
+
+  private mutating func add(words line: StyledText) {
+    let spans = line.spans
+    if line.text.trimmed.isEmpty {
+      blocks.append(Block(.space, StyledText()))
+    } else if spans.allSatisfy({ $0.style.isMonospaced || $0.text.trimmed.isEmpty }) {
+      add(code: line)
+    } else {
+      let bullet = spans.first.flatMap { $0.style.contains(.ornament) && $0.text.ends(" ") ? $0.text : nil }
+      let lead = bullet ?? String(line.text.prefix { $0 == " " })
+      blocks.append(Block(lead.isEmpty ? .paragraph : .item(lead: lead), line))
+    }
+  }
+
+  /// A line that is all code joins the code above it, over any blank lines.
+  private mutating func add(code line: StyledText) {
+    let spaces = blocks.reversed().prefix { $0.kind == .space }.count
+    guard blocks.dropLast(spaces).last?.kind == .code(language: "") else {
+      return blocks.append(Block(.code(language: ""), line))
+    }
+    blocks.removeLast(spaces)
+    blocks[blocks.count - 1].text.append(String(repeating: "\n", count: spaces + 1), style: .code)
+    blocks[blocks.count - 1].text.append(line)
+  }
+}
+
+extension Side {
+  package struct Block: Equatable, Sendable {
+    package enum Kind: Equatable, Sendable {
+      case paragraph
+      /// A line of a list, or an indented one, with what its further lines hang under.
+      case item(lead: String)
+      case code(language: String)
+      case formula(source: String, isDisplayed: Bool)
+      case table
+      case media(Media)
+      case rule, space
+    }
+
+    package var kind: Kind
+    /// Its stretch of the side.
+    package var text: StyledText
+
+    package init(_ kind: Kind, _ text: StyledText) { (self.kind, self.text) = (kind, text) }
+
+    package var media: Media? { if case .media(let media) = kind { media } else { nil } }
+    /// For a paragraph or an item, what its further lines hang under.
+    package var lead: String? { if case .item(let lead) = kind { lead } else { kind == .paragraph ? "" : nil } }
+    package var isCode: Bool { if case .code = kind { true } else { false } }
+    /// Whether it only parts other blocks.
+    package var isDivider: Bool { kind == .rule || kind == .space }
+
+    /// Those of a table, row by row. One that is missing is empty.
+    package var cells: [[StyledText]] {
+      var rows: [[StyledText]] = []
+      for inlay in text.outermostInlays {
+        guard case .cell(let row, let column) = inlay.kind, row >= 0, column >= 0 else { continue }
+        while rows.count <= row { rows.append([]) }
+        while rows[row].count <= column { rows[row].append(StyledText()) }
+        rows[row][column] = text.content(of: inlay)
+      }
+      return rows
+    }
+  }
+}
+
+extension [Side.Block] {
+  /// With no divider at either end or beside another, and no space beside a picture, which brings its own.
+  package var tidied: [Side.Block] {
+    var kept: [Side.Block] = []
+    for block in self {
+      if block.kind == .rule || block.media != nil, kept.last?.kind == .space { kept.removeLast() }
+      let isIdle = kept.last.map { $0.isDivider || (block.kind == .space && $0.media != nil) } ?? true
+      if !block.isDivider || !isIdle { kept.append(block) }
+    }
+    return kept.last?.isDivider == true ? kept.dropLast() : kept
+  }
+}
+
+extension [[StyledText]] {
+  /// Whether a table's first row names its columns.
+  package var hasHeader: Bool {
+    count > 1 && self[0].allSatisfy { $0.spans.allSatisfy { $0.style.contains(.bold) || $0.text.trimmed.isEmpty } }
+  }
+}

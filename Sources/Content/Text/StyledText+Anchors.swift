@@ -1,0 +1,99 @@
+import Platform
+import UnicodeText
+
+/// Pictures, sounds and rules in their places. Each is one character of ornament, so it moves with the text round it.
+extension StyledText {
+  package static let anchorStyle: TextStyle = [.anchor, .ornament]
+
+  package init(anchoring kind: Inlay.Kind, style: TextStyle = []) {
+    self.init("\u{FFFC}", style: Self.anchorStyle.union(style))
+    setInlay(kind)
+  }
+
+  package init(_ media: [Media]) {
+    self.init()
+    for item in media { append(StyledText(anchoring: .media(item))) }
+  }
+
+  /// In the author's order.
+  package var media: [Media] { inlays.isEmpty ? [] : inlays.compactMap(\.media) }
+
+  package var hasWords: Bool {
+    runs.reduce(text.utf8.count) { $1.style.contains(.anchor) ? $0 - $1.bytes.count : $0 } > 0
+  }
+
+  /// The text that is drawn, with its ornament.
+  package var wording: String { text(without: .anchor) }
+
+  package var withoutAnchors: StyledText { removing(runs.filter { $0.style.contains(.anchor) }.map(\.bytes)) }
+
+  /// The plain text with the tags that coloured it, from which a card's id is made.
+  package var identifyingText: String {
+    guard !inlays.isEmpty else { return plain }
+    var (text, position) = ("", 0)
+    for inlay in inlays {
+      guard case .tag(let tag) = inlay.kind else { continue }
+      text += slice(position..<inlay.bytes.lowerBound).plain + tag
+      position = inlay.bytes.upperBound
+    }
+    text += position == 0 ? plain : slice(position..<self.text.utf8.count).plain
+    // Which of two scripts a formula's letter is in was never part of an id.
+    return inlays.contains(where: \.isFormula) ? text.substituting(String(Unicode.Scalar.roundhand), "") : text
+  }
+
+  /// `isGone` is asked about each in turn.
+  package func removingMedia(where isGone: (Media) -> Bool) -> StyledText {
+    removing(inlays.filter { $0.media.map(isGone) == true }.map(\.bytes))
+  }
+
+  /// Without the first so many bytes of its wording. The anchors among them stay.
+  package func droppingWording(_ count: Int) -> StyledText {
+    var (ranges, position, left) = ([Range<Int>](), 0, count)
+    for (piece, style) in spans where left > 0 {
+      if !style.contains(.anchor) {
+        ranges.append(position..<position + min(left, piece.utf8.count))
+        left -= piece.utf8.count
+      }
+      position += piece.utf8.count
+    }
+    return removing(ranges)
+  }
+
+  /// The ranges are in order, and apart. An inlay shrinks with what it loses.
+  package func removing(_ ranges: [Range<Int>]) -> StyledText {
+    guard !ranges.isEmpty else { return self }
+    var (kept, position, removed) = (StyledText(), 0, [0])
+    for range in ranges + [text.utf8.count..<text.utf8.count] {
+      for span in slice(position..<range.lowerBound).spans { kept.append(span.text, style: span.style) }
+      position = range.upperBound
+      removed.append(removed[removed.count - 1] + range.count)
+    }
+    func moved(_ offset: Int) -> Int {
+      let next = ranges.partitionPoint { $0.upperBound > offset }
+      return min(offset, ranges[safe: next]?.lowerBound ?? offset) - removed[next]
+    }
+    for inlay in inlays {
+      kept.setInlay(inlay.kind, bytes: moved(inlay.bytes.lowerBound)..<moved(inlay.bytes.upperBound))
+    }
+    return kept
+  }
+
+  /// From its first word to its last, not counting text in the style given. It is empty if there is none.
+  func extentOfWords(besides style: TextStyle) -> Range<Int> {
+    var (first, last, position) = (Int?.none, 0, 0)
+    for span in spans {
+      if !span.style.contains(style), let words = span.text.trimmed.nonEmpty, let start = span.text.offset(of: words) {
+        (first, last) = (first ?? position + start, position + start + words.utf8.count)
+      }
+      position += span.text.utf8.count
+    }
+    return (first ?? 0)..<last
+  }
+
+  /// With the white space outside its first and last word counted among the anchors.
+  var withMarginsAnchored: StyledText {
+    let words = extentOfWords(besides: .anchor)
+    return adding(Self.anchorStyle, in: 0..<words.lowerBound)
+      .adding(Self.anchorStyle, in: words.upperBound..<text.utf8.count)
+  }
+}

@@ -1,0 +1,58 @@
+import Content
+import PaintJobs
+
+/// The pictures of one face as figures. One that cannot be drawn leaves a word in its place.
+final class FacePictures {
+  /// On a card, where a picture is what is asked, it may be enlarged so much.
+  private static let greatestScale: Double = 3
+  /// The line of text, in pixels, that authors have beside their pictures.
+  private static let usualLine: Double = 22
+
+  private let face: Face
+  private let frame: FaceFrame
+  private let store: PictureStore
+  private let fonts: Fonts
+  private var inTexts: [Media: Figure] = [:]
+  private(set) var trouble: String?
+
+  init(of face: Face, in frame: FaceFrame, from store: PictureStore, fonts: Fonts) {
+    (self.face, self.frame, self.store, self.fonts) = (face, frame, store, fonts)
+  }
+
+  private var unit: Double { Double(face.unit) }
+  private var naturalScale: Double { unit * face.textScale / Self.usualLine }
+
+  /// Side by side, each in its share of the width.
+  func row(of blocks: [Side.Block], height: Double) -> Figure {
+    let widest = ((frame.width + unit) / Double(max(1, blocks.count)) - unit).rounded(.down)
+    let figures = blocks.compactMap { block in
+      block.media.map { media in
+        let isNatural = face.layout.isPage && !media.isMasked
+        return figure(of: media, width: widest, height: height, scale: isNatural ? naturalScale * 1.2 : nil)
+          .focused(like: block.text)
+      }
+    }
+    return figures.count == 1 ? figures[0] : .row(figures.map { $0.raised(by: -$0.ascent / 2).padded(x: unit / 2) })
+  }
+
+  /// In a line or in a table's cell, at the size that it has beside text.
+  func inText(_ media: Media) -> Figure {
+    let figure = inTexts[media] ?? figure(of: media, width: frame.width, height: frame.room * 0.7, scale: naturalScale)
+    inTexts[media] = figure
+    return figure
+  }
+
+  /// Without a `scale`, a drawing is as large as fits.
+  private func figure(of media: Media, width: Double, height: Double, scale: Double?) -> Figure {
+    do {
+      guard let picture = media.picture else { return Figure() }
+      return try store.figure(
+        of: picture, width: width, height: height, greatestScale: scale ?? Self.greatestScale,
+        bindsDrawings: scale != nil, radius: scale == nil ? unit / 3 : unit / 8)
+    } catch {
+      trouble = "\(error)"
+      let lettering = Lettering(size: unit * 0.57, tint: Tint(face.palette.ink, alpha: 0.75), style: .italic)
+      return Typesetter(fonts: fonts).label("[picture]", lettering)
+    }
+  }
+}

@@ -1,0 +1,80 @@
+import Content
+import Learning
+import UnicodeText
+
+/// What to have spoken for a card, and in which language.
+struct Speech {
+  struct Parts: OptionSet {
+    static let word: Parts = Parts(rawValue: 1)
+    static let example: Parts = Parts(rawValue: 2)
+
+    let rawValue: Int
+  }
+
+  /// Nil if nothing tells it.
+  let language: String?
+  private let challenge: Challenge
+  private let side: StyledText
+  /// The deck's language is that of its questions. Answer-first, saying one before the reveal would give it away.
+  private let isForeignSide: Bool
+
+  /// `chosen` is the deck's setting.
+  init(_ card: FlashCard, isRevealed: Bool, chosen: String?, languages: Languages) {
+    challenge = card.challenge
+    isForeignSide = !challenge.isReversed || isRevealed
+    let isFilled = isRevealed && challenge.gapCount > 0
+    side =
+      isFilled
+      ? challenge.question.uncovering(challenge.gapCount, from: challenge.answer)
+      : challenge.isReversed && isRevealed ? challenge.answer : challenge.stem
+    let (script, pronunciation) = (side.plain.script, isForeignSide ? challenge.pronunciation ?? "" : "")
+    let hasKana = (side.text + pronunciation).unicodeScalars.contains { $0.script?.isKana == true }
+    let isJapanese = hasKana || (script == .han && (languages.isJapanese || Languages.code(namedIn: card.deck) == "ja"))
+    let named = isForeignSide ? chosen ?? languages.question : languages.answer
+    language = named ?? (isJapanese ? "ja" : Self.language(writtenIn: script)) ?? (isForeignSide ? nil : "en")
+  }
+
+  /// Nil for a script that many languages share.
+  static func language(writtenIn script: Script?) -> String? {
+    switch script {
+    case .hiragana, .katakana: "ja"
+    case .han: "zh"
+    case .hangul: "ko"
+    case .cyrillic: "ru"
+    case .greek: "el"
+    case .hebrew: "he"
+    case .arabic: "ar"
+    case .devanagari: "hi"
+    case .thai: "th"
+    default: nil
+    }
+  }
+
+  func text(of parts: Parts, extras: [Extra]) -> String {
+    let pronunciation = isForeignSide ? challenge.pronunciation : nil
+    let word = parts.contains(.word) ? spoken(side, pronunciation: pronunciation) : nil
+    let sentence = parts.contains(.example) ? example(among: extras).map { spoken($0, pronunciation: nil) } : nil
+    return [word, sentence == word ? nil : sentence].compactMap { $0?.nonEmpty }.joined(separator: "\n")
+  }
+
+  private func spoken(_ text: StyledText, pronunciation: String?) -> String {
+    let reading =
+      language?.begins("ja") == true ? JapaneseReading(challenge).of(text, pronunciation: pronunciation) : nil
+    return (reading ?? text.text(without: [.ornament, .furigana, .struck])).substituting("[...]", "…")
+  }
+
+  /// Its first line, without a translation that follows it in another script.
+  private func example(among extras: [Extra]) -> StyledText? {
+    let back = challenge.questionFirst.answer
+    let inBack = back.runs.first { $0.style.contains(.example) && !$0.style.contains(.anchor) }.map {
+      back.slice($0.bytes.lowerBound..<back.text.utf8.count)
+    }
+    let named = extras.first { $0.name.map(Extra.namesExample) == true && $0.text.hasWords }?.text
+    guard let line = (inBack ?? named)?.withoutAnchors.lines.first else { return nil }
+    guard line.text.script != .latin, let (words, gloss) = line.text.cut(at: ": "), gloss.script == .latin else {
+      return line
+    }
+    guard let (word, rest) = words.cut(at: " (") else { return StyledText(words) }
+    return StyledText(word.has(.han) && String(rest.dropLast()).isKana ? String(rest.dropLast()) : word)
+  }
+}

@@ -1,0 +1,51 @@
+import Canvas
+import UnicodeText
+
+/// What tmux says of kuchi's pane, and of the terminals that show it.
+struct TmuxReport {
+  /// The terminals outside tmux, if every one of them draws placeholders.
+  struct Outside: Equatable {
+    let cell: CellSize
+    /// Only one terminal can read a piece of shared memory.
+    let isOneTerminal: Bool
+  }
+
+  static let option: String = "allow-passthrough"
+
+  private(set) var device: String = ""
+  private(set) var version: String = ""
+  /// The pane's own setting, if it has one.
+  private(set) var passthrough: String?
+  private var clients: [(cell: CellSize, name: TerminalName)] = []
+
+  static func question(about pane: String) -> [String] {
+    [
+      "tmux", "display-message", "-p", "-t", pane, "pane|#{pane_tty}|#{version}|#{window_linked_sessions_list}", ";",
+      "show-options", "-pq", "-t", pane, option, ";",
+      "list-clients", "-F", "client|#{client_cell_width}|#{client_cell_height}|#{client_termtype}|#{session_name}",
+    ]
+  }
+
+  init(_ answer: String) {
+    var sessions = ""
+    for line in answer.lines {
+      let fields = line.pieces("|")
+      if fields[0] == "pane", fields.count >= 4 {
+        (device, version, sessions) = (fields[1], fields[2], ",\(fields[3...].joined(separator: "|")),")
+      } else if fields[0] == "client", fields.count >= 5, sessions.includes(",\(fields[4...].joined(separator: "|")),")
+      {
+        clients.append((CellSize(width: Int(fields[1]) ?? 0, height: Int(fields[2]) ?? 0), TerminalName(fields[3])))
+      } else if let value = line.after(Self.option + " ") {
+        passthrough = value
+      }
+    }
+  }
+
+  /// Whether a terminal has yet to tell tmux its name, as for a moment after it has attached.
+  var awaitsName: Bool { clients.contains { $0.name == TerminalName("") } }
+
+  var outside: Outside? {
+    guard let first = clients.first, clients.allSatisfy(\.name.hasPlaceholders) else { return nil }
+    return Outside(cell: first.cell, isOneTerminal: clients.count == 1)
+  }
+}

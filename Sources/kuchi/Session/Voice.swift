@@ -1,0 +1,43 @@
+import UnicodeText
+
+/// How to have some words spoken: by the learner's own command, or else by espeak-ng or `say`.
+struct Voice {
+  /// Where a language's code is not its voice's name. The plain `cmn` reads tones as English numbers.
+  private static let espeakVoices: [String: String] = [
+    "zh": "cmn-latn-pinyin", "cmn": "cmn-latn-pinyin", "zh-hk": "yue", "en-us": "en-us", "en-gb": "en-gb",
+    "pt-br": "pt-br", "es-mx": "es-419", "es-us": "es-419", "fr-be": "fr-be", "fr-ch": "fr-ch", "no": "nb",
+  ]
+  private static let longest: Int = 1000
+
+  let text: String
+  /// A deck may name it, and it goes into a shell command, so it has only the characters of a language's tag.
+  private let language: String
+
+  init(_ text: String, language: String) {
+    self.text = String(text.prefix(Self.longest)).pieces("\n").map(\.printable).joined(separator: "\n").trimmed.nfc
+    let tag = language.lowercased().substituting("_", "-").filter {
+      $0.isASCII && ($0.isLetter || $0.isNumber || "-+".contains($0))
+    }
+    self.language = String(tag.drop { !$0.isLetter })
+  }
+
+  /// It would say "Chinese letter" for each kanji.
+  var isBeyondEspeak: Bool { language.begins("ja") && text.has(.han) }
+
+  var usualCommands: [[String]] {
+    let sentences = text.substituting("\n", ". ")
+    return (isBeyondEspeak ? [] : [["espeak-ng", "-v", espeakVoice, "-s", "140", "--", sentences]]) + [
+      ["say", "--", sentences]
+    ]
+  }
+
+  /// The setting is a shell command, as `$EDITOR` is, so that it can be a pipeline. The text is no part of it.
+  func arguments(of command: String) -> [String] { ["/bin/sh", "-c", command.substituting("{language}", language)] }
+
+  /// A country that espeak-ng has no voice for is left out. Any other name is taken for one of its voices.
+  private var espeakVoice: String {
+    let parts = language.pieces("-")
+    let isLocale = parts.count == 1 || parts[0] == "zh" || (parts.count == 2 && parts[1].count == 2)
+    return Self.espeakVoices[language] ?? (isLocale ? Self.espeakVoices[parts[0]] ?? parts[0] : language)
+  }
+}
