@@ -117,9 +117,10 @@ check-decks: tools
 fuzz: libraries
 	Tests/Fuzzing/run $(ARGS)
 
-# In real kitty, xterm and tmux. The screenshots stay in .build/screenshots.
+# In real kitty, xterm, Konsole, tmux and zellij. The screenshots stay in .build/screenshots. Debian 13's kitty runs in a
+# root of its own, so that part must run as root.
 check-pixels: build tools
-	$(call need,$(FILMING))
+	$(call need,$(FILMING) konsole debootstrap)
 	$(PYTHON) Tests/Recording/check_pixels.py $(BINARY) .build/screenshots $(ARGS)
 
 recording: build tools

@@ -29,10 +29,8 @@ package struct Face: Equatable, Sendable {
     case sheet
     /// From the top left of a sheet, in one size of type.
     case page
-    /// A page that has more on it than fits, in smaller type.
-    case densePage
 
-    package var isPage: Bool { self == .page || self == .densePage }
+    package var isPage: Bool { self == .page }
   }
 
   /// Without the margin for its shadow.
@@ -41,6 +39,8 @@ package struct Face: Equatable, Sendable {
   package let unit: Int
   package let paints: Paints
   package var layout: Layout = .card
+  /// From 0 for the largest type to 1 for the smallest. Nil leaves that to what fits.
+  package var tightness: Double?
   package var textScale: Double = 1
   package var language: String = ""
   package var parts: [Part] = []

@@ -106,6 +106,7 @@ extension Packer {
       put(number)
     }
     put(face.hasFooter ? 1 : 0)
+    put(face.tightness.map { Int($0 * 100) + 1 } ?? 0)
     put(face.language)
     put(face.badge)
     put(face.grades.count)
@@ -151,6 +152,7 @@ extension Unpacker {
     var face = Face(size: size(), unit: number(), paints: paints())
     (face.textScale, face.gradesWidth) = (Double(number()) / 1000, number())
     (face.layout, face.scroll, face.hasFooter) = (Face.Layout(rawValue: number()) ?? .card, number(), number() == 1)
+    if case let tightness = number(), tightness > 0 { face.tightness = Double(tightness - 1) / 100 }
     (face.language, face.badge) = (text(), text())
     face.grades = (0..<count()).map { _ in texts() }
     face.parts = (0..<count()).map { _ in

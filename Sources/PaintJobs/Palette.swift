@@ -6,9 +6,9 @@ import Platform
 package struct Palette: Hashable, Sendable {
   /// WCAG's least ratio for body text.
   private static let leastContrast: Double = 4.5
-  private static let darkSheet: Palette = Palette(ground: RGB(0x262831), ink: RGB(0xECECF0), gap: RGB(0x82BCFF))
+  private static let darkSheet: Palette = Palette(ground: RGB(0x2C2E39), ink: RGB(0xECECF0), gap: RGB(0x82BCFF))
   private static let lightSheet: Palette = Palette(ground: RGB(0xFDFBF7), ink: RGB(0x22242B), gap: RGB(0x1452CC))
-  private static let darkCode: Palette = Palette(ground: RGB(0x16171D), ink: RGB(0xECECF0), gap: RGB(0xFFE08A))
+  private static let darkCode: Palette = Palette(ground: RGB(0x191A21), ink: RGB(0xECECF0), gap: RGB(0xFFE08A))
   private static let lightCode: Palette = Palette(ground: RGB(0xEEEDEA), ink: RGB(0x22242B), gap: RGB(0x1452CC))
 
   package let ground: RGB

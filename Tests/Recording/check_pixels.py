@@ -1,6 +1,6 @@
 """Study in real terminals, and check on screenshots that cards are drawn, and that nothing is left behind.
 
-usage: check_pixels.py KUCHI FOLDER [KIND...]    the screenshots stay in FOLDER, to be looked at
+usage: check_pixels.py KUCHI FOLDER [KIND[:memory]...]    the screenshots stay in FOLDER, to be looked at
 """
 
 import subprocess
@@ -11,9 +11,11 @@ from collections.abc import Callable
 from pathlib import Path
 
 from desktop import KINDS, Window
-from samples import write_samples
+from samples import write_many, write_samples
 
 Color = tuple[int, int, int]
+PLACEHOLDER: str = "\U0010eeee"
+MANY: int = 1000
 
 
 def is_card(color: Color) -> bool:
@@ -23,6 +25,10 @@ def is_card(color: Color) -> bool:
 
 def is_white(color: Color) -> bool:
     return min(color) > 235
+
+
+def is_green(color: Color) -> bool:
+    return color[1] > 130 and color[1] - max(color[0], color[2]) > 50
 
 
 def is_asking_mask(color: Color) -> bool:
@@ -91,18 +97,91 @@ def study(shots: Shots) -> None:
     shots.expect("occlusion", (is_asking_mask, 0.004, 0.03))
     window.press("space")
     shots.expect("revealed", (is_asking_mask, 0, 0.002))
+    window.press("3", "space")
+    shots.expect("page", (is_card, 0.03, 0.25), (is_green, 0.0002, 0.02))
+
+
+def has_placeholders(window: Window) -> bool:
+    return PLACEHOLDER in window.tmux("capture-pane", "-p", "-t", "%0")
+
+
+def options(window: Window) -> str:
+    return window.tmux(
+        "show", "-g", ";", "show", "-s", ";", "show", "-gw", ";", "show", "-p", "-t", "%0", ";", "show-hooks", "-g"
+    )
+
+
+def live_in_tmux(shots: Shots, before: str) -> None:
+    """The card survives a change of window, a resize and a reattach, stays in its pane, and leaves nothing set."""
+    window = shots.window
+    attach = ["tmux", "-S", window.socket, "-T", "RGB", "attach"]
+    shots.check(has_placeholders(window), "the card is in cells")
+    resting = shots.take("tmux-start")
+    window.tmux("new-window", "sleep 60")
+    time.sleep(1)
+    shots.expect("other-window", (is_card, 0, 0))
+    window.tmux("kill-window")
+    time.sleep(1)
+    shots.expect_same("own-window", resting)
+    window.tmux("split-window", "-h", "-l", 30, "sleep 120")
+    time.sleep(1.5)
+    split = shots.expect("split", (is_card, 0.02, 0.25))
+    beside = [pixel for place, pixel in enumerate(split) if place % (20 * window.cell[0]) > 13 * window.cell[0]]
+    shots.check(not any(map(is_card, beside)), "split: the card is outside its pane")
+    # Its pane is not the active one, and so hears nothing of a reattach from tmux itself.
+    window.open("xterm", attach)
+    time.sleep(2)
+    shots.check(not has_placeholders(window), "xterm has been left with placeholders")
+    window.open("kitty13", attach)
+    time.sleep(2.5)
+    shots.expect_same("reattached", split)
+    window.tmux("set", "-g", "remain-on-exit", "on", ";", "send-keys", "-t", "%0", "q")
+    time.sleep(1)
+    window.tmux("set", "-gu", "remain-on-exit")
+    shots.check(options(window) == before, "tmux's options are not as they were")
+
+
+def study_many(shots: Shots) -> None:
+    """The terminal's memory stays level."""
+    status = Path(f"/proc/{shots.window.terminal.pid}/status")
+    sizes = []
+    for _ in range(10):
+        shots.window.tool("key", "--repeat", MANY // 10, "--delay", 150, "3")
+        sizes.append(int(status.read_text().partition("VmRSS:")[2].split()[0]) // 1024)
+    print(f"{shots.kind}: {sizes[0]} MB after {MANY // 10} cards, and {sizes[-1]} MB after {MANY}")
+    shots.expect("many", (is_card, 0.1, 0.6))
+    shots.check(max(sizes[5:]) - max(sizes[:3]) < 20, f"its memory grows: {sizes}")
+
+
+def check(kuchi: str, kind: str, folder: Path, scratch: Path) -> int:
+    terminal, _, part = kind.partition(":")
+    deck = write_many(scratch, MANY) if part == "memory" else write_samples(scratch)
+    with Window(terminal, [kuchi, str(deck)], scratch / "home") as window:
+        shots = Shots(window, folder, terminal)
+        if part == "memory":
+            study_many(shots)
+            return shots.faults
+        if terminal == "kitty13-tmux":
+            window.press("ctrl+z")
+            before = options(window)
+            shots.check(
+                "kill -s" not in before and before.count("allow-passthrough") == 1, "a pause leaves options set"
+            )
+            window.press("Return")
+        study(shots)
+        if terminal == "kitty13-tmux":
+            live_in_tmux(shots, before)
+    return shots.faults
 
 
 def main(kuchi: str, folder: str, *kinds: str) -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
     faults = 0
-    for kind in kinds or KINDS:
-        with tempfile.TemporaryDirectory() as scratch:
-            command = [str(Path(kuchi).resolve()), str(write_samples(Path(scratch)))]
-            with Window(kind, command, Path(scratch) / "home") as window:
-                study(shots := Shots(window, Path(folder), kind))
-            faults += shots.faults
-            print(f"{kind}: {shots.faults} faults")
+    for kind in kinds or [*KINDS, *(f"{kind}:memory" for kind in ["kitty", "kitty13-tmux", "konsole"])]:
+        with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
+            found = check(str(Path(kuchi).resolve()), kind, Path(folder), Path(scratch))
+        faults += found
+        print(f"{kind}: {found} faults", flush=True)
     sys.exit(faults > 0)
 
 

@@ -55,7 +55,7 @@ def main(kuchi: str, folder: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = Path(name)
         deck = write_samples(scratch)
-        for kind in ["kitty", "sixel", "tmux"]:
+        for kind in ["kitty", "sixel", "xterm-tmux"]:
             with Window(kind, [kuchi, str(deck)], scratch / kind) as window:
                 study(Shots(window, scratch, kind))
         layout = ["-tile", "2x", "-geometry", "+6+6", "-background", "none", "-depth", "8"]

@@ -1,4 +1,4 @@
-"""A model-written deck with a kanji, a formula, a labelled diagram and an occlusion, in that order."""
+"""A model-written deck with a kanji, a formula, a labelled diagram, an occlusion and a page, in that order."""
 
 import json
 from pathlib import Path
@@ -11,6 +11,15 @@ A: $$x=\frac{-b\pm\sqrt{b^2-4ac}}{2a}$$
 
 Q: Which part carries the signal away? ![](neuron.svg)
 A: The axon
+"""
+
+PAGE: str = """Q: Which of these is <span style="color:green">borrowed</span> when it is moved, and why is that refused?
+```rust
+let names = vec![String::from("a")];
+let first = &names[0]; // borrowed here
+drop(names);
+```
+A: `names`, since `first` still points into it.
 """
 
 NEURON: str = """<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 800 340" font-family="Noto Sans" font-size="25">
@@ -35,6 +44,7 @@ def write_samples(parent: Path) -> Path:
     (folder / "Cards.md").write_text(CARDS)
     for place in [folder, folder / "Nerves" / "media"]:
         (place / "neuron.svg").write_text(NEURON)
+    (folder / "Pages.md").write_text(PAGE)
     shapes = "".join(
         f"{{{{c{number}::image-occlusion:rect:left={left / 100}:top={top / 100}:width={width / 100}:height=.11:oi=1}}}}"
         for number, (left, top, width) in enumerate(LABELS, start=1)
@@ -46,3 +56,12 @@ def write_samples(parent: Path) -> Path:
     note = f"#separator:tab\n#notetype:Occlusion\n#cards column:1\n0\t{shapes}\t<img src=neuron.svg>\tA neuron\n"
     (folder / "Nerves" / "notes.txt").write_text(note)
     return folder
+
+
+def write_many(parent: Path, count: int) -> Path:
+    """Cards with different kanji, and a library that deals them all."""
+    rows = (f"{chr(0x4E00 + 17 * n)}{chr(0x4E01 + 13 * n)}\tmeaning {n}\n" for n in range(count + 50))
+    (deck := parent / "kanji.tsv").write_text("word\tmeaning\n" + "".join(rows))
+    (parent / "home").mkdir()
+    (parent / "home" / "config").write_text(f"round_size = {count + 50}\nnew_per_day = {count + 50}\n")
+    return deck

@@ -129,7 +129,7 @@ struct CardSides {
     if isOcclusion, showsNothingNew {
       back.text = StyledText(back.media)
     } else if !isOcclusion, back.isEmpty || (showsNothingNew && back.speech == nil),
-      html.includes("<") || answer.hasScript
+      HTMLText.hasTags(html) || answer.hasScript
     {
       // A back that shows nothing leaves it to a script or a style to uncover what was hidden.
       page.uncovers = true

@@ -33,6 +33,9 @@ package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   package static let example: TextStyle = TextStyle(flags: 1 << 15)
   /// What has to be scrolled into sight.
   package static let focus: TextStyle = TextStyle(flags: 1 << 16)
+  /// Set well above or below a page's usual size.
+  package static let large: TextStyle = TextStyle(flags: 1 << 17)
+  package static let small: TextStyle = TextStyle(flags: 1 << 18)
 
   package private(set) var flags: UInt32
   /// Tells one gap of a cloze from the next; 0 outside them.

@@ -15,7 +15,8 @@ struct Appearance {
     figcaption caption article aside header footer main nav fieldset
     """.words)
   private static let styles: [String: TextStyle] = [
-    "b": .bold, "strong": .bold, "th": .bold, "h1": .bold, "h2": .bold, "h3": .bold, "h4": .bold, "h5": .bold,
+    "b": .bold, "strong": .bold, "th": .bold, "h1": [.bold, .large], "h2": [.bold, .large], "small": .small,
+    "h3": .bold, "h4": .bold, "h5": .bold,
     "h6": .bold, "dt": .bold, "mark": TextStyle(highlight: markColor), "i": .italic,
     "em": .italic, "u": .underline, "ins": .underline, "code": .code, "pre": .code, "kbd": .code, "tt": .code,
     "rt": .furigana, "rp": .furigana, "del": .struck, "s": .struck, "strike": .struck,
@@ -103,6 +104,13 @@ struct Appearance {
     return own
   }
 
+  /// Of Anki's usual 20 pixels.
+  private static func share(ofUsualSize length: String) -> Double? {
+    let number = length.prefix { $0.isNumber || $0 == "." }
+    let units: [Substring: Double] = ["px": 20, "pt": 15, "em": 1, "rem": 1.25, "%": 100]
+    return Double(number).flatMap { value in units[length.dropFirst(number.count)].map { value / $0 } }
+  }
+
   private mutating func takeColors(fromAttributesOf element: HTMLElement) {
     if element.tag == "font", let color = element.node["color"].flatMap(CSSColor.init) { style.ink = color.ink }
     if Self.takesHighlight(element), let color = element.node["bgcolor"].flatMap(CSSColor.init) {
@@ -123,6 +131,10 @@ struct Appearance {
     case .background:
       if let color = declaration.color, Self.takesHighlight(element) { style.highlight = color.highlight }
     case .fontWeight: set(.bold, value.begins("bold") || Int(value) ?? 0 >= 600)
+    case .fontSize:
+      guard let size = Self.share(ofUsualSize: value), size > 0 else { break }
+      set(.small, size <= 0.7)
+      set(.large, size >= 1.6)
     case .fontStyle: set(.italic, value != "normal")
     case .fontFamily: set(.monospace, Self.monospacedFonts.contains(where: value.pieces(",")[0].includes))
     case .decoration:

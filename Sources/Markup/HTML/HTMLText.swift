@@ -37,6 +37,11 @@ package struct HTMLText: Sendable {
     "<!--\(roleMark)\(role.flags)-->\(html)<!--\(roleMark)0-->"
   }
 
+  /// Besides the marks of roles.
+  package static func hasTags(_ html: String) -> Bool {
+    html.pieces("<").dropFirst().contains { !$0.begins("!--" + roleMark) }
+  }
+
   package static func render(_ html: String, isFront: Bool = false) throws -> CardSide {
     var renderer = HTMLText()
     return try renderer.render(html, isFront: isFront)

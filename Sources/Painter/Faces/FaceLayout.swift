@@ -120,18 +120,15 @@ struct FaceLayout {
     figures.indices.reduce(0) { $0 + gap(at: $1) + (figures[$1]?.height ?? 0) }
   }
 
+  private func figures(tightness: Double) -> [Figure?] {
+    items.map { if case .text(let text) = $0.item { text.figure(tightness: tightness) } else { nil } }
+  }
+
   /// If even the commentary cannot be made to fit, the question and the answer are not squeezed for its sake.
   private func fitted() -> [Figure?] {
+    if let tightness = face.tightness { return self.figures(tightness: tightness) }
     let share = room * (items.indices.contains { pictures(at: $0) != nil } ? 1 - Self.pictureShare : 1)
-    func figures(at step: Int) -> [Figure?] {
-      items.map {
-        if case .text(let text) = $0.item {
-          text.figure(tightness: Double(step) / Double(Self.tightnesses))
-        } else {
-          nil
-        }
-      }
-    }
+    func figures(at step: Int) -> [Figure?] { self.figures(tightness: Double(step) / Double(Self.tightnesses)) }
     func loosest(where fits: ([Figure?]) -> Bool) -> [Figure?]? {
       if case let loose = figures(at: 0), fits(loose) { return loose }
       guard fits(figures(at: Self.tightnesses)) else { return nil }
@@ -141,7 +138,8 @@ struct FaceLayout {
       }
       return figures(at: tight)
     }
-    return loosest { height(of: $0[...]) <= share } ?? loosest { height(of: $0[..<mainCount]) <= share * 0.5 }
+    return loosest { height(of: $0[...]) <= share }
+      ?? (face.layout.isPage ? nil : loosest { height(of: $0[..<mainCount]) <= share * 0.5 })
       ?? figures(at: Self.tightnesses)
   }
 
@@ -163,7 +161,9 @@ struct FaceLayout {
       return place < asking ? share(upTo: asking, least: room * 0.7) : whole >= room * 0.7 ? whole : room
     }
     for (place, height) in zip(places, heights) {
-      figures[place] = store.row(of: pictures(at: place) ?? [], height: height.rounded(.down) - 1)
+      figures[place] = store.row(
+        of: pictures(at: place) ?? [], height: height.rounded(.down) - 1,
+        mayScroll: face.layout.isPage && place >= asking)
     }
   }
 
@@ -179,7 +179,7 @@ struct FaceLayout {
     for (place, figure) in figures.enumerated() {
       top += gap(at: place)
       let alignment =
-        if case .text(let text) = items[place].item { text.alignment } else { face.layout.isPage ? 0 : 0.5 }
+        if case .text(let text) = items[place].item { text.alignment } else { 0.5 }
       rows.append(Row(figure: figure, top: top, alignment: alignment, picture: pictures(at: place)?.last?.media?.path))
       top += figure.height
     }

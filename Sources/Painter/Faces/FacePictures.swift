@@ -5,6 +5,10 @@ import PaintJobs
 final class FacePictures {
   /// On a card, where a picture is what is asked, it may be enlarged so much.
   private static let greatestScale: Double = 3
+  /// Below this, a diagram's labels are hard to read.
+  private static let legibleScale: Double = 0.6
+  /// In heights of the window.
+  private static let tallestDiagram: Double = 1.7
   /// The line of text, in pixels, that authors have beside their pictures.
   private static let usualLine: Double = 22
 
@@ -22,12 +26,15 @@ final class FacePictures {
   private var unit: Double { Double(face.unit) }
   private var naturalScale: Double { unit * face.textScale / Self.usualLine }
 
-  /// Side by side, each in its share of the width.
-  func row(of blocks: [Side.Block], height: Double) -> Figure {
+  /// Side by side, each in its share of the width. Where it `mayScroll`, a diagram is as high as its labels need.
+  func row(of blocks: [Side.Block], height: Double, mayScroll: Bool) -> Figure {
     let widest = ((frame.width + unit) / Double(max(1, blocks.count)) - unit).rounded(.down)
     let figures = blocks.compactMap { block in
       block.media.map { media in
         let isNatural = face.layout.isPage && !media.isMasked
+        let legible =
+          mayScroll ? media.picture.flatMap(store.heightOfDiagram).map { $0 * naturalScale * Self.legibleScale } : nil
+        let height = max(height, min(legible ?? 0, frame.room * Self.tallestDiagram))
         return figure(of: media, width: widest, height: height, scale: isNatural ? naturalScale * 1.2 : nil)
           .focused(like: block.text)
       }

@@ -11,8 +11,7 @@ final class SizedText {
   /// Of the terminal's line.
   private static let comfortableSize: Double = 0.76
 
-  /// On a page, and on one that has more than fits.
-  private static let pageSizes: (usual: Double, dense: Double) = (0.76, 0.68)
+  private static let pageSizes: ClosedRange<Double> = 0.68...0.88
 
   /// The share of its spare width that it has on its left.
   let alignment: Double
@@ -37,13 +36,16 @@ final class SizedText {
     lettering = Self.lettering(role: role, isBold: isHeadline && !text.has(.bold), on: face)
     let isFormula = blocks.allSatisfy { if case .formula = $0.kind { true } else { false } }
     alignment = !isOnPage || isFormula ? 0.5 : [.hebrew, .arabic].contains(text.text.script) ? 1 : 0
-    let share = isOnPage ? (face.layout == .page ? Self.pageSizes.usual : Self.pageSizes.dense) : Self.comfortableSize
+    let share = isOnPage ? Self.pageSizes.lowerBound : Self.comfortableSize
     let base = Double(face.unit) * share * max(0.75, face.textScale)
     let size = base * Self.scale(of: text, role: role, isHeadline: isHeadline, isOnPage: isOnPage)
     comfortable = Self.step(of: size)
     let greatest =
-      isOnPage ? 0 : Self.greatestSize(of: text, isPlain: isPlain && !text.has(.code), role: role, on: face, base: base)
+      isOnPage
+      ? size * Self.pageSizes.upperBound / share
+      : Self.greatestSize(of: text, isPlain: isPlain && !text.has(.code), role: role, on: face, base: base)
     (largest, smallest) = (max(comfortable, Self.step(of: greatest)), comfortable)
+    guard !isOnPage else { return }
     shrinkToSuit(bytes: text.text.utf8.count)
     // A word that is asked stays the largest thing on a card that has the room.
     guard face.size.height >= 9 * face.unit else { return }
@@ -102,10 +104,10 @@ final class SizedText {
     var own = lettering
     own.size = pow(2, Double(step) / Self.stepsInOctave)
     guard blocks.first?.kind != .rule || blocks.count > 1 else {
-      let rule = Figure.rule(width: isOnPage ? width : width / 4, height: 1, own.tint.faded(isOnPage ? 0.18 : 0.4))
+      let rule = Figure.rule(width: isOnPage ? width : width / 4, height: 1, own.tint.faded(isOnPage ? 0.24 : 0.45))
       return Typesetter.Setting(figure: rule, wraps: 0)
     }
-    return typesetter.set(blocks, own, width: width, squeezes: step <= comfortable, mayCenter: !isOnPage)
+    return typesetter.set(blocks, own, width: width, squeezes: isOnPage || step <= comfortable, mayCenter: !isOnPage)
   }
 
   /// The larger the type, the fewer lines it may be wrapped into.

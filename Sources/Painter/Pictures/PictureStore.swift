@@ -40,6 +40,15 @@ final class PictureStore {
     }
   }
 
+  /// Nil for a photo, of which no one colour covers much.
+  func heightOfDiagram(_ picture: Picture) -> Double? {
+    guard let file = try? file(at: picture.path, fitting: (64, 64)) else { return nil }
+    let counts = (try? file.surface(width: 48, height: 48))?.withPixels {
+      Dictionary($0.map { ($0 & 0xE0E0_E0E0, 1) }, uniquingKeysWith: +)
+    }
+    return counts?.values.max() ?? 0 > 48 * 48 * 2 / 5 ? Double(file.natural.height) : nil
+  }
+
   private func file(at path: String, fitting size: (Double, Double)) throws -> PictureFile {
     let key = path + Files.status(of: path).stamp
     if let known = kept.first(where: { $0.key == key }) { return known.file }

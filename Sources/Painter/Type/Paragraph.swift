@@ -138,12 +138,16 @@ final class Paragraph {
   private func attributes(for style: TextStyle) -> [UnsafeMutablePointer<PangoAttribute>?] {
     // A hyphen that Pango added would look like part of the word.
     var attributes = [pango_attr_insert_hyphens_new(0)]
-    if style.isMonospaced { attributes += [pango_attr_family_new(Fonts.code), pango_attr_scale_new(0.88)] }
+    if style.isMonospaced { attributes.append(pango_attr_family_new(Fonts.code)) }
     if !style.isDisjoint(with: [.bold, .cloze]) { attributes.append(pango_attr_weight_new(PANGO_WEIGHT_BOLD)) }
     if style.contains(.italic) { attributes.append(pango_attr_style_new(PANGO_STYLE_ITALIC)) }
     if style.contains(.underline) { attributes.append(pango_attr_underline_new(PANGO_UNDERLINE_SINGLE)) }
     if style.contains(.struck) { attributes.append(pango_attr_strikethrough_new(1)) }
-    if style.contains(.furigana) { attributes.append(pango_attr_scale_new(0.6)) }
+    let size: Double =
+      style.contains(.furigana) ? 0.6 : style.contains(.small) ? 0.78 : style.contains(.large) ? 1.3 : 1
+    if size != 1 || style.isMonospaced {
+      attributes.append(pango_attr_scale_new(size * (style.isMonospaced ? 0.88 : 1)))
+    }
     func wide(_ channel: Int) -> UInt16 { UInt16(channel * 257) }
     if let color = lettering.palette.ground(of: style) {
       attributes.append(pango_attr_background_new(wide(color.red), wide(color.green), wide(color.blue)))

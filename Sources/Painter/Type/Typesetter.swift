@@ -38,7 +38,13 @@ final class Typesetter {
     let widest = squeezes ? width : .infinity
     var paragraphs: [Int: Paragraph] = [:]
     for (place, block) in blocks.enumerated() where block.lead != nil {
-      let paragraph = paragraph(block.text, lettering, widest: widest)
+      // A space is too narrow to show a list's depth.
+      let indent = block.lead?.prefix { $0 == " " }.count ?? 0
+      let text =
+        indent == 0
+        ? block.text
+        : block.text.replacing(0..<indent, with: StyledText(Self.widened(String(repeating: " ", count: indent))))
+      let paragraph = paragraph(text, lettering, widest: widest)
       // With no font at all, its measures mean nothing.
       guard !checked(paragraph).hasUnknownGlyphs else { return Setting(figure: Figure(), wraps: 0) }
       paragraph.wrap(to: width, isCentered: false, breaksWords: squeezes)
@@ -53,7 +59,7 @@ final class Typesetter {
       case .rule: return (rule(lettering, width: min(width, lettering.size * 6)), mayCenter ? 0.5 : 0)
       case .paragraph, .item:
         guard let paragraph = paragraphs[place] else { return (Figure(), 0) }
-        let hanging = block.lead?.nonEmpty.map { min(width / 2, label($0, lettering).width) } ?? 0
+        let hanging = block.lead?.nonEmpty.map { min(width / 2, label(Self.widened($0), lettering).width) } ?? 0
         paragraph.wrap(to: width, isCentered: isCentered, breaksWords: squeezes, hanging: hanging)
         if isCentered { paragraph.balance() }
         // Where lines wrap, a little air shows where a paragraph ends.
@@ -81,6 +87,10 @@ final class Typesetter {
 
   func rule(_ lettering: Lettering, width: Double) -> Figure {
     Figure.rule(width: width, height: 1, lettering.tint.faded(0.3)).padded(y: lettering.size * 0.4)
+  }
+
+  private static func widened(_ lead: String) -> String {
+    String(repeating: "\u{2002}", count: lead.prefix { $0 == " " }.count) + lead.drop { $0 == " " }
   }
 
   private func checked(_ paragraph: Paragraph) -> Paragraph {

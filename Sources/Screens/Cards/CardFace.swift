@@ -51,6 +51,8 @@ struct CardFace: Equatable {
 
     var pronunciation: String? { challenge.pronunciation.flatMap { $0 == challenge.question.plain ? nil : $0 } }
 
+    /// A gap can fill where it stands only if both sides lie alike.
+    var fillsGaps: Bool { challenge.question.has([.cloze, .blank]) }
     var wantsRoom: Bool { headword != nil || !pictures.isEmpty }
 
     /// For a lesson, which also shows the hint.
@@ -86,8 +88,7 @@ struct CardFace: Equatable {
     self.request = request
     let sizes = request.sizes
     pages = (CardPage(request, isRevealed: false), CardPage(request, isRevealed: true))
-    // A gap can fill where it stands only if both sides lie alike.
-    if request.challenge.question.has([.cloze, .blank]) { pages.front.layout = pages.back.layout }
+    if request.fillsGaps { pages.front.layout = pages.back.layout }
     size = Self.startingSize(of: pages.back, for: request).union(sizes.least)
     gestureWidth = sizes.least.width
     let (leastWidth, leastHeight) = (size.width, size.height)
@@ -101,17 +102,16 @@ struct CardFace: Equatable {
     if let headword = request.headword { enlarge(headword) }
     (front, openFront) = (contextRows + front, contextRows + openFront)
     focus = (Self.focus(in: front), Self.focus(in: openFront + back))
-    if neededHeight - contextRows.count > size.height + 1 {
-      if pages.front.layout == .page { pages.front.layout = .densePage }
-      if pages.back.layout == .page { pages.back.layout = .densePage }
-    }
     guard request.challenge.byteCount <= Self.mostPaintedBytes else { return }
     let context = request.challenge.details.context.map { [Face.Part(.heading, StyledText($0))] } ?? []
-    painted = (context + pages.front.divided, context + pages.back.divided)
+    painted = (context + pages.front.divided(inPixels: true), context + pages.back.divided(inPixels: true))
   }
 
   /// All else follows from what was asked for.
   static func == (a: CardFace, b: CardFace) -> Bool { a.request == b.request }
+
+  /// For a page whose two sides must be in one size of type.
+  var tightness: Double? { request.fillsGaps && isPage ? (neededHeight > size.height ? 1 : 0.6) : nil }
 
   func page(isRevealed: Bool) -> CardPage { isRevealed ? pages.back : pages.front }
   func parts(isRevealed: Bool) -> [Face.Part]? { isRevealed ? painted?.back : painted?.front }

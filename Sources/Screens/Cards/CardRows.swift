@@ -45,7 +45,7 @@ struct CardRows {
 
   init(_ page: CardPage, of request: CardFace.Request, width: Int) {
     (self.request, self.width, isPage) = (request, width, page.layout.isPage)
-    var (parts, previous) = (page.divided[...], Face.Role?.none)
+    var (parts, previous) = (page.divided(inPixels: false)[...], Face.Role?.none)
     if let both = headwordWithPronunciation(parts) {
       (items, parts, previous) = ([.row(both)], parts.dropFirst(2), .question)
     }
@@ -118,8 +118,7 @@ struct CardRows {
         hasOwnBold || (isPage && part.blocks.count + part.blocks[0].text.text.utf8.count / textWidth > 1) ? [] : .bold
       case .heading: [.dim, .italic]
       case .caption: .italic
-      case .divider: .dim
-      case .pronunciation, .answer, .commentary: []
+      case .pronunciation, .answer, .commentary, .divider: []
       }
     for block in part.blocks { add(block, role: part.role, attributes: attributes) }
     let lines = items[start...].compactMap { item -> TextLine? in
@@ -152,11 +151,8 @@ struct CardRows {
     switch block.kind {
     case .space: items.append(.row(.blank))
     case .rule:
-      add(
-        [
-          TextLine(
-            String(repeating: "─", count: role == .divider && isPage ? textWidth : textWidth / 4), fitting: width)
-        ], .dim)
+      let line = String(repeating: "─", count: role == .divider && isPage ? textWidth : textWidth / 4)
+      add([TextLine(StyledText(line, style: TextStyle(ink: .muted)), fitting: width)], [])
     case .media(let media):
       if let picture = media.picture { items.append(.picture(picture, role, isInFocus: block.text.has(.focus))) }
     case .formula:

@@ -131,7 +131,7 @@ final class Studio {
     let request = sprite.face.request
     guard let parts = sprite.face.parts(isRevealed: isRevealed) else { return nil }
     var face = emptyFace(for: sprite, on: screen)
-    (face.parts, face.scroll) = (parts, scroll)
+    (face.parts, face.scroll, face.tightness) = (parts, scroll, sprite.face.tightness)
     (face.layout, face.hasFooter) = (sprite.face.page(isRevealed: isRevealed).layout, request.hasGrades)
     (face.language, face.badge, face.textScale) = (request.language, sprite.badge, context.settings.cardScale)
     if isRevealed, !sprite.outcomes.isEmpty {

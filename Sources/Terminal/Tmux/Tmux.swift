@@ -52,7 +52,8 @@ final class Tmux {
   /// For when another terminal may have attached, or the images may have been lost.
   func look(at time: Double) {
     (nextLook, retry) = (time, 0)
-    if running == nil { _ = advance(to: time) }
+    // A failure to ask is told by the next `advance`.
+    if running == nil, advance(to: time) { nextLook = time }
   }
 
   /// Returns true when `outside` has been brought up to date, and the images must be sent again.
