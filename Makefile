@@ -22,13 +22,13 @@ LIBRARIES := libarchive-dev libexpat1-dev libfribidi-dev libgumbo-dev libjansson
 # What the painter uses if it is there: the loaders for WebP and SVG, and fonts.
 PAINTING := webp-pixbuf-loader librsvg2-common fonts-noto-core fonts-noto-cjk fonts-noto-color-emoji fonts-lmodern \
 	fonts-dejavu-core
-TESTING := libvterm-dev ncurses-term python3-venv tzdata
-FILMING := xvfb xterm xdotool imagemagick gifsicle kitty libgl1-mesa-dri tmux
+TESTING := libvterm-dev ncurses-term python3-venv tzdata tmux
+FILMING := xvfb xterm xdotool imagemagick gifsicle kitty libgl1-mesa-dri
 
 # The same from Homebrew, which is untested. macOS has its own SQLite, expat and zlib, and fonts.
 BREW_LIBRARIES := libarchive fribidi gumbo-parser jansson libmd md4c ncurses pcre2 utf8proc xxhash libyaml pkgconf pango \
 	gdk-pixbuf librsvg webp-pixbuf-loader
-BREW_TESTING := libvterm python
+BREW_TESTING := libvterm python tmux
 ifneq ($(IS_MAC),)
 # The system's curses is too old, so the kegs that Homebrew keeps aside come first.
 KEGS := $(addprefix $(shell brew --prefix),/opt/ncurses /opt/libarchive /opt/libmd /)

@@ -74,7 +74,7 @@ let targets: [Target] = [
   tests("TerminalTests", imports: ["Terminal", "Learning"]),
   tests("PainterTests", imports: ["Painter", "TestSupport"]),
   tests("LearningTests", imports: ["JSONCoding", "TestSupport"]),
-  tests("MarkupTests", imports: ["Markup"]),
+  tests("MarkupTests", imports: ["Markup", "Learning"]),
   tests("DeckFilesTests", imports: ["DeckFiles", "TestSupport"]),
   tests("HistoryTests", imports: ["History", "TestSupport"]),
   tests("LibraryTests", imports: ["LibrarySupport"]),

@@ -99,7 +99,7 @@ extension Challenge {
     #expect(card.answer.text == "a")
     #expect(card.named == ["N=n", "M=a"])
     #expect(card.extras.map(\.isFolded) == [true, true])
-    #expect(card.details.answerMedia.map(\.name) == ["s.mp3"])
+    #expect(card.answer.media.map(\.name) == ["s.mp3"])
   }
 
   @Test func aFrontKeepsBackWhatAnkiHides() throws {
@@ -144,7 +144,7 @@ extension Challenge {
     let card = try card(
       template, template, isCloze: true, ordinal: 1, ["O": shapes, "I": "<img src=c.png>", "H": "Cell"])
     #expect([card.question.text, card.answer.text] == ["Cell", ""])
-    let (front, back) = (card.details.questionMedia[0], card.details.answerMedia[0])
+    let (front, back) = (card.question.media[0], card.answer.media[0])
     #expect(front.masks.map(\.state) == states)
     #expect(back.masks.map(\.state) == states.map { $0 == .asked ? .revealed : $0 })
     let boxes = front.masks.filter { $0.state == .asked }.map { $0.outline(width: 20, height: 20) }.map { corners in
@@ -162,7 +162,7 @@ extension Challenge {
     ]
     let card = try card("{{#Image}}{{Header}}{{Question Mask}}{{Image}}{{/Image}}", "{{Answer Mask}}{{Image}}", fields)
     #expect(card.question.text == "Heart")
-    var media = card.details.questionMedia[0]
+    var media = card.question.media[0]
     let scratch = Scratch()
     media.folder = scratch.path
     try scratch.write("c.bmp", bytes: bitmap(0x0000FF))

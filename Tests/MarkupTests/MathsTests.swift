@@ -1,4 +1,5 @@
 import Content
+import Learning
 import Markup
 import Platform
 import Testing

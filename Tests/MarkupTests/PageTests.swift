@@ -64,7 +64,7 @@ import UnicodeText
     #"$\frac{a}{b}c$ and **more**"#, "| a | b |\n|---|---|\n| $x^2$ | 漢字[かんじ] |", "{今日|きょう}は ~~no~~",
   ]) func writtenHTMLReadsBackWithItsShapes(markdown: String) throws {
     let text = try MarkdownText.render(markdown).text
-    let again = try HTMLText.render(HTMLText.html(text, [])).text
+    let again = try HTMLText.render(HTMLText.html(text)).text
     #expect(again.plain == text.plain)
     #expect(again.inlays.map(\.kind) == text.inlays.map(\.kind))
     #expect(!text.inlays.isEmpty)

@@ -37,7 +37,7 @@ extension Bitmap {
   }
 
   private func question(_ markdown: String, language: String = "", scroll: Int = 0) throws -> Painting {
-    face([Face.Part(.question, .text(try MarkdownText.render(markdown).text))], language: language, scroll: scroll)
+    face([Face.Part(.question, try MarkdownText.render(markdown).text)], language: language, scroll: scroll)
   }
 
   private func ink(_ markdown: String) throws -> Rect { try #require(try question(markdown).bitmap).ink }
@@ -46,6 +46,8 @@ extension Bitmap {
     painter.paint(
       .picture(Picture(path: try scratch.write(name, text), masks: masks), size: Rect(width: 40, height: 40)))
   }
+
+  private func anchored(_ path: String) -> StyledText { StyledText([Media(name: path).found(as: Picture(path: path))]) }
 
   private func svg(_ body: String) -> String {
     "<svg xmlns='http://www.w3.org/2000/svg' xmlns:xlink='http://www.w3.org/1999/xlink' xmlns:xi='http://www.w3.org/2001/XInclude' width='4' height='4'>\(body)</svg>"
@@ -72,15 +74,16 @@ extension Bitmap {
 
   @Test(arguments: [
     (#"\phi"#, #"\varphi"#), (#"\epsilon"#, #"\varepsilon"#), (#"\boxed{x}"#, "x"), ("3{,}14", "3,14"),
-    (#"a\mid b"#, "a|b"), (#"\begin{array}{c}1\\\hline 2\end{array}"#, #"\begin{array}{c}1\\2\end{array}"#),
+    (#"\mathcal{L}"#, #"\mathscr{L}"#), (#"\Big(x"#, "(x"), (#"\color{green}x"#, "x"), (#"a\mid b"#, "a|b"),
+    (#"\begin{array}{c}1\\\hline 2\end{array}"#, #"\begin{array}{c}1\\2\end{array}"#),
   ]) func printKeepsApartWhatTextNeedNot(one: String, other: String) throws {
-    #expect(try question("$\(one)$").bitmap != question("$\(other)$").bitmap)
+    #expect(try question("$\(one)$").bitmap?.pixels != question("$\(other)$").bitmap?.pixels)
   }
 
   @Test func picturesOfBothSidesStandAbreast() throws {
     let parts = try [(Face.Role.question, "0000ff"), (.answer, "00ff00")].map { role, color in
       let path = try scratch.write("\(color).svg", svg("<rect width='4' height='4' fill='#\(color)'/>"))
-      return Face.Part(role, .picture(Picture(path: path, masks: [])))
+      return Face.Part(role, anchored(path))
     }
     let painting = face(parts)
     let (left, right) = try (#require(painting.bitmap).extent(of: 0xFF), #require(painting.bitmap).extent(of: 0xFF00))
@@ -120,7 +123,7 @@ extension Bitmap {
   }
 
   @Test func textIsNeverMarkup() throws {
-    let width = { face([Face.Part(.extra, .text(StyledText($0)))]).bitmap?.ink.width ?? 0 }
+    let width = { (text: String) in face([Face.Part(.commentary, StyledText(text))]).bitmap?.ink.width ?? 0 }
     #expect(width("<b>H</b>H\0&amp;H") > 2 * width("HH&H"))
   }
 
@@ -174,13 +177,48 @@ extension Bitmap {
     #expect(try picture("a.svg", svg("<rect width='4' height='4' fill='#123456'/>")).bitmap?[20, 20] == 0xFF12_3456)
   }
 
+  @Test func anSVGIsKnownWhateverComesBeforeItsRoot() throws {
+    let comment = "<!--\(String(repeating: "licence ", count: 2000))-->"
+    #expect(
+      try picture("a.svg", comment + svg("<rect width='4' height='4' fill='#123456'/>")).bitmap?[20, 20] == 0xFF12_3456)
+  }
+
+  @Test(
+    arguments: [
+      [0x89] + Array("PNG\r\n\u{1A}\n\0\0\0\rIHDR".utf8) + [0, 0, 0x2E, 0xE0, 0, 0, 0x2E, 0xE0],
+      Array("GIF89a".utf8) + [0xE0, 0x2E, 0xE0, 0x2E],
+      [0xFF, 0xD8, 0xFF, 0xE0, 0, 4, 0, 0, 0xFF, 0xC2, 0, 11, 8, 0x2E, 0xE0, 0x2E, 0xE0],
+      Array("RIFF\0\0\0\0WEBPVP8X\n\0\0\0\0\0\0\0".utf8) + [0xE0, 0x2E, 0, 0xE0, 0x2E, 0],
+    ] as [[UInt8]]) func aHugePictureIsRefusedByItsHeaderEvenInsideAnSVG(header: [UInt8]) throws
+  {
+    let alone = try scratch.write("a.png", bytes: header)
+    let inside = svg("<image xlink:href='data:image/png;base64,\(String(decoding: base64(header), as: UTF8.self))'/>")
+    let refusal = "The picture is too large to draw; o opens it."
+    #expect(painter.paint(.picture(Picture(path: alone), size: Rect(width: 4, height: 4))).trouble == refusal)
+    #expect(try picture("a.svg", inside).trouble == refusal)
+  }
+
+  @Test(arguments: [true, false]) func everyColourCanBeReadAndKeepsItsHue(isLight: Bool) {
+    let sheet = Palette.sheet(isLight: isLight)
+    for color: UInt32 in [0xFF0000, 0x008000, 0x00FF00, 0x0000FF, 0x000080, 0xFFFF00] {
+      for highlight: UInt32? in [nil, 0xFFFF00, 0x000080] {
+        let style = TextStyle(ink: .color(color), highlight: highlight)
+        let (ink, wanted) = (sheet.ink(of: style) ?? sheet.ink, RGB(color))
+        #expect(ink.contrast(with: sheet.ground(of: style) ?? sheet.ground) >= 4.5)
+        #expect([ink.red > ink.blue, ink.green > ink.red] == [wanted.red > wanted.blue, wanted.green > wanted.red])
+      }
+    }
+    let readable: UInt32 = isLight ? 0x008000 : 0x00FF00
+    #expect(sheet.ink(of: TextStyle(ink: .color(readable))) == RGB(readable))
+  }
+
   @Test func aBrokenOrHugePictureLeavesTheRestOfTheFace() throws {
     var huge = bitmap(0)
     (huge[19], huge[23]) = (0x40, 0x40)
     for (bytes, reason) in [(Array("junk".utf8), "damaged"), ([], "damaged"), (huge, "too large")] {
       let path = try scratch.write("a.bmp", bytes: bytes)
       let painting = face([
-        Face.Part(.question, .text(StyledText("H"))), Face.Part(.question, .picture(Picture(path: path))),
+        Face.Part(.question, StyledText("H")), Face.Part(.question, anchored(path)),
       ])
       #expect(painting.trouble?.includes(reason) == true)
       #expect(painting.bitmap?.ink.isEmpty == false)

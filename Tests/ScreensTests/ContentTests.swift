@@ -64,25 +64,3 @@ import UnicodeText
     #expect(scalars("میخواهم") != scalars("خواهم") + scalars("می"))
   }
 }
-
-@Suite struct SoundTests {
-  @Test(arguments: [
-    ("Spanish,English\nperro,dog\ngato,cat", "perro", "es"), ("word,meaning\n山,mountain\nねこ,cat", "山", "ja"),
-    ("word,meaning\n你好,hello\n山,mountain", "你好", "cmn-latn-pinyin"),
-  ]) func theDeckChoosesTheVoice(deck: String, text: String, voice: String) throws {
-    let stage = try Stage(deck)
-    stage.press("p")
-    #expect(stage.app.takeRequests() == [.sound(.speak(text, voice: voice), isAsked: true)])
-  }
-
-  @Test(arguments: ["sounds", "off", "speech"]) func aSideSoundsOnceWhenItIsShown(mode: String) throws {
-    let stage = try Stage("Q: one ![](q.mp3)\nA: a ![](a.mp3)\n\nQ: two\nA: b", config: "autoplay = \(mode)") {
-      for name in ["q.mp3", "a.mp3"] { try $0.write(name, "OggS") }
-    }
-    stage.press(.space)
-    stage.press("3")
-    let played = ["q.mp3", "a.mp3"].map { Request.sound(.play(["\(stage.scratch.path)/\($0)"]), isAsked: false) }
-    let spoken = mode == "speech" ? [Request.sound(.speak("two", voice: "en"), isAsked: false)] : []
-    #expect(stage.app.takeRequests() == (mode == "off" ? [] : played + [.hush] + spoken))
-  }
-}

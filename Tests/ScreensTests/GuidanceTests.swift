@@ -89,14 +89,14 @@ import UnicodeText
     let stage = try stage()
     let sound = Request.sound(.play(["\(stage.scratch.path)/a.mp3"]), isAsked: true)
     stage.press("p", .tab, "p", .enter, "p")
-    #expect(stage.app.takeRequests() == [sound, .sound(.speak("cat", voice: "en"), isAsked: true), sound])
+    #expect(stage.app.takeRequests() == [sound, .sound(.speak("cat", language: "en"), isAsked: true), sound])
   }
 
   @Test func answerFirstTheHiddenSoundWaits() throws {
     let stage = try stage(config: "direction = answer\nautoplay = off", row: "neko [sound:a.mp3]\tcat")
     let sound = Request.sound(.play(["\(stage.scratch.path)/a.mp3"]), isAsked: true)
     stage.press("p", .space, "p")
-    #expect(stage.app.takeRequests() == [.sound(.speak("cat", voice: "en"), isAsked: true), sound])
+    #expect(stage.app.takeRequests() == [.sound(.speak("cat", language: "en"), isAsked: true), sound])
   }
 }
 

@@ -32,7 +32,7 @@ extension Stage {
     }
   }
 
-  fileprivate var faces: [Face] {
+  var faces: [Face] {
     jobs.compactMap { if case .face(let face) = $0, !face.parts.isEmpty { face } else { nil } }
   }
 }
@@ -122,7 +122,7 @@ extension Stage {
         stage.press(key)
         return stage.app.imageLayer
       }
-    let texts = stage.faces.map { $0.parts.map { if case .text(let text) = $0.content { text.text } else { "" } } }
+    let texts = stage.faces.map { $0.parts.flatMap(\.blocks).map(\.text.text) }
     #expect(texts == [["q1"], ["q1", "a1"], ["q2"]])
     #expect(shown.map(\.images.last?.pose.bitmap) == stage.faces.map { stage.bitmap(of: .face($0)) })
   }
@@ -130,9 +130,9 @@ extension Stage {
   @Test func aFrontHoldsNothingOfItsAnswer() throws {
     let stage = try stage("Q: 山[やま]\nA: hill ![](a.bmp)\nExtra [Note]: high")
     stage.paint()
-    #expect(stage.faces[0].parts == [Face.Part(.question, .text(StyledText("山")))])
+    #expect(stage.faces[0].parts == [Face.Part(.question, StyledText("山"))])
     #expect(stage.faces[0].language == "ja")
-    #expect(stage.faces[1].parts.map(\.role) == [.question, .answer, .answer, .caption, .extra])
+    #expect(stage.faces[1].parts.map(\.role) == [.question, .answer, .heading, .commentary])
   }
 
   @Test(arguments: [(Graphics.Pace.turns, true), (.slides, false), (.stands, nil)] as [(Graphics.Pace, Bool?)])
@@ -188,6 +188,20 @@ extension Stage {
     stage.press(.escape)
     stage.paint()
     #expect(stage.paintedCard?.width == 64)
+  }
+
+  @Test func theWelcomeAndAMatchArePaintedToo() throws {
+    let stage = try Stage(
+      numberedDeck(4), config: "challenge_mode = match", welcomes: true, graphics: .pixels(.init(cell: Stage.cell)))
+    stage.paint()
+    #expect([stage.app.imageLayer.images.count, stage.shows("Welcome") ? 1 : 0] == [1, 0])
+    stage.press(.enter, .tab, .down)
+    let (question, answer) = try (#require(stage.place(of: "q1")), #require(stage.place(of: "a1")))
+    stage.paint()
+    #expect([stage.app.imageLayer.images.count, stage.shows("q1") ? 1 : 0] == [8, 0])
+    stage.drag(question, (question.column + 9, question.row), answer)
+    stage.paint()
+    #expect(stage.app.imageLayer.images.count == 6)
   }
 
   @Test func aQuestionAndACardsDetailsArePaintedToo() throws {

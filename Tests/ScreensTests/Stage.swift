@@ -23,18 +23,34 @@ final class Stage {
 
   init(
     _ deck: String = numberedDeck(3), size: (Int, Int) = (80, 24), depth: ColorDepth = .direct, config: String = "",
-    welcomes: Bool = false, tag: String? = nil, graphics: Graphics? = nil, setUp: (Scratch) throws -> Void = { _ in }
+    name: String = "d.txt", welcomes: Bool = false, tag: String? = nil, graphics: Graphics? = nil,
+    setUp: (Scratch) throws -> Void = { _ in }
   ) throws {
     try setUp(scratch)
     try scratch.write("home/config", config)
     library = try scratch.library()
-    let opened = try FlashDeck([library.resolver.open(scratch.write("d.txt", deck))], query: .combining(tags: tag))
+    let opened = try FlashDeck([library.resolver.open(scratch.write(name, deck))], query: .combining(tags: tag))
     app = App(
       library: library.services, start: welcomes ? .welcome(then: opened) : .study(opened, cram: false),
       display: Display(depth: depth),
       bounds: Rect(width: size.0, height: size.1), time: 0, now: .noon(), random: SeededRandom(seed: 1))
     if let graphics { app.setGraphics(graphics) } else { app.doWithoutPainter(because: "") }
     _ = app.render()
+  }
+
+  /// One Anki note, of a type with these fields and templates.
+  convenience init(
+    note fields: KeyValuePairs<String, String>, front: String, back: String, css: String = "",
+    size: (Int, Int) = (80, 24),
+    graphics: Graphics? = nil, setUp: (Scratch) throws -> Void = { _ in }
+  ) throws {
+    let names = fields.map { #"{"name":"\#($0.key)"}"# }.joined(separator: ",")
+    let type = #"[{"name":"T","type":\#(front.includes("cloze:") ? 1 : 0),"css":"\#(css)","flds":[\#(names)],"#
+    let row = fields.map(\.value).joined(separator: "\t")
+    try self.init("#deck:d\n#notetype:T\n#cards column:1\n0\t\(row)", size: size, graphics: graphics) {
+      try $0.write("note-types.json", type + #""tmpls":[{"qfmt":"\#(front)","afmt":"\#(back)"}]}]"#)
+      try setUp($0)
+    }
   }
 
   /// Quits, and types `kuchi` on the day given.

@@ -60,7 +60,7 @@ import UnicodeText
   @Test func speechGetsTheReading() throws {
     let stage = try Stage("word,reading,meaning\n今日は,konnichiwa,hello\n", config: "language = ja")
     stage.press("p")
-    #expect(stage.app.takeRequests() == [.sound(.speak("こんにちわ", voice: "ja"), isAsked: true)])
+    #expect(stage.app.takeRequests() == [.sound(.speak("こんにちわ", language: "ja"), isAsked: true)])
   }
 }
 

@@ -6,13 +6,13 @@ import UnicodeText
 
 @testable import Terminal
 
-private let cell = CellSize(width: 10, height: 20)
+let cell = CellSize(width: 10, height: 20)
 
-private func solid(_ pixel: UInt32, _ width: Int, _ height: Int) -> Bitmap {
+func solid(_ pixel: UInt32, _ width: Int, _ height: Int) -> Bitmap {
   Bitmap(width: width, height: height, pixels: Array(repeating: pixel, count: width * height))
 }
 
-private func layer(_ images: (Pose, Double, Double)..., windows: [Rect] = [Rect(width: 20, height: 9)]) -> ImageLayer {
+func layer(_ images: (Pose, Double, Double)..., windows: [Rect] = [Rect(width: 20, height: 9)]) -> ImageLayer {
   var layer = ImageLayer()
   layer.images = images.map { ImageLayer.Image($0, centerX: $1, centerY: $2) }
   layer.windows = windows
@@ -20,7 +20,7 @@ private func layer(_ images: (Pose, Double, Double)..., windows: [Rect] = [Rect(
 }
 
 extension [UInt8] {
-  fileprivate var commands: [String] {
+  var commands: [String] {
     String(decoding: self, as: UTF8.self).substituting(",q=2", "").pieces("\u{1B}").filter { $0.count > 1 }
   }
 }
@@ -37,12 +37,12 @@ extension [UInt8] {
     let pose = Pose(solid(0x8040_2000, 30, 40))
     #expect(
       kitty.update(to: layer((pose, 50, 50)), over: grid).bytes.commands == [
-        "_Ga=t,i=100,f=32,s=30,v=40,t=s,S=4800;L24=", "[2;4H", "_Ga=p,i=100,p=1,x=0,y=0,w=30,h=40,X=5,Y=10,z=1,C=1",
+        "_Ga=t,i=100,f=32,s=30,v=40,t=s,S=4800;L24=", "[2;4H", "_Ga=p,i=100,p=10000,x=0,y=0,w=30,h=40,X=5,Y=10,z=1,C=1",
       ])
     #expect(shared == [[128, 64, 0, 128]])
     #expect(kitty.update(to: layer((pose, 50, 50)), over: grid).bytes.isEmpty)
     let moved = kitty.update(to: layer((pose, 5, 50)), over: grid)
-    #expect(moved.bytes.commands == ["[2;1H", "_Ga=p,i=100,p=1,x=10,y=0,w=20,h=40,X=0,Y=10,z=1,C=1"])
+    #expect(moved.bytes.commands == ["[2;1H", "_Ga=p,i=100,p=10000,x=10,y=0,w=20,h=40,X=0,Y=10,z=1,C=1"])
     #expect(!moved.hasPixels)
     var turned = pose
     turned.angle = .pi / 2
@@ -58,9 +58,9 @@ extension [UInt8] {
     let cut = kitty.update(to: layer((pose, 10, 30), windows: windows), over: grid).bytes.commands
     #expect(
       cut.filter { $0.begins("_Ga=p") }.map { $0.pieces(",")[2...6].joined() } == [
-        "p=1x=0y=0w=20h=20", "p=2x=0y=40w=20h=20",
+        "p=10000x=0y=0w=20h=20", "p=10001x=0y=40w=20h=20",
       ])
-    #expect(kitty.update(to: layer((pose, 10, 30)), over: grid).bytes.commands.last == "_Ga=d,d=i,i=100,p=2")
+    #expect(kitty.update(to: layer((pose, 10, 30)), over: grid).bytes.commands.last == "_Ga=d,d=i,i=100,p=10001")
   }
 
   @Test func withoutSharedMemoryItIsCompressedAndSentInChunks() {
@@ -70,7 +70,7 @@ extension [UInt8] {
     let chunks = kitty.update(to: layer((Pose(noise), 50, 50)), over: grid).bytes.commands.compactMap {
       $0.cut(at: ";")
     }
-    #expect(chunks.prefix(3).map(\.before) == ["_Ga=t,i=100,f=32,s=50,v=50,o=z,m=1", "_Gq=2,m=1", "_Gq=2,m=0"])
+    #expect(chunks.prefix(3).map(\.before) == ["_Ga=t,i=100,f=32,s=50,v=50,o=z,m=1", "_Gm=1", "_Gm=0"])
     #expect(chunks.prefix(2).map(\.after.count) == [4096, 4096])
   }
 }
@@ -161,6 +161,8 @@ extension [UInt8] {
       .pixels(.init(cell: cell, wantsFlatColors: true))
     ),
     ("\u{1B}[?1;0;1024S\u{1B}[?63;1;4c", .pixels(.init(cell: cell, wantsFlatColors: true))),
+    ("\u{1B}P>|Zellij(4301)\u{1B}\\\u{1B}[?62;4c", .none),
+    ("\u{1B}P>|Zellij(4500)\u{1B}\\\u{1B}[?62;4;52c", .pixels(.init(cell: cell, wantsFlatColors: true))),
     ("\u{1B}[?1;0;16S\u{1B}[?63;4c", .none), ("\u{1B}[?4;6c", .none), ("", .unknown),
   ]) func theAnswersDecide(answers: String, graphics: Graphics) {
     var (screen, decoder) = (ImageScreen(), InputDecoder())
