@@ -39,8 +39,8 @@ struct TextBuilder {
     if onOwnLines { endLine() }
     let isAnchor = !piece.hasWords
     if !isAnchor { settle(before: piece) }
-    if owesLine, isAnchor || followsAnchor, !text.text.isEmpty, !text.text.ends("\n") {
-      text.append("\n", style: StyledText.anchorStyle)
+    if followsAnchor || (isAnchor && !followsBullet), !text.text.isEmpty, !text.text.ends("\n") {
+      text.append(owesLine ? "\n" : isAnchor && owedSpace != nil ? " " : "", style: StyledText.anchorStyle)
     }
     text.append(piece)
     (owesLine, followsAnchor) = (false, isAnchor)

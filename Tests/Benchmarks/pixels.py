@@ -9,6 +9,7 @@ from pathlib import Path
 from statistics import median
 
 from measure import report
+from multiplexer import bench_tmux
 from session import Session, mouse, run
 
 SHARED: re.Pattern[bytes] = re.compile(rb"t=s[^;\x1b]*;([^\x1b]+)\x1b")
@@ -142,4 +143,5 @@ def bench_studying(kuchi: str, scratch: Path) -> None:
 def bench_pixels(kuchi: str, scratch: Path) -> None:
     bench_first_card(kuchi, scratch / "home")
     bench_dragging(kuchi, scratch / "home")
+    bench_tmux(kuchi, scratch / "home")
     bench_studying(kuchi, scratch)

@@ -22,7 +22,7 @@ extension Challenge {
       deck.cards[0].challenge.named == [
         "article=die", "sentence=Da ist sie.", "translation=There it is.", "audio=e.mp3",
       ])
-    #expect(deck.cards[0].challenge.extras[3].text.isEmpty)
+    #expect(!deck.cards[0].challenge.extras[3].text.hasWords)
     #expect(deck.cards[0].id == CardID(hashing: Challenge("Eule", "owl")))
   }
 
@@ -39,7 +39,7 @@ extension Challenge {
 
   @Test func aPictureColumnCanBeTheQuestion() throws {
     let card = try read("picture,word\nperu.png,Peru\nchad.png,Chad", [.header: "yes", .question: "picture"]).cards[0]
-    #expect(card.challenge.question.isEmpty)
+    #expect(!card.challenge.question.hasWords)
     #expect(card.id == CardID(hashing: Challenge("peru.png", "Peru")))
     #expect(try read("a.png,a picture\nb.gif,a film").shown == ["a.png→a picture", "b.gif→a film"])
   }
@@ -96,7 +96,7 @@ extension Challenge {
       {{hint:M}}<a href='https://d.example/{{Q}}'>Look up</a><nav>Menu</nav>
       """
     let card = try card("{{Q}}", back, ["Q": "q", "A": "a", "N": "n", "S": "[sound:s.mp3]", "M": "a", "Unused": "u"])
-    #expect(card.answer.text == "a")
+    #expect(card.answer.wording == "a")
     #expect(card.named == ["N=n", "M=a"])
     #expect(card.extras.map(\.isFolded) == [true, true])
     #expect(card.answer.media.map(\.name) == ["s.mp3"])
@@ -143,7 +143,7 @@ extension Challenge {
     let template = "{{H}}<div style='display:none'>{{cloze:O}}</div>{{I}}<script></script>"
     let card = try card(
       template, template, isCloze: true, ordinal: 1, ["O": shapes, "I": "<img src=c.png>", "H": "Cell"])
-    #expect([card.question.text, card.answer.text] == ["Cell", ""])
+    #expect([card.question.wording, card.answer.wording] == ["Cell", ""])
     let (front, back) = (card.question.media[0], card.answer.media[0])
     #expect(front.masks.map(\.state) == states)
     #expect(back.masks.map(\.state) == states.map { $0 == .asked ? .revealed : $0 })
@@ -161,7 +161,7 @@ extension Challenge {
       "Header": "Heart",
     ]
     let card = try card("{{#Image}}{{Header}}{{Question Mask}}{{Image}}{{/Image}}", "{{Answer Mask}}{{Image}}", fields)
-    #expect(card.question.text == "Heart")
+    #expect(card.question.wording == "Heart")
     var media = card.question.media[0]
     let scratch = Scratch()
     media.folder = scratch.path

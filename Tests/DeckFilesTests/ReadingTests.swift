@@ -152,7 +152,7 @@ extension ParsedDeck {
 
   @Test func stylesMediaAndSiblings() throws {
     let cards = try read("Q: **a** `b` ![](map.png)\nA: c\n\nC: [Oslo] is in [Norway]\n\nQ: no answer", as: "d.md")
-    #expect(cards.cards[0].challenge.question.spans.map(\.style) == [.bold, [], .code])
+    #expect(cards.cards[0].challenge.question.withoutAnchors.spans.map(\.style) == [.bold, [], .code])
     #expect(cards.cards[0].challenge.media == [Media(name: "map.png", folder: "/nowhere")])
     #expect(cards.cards[1].note != nil)
     #expect(cards.cards[1].note == cards.cards[2].note)

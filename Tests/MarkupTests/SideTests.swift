@@ -24,7 +24,7 @@ extension Side {
 @Suite struct SideTests {
   static let pages: [(html: String, outline: [String], plain: String)] = [
     ("a<br><img src=1.png><br>b <img src=2.png>", ["a", "1.png", "b", "2.png"], "a\n\nb"),
-    ("<img src=1.png>a <img src=2.png> b[sound:3.mp3] c", ["1.png", "a@ b c", "3.mp3"], "a b c"),
+    ("<img src=1.png>a <img src=2.png> b[sound:3.mp3] c", ["1.png", "a @ b c", "3.mp3"], "a b c"),
     ("<ul><li><img src=1.png><li>b</ul><hr>c", ["1.png", "• b", "rule", "c"], "\nb\nc"),
     ("<table><tr><td><img src=1.png><td><img src=2.png><tr><td>a<td>b</table>", ["1.png,2.png;a,b"], "a b"),
     ("<table><tr><td rowspan=2>a<td>b<tr><td>c</table>", ["a,b;,c"], "a b\nc"),

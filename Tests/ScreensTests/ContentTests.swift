@@ -42,7 +42,7 @@ import UnicodeText
   }
 
   @Test func noFileIsNamedBeforeTheReveal() throws {
-    let stage = try Stage("Q: Whose? ![](Peru.svg) ![](Peru.mp3)\nA: Lima")
+    let stage = try Stage("Q: Whose? ![](Peru.svg) ![](Peru.mp3)\nA: Lima", config: "language = en")
     stage.press("p")
     stage.press("o")
     #expect(!stage.shows("Peru"))

@@ -86,7 +86,7 @@ import UnicodeText
   }
 
   @Test func theAnswersSoundPlaysInLearnButWaitsInAQuiz() throws {
-    let stage = try stage()
+    let stage = try stage(config: "language = en")
     let sound = Request.sound(.play(["\(stage.scratch.path)/a.mp3"]), isAsked: true)
     stage.press("p", .tab, "p", .enter, "p")
     #expect(stage.app.takeRequests() == [sound, .sound(.speak("cat", language: "en"), isAsked: true), sound])

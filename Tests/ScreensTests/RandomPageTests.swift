@@ -27,16 +27,17 @@ import UnicodeText
       "q", from: 0, blocks: number(1...6), gaps: isCloze ? number(1...3) : 0, seed: random.next())
     let answer = RandomDocument("a", from: 1000, blocks: number(0...5), isAnswer: !isCloze, seed: random.next())
     let remark = RandomDocument("x", from: 2000, blocks: number(0...3), seed: random.next())
-    let isMarkdown = kind % 3 == 0
+    let isMarkdown = kind == 0
     let back = question.tokens + (isCloze ? [] : answer.tokens) + (isMarkdown ? [] : remark.tokens)
     func setUp(_ scratch: Scratch) throws {
       for name in back where name.begins("p") {
-        try scratch.write(name + ".bmp", bytes: bitmap(RandomDocument.color(ofPicture: name)))
+        try scratch.write(
+          (isMarkdown ? "" : "media/") + name + ".bmp", bytes: bitmap(RandomDocument.color(ofPicture: name)))
       }
     }
     let stage: Stage
     if isMarkdown {
-      let deck = isCloze ? "C: " + question.markdown : "Q: \(question.markdown)A: \(answer.markdown)"
+      let deck = "Q: \(question.markdown)A: \(answer.markdown)"
       stage = try Stage(deck, size: size, graphics: graphics, setUp: setUp)
     } else {
       let (asking, repeating) = (isCloze ? "{{cloze:Text}}" : "{{Text}}", kind % 3 == 1)

@@ -77,8 +77,10 @@ package struct Side: Equatable, Sendable {
     } else if spans.allSatisfy({ $0.style.isMonospaced || $0.text.trimmed.isEmpty }) {
       add(code: line)
     } else {
-      let bullet = spans.first.flatMap { $0.style.contains(.ornament) && $0.text.ends(" ") ? $0.text : nil }
-      let lead = bullet ?? String(line.text.prefix { $0 == " " })
+      let indent = line.text.prefix { $0 == " " }.count
+      let bullet = line.runs.first { $0.style.contains(.ornament) && $0.bytes.contains(indent) }
+      let marked = bullet.map { line.text.slice(0..<$0.bytes.upperBound) }
+      let lead = marked?.ends(" ") == true ? marked ?? "" : line.text.slice(0..<indent)
       blocks.append(Block(lead.isEmpty ? .paragraph : .item(lead: lead), line))
     }
   }

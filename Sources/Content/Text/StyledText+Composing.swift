@@ -92,7 +92,9 @@ extension StyledText {
   /// Without its furigana, but for any that a cloze asks for.
   package var withoutFurigana: StyledText {
     guard has(.furigana), !runs.contains(where: { $0.style.contains([.furigana, .cloze]) }) else { return self }
-    return removing(runs.filter { $0.style.contains(.furigana) }.map(\.bytes))
+    var kept = StyledText(spans: spans)
+    for inlay in inlays where inlay.kind != .ruby { kept.setInlay(inlay.kind, bytes: inlay.bytes) }
+    return kept.removing(runs.filter { $0.style.contains(.furigana) }.map(\.bytes))
   }
 
   /// Between two texts, which take the style that all of this has.

@@ -28,7 +28,10 @@ extension MarkdownText {
       return rows.prefix(1) + ["|" + String(repeating: "---|", count: width)] + rows.dropFirst()
     case .table: return block.cells.map { $0.map { written($0, onOneLine: true) }.joined(separator: " ") }
     case .item(let lead) where !isInline && !isAlone && lead.trimmed == "•":
-      return [lead.substituting("•", "-") + guarded(line(block.text), isAlone: false)]
+      return [
+        lead.substituting("•", "-")
+          + guarded(line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)), isAlone: false)
+      ]
     case .paragraph, .item, .code: return block.text.lines.map { guarded(line($0), isAlone: isAlone || isInline) }
     }
   }

@@ -71,7 +71,9 @@ struct Speech {
     }
     let named = extras.first { $0.name.map(Extra.namesExample) == true && $0.text.hasWords }?.text
     guard let line = (inBack ?? named)?.withoutAnchors.lines.first else { return nil }
-    guard line.text.script != .latin, let (words, gloss) = line.text.cut(at: ": "), gloss.script == .latin else {
+    guard let (words, gloss) = line.text.cut(at: ": "), gloss.script == .latin,
+      words.pieces(" (")[0].script.map({ $0 != .latin }) == true
+    else {
       return line
     }
     guard let (word, rest) = words.cut(at: " (") else { return StyledText(words) }
