@@ -59,25 +59,6 @@ extension StyledText {
     return removing(ranges)
   }
 
-  /// The ranges are in order, and apart. An inlay shrinks with what it loses.
-  package func removing(_ ranges: [Range<Int>]) -> StyledText {
-    guard !ranges.isEmpty else { return self }
-    var (kept, position, removed) = (StyledText(), 0, [0])
-    for range in ranges + [text.utf8.count..<text.utf8.count] {
-      for span in slice(position..<range.lowerBound).spans { kept.append(span.text, style: span.style) }
-      position = range.upperBound
-      removed.append(removed[removed.count - 1] + range.count)
-    }
-    func moved(_ offset: Int) -> Int {
-      let next = ranges.partitionPoint { $0.upperBound > offset }
-      return min(offset, ranges[safe: next]?.lowerBound ?? offset) - removed[next]
-    }
-    for inlay in inlays {
-      kept.setInlay(inlay.kind, bytes: moved(inlay.bytes.lowerBound)..<moved(inlay.bytes.upperBound))
-    }
-    return kept
-  }
-
   /// From its first word to its last, not counting text in the style given. It is empty if there is none.
   func extentOfWords(besides style: TextStyle) -> Range<Int> {
     var (first, last, position) = (Int?.none, 0, 0)

@@ -1,3 +1,4 @@
+import Platform
 import UnicodeText
 
 /// Making styled text out of other styled text.
@@ -62,24 +63,33 @@ extension StyledText {
     return styled
   }
 
-  /// A table, a cell, ruby or code that holds the stretch holds its replacement.
-  package func replacing(_ bytes: Range<Int>, with other: StyledText) -> StyledText {
-    var result = StyledText(
-      spans: slice(0..<bytes.lowerBound).spans + other.spans + slice(bytes.upperBound..<text.utf8.count).spans)
-    let growth = other.text.utf8.count - bytes.count
-    let kept = inlays.compactMap { inlay -> Inlay? in
-      guard inlay.bytes.overlaps(bytes) else {
-        return inlay.moved(by: inlay.bytes.lowerBound >= bytes.upperBound ? growth : 0)
-      }
-      guard inlay.bytes.spanning(bytes) == inlay.bytes, !inlay.isFormula, inlay.media == nil else { return nil }
-      return Inlay(inlay.kind, bytes: inlay.bytes.lowerBound..<inlay.bytes.upperBound + growth)
+  /// The stretches are in order, and apart. A formula or an anchor goes with its stretch, and any other inlay stays round
+  /// what replaces it.
+  package func replacing(_ changes: [(bytes: Range<Int>, text: StyledText)]) -> StyledText {
+    guard !changes.isEmpty else { return self }
+    var (result, position, starts, brought) = (StyledText(), 0, [Int](), [Inlay]())
+    for (bytes, other) in changes + [(text.utf8.count..<text.utf8.count, StyledText())] {
+      for span in slice(position..<bytes.lowerBound).spans { result.append(span.text, style: span.style) }
+      starts.append(result.text.utf8.count)
+      brought += other.inlays.map { $0.moved(by: result.text.utf8.count) }
+      for span in other.spans { result.append(span.text, style: span.style) }
+      position = bytes.upperBound
     }
-    let all = other.inlays.map { $0.moved(by: bytes.lowerBound) } + kept
-    for inlay in all.sorted(by: { ($0.bytes.upperBound, $0.bytes.count) < ($1.bytes.upperBound, $1.bytes.count) }) {
-      result.setInlay(inlay.kind, bytes: inlay.bytes)
+    func moved(_ offset: Int) -> Int {
+      let next = changes.partitionPoint { $0.bytes.upperBound > offset }
+      return starts[next] - max(0, (changes[safe: next]?.bytes.lowerBound ?? text.utf8.count) - offset)
     }
+    let kept = inlays.filter { inlay in
+      let change = changes[safe: changes.partitionPoint { $0.bytes.upperBound > inlay.bytes.lowerBound }]?.bytes
+      return change?.spanning(inlay.bytes) != change || change == nil || !(inlay.isFormula || inlay.media != nil)
+    }.map { Inlay($0.kind, bytes: moved($0.bytes.lowerBound)..<moved($0.bytes.upperBound)) }
+    let all = (brought + kept).sorted { ($0.bytes.upperBound, $0.bytes.count) < ($1.bytes.upperBound, $1.bytes.count) }
+    for inlay in all { result.setInlay(inlay.kind, bytes: inlay.bytes) }
     return result
   }
+
+  /// The stretches are in order, and apart.
+  package func removing(_ ranges: [Range<Int>]) -> StyledText { replacing(ranges.map { ($0, StyledText()) }) }
 
   package var lines: [StyledText] {
     var start = 0

@@ -27,10 +27,10 @@ extension StyledText {
 
   /// With its first gaps filled as `answer` has them, and the last of those in focus.
   package func uncovering(_ count: Int, from answer: StyledText) -> StyledText {
-    zip(gaps, answer.gaps).prefix(count).enumerated().reversed().reduce(self) { text, pair in
-      let filling = answer.slice(pair.element.1).adding(pair.offset == count - 1 ? .focus : [])
-      return text.replacing(pair.element.0, with: filling)
-    }
+    replacing(
+      zip(gaps, answer.gaps).prefix(count).enumerated().map { place, gap in
+        (gap.0, answer.slice(gap.1).adding(place == count - 1 ? .focus : []))
+      })
   }
 }
 

@@ -40,10 +40,8 @@ final class Typesetter {
     for (place, block) in blocks.enumerated() where block.lead != nil {
       // A space is too narrow to show a list's depth.
       let indent = block.lead?.prefix { $0 == " " }.count ?? 0
-      let text =
-        indent == 0
-        ? block.text
-        : block.text.replacing(0..<indent, with: StyledText(Self.widened(String(repeating: " ", count: indent))))
+      let text = block.text.replacing(
+        indent == 0 ? [] : [(0..<indent, StyledText(String(repeating: "\u{2002}", count: indent)))])
       let paragraph = paragraph(text, lettering, widest: widest)
       // With no font at all, its measures mean nothing.
       guard !checked(paragraph).hasUnknownGlyphs else { return Setting(figure: Figure(), wraps: 0) }

@@ -121,10 +121,9 @@ extension CardPage {
           StyledText(caption(of: media), style: block.text.commonStyle.intersection(.focus)),
           as: isWhole ? role : .caption)
       }
-      for inlay in block.text.inlays.reversed() {
-        guard let media = inlay.media, media.path == nil else { continue }
-        block.text = block.text.replacing(inlay.bytes, with: StyledText(caption(of: media), style: .italic))
-      }
+      let absent = block.text.inlays.filter { $0.media != nil && $0.media?.path == nil }
+      block.text = block.text.replacing(
+        absent.map { ($0.bytes, StyledText($0.media.map(caption) ?? "", style: .italic)) })
       if case .code(let language) = block.kind { block.text = CodeLexer.colored(block.text, language: language) }
       if parts.last?.role == role {
         parts[parts.count - 1].blocks.append(block)
