@@ -8,6 +8,8 @@ package struct CardSide {
   /// What the markup keeps for later.
   package var hint: String?
   package var pronunciation: String?
+  /// A copy of the question that has been taken off it, if that marks some of its words.
+  package var markedQuestion: StyledText?
   package var extras: [Extra] = []
   package var shortcomings: [Shortcoming] = []
 
@@ -16,12 +18,16 @@ package struct CardSide {
   package var media: [Media] { text.media }
   package var isEmpty: Bool { text.isEmpty && speech == nil }
 
-  fileprivate var hasDetails: Bool { speech != nil || !extras.isEmpty || !shortcomings.isEmpty }
+  fileprivate var hasDetails: Bool {
+    speech != nil || markedQuestion != nil || !extras.isEmpty || !shortcomings.isEmpty
+  }
 
   /// Takes the question off the start of an answer that repeats it.
   package mutating func dropRepeated(_ question: CardSide) {
     let (asked, repeated) = (question.text.wording, question.media)
     guard text.wording.begins(asked + "\n") || (asked.isEmpty && !repeated.isEmpty) else { return }
+    let copy = text.prefix(wording: asked.utf8.count)
+    if copy.marksMore(than: question.text) { markedQuestion = copy }
     text = text.droppingWording(asked.utf8.count)
     if media.starts(with: repeated), !text.wording.trimmed.isEmpty || media.count > repeated.count {
       var left = repeated[...]
@@ -48,6 +54,7 @@ extension Challenge {
     details.questionSpeech = front.speech
     details.answerSpeech = back.speech
     details.extras = back.extras
+    details.markedQuestion = back.markedQuestion
     details.shortcomings = front.shortcomings + back.shortcomings
     self.details = details
   }

@@ -6,9 +6,9 @@ import UnicodeText
 enum TableText {
   private static let widestPadded: Int = 76
 
-  /// In the plain text, a space parts the cells, and the rules are left out. `columns` says where each cell stands, if
+  /// In the plain text, a space parts the cells, and the rules are left out. `places` says where each cell stands, if
   /// some span more than one.
-  static func text(of rows: [[StyledText]], columns: [[Int]] = [], hasHeader: Bool) -> StyledText {
+  static func text(of rows: [[StyledText]], places: [[TableGrid.Place]] = [], hasHeader: Bool) -> StyledText {
     let widths = columnWidths(of: rows.filter { $0.contains(where: \.hasWords) })
     var (text, number, wordedRows) = (StyledText(), 0, 0)
     for (place, row) in rows.enumerated() where row.contains(where: { !$0.isEmpty }) {
@@ -17,7 +17,7 @@ enum TableText {
         text.append("\n" + widths.map { String(repeating: "─", count: $0) }.joined(separator: "─┼─"), style: .ornament)
       }
       if number > 0 { text.append("\n", style: isWorded && wordedRows > 0 ? [] : StyledText.anchorStyle) }
-      append(row, number: number, columns: columns[safe: place] ?? [], widths: isWorded ? widths : nil, to: &text)
+      append(row, number: number, places: places[safe: place] ?? [], widths: isWorded ? widths : nil, to: &text)
       (number, wordedRows) = (number + 1, wordedRows + (isWorded ? 1 : 0))
     }
     text.setInlay(.table)
@@ -25,7 +25,7 @@ enum TableText {
   }
 
   private static func append(
-    _ row: [StyledText], number: Int, columns: [Int], widths: [Int]?, to text: inout StyledText
+    _ row: [StyledText], number: Int, places: [TableGrid.Place], widths: [Int]?, to text: inout StyledText
   ) {
     var followsWords = false
     for (place, cell) in row.enumerated() {
@@ -37,7 +37,10 @@ enum TableText {
       }
       let start = text.text.utf8.count
       text.append(cell)
-      text.setInlay(.cell(row: number, column: columns[safe: place] ?? place), bytes: start..<text.text.utf8.count)
+      let own = places[safe: place] ?? TableGrid.Place(column: place, rows: 1, columns: 1)
+      text.setInlay(
+        .cell(row: number, column: own.column, rows: own.rows, columns: own.columns),
+        bytes: start..<text.text.utf8.count)
       followsWords = followsWords || cell.hasWords
     }
   }

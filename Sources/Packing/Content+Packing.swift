@@ -65,7 +65,8 @@ extension Packer {
     switch inlay.kind {
     case .ruby: put(0)
     case .table: put(1)
-    case .cell(let row, let column): for number in [2, row, column] { put(number) }
+    case .cell(let row, let column, let rows, let columns):
+      for number in [2, row, column, rows, columns] { put(number) }
     case .formula(let source, let isDisplayed):
       put(isDisplayed ? 4 : 3)
       put(source)
@@ -95,7 +96,7 @@ extension Unpacker {
         switch number() {
         case 0: .ruby
         case 1: .table
-        case 2: .cell(row: number(), column: number())
+        case 2: .cell(row: number(), column: number(), rows: number(), columns: number())
         case 5: .rule
         case 6: .code(language: text())
         case 7: .tag(text())

@@ -136,6 +136,15 @@ final class CursesScreen {
     return hasPairs
   }
 
+  /// A terminal that does not tell its background is taken for a dark one, but its own ink may well be black.
+  private static func ink(on ground: Color) -> Color {
+    switch ground {
+    case .rgb(let color) where color.luma < 0.3: .rgb(RGB(0xE8E8EC))
+    case .indexed(232...239): .indexed(254)
+    default: .ink
+    }
+  }
+
   /// Returns false if there was no colour pair for the cell.
   private func put(_ cell: Cell, column: Int, row: Int) -> Bool {
     var attributes: attr_t = 0
@@ -146,7 +155,8 @@ final class CursesScreen {
     // The terminal's own colours can only change places by reverse video.
     let isReversed = cell.foreground == .paper || cell.background == .ink
     if isReversed { attributes |= KUCHI_REVERSE }
-    let (front, back) = isReversed ? (cell.background, cell.foreground) : (cell.foreground, cell.background)
+    var (front, back) = isReversed ? (cell.background, cell.foreground) : (cell.foreground, cell.background)
+    if front == .ink, cell.glyph != .space { front = Self.ink(on: back) }
     let found = depth == .none ? 0 : pairs.number(for: front, on: back)
     var pair = found ?? 0
 

@@ -39,7 +39,7 @@ package struct InputDecoder {
   private var paste: [UInt8]?
   /// The string that the terminal is in the middle of sending.
   private var reply: ReplyString?
-  private(set) var isButtonDown: Bool = false
+  var isButtonDown: Bool = false
 
   package init() {}
 

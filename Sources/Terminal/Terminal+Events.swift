@@ -22,8 +22,9 @@ extension Terminal {
 
   /// Sleeps until something happens here or on `others`, or until `deadline`.
   package func wait(until deadline: Double, hasFrameWaiting: Bool, alsoFor others: [Descriptor]) -> [Event] {
-    let deadlines = [deadline, decoder.deadline, images.pacer.deadline, images.abilities.deadline, tmux?.deadline]
-      .compactMap { $0 }
+    let deadlines = [
+      deadline, decoder.deadline, images.pacer.deadline, images.abilities.deadline, tmux?.deadline, paneExit.deadline,
+    ].compactMap { $0 }
     let wantsRoom = !outbox.isEmpty || (hasFrameWaiting && !images.pacer.isBehind)
     let ready = Descriptor.wait(
       for: [signals, .input] + others + [tmux?.channel].compactMap { $0 }, or: wantsRoom ? .output : nil,
@@ -42,6 +43,10 @@ extension Terminal {
       events.append(.terminated(signal: Signal.hangUp))
     }
     let reported = reports.compactMap(event(for:))
+    if let release = paneExit.release(at: now()) {
+      decoder.isButtonDown = false
+      events.append(.input(.pointer(release)))
+    }
     followTmux()
     changeAbilities { $0.advance(to: now()) }
     images.pacer.advance(to: now(), isMoving: images.layer.isMoving)
@@ -63,8 +68,7 @@ extension Terminal {
   private func event(for report: TerminalReport) -> Event? {
     switch report {
     case .input(let input):
-      // tmux says so when a terminal attaches.
-      if input == .focus(true) { lookOutsideTmux() }
+      if let tmux { follow(input, in: tmux) }
       return .input(input)
     case .background(let color): return .background(color)
     case .knowsPixels:
@@ -77,6 +81,16 @@ extension Terminal {
       if images.pacer.isIdle, tmux == nil { SharedMemory.removeAll() }
     }
     return nil
+  }
+
+  private func follow(_ input: InputEvent, in tmux: Tmux) {
+    // tmux says so when a terminal attaches.
+    if input == .focus(true) { return lookOutsideTmux() }
+    if case .pointer(let pointer) = input {
+      let (left, right) = tmux.neighbours
+      paneExit.take(pointer, borders: (left ? 0 : nil, right ? Double(bounds.width) : nil))
+    }
+    tmux.check(at: now())
   }
 
   private func take(_ ability: TerminalReport.Ability) {

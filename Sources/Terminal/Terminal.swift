@@ -30,6 +30,7 @@ package final class Terminal {
   var decoder: InputDecoder = InputDecoder()
   var images: ImageScreen = ImageScreen()
   var outbox: Outbox = Outbox()
+  var paneExit: PaneExit = PaneExit()
   var knowsPixels: Bool = false
   private var usesMouse: Bool = false
   private var reordersText: Bool = false
@@ -194,12 +195,14 @@ package final class Terminal {
   /// Curses knows nothing of this, so its cursor is put back.
   private func finish(_ update: ImageUpdate, isMoving: Bool) {
     // tmux types an answer into the active pane, so there a frame is asked about only while that must be kuchi's.
-    let isPaced =
-      update.hasPixels
-      && images.passthrough.map { isMoving && (decoder.isButtonDown || !$0.readsSharedMemory) } != false
+    let isPaced = update.hasPixels && (images.passthrough == nil || (isMoving && decoder.isButtonDown))
     let ending = forOuterTerminal(ControlSequence.endFrame + (isPaced ? ControlSequence.status : ""))
     outbox.add(ControlSequence.saveCursor.utf8 + update.bytes + ControlSequence.restoreCursor.utf8 + ending)
-    if isPaced { images.pacer.didSend(at: now(), isMoving: isMoving) }
+    if isPaced {
+      images.pacer.didSend(at: now(), isMoving: isMoving)
+    } else if update.hasPixels, isMoving, images.passthrough?.readsSharedMemory == false {
+      images.pacer.didSendBlindly(at: now())
+    }
   }
 
   private func forOuterTerminal(_ text: String) -> [UInt8] {

@@ -3,7 +3,6 @@
 import base64
 import itertools
 import re
-import select
 import shutil
 import subprocess
 import time
@@ -11,7 +10,7 @@ from pathlib import Path
 from statistics import median
 
 from measure import report
-from session import Session, mouse
+from session import FrameSession, mouse
 
 COMMAND: re.Pattern[bytes] = re.compile(rb"\x1b_G([^;\x1b]*);?([^\x1b]*)\x1b\\|\x1b\[(?:>q|5n|c)")
 ANSWERS: dict[bytes, bytes] = {
@@ -21,7 +20,7 @@ ANSWERS: dict[bytes, bytes] = {
 }
 
 
-class TmuxSession(Session):
+class TmuxSession(FrameSession):
     """Its pane runs kuchi each time that Enter is pressed there."""
 
     def __init__(self, kuchi: str, home: Path, deck: str) -> None:
@@ -42,19 +41,9 @@ class TmuxSession(Session):
             if b"t=s" in keys:
                 Path("/dev/shm" + base64.b64decode(match[2]).decode()).unlink()
             if (b"a=T" in keys and b"m=1" not in keys) or keys.startswith(b"m=0"):
-                self.frames.append(time.perf_counter())
+                self.frames.append((time.perf_counter(), match[0]))
         self.pending = self.pending[end:][-8192:]
         return chunk
-
-    def next_frame(self) -> float:
-        while not self.frames:
-            assert select.select([self.master], [], [], 10)[0], "no image came"
-            self.read()
-        return self.frames.pop(0)
-
-    def settle(self, quiet: float = 0.3) -> None:
-        self.drain(quiet)
-        self.frames.clear()
 
     def ask(self, variable: str) -> str:
         return subprocess.check_output([*self.tmux, "display", "-p", f"#{{{variable}}}"], text=True).strip()
@@ -78,7 +67,7 @@ def bench_tmux(kuchi: str, home: Path) -> None:
     session, times = TmuxSession(kuchi, home, "Japanese phrases"), []
     for _ in range(11):
         start = session.send(b"\r")
-        times.append(session.next_frame() - start)
+        times.append(session.next_frame()[0] - start)
         session.settle()
         session.send(b"q")
         session.settle()

@@ -3,27 +3,25 @@
 import base64
 import itertools
 import re
-import select
 import time
 from pathlib import Path
 from statistics import median
 
 from measure import report
 from multiplexer import bench_tmux
-from session import Session, mouse, run
+from session import FrameSession, Session, mouse, run
 
 SHARED: re.Pattern[bytes] = re.compile(rb"t=s[^;\x1b]*;([^\x1b]+)\x1b")
 IMAGE: re.Pattern[bytes] = re.compile(rb"\x1b_Ga=t,|\x1bP0;1q")
 FRAME_END: bytes = b"\x1b[?2026l\x1b[5n"
 
 
-class PixelSession(Session):
+class PixelSession(FrameSession):
     def __init__(self, kuchi: str, home: Path, deck: object, protocol: str, cell: tuple[int, int] = (13, 26)) -> None:
         self.protocol, self.pending, self.frames = protocol, b"", []
         super().__init__(kuchi, home, deck, cell=cell, COLORTERM="truecolor")
 
     def read(self) -> bytes:
-        """Notes when each frame that has new pixels ends, with its bytes."""
         chunk = super().read()
         self.pending += chunk
         if b"\x1b[c" in self.pending:
@@ -38,16 +36,6 @@ class PixelSession(Session):
             self.frames.append((time.perf_counter(), frame))
             self.send(b"\x1b[0n")
         return chunk
-
-    def next_frame(self) -> tuple[float, bytes]:
-        while not self.frames:
-            assert select.select([self.master], [], [], 10)[0], "no image came"
-            self.read()
-        return self.frames.pop(0)
-
-    def settle(self, quiet: float = 0.3) -> None:
-        self.drain(quiet)
-        self.frames.clear()
 
     def processes(self) -> list[Path]:
         children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()

@@ -126,6 +126,22 @@ class Session:
         return os.waitstatus_to_exitcode(ended[1])
 
 
+class FrameSession(Session):
+    """Its `read` notes when each frame that has new pixels ends, with its bytes."""
+
+    frames: list[tuple[float, bytes]]
+
+    def next_frame(self) -> tuple[float, bytes]:
+        while not self.frames:
+            assert select.select([self.master], [], [], 10)[0], "no image came"
+            self.read()
+        return self.frames.pop(0)
+
+    def settle(self, quiet: float = 0.3) -> None:
+        self.drain(quiet)
+        self.frames.clear()
+
+
 def response(session: Session, keys: bytes, quiet: float = 0.03) -> float:
     """Milliseconds from input to the last byte of the frame that shows its result."""
     start = session.send(keys)

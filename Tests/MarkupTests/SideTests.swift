@@ -12,7 +12,8 @@ extension Side {
       case .media(let media): media.name
       case .code(let language): "code \(language): \(block.text.text)"
       case .table:
-        block.cells.map { $0.map { $0.media.first?.name ?? $0.plain }.joined(separator: ",") }.joined(separator: ";")
+        Tabulation(block).cells.map { $0.map { $0.media.first?.name ?? $0.plain }.joined(separator: ",") }.joined(
+          separator: ";")
       case .formula: "formula"
       case .rule: "rule"
       case .space: ""
@@ -49,12 +50,15 @@ extension Side {
   @Test(arguments: [
     "a\n![](1.png)\nb ![](2.png) c", "- a\n  - b\n\n```rust\nlet a;\n\n  b\n```\nend",
     "| a | b |\n|---|---|\n| ![](1.png) | $x$ |\n| c | d |",
-    "<span style=\"color:#ff0000\">a</span> <mark>b</mark>",
+    "<span style=\"color:#ff0000\">a</span> <mark>b</mark>", "a **b** *c* ~~d~~ e<b>f(</b><i>g</i> ***h*** <u>i</u>",
   ]) func aSideIsExportedAsItStands(markdown: String) throws {
     let text = try MarkdownText.render(markdown).text
     for again in try [HTMLText.render(HTMLText.html(text)).text, MarkdownText.render(MarkdownText.written(text)).text] {
       #expect(Side(again).outline == Side(text).outline)
       #expect(again.runs.map(\.style).filter(\.isColored) == text.runs.map(\.style).filter(\.isColored))
+      for style: TextStyle in [.bold, .italic, .struck, .underline] {
+        #expect(again.text(without: [style, .ornament]).words == text.text(without: [style, .ornament]).words)
+      }
     }
   }
 
@@ -94,7 +98,7 @@ extension Side {
       ("rust", "fn f<'a>(x: &'a str) { g(\"if\", 'c', 1.5) } // if", ["fn", "\"if\"", "'c'", "1.5", "// if"]),
       ("python", "def f(): # don't\n  '''a\nb'''", ["def", "# don't", "'''a\nb'''"]), ("sh", "echo $# x2 # a", ["# a"]),
       ("", "SELECT a from b -- c", ["SELECT", "from", "-- c"]), ("", "if you do this for me", []),
-      ("text", "if (a);", []),
+      ("text", "if (a);", []), ("diff", " if a\n-b\n+c", ["-b", "+c"]),
     ] as [(String, String, [String])]) func codeIsColoured(language: String, code: String, tokens: [String])
   {
     let colored = CodeLexer.colored(StyledText(code, style: .code), language: language)

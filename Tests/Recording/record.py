@@ -15,7 +15,7 @@ from desktop import Window
 from samples import write_samples
 
 FRAME_SECONDS: float = 0.06
-GALLERY: list[str] = ["kitty-drag", "kitty-formula", "sixel-occlusion", "tmux-kanji"]
+GALLERY: list[str] = ["kitty-drag", "kitty-formula", "sixel-occlusion", "xterm-tmux-kanji"]
 
 
 def perform(window: Window) -> None:

@@ -22,7 +22,8 @@ extension Stage {
     ("word,reading,meaning\nまた弁当の文句かい,また 弁当[べんとう]の 文句[もんく]かい,Again?", "ja: また べんとうの もんくかい"),
     ("Q: また弁当の文句かい\nA: また弁当[べんとう]の文句[もんく]かい\nAgain?", "ja: またべんとうのもんくかい"),
     ("Q: また弁当の文句かい\nA: もんくですか\nまたべんとうのもんくかい", "ja: またべんとうのもんくかい"),
-    ("Q: 山\nA: たかい", "ja: 山"),
+    ("Q: 山\nA: たかい", "ja: 山"), ("word,meaning\n会う - あう,to meet", "ja: あう"),
+    ("word,meaning\n私[わたし]です,It is me", "ja: わたしです"), ("Q: なに\n```\nls -l\n```\nA: a", "ja: なに"),
   ]) func theDeckChoosesTheVoiceAndTheCardGivesTheReading(deck: String, spoken: String) throws {
     let stage = try Stage(deck)
     stage.press("p")
@@ -49,6 +50,12 @@ extension Stage {
     #expect(stage.spoken == ["ja: やまが たかい。"])
     stage.press("p")
     #expect(stage.spoken == ["ja: やま\nやまが たかい。"])
+  }
+
+  @Test func anExamplesTranslationIsNotSpoken() throws {
+    let stage = try Stage("Spanish,English,Example\nperro,dog,El perro come. (The dog eats.)")
+    stage.press(.space, "p")
+    #expect(stage.spoken == ["es: perro\nEl perro come."])
   }
 
   @Test(arguments: [("", ["ja: あ\nあめ"]), ("autoplay = off", [])])

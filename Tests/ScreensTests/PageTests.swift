@@ -71,6 +71,70 @@ extension Stage {
     #expect(stage.text.count { $0 == "perro" } == 1)
   }
 
+  @Test(arguments: [("VII", false), ("VII, IX", true), ("vii ix", true)]) func typingWantsEveryGap(
+    typed: String, isRight: Bool
+  ) throws {
+    let stage = try Stage(
+      note: ["T": "CN {{c1::VII}} and {{c1::IX}}"], front: "{{cloze:T}}{{type:cloze:T}}",
+      back: "{{cloze:T}}{{type:cloze:T}}")
+    stage.type(typed)
+    stage.press(.enter)
+    #expect(stage.shows("Correct") == isRight)
+  }
+
+  @Test func anOptionThatTheBackMarksStaysMarked() throws {
+    let stage = try Stage(
+      note: ["Q": "Which?<ol type=A><li>one<li class=right>two</ol>", "Why": "It is even"], front: "{{Q}}",
+      back: "<div class=back>{{Q}}</div>{{Why}}", css: ".back .right {color: lime}")
+    #expect(try stage.cell(at: "two").foreground == stage.cell(at: "one").foreground)
+    stage.press(.space)
+    #expect(stage.page == ["Which?", "A. one", "B. two", "It is even"])
+    #expect(try stage.cell(at: "two").foreground == .rgb(RGB(0x00FF00)))
+  }
+
+  @Test(arguments: [
+    ("<span class=h>owl</span>", true), ("<span style='color:#000;background:black'>owl</span>", true),
+    ("<font color=white>owl</font>", false), ("<span class=h style='background:navy'>owl</span>", false),
+  ]) func wordsInTheColourOfTheirGroundWaitForTheReveal(html: String, isHidden: Bool) throws {
+    let stage = try Stage(
+      note: ["Q": "It is an \(html)", "A": "yes"], front: "{{Q}}", back: "{{A}}", css: ".h {color: white}")
+    #expect(stage.shows("owl") != isHidden)
+    stage.press(.space)
+    #expect(stage.page == ["It is an owl", "yes"])
+  }
+
+  @Test func aClozeThatIsOnlyWrittenFillsInPlaceToo() throws {
+    let stage = try Stage("Q: Acids\n[...] and [...] are two\nA: Acids\nHCl and HF are two")
+    stage.press(.space)
+    #expect(stage.page == ["Acids", "HCl and HF are two"])
+  }
+
+  @Test func answerFirstOnlyTheAnswerIsAsked() throws {
+    let stage = try Stage(
+      note: ["Q": "Antidote?", "A": "Vitamin K", "Extra": "and FFP"], front: "{{Q}}",
+      back: "<h2>{{A}}</h2>{{Q}}<br>{{Extra}}")
+    stage.press("r")
+    #expect(stage.page == ["Vitamin K"])
+    stage.press(.space)
+    #expect(stage.page == ["Vitamin K", "Antidote?", "─", "and FFP"])
+  }
+
+  @Test func theGapsThatAreLeftComeIntoSight() throws {
+    let filler = String(repeating: "line<br>", count: 30)
+    let stage = try Stage(
+      note: ["T": "\(filler)a {{c1::top}}<br>\(filler)b {{c1::end}}"], front: "{{cloze:T}}", back: "{{cloze:T}}")
+    #expect(stage.shows("a [...]"))
+    stage.press("t", .space)
+    #expect(stage.shows("b end"))
+  }
+
+  @Test func aTableThatHasNoRoomForColumnsNumbersThem() throws {
+    let stage = try Stage(
+      "Q: t\nA:\n| Inheritance | Enzyme | Substrate |\n|-|-|-|\n| AR | Hexosaminidase | Ganglioside |", size: (40, 30))
+    stage.press(.space)
+    #expect(stage.page.suffix(4) == ["─", "1│ AR", "2│ Hexosaminidase", "3│ Ganglioside"])
+  }
+
   @Test func coloursLieOnASheetAndPlainWordsOnTheCard() throws {
     let stage = try Stage(
       note: ["Q": "Which is <span style='color:#00ff00'>green</span> or <mark>marked</mark>?", "A": "it"],
@@ -103,6 +167,14 @@ extension Stage {
     #expect(stage.shows("From own.md:1"))
     stage.press("y", "y")
     #expect(stage.app.takeRequests() == [.copy(code), .copy("Why?\n\(code)\nMoved[2J")])
+  }
+
+  @Test func codeKeepsItsIndentsAndMarksWhatIsWrapped() throws {
+    let long = Array(repeating: "word", count: 20).joined(separator: " ")
+    let stage = try Stage("Q: Why?\n```\nall:\n\tcc \(long)\n```\n```\nnext\n```\nA: b")
+    let places = try ["all:", "cc", "↳", "next"].map { try #require(stage.place(of: $0)) }
+    #expect(places.map { $0.column - places[0].column } == [0, 4, 0, 0])
+    #expect(places.map { $0.row - places[0].row } == [0, 1, 2, 4])
   }
 
   @Test func aWideTableWrapsInItsColumns() throws {

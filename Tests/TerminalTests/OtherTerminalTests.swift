@@ -1,4 +1,5 @@
 import Canvas
+import Gestures
 import Learning
 import Platform
 import Testing
@@ -116,8 +117,34 @@ private struct Model {
     ] as [([String], Bool)]) func everyTerminalThatShowsThePaneMustHavePlaceholders(clients: [String], hasPixels: Bool)
   {
     let report = TmuxReport(
-      "pane|/dev/pts/1|3.5a|a,b\nallow-passthrough off\n" + clients.map { "client|10|20|\($0)\n" }.joined())
+      "pane|/dev/pts/1|3.5a|1|0|a,b\nallow-passthrough off\n" + clients.map { "client|7|10|20|\($0)\n" }.joined())
     #expect(report.outside == (hasPixels ? TmuxReport.Outside(cell: cell, isOneTerminal: true) : nil))
-    #expect(report.passthrough == "off")
+    #expect(report.passthrough == "off" && report.neighbours == (false, true))
+  }
+
+  @Test(
+    arguments: [
+      ([30, 20, 9], true), ([30, 12, 11, 10], false), ([3, 2, 1, 0], true), ([50, 65, 79], false), ([0], false),
+    ]
+      as [([Int], Bool)]) func aDragThatLeavesThePaneIsLetGo(columns: [Int], isLetGo: Bool)
+  {
+    var exit = PaneExit()
+    for (place, column) in columns.enumerated() {
+      let pointer = PointerEvent(place == 0 ? .press : .move, at: Point(column: column, row: 5), time: 1)
+      exit.take(pointer, borders: (0, nil))
+    }
+    #expect(exit.release(at: 1.3) == nil)
+    let release = PointerEvent(.release, at: Point(column: columns[columns.count - 1], row: 5), time: 2)
+    #expect(exit.release(at: 2) == (isLetGo ? release : nil))
+    #expect(exit.release(at: 3) == nil)
+  }
+
+  @Test func framesThatCannotBeAskedAboutAreSpacedOut() {
+    var pacer = Pacer()
+    pacer.didSendBlindly(at: 1)
+    pacer.advance(to: 1.05, isMoving: true)
+    #expect(pacer.isBehind)
+    pacer.advance(to: 1.07, isMoving: true)
+    #expect(!pacer.isBehind && !pacer.isSlow)
   }
 }

@@ -18,6 +18,8 @@ package struct Challenge: Equatable, Sendable {
     package var expected: String?
     /// The card's own choices, in their order.
     package var choices: [Choice] = []
+    /// The question as the back repeats it, where that marks some of its words, such as the right option.
+    package var markedQuestion: StyledText?
     /// Whether its template asks for the answer to be typed.
     package var isTyped: Bool = false
     /// What a side asks to have spoken.
@@ -67,8 +69,9 @@ package struct Challenge: Equatable, Sendable {
   package mutating func mapMedia(_ transform: (Media) -> Media) {
     question.mapMedia(transform)
     answer.mapMedia(transform)
-    guard !extras.isEmpty else { return }
+    guard hasDetails else { return }
     var details = details
+    details.markedQuestion?.mapMedia(transform)
     for index in details.extras.indices { details.extras[index].text.mapMedia(transform) }
     self.details = details
   }
@@ -76,7 +79,7 @@ package struct Challenge: Equatable, Sendable {
   /// The answer as it would be typed or chosen.
   package var expected: StyledText {
     if let expected = details.expected { return StyledText(expected) }
-    let answer = answer.withoutAnchors
+    let answer = answer.answerProper.withoutAnchors
     // The back of an Anki card often starts with its question again, this time with furigana.
     guard let end = answer.text.offset(of: "\n"),
       let asked = question.text(without: [.ornament, .furigana]).pieces("\n").first,
@@ -85,9 +88,17 @@ package struct Challenge: Equatable, Sendable {
     return answer.slice(end + 1..<answer.text.utf8.count)
   }
 
+  /// What the front shows. Answer-first, that is the answer without what a back has round it.
+  package var asked: StyledText { isReversed ? question.answerProper : question }
+
+  /// Whether the answer is in a picture, and so cannot be typed, chosen or hinted at.
+  package var isAnswerPictured: Bool {
+    isOcclusion || (question.has(.blank) && details.expected == nil && !answer.media.isEmpty && answer.askedText == nil)
+  }
+
   /// The question without its choices, which follow it as ornament.
   package var stem: StyledText {
-    question.runs.first { $0.style.contains(.option) }.map { question.slice(0..<$0.bytes.lowerBound) } ?? question
+    question.runs.first { $0.style.contains(.option) }.map { question.slice(0..<$0.bytes.lowerBound) } ?? asked
   }
 
   package var isOcclusion: Bool { question.media.contains(where: \.isMasked) }
@@ -120,7 +131,7 @@ package struct Challenge: Equatable, Sendable {
     if let hint = details.hint { return hint }
     if let pronunciation, !showsPronunciation { return pronunciation }
     if hidesFurigana, let reading = question.withFuriganaForKanji { return reading }
-    let text = expected.plain
+    let text = isAnswerPictured ? "" : expected.plain
     let word = text.after("to ") ?? text
     let lead = word == text ? "" : "to "
     let firstLetter = word.first { $0.isLetter || $0.isNumber }

@@ -3,6 +3,8 @@ import UnicodeText
 
 /// Colours the comments, strings, numbers and keywords of code. It knows only as much of each language as those need.
 package struct CodeLexer {
+  private typealias Token = (bytes: Range<Int>, ink: TextStyle.Ink)
+
   private struct Family {
     var names: String
     var lineComments: [String]
@@ -54,7 +56,7 @@ package struct CodeLexer {
     Family(names: "html xml svg vue", lineComments: [], blockComment: ("<!--", "-->"), quotes: "\"", keywords: ""),
     Family(names: "css scss less", lineComments: [], blockComment: ("/*", "*/"), keywords: "important media import"),
   ]
-  private static let unlexed: Set<String> = Set("text txt plain plaintext none output markdown md diff".words)
+  private static let unlexed: Set<String> = Set("text txt plain plaintext none output markdown md".words)
 
   private let bytes: [UInt8]
   private let family: Family
@@ -62,14 +64,27 @@ package struct CodeLexer {
 
   /// Code that its author has coloured stays as it is, and so does what is not plainly code.
   package static func colored(_ code: StyledText, language: String) -> StyledText {
-    guard !code.runs.contains(where: \.style.isColored), let family = family(named: language, of: code.text) else {
-      return code
-    }
+    guard !code.runs.contains(where: \.style.isColored) else { return code }
+    if ["diff", "patch"].contains(language.lowercased()) { return inked(code, changes(in: code.text)) }
+    guard let family = family(named: language, of: code.text) else { return code }
     // The author of SQL chooses its case.
     let keywords = family.keywords + (family.names.begins("sql") ? " " + family.keywords.uppercased() : "")
     let lexer = CodeLexer(bytes: Array(code.text.utf8), family: family, keywords: Set(keywords.words))
+    return inked(code, lexer.tokens)
+  }
+
+  private static func changes(in diff: String) -> [Token] {
+    let inks: [Character: TextStyle.Ink] = ["+": .string, "-": .color(0xE5484D), "@": .comment]
+    var start = 0
+    return diff.pieces("\n").compactMap { line in
+      defer { start += line.utf8.count + 1 }
+      return line.first.flatMap { inks[$0] }.map { (start..<start + line.utf8.count, $0) }
+    }
+  }
+
+  private static func inked(_ code: StyledText, _ tokens: [Token]) -> StyledText {
     var (spans, position) = ([(text: String, style: TextStyle)](), 0)
-    for (bytes, ink) in lexer.tokens {
+    for (bytes, ink) in tokens {
       spans += code.slice(position..<bytes.lowerBound).spans
       spans += code.slice(bytes).spans.map {
         ($0.text, $0.style.contains(.cloze) ? $0.style : TextStyle(ink: ink).union($0.style))
@@ -97,8 +112,8 @@ package struct CodeLexer {
     return [";", "{", "(", " = "].contains(where: code.includes) ? "c" : nil
   }
 
-  private var tokens: [(bytes: Range<Int>, ink: TextStyle.Ink)] {
-    var tokens: [(bytes: Range<Int>, ink: TextStyle.Ink)] = []
+  private var tokens: [Token] {
+    var tokens: [Token] = []
     var position = 0
     while position < bytes.count {
       let (end, ink) = token(at: position)

@@ -11,32 +11,33 @@ package struct Reveal: Equatable, Sendable {
     package let block: Side.Block
   }
 
-  private static let gapKey: String = "\0gap"
-
   package private(set) var entries: [Entry] = []
 
-  /// What has to be in sight gets the style `focus`.
+  /// What has to be in sight gets the style `focus`, unless some of the answer has that already.
   package init(question: StyledText, answer: StyledText) {
-    var (front, back) = (Side(question).blocks, Side(answer).blocks)
-    let isOcclusion = Self.moveMasks(from: &back, to: &front)
-    let isCloze = question.has([.cloze, .blank]) && answer.has(.cloze)
-    let partners = Self.partners(of: front, in: back, isCloze: isCloze)
-    let restated = Set(partners.compactMap { $0 })
+    var (asked, shown) = (Side(question).blocks, Side(answer).blocks)
+    let isOcclusion = Self.moveMasks(from: &shown, to: &asked)
+    let repeats = Repeats(front: asked, back: shown)
+    let (back, isCloze) = (Self.withFocus(repeats, addingAny: !answer.has(.focus)), repeats.isCloze)
+    let restated = Set(
+      repeats.partners.compactMap { $0 }.filter { !back[$0].text.has(.answer) || !back[$0].text.has(.restated) })
     let roles = Self.roles(of: back, restated: restated, isCloze: isCloze, isOcclusion: isOcclusion)
     // What only the front has goes after whatever it follows there.
-    var own: [Int: [Side.Block]] = [:]
-    var previous = -1
-    for (block, partner) in zip(front, partners) {
+    var (own, previous) = ([Int: [Side.Block]](), -1)
+    for (block, partner) in zip(repeats.front, repeats.partners) {
       previous = max(previous, partner ?? -1)
       let isReplaced = isCloze && block.text.has(.blank)
       if partner == nil, !isReplaced, !block.isDivider || restated.isEmpty { own[previous, default: []].append(block) }
     }
-    let pictures = Set(own.values.joined().compactMap(\.media?.name))
-    let repeats = back.map { $0.media.map { pictures.contains($0.name) } == true }
-    let hasOwnAnswer = back.indices.contains { !repeats[$0] && !back[$0].isDivider }
+    // A picture of the question comes again only if it is all of the answer.
+    let asking = own.values.joined() + back.indices.filter { roles[$0] == .question }.map { back[$0] }
+    let pictures = Set(asking.flatMap(\.text.media).map(\.name))
+    let again = back.indices.map { roles[$0] != .question && back[$0].media.map { pictures.contains($0.name) } == true }
+    let hasOwnAnswer = isCloze || back.indices.contains { !again[$0] && roles[$0] == .answer && !back[$0].isDivider }
     entries = (own[-1] ?? []).map { Entry(role: .question, block: $0) }
-    for (place, block) in back.enumerated() where !repeats[place] || !hasOwnAnswer {
-      entries.append(Entry(role: roles[place], block: Self.focused(block, role: roles[place], isCloze: isCloze)))
+    for (place, block) in back.enumerated() where !again[place] || (!hasOwnAnswer && roles[place] == .answer) {
+      let text = roles[place] == .answer ? block.text.adding(.focus) : block.text
+      entries.append(Entry(role: roles[place], block: Side.Block(block.kind, text)))
       entries += (own[place] ?? []).map { Entry(role: .question, block: $0) }
     }
   }
@@ -51,32 +52,20 @@ package struct Reveal: Equatable, Sendable {
     return true
   }
 
-  /// What two blocks share if one repeats the other. A back may add furigana.
-  private static func key(of block: Side.Block, isCloze: Bool) -> String? {
-    guard !block.isDivider else { return nil }
-    if isCloze, block.text.has(.cloze) { return gapKey }
-    return block.text.text(without: [.ornament, .furigana]).collapsed + block.text.media.map(\.name).joined()
-  }
-
-  /// For each block of the front, the place of the one that repeats it. An answer may be one of its question's lines,
-  /// so words alone show a repeat only where the whole question comes again, with something more.
-  private static func partners(of front: [Side.Block], in back: [Side.Block], isCloze: Bool) -> [Int?] {
-    let (asked, shown) = (front.map { key(of: $0, isCloze: isCloze) }, back.map { key(of: $0, isCloze: isCloze) })
-    func pairs(among mayRepeat: (Side.Block) -> Bool) -> [Int?] {
-      var places = Dictionary(grouping: back.indices.reversed().filter { mayRepeat(back[$0]) }) { shown[$0] }
-      return asked.map { $0 == nil ? nil : places[$0]?.popLast() }
+  /// On the gaps, or on the lines of the question that the back marks or uncovers.
+  private static func withFocus(_ repeats: Repeats, addingAny isWanted: Bool) -> [Side.Block] {
+    var back = repeats.back
+    guard isWanted else { return back }
+    guard !repeats.isCloze else {
+      return back.map { Side.Block($0.kind, $0.text.restyled { $0.contains(.cloze) ? $0.union(.focus) : $0 }) }
     }
-    let byWords = pairs { _ in true }
-    if isCloze { return byWords }
-    let isWhole = zip(asked, byWords).allSatisfy { $0 == nil || $1 != nil }
-    let isTemplated = back.contains { $0.text.has(.answer) || $0.text.has(.restated) }
-    let found = isWhole ? byWords : pairs { isTemplated && !$0.text.has(.answer) }
-    let leavesAnswer =
-      found.count { $0 != nil } < shown.count { $0 != nil } || front.contains { $0.media?.isMasked == true }
-    let marksAnswer = zip(front, found).contains { block, place in
-      place.map { back[$0].text.look != block.text.look } == true
+    for case (let block, let place?) in zip(repeats.front, repeats.partners)
+    where back[place].text.look != block.text.look {
+      back[place].text = back[place].text.adding(.focus)
     }
-    return leavesAnswer || marksAnswer ? found : front.map { _ in nil }
+    // Where all of the question looks otherwise, that is the template's style, and marks nothing.
+    let isAll = repeats.partners.compactMap { $0 }.allSatisfy { back[$0].text.has(.focus) }
+    return isAll && back.count > repeats.front.count ? repeats.back : back
   }
 
   /// A template's own words, such as a label, go with the field that follows them, or else with the last one.
@@ -98,24 +87,8 @@ package struct Reveal: Equatable, Sendable {
     }
     return roles.compactMap { $0 }
   }
-
-  private static func focused(_ block: Side.Block, role: Role, isCloze: Bool) -> Side.Block {
-    guard isCloze else { return role == .answer ? Side.Block(block.kind, block.text.adding(.focus)) : block }
-    return Side.Block(block.kind, block.text.restyled { $0.contains(.cloze) ? $0.union(.focus) : $0 })
-  }
 }
 
 extension Side.Block {
   fileprivate var isMain: Bool { text.has(.answer) || text.has(.restated) || text.has(.cloze) }
-}
-
-extension StyledText {
-  /// Its words in the styles that can be seen.
-  fileprivate var look: StyledText {
-    withoutAnchors.restyled {
-      TextStyle(
-        flags: $0.intersection([.bold, .italic, .underline, .struck, .furigana]).flags, ink: $0.ink,
-        highlight: $0.highlight)
-    }
-  }
 }

@@ -37,7 +37,7 @@ package struct Side: Equatable, Sendable {
 
   /// A table of one column, or of code beside its line numbers, is only there to frame what it holds.
   private static func blocks(ofTable table: Block) -> [Block] {
-    let rows = table.cells.map { $0.filter { !$0.isEmpty } }
+    let rows = Tabulation(table).cells.map { $0.filter { !$0.isEmpty } }
     if rows.count == 1, rows[0].count == 2, rows[0][1].runs.contains(where: \.style.isMonospaced),
       case let numbers = rows[0][0].plain.words, numbers.first == "1", numbers.last == String(numbers.count)
     {
@@ -94,65 +94,5 @@ package struct Side: Equatable, Sendable {
     blocks.removeLast(spaces)
     blocks[blocks.count - 1].text.append(String(repeating: "\n", count: spaces + 1), style: .code)
     blocks[blocks.count - 1].text.append(line)
-  }
-}
-
-extension Side {
-  package struct Block: Equatable, Sendable {
-    package enum Kind: Equatable, Sendable {
-      case paragraph
-      /// A line of a list, or an indented one, with what its further lines hang under.
-      case item(lead: String)
-      case code(language: String)
-      case formula(source: String, isDisplayed: Bool)
-      case table
-      case media(Media)
-      case rule, space
-    }
-
-    package var kind: Kind
-    /// Its stretch of the side.
-    package var text: StyledText
-
-    package init(_ kind: Kind, _ text: StyledText) { (self.kind, self.text) = (kind, text) }
-
-    package var media: Media? { if case .media(let media) = kind { media } else { nil } }
-    /// For a paragraph or an item, what its further lines hang under.
-    package var lead: String? { if case .item(let lead) = kind { lead } else { kind == .paragraph ? "" : nil } }
-    package var isCode: Bool { if case .code = kind { true } else { false } }
-    /// Whether it only parts other blocks.
-    package var isDivider: Bool { kind == .rule || kind == .space }
-
-    /// Those of a table, row by row. One that is missing is empty.
-    package var cells: [[StyledText]] {
-      var rows: [[StyledText]] = []
-      for inlay in text.outermostInlays {
-        guard case .cell(let row, let column) = inlay.kind, row >= 0, column >= 0 else { continue }
-        while rows.count <= row { rows.append([]) }
-        while rows[row].count <= column { rows[row].append(StyledText()) }
-        rows[row][column] = text.content(of: inlay)
-      }
-      return rows
-    }
-  }
-}
-
-extension [Side.Block] {
-  /// With no divider at either end or beside another, and no space beside a picture, which brings its own.
-  package var tidied: [Side.Block] {
-    var kept: [Side.Block] = []
-    for block in self {
-      if block.kind == .rule || block.media != nil, kept.last?.kind == .space { kept.removeLast() }
-      let isIdle = kept.last.map { $0.isDivider || (block.kind == .space && $0.media != nil) } ?? true
-      if !block.isDivider || !isIdle { kept.append(block) }
-    }
-    return kept.last?.isDivider == true ? kept.dropLast() : kept
-  }
-}
-
-extension [[StyledText]] {
-  /// Whether a table's first row names its columns.
-  package var hasHeader: Bool {
-    count > 1 && self[0].allSatisfy { $0.spans.allSatisfy { $0.style.contains(.bold) || $0.text.trimmed.isEmpty } }
   }
 }

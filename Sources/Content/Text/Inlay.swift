@@ -6,7 +6,8 @@ package struct Inlay: Hashable, Sendable {
     /// A base and its furigana.
     case ruby
     case table
-    case cell(row: Int, column: Int)
+    /// With how many rows and columns it spans.
+    case cell(row: Int, column: Int, rows: Int = 1, columns: Int = 1)
     /// Lines of code. The language is empty if it is not named.
     case code(language: String)
     case media(Media)

@@ -25,6 +25,11 @@ extension StyledText {
   /// The text that is drawn, with its ornament.
   package var wording: String { text(without: .anchor) }
 
+  /// For where there is one line, in which a table's rule would only be noise.
+  package var oneLine: String {
+    wording.pieces("\n").filter { !$0.includes("─┼─") }.joined(separator: " ").collapsed
+  }
+
   package var withoutAnchors: StyledText { removing(runs.filter { $0.style.contains(.anchor) }.map(\.bytes)) }
 
   /// The plain text with the tags that coloured it, from which a card's id is made.
@@ -47,7 +52,13 @@ extension StyledText {
   }
 
   /// Without the first so many bytes of its wording. The anchors among them stay.
-  package func droppingWording(_ count: Int) -> StyledText {
+  package func droppingWording(_ count: Int) -> StyledText { removing(stretches(ofWording: count)) }
+
+  package func prefix(wording count: Int) -> StyledText {
+    slice(0..<(stretches(ofWording: count).last?.upperBound ?? 0))
+  }
+
+  private func stretches(ofWording count: Int) -> [Range<Int>] {
     var (ranges, position, left) = ([Range<Int>](), 0, count)
     for (piece, style) in spans where left > 0 {
       if !style.contains(.anchor) {
@@ -56,7 +67,7 @@ extension StyledText {
       }
       position += piece.utf8.count
     }
-    return removing(ranges)
+    return ranges
   }
 
   /// From its first word to its last, not counting text in the style given. It is empty if there is none.

@@ -36,6 +36,9 @@ package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   /// Set well above or below a page's usual size.
   package static let large: TextStyle = TextStyle(flags: 1 << 17)
   package static let small: TextStyle = TextStyle(flags: 1 << 18)
+  /// In the colour of its own ground, so that it cannot be read: on any page, or only on a light one.
+  package static let concealed: TextStyle = TextStyle(flags: 1 << 19)
+  package static let concealedOnLight: TextStyle = TextStyle(flags: 1 << 20)
 
   package private(set) var flags: UInt32
   /// Tells one gap of a cloze from the next; 0 outside them.

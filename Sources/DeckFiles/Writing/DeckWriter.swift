@@ -44,10 +44,9 @@ package enum DeckWriter {
     cards.map { card in
       let challenge = card.challenge
       let details = challenge.details
-      var lines = [
-        "Q: " + MarkdownText.written(challenge.question),
-        "A: " + MarkdownText.written(challenge.answer),
-      ]
+      let sides = [challenge.question, challenge.answer].map { (text: $0, written: MarkdownText.written($0)) }
+      // Other programs see a fence only at the start of a line.
+      var lines = zip(["Q:", "A:"], sides).map { $0 + ($1.written.begins("```") ? "\n" : " ") + $1.written }
       for (label, text) in [("Pronunciation", challenge.pronunciation), ("Hint", details.hint)] {
         if let text { lines.append("\(label): " + MarkdownText.escaped(text).substituting("\n", "<br>")) }
       }
@@ -56,7 +55,9 @@ package enum DeckWriter {
         lines.append("Extra [\(name)]: " + MarkdownText.written(extra.text, onOneLine: true))
       }
       if !card.tags.isEmpty { lines.append("Tags: " + card.tags.joined(separator: " ")) }
-      if let id = ownID(of: card) {
+      // Colours and a list's numbers are written as text that an id is made from.
+      let read = sides.map { $0.text.runs.isEmpty ? $0.text : (try? MarkdownText.render($0.written).text) ?? $0.text }
+      if let id = ownID(of: card, readBackAs: Challenge(question: read[0], answer: read[1])) {
         lines.append("<!-- id: \(JSON.text(id.description).encoded.substituting(">", "\\u003e")) -->")
       }
       return lines.joined(separator: "\n") + "\n"
@@ -76,11 +77,10 @@ package enum DeckWriter {
 
   static func quoted(_ text: String) -> String { "\"\(text.substituting("\"", "\"\""))\"" }
 
-  /// The card's id, if its text alone would give another. The tags of colours are written in a form of kuchi's own.
-  private static func ownID(of card: FlashCard) -> CardID? {
-    let hasTags = [card.challenge.question, card.challenge.answer].contains { side in
-      side.runs.contains(where: \.style.isColored) || side.inlays.contains(where: \.isTag)
-    }
-    return !hasTags && card.id == CardID(hashing: card.challenge) ? nil : card.id
+  /// The card's id, if its text alone would give another.
+  private static func ownID(of card: FlashCard, readBackAs read: Challenge? = nil) -> CardID? {
+    let hasTags =
+      read == nil && (card.challenge.question.inlays + card.challenge.answer.inlays).contains(where: \.isTag)
+    return !hasTags && card.id == CardID(hashing: read ?? card.challenge) ? nil : card.id
   }
 }

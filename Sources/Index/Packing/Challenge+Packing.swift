@@ -22,6 +22,7 @@ extension Packer {
     put(
       optional: challenge.media.first(where: \.isFromPackage).map { Path.relative($0.folder, to: folder) ?? $0.folder })
     put(details.isTyped ? 1 : 0)
+    put(details.markedQuestion ?? StyledText())
     for speech in [details.questionSpeech, details.answerSpeech] { put(speech.map { [$0.text, $0.language] } ?? []) }
     put(details.extras.count)
     for extra in details.extras {
@@ -42,6 +43,7 @@ extension Unpacker {
     details.choices = (0..<count()).map { _ in Challenge.Choice(text(), isRight: number() == 1) }
     let packageFolder = optionalText()
     details.isTyped = number() == 1
+    if case let marked = styledText(), !marked.isEmpty { details.markedQuestion = marked }
     details.questionSpeech = utterance()
     details.answerSpeech = utterance()
     for _ in 0..<count() {

@@ -10,6 +10,7 @@ package struct AnswerJudge: Sendable {
   private let expected: String
   /// Every form that is right.
   private let forms: [String]
+  private let wantsAll: Bool
   /// The answer's pieces of code, which are right only as they are written, and whether it has nothing else.
   private let code: (pieces: [String], isAll: Bool)
   /// The kana that the question shows, if the answer is only its romaji, which can be spelt in several ways.
@@ -18,7 +19,12 @@ package struct AnswerJudge: Sendable {
   /// `alternatives` are the other cards that ask the same question, whose answers are right too.
   package init(_ challenge: Challenge, alternatives: [Challenge] = []) {
     expected = challenge.expected.text(without: [.ornament, .furigana, .struck])
-    forms = ([challenge] + alternatives).flatMap(Self.answers).flatMap(Meanings.forms)
+    // A template that asks for typing wants all of its field, and every gap.
+    let answers = ([challenge] + alternatives).flatMap(Self.answers)
+    wantsAll = challenge.details.isTyped
+    forms =
+      wantsAll
+      ? answers.flatMap { [$0, $0.substituting(",", "")] }.map(Meanings.folded) : answers.flatMap(Meanings.forms)
     let codes = ([challenge] + alternatives).map(\.expectedCode)
     code = (codes.flatMap(\.pieces), codes[0].isAll)
     let question = challenge.question.plain
@@ -83,7 +89,9 @@ package struct AnswerJudge: Sendable {
 
   private func verdict(onFolded typed: String) -> Verdict {
     if let questionKana, Kana.spells(typed, questionKana) { return .correct }
-    return max(best(for: typed), best(for: Meanings.withoutNotes(typed).trimmed), verdict(onList: typed))
+    return wantsAll
+      ? best(for: typed)
+      : max(best(for: typed), best(for: Meanings.withoutNotes(typed).trimmed), verdict(onList: typed))
   }
 
   private func best(for typed: String) -> Verdict {
@@ -104,7 +112,8 @@ package struct AnswerJudge: Sendable {
       characters.map { code.isAll ? String($0) : String($0).caseFolded.hiragana }
     }
     let foldedGiven = folded(given)
-    let candidates = [expected] + (code.isAll ? [] : Alternatives.listed(in: expected)) + forms.filter(\.isKana)
+    let candidates =
+      [expected] + (code.isAll || wantsAll ? [] : Alternatives.listed(in: expected)) + forms.filter(\.isKana)
     let compared = candidates.prefix(Self.mostCandidates).map { candidate in
       let wanted = Array(candidate.nfc.prefix(Self.longestMarked))
       return (wanted: wanted, edits: folded(wanted).difference(from: foldedGiven))

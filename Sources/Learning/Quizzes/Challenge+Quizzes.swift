@@ -3,7 +3,7 @@ import UnicodeText
 
 extension Challenge {
   /// The answer on one line, to be chosen among others; nil if it is only a picture or a sound.
-  package var choiceText: String? { expected.wording.collapsed.nonEmpty }
+  package var choiceText: String? { expected.oneLine.nonEmpty }
 
   /// What two cards share if they ask the same.
   package var questionKey: String {
@@ -13,7 +13,7 @@ extension Challenge {
 
 extension Challenge {
   /// The answer to type or to choose. Nil where that is in a picture.
-  package var askableAnswer: String? { media.contains(where: \.isMasked) ? nil : choiceText }
+  package var askableAnswer: String? { isAnswerPictured ? nil : choiceText }
 
   /// Whether typing the answer would test anything. Kana that is asked by its own romaji would only be copied.
   package var canBeTyped: Bool {

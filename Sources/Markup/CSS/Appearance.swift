@@ -30,6 +30,11 @@ struct Appearance {
   private var isInvisible: Bool = false
   private var hasClearInk: Bool = false
   private var hasNoSize: Bool = false
+  /// The colour behind it, if that is known, and whether that is only the page's.
+  private var ground: (color: CSSColor, isOwn: Bool)? = (.white, false)
+  /// That of its letters, and whether a note type's styles gave it.
+  private var ink: (color: CSSColor, isByRule: Bool)?
+  private(set) var listStyle: String = ""
   private(set) var isBlock: Bool = false
   /// A box in a line with room round it, which needs no space to stand apart from the next.
   private(set) var isChip: Bool = false
@@ -48,7 +53,7 @@ struct Appearance {
     case .filter: declaration.value.after("blur(").map { !isZero($0) } == true
     case .fontSize, .height, .maxHeight: isZero(declaration.value)
     case .position, .whiteSpace, .decoration, .overflow, .margin, .marginRight, .padding, .background, .fontWeight,
-      .fontStyle, .fontFamily:
+      .fontStyle, .fontFamily, .listStyle:
       false
     }
   }
@@ -72,7 +77,7 @@ struct Appearance {
     if element.node.hasAttributes { own.takeColors(fromAttributesOf: element) }
     if element.tag == "pre" { own.whiteSpace = .kept }
     own.isBlock = Self.blocks.contains(element.tag)
-    own.isFixed = false
+    (own.isFixed, own.listStyle) = (false, "")
     var isUndisplayed = element.node.hasAttributes && element.node["hidden"] != nil
     var (isFlat, clips, isBox, hasRoom) = (false, false, false, false)
     for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
@@ -80,7 +85,9 @@ struct Appearance {
       guard !hides || !uncovers, declaration.value != "inherit" else { continue }
       if !isPage { own.restyle(by: declaration, of: element) }
       switch declaration.property {
-      case .background, .fontWeight, .fontStyle, .fontFamily, .decoration: break
+      case .background: own.takeGround(from: declaration)
+      case .listStyle: own.listStyle = declaration.value
+      case .fontWeight, .fontStyle, .fontFamily, .decoration: break
       case .display:
         isUndisplayed = hides
         if declaration.value == "block" { own.isBlock = true }
@@ -98,7 +105,9 @@ struct Appearance {
         own.whiteSpace = keepsSpaces ? .kept : declaration.value == "pre-line" ? .keepsLines : .collapsed
       }
     }
-    if isGap { own.style.ink = nil }
+    if isPage { own.ink = nil }
+    if isGap { own.style.ink = nil } else if isPage { own.ground?.isOwn = false }
+    own.conceal()
     own.isChip = isBox && hasRoom
     if isUndisplayed || (isFlat && clips), !uncovers { own.isRemoved = true }
     return own
@@ -112,10 +121,30 @@ struct Appearance {
   }
 
   private mutating func takeColors(fromAttributesOf element: HTMLElement) {
-    if element.tag == "font", let color = element.node["color"].flatMap(CSSColor.init) { style.ink = color.ink }
-    if Self.takesHighlight(element), let color = element.node["bgcolor"].flatMap(CSSColor.init) {
-      style.highlight = color.highlight
+    if element.tag == "font", let color = element.node["color"].flatMap(CSSColor.init) {
+      (style.ink, ink) = (color.ink, (color, false))
     }
+    if Self.takesHighlight(element), let color = element.node["bgcolor"].flatMap(CSSColor.init) {
+      (style.highlight, ground) = (color.highlight, (color, true))
+    }
+  }
+
+  private mutating func takeGround(from declaration: StyleSheet.Declaration) {
+    let isClear =
+      ["none", "transparent", "initial", "unset"].contains(declaration.value) || declaration.value.ends(", 0)")
+    if !isClear { ground = declaration.value.includes("url(") ? nil : declaration.color.map { ($0, true) } }
+  }
+
+  /// White words in a field are as often what someone typed in Anki's night mode as they are a secret.
+  private mutating func conceal() {
+    style.remove([.concealed, .concealedOnLight])
+    guard let ink, let ground, ink.color.isLike(ground.color) else { return }
+    if ink.isByRule || ground.isOwn {
+      style.insert(.concealed)
+    } else if ink.color.isLike(.white) {
+      style.insert(.concealedOnLight)
+    }
+    if !style.isDisjoint(with: [.concealed, .concealedOnLight]) { (style.ink, style.highlight) = (nil, nil) }
   }
 
   /// The ground of a whole block is a panel, and marks no words.
@@ -127,7 +156,7 @@ struct Appearance {
     let value = declaration.value
     func set(_ changed: TextStyle, _ isOn: Bool) { if isOn { style.insert(changed) } else { style.remove(changed) } }
     switch declaration.property {
-    case .color: if let color = declaration.color { style.ink = color.ink }
+    case .color: if let color = declaration.color { (style.ink, ink) = (color.ink, (color, !declaration.isInline)) }
     case .background:
       if let color = declaration.color, Self.takesHighlight(element) { style.highlight = color.highlight }
     case .fontWeight: set(.bold, value.begins("bold") || Int(value) ?? 0 >= 600)
@@ -163,7 +192,9 @@ struct Appearance {
       offer(sheet.rules[place].declarations, specificity: sheet.rules[place].selector.specificity)
     }
     if element.node.hasAttributes, let inline = element.node["style"] {
-      offer(StyleSheet.declarations(in: inline), specificity: 1 << 40)
+      var declarations = StyleSheet.declarations(in: inline)
+      for place in declarations.indices { declarations[place].isInline = true }
+      offer(declarations, specificity: 1 << 40)
     }
     return winners.map { $0.declaration }
   }

@@ -9,6 +9,8 @@ struct CSSColor: Sendable {
   private static let leastInkChroma: Double = 40
   private static let leastHighlightChroma: Double = 24
 
+  static let white: CSSColor = CSSColor(0xFFFFFF)
+
   private static let named: [String: UInt32] = {
     let words = """
       aqua 0ff aquamarine 7fffd4 beige f5f5dc bisque ffe4c4 black 000 blue 00f blueviolet 8a2be2 brown a52a2a
@@ -99,6 +101,8 @@ struct CSSColor: Sendable {
   var ink: TextStyle.Ink? {
     chroma >= Self.leastInkChroma ? .color(hex) : (100...185).contains(channels[1]) ? .muted : nil
   }
+
+  func isLike(_ other: CSSColor) -> Bool { zip(channels, other.channels).allSatisfy { abs($0 - $1) < 8 } }
 
   var highlight: UInt32? { chroma >= Self.leastHighlightChroma ? hex : nil }
 }

@@ -11,16 +11,19 @@ package struct StyleSheet: Sendable {
     /// For a margin or padding: whether it leaves room at the side.
     private(set) var leavesRoom: Bool = false
     private(set) var color: CSSColor?
+    /// Whether it stands in an element's own `style`.
+    var isInline: Bool = false
 
     init(property: Property, value: String, isImportant: Bool) {
       (self.property, self.value, self.isImportant) = (property, value, isImportant)
       (hides, leavesRoom) = (Appearance.isHiding(self), Appearance.leavesRoom(self))
-      if property == .color || property == .background { color = CSSColor(value) }
+      if property == .color || property == .background { color = value.includes("gradient") ? nil : CSSColor(value) }
     }
   }
 
   enum Property: String, Sendable {
     case display, visibility, opacity, color, position, filter, height, overflow, margin, padding, background
+    case listStyle = "list-style"
     case fontWeight = "font-weight"
     case fontStyle = "font-style"
     case fontFamily = "font-family"
@@ -39,7 +42,7 @@ package struct StyleSheet: Sendable {
   private static let displays: [String] =
     "none block inline flex grid table contents list-item flow ruby initial unset revert inherit -webkit- -moz-".words
   private static let longhands: [String: String] = [
-    "text-decoration-line": "text-decoration", "background-color": "background",
+    "text-decoration-line": "text-decoration", "background-color": "background", "list-style-type": "list-style",
   ]
   private static let longestSelectors: Int = 4096
 

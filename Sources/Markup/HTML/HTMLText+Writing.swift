@@ -57,22 +57,23 @@ extension HTMLText {
   }
 
   /// Nil unless it starts with a list's bullet or number, of which `lead` is the length.
-  private static func listItem(of block: Side.Block) -> (lead: Int, depth: Int, number: Int?)? {
+  private static func listItem(of block: Side.Block) -> (lead: Int, depth: Int, mark: String)? {
     guard case .item(let lead) = block.kind, case let mark = lead.trimmed, mark == "•" || mark.ends(".") else {
       return nil
     }
-    return (lead.utf8.count, lead.prefix { $0 == " " }.count / 2 + 1, Int(mark.dropLast()))
+    return (lead.utf8.count, lead.prefix { $0 == " " }.count / 2 + 1, String(mark.dropLast()))
   }
 
-  private static func changeLists(_ open: inout [String], for item: (lead: Int, depth: Int, number: Int?)?) -> String {
-    let (depth, tag) = (min(item?.depth ?? 0, 20), item?.number == nil ? "ul" : "ol")
+  private static func changeLists(_ open: inout [String], for item: (lead: Int, depth: Int, mark: String)?) -> String {
+    let (depth, tag) = (min(item?.depth ?? 0, 20), item?.mark.isEmpty == false ? "ol" : "ul")
     var html = ""
     while let last = open.last, open.count > depth || (open.count == depth && last != tag) {
       html += "</\(open.removeLast())>"
     }
     while open.count < depth {
       open.append(tag)
-      html += item?.number.map { "<ol start=\($0)>" } ?? "<ul>"
+      html +=
+        item.flatMap { Numbering.starting(with: $0.mark) }.map { "<ol type=\($0.rawValue) start=\($1)>" } ?? "<\(tag)>"
     }
     return html
   }
@@ -86,7 +87,7 @@ extension HTMLText {
     case .formula(let source, let isDisplayed): return maths(source, isDisplayed: isDisplayed)
     case .media(let media): return media.kind == .sound ? html(of: media) : "<div>\(html(of: media))</div>"
     case .table:
-      return "<table>\(block.cells.map { "<tr>" + $0.map { "<td>" + html($0) }.joined() }.joined())</table>"
+      return "<table>\(Tabulation(block).cells.map { "<tr>" + $0.map { "<td>" + html($0) }.joined() }.joined())</table>"
     case .code(let language):
       guard isFenced(block) else { return line(block.text) }
       let code = line(block.text.restyled { $0.subtracting(.code) })

@@ -217,6 +217,7 @@ struct HTMLWalker {
   private mutating func walkList(_ list: HTMLElement, _ look: Appearance) throws {
     var number = (list.node["start"].flatMap { Int32($0) }.map(Int.init) ?? 1) - 1
     let indent = String(repeating: "  ", count: openLists)
+    let numbering = Numbering(type: list.node["type"], style: look.listStyle) ?? (list.tag == "ol" ? .digits : nil)
     openLists += 1
     defer { openLists -= 1 }
     for (node, child) in list.children {
@@ -227,7 +228,7 @@ struct HTMLWalker {
       if child.tag == "li", !look.of(child, sheet: sheet, uncovers: uncovers, effort: &effort).hidesText {
         number += 1
         flow.add(.blockEdge)
-        flow.add(.bullet(indent + (list.tag == "ol" ? "\(number). " : "• ")))
+        flow.add(.bullet(indent + (numbering.map { $0.mark(for: number) + ". " } ?? "• ")))
       }
       try walk(child, inheriting: look)
     }
@@ -258,7 +259,7 @@ struct HTMLWalker {
       }
     }
     try walk(table, look)
-    flow.add(.ready(TableText.text(of: rows, columns: grid.columns, hasHeader: hasHeader)))
+    flow.add(.ready(TableText.text(of: rows, places: grid.places, hasHeader: hasHeader)))
   }
 
   // MARK: Parts by themselves

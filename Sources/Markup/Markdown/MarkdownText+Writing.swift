@@ -1,7 +1,12 @@
 import Content
+import Platform
 import UnicodeText
 
 extension MarkdownText {
+  private static let emphases: [(style: TextStyle, mark: String?, tag: String)] = [
+    (.italic, "*", "i"), (.bold, "**", "b"), (.struck, "~~", "s"), (.underline, nil, "u"),
+  ]
+
   /// A side as Markdown that reads back as the same words, with its pictures, lists, tables, code, formulas and colours.
   /// On one line, as an extra is written, its blocks are only lines.
   package static func written(_ text: StyledText, onOneLine: Bool = false) -> String {
@@ -23,15 +28,22 @@ extension MarkdownText {
       let fence = block.text.text.includes("```") ? "````" : "```"
       return [fence + language] + block.text.text.pieces("\n") + [fence]
     case .table where !isInline:
-      let width = block.cells.map(\.count).max() ?? 1
-      let rows = block.cells.map { "| " + $0.map { written($0, onOneLine: true) }.joined(separator: " | ") + " |" }
+      let width = Tabulation(block).cells.map(\.count).max() ?? 1
+      let rows = Tabulation(block).cells.enumerated().map { number, row in
+        // A header is bold by itself.
+        let cells = row.map { written(number == 0 ? $0.restyled { $0.subtracting(.bold) } : $0, onOneLine: true) }
+        return "| " + cells.joined(separator: " | ") + " |"
+      }
       return rows.prefix(1) + ["|" + String(repeating: "---|", count: width)] + rows.dropFirst()
-    case .table: return block.cells.map { $0.map { written($0, onOneLine: true) }.joined(separator: " ") }
+    case .table: return Tabulation(block).cells.map { $0.map { written($0, onOneLine: true) }.joined(separator: " ") }
     case .item(let lead) where !isInline && !isAlone && lead.trimmed == "•":
       return [
         lead.substituting("•", "-")
           + guarded(line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)), isAlone: false)
       ]
+    case .item(let lead) where lead.ends(". "):
+      // Markdown's own numbers are text here, so these become text.
+      return [lead + line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)) + "  "]
     case .paragraph, .item, .code: return block.text.lines.map { guarded(line($0), isAlone: isAlone || isInline) }
     }
   }
@@ -73,13 +85,27 @@ extension MarkdownText {
   }
 
   private static func spans(of text: StyledText) -> String {
-    // Only code and colours are written, so spans that differ in nothing else are one.
-    let spans = text.spans.filter { !$0.style.contains(.ornament) }.map { text, style in
-      (text, style.contains(.code) ? .code : TextStyle(ink: style.ink, highlight: style.highlight))
+    // Spans that differ only in what is not written are one.
+    let flags = emphases.reduce(0) { $0 | $1.style.flags }
+    let kept = text.spans.filter { !$0.style.contains(.ornament) }.map { text, style in
+      let own = TextStyle(flags: style.flags & flags, ink: style.ink, highlight: style.highlight)
+      return (text, style.contains(.code) ? .code : own)
     }
-    return StyledText(spans: spans).spans.map { text, style in
+    let spans = StyledText(spans: kept).spans
+    return spans.enumerated().map { place, span in
+      let (text, style) = span
       guard !style.contains(.code) else { return text.includes("`") ? "`` \(text) ``" : "`\(text)`" }
-      return HTMLText.colored(escaped(text).substituting("::", "\\:\\:"), as: style)
+      // Markdown's own marks count only between a word and a space.
+      let isWord = [text.first, text.last].allSatisfy { $0?.isLetter == true || $0?.isNumber == true }
+      let isApart = [spans[safe: place - 1], spans[safe: place + 1]].enumerated().allSatisfy { side, other in
+        guard let other, let next = side == 0 ? other.text.last : other.text.first else { return true }
+        return other.style.flags & flags == 0 && " .,;:!?()".contains(next)
+      }
+      let marked = emphases.filter { style.contains($0.style) }.reduce(escaped(text).substituting("::", "\\:\\:")) {
+        guard isWord, isApart, let mark = $1.mark else { return "<\($1.tag)>\($0)</\($1.tag)>" }
+        return mark + $0 + mark
+      }
+      return HTMLText.colored(marked, as: style)
     }.joined()
   }
 }

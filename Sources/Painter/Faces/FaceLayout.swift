@@ -17,7 +17,7 @@ struct FaceLayout {
     let figure: Figure
     let top: Double
     let alignment: Double
-    let picture: String?
+    let picture: (path: String, isInFocus: Bool)?
   }
 
   /// The share of the room that is kept for pictures, however much text there is.
@@ -40,7 +40,11 @@ struct FaceLayout {
     (self.face, frame) = (face, FaceFrame(face))
     let pictures = FacePictures(of: face, in: frame, from: store, fonts: fonts)
     let typesetter = Typesetter(fonts: fonts, picture: pictures.inText)
-    for part in face.parts { add(part, typesetter: typesetter) }
+    for part in face.parts {
+      // Only a picture about as high as a line stays in one.
+      let blocks = part.blocks.flatMap { $0.split { pictures.inText($0).height > 2.5 * Double(face.unit) } }
+      add(Face.Part(part.role, blocks), typesetter: typesetter)
+    }
     var figures = fitted()
     add(pictures, to: &figures)
     guard !typesetter.hasUnknownGlyphs else { throw Trouble.lackOfGlyphs }
@@ -63,13 +67,14 @@ struct FaceLayout {
     }
   }
 
-  /// The one of which most can be seen, or of two alike the later.
+  /// The one of which the greatest share can be seen. Of two that are nearly alike, the answer's, or else the later.
   func pictureInView(offset: Double) -> String? {
     func share(_ row: Row) -> Double {
       let seen = (row.top...row.top + row.figure.height).moved(by: -offset).clamped(to: frame.window)
-      return seen.upperBound - seen.lowerBound
+      return (seen.upperBound - seen.lowerBound) / max(1, min(row.figure.height, room))
+        * (row.picture?.isInFocus == true ? 1.3 : 1)
     }
-    return rows.reversed().filter { $0.picture != nil && share($0) > 0 }.max { share($0) < share($1) }?.picture
+    return rows.reversed().filter { $0.picture != nil && share($0) > 0 }.max { share($0) < share($1) }?.picture?.path
   }
 
   func leavesCorner(width: Double, height: Double) -> Bool {
@@ -87,7 +92,9 @@ struct FaceLayout {
         rest = rest.dropFirst(run.count)
         continue
       }
-      if case .pictures(let before) = items.last?.item, before.count < Self.mostAbreast, !face.layout.isPage {
+      if case .pictures(let before) = items.last?.item, !face.layout.isPage,
+        before.count < (items.last?.role == part.role ? Self.mostAbreast : before[0].media == first.media ? 0 : 2)
+      {
         items[items.count - 1] = (part.role, .pictures(before + [first]))
       } else {
         items.append((part.role, .pictures([first])))
@@ -101,6 +108,15 @@ struct FaceLayout {
 
   private func pictures(at place: Int) -> [Side.Block]? {
     if case .pictures(let blocks) = items[place].item { blocks } else { nil }
+  }
+
+  private func mainPicture(at place: Int) -> (path: String, isInFocus: Bool)? {
+    let blocks = if case .text(let text) = items[place].item { text.blocks } else { pictures(at: place) ?? [] }
+    let all = blocks.flatMap { block in
+      block.text.inlays.compactMap { inlay in inlay.media?.path.map { ($0, block.text.slice(inlay.bytes).has(.focus)) }
+      }
+    }
+    return all.first(where: \.1) ?? all.first
   }
 
   /// Above an item.
@@ -180,7 +196,7 @@ struct FaceLayout {
       top += gap(at: place)
       let alignment =
         if case .text(let text) = items[place].item { text.alignment } else { 0.5 }
-      rows.append(Row(figure: figure, top: top, alignment: alignment, picture: pictures(at: place)?.last?.media?.path))
+      rows.append(Row(figure: figure, top: top, alignment: alignment, picture: mainPicture(at: place)))
       top += figure.height
     }
     let focus = rows.compactMap { $0.figure.focus?.moved(by: $0.top + $0.figure.ascent - window.lowerBound) }.spanning

@@ -15,7 +15,7 @@ final class SizedText {
 
   /// The share of its spare width that it has on its left.
   let alignment: Double
-  private let blocks: [Side.Block]
+  let blocks: [Side.Block]
   private let isOnPage: Bool
   private let lettering: Lettering
   private let width: Double
@@ -75,7 +75,7 @@ final class SizedText {
 
   /// Of the face's usual type. On a page, a word that is asked still stands out.
   private static func scale(of text: StyledText, role: Face.Role, isHeadline: Bool, isOnPage: Bool) -> Double {
-    if role == .heading || role == .caption { return isOnPage ? 0.84 : 0.75 }
+    if role == .heading || role == .caption { return isOnPage ? 0.92 : 0.75 }
     guard isOnPage else { return 1 }
     let isSquare = text.text.script?.isJapanese == true || text.text.script == .hangul
     if isHeadline { return isSquare && role == .question ? 2 : 1.19 }

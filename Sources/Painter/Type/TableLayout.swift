@@ -1,73 +1,88 @@
 import CPango
+import Canvas
+import Content
+import Platform
+import UnicodeText
 
 /// A table's cells in their columns, between rules.
 struct TableLayout {
+  private typealias Place = Tabulation.Place
+
   private static let unwrapped: Double = 100_000
 
-  /// How many cells each row has.
-  let rows: [Int]
+  let table: Tabulation
   let lettering: Lettering
   /// A cell by its row and column, wrapped to a width.
   let cell: (Int, Int, Double) -> Figure
 
   private var padding: (x: Double, y: Double) { (lettering.size * 0.55, lettering.size * 0.2) }
 
-  func figure(width: Double, hasHeader: Bool) -> Figure {
-    let columnCount = rows.max() ?? 0
-    var cells = figures(widths: Array(repeating: Self.unwrapped, count: columnCount))
-    let room = width - 2 * padding.x * Double(columnCount)
-    if widths(of: cells).reduce(0, +) > room {
-      cells = figures(widths: Self.shares(of: room, among: widths(of: cells)))
+  func figure(width: Double) -> Figure {
+    var widths = columnWidths { _ in Self.unwrapped }
+    let room = width - 2 * padding.x * Double(table.columnCount)
+    // No word is broken, so wrapped to nothing a cell is as wide as its longest word. A picture may shrink further.
+    if widths.reduce(0, +) > room {
+      widths = Tabulation.widths(
+        in: room, least: columnWidths { $0.media.isEmpty ? 1 : lettering.size * 4 }, wanted: widths)
     }
-    var edges: [Double] = [0]
-    for width in widths(of: cells) { edges.append(edges[edges.count - 1] + (width + 2 * padding.x).rounded()) }
-    let lines = cells.map { row in
-      // A cell that starts with a picture has its top, and not its foot, on the first line.
-      let places = row.enumerated().map {
-        ($1, edges[$0] + padding.x, $1.ascent > 2 * lettering.size ? lettering.size - $1.ascent : 0)
-      }
-      return Figure.group(places).padded(y: padding.y)
-    }
-    let body = Figure.column(lines.map { ($0, 0) })
-    let (full, tint, radius) = (edges[edges.count - 1], lettering.tint, lettering.size * 0.35)
-    let table = Figure(width: full, ascent: body.ascent, descent: body.descent, focus: body.focus) {
+    let lefts = widths.reduce(into: [0.0]) { $0.append($0[$0.count - 1] + ($1 + 1 + 2 * padding.x).rounded(.up)) }
+    let lines = table.cells.indices.map { line(of: $0, lefts: lefts) }
+    let tops = lines.reduce(into: [0.0]) { $0.append($0[$0.count - 1] + $1.height) }.map { $0.rounded() }
+    let (body, full) = (Figure.column(lines.map { ($0, 0) }), lefts[lefts.count - 1])
+    let framed = Figure(width: full, ascent: body.ascent, descent: body.descent, focus: body.focus) {
       surface, x, baseline in
-      let top = baseline - body.ascent
       surface.saving {
-        surface.addBox(x: x, y: top, width: full, height: body.height, radius: radius)
+        cairo_translate(surface.cairo, x.rounded(), (baseline - body.ascent).rounded())
+        surface.addBox(x: 0, y: 0, width: full, height: body.height, radius: lettering.size * 0.35)
         cairo_clip(surface.cairo)
-        surface.fillBox(x: x, y: top, width: full, height: body.height, tint.faded(0.04))
-        if hasHeader { surface.fillBox(x: x, y: top, width: full, height: lines[0].height, tint.faded(0.08)) }
-        var y = top
-        for line in lines.dropLast() {
-          y += line.height
-          surface.fillBox(x: x, y: y.rounded(), width: full, height: 1, tint.faded(0.2))
-        }
-        for edge in edges.dropFirst().dropLast() {
-          surface.fillBox(x: (x + edge).rounded(), y: top, width: 1, height: body.height, tint.faded(0.14))
-        }
+        drawGrounds(lefts: lefts, tops: tops, on: surface)
       }
       body.drawing(surface, x, baseline)
     }
-    return table.padded(y: lettering.size * 0.25)
+    return framed.padded(y: lettering.size * 0.25)
   }
 
-  private func figures(widths: [Double]) -> [[Figure]] {
-    rows.enumerated().map { row, count in (0..<count).map { cell(row, $0, widths[$0]) } }
-  }
-
-  private func widths(of cells: [[Figure]]) -> [Double] {
-    (0..<(rows.max() ?? 0)).map { column in cells.map { column < $0.count ? $0[column].width : 0 }.max() ?? 0 }
-  }
-
-  /// Narrow columns get all that they want, and the others share what is left.
-  private static func shares(of room: Double, among wanted: [Double]) -> [Double] {
-    var shares = wanted
-    var room = room
-    for (rank, column) in wanted.indices.sorted(by: { wanted[$0] < wanted[$1] }).enumerated() {
-      shares[column] = max(1, min(wanted[column] + 1, room / Double(wanted.count - rank)))
-      room -= shares[column]
+  /// A cell that spans columns has no say in them.
+  private func columnWidths(wrappedTo width: (StyledText) -> Double) -> [Double] {
+    (0..<table.columnCount).map { column in
+      table.cells.enumerated().map { row, cells in
+        guard let text = cells[safe: column], table.columns(of: Place(row, column)).count == 1 else { return 0 }
+        return cell(row, column, width(text)).width
+      }.max() ?? 0
     }
-    return shares
+  }
+
+  private func line(of row: Int, lefts: [Double]) -> Figure {
+    let members = table.cells[row].indices.map { column -> (Figure, Double, Double) in
+      let columns = table.columns(of: Place(row, column))
+      let room = lefts[columns.upperBound] - lefts[column] - 2 * padding.x
+      let figure = cell(row, column, room).shrunk(toWidth: room + padding.x)
+      // A cell that starts with a picture has its top, and not its foot, on the first line.
+      return (
+        figure, lefts[column] + padding.x, figure.ascent > 2 * lettering.size ? lettering.size - figure.ascent : 0
+      )
+    }
+    return Figure.group(members).padded(y: padding.y)
+  }
+
+  private func drawGrounds(lefts: [Double], tops: [Double], on surface: Surface) {
+    let (tint, hasHeader) = (lettering.tint, table.hasHeader)
+    for (row, cells) in table.cells.enumerated() {
+      for column in 0..<table.columnCount {
+        let (x, y, place) = (lefts[column], tops[row], Place(row, column))
+        let (width, height) = (lefts[column + 1] - x, tops[row + 1] - y)
+        let words = cells[safe: column]?.spans.filter { !$0.text.trimmed.isEmpty } ?? []
+        let highlight =
+          words.allSatisfy { $0.style.highlight == words[0].style.highlight } ? words.first?.style.highlight : nil
+        let ground = highlight.map { Tint(RGB($0)) } ?? tint.faded(row == 0 && hasHeader ? 0.12 : 0.04)
+        surface.fillBox(x: x, y: y, width: width, height: height, ground)
+        if row > 0, !table.isOneCell(place, Place(row - 1, column)) {
+          surface.fillBox(x: x, y: y, width: width, height: 1, tint.faded(0.2))
+        }
+        if column > 0, !table.isOneCell(place, Place(row, column - 1)) {
+          surface.fillBox(x: x, y: y, width: 1, height: height, tint.faded(0.14))
+        }
+      }
+    }
   }
 }

@@ -68,7 +68,7 @@ final class Typesetter {
           isCentered ? 0.5 : isRightToLeft ? 1 : 0
         )
       case .code: return (code(block.text.lines, lettering, width: widest), isCentered ? 0.5 : 0)
-      case .table: return (table(block.cells, lettering, width: width, squeezes: squeezes), mayCenter ? 0.5 : 0)
+      case .table: return (table(Tabulation(block), lettering, width: width, squeezes: squeezes), mayCenter ? 0.5 : 0)
       case .media(let media): return (picture(media).shrunk(toWidth: width).focused(like: block.text), 0)
       case .formula(let source, _):
         let pieces = formula(source, standingFor: block.text, lettering, isDisplayed: true, widest: widest)
@@ -181,15 +181,13 @@ final class Typesetter {
     return block.onGround(Tint(palette.ground), radius: padding * 0.6).shrunk(toWidth: width).padded(y: own.size * 0.25)
   }
 
-  private func table(_ rows: [[StyledText]], _ lettering: Lettering, width: Double, squeezes: Bool) -> Figure {
+  private func table(_ table: Tabulation, _ lettering: Lettering, width: Double, squeezes: Bool) -> Figure {
     var own = lettering
     own.style.remove(.bold)
-    let passages = rows.map { $0.map { Side($0).blocks } }
-    let layout = TableLayout(rows: passages.map(\.count), lettering: own) { [self] row, column, width in
-      set(passages[row][column], own, width: width, squeezes: false, mayCenter: false).figure
+    let cells = table.cells.map { $0.map { Side($0).blocks } }
+    let layout = TableLayout(table: table, lettering: own) { [self] row, column, width in
+      set(cells[row][column], own, width: width, squeezes: false, mayCenter: false).figure
     }
-    let hasHeader = rows.hasHeader
-    guard squeezes else { return layout.figure(width: .infinity, hasHeader: hasHeader) }
-    return layout.figure(width: width, hasHeader: hasHeader).shrunk(toWidth: width)
+    return squeezes ? layout.figure(width: width).shrunk(toWidth: width) : layout.figure(width: .infinity)
   }
 }

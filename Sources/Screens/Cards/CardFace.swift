@@ -47,6 +47,7 @@ struct CardFace: Equatable {
     var hasGrades: Bool = false
     var sizes: Sizes
     var reorders: Bool
+    var isOnLight: Bool
     var keys: KeyTable
 
     var pronunciation: String? { challenge.pronunciation.flatMap { $0 == challenge.question.plain ? nil : $0 } }
@@ -93,9 +94,15 @@ struct CardFace: Equatable {
     gestureWidth = sizes.least.width
     let (leastWidth, leastHeight) = (size.width, size.height)
     let widest = max(size.width, min(sizes.most.width, Self.widestText))
-    for width in [size.width, (size.width + widest) / 4 * 2, widest].uniqued() where width >= size.width {
+    var keepsShapes = false
+    let widths = [
+      size.width, (size.width + widest) / 4 * 2, widest, (widest + sizes.most.width) / 4 * 2, sizes.most.width,
+    ]
+    // Only code, a table or a formula takes a card past the width at which prose is easy to read.
+    for width in widths.uniqued() where width >= size.width && (width <= widest || !keepsShapes) {
       size.width = width
-      if layOut(), neededHeight <= max(leastHeight, min(sizes.most.height, width / (isPage ? 4 : 3))) { break }
+      keepsShapes = layOut()
+      if keepsShapes, neededHeight <= max(leastHeight, min(sizes.most.height, width / (isPage ? 4 : 3))) { break }
     }
     size.height = neededHeight.clamped(to: leastHeight...max(leastHeight, sizes.most.height))
     if size.width > leastWidth { gestureWidth = size.width }

@@ -37,7 +37,7 @@ final class CardMedia {
   func inSight(of card: FlashCard, isRevealed: Bool) -> [Media] {
     let challenge = shown(card)
     return isRevealed
-      ? challenge.question.media.filter { !$0.isMasked } + challenge.backMedia : challenge.question.media
+      ? challenge.question.media.filter { !$0.isMasked } + challenge.backMedia : challenge.asked.media
   }
 
   func openMedia(of card: FlashCard, isRevealed: Bool, inView path: String?) {

@@ -18,15 +18,15 @@ struct CardPage: Equatable {
   init(_ request: CardFace.Request, isRevealed: Bool) {
     var challenge = request.challenge
     if !request.pictures.isEmpty { challenge.mapMedia { $0.found(as: request.pictures[$0]) } }
-    let question = request.hidesFurigana && !isRevealed ? challenge.question.withoutFurigana : challenge.question
-    var writer = Writer(request: request, isRevealed: isRevealed)
+    var writer = PageWriter(request: request, isRevealed: isRevealed)
     if isRevealed {
-      for entry in Reveal(question: question, answer: challenge.answer).entries {
-        writer.add(entry.block, as: entry.role.own)
+      let reveal = Reveal(question: challenge.asked, answer: Self.back(of: challenge, uncovered: request.uncovered))
+      for entry in reveal.entries { writer.add(entry.block, as: entry.role.own) }
+      if challenge.isReversed {
+        for block in Side(challenge.question.commentary).blocks { writer.add(block, as: .commentary) }
       }
     } else {
-      let shown = request.uncovered > 0 ? question.uncovering(request.uncovered, from: challenge.answer) : question
-      for block in Side(shown).blocks { writer.add(block, as: .question) }
+      for block in Side(Self.front(of: challenge, for: request)).blocks { writer.add(block, as: .question) }
     }
     if writer.parts.isEmpty, challenge.details.questionSpeech != nil { writer.add(StyledText("♪"), as: .question) }
     if isRevealed || request.pronouncesOnFront { writer.addPronunciation() }
@@ -36,7 +36,6 @@ struct CardPage: Equatable {
   }
 
   var blocks: [Side.Block] { parts.flatMap(\.blocks) }
-  var pictures: [Picture] { blocks.flatMap { $0.text.media.compactMap(\.picture) } }
 
   /// With a rule above the answer on a page, and above commentary that has no name to set it apart. In pixels, where no
   /// blank row parts them, a sentence gets one above its answer too.
@@ -56,6 +55,22 @@ struct CardPage: Equatable {
       divided.append(part)
     }
     return divided
+  }
+
+  /// With the gap that a hint has just filled in focus, or else those that are asked.
+  private static func front(of challenge: Challenge, for request: CardFace.Request) -> StyledText {
+    let whole = challenge.asked.concealing(onLight: request.isOnLight)
+    let question = request.hidesFurigana ? whole.withoutFurigana : whole
+    guard request.uncovered == 0 else { return question.uncovering(request.uncovered, from: challenge.answer) }
+    return request.fillsGaps ? question.restyled { $0.contains([.cloze, .blank]) ? $0.union(.focus) : $0 } : question
+  }
+
+  /// With the gaps that hints have left in focus.
+  private static func back(of challenge: Challenge, uncovered: Int) -> StyledText {
+    let answer = challenge.answer
+    if let marked = challenge.details.markedQuestion { return StyledText(joining: [marked, answer], with: "\n") }
+    return uncovered == 0
+      ? answer : answer.replacing(answer.gaps.dropFirst(uncovered).map { ($0, answer.slice($0).adding(.focus)) })
   }
 
   /// kuchi chooses the size of each part, so an author's sizes count only where they set some of its words apart.
@@ -87,92 +102,5 @@ struct CardPage: Equatable {
     return blocks.contains { $0.kind == .table || ($0.isCode && $0.text.text.includes("\n")) }
       || blocks.count { $0.media != nil } > 3 || exceeds([.question, .pronunciation, .answer, .commentary], all)
       || exceeds([.question], one) || exceeds([.answer], one)
-  }
-}
-
-extension CardPage {
-  /// Gathers blocks into parts, and puts words in the place of what cannot be drawn.
-  private struct Writer {
-    let request: CardFace.Request
-    let isRevealed: Bool
-    private(set) var parts: [Face.Part] = []
-
-    init(request: CardFace.Request, isRevealed: Bool) { (self.request, self.isRevealed) = (request, isRevealed) }
-
-    mutating func add(_ text: StyledText, as role: Face.Role) { parts.append(Face.Part(role, text)) }
-
-    mutating func add(_ block: Side.Block, as role: Face.Role) {
-      var block = block
-      // What the learner has unfolded takes the focus, and a card that is only looked at has none.
-      if block.text.has(.focus), !request.hasGrades || (request.isUnfolded && isRevealed) {
-        block.text = block.text.restyled { $0.subtracting(.focus) }
-      }
-      append(block, as: role)
-    }
-
-    private mutating func append(_ block: Side.Block, as role: Face.Role) {
-      var block = block
-      if let media = block.media, media.path == nil {
-        // A sound that is the whole question is what the card shows.
-        let isWhole =
-          !isRevealed && media.kind == .sound && request.challenge.question.media.count == 1
-          && !request.challenge.question.hasWords
-        return add(
-          StyledText(caption(of: media), style: block.text.commonStyle.intersection(.focus)),
-          as: isWhole ? role : .caption)
-      }
-      let absent = block.text.inlays.filter { $0.media != nil && $0.media?.path == nil }
-      block.text = block.text.replacing(
-        absent.map { ($0.bytes, StyledText($0.media.map(caption) ?? "", style: .italic)) })
-      if case .code(let language) = block.kind { block.text = CodeLexer.colored(block.text, language: language) }
-      if parts.last?.role == role {
-        parts[parts.count - 1].blocks.append(block)
-      } else {
-        parts.append(Face.Part(role, [block]))
-      }
-    }
-
-    /// Under the words that it belongs to, which answer-first are the answer's.
-    mutating func addPronunciation() {
-      guard let pronunciation = request.pronunciation else { return }
-      let role: Face.Role = request.challenge.isReversed && !request.pronouncesOnFront ? .answer : .question
-      guard let place = parts.lastIndex(where: { $0.role == role }) else {
-        return parts.insert(Face.Part(.pronunciation, StyledText(pronunciation)), at: 0)
-      }
-      let blocks = parts[place].blocks
-      let end = blocks.lastIndex { $0.media == nil }.map { $0 + 1 } ?? blocks.count
-      parts[place...place] = [
-        Face.Part(role, Array(blocks[..<end])), Face.Part(.pronunciation, StyledText(pronunciation)),
-        Face.Part(role, Array(blocks[end...])),
-      ]
-    }
-
-    /// Each under its name, and then one line for those that are folded.
-    mutating func add(_ extras: [Extra]) {
-      let asked = request.challenge.question.media.map(\.name)
-      var hasFocus = !request.hasGrades
-      for extra in extras where !extra.isFolded || request.isUnfolded {
-        // A list often names recordings that were never copied with it, which is nothing to see.
-        let text = extra.text.removingMedia { asked.contains($0.name) || ($0.kind == .sound && !extra.isFolded) }
-        guard !text.isEmpty else { continue }
-        let focus: TextStyle = extra.isFolded && !exchange(&hasFocus, with: true) ? .focus : []
-        // An empty heading still parts it from the extra before.
-        add(StyledText(extra.name?.substituting("_", " ") ?? "", style: focus), as: .heading)
-        for block in Side(text.adding(focus)).blocks { append(block, as: .commentary) }
-      }
-      if !request.isUnfolded, let line = extras.foldedLine(keys: request.keys) { add(StyledText(line), as: .heading) }
-    }
-
-    private func caption(of media: Media) -> String { media.caption(isNamed: isRevealed, keys: request.keys) }
-  }
-}
-
-extension Reveal.Role {
-  fileprivate var own: Face.Role {
-    switch self {
-    case .question: .question
-    case .answer: .answer
-    case .commentary: .commentary
-    }
   }
 }

@@ -159,29 +159,34 @@ struct CardRows {
       let lines = wrap(block.text)
       if lines.count > block.text.text.pieces("\n").count { keepsShapes = false }
       add(lines, attributes.subtracting(lines.count > 1 ? .bold : []))
-    case .code: items += code(block.text).map { .row(.code($0, indent: nil)) }
+    case .code:
+      if case .row(.code) = items.last { items.append(.row(.blank)) }
+      items += code(block.text).map { .row(.code($0, indent: nil)) }
     case .table:
       let table = TableRows(block, width: textWidth, reorders: request.reorders)
       if table?.isWhole != true { keepsShapes = false }
       if let table { return add(table.lines, []) }
-      // Too wide for columns, or with pictures: each row's cells, one under another.
-      for (number, row) in block.cells.enumerated() {
-        let cells = row.flatMap { Side($0).blocks }
-        for own in (number > 0 ? [Side.Block(.rule, StyledText())] : []) + cells {
-          self.add(own, role: role, attributes: [])
-        }
-      }
+      for own in Self.stacked(Tabulation(block)) { self.add(own, role: role, attributes: []) }
     case .paragraph, .item:
-      var start = 0
-      for inlay in block.text.inlays {
-        guard let media = inlay.media else { continue }
-        let before = block.text.slice(start..<inlay.bytes.lowerBound).trimmed
-        if before.hasWords { add(wrap(before)) }
-        self.add(Side.Block(.media(media), block.text.slice(inlay.bytes)), role: role, attributes: attributes)
-        start = inlay.bytes.upperBound
+      guard block.text.media.isEmpty else {
+        for own in block.split(at: { _ in true }) { self.add(own, role: role, attributes: attributes) }
+        return
       }
-      guard start == 0 else { return add(wrap(block.text.slice(start..<block.text.text.utf8.count).trimmed)) }
       add(hanging(block.text, under: block.lead ?? "", width: textWidth))
+    }
+  }
+
+  /// For a table that cannot have columns here: each row's cells one under another, each with its column's number.
+  private static func stacked(_ table: Tabulation) -> [Side.Block] {
+    table.cells.enumerated().flatMap { number, row in
+      let cells = row.enumerated().flatMap { column, cell -> [Side.Block] in
+        var label = StyledText("\(column + 1)│ ", style: [.ornament, TextStyle(ink: .muted)])
+        let (lead, blocks) = (label.text, Side(cell).blocks)
+        guard let first = blocks.first else { return [] }
+        if first.lead != nil { label.append(first.text) }
+        return [Side.Block(.item(lead: lead), label)] + blocks.dropFirst(first.lead == nil ? 0 : 1)
+      }
+      return (number > 0 ? [Side.Block(.rule, StyledText())] : []) + cells
     }
   }
 
@@ -195,10 +200,17 @@ struct CardRows {
     }
   }
 
-  /// With a column of ground on either side. A line that is too long goes on under its own indent.
+  /// With a column of ground on either side. A line that is too long goes on under its own indent, after a mark.
   private mutating func code(_ text: StyledText) -> [TextLine] {
-    let written = text.lines
-    let lines = written.flatMap { hanging($0, under: String($0.text.prefix { $0 == " " }), width: textWidth - 2) }
+    let tabs = text.text.utf8.enumerated().filter { $1 == 0x09 }.map { $0.offset..<$0.offset + 1 }
+    let written = text.replacing(tabs.map { ($0, StyledText("    ", style: .code)) }).lines
+    let mark = TextLine(StyledText("↳ ", style: [.code, TextStyle(ink: .muted)]), fitting: 2)
+    let lines = written.flatMap { line in
+      let room = textWidth - (line.wording.cellWidth > textWidth - 2 ? 4 : 2)
+      return hanging(line, under: String(line.text.prefix { $0 == " " }), width: room).enumerated().map {
+        $0 == 0 ? $1 : TextLine(joining: [mark, $1])
+      }
+    }
     if lines.count > written.count { keepsShapes = false }
     let (edge, widest) = (TextLine(" ", fitting: 1), lines.map(\.width).max() ?? 0)
     return lines.map { TextLine(joining: [edge, $0.padded(to: widest), edge]) }

@@ -5,7 +5,7 @@ import UnicodeText
 extension Challenge {
   /// A side on one line; one that is only a picture or a sound goes by its name.
   var questionLine: String {
-    let line = question.wording.collapsed.nonEmpty ?? question.media.first?.name ?? ""
+    let line = asked.oneLine.nonEmpty ?? question.media.first?.name ?? ""
     // The cards of one occlusion differ only in the mask that they ask about.
     guard let mask = question.media.first(where: \.isMasked)?.masks.firstIndex(where: { $0.state == .asked })
     else { return line }

@@ -15,7 +15,7 @@ struct LargeText: Equatable {
 
   /// Nil unless the question is a few characters of a script that is hard to read at the size of a cell.
   static func headword(of challenge: Challenge) -> String? {
-    let question = challenge.question
+    let question = challenge.asked
     guard question.text.utf8.count < 400, !question.has(.cloze),
       question.inlays.allSatisfy({ $0.kind == .ruby || $0.isTag || $0.media?.kind == .sound }),
       !question.runs.contains(where: \.style.isColored)

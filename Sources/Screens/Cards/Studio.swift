@@ -45,7 +45,7 @@ final class Studio {
       headword: headword(of: card).flatMap { easel.canPaint(.glyphs($0, language: language)) ? $0 : nil },
       pronouncesOnFront: context.media.pronouncesOnFront(card), hidesFurigana: context.media.hidesFurigana(card),
       sizes: sizes,
-      reorders: context.settings.reordersText, keys: context.keys)
+      reorders: context.settings.reordersText, isOnLight: context.theme.isLight, keys: context.keys)
   }
 
   /// Laying text out is the dear part of a frame, so the last few faces are kept.

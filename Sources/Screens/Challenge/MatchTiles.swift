@@ -18,7 +18,9 @@ struct MatchTiles {
     let room = Rect(width: size.width - Self.padding, height: size.height)
     let cards = board.questions.map(\.card)
     let asking = Self.questionTiles(
-      cards.map { Self.question(of: $0, hidesFurigana: context.media.hidesFurigana($0)) },
+      cards.map {
+        Self.question(of: $0, hidesFurigana: context.media.hidesFurigana($0), isLight: context.theme.isLight)
+      },
       pronunciations: cards.map { context.media.pronouncesOnFront($0) ? $0.challenge.pronunciationLine : nil },
       room: room, reorders: reorders)
     let answerLines = TextLine.abridge(board.answers, width: room.width, height: room.height, reorders: reorders)
@@ -30,8 +32,9 @@ struct MatchTiles {
     (questions, answers) = (Array(all[..<asking.count]), Array(all[asking.count...]))
   }
 
-  private static func question(of card: FlashCard, hidesFurigana: Bool) -> String {
-    (hidesFurigana ? card.challenge.question.withoutFurigana : card.challenge.question).wording.collapsed
+  private static func question(of card: FlashCard, hidesFurigana: Bool, isLight: Bool) -> String {
+    (hidesFurigana ? card.challenge.asked.withoutFurigana : card.challenge.asked).concealing(onLight: isLight).wording
+      .collapsed
   }
 
   /// A pronunciation takes a tile's last row. In a tile of one row it follows the question, if there is room.

@@ -2,6 +2,7 @@ import Canvas
 import Gestures
 import Learning
 import Platform
+import UnicodeText
 
 /// The Learn tab: turns keys and gestures into the store's actions, and shows the result.
 final class LearnScreen: Screen {
@@ -243,7 +244,7 @@ final class LearnScreen: Screen {
         in: layout.caption, advice: grade.map { " · Enter grades it “\($0.title)”" } ?? "", scene: &scene)
       if let grade { scene.onTap(layout.caption.lastRow, run: command(.grade(grade))) }
     } else {
-      let caption = caption ?? source ?? openingRemark ?? revealAdvice(in: area)
+      let caption = caption ?? source(in: area) ?? openingRemark ?? revealAdvice(in: area)
       let style = caption?.style(in: scene.theme) ?? scene.theme.muted
       scene.text("hint", caption?.text ?? "", in: layout.caption.inset(columns: 1), .center, style)
     }
@@ -264,9 +265,10 @@ final class LearnScreen: Screen {
   }
 
   /// A note's name could give the answer away, so it waits for the reveal.
-  private var source: Caption? {
+  private func source(in area: Rect) -> Caption? {
     guard stack.isRevealed, let origin = store.card?.origin, origin.isNote else { return nil }
-    return .source("\(Path.name(of: origin.file)):\(origin.line)", key: context.key(of: .edit))
+    let place = "\(Path.name(of: origin.file)):\(origin.line)".keepingEnd(width: max(12, area.width - 24))
+    return .source(place, key: context.key(of: .edit))
   }
 
   /// For a window whose action row has room for the two grades alone.
@@ -381,6 +383,7 @@ final class LearnScreen: Screen {
 
   private func showHint() {
     guard let sprite = stack.restingSprite, let card = store.card else { return }
+    guard !stack.isRevealed || stack.uncovered == 0 else { return }
     guard !hasGapsToFill(card) else {
       return stack.uncovered + 1 < card.challenge.gapCount ? stack.uncoverGap() : toggleAnswer()
     }

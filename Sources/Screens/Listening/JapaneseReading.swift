@@ -22,6 +22,10 @@ struct JapaneseReading {
   func of(_ text: StyledText, pronunciation: String? = nil) -> String? {
     if let given = pronunciation.flatMap(Self.kana(from:)) { return given }
     if let own = text.withFuriganaForKanji, !own.has(.han) { return own }
+    if text.text.includes("["), let own = Self.kana(from: text.plain) { return own }
+    if let (word, reading) = text.plain.cut(at: " - "), word.has(.han), Self.spells(reading, Self.letters(of: word)) {
+      return reading
+    }
     let written = Self.letters(of: text.text(without: [.ornament, .furigana]))
     guard written.has(.han) else { return nil }
     let glossed = lines.map(\.text).first {

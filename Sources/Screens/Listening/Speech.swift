@@ -60,10 +60,12 @@ struct Speech {
   private func spoken(_ text: StyledText, pronunciation: String?) -> String {
     let reading =
       language?.begins("ja") == true ? JapaneseReading(challenge).of(text, pronunciation: pronunciation) : nil
+    let text = text.removing(text.inlays.filter { if case .code = $0.kind { true } else { false } }.map(\.bytes))
+      .trimmed
     return (reading ?? text.text(without: [.ornament, .furigana, .struck])).substituting("[...]", "…")
   }
 
-  /// Its first line, without a translation that follows it in another script.
+  /// Its first line, without a translation that follows it in brackets or in another script.
   private func example(among extras: [Extra]) -> StyledText? {
     let back = challenge.questionFirst.answer
     let inBack = back.runs.first { $0.style.contains(.example) && !$0.style.contains(.anchor) }.map {
@@ -71,6 +73,9 @@ struct Speech {
     }
     let named = extras.first { $0.name.map(Extra.namesExample) == true && $0.text.hasWords }?.text
     guard let line = (inBack ?? named)?.withoutAnchors.lines.first else { return nil }
+    if line.text.ends(")"), let (sentence, _) = line.text.cut(at: " ("), sentence.last.map(".!?。".contains) == true {
+      return line.slice(0..<sentence.utf8.count)
+    }
     guard let (words, gloss) = line.text.cut(at: ": "), gloss.script == .latin,
       words.pieces(" (")[0].script.map({ $0 != .latin }) == true
     else {

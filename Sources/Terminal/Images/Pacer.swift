@@ -7,6 +7,8 @@ struct Pacer {
   /// Seconds a frame, on average over `window` frames, above which motion looks broken.
   private static let slowFrame: Double = 0.09
   private static let window: Int = 5
+  /// Seconds between frames of which nothing will be heard.
+  private static let blindFrame: Double = 1 / 15
   /// How long it counts as slow, before it is tried again.
   private static let probation: Double = 120
 
@@ -17,13 +19,21 @@ struct Pacer {
   private var lastAnswer: Double = 0
   private var recent: [Double] = []
   private var slowSince: Double?
+  private var restEnd: Double?
 
   var isSlow: Bool { slowSince != nil }
-  var isBehind: Bool { unanswered.count >= Self.mostUnanswered }
+  var isBehind: Bool { patienceEnd != nil || restEnd != nil }
   var isIdle: Bool { unanswered.isEmpty && overdue == 0 }
   var expectsAnswer: Bool { !unanswered.isEmpty }
   /// When `advance` would stop waiting.
-  var deadline: Double? { isBehind ? max(unanswered[0].time, lastAnswer) + Self.patience : nil }
+  var deadline: Double? { restEnd ?? patienceEnd }
+
+  private var patienceEnd: Double? {
+    unanswered.count >= Self.mostUnanswered ? max(unanswered[0].time, lastAnswer) + Self.patience : nil
+  }
+
+  /// For a frame that could not end in a question.
+  mutating func didSendBlindly(at time: Double) { restEnd = time + Self.blindFrame }
 
   mutating func didSend(at time: Double, isMoving: Bool) {
     if overdue > 0 { overdue += 1 } else { unanswered.append((time, isMoving)) }
@@ -45,7 +55,8 @@ struct Pacer {
   mutating func forgetUnanswered() { (unanswered, overdue) = ([], 0) }
 
   mutating func advance(to time: Double, isMoving: Bool) {
-    if let deadline, time >= deadline {
+    if let restEnd, time >= restEnd { self.restEnd = nil }
+    if let patienceEnd, time >= patienceEnd {
       overdue = exchange(&unanswered, with: []).count
       slowSince = time
     } else if let since = slowSince, time > since + Self.probation, isIdle, !isMoving {

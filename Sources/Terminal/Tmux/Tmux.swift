@@ -9,6 +9,7 @@ final class Tmux {
   /// Seconds after which a terminal that has not yet given its name is asked about again.
   private static let retries: [Double] = [0.01, 0.03, 0.1, 0.3, 1]
   private static let patience: Double = 1
+  private static let secondsBetweenChecks: Double = 5
   /// tmux drops a longer string than a megabyte.
   private static let mostPassedBytes: Int = 200_000
 
@@ -22,6 +23,9 @@ final class Tmux {
   private var running: (errand: Errand, process: Coprocess, answer: [UInt8], deadline: Double)?
   private var nextLook: Double?
   private var retry: Int = 0
+  private var lastLook: Double = 0
+  /// Whether the question that is out was asked with no reason to think that anything has changed.
+  private var isChecking: Bool = false
   private var report: TmuxReport = TmuxReport("")
   /// It puts tmux's options back when its input ends, as that does however kuchi ends.
   private var restorer: Coprocess?
@@ -48,12 +52,20 @@ final class Tmux {
 
   var channel: Descriptor? { running?.process.channel }
   var deadline: Double? { running?.deadline ?? nextLook }
+  var neighbours: (left: Bool, right: Bool) { report.neighbours }
 
   /// For when another terminal may have attached, or the images may have been lost.
   func look(at time: Double) {
-    (nextLook, retry) = (time, 0)
+    (nextLook, retry, lastLook) = (time, 0, time)
     // A failure to ask is told by the next `advance`.
     if running == nil, advance(to: time) { nextLook = time }
+  }
+
+  /// For when the learner does something. Reloading tmux's own configuration can take kuchi's hooks away.
+  func check(at time: Double) {
+    guard hasAnswered, deadline == nil, time > lastLook + Self.secondsBetweenChecks else { return }
+    look(at: time)
+    isChecking = running != nil
   }
 
   /// Returns true when `outside` has been brought up to date, and the images must be sent again.
@@ -70,7 +82,8 @@ final class Tmux {
     }
     guard bytes == nil || time >= deadline, let answer = running.take()?.answer else { return false }
     if errand == .asking {
-      report = TmuxReport(String(decoding: answer, as: UTF8.self))
+      let before = exchange(&report, with: TmuxReport(String(decoding: answer, as: UTF8.self)))
+      if exchange(&isChecking, with: false), report.hasSameTerminals(as: before) { return false }
       if report.awaitsName, nextLook == nil {
         (nextLook, retry) = (Self.retries[safe: retry].map { time + $0 }, retry + 1)
       }
@@ -84,7 +97,7 @@ final class Tmux {
   func leave() {
     if running?.errand == .granting { running?.process.finish(within: Self.patience) }
     restorer?.finish(within: Self.patience)
-    (running, restorer, nextLook, outside, hasAnswered) = (nil, nil, nil, nil, false)
+    (running, restorer, nextLook, outside, hasAnswered, isChecking) = (nil, nil, nil, nil, false, false)
   }
 
   /// Lets this pane's images through, and has kuchi told when a terminal comes or goes. Before 3.4, tmux drops what a

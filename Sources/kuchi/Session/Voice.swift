@@ -21,13 +21,14 @@ struct Voice {
     self.language = String(tag.drop { !$0.isLetter })
   }
 
-  /// It would say "Chinese letter" for each kanji.
-  var isBeyondEspeak: Bool { language.begins("ja") && text.has(.han) }
+  /// It would say "Chinese letter" for each kanji, so it is not given lines that have any.
+  private var linesForEspeak: [String] { text.pieces("\n").filter { !language.begins("ja") || !$0.has(.han) } }
+  var isBeyondEspeak: Bool { linesForEspeak.isEmpty }
 
   var usualCommands: [[String]] {
-    let sentences = text.substituting("\n", ". ")
-    return (isBeyondEspeak ? [] : [["espeak-ng", "-v", espeakVoice, "-s", "140", "--", sentences]]) + [
-      ["say", "--", sentences]
+    let espeak = ["espeak-ng", "-v", espeakVoice, "-s", "140", "--", linesForEspeak.joined(separator: ". ")]
+    return (isBeyondEspeak ? [] : [espeak]) + [
+      ["say", "--", text.substituting("\n", ". ")]
     ]
   }
 

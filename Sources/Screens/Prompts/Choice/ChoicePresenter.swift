@@ -34,7 +34,7 @@ final class ChoicePresenter: Presenter {
   static func face(of challenge: Challenge, in area: Rect) -> Challenge {
     let texts = challenge.details.choices.map(\.text)
     guard !texts.isEmpty, !texts.contains(where: { $0.includes("\n") }),
-      challenge.stem.media == challenge.question.media
+      challenge.stem.media == challenge.asked.media
     else { return challenge }
     let (frame, width) = (area.row(0, height: room(in: area)), width(of: texts, in: area) - padding)
     let whole = TextLine.abridge(texts.map(\.collapsed), width: width, height: frame.height + 1, reorders: false)

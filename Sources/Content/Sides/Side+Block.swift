@@ -1,0 +1,56 @@
+import UnicodeText
+
+extension Side {
+  package struct Block: Equatable, Sendable {
+    package enum Kind: Equatable, Sendable {
+      case paragraph
+      /// A line of a list, or an indented one, with what its further lines hang under.
+      case item(lead: String)
+      case code(language: String)
+      case formula(source: String, isDisplayed: Bool)
+      case table
+      case media(Media)
+      case rule, space
+    }
+
+    package var kind: Kind
+    /// Its stretch of the side.
+    package var text: StyledText
+
+    package init(_ kind: Kind, _ text: StyledText) { (self.kind, self.text) = (kind, text) }
+
+    package var media: Media? { if case .media(let media) = kind { media } else { nil } }
+    /// For a paragraph or an item, what its further lines hang under.
+    package var lead: String? { if case .item(let lead) = kind { lead } else { kind == .paragraph ? "" : nil } }
+    package var isCode: Bool { if case .code = kind { true } else { false } }
+    /// Whether it only parts other blocks.
+    package var isDivider: Bool { kind == .rule || kind == .space }
+
+    /// A line cut round those of its pictures that are to stand by themselves.
+    package func split(at standsAlone: (Media) -> Bool) -> [Block] {
+      let anchors = lead == nil ? [] : text.inlays.filter { $0.media.map(standsAlone) == true }
+      guard !anchors.isEmpty else { return [self] }
+      var (blocks, start) = ([Block](), 0)
+      for anchor in anchors + [Inlay(.rule, bytes: text.text.utf8.count..<text.text.utf8.count)] {
+        let words = text.slice(start..<anchor.bytes.lowerBound)
+        if !words.trimmed.isEmpty { blocks.append(start == 0 ? Block(kind, words) : Block(.paragraph, words.trimmed)) }
+        if let media = anchor.media { blocks.append(Block(.media(media), text.slice(anchor.bytes))) }
+        start = anchor.bytes.upperBound
+      }
+      return blocks
+    }
+  }
+}
+
+extension [Side.Block] {
+  /// With no divider at either end or beside another, and no space beside a picture, which brings its own.
+  package var tidied: [Side.Block] {
+    var kept: [Side.Block] = []
+    for block in self {
+      if block.kind == .rule || block.media != nil, kept.last?.kind == .space { kept.removeLast() }
+      let isIdle = kept.last.map { $0.isDivider || (block.kind == .space && $0.media != nil) } ?? true
+      if !block.isDivider || !isIdle { kept.append(block) }
+    }
+    return kept.last?.isDivider == true ? kept.dropLast() : kept
+  }
+}

@@ -1,0 +1,47 @@
+import UnicodeText
+
+/// The parts that a side's words play.
+extension StyledText {
+  /// Of a back that a template has filled in, the lines that hold the answer. Of any other side, all of it.
+  package var answerProper: StyledText {
+    has(.answer) ? keepingLines { $0.has(.answer) || $0.plain.trimmed.isEmpty && $0.media.isEmpty } : self
+  }
+
+  package var commentary: StyledText {
+    has(.answer) ? keepingLines { $0.has(.commentary) && !$0.has(.answer) } : StyledText()
+  }
+
+  /// Its words in the styles that can be seen.
+  var look: StyledText {
+    let seen: TextStyle = [.bold, .italic, .underline, .struck, .concealed, .concealedOnLight]
+    return StyledText(
+      spans: withoutAnchors.spans.filter { !$0.style.contains(.furigana) }.map { text, style in
+        (text, TextStyle(flags: style.flags & seen.flags, ink: style.ink, highlight: style.highlight))
+      })
+  }
+
+  /// Whether it sets some of its words apart that the same words in another text do not.
+  package func marksMore(than other: StyledText) -> Bool {
+    func looks(_ text: StyledText) -> Int {
+      Set(text.look.spans.filter { !$0.text.trimmed.isEmpty }.map(\.style)).count
+    }
+    return looks(self) > looks(other)
+  }
+
+  /// With a bar for the words that their author made unreadable, unless there would be nothing else.
+  package func concealing(onLight isLight: Bool) -> StyledText {
+    let hiding: TextStyle = isLight ? [.concealed, .concealedOnLight] : .concealed
+    let hidden = runs.filter { !$0.style.isDisjoint(with: hiding) }.map(\.bytes)
+    guard !hidden.isEmpty, !removing(hidden).trimmed.isEmpty else { return self }
+    return replacing(hidden.map { ($0, StyledText("▒▒▒", style: TextStyle(ink: .muted))) })
+  }
+
+  private func keepingLines(where isKept: (StyledText) -> Bool) -> StyledText {
+    var start = 0
+    let dropped = lines.compactMap { line -> Range<Int>? in
+      defer { start += line.text.utf8.count + 1 }
+      return isKept(line) ? nil : start..<min(start + line.text.utf8.count + 1, text.utf8.count)
+    }
+    return removing(dropped).trimmed
+  }
+}
