@@ -16,6 +16,7 @@ final class LearnScreen: Screen {
   private let stack: CardStack
   private let page: MessagePage = MessagePage()
   private let handling: CardHandling
+  private let aids: CardAids
   /// Made anew for each card that comes on top, and whenever that changes or is to be asked in another way.
   private var asked: (prompt: Prompt, card: FlashCard, presenter: any Presenter)?
   private var knowsSwipes: Bool?
@@ -23,8 +24,6 @@ final class LearnScreen: Screen {
   private var shownCard: CardID?
   /// Whether the top card's front has had its turn at `autoplay`.
   private var hasSounded: Bool = false
-  /// How often the side in sight has been copied from.
-  private var copies: Int = 0
   private var lastDirection: DiscardedDirection = .left
 
   private var store: LearningStore { context.store }
@@ -34,9 +33,11 @@ final class LearnScreen: Screen {
     self.context = context
     stack = CardStack(context)
     handling = CardHandling(context, stack: stack)
+    aids = CardAids(context, stack: stack)
+    aids.reveal = { [unowned self] in toggleAnswer() }
     handling.onTap = { [unowned self] in stack.isOpen ? perform(.goOn) : toggleAnswer() }
     handling.onTickle = { [unowned self] in
-      showHint()
+      aids.showHint()
       ring()
     }
     handling.perform = { [unowned self] in perform($0, velocity: $1) }
@@ -62,7 +63,8 @@ final class LearnScreen: Screen {
     if shownCard != nil { context.sounds.hush() }
     shownCard = store.card?.id
     hasSounded = false
-    (asked, caption, copies) = (nil, nil, 0)
+    (asked, caption) = (nil, nil)
+    aids.reset()
     choosePresenter()
   }
 
@@ -84,6 +86,7 @@ final class LearnScreen: Screen {
       }, goOn: { [unowned self] in perform(.goOn) })
     asked = (prompt, card, prompt.presenter.init(asking))
     stack.isOpen = presenter?.isOpen == true
+    aids.hasCaption = prompt == .reveal || stack.isOpen
   }
 
   func follow(_ changes: Changes) {
@@ -127,7 +130,7 @@ final class LearnScreen: Screen {
       [Binding(.accept, "accept", help: "Accept the grade", rank: 0, run: command(.grade($0.grade)))]
     }
     let answering = (accept ?? presenter.keymap) + (presenter.isOpen ? [] : answerBindings(under: presenter))
-    return answering + [undo] + postponingBindings + contentBindings(for: card) + [add, turn] + sizeBindings
+    return answering + [undo] + postponingBindings + aids.bindings(for: card) + [add, turn] + sizeBindings
   }
 
   private func answerBindings(under presenter: any Presenter) -> [Binding] {
@@ -165,37 +168,6 @@ final class LearnScreen: Screen {
         rank: nil, run: command(.setAside)),
       Binding(.bury, "bury", help: "Put the card off until tomorrow", rank: nil, run: command(.bury)),
     ]
-  }
-
-  private func contentBindings(for card: FlashCard) -> [Binding] {
-    let isRevealed = stack.isRevealed
-    let media = card.challenge.media
-    let hasSound = media.contains { $0.kind == .sound }
-    let hasPicture = media.contains { $0.kind == .picture }
-    let hasCode =
-      stack.shownTop?.face.page(isRevealed: isRevealed).parts.contains { $0.blocks.contains(where: \.isCode) } == true
-    let hasGaps = hasGapsToFill(card)
-    let hasFolded = isRevealed && context.media.shown(card).extras.contains(where: \.isFolded)
-    let unfold = Binding(
-      .extras, stack.isUnfolded ? "fold" : "extras", help: "Show or fold the extras", rank: 2, run: stack.toggleExtras)
-    return (hasFolded ? [unfold] : [])
-      + context.media.zoomBindings(for: card, isRevealed: isRevealed, inView: stack.pictureInView) + [
-        Binding(
-          .hint, hasGaps ? "next gap" : "hint", help: hasGaps ? "Fill the next gap" : "A hint",
-          gesture: "tickle: wiggle sideways", rank: card.challenge.details.hint == nil && !hasGaps ? nil : 2,
-          run: showHint),
-        Binding(.copy, "copy", help: "Copy its code, or its text", rank: hasCode ? 3 : nil, run: copy),
-        Binding(.details, "details", help: "Its answers, its memory and its file", rank: nil) { [context] in
-          context.navigation.open(CardDetails(context, card: card, isRevealed: isRevealed, actions: []))
-        },
-        Binding(.pronounce, "pronounce", help: "Hear the card", rank: hasSound ? 2 : 7) { [context] in
-          context.sounds.pronounce(card, isRevealed: isRevealed)
-        },
-        Binding(.openMedia, "open media", help: "Open its picture or sound", rank: hasPicture ? 4 : nil) {
-          [context, stack] in
-          context.media.openMedia(of: card, isRevealed: isRevealed, inView: stack.pictureInView)
-        },
-      ] + context.editBindings(for: card, rank: 8) + CardOperations(context: context, sample: card).marking
   }
 
   private var sizeBindings: [Binding] {
@@ -244,7 +216,8 @@ final class LearnScreen: Screen {
         in: layout.caption, advice: grade.map { " · Enter grades it “\($0.title)”" } ?? "", scene: &scene)
       if let grade { scene.onTap(layout.caption.lastRow, run: command(.grade(grade))) }
     } else {
-      let caption = caption ?? source(in: area) ?? openingRemark ?? revealAdvice(in: area)
+      let caption =
+        aids.hint.map(Caption.hint) ?? caption ?? source(in: area) ?? openingRemark ?? revealAdvice(in: area)
       let style = caption?.style(in: scene.theme) ?? scene.theme.muted
       scene.text("hint", caption?.text ?? "", in: layout.caption.inset(columns: 1), .center, style)
     }
@@ -358,40 +331,10 @@ final class LearnScreen: Screen {
     presenter?.cardWasRevealed()
     stack.toggleAnswer()
     ring()
-    copies = 0
+    aids.cardWasTurned()
     guard stack.isRevealed, let card = store.card else { return }
     if case .lastAnswer = caption, card.origin.isNote { caption = nil }
     context.sounds.autoplay(card, isBack: true)
-    // A mnemonic is most use just after it has failed.
-    if card.schedule.lastWasMiss, let hint = card.challenge.details.hint { caption = .hint(hint) }
-  }
-
-  private func copy() {
-    guard let page = stack.restingSprite?.face.page(isRevealed: stack.isRevealed) else { return }
-    let clipping = CardClipping(page, turn: copies, key: context.key(of: .copy))
-    copies += 1
-    if let clipping { context.requests.append(.copy(clipping.text)) }
-    context.notice = clipping?.notice ?? "This side has no text to copy."
-  }
-
-  /// On a card with several gaps, a hint fills the next, once any hint of the card's own has been given.
-  private func hasGapsToFill(_ card: FlashCard) -> Bool {
-    guard !stack.isRevealed, card.challenge.gapCount > 1 else { return false }
-    if case .hint = caption { return true }
-    return card.challenge.details.hint == nil
-  }
-
-  private func showHint() {
-    guard let sprite = stack.restingSprite, let card = store.card else { return }
-    guard !stack.isRevealed || stack.uncovered == 0 else { return }
-    guard !hasGapsToFill(card) else {
-      return stack.uncovered + 1 < card.challenge.gapCount ? stack.uncoverGap() : toggleAnswer()
-    }
-    let request = sprite.face.request
-    caption = .hint(
-      card.challenge.hint(showsPronunciation: request.pronouncesOnFront, hidesFurigana: request.hidesFurigana))
-    // Any other presenter has the caption's line.
-    if asked?.prompt != .reveal, !stack.isOpen { context.notice = caption?.text }
   }
 
   private func ring() {
