@@ -110,6 +110,14 @@ extension Challenge {
     #expect([card.question.text, card.answer.text, card.details.hint] == ["q", "a\nmore", "h"])
   }
 
+  @Test(arguments: [(".payload {display:none}", "q", "h"), ("", "q\nClick\nh", nil)])
+  func theLabelOfAHiddenHintGoesWithIt(css: String, question: String, hint: String?) throws {
+    let card = try card(
+      "{{Q}}<div id=hint><div>Click</div><div class=payload>{{Hint}}</div></div>", "{{A}}", css: css,
+      ["Q": "q", "A": "a", "Hint": "h"])
+    #expect([card.question.text, card.details.hint] == [question, hint])
+  }
+
   @Test func hiddenFuriganaIsTheHint() throws {
     let card = try card("{{furigana:Q}}", "{{A}}", css: "rt {visibility:hidden}", ["Q": "漢字[かんじ]", "A": "kanji"])
     #expect([card.question.text, card.details.hint] == ["漢字", "かんじ"])

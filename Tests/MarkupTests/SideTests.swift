@@ -72,6 +72,7 @@ extension Side {
       ),
       ("<style>.x{color:Red}</style><p class=x style='background:blue'>a", TextStyle(ink: .color(0xFF0000))),
       ("<span style='color:#222;background:white'>a</span>", []),
+      ("<span style='color:#34495e'>a</span>", []),
       ("<span style='color:grey'>a</span>", TextStyle(ink: .muted)),
       ("<style>body{color:red}</style>a", []), ("<span style='font-weight:600'>a</span>", .bold),
       ("\\(\\textcolor{red}{a}\\)", TextStyle(ink: .color(0xFF0000))), ("\\({\\color{red}}a\\)", []),
@@ -81,6 +82,25 @@ extension Side {
     let text = try HTMLText.render(html).text
     #expect(text.plain == "a")
     #expect(text.commonStyle == style)
+  }
+
+  @Test(
+    arguments: [
+      ("<p style='font-size:12px'>Reading</p><p style='font-size:90px'>坏</p>", [.small, .huge]),
+      ("<p style='font-size:90px'>坏</p>", []), ("<small>all of it</small>", []),
+    ] as [(String, [TextStyle])]) func anAuthorsSizesCountWhereTheySetWordsApart(html: String, sizes: [TextStyle])
+    throws
+  {
+    let blocks = Side(try HTMLText.render(html).text).blocks.inOwnSize
+    #expect(blocks.flatMap(\.text.runs).map(\.style).filter { !$0.isEmpty } == sizes)
+  }
+
+  @Test(arguments: [
+    ("<img src=a height=20>", true), ("<style>img{height:1.2em}</style><img src=a>", true),
+    ("<img src=a style='max-height:24px;height:auto'>", true), ("<img src=a height=20 style='height:auto'>", false),
+    ("<img src=a height=100%>", false), ("<img src=a height=200>", false), ("<p style='height:9px'><img src=a>", false),
+  ]) func aPictureThatIsMadeLowIsAnIcon(html: String, isIcon: Bool) throws {
+    #expect(try HTMLText.render(html).text.has(.icon) == isIcon)
   }
 
   @Test(arguments: [

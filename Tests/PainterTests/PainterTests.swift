@@ -92,6 +92,23 @@ extension Bitmap {
     #expect(painting.scrolls == 0...0)
   }
 
+  @Test func anIconStaysInItsLine() throws {
+    let path = try scratch.write(
+      "a.svg",
+      "<svg xmlns='http://www.w3.org/2000/svg' width='300' height='300'><rect width='300' height='300' fill='#00f'/></svg>"
+    )
+    let text = StyledText(joining: [StyledText("H"), anchored(path).adding(.icon), StyledText("H")], with: " ")
+    let bitmap = try #require(face([Face.Part(.commentary, text)]).bitmap)
+    let (icon, words) = (bitmap.extent(of: 0xFF), bitmap.ink)
+    #expect((10...30).contains(icon.height))
+    #expect(words.x < icon.x && icon.maxX < words.maxX)
+  }
+
+  @Test func aHighlightLiesUnderAFormulaToo() throws {
+    let bitmap = try #require(try question("<mark>$x+y$</mark>").bitmap)
+    #expect(bitmap.extent(of: 0xFFFF00).width > 40)
+  }
+
   @Test func aCharacterThatTheFontLacksIsNotDrawnAsABox() {
     let painting = painter.paint(.glyphs("\u{30EDE}\u{2A6D5}", language: "ja", rows: 8))
     #expect(painting == Painting(nil, trouble: "The font for large characters lacks one of this card's."))

@@ -109,6 +109,13 @@ extension Stage {
     #expect(stage.page == ["Acids", "HCl and HF are two"])
   }
 
+  @Test func dotsThatTheBackLeavesAreNoGap() throws {
+    let listing = "```\n" + (1...30).map { "line \($0)\n" }.joined() + "[...]\n```"
+    let stage = try Stage("Q: Why?\n\(listing)\nA: Why?\n\(listing)\nBecause")
+    stage.press(.space)
+    #expect(stage.place(of: "Because") != nil)
+  }
+
   @Test func answerFirstOnlyTheAnswerIsAsked() throws {
     let stage = try Stage(
       note: ["Q": "Antidote?", "A": "Vitamin K", "Extra": "and FFP"], front: "{{Q}}",

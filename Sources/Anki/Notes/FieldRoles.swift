@@ -5,7 +5,7 @@ import UnicodeText
 struct FieldRoles: Sendable {
   private static let commentaryWords: [String] = """
     extra note comment source remark explanation example reference additional mnemonic lecture anmerkung zusatz quelle
-    beispiel notiz notas remarque
+    beispiel notiz notas remarque hint
     """.words
 
   /// For a field that the front has not shown.

@@ -63,9 +63,11 @@ struct Repeats {
   /// A cloze that has been through a plain format has only `[...]` on its front, and the same words filled in on its
   /// back. Says whether this is one.
   private mutating func markWrittenGaps() -> Bool {
-    let gapped = front.indices.filter { front[$0].text.text.includes(Self.writtenGap) }
+    var gapped = front.indices.filter { front[$0].text.text.includes(Self.writtenGap) }
     guard !gapped.isEmpty, front.count <= Self.mostBlocksWithWrittenGaps else { return false }
     let plains = back.map(\.text.plain.collapsed)
+    // One that the back leaves as it is stands for words left out of a quotation or a listing.
+    gapped.removeAll { plains.contains(front[$0].text.plain.collapsed) }
     var (places, next) = ([Int](), 0)
     for pieces in gapped.map({ front[$0].text.plain.collapsed.pieces(Self.writtenGap) }) {
       // A gap with nothing round it would fit any answer.
@@ -81,7 +83,7 @@ struct Repeats {
         fillings.map { filled.replacing($0.map { ($0, filled.slice($0).adding(.cloze)) }) } ?? filled.adding(.focus)
       front[asked].text = front[asked].text.adding([.cloze, .blank])
     }
-    return true
+    return !gapped.isEmpty
   }
 
   /// Nil unless the text is the pieces in their order, with something between each and the next.

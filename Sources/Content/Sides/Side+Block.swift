@@ -27,8 +27,12 @@ extension Side {
     package var isDivider: Bool { kind == .rule || kind == .space }
 
     /// A line cut round those of its pictures that are to stand by themselves.
-    package func split(at standsAlone: (Media) -> Bool) -> [Block] {
-      let anchors = lead == nil ? [] : text.inlays.filter { $0.media.map(standsAlone) == true }
+    package func split(at standsAlone: (Media, TextStyle) -> Bool) -> [Block] {
+      let anchors =
+        lead == nil
+        ? []
+        : text.inlays.filter { inlay in inlay.media.map { standsAlone($0, text.slice(inlay.bytes).commonStyle) } == true
+        }
       guard !anchors.isEmpty else { return [self] }
       var (blocks, start) = ([Block](), 0)
       for anchor in anchors + [Inlay(.rule, bytes: text.text.utf8.count..<text.text.utf8.count)] {
@@ -43,6 +47,25 @@ extension Side {
 }
 
 extension [Side.Block] {
+  private static let longestLabel: Int = 60
+
+  /// kuchi chooses the size of each part, so an author's sizes count only where they set some of its words apart.
+  package var inOwnSize: [Side.Block] {
+    let sizes: TextStyle = [.huge, .large, .small]
+    guard contains(where: { $0.text.runs.contains { !$0.style.isDisjoint(with: sizes) } }) else { return self }
+    let spans = flatMap(\.text.spans).filter { !$0.style.contains(.ornament) }
+    func bytes(_ size: TextStyle) -> Int {
+      spans.reduce(0) { $1.style.contains(size) ? $0 + $1.text.trimmed.utf8.count : $0 }
+    }
+    // A few small words beside large ones are their label.
+    let isLabelled = bytes(.small) <= Self.longestLabel && bytes(.large) + bytes(.huge) > 0
+    let candidates: [TextStyle] = isLabelled ? [.large, .huge] : [.small, .large, .huge]
+    let usual = candidates.first { bytes($0) * 3 > bytes([]) * 2 } ?? []
+    return map { block in
+      Side.Block(block.kind, block.text.restyled { $0.subtracting(block.lead == nil ? sizes : usual) })
+    }
+  }
+
   /// With no divider at either end or beside another, and no space beside a picture, which brings its own.
   package var tidied: [Side.Block] {
     var kept: [Side.Block] = []

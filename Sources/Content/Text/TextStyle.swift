@@ -39,6 +39,10 @@ package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   /// In the colour of its own ground, so that it cannot be read: on any page, or only on a light one.
   package static let concealed: TextStyle = TextStyle(flags: 1 << 19)
   package static let concealedOnLight: TextStyle = TextStyle(flags: 1 << 20)
+  /// Set at several times a page's usual size, as a character that is being learnt is.
+  package static let huge: TextStyle = TextStyle(flags: 1 << 21)
+  /// The anchor of a picture that its author has made about as high as a line.
+  package static let icon: TextStyle = TextStyle(flags: 1 << 22)
 
   package private(set) var flags: UInt32
   /// Tells one gap of a cloze from the next; 0 outside them.

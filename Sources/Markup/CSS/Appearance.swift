@@ -40,6 +40,8 @@ struct Appearance {
   private(set) var isChip: Bool = false
   /// It floats over the card, as a menu or a logo does.
   private(set) var isFixed: Bool = false
+  /// Whether it is given no more height than two lines.
+  private(set) var isLow: Bool = false
 
   var isHidden: Bool { isRemoved || isInvisible }
   var hidesText: Bool { isHidden || hasClearInk || hasNoSize }
@@ -78,6 +80,7 @@ struct Appearance {
     if element.tag == "pre" { own.whiteSpace = .kept }
     own.isBlock = Self.blocks.contains(element.tag)
     (own.isFixed, own.listStyle) = (false, "")
+    var heights = (own: element.tag == "img" ? element.node["height"] : nil, most: String?.none)
     var isUndisplayed = element.node.hasAttributes && element.node["hidden"] != nil
     var (isFlat, clips, isBox, hasRoom) = (false, false, false, false)
     for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
@@ -97,7 +100,8 @@ struct Appearance {
       case .visibility: own.isInvisible = hides
       case .color: own.hasClearInk = hides
       case .fontSize: own.hasNoSize = hides
-      case .height, .maxHeight: isFlat = isFlat || hides
+      case .height: (heights.own, isFlat) = (declaration.value, isFlat || hides)
+      case .maxHeight: (heights.most, isFlat) = (declaration.value, isFlat || hides)
       case .overflow: clips = declaration.value != "visible"
       case .position: own.isFixed = declaration.value == "fixed"
       case .whiteSpace:
@@ -109,8 +113,14 @@ struct Appearance {
     if isGap { own.style.ink = nil } else if isPage { own.ground?.isOwn = false }
     own.conceal()
     own.isChip = isBox && hasRoom
+    own.isLow = Self.isLow(heights.own) || Self.isLow(heights.most)
     if isUndisplayed || (isFlat && clips), !uncovers { own.isRemoved = true }
     return own
+  }
+
+  private static func isLow(_ height: String?) -> Bool {
+    guard let height, !height.ends("%") else { return false }
+    return (share(ofUsualSize: height) ?? share(ofUsualSize: height + "px")).map { $0 <= 2 } == true
   }
 
   /// Of Anki's usual 20 pixels.
@@ -163,7 +173,8 @@ struct Appearance {
     case .fontSize:
       guard let size = Self.share(ofUsualSize: value), size > 0 else { break }
       set(.small, size <= 0.7)
-      set(.large, size >= 1.6)
+      set(.large, (1.6..<2.3).contains(size))
+      set(.huge, size >= 2.3)
     case .fontStyle: set(.italic, value != "normal")
     case .fontFamily: set(.monospace, Self.monospacedFonts.contains(where: value.pieces(",")[0].includes))
     case .decoration:

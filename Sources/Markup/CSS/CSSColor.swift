@@ -7,6 +7,7 @@ import UnicodeText
 struct CSSColor: Sendable {
   /// A colour whose channels lie closer together than this is a grey.
   private static let leastInkChroma: Double = 40
+  private static let leastDarkInkChroma: Double = 50
   private static let leastHighlightChroma: Double = 24
 
   static let white: CSSColor = CSSColor(0xFFFFFF)
@@ -97,9 +98,10 @@ struct CSSColor: Sendable {
   private var hex: UInt32 { channels.reduce(0) { $0 << 8 | UInt32($1.rounded()) } }
   private var chroma: Double { (channels.max() ?? 0) - (channels.min() ?? 0) }
 
-  /// As the colour of letters. A middle grey plays them down.
+  /// As the colour of letters. A middle grey plays them down, and a dark slate passes for black.
   var ink: TextStyle.Ink? {
-    chroma >= Self.leastInkChroma ? .color(hex) : (100...185).contains(channels[1]) ? .muted : nil
+    let least = channels.max() ?? 0 < 100 ? Self.leastDarkInkChroma : Self.leastInkChroma
+    return chroma >= least ? .color(hex) : (100...185).contains(channels[1]) ? .muted : nil
   }
 
   func isLike(_ other: CSSColor) -> Bool { zip(channels, other.channels).allSatisfy { abs($0 - $1) < 8 } }

@@ -12,7 +12,7 @@ struct HTMLWalker {
   private(set) var shownFields: Set<Int> = []
   private var sheet: StyleSheet
   private let hasMarkedFields: Bool
-  private let isFront: Bool
+  private var isFront: Bool
   private var uncovers: Bool
   /// All but the text, which is still in `flow`.
   private var side: CardSide = CardSide()
@@ -176,24 +176,33 @@ struct HTMLWalker {
   private mutating func takeAside(_ element: HTMLElement, _ look: inout Appearance, outer: Appearance) throws -> Bool {
     let waitsForClick =
       element.classes.contains(HTMLText.hintClass) || (element.tag == "details" && element.node["open"] == nil)
-    let isNamedHint =
-      look.hidesText && (element.classes + [element.id ?? ""]).contains { $0.lowercased().includes("hint") }
+    let isNamedHint = isFront && (element.classes + [element.id ?? ""]).contains { $0.lowercased().includes("hint") }
     if element.classes.contains(HTMLText.pronunciationClass) {
       side.pronunciation = try uncoveredSide(of: element).text.plain.nonEmpty
     } else if element.classes.contains(HTMLText.extraClass) {
       side.add(extra: try uncoveredSide(of: element), name: element.node["title"]?.nonEmpty, place: side.extras.count)
     } else if isFront, element.tag == "rt", look.hidesText {
       hiddenReadings.append(try uncoveredSide(of: element).text.plain)
-    } else if isFront, waitsForClick || (isNamedHint && (!isInTemplate || element.holdsField)) {
+    } else if isFront, waitsForClick || (isNamedHint && look.hidesText && (!isInTemplate || element.holdsField)) {
       let hint = try uncoveredSide(of: element)
       side.hint = [side.hint, hint.text.plain.nonEmpty].compactMap { $0 }.joined(separator: "; ").nonEmpty
       hintSounds += hint.media.filter { $0.kind == .sound }
     } else {
       // On a back, a field that waits for a click is an extra.
       if waitsForClick, isInTemplate, element.holdsField, !uncovers { look.isRemoved = true }
+      if isNamedHint, isInTemplate, element.holdsField, try !showsField(element, look) { look.isRemoved = true }
       return false
     }
     return true
+  }
+
+  /// Where it does not, its own words are only the label of what a script would show.
+  private mutating func showsField(_ element: HTMLElement, _ look: Appearance) throws -> Bool {
+    var trial = self
+    (trial.shownFields, trial.isFront) = ([], false)
+    try trial.walkChildren(of: element, look)
+    effort = trial.effort
+    return !trial.shownFields.isEmpty
   }
 
   /// A sound plays wherever it stands, as in Anki.
@@ -203,7 +212,7 @@ struct HTMLWalker {
       let name = node[tag == "object" ? "data" : "src"]?.trimmed.nonEmpty
     else { return }
     let media = Media(name: name.begins("data:") ? "embedded picture" : name)
-    flow.add(.anchor(.media(media), look.style.union(role).role))
+    flow.add(.anchor(.media(media), look.style.union(role).role.union(look.isLow ? .icon : [])))
   }
 
   /// The brackets that stand in for ruby go when its reading is hidden.

@@ -42,7 +42,9 @@ struct FaceLayout {
     let typesetter = Typesetter(fonts: fonts, picture: pictures.inText)
     for part in face.parts {
       // Only a picture about as high as a line stays in one.
-      let blocks = part.blocks.flatMap { $0.split { pictures.inText($0).height > 2.5 * Double(face.unit) } }
+      let blocks = part.blocks.flatMap {
+        $0.split { !$1.contains(.icon) && pictures.inText($0).height > 2.5 * Double(face.unit) }
+      }
       add(Face.Part(part.role, blocks), typesetter: typesetter)
     }
     var figures = fitted()

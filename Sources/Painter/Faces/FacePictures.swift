@@ -34,7 +34,9 @@ final class FacePictures {
         let isNatural = face.layout.isPage && !media.isMasked
         let legible =
           mayScroll ? media.picture.flatMap(store.heightOfDiagram).map { $0 * naturalScale * Self.legibleScale } : nil
-        let height = max(height, min(legible ?? 0, frame.room * Self.tallestDiagram))
+        let height =
+          block.text.has(.icon)
+          ? min(height, 2 * unit) : max(height, min(legible ?? 0, frame.room * Self.tallestDiagram))
         return figure(of: media, width: widest, height: height, scale: isNatural ? naturalScale * 1.2 : nil)
           .focused(like: block.text)
       }

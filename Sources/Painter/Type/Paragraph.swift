@@ -24,12 +24,17 @@ final class Paragraph {
   enum Piece {
     case text(String, TextStyle)
     /// It stands in the line as one character.
-    case figure(Figure)
+    case figure(Figure, ground: RGB? = nil)
   }
+
+  private typealias Attribute = UnsafeMutablePointer<PangoAttribute>?
 
   private static let unit: Double = Double(PANGO_SCALE)
   /// Cairo keeps a bitmap of each glyph that it shows, so larger ones are filled as outlines.
   private static let largestCachedSize: Double = 40
+  private static let scales: [(style: TextStyle, factor: Double)] = [
+    (.furigana, 0.6), (.small, 0.78), (.huge, 2.2), (.large, 1.3),
+  ]
   private static let placeholder: String = "\u{FFFC}"
 
   private let layout: OpaquePointer?
@@ -52,7 +57,7 @@ final class Paragraph {
     var text = ""
     for piece in pieces {
       let start = text.utf8.count
-      let attributes: [UnsafeMutablePointer<PangoAttribute>?]
+      let attributes: [Attribute]
       switch piece {
       case .text(let words, let style):
         text += words
@@ -62,14 +67,15 @@ final class Paragraph {
         }
         if style.contains(.focus) { focus = (focus?.lowerBound ?? start)..<text.utf8.count }
         attributes = self.attributes(for: style.union(lettering.style))
-      case .figure(let figure):
+      case .figure(let figure, let ground):
+        if ground != nil { isPlain = false }
         text += Self.placeholder
         figures.append((Int32(start), figure))
         if figure.focus != nil { focus = (focus?.lowerBound ?? start)..<text.utf8.count }
         var box = PangoRectangle(
           x: 0, y: Self.units(-figure.ascent), width: Self.units(figure.width), height: Self.units(figure.height))
         var ink = box
-        attributes = [pango_attr_shape_new(&ink, &box)]
+        attributes = [pango_attr_shape_new(&ink, &box)] + Self.attribute(pango_attr_background_new, of: ground)
       }
       for attribute in attributes {
         attribute?.pointee.start_index = UInt32(start)
@@ -135,7 +141,7 @@ final class Paragraph {
 
   private static func units(_ pixels: Double) -> Int32 { Int32(max(-1e9, min(1e9, pixels * unit))) }
 
-  private func attributes(for style: TextStyle) -> [UnsafeMutablePointer<PangoAttribute>?] {
+  private func attributes(for style: TextStyle) -> [Attribute] {
     // A hyphen that Pango added would look like part of the word.
     var attributes = [pango_attr_insert_hyphens_new(0)]
     if style.isMonospaced { attributes.append(pango_attr_family_new(Fonts.code)) }
@@ -144,18 +150,16 @@ final class Paragraph {
     if style.contains(.underline) { attributes.append(pango_attr_underline_new(PANGO_UNDERLINE_SINGLE)) }
     if style.contains(.struck) { attributes.append(pango_attr_strikethrough_new(1)) }
     let size: Double =
-      style.contains(.furigana) ? 0.6 : style.contains(.small) ? 0.78 : style.contains(.large) ? 1.3 : 1
+      Self.scales.first { style.contains($0.style) }?.factor ?? 1
     if size != 1 || style.isMonospaced {
       attributes.append(pango_attr_scale_new(size * (style.isMonospaced ? 0.88 : 1)))
     }
-    func wide(_ channel: Int) -> UInt16 { UInt16(channel * 257) }
-    if let color = lettering.palette.ground(of: style) {
-      attributes.append(pango_attr_background_new(wide(color.red), wide(color.green), wide(color.blue)))
-    }
-    if let color = lettering.palette.ink(of: style) {
-      attributes.append(pango_attr_foreground_new(wide(color.red), wide(color.green), wide(color.blue)))
-    }
-    return attributes
+    return attributes + Self.attribute(pango_attr_background_new, of: lettering.palette.ground(of: style))
+      + Self.attribute(pango_attr_foreground_new, of: lettering.palette.ink(of: style))
+  }
+
+  private static func attribute(_ make: (UInt16, UInt16, UInt16) -> Attribute, of color: RGB?) -> [Attribute] {
+    color.map { [make(UInt16($0.red * 257), UInt16($0.green * 257), UInt16($0.blue * 257))] } ?? []
   }
 
   private func draw(on surface: Surface, left: Double, top: Double) {

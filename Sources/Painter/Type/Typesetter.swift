@@ -69,7 +69,7 @@ final class Typesetter {
         )
       case .code: return (code(block.text.lines, lettering, width: widest), isCentered ? 0.5 : 0)
       case .table: return (table(Tabulation(block), lettering, width: width, squeezes: squeezes), mayCenter ? 0.5 : 0)
-      case .media(let media): return (picture(media).shrunk(toWidth: width).focused(like: block.text), 0)
+      case .media(let media): return (figure(of: media, at: block.text, lettering, widest: width), 0)
       case .formula(let source, _):
         let pieces = formula(source, standingFor: block.text, lettering, isDisplayed: true, widest: widest)
         let paragraph = Paragraph(pieces, lettering, fonts: fonts)
@@ -114,12 +114,18 @@ final class Typesetter {
       case .formula(let source, _):
         pieces += formula(source, standingFor: content, lettering, isDisplayed: false, widest: widest)
       case .media(let media):
-        let figure = picture(media).shrunk(toWidth: widest).focused(like: content)
+        let figure = figure(of: media, at: content, lettering, widest: widest)
         pieces.append(.figure(figure.raised(by: min(0, lettering.size * 0.32 - figure.height / 2))))
       case .table, .cell, .code, .rule, .tag: pieces += Self.pieces(of: content)
       }
     }
     return Paragraph(pieces + Self.pieces(of: text.slice(start..<text.text.utf8.count)), lettering, fonts: fonts)
+  }
+
+  private func figure(of media: Media, at anchor: StyledText, _ lettering: Lettering, widest: Double) -> Figure {
+    let whole = picture(media)
+    let asIcon = anchor.has(.icon) ? whole.width * lettering.size * 1.3 / max(1, whole.height) : .infinity
+    return whole.shrunk(toWidth: min(widest, asIcon)).focused(like: anchor)
   }
 
   /// Pango has no ruby, so the reading is a layout of its own, centred over its base.
@@ -152,14 +158,13 @@ final class Typesetter {
     }
     var own = lettering.scaled(by: MathFont.sizeBesideText)
     own.style = []
-    if let ink = own.palette.ink(of: text.commonStyle.subtracting(.code)), text.commonStyle.highlight == nil {
-      own.tint = Tint(ink)
-    }
+    let style = text.commonStyle.subtracting([.code, .monospace])
+    if let ink = own.palette.ink(of: style) { own.tint = Tint(ink) }
     let layout = MathLayout(font: font, lettering: own, level: isDisplayed ? .display : .text, words: label)
     let parts = layout.pieces(of: nodes)
     let whole = Figure.row(parts)
     let pieces = (whole.width <= widest * 1.1 ? [whole] : parts).map {
-      Paragraph.Piece.figure($0.shrunk(toWidth: widest).focused(like: text))
+      Paragraph.Piece.figure($0.shrunk(toWidth: widest).focused(like: text), ground: own.palette.ground(of: style))
     }
     // Isolated, so that its pieces keep their order in right-to-left text.
     return [.text("\u{2066}", [])] + pieces + [.text("\u{2069}", [])]

@@ -31,17 +31,20 @@ struct CardPage: Equatable {
     if writer.parts.isEmpty, challenge.details.questionSpeech != nil { writer.add(StyledText("♪"), as: .question) }
     if isRevealed || request.pronouncesOnFront { writer.addPronunciation() }
     if isRevealed { writer.add(challenge.extras) }
-    parts = writer.parts.map { Face.Part($0.role, Self.inOwnSize($0.blocks.tidied)) }.filter { !$0.blocks.isEmpty }
+    parts = writer.parts.map { Face.Part($0.role, $0.blocks.tidied.inOwnSize) }.filter { !$0.blocks.isEmpty }
     layout = isLong ? .page : blocks.contains { $0.text.runs.contains(where: \.style.isColored) } ? .sheet : .card
   }
 
   var blocks: [Side.Block] { parts.flatMap(\.blocks) }
 
   /// With a rule above the answer on a page, and above commentary that has no name to set it apart. In pixels, where no
-  /// blank row parts them, a sentence gets one above its answer too.
+  /// blank row parts them, one stands between a question and its answer if either is a sentence.
   func divided(inPixels: Bool) -> [Face.Part] {
     let isSentence =
-      inPixels && parts.first { $0.role == .question }?.blocks.reduce(0) { $0 + $1.text.text.cellWidth } ?? 0 > 24
+      inPixels
+      && parts.contains {
+        [.question, .answer].contains($0.role) && $0.blocks.reduce(0) { $0 + $1.text.text.cellWidth } > 24
+      }
       && !parts.contains { $0.role == .pronunciation }
     var (divided, last) = ([Face.Part](), Face.Role.question)
     for part in parts {
@@ -71,20 +74,6 @@ struct CardPage: Equatable {
     if let marked = challenge.details.markedQuestion { return StyledText(joining: [marked, answer], with: "\n") }
     return uncovered == 0
       ? answer : answer.replacing(answer.gaps.dropFirst(uncovered).map { ($0, answer.slice($0).adding(.focus)) })
-  }
-
-  /// kuchi chooses the size of each part, so an author's sizes count only where they set some of its words apart.
-  private static func inOwnSize(_ blocks: [Side.Block]) -> [Side.Block] {
-    let sizes: TextStyle = [.large, .small]
-    guard blocks.contains(where: { $0.text.has(.large) || $0.text.has(.small) }) else { return blocks }
-    let spans = blocks.flatMap(\.text.spans).filter { !$0.style.contains(.ornament) }
-    func bytes(_ size: TextStyle) -> Int {
-      spans.reduce(0) { $1.style.contains(size) ? $0 + $1.text.trimmed.utf8.count : $0 }
-    }
-    let usual: TextStyle = bytes(.small) * 3 > bytes([]) * 2 ? .small : bytes(.large) * 3 > bytes([]) * 2 ? .large : []
-    return blocks.map { block in
-      Side.Block(block.kind, block.text.restyled { $0.subtracting(block.lead == nil ? sizes : usual) })
-    }
   }
 
   private var isLong: Bool {

@@ -169,7 +169,7 @@ struct CardRows {
       for own in Self.stacked(Tabulation(block)) { self.add(own, role: role, attributes: []) }
     case .paragraph, .item:
       guard block.text.media.isEmpty else {
-        for own in block.split(at: { _ in true }) { self.add(own, role: role, attributes: attributes) }
+        for own in block.split(at: { _, _ in true }) { self.add(own, role: role, attributes: attributes) }
         return
       }
       add(hanging(block.text, under: block.lead ?? "", width: textWidth))
