@@ -90,6 +90,24 @@ private func type(id: Int = 5, name: String = "T", front: String = "{{A}}", more
     #expect(try learner.library.allCards(in: FlashDeck(["D"], query: .combining(tags: "#exam"))).count == 1)
   }
 
+  @Test func notesOfOnePackageThatShareAGuidAreAllKept() throws {
+    let learner = try Learner(nil)
+    var schedule = Schedule()
+    schedule.due = Day(30000)
+    func load(_ answers: String...) throws -> [String: CardID] {
+      let notes = answers.map { ("D", ["a", $0]) }
+      try learner.importDeck(learner.scratch.package("p.apkg", type: type(), notes: notes, schedule: schedule))
+      #expect(try learner.cards.allSatisfy { $0.schedule.due == schedule.due })
+      return Dictionary(uniqueKeysWithValues: try learner.cards.map { ($0.challenge.answer.text, $0.id) })
+    }
+    let first = try load("one", "two", "two")
+    #expect(first.keys.sorted() == ["one", "two"])
+    #expect(first["one"] == CardID(guid: "a", ordinal: 0))
+    #expect(try load("two", "one") == first)
+    #expect(try load("two") == first)
+    #expect(try load("one", "two, mended")["two, mended"] == first["two"])
+  }
+
   @Test func extrasAreSearchedAndGoThroughAnki() throws {
     let learner = try Learner("front\tback\tnote\na\tb\tZürich <i\nc\td\t")
     #expect(try learner.library.allCards(in: FlashDeck(["d"], query: .combining(phrase: "zurich"))).count == 1)

@@ -35,7 +35,11 @@ struct PackageMerge {
       changed.insert(place)
     }
     var seen: Set<String> = []
-    for var incoming in offered where seen.insert(incoming.guid).inserted {
+    for (original, var incoming) in zip(offered, Twins.parted(offered, held: held)) {
+      for card in incoming.cards ?? [] where incoming.guid != original.guid {
+        if let id = card.id { summary.cardNames[id] = incoming.name(of: card) }
+      }
+      guard seen.insert(incoming.guid).inserted else { continue }
       let type = newTypes[incoming.type]
       incoming.type = type?.name ?? incoming.type
       guard let place = places[incoming.guid] else {

@@ -78,8 +78,7 @@ struct ProfileNotes {
     var guids: Set<String> = []
     for var incoming in others {
       var known = try note(incoming.guid)
-      // Anki lets two notes have one guid.
-      if let other = known?.ankiID, other != incoming.id, case let alias = "\(incoming.guid)#\(incoming.id)",
+      if let other = known?.ankiID, other != incoming.id, case let alias = Twins.alias(of: incoming),
         try guids.contains(incoming.guid) || note(alias) != nil
           || (!isFirst && known?.base != .nothing && isPresent(other))
       {

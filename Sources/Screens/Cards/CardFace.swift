@@ -118,7 +118,11 @@ struct CardFace: Equatable {
   static func == (a: CardFace, b: CardFace) -> Bool { a.request == b.request }
 
   /// For a page whose two sides must be in one size of type.
-  var tightness: Double? { request.fillsGaps && isPage ? (neededHeight > size.height ? 1 : 0.6) : nil }
+  var tightness: Double? {
+    guard request.fillsGaps, isPage else { return nil }
+    let share = Double(neededHeight - margins) / Double(max(1, size.height - margins))
+    return share > 1 ? 1 : share > 0.7 ? 0.6 : 0
+  }
 
   func page(isRevealed: Bool) -> CardPage { isRevealed ? pages.back : pages.front }
   func parts(isRevealed: Bool) -> [Face.Part]? { isRevealed ? painted?.back : painted?.front }

@@ -1,0 +1,39 @@
+import UnicodeText
+
+/// Anki lets two notes have one guid, as they get from a generator that hashes their fields. In kuchi the first keeps it,
+/// and each other has its id added.
+package enum Twins {
+  package static func alias(of note: AnkiNote) -> String { "\(note.guid)#\(note.id)" }
+
+  /// A package's notes under guids that only copies share. A twin that is `held` already is known by its id or its text.
+  package static func parted(_ offered: [AnkiNote], held: [StoredNote] = []) -> [AnkiNote] {
+    var seen = Set<String>(minimumCapacity: offered.count)
+    var shared = Set(offered.map(\.guid).filter { !seen.insert($0).inserted })
+    shared.formUnion(held.compactMap { stem(of: $0.guid) }.filter(seen.contains))
+    guard !shared.isEmpty else { return offered }
+
+    var (byID, byText) = ([[String]: String](), [[String]: String]())
+    for note in held {
+      guard let own = [note.guid, stem(of: note.guid) ?? ""].first(where: shared.contains) else { continue }
+      byID[[own, "\(note.ankiID ?? 0)"]] = note.guid
+      byText[[own, note.type] + note.text.fields] = note.guid
+    }
+    func text(of note: AnkiNote) -> [String] { [note.guid, note.type] + note.fields }
+    func known(_ note: AnkiNote) -> String? { byText[text(of: note)] ?? byID[[note.guid, "\(note.id)"]] }
+    var taken = Set(offered.filter { shared.contains($0.guid) }.compactMap(known))
+    return offered.map { note in
+      guard shared.contains(note.guid) else { return note }
+      var parted = note
+      parted.guid = known(note) ?? (taken.insert(note.guid).inserted ? note.guid : alias(of: note))
+      byText[text(of: note)] = parted.guid
+      return parted
+    }
+  }
+
+  /// The guid of which this would be an alias.
+  private static func stem(of guid: String) -> String? {
+    let digits = guid.utf8.reversed().prefix { (0x30...0x39).contains($0) }.count
+    let rest = guid.utf8.dropLast(digits)
+    return digits > 0 && rest.last == UInt8(ascii: "#") ? String(decoding: rest.dropLast(), as: UTF8.self) : nil
+  }
+}
