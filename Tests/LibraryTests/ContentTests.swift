@@ -103,9 +103,11 @@ private func type(id: Int = 5, name: String = "T", front: String = "{{A}}", more
     let first = try load("one", "two", "two")
     #expect(first.keys.sorted() == ["one", "two"])
     #expect(first["one"] == CardID(guid: "a", ordinal: 0))
+    #expect(try load("one", "twain")["twain"] == first["two"])
+    #expect(try load("one", "two") == first)
     #expect(try load("two", "one") == first)
     #expect(try load("two") == first)
-    #expect(try load("one", "two, mended")["two, mended"] == first["two"])
+    #expect(try load("one", "new", "two").keys.sorted() == ["new", "one", "two"])
   }
 
   @Test func extrasAreSearchedAndGoThroughAnki() throws {

@@ -19,13 +19,19 @@ package enum Twins {
       byText[[own, note.type] + note.text.fields] = note.guid
     }
     func text(of note: AnkiNote) -> [String] { [note.guid, note.type] + note.fields }
-    func known(_ note: AnkiNote) -> String? { byText[text(of: note)] ?? byID[[note.guid, "\(note.id)"]] }
-    var taken = Set(offered.filter { shared.contains($0.guid) }.compactMap(known))
+    let twins = offered.filter { shared.contains($0.guid) }
+    var taken = Set(twins.compactMap { byText[text(of: $0)] })
+    let choices: [(AnkiNote) -> String?] = [{ byID[[$0.guid, "\($0.id)"]] }, \.guid, alias]
+    for choice in choices {
+      for note in twins where byText[text(of: note)] == nil {
+        if let guid = choice(note), taken.insert(guid).inserted { byText[text(of: note)] = guid }
+      }
+    }
     return offered.map { note in
       guard shared.contains(note.guid) else { return note }
       var parted = note
-      parted.guid = known(note) ?? (taken.insert(note.guid).inserted ? note.guid : alias(of: note))
-      byText[text(of: note)] = parted.guid
+      // A generator that numbers its notes afresh may give a new one the id that is in another's alias.
+      parted.guid = byText[text(of: note)] ?? alias(of: note) + "0"
       return parted
     }
   }
