@@ -28,14 +28,14 @@ extension Terminal {
     let wantsRoom = !outbox.isEmpty || (hasFrameWaiting && !images.pacer.isBehind)
     let ready = Descriptor.wait(
       for: [signals, .input] + others + [tmux?.channel].compactMap { $0 }, or: wantsRoom ? .output : nil,
-      seconds: (deadlines.min() ?? deadline) - now())
+      seconds: heldSignals.isEmpty ? (deadlines.min() ?? deadline) - now() : 0)
     outbox.sendWhatFits()
-    let numbers = ready.contains(signals) ? signals.take() ?? [] : []
-    var events = numbers.compactMap { event(for: Signal(number: $0)) }
+    let received = exchange(&heldSignals, with: []) + (ready.contains(signals) ? takeSignals() : [])
+    var events = received.compactMap(event(for:))
     var reports: [TerminalReport] = []
     if !ready.contains(.input) {
       reports = decoder.flush(at: now())
-    } else if numbers.contains(where: { Signal(number: $0) == .suspend }) {
+    } else if received.contains(.suspend) {
       // What was waiting has been thrown away since.
     } else if let bytes = Descriptor.input.take() {
       reports = decoder.decode(bytes, at: now())
@@ -52,6 +52,8 @@ extension Terminal {
     images.pacer.advance(to: now(), isMoving: images.layer.isMoving)
     return reported + events
   }
+
+  func takeSignals() -> [Signal] { (signals.take() ?? []).map(Signal.init(number:)) }
 
   /// Otherwise they would be typed into the shell.
   func awaitAnswers() {

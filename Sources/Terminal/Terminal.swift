@@ -19,6 +19,8 @@ package final class Terminal {
   private let screen: CursesScreen
   /// A descriptor that gives the number of each signal as a byte.
   let signals: Descriptor
+  /// Those that came during a pause.
+  var heldSignals: [Signal] = []
   /// The time, on a clock that never jumps.
   let now: () -> Double
   private let asksQuestions: Bool
@@ -96,7 +98,11 @@ package final class Terminal {
       if TerminalDevice.hasShell { return TerminalDevice.stopJob() }
       // There is no shell to go back to, or to resume kuchi.
       send("kuchi is paused. Press Enter to go on.\n")
-      Descriptor.wait(for: [signals, .input], seconds: nil)
+      while !heldSignals.contains(where: \.endsSession),
+        !Descriptor.wait(for: [signals, .input], seconds: nil).contains(.input)
+      {
+        heldSignals += takeSignals().filter { $0 != .suspend }
+      }
       TerminalDevice.discardInput()
     }
   }

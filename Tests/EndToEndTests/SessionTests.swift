@@ -53,6 +53,19 @@ import UnicodeText
     #expect(kuchi.isRestored)
   }
 
+  @Test func withNoShellAPauseEndsOnEnterOrOnASignalToEnd() throws {
+    let kuchi = try scratch.study()
+    kuchi.send("\u{1A}")
+    try kuchi.wait(for: "is paused")
+    kuchi.send("\n")
+    try kuchi.wait(for: "q1")
+    kuchi.send("\u{1A}")
+    try kuchi.wait { kuchi.text.pieces("is paused").count == 3 }
+    kuchi.signal(SIGTERM)
+    try kuchi.end()
+    #expect(kuchi.isRestored)
+  }
+
   @Test func pixelsAreUsedOnceTheTerminalSaysItHasThem() throws {
     let kuchi = try scratch.study()
     kuchi.send("\u{1B}[?1016;2$y")

@@ -138,7 +138,8 @@ def live_in_tmux(shots: Shots, before: str) -> None:
     window.tmux("set", "-g", "remain-on-exit", "on", ";", "send-keys", "-t", "%0", "q")
     time.sleep(1)
     window.tmux("set", "-gu", "remain-on-exit")
-    shots.check(options(window) == before, "tmux's options are not as they were")
+    changed = set(options(window).splitlines()) ^ set(before.splitlines())
+    shots.check(not changed, f"tmux's options are not as they were: {sorted(changed)}")
 
 
 def study_many(shots: Shots) -> None:

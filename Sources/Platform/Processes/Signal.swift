@@ -8,6 +8,8 @@ package enum Signal: Equatable, Sendable {
 
   package static let hangUp: Int32 = SIGHUP
 
+  package var endsSession: Bool { if case .terminate = self { true } else { false } }
+
   /// From a byte of the descriptor that `TerminalDevice.watchSignals` gives.
   package init(number: UInt8) {
     self =

@@ -120,8 +120,8 @@ struct CardFace: Equatable {
   /// For a page whose two sides must be in one size of type.
   var tightness: Double? {
     guard request.fillsGaps, isPage else { return nil }
-    let share = Double(neededHeight - margins) / Double(max(1, size.height - margins))
-    return share > 1 ? 1 : share > 0.7 ? 0.6 : 0
+    // A line of the largest type is a third higher than a row, and the sheet's edges take less than `margins`.
+    return neededHeight > size.height ? 1 : (neededHeight - margins) * 4 > (size.height - 4) * 3 ? 0.6 : 0
   }
 
   func page(isRevealed: Bool) -> CardPage { isRevealed ? pages.back : pages.front }
