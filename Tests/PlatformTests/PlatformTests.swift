@@ -7,6 +7,13 @@ import Testing
 @Suite struct FileTests {
   let scratch = Scratch()
 
+  @Test func aCoprocessThatIsSlowToFinishIsNotKilled() throws {
+    let process = try #require(Coprocess(["/bin/sh", "-c", "read line; exec echo done"]))
+    process.finish(within: 0)
+    Descriptor.wait(for: [process.channel], seconds: 60)
+    #expect(process.channel.take() == Array("done\n".utf8))
+  }
+
   @Test func replacingKeepsHardLinksAndPermissions() throws {
     let path = try scratch.write("a", "one\ntwo\n")
     try #require(link(path, "\(scratch.path)/b") == 0)

@@ -22,11 +22,16 @@ package final class Coprocess {
     close(channel.number)
   }
 
-  /// Ends its input, and gives it so long to end by itself.
+  /// Ends its input, and waits so long for it to end. One that takes longer is left to finish.
   package func finish(within seconds: Double) {
     shutdown(channel.number, Int32(SHUT_WR))
-    while !Descriptor.wait(for: [channel], seconds: seconds).isEmpty, channel.take() != nil {}
-    stop()
+    let deadline = SystemClock.uptime + seconds
+    while case let left = deadline - SystemClock.uptime, left > 0 {
+      guard !Descriptor.wait(for: [channel], seconds: left).isEmpty, channel.take() == nil else { continue }
+      stop()
+      break
+    }
+    id = nil
   }
 
   /// Returns its exit status, if it had already ended by itself.
