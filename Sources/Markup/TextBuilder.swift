@@ -54,13 +54,23 @@ struct TextBuilder {
     text.setInlay(kind, bytes: start + space..<text.text.utf8.count)
   }
 
+  /// The gap or the highlight that goes on from the text into a piece, and so lies under the space between them.
+  private func ground(before piece: StyledText) -> TextStyle {
+    guard let last = text.runs.last, last.bytes.upperBound == text.text.utf8.count, let next = piece.runs.first,
+      next.bytes.lowerBound == 0
+    else { return [] }
+    var ground = last.style.intersection(TextStyle(flags: TextStyle.cloze.flags, highlight: next.style.highlight))
+    if last.style.gap == 0 || last.style.gap != next.style.gap { ground.remove(.cloze) }
+    return ground
+  }
+
   private mutating func settle(before piece: StyledText) {
     defer { (owedSpace, breaks, indent) = (nil, 0, 0) }
     guard hasWords, !followsBullet || piece.commonStyle.contains(.ornament) else { return }
     if breaks > 0 {
       text.append(String(repeating: "\n", count: min(breaks, 2)))
     } else if let owedSpace {
-      text.append(" ", style: owedSpace)
+      text.append(" ", style: owedSpace.union(ground(before: piece)))
     }
     // Editors leave a lone no-break space anywhere.
     if indent > 1 { text.append(String(repeating: " ", count: indent)) }

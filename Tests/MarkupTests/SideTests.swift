@@ -95,6 +95,13 @@ extension Side {
     #expect(blocks.flatMap(\.text.runs).map(\.style).filter { !$0.isEmpty } == sizes)
   }
 
+  @Test func aGapOrAHighlightLiesUnderItsOwnSpacesOnly() throws {
+    let gaps = try HTMLText.render("<b class=cloze>a \\(x\\) <i>b</i></b> <b class=cloze>c</b>").text
+    #expect(gaps.spans.filter { !$0.style.contains(.cloze) }.map(\.text) == [" "])
+    let marked = try HTMLText.render("<mark>a <i>b</i></mark> c").text
+    #expect(marked.spans.filter { $0.style.highlight == nil }.map(\.text) == [" c"])
+  }
+
   @Test(arguments: [
     ("<img src=a height=20>", true), ("<style>img{height:1.2em}</style><img src=a>", true),
     ("<img src=a style='max-height:24px;height:auto'>", true), ("<img src=a height=20 style='height:auto'>", false),

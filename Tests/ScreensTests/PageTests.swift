@@ -82,6 +82,14 @@ extension Stage {
     #expect(stage.shows("Correct") == isRight)
   }
 
+  @Test func aQuestionThatTheBackCutsShortStandsOnce() throws {
+    let stage = try Stage(
+      note: ["Land": "Peru", "Place": "Andes"], front: "Where is {{Land}}? (roughly)",
+      back: "<div>Where is {{Land}}?</div><hr id=answer>{{Place}}")
+    stage.press(.space)
+    #expect(stage.page == ["Where is Peru? (roughly)", "Andes"])
+  }
+
   @Test func anOptionThatTheBackMarksStaysMarked() throws {
     let stage = try Stage(
       note: ["Q": "Which?<ol type=A><li>one<li class=right>two</ol>", "Why": "It is even"], front: "{{Q}}",

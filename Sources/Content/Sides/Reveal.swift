@@ -17,6 +17,7 @@ package struct Reveal: Equatable, Sendable {
   package init(question: StyledText, answer: StyledText) {
     var (asked, shown) = (Side(question).blocks, Side(answer).blocks)
     let isOcclusion = Self.moveMasks(from: &shown, to: &asked)
+    if Self.beginsWithShorterQuestion(shown, than: asked) { shown.removeFirst() }
     let repeats = Repeats(front: asked, back: shown)
     let (back, isCloze) = (Self.withFocus(repeats, addingAny: !answer.has(.focus)), repeats.isCloze)
     let restated = Set(
@@ -50,6 +51,14 @@ package struct Reveal: Equatable, Sendable {
     front[asked] = back.remove(at: shown)
     front[asked].text = front[asked].text.adding(.focus)
     return true
+  }
+
+  /// A template may leave the end of a question's line, such as an instruction, off the back.
+  private static func beginsWithShorterQuestion(_ back: [Side.Block], than front: [Side.Block]) -> Bool {
+    guard let copy = back.first?.text, let whole = front.first?.text.plain, copy.has(.restated), copy.media.isEmpty,
+      ![.answer, .cloze, .furigana].contains(where: copy.has), back.contains(where: { $0.text.has(.answer) })
+    else { return false }
+    return whole.begins(copy.plain + " ")
   }
 
   /// On the gaps, or on the lines of the question that the back marks or uncovers.

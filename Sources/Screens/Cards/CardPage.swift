@@ -38,19 +38,19 @@ struct CardPage: Equatable {
   var blocks: [Side.Block] { parts.flatMap(\.blocks) }
 
   /// With a rule above the answer on a page, and above commentary that has no name to set it apart. In pixels, where no
-  /// blank row parts them, one stands between a question and its answer if either is a sentence.
+  /// blank row parts them, one stands between a question and its answer if either is more than a word or two.
   func divided(inPixels: Bool) -> [Face.Part] {
-    let isSentence =
+    let isPhrase =
       inPixels
       && parts.contains {
-        [.question, .answer].contains($0.role) && $0.blocks.reduce(0) { $0 + $1.text.text.cellWidth } > 24
+        [.question, .answer].contains($0.role) && $0.blocks.reduce(0) { $0 + $1.text.text.cellWidth } > 16
       }
       && !parts.contains { $0.role == .pronunciation }
     var (divided, last) = ([Face.Part](), Face.Role.question)
     for part in parts {
       let role = part.role == .heading ? .commentary : part.role
       if role == .answer || role == .commentary, role != last, !divided.isEmpty,
-        layout.isPage || part.role == .commentary || (role == .answer && isSentence)
+        layout.isPage || part.role == .commentary || (role == .answer && isPhrase)
       {
         divided.append(Face.Part(.divider, [Side.Block(.rule, StyledText())]))
       }
