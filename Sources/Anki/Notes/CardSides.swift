@@ -125,7 +125,8 @@ struct CardSides {
       }
     }
     let showsNothingNew =
-      back.text.withEmphasisOnly == front.text.withEmphasisOnly && back.media.allSatisfy(front.media.contains)
+      back.text.wording == front.text.wording && back.text.withEmphasisOnly == front.text.withEmphasisOnly
+      && back.media.allSatisfy(front.media.contains)
     if isOcclusion, showsNothingNew {
       back.text = StyledText(back.media)
     } else if !isOcclusion, back.isEmpty || (showsNothingNew && back.speech == nil),

@@ -59,25 +59,22 @@ extension StyledText {
   }
 
   private func stretches(ofWording count: Int) -> [Range<Int>] {
-    var (ranges, position, left) = ([Range<Int>](), 0, count)
-    for (piece, style) in spans where left > 0 {
-      if !style.contains(.anchor) {
-        ranges.append(position..<position + min(left, piece.utf8.count))
-        left -= piece.utf8.count
-      }
-      position += piece.utf8.count
+    var (ranges, left) = ([Range<Int>](), count)
+    for stretch in stretches(without: .anchor) where left > 0 {
+      ranges.append(stretch.prefix(left))
+      left -= stretch.count
     }
     return ranges
   }
 
   /// From its first word to its last, not counting text in the style given. It is empty if there is none.
   func extentOfWords(besides style: TextStyle) -> Range<Int> {
-    var (first, last, position) = (Int?.none, 0, 0)
-    for span in spans {
-      if !span.style.contains(style), let words = span.text.trimmed.nonEmpty, let start = span.text.offset(of: words) {
-        (first, last) = (first ?? position + start, position + start + words.utf8.count)
-      }
-      position += span.text.utf8.count
+    var (first, last) = (Int?.none, 0)
+    for stretch in stretches(without: style) {
+      let piece = text.slice(stretch)
+      guard let words = piece.trimmed.nonEmpty, let offset = piece.offset(of: words) else { continue }
+      let start = stretch.lowerBound + offset
+      (first, last) = (first ?? start, start + words.utf8.count)
     }
     return (first ?? 0)..<last
   }

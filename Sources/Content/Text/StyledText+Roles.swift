@@ -12,18 +12,20 @@ extension StyledText {
   }
 
   /// Its words in the styles that can be seen.
-  var look: StyledText {
+  var look: StyledText { StyledText(spans: seenSpans) }
+
+  private var seenSpans: [(text: String, style: TextStyle)] {
     let seen: TextStyle = [.bold, .italic, .underline, .struck, .concealed, .concealedOnLight]
-    return StyledText(
-      spans: withoutAnchors.spans.filter { !$0.style.contains(.furigana) }.map { text, style in
-        (text, TextStyle(flags: style.flags & seen.flags, ink: style.ink, highlight: style.highlight))
-      })
+    let unseen: TextStyle = [.anchor, .furigana]
+    return spans.filter { $0.style.isDisjoint(with: unseen) }.map { text, style in
+      (text, TextStyle(flags: style.flags & seen.flags, ink: style.ink, highlight: style.highlight))
+    }
   }
 
   /// Whether it sets some of its words apart that the same words in another text do not.
   package func marksMore(than other: StyledText) -> Bool {
     func looks(_ text: StyledText) -> Int {
-      Set(text.look.spans.filter { !$0.text.trimmed.isEmpty }.map(\.style)).count
+      Set(text.seenSpans.filter { !$0.text.trimmed.isEmpty }.map(\.style)).count
     }
     return looks(self) > looks(other)
   }

@@ -31,7 +31,16 @@ package struct StyledText: Hashable, Sendable {
 
   package func text(without styles: TextStyle) -> String {
     guard runs.contains(where: { !$0.style.isDisjoint(with: styles) }) else { return text }
-    return spans.filter { $0.style.isDisjoint(with: styles) }.map(\.text).joined()
+    return stretches(without: styles).map { text.slice($0) }.joined()
+  }
+
+  func stretches(without styles: TextStyle) -> [Range<Int>] {
+    var (stretches, start) = ([Range<Int>](), 0)
+    for run in runs where !run.style.isDisjoint(with: styles) {
+      if start < run.bytes.lowerBound { stretches.append(start..<run.bytes.lowerBound) }
+      start = run.bytes.upperBound
+    }
+    return start < text.utf8.count ? stretches + [start..<text.utf8.count] : stretches
   }
 
   /// The text with its furigana in the place of the kanji; nil if it has none.

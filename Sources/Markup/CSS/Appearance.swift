@@ -8,6 +8,7 @@ struct Appearance {
   /// What a browser puts behind `mark`.
   static let markColor: UInt32 = 0xFFFF00
 
+  private static let usualSizes: [String: Double] = ["px": 20, "pt": 15, "em": 1, "rem": 1.25, "%": 100]
   private static let monospacedFonts: [String] = ["mono", "courier", "consolas", "menlo", "monaco", " code"]
   private static let blocks: Set<String> = Set(
     """
@@ -80,7 +81,10 @@ struct Appearance {
     if element.tag == "pre" { own.whiteSpace = .kept }
     own.isBlock = Self.blocks.contains(element.tag)
     (own.isFixed, own.listStyle) = (false, "")
-    var heights = (own: element.tag == "img" ? element.node["height"] : nil, most: String?.none)
+    let height =
+      element.tag == "img"
+      ? element.node["height"].flatMap { Self.share(ofUsualSize: $0.ends("px") ? $0 : $0 + "px") } : nil
+    var heights = (own: height, most: Double?.none)
     var isUndisplayed = element.node.hasAttributes && element.node["hidden"] != nil
     var (isFlat, clips, isBox, hasRoom) = (false, false, false, false)
     for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
@@ -100,8 +104,8 @@ struct Appearance {
       case .visibility: own.isInvisible = hides
       case .color: own.hasClearInk = hides
       case .fontSize: own.hasNoSize = hides
-      case .height: (heights.own, isFlat) = (declaration.value, isFlat || hides)
-      case .maxHeight: (heights.most, isFlat) = (declaration.value, isFlat || hides)
+      case .height: (heights.own, isFlat) = (declaration.share, isFlat || hides)
+      case .maxHeight: (heights.most, isFlat) = (declaration.share, isFlat || hides)
       case .overflow: clips = declaration.value != "visible"
       case .position: own.isFixed = declaration.value == "fixed"
       case .whiteSpace:
@@ -113,21 +117,15 @@ struct Appearance {
     if isGap { own.style.ink = nil } else if isPage { own.ground?.isOwn = false }
     own.conceal()
     own.isChip = isBox && hasRoom
-    own.isLow = Self.isLow(heights.own) || Self.isLow(heights.most)
+    own.isLow = min(heights.own ?? .infinity, heights.most ?? .infinity) <= 2
     if isUndisplayed || (isFlat && clips), !uncovers { own.isRemoved = true }
     return own
   }
 
-  private static func isLow(_ height: String?) -> Bool {
-    guard let height, !height.ends("%") else { return false }
-    return (share(ofUsualSize: height) ?? share(ofUsualSize: height + "px")).map { $0 <= 2 } == true
-  }
-
   /// Of Anki's usual 20 pixels.
-  private static func share(ofUsualSize length: String) -> Double? {
+  static func share(ofUsualSize length: String) -> Double? {
     let number = length.prefix { $0.isNumber || $0 == "." }
-    let units: [Substring: Double] = ["px": 20, "pt": 15, "em": 1, "rem": 1.25, "%": 100]
-    return Double(number).flatMap { value in units[length.dropFirst(number.count)].map { value / $0 } }
+    return Double(number).flatMap { value in usualSizes[String(length.dropFirst(number.count))].map { value / $0 } }
   }
 
   private mutating func takeColors(fromAttributesOf element: HTMLElement) {
@@ -171,7 +169,7 @@ struct Appearance {
       if let color = declaration.color, Self.takesHighlight(element) { style.highlight = color.highlight }
     case .fontWeight: set(.bold, value.begins("bold") || Int(value) ?? 0 >= 600)
     case .fontSize:
-      guard let size = Self.share(ofUsualSize: value), size > 0 else { break }
+      guard let size = declaration.share, size > 0 else { break }
       set(.small, size <= 0.7)
       set(.large, (1.6..<2.3).contains(size))
       set(.huge, size >= 2.3)

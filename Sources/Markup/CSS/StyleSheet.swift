@@ -11,6 +11,8 @@ package struct StyleSheet: Sendable {
     /// For a margin or padding: whether it leaves room at the side.
     private(set) var leavesRoom: Bool = false
     private(set) var color: CSSColor?
+    /// For a size of type or a height: how many times Anki's usual type that is.
+    private(set) var share: Double?
     /// Whether it stands in an element's own `style`.
     var isInline: Bool = false
 
@@ -18,6 +20,9 @@ package struct StyleSheet: Sendable {
       (self.property, self.value, self.isImportant) = (property, value, isImportant)
       (hides, leavesRoom) = (Appearance.isHiding(self), Appearance.leavesRoom(self))
       if property == .color || property == .background { color = value.includes("gradient") ? nil : CSSColor(value) }
+      if property == .fontSize || ((property == .height || property == .maxHeight) && !value.ends("%")) {
+        share = Appearance.share(ofUsualSize: value)
+      }
     }
   }
 
