@@ -53,7 +53,7 @@ def fault(ours: dict | None, front: str, back: str) -> str | None:
     return f"gives away '{leaked[0]}'" if leaked else None
 
 
-def rendered(package: Path, scratch: Path) -> dict[str, tuple[str, str]]:
+def rendered(package: Path, scratch: Path, ids: set[str]) -> dict[str, tuple[str, str]]:
     """Each card's front and back as text, by kuchi's id. LaTeX that Anki would make a picture of is marked as maths."""
     collection = Collection(str(scratch / "collection.anki2"))
     collection.import_anki_package(ImportAnkiPackageRequest(package_path=str(package.resolve())))
@@ -72,16 +72,17 @@ def rendered(package: Path, scratch: Path) -> dict[str, tuple[str, str]]:
             )
             for text in map(text_of, pages)
         )
-        cards[f"{card.note().guid}:{card.ord}"] = (front, back)
+        twin = f"{card.note().guid}#{card.nid}:{card.ord}"
+        cards[twin if twin in ids else f"{card.note().guid}:{card.ord}"] = (front, back)
     collection.close()
     return cards
 
 
 def check(kuchi: str, package: Path, show: bool) -> tuple[int, int]:
     with tempfile.TemporaryDirectory() as scratch:
-        theirs = rendered(package, Path(scratch))
         home = Path(scratch) / "home"
         ours = {card["id"]: card for card in json.loads(run(kuchi, home, "cards", package.resolve(), "--json"))}
+        theirs = rendered(package, Path(scratch), set(ours))
     faults = {key: found for key, sides in theirs.items() if (found := fault(ours.get(key), *sides))}
     total = kept = 0
     for key, card in ours.items():
