@@ -23,7 +23,7 @@ func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
     var latex = LaTeX()
     _ = try? latex.text(of: text, as: count % 2 == 0 ? .prose : .inline)
   case "h": _ = try? HTMLText.render(text, isFront: count % 2 == 0).text.withoutFurigana
-  case "w": _ = try? HTMLText.html(MarkdownText.render(text).text, [])
+  case "w": _ = (try? MarkdownText.render(text).text).map { (HTMLText.html($0), MarkdownText.written($0)) }
   case "s": _ = MaskFile.masks(in: bytes)?.map { $0.outline(width: 8, height: 8) }
   case "p": _ = Protobuf(bytes).messages(1)
   case "n": _ = NumberFormat(first).text(for: Double(second) ?? 1234.5)
@@ -40,6 +40,10 @@ func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
       AnkiNote(
         guid: "g", type: "", tags: [], fields: [second, "<img src=a>"], cards: [AnkiNote.Card(ordinal: 0, deck: "")]),
       renderedBy: NoteRenderer(type), span: SourceSpan(line: 1))
+    for challenge in collector.deck.cards.map(\.challenge) {
+      _ = Reveal(question: challenge.question, answer: challenge.answer).entries.map(\.block).inOwnSize
+      _ = challenge.question.uncovering(challenge.gapCount, from: challenge.answer)
+    }
     for media in collector.deck.cards.flatMap(\.challenge.media) {
       _ = media.masks.map { $0.outline(width: 8, height: 8) }
     }
