@@ -43,9 +43,9 @@ extension Terminal {
       events.append(.terminated(signal: Signal.hangUp))
     }
     let reported = reports.compactMap(event(for:))
-    if let release = paneExit.release(at: now()) {
+    if let release = paneExit.release(at: now(), isResized: received.contains(.windowChanged)) {
       decoder.isButtonDown = false
-      events.append(.input(.pointer(release)))
+      events.insert(.input(.pointer(release)), at: 0)
     }
     followTmux()
     changeAbilities { $0.advance(to: now()) }

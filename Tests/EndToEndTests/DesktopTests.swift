@@ -63,6 +63,14 @@ import UnicodeText
     #expect(try log(of: "espeak-ng", after: kuchi) == "-v \(voice) -s 140 -- q1\n")
   }
 
+  @Test func espeakGetsParticlesAsTheyAreSaid() throws {
+    try fake("espeak-ng")
+    try scratch.write("d.tsv", "question\tanswer\nははは、はは と にほんへ いく\ta")
+    let kuchi = try scratch.study()
+    kuchi.send("p")
+    #expect(try log(of: "espeak-ng", after: kuchi) == "-v ja -s 140 -- ははわ、はは と にほんえ いく\n")
+  }
+
   @Test func mpvIsToldToEndWhateverItsConfigSays() throws {
     try fake("mpv")
     try scratch.write("a.ogg", "OggS")

@@ -85,11 +85,12 @@ import UnicodeText
     #expect(stage.app.takeRequests() == [.open("\(stage.scratch.path)/a.png")])
   }
 
-  @Test func theAnswersSoundPlaysInLearnButWaitsInAQuiz() throws {
+  @Test func theAnswersSoundWaitsInLearnAndInAQuiz() throws {
     let stage = try stage(config: "language = en")
     let sound = Request.sound(.play(["\(stage.scratch.path)/a.mp3"]), isAsked: true)
+    let spoken = Request.sound(.speak("cat", language: "en"), isAsked: true)
     stage.press("p", .tab, "p", .enter, "p")
-    #expect(stage.app.takeRequests() == [sound, .sound(.speak("cat", language: "en"), isAsked: true), sound])
+    #expect(stage.app.takeRequests() == [spoken, spoken, sound])
   }
 
   @Test func answerFirstTheHiddenSoundWaits() throws {

@@ -52,6 +52,38 @@ extension Stage {
     #expect(stage.spoken == ["ja: やま\nやまが たかい。"])
   }
 
+  @Test(arguments: [
+    ("English,Spanish,Example\ndog,perro,El perro ladra.", "es: perro\nEl perro ladra."),
+    ("English,Japanese,Reading,Example\ndog,犬,いぬ,犬が好きです。", "ja: いぬ\n犬が好きです。"),
+  ]) func anExampleOfTheAnswerIsSpokenInTheAnswersLanguage(deck: String, spoken: String) throws {
+    let stage = try Stage(deck)
+    stage.press(.space, "p")
+    #expect(stage.spoken == [spoken])
+  }
+
+  @Test(arguments: [
+    ("entre", "間 あいだ", "1.mp3", false), ("perro", "dog", "es_perro.mp3", true), ("間[あいだ]", "gap", "1.mp3", true),
+  ])
+  func aFrontPlaysTheBacksSoundOnlyIfThatIsTheQuestions(question: String, answer: String, file: String, plays: Bool)
+    throws
+  {
+    let stage = try Stage("Q: \(question)\nA: \(answer) ![](\(file))", config: "language = es") {
+      try $0.write(file, "OggS")
+    }
+    stage.press("p")
+    #expect(stage.app.takeRequests().contains(.sound(.play(["\(stage.scratch.path)/\(file)"]), isAsked: true)) == plays)
+  }
+
+  @Test func whatIsSpokenHasTheFilledGapsAndNoLabel() throws {
+    let stage = try Stage(
+      note: ["Text": "Hoy {{c1::voy}} y {{c1::como}}"], front: "<div><small>Verbs</small></div>{{cloze:Text}}",
+      back: "{{cloze:Text}}")
+    stage.press("t", "p")
+    stage.type("es")
+    stage.press(.enter)
+    #expect(stage.spoken == ["es: Hoy voy y …"])
+  }
+
   @Test func anExamplesTranslationIsNotSpoken() throws {
     let stage = try Stage("Spanish,English,Example\nperro,dog,El perro come. (The dog eats.)")
     stage.press(.space, "p")

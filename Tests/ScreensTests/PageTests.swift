@@ -82,6 +82,18 @@ extension Stage {
     #expect(stage.shows("Correct") == isRight)
   }
 
+  @Test(arguments: [
+    "Question,Answer,Hint,Notes\nHoy {{c1::voy}},,present,irregular",
+    "Text,Hint,Extra\nHoy {{c1::voy}},present,irregular",
+    "Text,Extra,Hint\nHoy {{c1::voy}},irregular,present",
+  ]) func aClozeInATableKeepsItsHintAndItsNotes(deck: String) throws {
+    let stage = try Stage(deck)
+    stage.press("t")
+    #expect(stage.shows("present") && !stage.shows("irregular"))
+    stage.press(.space)
+    #expect(stage.shows("irregular"))
+  }
+
   @Test func aQuestionThatTheBackCutsShortStandsOnce() throws {
     let stage = try Stage(
       note: ["Land": "Peru", "Place": "Andes"], front: "Where is {{Land}}? (roughly)",

@@ -133,6 +133,8 @@ private struct Model {
       let pointer = PointerEvent(place == 0 ? .press : .move, at: Point(column: column, row: 5), time: 1)
       exit.take(pointer, borders: (0, nil))
     }
+    var resized = exit
+    #expect((resized.release(at: 1.1, isResized: true) != nil) == isLetGo)
     #expect(exit.release(at: 1.3) == nil)
     let release = PointerEvent(.release, at: Point(column: columns[columns.count - 1], row: 5), time: 2)
     #expect(exit.release(at: 2) == (isLetGo ? release : nil))

@@ -11,6 +11,13 @@ extension StyledText {
     has(.answer) ? keepingLines { $0.has(.commentary) && !$0.has(.answer) } : StyledText()
   }
 
+  /// Without the lines of small print that a template puts beside a word, such as the name of its direction.
+  package var withoutLabels: StyledText {
+    guard has(.small), case let rest = keepingLines(where: { !$0.trimmed.commonStyle.contains(.small) }), rest.hasWords
+    else { return self }
+    return rest
+  }
+
   /// Its words in the styles that can be seen.
   var look: StyledText { StyledText(spans: seenSpans) }
 

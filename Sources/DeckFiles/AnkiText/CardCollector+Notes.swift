@@ -5,8 +5,9 @@ import UnicodeText
 
 extension CardCollector {
   /// Adds the cards of an Anki note. One that cannot work in a terminal becomes a problem that names it.
-  mutating func add(_ note: AnkiNote, renderedBy renderer: NoteRenderer, span: SourceSpan, extras: [Extra] = []) throws
-  {
+  mutating func add(
+    _ note: AnkiNote, renderedBy renderer: NoteRenderer, span: SourceSpan, hint: String? = nil, extras: [Extra] = []
+  ) throws {
     let siblings = renderer.siblingKey(of: note)
     var clozes: [String: Cloze] = [:]
     for card in try renderer.cards(of: note) {
@@ -16,6 +17,7 @@ extension CardCollector {
       do {
         let tags = card.flag.map { note.tags + [Flag.tagPrefix + $0] } ?? note.tags
         var challenge = try renderer.challenge(note, card, clozes: &clozes)
+        if let hint { challenge.details.hint = hint }
         if !extras.isEmpty { challenge.details.extras += extras }
         try add(
           challenge, span: span, id: id, deck: card.deck, tags: tags,

@@ -48,8 +48,14 @@ struct RowReader {
         fields: row.cells.map { markup == .someHTML || markup.markup(of: $0) == .html ? $0 : HTMLText.escaped($0) },
         deck: deck)
       var back = CardSide()
-      try addExtras(of: row, from: NoteType.cloze.fields.count, to: &back)
-      return try collector.add(note, renderedBy: .cloze, span: row.span, extras: back.extras)
+      let further = NoteType.cloze.fields.count
+      // A cloze is its own answer, so that column is one more extra.
+      if let place = column.answer, place >= further {
+        back.add(extra: try side(row[place]), name: layout.names?[safe: place]?.nonEmpty, place: place)
+      }
+      try addExtras(of: row, from: further, to: &back)
+      let hint = try side(row[column.hint]).text.plain.nonEmpty
+      return try collector.add(note, renderedBy: .cloze, span: row.span, hint: hint, extras: back.extras)
     }
     let challenge = try challenge(of: row)
     var id = guid.isEmpty ? nil : CardID(guid: guid, ordinal: Int(row[column.ord]) ?? 0)

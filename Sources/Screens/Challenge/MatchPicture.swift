@@ -55,12 +55,16 @@ struct MatchPicture {
       let plain = image(lines, caption, in: placed.frame, usual)
       return (placed.isMarked ? marked ?? plain : plain).map { placed.isDimmed ? $0.dimmed(to: 0.55) : $0 }
     }
-    let slipImage = slip.flatMap { screen.pace == .stands ? nil : image([$0.line], nil, in: $0.frame, marking) }
+    let slipImage = slip.flatMap { line, frame in
+      screen.pace == .stands
+        ? nil : image([line], nil, in: frame.row(0, height: min(2, tiles.first?.frame.height ?? 1)), marking)
+    }
     guard !images.contains(nil) else { return false }
     images.append(slipImage)
     for placed in tiles where placed.isQuestion && placed.isMarked {
       scene.text(
-        "mark", "›", in: placed.frame.centered(height: 1).column(-2, width: 1), .left, theme.accent.adding(.bold))
+        "mark", "›", in: placed.frame.centered(height: 1).column(placed.frame.width + 1, width: 1), .left,
+        theme.accent.adding(.bold))
     }
     scene.show(images.compactMap { $0 }, in: area, isMoving: slip != nil)
     if slipImage == nil { layOutSlipInCells(scene: &scene) }

@@ -46,8 +46,12 @@ final class CardAids {
         Binding(.details, "details", help: "Its answers, its memory and its file", rank: nil) { [context] in
           context.navigation.open(CardDetails(context, card: card, isRevealed: isRevealed, actions: []))
         },
-        Binding(.pronounce, "pronounce", help: "Hear the card", rank: hasSound ? 2 : 7) { [context] in
-          context.sounds.pronounce(card, isRevealed: isRevealed)
+        Binding(.pronounce, "pronounce", help: "Hear the card", rank: hasSound ? 2 : 7) { [context, stack] in
+          var shown = card
+          if !isRevealed {
+            shown.challenge.question = card.challenge.question.uncovering(stack.uncovered, from: card.challenge.answer)
+          }
+          context.sounds.pronounce(shown, isRevealed: isRevealed)
         },
         Binding(.openMedia, "open media", help: "Open its picture or sound", rank: hasPicture ? 4 : nil) {
           [context, stack] in

@@ -15,14 +15,11 @@ final class CardSounds {
 
   /// Plays the card's own sound if it has one that gives nothing away, and otherwise has it spoken.
   func pronounce(_ card: FlashCard, isRevealed: Bool, isQuiz: Bool = false) {
-    // Vocabulary decks often keep the question's pronunciation on the back.
     let isLearningQuestionFirst = !isQuiz && !card.challenge.isReversed && !context.store.isAnswerFirst
     let sides = isRevealed ? [true, false] : isLearningQuestionFirst ? [false, true] : [false]
     let own = sides.compactMap { isBack -> Sound? in
       let sound = ownSound(of: card, isBack: isBack)
-      // What a back asks to have spoken is the answer.
-      if case .speak = sound, isBack, !isRevealed { return nil }
-      return sound
+      return !isBack || isRevealed || Self.isOfQuestion(sound, in: card.challenge) ? sound : nil
     }.first
     if let own { return play(own, isAsked: true) }
     let media = card.challenge.question.media + (isRevealed ? card.challenge.answer.media : [])
@@ -57,6 +54,18 @@ final class CardSounds {
     if exchange(&hasAutoplayed, with: false) { context.requests.append(.hush) }
   }
 
+  /// Vocabulary decks often keep the question's recording on the back. It is taken for that where it is named after the
+  /// question, or the card tells how its question is read. Any other sound there may be the answer.
+  private static func isOfQuestion(_ sound: Sound?, in challenge: Challenge) -> Bool {
+    guard case .play(let paths) = sound, case let word = challenge.stem.withoutLabels, word.hasWords else {
+      return false
+    }
+    let written = word.text(without: [.ornament, .furigana]).searchFolded
+    let names = paths.flatMap { Path.name(of: $0).searchFolded.split { !$0.isLetter }.map(String.init) }
+    return names.contains(written)
+      || (written.script != .latin && (challenge.pronunciation != nil || JapaneseReading(challenge).of(word) != nil))
+  }
+
   private func play(_ sound: Sound, isAsked: Bool) {
     context.requests.append(.sound(sound, isAsked: isAsked))
     if !isAsked { hasAutoplayed = true }
@@ -65,9 +74,10 @@ final class CardSounds {
   private func speak(_ card: FlashCard, _ parts: Speech.Parts, isRevealed: Bool, isAsked: Bool) {
     let settings = context.settings(for: card.deck)
     let speech = Speech(
-      card, isRevealed: isRevealed, chosen: settings.language.nonEmpty,
+      card, extras: card.challenge.extras.filter { !settings.hides($0) }, isRevealed: isRevealed,
+      chosen: settings.language.nonEmpty,
       languages: context.library.cards.languages(of: card))
-    let text = speech.text(of: parts, extras: card.challenge.extras.filter { !settings.hides($0) })
+    let text = speech.text(of: parts)
     guard isAsked || !text.isEmpty else { return }
     if let language = speech.language ?? (text.isEmpty ? "" : nil) {
       return play(.speak(text, language: language), isAsked: isAsked)

@@ -15,18 +15,25 @@ struct Speech {
   let language: String?
   private let challenge: Challenge
   private let side: StyledText
+  private let example: StyledText?
   /// The deck's language is that of its questions. Answer-first, saying one before the reveal would give it away.
   private let isForeignSide: Bool
 
   /// `chosen` is the deck's setting.
-  init(_ card: FlashCard, isRevealed: Bool, chosen: String?, languages: Languages) {
+  init(_ card: FlashCard, extras: [Extra], isRevealed: Bool, chosen: String?, languages: Languages) {
     challenge = card.challenge
     isForeignSide = !challenge.isReversed || isRevealed
+    example = isRevealed ? Self.example(of: challenge, among: extras) : nil
+    if let example, let own = Self.language(ofAnswerUsedIn: example, of: challenge.questionFirst, languages: languages)
+    {
+      (side, language) = (challenge.questionFirst.answer.answerProper, own)
+      return
+    }
     let isFilled = isRevealed && challenge.gapCount > 0
     side =
       isFilled
       ? challenge.question.uncovering(challenge.gapCount, from: challenge.answer)
-      : challenge.isReversed && isRevealed ? challenge.answer : challenge.stem
+      : challenge.isReversed && isRevealed ? challenge.answer : challenge.stem.withoutLabels
     let (script, pronunciation) = (side.plain.script, isForeignSide ? challenge.pronunciation ?? "" : "")
     let hasKana = (side.text + pronunciation).unicodeScalars.contains { $0.script?.isKana == true }
     let isJapanese = hasKana || (script == .han && (languages.isJapanese || Languages.code(namedIn: card.deck) == "ja"))
@@ -50,10 +57,24 @@ struct Speech {
     }
   }
 
-  func text(of parts: Parts, extras: [Extra]) -> String {
+  /// Nil unless the example is of the answer and not of the question, as in a list that goes from the learner's own language.
+  private static func language(ofAnswerUsedIn example: StyledText, of challenge: Challenge, languages: Languages)
+    -> String?
+  {
+    let sentence = example.plain.searchFolded
+    func isUsed(_ side: StyledText) -> Bool {
+      let word = side.plain.searchFolded.words.max { $0.count < $1.count } ?? ""
+      return !word.isEmpty && sentence.includes(String(word.prefix(word.script == .latin ? max(3, word.count - 2) : 1)))
+    }
+    guard challenge.gapCount == 0, !isUsed(challenge.stem), isUsed(challenge.answer.answerProper) else { return nil }
+    let hasKana = example.plain.unicodeScalars.contains { $0.script?.isKana == true }
+    return languages.answer ?? (hasKana ? "ja" : language(writtenIn: sentence.script))
+  }
+
+  func text(of parts: Parts) -> String {
     let pronunciation = isForeignSide ? challenge.pronunciation : nil
     let word = parts.contains(.word) ? spoken(side, pronunciation: pronunciation) : nil
-    let sentence = parts.contains(.example) ? example(among: extras).map { spoken($0, pronunciation: nil) } : nil
+    let sentence = parts.contains(.example) ? example.map { spoken($0, pronunciation: nil) } : nil
     return [word, sentence == word ? nil : sentence].compactMap { $0?.nonEmpty }.joined(separator: "\n")
   }
 
@@ -66,7 +87,7 @@ struct Speech {
   }
 
   /// Its first line, without a translation that follows it in brackets or in another script.
-  private func example(among extras: [Extra]) -> StyledText? {
+  private static func example(of challenge: Challenge, among extras: [Extra]) -> StyledText? {
     let back = challenge.questionFirst.answer
     let inBack = back.runs.first { $0.style.contains(.example) && !$0.style.contains(.anchor) }.map {
       back.slice($0.bytes.lowerBound..<back.text.utf8.count)

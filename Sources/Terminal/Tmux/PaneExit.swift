@@ -19,9 +19,9 @@ struct PaneExit {
     deadline = pointer.phase == .move && isLeaving ? pointer.time + Self.silence : nil
   }
 
-  /// The release that was never reported, once it is due.
-  mutating func release(at time: Double) -> PointerEvent? {
-    guard let deadline, time >= deadline, var release = last else { return nil }
+  /// The release that was never reported, once it is due. A pointer that has reached the border drags that along, if tmux has the mouse.
+  mutating func release(at time: Double, isResized: Bool = false) -> PointerEvent? {
+    guard let deadline, time >= deadline || isResized, var release = last else { return nil }
     (last, self.deadline, release.phase, release.time) = (nil, nil, .release, time)
     return release
   }

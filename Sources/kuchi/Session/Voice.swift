@@ -22,7 +22,9 @@ struct Voice {
   }
 
   /// It would say "Chinese letter" for each kanji, so it is not given lines that have any.
-  private var linesForEspeak: [String] { text.pieces("\n").filter { !language.begins("ja") || !$0.has(.han) } }
+  private var linesForEspeak: [String] {
+    language.begins("ja") ? text.pieces("\n").filter { !$0.has(.han) }.map(Self.withParticlesAsSaid) : text.pieces("\n")
+  }
   var isBeyondEspeak: Bool { linesForEspeak.isEmpty }
 
   var usualCommands: [[String]] {
@@ -34,6 +36,16 @@ struct Voice {
 
   /// The setting is a shell command, as `$EDITOR` is, so that it can be a pipeline. The text is no part of it.
   func arguments(of command: String) -> [String] { ["/bin/sh", "-c", command.substituting("{language}", language)] }
+
+  /// In kana with spaces, は and へ at the end of a word are the particles "wa" and "e", which espeak-ng does not know.
+  private static func withParticlesAsSaid(_ line: String) -> String {
+    let words = line.substituting("、", " 、").pieces(" ")
+    let said = words.enumerated().map { place, word -> String in
+      guard place < words.count - 1, word != "はは", place > 0 || word.count > 1 else { return word }
+      return word.ends("は") ? word.dropLast() + "わ" : word.ends("へ") ? word.dropLast() + "え" : word
+    }
+    return said.joined(separator: " ").substituting(" 、", "、")
+  }
 
   /// A country that espeak-ng has no voice for is left out. Any other name is taken for one of its voices.
   private var espeakVoice: String {
