@@ -43,7 +43,8 @@ struct CardPage: Equatable {
     let isPhrase =
       inPixels
       && parts.contains {
-        [.question, .answer].contains($0.role) && $0.blocks.reduce(0) { $0 + $1.text.text.cellWidth } > 16
+        [.question, .answer].contains($0.role)
+          && $0.blocks.reduce(0) { $0 + $1.text.text(without: [.furigana, .ornament]).cellWidth } > 16
       }
       && !parts.contains { $0.role == .pronunciation }
     var (divided, last) = ([Face.Part](), Face.Role.question)

@@ -39,12 +39,12 @@ struct Voice {
 
   /// In kana with spaces, は and へ at the end of a word are the particles "wa" and "e", which espeak-ng does not know.
   private static func withParticlesAsSaid(_ line: String) -> String {
-    let words = line.substituting("、", " 、").pieces(" ")
+    let words = line.substituting("、", " 、 ").pieces(" ")
     let said = words.enumerated().map { place, word -> String in
       guard place < words.count - 1, word != "はは", place > 0 || word.count > 1 else { return word }
       return word.ends("は") ? word.dropLast() + "わ" : word.ends("へ") ? word.dropLast() + "え" : word
     }
-    return said.joined(separator: " ").substituting(" 、", "、")
+    return said.joined(separator: " ").substituting(" 、 ", "、")
   }
 
   /// A country that espeak-ng has no voice for is left out. Any other name is taken for one of its voices.
