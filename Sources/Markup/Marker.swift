@@ -1,4 +1,5 @@
 import Content
+import UnicodeText
 
 /// Private-use characters that carry a meaning through the parsers of Markdown and LaTeX.
 package enum Marker {
@@ -28,4 +29,8 @@ package enum Marker {
   static func formulaNumber(of mark: Unicode.Scalar) -> Int? {
     formulas.contains(mark.value) ? Int(mark.value - formulas.lowerBound) : nil
   }
+}
+
+extension String {
+  var withoutClozeMarks: String { keeping { $0 != Marker.clozeStart && $0 != Marker.clozeEnd } }
 }

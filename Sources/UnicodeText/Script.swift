@@ -4,6 +4,7 @@ package enum Script: Sendable {
 
   package var isKana: Bool { self == .hiragana || self == .katakana }
   package var isJapanese: Bool { isKana || self == .han }
+  package var isRightToLeft: Bool { self == .hebrew || self == .arabic }
 
   /// How much one character says about a text's script. A syllable is worth about three letters.
   fileprivate var weight: Int {
@@ -65,6 +66,8 @@ extension String {
   }
 
   package func has(_ script: Script) -> Bool { unicodeScalars.contains { $0.script == script } }
+
+  package var hasKana: Bool { unicodeScalars.contains { $0.script?.isKana == true } }
 
   /// Whether all of its letters are kana.
   package var isKana: Bool {

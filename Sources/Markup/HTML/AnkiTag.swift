@@ -42,7 +42,7 @@ struct AnkiTag {
   static func utterance(in content: String) -> Utterance? {
     guard let (options, marked) = content.cut(at: "]") else { return nil }
     let words = marked.replacingEnclosed(from: "\(Marker.clozeStart)\\text{", to: "}\(Marker.clozeEnd)") { _, _ in "…" }
-      .keeping { $0 != Marker.clozeStart && $0 != Marker.clozeEnd }
+      .withoutClozeMarks
     let language = options.words.lazy.compactMap { $0.after("lang=") }.first ?? ""
     return words.collapsed.nonEmpty.map { Utterance($0, language: language.keeping { $0 != "\"" }) }
   }

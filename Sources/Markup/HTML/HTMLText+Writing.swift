@@ -101,7 +101,7 @@ extension HTMLText {
   }
 
   private static func maths(_ source: String, isDisplayed: Bool) -> String {
-    let maths = escaped(source.keeping { $0 != Marker.clozeStart && $0 != Marker.clozeEnd })
+    let maths = escaped(source.withoutClozeMarks)
     return isDisplayed ? "\\[\(maths)\\]" : "\\(\(maths)\\)"
   }
 

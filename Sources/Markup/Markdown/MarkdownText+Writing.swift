@@ -28,8 +28,9 @@ extension MarkdownText {
       let fence = block.text.text.includes("```") ? "````" : "```"
       return [fence + language] + block.text.text.pieces("\n") + [fence]
     case .table where !isInline:
-      let width = Tabulation(block).cells.map(\.count).max() ?? 1
-      let rows = Tabulation(block).cells.enumerated().map { number, row in
+      let table = Tabulation(block).cells
+      let width = table.map(\.count).max() ?? 1
+      let rows = table.enumerated().map { number, row in
         // A header is bold by itself.
         let cells = row.map { written(number == 0 ? $0.restyled { $0.subtracting(.bold) } : $0, onOneLine: true) }
         return "| " + cells.joined(separator: " | ") + " |"
@@ -65,7 +66,7 @@ extension MarkdownText {
   private static func link(to media: Media) -> String { "![](<\(media.name)>)" }
 
   private static func maths(_ source: String, isDisplayed: Bool) -> String {
-    let source = source.keeping { $0 != Marker.clozeStart && $0 != Marker.clozeEnd }
+    let source = source.withoutClozeMarks
     return isDisplayed ? "$$\(source)$$" : "$\(source.trimmed)$"
   }
 

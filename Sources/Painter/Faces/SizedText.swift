@@ -35,7 +35,7 @@ final class SizedText {
       && !text.has(.cloze) && !text.runs.contains(where: \.style.isMonospaced)
     lettering = Self.lettering(role: role, isBold: isHeadline && !text.has(.bold), on: face)
     let isFormula = blocks.allSatisfy { if case .formula = $0.kind { true } else { false } }
-    alignment = !isOnPage || isFormula ? 0.5 : [.hebrew, .arabic].contains(text.text.script) ? 1 : 0
+    alignment = !isOnPage || isFormula ? 0.5 : text.text.script?.isRightToLeft == true ? 1 : 0
     let share = isOnPage ? Self.pageSizes.lowerBound : Self.comfortableSize
     let base = Double(face.unit) * share * max(0.75, face.textScale)
     let size = base * Self.scale(of: text, role: role, isHeadline: isHeadline, isOnPage: isOnPage)

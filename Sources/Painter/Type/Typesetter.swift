@@ -62,7 +62,7 @@ final class Typesetter {
         if isCentered { paragraph.balance() }
         // Where lines wrap, a little air shows where a paragraph ends.
         let figure = checked(paragraph).figure
-        let isRightToLeft = [.hebrew, .arabic].contains(block.text.text.script)
+        let isRightToLeft = block.text.text.script?.isRightToLeft == true
         return (
           wraps > 0 && !mayCenter ? figure.padded(y: lettering.size * 0.1) : figure,
           isCentered ? 0.5 : isRightToLeft ? 1 : 0

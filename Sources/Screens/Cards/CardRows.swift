@@ -132,7 +132,7 @@ struct CardRows {
     }
     let hasStructure = part.blocks.contains { $0.lead != "" && $0.kind != .space && $0.media == nil }
     guard isPage || lines.count > Self.mostCentredLines || (lines.count > 1 && hasStructure) else { return }
-    let isRightToLeft = [.hebrew, .arabic].contains(part.blocks.lazy.compactMap(\.text.text.script).first)
+    let isRightToLeft = part.blocks.lazy.compactMap(\.text.text.script).first?.isRightToLeft == true
     let indent = isPage ? margin : (width - (lines.map(\.width).max() ?? 0)) / 2
     for place in start..<items.count {
       if case .row(.text(let line, _, let attributes)) = items[place] {
@@ -191,7 +191,7 @@ struct CardRows {
   }
 
   private func hanging(_ text: StyledText, under lead: String, width: Int) -> [TextLine] {
-    guard !lead.isEmpty, lead.cellWidth <= width / 2, ![.hebrew, .arabic].contains(text.text.script) else {
+    guard !lead.isEmpty, lead.cellWidth <= width / 2, text.text.script?.isRightToLeft != true else {
       return wrap(text, width: width)
     }
     let mark = TextLine(text.slice(0..<lead.utf8.count), fitting: width)

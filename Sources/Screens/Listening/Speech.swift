@@ -35,7 +35,7 @@ struct Speech {
       ? challenge.question.uncovering(challenge.gapCount, from: challenge.answer)
       : challenge.isReversed && isRevealed ? challenge.answer : challenge.stem.withoutLabels
     let (script, pronunciation) = (side.plain.script, isForeignSide ? challenge.pronunciation ?? "" : "")
-    let hasKana = (side.text + pronunciation).unicodeScalars.contains { $0.script?.isKana == true }
+    let hasKana = (side.text + pronunciation).hasKana
     let isJapanese = hasKana || (script == .han && (languages.isJapanese || Languages.code(namedIn: card.deck) == "ja"))
     let named = isForeignSide ? chosen ?? languages.question : languages.answer
     language = named ?? (isJapanese ? "ja" : Self.language(writtenIn: script)) ?? (isForeignSide ? nil : "en")
@@ -67,8 +67,7 @@ struct Speech {
       return !word.isEmpty && sentence.includes(String(word.prefix(word.script == .latin ? max(3, word.count - 2) : 1)))
     }
     guard challenge.gapCount == 0, !isUsed(challenge.stem), isUsed(challenge.answer.answerProper) else { return nil }
-    let hasKana = example.plain.unicodeScalars.contains { $0.script?.isKana == true }
-    return languages.answer ?? (hasKana ? "ja" : language(writtenIn: sentence.script))
+    return languages.answer ?? (example.plain.hasKana ? "ja" : language(writtenIn: sentence.script))
   }
 
   func text(of parts: Parts) -> String {
