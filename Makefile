@@ -3,6 +3,7 @@
 PREFIX ?= /usr/local
 BINARY := .build/release/kuchi
 PAINTER := $(BINARY)-painter
+STROKES := .build/share/kuchi
 # Debug information takes a good part of the build, and `make install` strips it. `DEBUG_INFO=dwarf` keeps it, to profile.
 DEBUG_INFO ?= none
 IS_MAC := $(filter Darwin,$(shell uname -s))
@@ -13,6 +14,7 @@ VENV := .build/venv
 PYTHON := $(VENV)/bin/python
 CONFORM := PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance
 SWIFT_FILES := Package.swift Sources Tests
+PYTHON_FILES := Sources Tests
 ANKI := anki==26.9.3
 RUFF := ruff==0.17.8
 
@@ -55,13 +57,28 @@ else echo "If this fails, install your system's equivalents of these Debian pack
 endef
 
 .PHONY: run build test test-module lint format bench check-anki check-cards check-decks check-pixels check-release fuzz \
-	soak recording install uninstall dist check-dist clean libraries dictionaries tools anki
+	soak recording install uninstall dist check-dist clean strokes libraries dictionaries tools anki
 
 run: build
 	@$(BINARY) $(ARGS)
 
+# kuchi looks for its strokes in ../share/kuchi. The link serves the debug build too.
 build: libraries
 	swift build $(RELEASE)
+	@ln -sfn ../share .build/release/../share
+	@$(MAKE) -s strokes || echo "KanjiVG's strokes could not be fetched. kuchi works without them, but for writing; 'make strokes' tries again."
+
+strokes: $(STROKES)/strokes
+
+$(STROKES)/strokes: Sources/StrokePacker/pack.py Sources/StrokePacker/requirements.txt
+	$(call need,python3-venv,python)
+	@$(PYTHON) -m pip --version >/dev/null 2>&1 || python3 -m venv --clear $(VENV)
+	@echo "Fetching KanjiVG's strokes with pip."
+	@rm -rf .build/kanjivg
+	$(PYTHON) -m pip download --quiet --disable-pip-version-check --retries 1 --timeout 10 --no-deps --only-binary :all: \
+		--require-hashes --requirement Sources/StrokePacker/requirements.txt --dest .build/kanjivg
+	$(PYTHON) Sources/StrokePacker/pack.py .build/kanjivg/*.whl $(STROKES)
+	@rm -rf .build/kanjivg
 
 # The tests that go through a pty drive the release binary.
 test: lint build anki
@@ -71,20 +88,21 @@ test: lint build anki
 	$(CONFORM)/check_masks.py $(BINARY) 0 3
 
 # One module's tests, with a debug build of only what they need: make test-module MODULE=Learning
-test-module: libraries tools
+test-module: libraries tools strokes
 	@test -d Tests/$(MODULE)Tests || { echo "MODULE must be one of: $$(ls Tests | sed -n 's/Tests$$//p' | xargs)"; exit 2; }
+	@folder=$$(dirname $$(swift build --scratch-path .build/module --show-bin-path)); mkdir -p $$folder; ln -sfn ../../share $$folder/share
 	KUCHI_TEST_MODULE=$(MODULE) swift test --scratch-path .build/module $(ARGS)
 
 lint: tools
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	@! grep -rnE 'import (Libc|CSystem|Glibc|Darwin|Foundation)' Sources --include='*.swift' --exclude-dir=Platform \
 		--exclude-dir=Libc || { echo "Only Platform may import the system's libraries."; exit 1; }
-	$(VENV)/bin/ruff check Tests
-	$(VENV)/bin/ruff format --check Tests
+	$(VENV)/bin/ruff check $(PYTHON_FILES)
+	$(VENV)/bin/ruff format --check $(PYTHON_FILES)
 
 format: tools
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
-	$(VENV)/bin/ruff format Tests
+	$(VENV)/bin/ruff format $(PYTHON_FILES)
 
 # A real learner's reviews, which are not ours to keep. docs/performance.md says where to get them.
 export REVIEW_LOG ?= ../shared/fsrs/review_log.csv
@@ -138,6 +156,8 @@ ZSH_FOLDER = $(if $(filter /usr,$(PREFIX)),vendor-completions,site-functions)
 install: build
 	mkdir -p $(DESTDIR)$(PREFIX)/bin
 	install -s -m 755 $(BINARY) $(PAINTER) $(DESTDIR)$(PREFIX)/bin
+	@if [ -f $(STROKES)/strokes ]; then \
+		mkdir -p $(SHARE)/kuchi && install -m 644 $(STROKES)/strokes $(STROKES)/strokes.copyright $(SHARE)/kuchi; fi
 	@set -e; for entry in $(INSTALLED); do \
 		file=$${entry#*:}; echo "$$file"; mkdir -p "$$(dirname "$$file")"; \
 		$(BINARY) --generate $${entry%%:*} >"$$file"; chmod 644 "$$file"; done
@@ -145,13 +165,15 @@ install: build
 
 uninstall:
 	rm -f $(DESTDIR)$(PREFIX)/bin/kuchi $(DESTDIR)$(PREFIX)/bin/kuchi-painter $(foreach entry,$(INSTALLED),$(word 2,$(subst :, ,$(entry))))
+	rm -f $(SHARE)/kuchi/strokes $(SHARE)/kuchi/strokes.copyright
+	@rmdir $(SHARE)/kuchi 2>/dev/null || true
 
 DIST := $(abspath .build/dist)
 
 # dpkg-shlibdeps works the dependencies out from the binary, and wants a debian/control beside it to do so.
 # It cannot see libarchive, which is loaded on first use. kuchi runs without what only its painter needs.
 # The libraries that are linked in bring their notices.
-dist: build
+dist: build strokes
 	$(call need,dpkg-dev)
 	rm -rf $(DIST) && mkdir -p $(DIST)/debian $(DIST)/deb/DEBIAN && touch $(DIST)/debian/control
 	$(MAKE) -o build install DESTDIR=$(DIST)/deb PREFIX=/usr

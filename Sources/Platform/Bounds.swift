@@ -16,10 +16,12 @@ extension RandomAccessCollection where Element: Equatable, Index == Int {
 extension Array {
   /// The element at an index that came from input, and so may be out of range.
   @inlinable package subscript(safe index: Int) -> Element? { index >= 0 && index < count ? self[index] : nil }
+}
 
+extension RandomAccessCollection where Index == Int {
   /// For a test that fails up to some place and holds from there on: that place.
   @inlinable package func partitionPoint(where holds: (Element) -> Bool) -> Int {
-    var (low, high) = (0, count)
+    var (low, high) = (startIndex, endIndex)
     while low < high {
       let middle = (low + high) / 2
       if holds(self[middle]) { high = middle } else { low = middle + 1 }

@@ -1,0 +1,68 @@
+/// Takes the strokes of one character in their order, and says of each whether it is the one that comes next.
+///
+/// Its limits were tuned on Tegaki's samples, as docs/performance.md tells.
+package struct StrokeJudge {
+  package enum Ruling: Equatable, Sendable {
+    case accepted, backwards, outOfOrder
+    /// Neither this stroke nor a later one.
+    case missed
+  }
+
+  /// The most that a stroke may cost, and the first, which has nothing on the pad to go by.
+  private static let limits: (usual: Double, first: Double) = (0.30, 0.36)
+  /// What a stroke may cost besides, for each side of the square by which it is longer than one. Hands differ most in loops.
+  private static let curl: Double = 0.08
+  /// By how much a later stroke must be cheaper to be the one that was meant: usually, than the first stroke, and likewise one that is
+  /// there already.
+  private static let margins: (later: Double, overFirst: Double, earlier: Double) = (0.03, 0.06, 0.1)
+  private static let fineGrain: Double = 1 / 15
+  /// What it costs to be read against the strokes on the pad, when the hand has been writing elsewhere or at another size.
+  private static let returnCost: Double = 0.04
+  /// Later strokes weigh more in the fit, since a hand drifts from one part of a character to the next.
+  private static let fading: Double = 0.5
+  /// Another character is what was written if it costs less than this share of the right one's, and less by so much.
+  private static let likeness: (share: Double, margin: Double) = (0.7, 0.04)
+
+  private let models: [Trace]
+  private var written: [Trace] = []
+
+  package init(_ letter: Letter) { models = letter.strokes.map(Trace.init) }
+
+  /// How many strokes have been taken.
+  package var count: Int { written.count }
+  package var isComplete: Bool { written.count == models.count }
+
+  /// `grain` is the height of a cell, as a share of the square's.
+  package func ruling(on stroke: Stroke, grain: Double) -> Ruling {
+    guard !isComplete else { return .missed }
+    let (drawn, fit) = (Trace(stroke), Fit(written, to: models, fading: Self.fading))
+    let (forwards, backwards) = ((drawn, fit.applied(to: drawn)), (drawn.reversed, fit.applied(to: drawn.reversed)))
+    func cost(_ ways: (asDrawn: Trace, fitted: Trace), as index: Int) -> Double {
+      min(
+        ways.fitted.cost(as: models[index], grain: grain),
+        ways.asDrawn.cost(as: models[index], grain: grain) + Self.returnCost)
+    }
+    let limit = (count == 0 ? Self.limits.first : Self.limits.usual) + Self.curl * max(0, models[count].length - 1)
+    let (own, reversed) = (cost(forwards, as: count), cost(backwards, as: count))
+    let later = models.indices.dropFirst(count + 1).map { cost(forwards, as: $0) }.min() ?? .infinity
+    let earlier = (0..<count).map { cost(forwards, as: $0) }.min() ?? .infinity
+    if reversed < min(own, limit, later + Self.margins.later) { return .backwards }
+    // On a small pad, two strokes may share their cells.
+    let margin = (count == 0 ? Self.margins.overFirst : Self.margins.later) + max(0, grain - Self.fineGrain)
+    if later + margin < own, later < limit { return .outOfOrder }
+    return own < min(limit, earlier + Self.margins.earlier) ? .accepted : .missed
+  }
+
+  package mutating func take(_ stroke: Stroke) { if !isComplete { written.append(Trace(stroke)) } }
+
+  /// The one among `others` that the finished character is plainly more like, as ソ may be when リ was asked.
+  package func likelier(among others: [Letter], grain: Double) -> Letter? {
+    func cost(as models: [Trace]) -> Double {
+      let fit = Fit(written, to: models, fading: 1)
+      return zip(written, models).map { fit.applied(to: $0).cost(as: $1, grain: grain) }.max() ?? 0
+    }
+    let own = cost(as: models)
+    let most = min(own * Self.likeness.share, own - Self.likeness.margin)
+    return others.map { ($0, cost(as: $0.strokes.map(Trace.init))) }.filter { $1 < most }.min { $0.1 < $1.1 }?.0
+  }
+}
