@@ -2,13 +2,14 @@ import History
 import Learning
 import Platform
 import SQLite
+import Strokes
 
 /// Parsed decks and derived schedules. Everything here can be made again from the files and the history.
 /// `FileWriter` and `ScheduleWriter` fill it, and `Selection` reads cards from it.
 package final class DeckIndex {
   static let hashIndex: String = "CREATE INDEX cards_by_hash ON cards (hash)"
 
-  private static let version: Int = 13
+  private static let version: Int = 14
   /// `Keys` says what the keys and hashes are. Due days are copied into `cards` so that one covering index deals a round.
   /// A card `turns` unless it reads the same both ways, as a cloze does.
   /// `days`, `loads` and `counts` are running sums over `schedules` and `cards`, so that neither is read for a total.
@@ -22,7 +23,7 @@ package final class DeckIndex {
     CREATE TABLE notices (source TEXT, path TEXT, text TEXT, until INTEGER);
     CREATE TABLE parts (key INTEGER PRIMARY KEY, file INTEGER, name TEXT, size INTEGER);
     CREATE TABLE cards (key INTEGER PRIMARY KEY, part INTEGER, hash INTEGER, note INTEGER, active INTEGER,
-      due INTEGER, due_reversed INTEGER, turns INTEGER, standing INTEGER, id TEXT);
+      due INTEGER, due_reversed INTEGER, turns INTEGER, standing INTEGER, id TEXT, word TEXT);
     \(hashIndex);
     CREATE INDEX cards_by_due ON cards (part, due, key, note, active) WHERE active;
     CREATE INDEX cards_by_due_reversed ON cards (part, due_reversed, key, note, active)
@@ -56,6 +57,7 @@ package final class DeckIndex {
   /// The parts of files that have left the list, which stay in the index until it is pruned.
   package var strayParts: [DeckPart] = []
   private var stateTable: StateTable?
+  private var knowsStrokes: Bool = false
 
   /// Nil keeps the index in memory. An index of another version is an error.
   package init(path: String?) throws {
@@ -83,6 +85,11 @@ package final class DeckIndex {
 
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
     try database.withLargeCache { try database.transaction(body) }
+  }
+
+  /// Lets a query ask `has_strokes(word)`. The answer is not stored, since the book may come and go.
+  func consult(_ book: StrokeBook) {
+    if !exchange(&knowsStrokes, with: true) { database.define(test: "has_strokes", holds: book.covers) }
   }
 
   package func checkpoint() throws { try database.checkpoint() }

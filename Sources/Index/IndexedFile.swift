@@ -68,11 +68,14 @@ package struct DeckPart: Hashable {
 }
 
 extension Languages {
-  var packed: String { [question ?? "", answer ?? "", isJapanese ? "ja" : ""].joined(separator: " ") }
+  var packed: String {
+    [question ?? "", answer ?? "", isJapanese ? "ja" : isChinese ? "zh" : ""].joined(separator: " ")
+  }
 
   init(packed: String) {
     let codes = packed.pieces(" ").map(\.nonEmpty)
-    self.init(question: codes[0], answer: codes[safe: 1] ?? nil, isJapanese: codes.last == "ja")
+    self.init(
+      question: codes[0], answer: codes[safe: 1] ?? nil, isJapanese: codes.last == "ja", isChinese: codes.last == "zh")
   }
 }
 

@@ -25,6 +25,8 @@ package enum Action: String, CaseIterable, Sendable {
   case lesson, challenge, bury, details, copy
   case nextDeck = "next_deck"
   case allDecks = "all_decks"
+  case write
+  case strokeOrder = "stroke_order"
   // Challenge
   case overrule, practise, pick
   case answer1 = "answer_1"
@@ -133,6 +135,8 @@ package enum Action: String, CaseIterable, Sendable {
     case .bury: ["b"]
     case .details: ["I"]
     case .copy: ["y"]
+    case .write: ["W"]
+    case .strokeOrder: ["w"]
     case .changeAsked: ["K"]
     case .exam: ["X"]
     case .hardest: ["H"]

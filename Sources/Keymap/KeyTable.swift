@@ -21,7 +21,7 @@ package struct KeyTable: Equatable, Sendable {
   private static let moving: [Action] = [.down, .up]
   /// Their usual keys make way for a learner's own choice, without a clash.
   private static let yielding: [Action] = [
-    .bury, .details, .copy, .changeAsked, .mine, .occlude, .fill, .attach, .skipWord, .studyMade,
+    .bury, .details, .copy, .changeAsked, .mine, .occlude, .fill, .attach, .skipWord, .studyMade, .write, .strokeOrder,
     .newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels,
   ]
   private static let changing: [Action] = [
@@ -35,12 +35,12 @@ package struct KeyTable: Equatable, Sendable {
   private static let screens: [[Action]] = [
     [
       .good, .again, .hard, .easy, .reveal, .later, .hint, .extras, .lesson, .turn, .larger, .smaller, .openMedia,
-      .details, .copy,
+      .details, .copy, .write, .strokeOrder,
     ]
       + changing,
     [
       .undo, .turn, .addCard, .cram, .cramMissed, .moreNewCards, .anotherDeck, .lesson, .challenge, .nextDeck,
-      .allDecks, .mine,
+      .allDecks, .mine, .write,
     ],
     Action.answers + [.overrule, .changeMode, .changeAsked, .newQuiz, .pronounce, .proceed],
     [.playAgain, .practise, .anotherDeck, .changeMode, .changeAsked, .newQuiz],

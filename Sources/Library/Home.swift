@@ -63,6 +63,12 @@ package struct Home: Sendable {
     }
   }
 
+  /// The first is where the build and `make install` put it, by the program's own folder.
+  var strokeFiles: [String] {
+    let beside = ThisProcess.executable.map { "\(Path.folder(of: Path.folder(of: $0)))/share" }
+    return ([beside].compactMap { $0 } + dataFolders).map { "\($0)/kuchi/strokes" }
+  }
+
   /// Makes the data folder, and keeps what is kuchi's in it from other users.
   func prepare() throws {
     try Files.makeFolder(data)

@@ -30,6 +30,7 @@ package struct Library {
   package let words: WordFinder
   let catalog: Catalog
   let journal: Journal
+  private let strokes: StrokeFinder
 
   package init(home: Home, now: Moment, random: SeededRandom) throws {
     self.home = home
@@ -50,7 +51,9 @@ package struct Library {
     resolver = DeckResolver(catalog: catalog, refresher: refresher, deckList: deckList)
 
     let linked = LinkedCards(catalog: catalog, history: history, settings: settings)
-    let selector = CardSelector(catalog: catalog, settings: settings, refresher: refresher, linked: linked)
+    strokes = StrokeFinder(catalog: catalog, settings: settings)
+    let selector = CardSelector(
+      catalog: catalog, settings: settings, refresher: refresher, linked: linked, strokes: strokes)
     cards = CardQueries(selector: selector, history: history)
     study = StudyQueries(
       selector: selector, catalog: catalog, settings: settings, cards: cards,
@@ -81,7 +84,8 @@ package struct Library {
       editor: editor, deckEditor: deckEditor,
       transfers: Transfers(
         resolver: resolver, importer: importer, exporter: exporter, dictionaries: words.dictionaries), link: link,
-      media: MediaFinder(maskedCopy: "\(Path.folder(of: home.index))/masked.png"), words: words, pictures: pictures)
+      media: MediaFinder(maskedCopy: "\(Path.folder(of: home.index))/masked.png"), words: words, pictures: pictures,
+      strokes: strokes)
   }
 }
 

@@ -17,6 +17,11 @@ package final class Database {
     init(_ compare: @escaping (String, String) -> Int) { self.compare = compare }
   }
 
+  private final class Test {
+    let holds: (String) -> Bool
+    init(_ holds: @escaping (String) -> Bool) { self.holds = holds }
+  }
+
   private static let configuration: Void = kuchi_configure_sqlite()
 
   package let file: DatabaseFile
@@ -146,6 +151,17 @@ package final class Database {
           context.map { Unmanaged<Collation>.fromOpaque($0) }?.takeUnretainedValue().compare(texts[0], texts[1])
             .signum() ?? 0)
       }, { $0.map { Unmanaged<Collation>.fromOpaque($0) }?.release() })
+  }
+
+  /// A function of one text, which gives 1 or 0. Of NULL it gives 0.
+  package func define(test name: String, holds: @escaping (String) -> Bool) {
+    sqlite3_create_function_v2(
+      handle, name, 1, SQLITE_UTF8, Unmanaged.passRetained(Test(holds)).toOpaque(),
+      { context, _, values in
+        let test = Unmanaged<Test>.fromOpaque(sqlite3_user_data(context)).takeUnretainedValue()
+        let text = sqlite3_value_text(values?[0]).map { String(cString: $0) }
+        sqlite3_result_int(context, text.map(test.holds) == true ? 1 : 0)
+      }, nil, nil, { $0.map { Unmanaged<Test>.fromOpaque($0) }?.release() })
   }
 
   /// Lets a schema that names a collation of its own be read. It folds the case of ASCII letters only, and is no

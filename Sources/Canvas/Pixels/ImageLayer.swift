@@ -4,6 +4,10 @@ package struct ImageLayer: Equatable, Sendable {
     package private(set) var pose: Pose
     /// In pixels from the window's corner. Whole ones, or text would blur.
     package let frame: Rect
+    /// The cells between the images of two groups keep their text.
+    package var group: Int = 0
+    /// Whether it is a few plain colours that change in every frame, over an image that stays.
+    package var isFleeting: Bool = false
 
     package init(_ pose: Pose, centerX: Double, centerY: Double) {
       self.pose = pose

@@ -22,6 +22,8 @@ package struct Challenge: Equatable, Sendable {
     package var markedQuestion: StyledText?
     /// Whether its template asks for the answer to be typed.
     package var isTyped: Bool = false
+    /// Whether it faces answer-first to have its question written. That is never stored.
+    package var isWritten: Bool = false
     /// What a side asks to have spoken.
     package var questionSpeech: Utterance?
     package var answerSpeech: Utterance?
@@ -61,6 +63,7 @@ package struct Challenge: Equatable, Sendable {
     extras.reduce(question.text.utf8.count + answer.text.utf8.count) { $0 + $1.text.text.utf8.count }
   }
   package var hasDetails: Bool { box != nil }
+  package var isWritten: Bool { hasDetails && details.isWritten }
   package var media: [Media] { question.media + backMedia }
   /// The answer's media, and then the extras'.
   package var backMedia: [Media] { hasDetails ? answer.media + extras.flatMap(\.media) : answer.media }

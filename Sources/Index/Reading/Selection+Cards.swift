@@ -56,7 +56,7 @@ extension Selection {
       for (place, isReversed) in member.directions.enumerated() {
         let sql = """
           SELECT key, id, note, \(DeckIndex.scheduleColumns) FROM \(Self.join(isReversed: isReversed))
-          WHERE part = ? AND c.active \(place > 0 ? "AND turns" : "") ORDER BY key
+          WHERE part = ? AND c.active \(place > 0 ? "AND turns" : "")\(member.facing(isReversed)) ORDER BY key
           """
         try scan(sql, .integer(member.part.key)) { row in
           let id = isReversed ? CardID(row.text(1)).reversed : CardID(row.text(1))
@@ -87,6 +87,9 @@ extension Selection {
       card = FlashCard(
         id: isReversed ? id.reversed : id, challenge: isReversed ? record.challenge.reversed : record.challenge,
         deck: part.name, tags: record.tags, origin: record.origin, note: row.integer(3))
+      if isReversed, let book = member.strokes, record.challenge.wordToWrite.map(book.covers) == true {
+        card?.challenge.details.isWritten = true
+      }
       var schedule = index.schedule(row, from: 5, using: member.settings.linked?.model)
       schedule.isActive = row.flag(4)
       card?.adopt(schedule)

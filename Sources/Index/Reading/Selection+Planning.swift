@@ -12,14 +12,19 @@ extension Selection: CardSupply {
       var deck = DayPlanner.Deck(settings: member.settings, begunToday: begun(in: member, today).count)
       deck.turn = member.turn
       deck.isQueued = facings(of: member).count < member.directions.count
+      deck.facesBothWays = member.directions.count > 1
       return deck
     }
     var planner = DayPlanner(today: today.day, decks: decks)
     planner.answered = today.answered
-    let missed = members.flatMap(facings).flatMap { today.stillDue[$0] ?? [] }.filter(admits)
+    let missed = members.flatMap { member in
+      facings(of: member).flatMap { today.stillDue[$0] ?? [] }.filter { admits($0) && isStudied($0, in: member) }
+    }
     planner.missed = missed.sorted { $0.handle.key < $1.handle.key }
     for (deck, member) in members.enumerated() where !today.inSteps.isEmpty {
-      let own = facings(of: member).flatMap { today.inSteps[$0] ?? [] }.filter { admits($0.card) }
+      let own = facings(of: member).flatMap { today.inSteps[$0] ?? [] }.filter {
+        admits($0.card) && isStudied($0.card, in: member)
+      }
       planner.inSteps += own.map { ($0, deck) }
     }
     return planner
@@ -34,13 +39,15 @@ extension Selection: CardSupply {
       guard let member = membersByKey[row.integer(0)], member.directions.contains(false) else { return nil }
       var card = DayPlan.Card(key: key, isReversed: false, note: row.integer(1))
       card.turn = member.turn
-      return (card, member.part)
+      return isStudied(card, in: member) ? (card, member.part) : nil
     }
   }
 
   /// How many of a member's cards that the query finds were new this morning, in every direction that is studied.
   package func newThisMorning(in member: Member, after today: TodaysAnswers) throws -> Int {
-    let terms = member.directions.enumerated().map { "(\(Self.dueColumn($1)) IS NULL\($0 > 0 ? " AND turns" : ""))" }
+    let terms = member.directions.enumerated().map {
+      "(\(Self.dueColumn($1)) IS NULL\($0 > 0 ? " AND turns" : "")\(member.facing($1)))"
+    }
     var unseen = begunCount(in: member, after: today)
     try scan(
       "SELECT key, \(terms.joined(separator: " + ")) FROM cards WHERE part = ? AND active", .integer(member.part.key)
@@ -70,7 +77,12 @@ extension Selection: CardSupply {
   }
 
   private func begun(in member: Member, _ today: TodaysAnswers) -> [DayPlan.Card] {
-    member.facings.flatMap { today.begun[$0] ?? [] }
+    member.facings.flatMap { today.begun[$0] ?? [] }.filter { isStudied($0, in: member) }
+  }
+
+  /// A card may have been answered the other way round before its deck came to be written.
+  private func isStudied(_ card: DayPlan.Card, in member: Member) -> Bool {
+    !member.isSplit || (try? handle(card.handle.key, of: member)) == card.handle
   }
 
   /// Whether a card of one of the members passes the query.
@@ -81,6 +93,7 @@ extension Selection: CardSupply {
       let column = Self.dueColumn(isReversed)
       return
         "SELECT key, \(column), note, \(isReversed ? 1 : 0) FROM cards WHERE part = ?1 AND active AND \(column) <= ?2"
+        + members[deck].facing(isReversed)
     }
     try scan(
       queries.joined(separator: " UNION ALL ") + " ORDER BY 2, 1", .integer(members[deck].part.key),
@@ -96,15 +109,14 @@ extension Selection: CardSupply {
     // The answer-first index holds only cards that have been started, so new ones are found in the file's own order.
     let keys = Keys.cards(ofFile: member.part.file)
     let place = member.directions == [false] ? "part = ?1" : "key >= ?2 AND key < ?3 AND +part = ?1"
-    let isBoth = member.directions.count > 1
-    let isNew =
-      isBoth ? "(due IS NULL OR (turns AND due_reversed IS NULL))" : "\(Self.dueColumn(member.directions[0])) IS NULL"
+    let (isNew, isReversed) =
+      member.settings.isBothWays
+      ? ("(due IS NULL OR (turns AND due_reversed IS NULL))", "due IS NOT NULL")
+      : ("\(member.dueDay()) IS NULL", member.startsReversed)
     let sql =
-      "SELECT key, note, due FROM cards WHERE \(place) AND active AND \(isNew) ORDER BY \(order == .note ? "note" : "key")"
+      "SELECT key, note, \(isReversed) FROM cards WHERE \(place) AND active AND \(isNew) ORDER BY \(order == .note ? "note" : "key")"
     try scan(sql, .integer(member.part.key), .integer(keys.lowerBound), .integer(keys.upperBound)) { row in
-      take(
-        DayPlan.Card(
-          key: row.integer(0), isReversed: isBoth ? !row.isNull(2) : member.directions[0], note: row.integer(1)))
+      take(DayPlan.Card(key: row.integer(0), isReversed: row.flag(2), note: row.integer(1)))
     }
   }
 
@@ -113,7 +125,7 @@ extension Selection: CardSupply {
     var cards: [CardHandle] = []
     for member in members {
       try scan("SELECT key FROM cards WHERE part = ? AND active ORDER BY due", .integer(member.part.key)) { row in
-        cards.append(member.handle(row.integer(0)))
+        cards.append(try handle(row.integer(0), of: member))
         return true
       }
     }
@@ -138,7 +150,7 @@ extension Selection: CardSupply {
       guard admits(key),
         let part = try database.integer("SELECT part FROM cards WHERE key = ? AND active", .integer(key))
       else { continue }
-      if let member = membersByKey[part] { cards.insert(member.handle(key)) }
+      if let member = membersByKey[part] { cards.insert(try handle(key, of: member)) }
     }
     return cards.count == count ? inFileOrder(cards) : nil
   }
@@ -149,7 +161,7 @@ extension Selection: CardSupply {
     let sql =
       "SELECT key, part FROM schedules s CROSS JOIN cards c ON c.hash IN (s.hash, ~s.hash) WHERE last_day = ? AND c.active"
     try scan(sql, .integer(day.number)) { row in
-      if let member = membersByKey[row.integer(1)] { cards.append(member.handle(row.integer(0))) }
+      if let member = membersByKey[row.integer(1)] { cards.append(try handle(row.integer(0), of: member)) }
       return cards.count < limit
     }
     return cards
@@ -159,10 +171,10 @@ extension Selection: CardSupply {
   package func dueCards(after day: Day, limit: Int) throws -> [CardHandle] {
     var cards: [CardHandle] = []
     for member in members where cards.count < limit {
-      let column = Self.dueColumn(member.directions[0])
+      let column = member.dueDay()
       let sql = "SELECT key FROM cards WHERE part = ? AND active AND \(column) > ? ORDER BY \(column)"
       try scan(sql, .integer(member.part.key), .integer(day.number)) { row in
-        cards.append(member.handle(row.integer(0)))
+        cards.append(try handle(row.integer(0), of: member))
         return cards.count < limit
       }
     }
@@ -171,8 +183,9 @@ extension Selection: CardSupply {
 
   package func firstDueDay(after day: Day) throws -> Day? {
     var days: [Day] = []
-    for (part, column) in studiedColumns {
-      let sql = "SELECT key, \(column) FROM cards WHERE part = ? AND active AND \(column) > ? ORDER BY \(column)"
+    for (part, column, facing) in studiedColumns {
+      let sql =
+        "SELECT key, \(column) FROM cards WHERE part = ? AND active\(facing) AND \(column) > ? ORDER BY \(column)"
       try scan(sql, part, .integer(day.number)) { row in
         days.append(Day(row.integer(1)))
         return false
@@ -183,8 +196,8 @@ extension Selection: CardSupply {
 
   /// Visits the number of cards due on each day, once for each member, whatever the query.
   package func countDue(before end: Day, _ visit: (Day, Int) -> Void) throws {
-    for (part, column) in studiedColumns {
-      let sql = "SELECT \(column), count(*) FROM cards WHERE part = ? AND active AND \(column) < ? GROUP BY 1"
+    for (part, column, facing) in studiedColumns {
+      let sql = "SELECT \(column), count(*) FROM cards WHERE part = ? AND active\(facing) AND \(column) < ? GROUP BY 1"
       try database.forEach(sql, part, .integer(end.number)) { visit(Day($0.integer(0)), $0.integer(1)) }
     }
   }
@@ -198,15 +211,15 @@ extension Selection: CardSupply {
 
   /// Those that are due in a direction that their deck is not studied in, whatever the query.
   package func countDueOtherWay(by day: Day) throws -> Int {
-    try hosts.filter { $0.directions.count == 1 }.reduce(0) { total, member in
-      let sql = "SELECT count(*) FROM cards WHERE part = ? AND active AND \(Self.dueColumn(!member.directions[0])) <= ?"
+    try hosts.filter { !$0.settings.isBothWays }.reduce(0) { total, member in
+      let sql = "SELECT count(*) FROM cards WHERE part = ? AND active AND \(member.dueDay(isOtherWay: true)) <= ?"
       return try total + (database.integer(sql, .integer(member.part.key), .integer(day.number)) ?? 0)
     }
   }
 
-  private static func dueColumn(_ isReversed: Bool) -> String { isReversed ? "due_reversed" : "due" }
-
-  private var studiedColumns: [(part: Value, column: String)] {
-    hosts.flatMap { member in member.directions.map { (.integer(member.part.key), Self.dueColumn($0)) } }
+  private var studiedColumns: [(part: Value, column: String, facing: String)] {
+    hosts.flatMap { member in
+      member.directions.map { (.integer(member.part.key), Self.dueColumn($0), member.facing($0)) }
+    }
   }
 }

@@ -4,9 +4,8 @@ import UnicodeText
 
 /// Finding cards by their text.
 extension Selection {
-  /// About `limit` cards at most that have one of these texts as a side, going by their folded forms. They face as
-  /// they are studied.
-  package func cards(withSideAmong sides: [StyledText], limit: Int) throws -> [FlashCard] {
+  /// About `limit` cards at most that have one of these texts as a side, going by their folded forms.
+  package func cards(withSideAmong sides: [StyledText], isReversed: Bool, limit: Int) throws -> [FlashCard] {
     let wanted = Set(sides.map { Array(CardPage.folded($0).utf8) })
     // Most sides differ from all of these in their first three bytes, which is quicker to tell than by hashing them.
     var outlines = [Bool](repeating: false, count: 1 << 16)
@@ -26,10 +25,11 @@ extension Selection {
     var found: [CardHandle] = []
     for file in files where found.count < limit {
       try scanPages(of: file, columns: "search") { first, row in
-        guard let member = membersByKey[row.integer(1)] else { return true }
         PageTexts(bytes: row.bytes(2)).forEachText { place, text in
           let answer = (text.firstIndex(of: UInt8(ascii: "\n")) ?? text.count) + 1
-          if isWanted(at: 0, in: text) || isWanted(at: answer, in: text) { found.append(member.handle(first + place)) }
+          if isWanted(at: 0, in: text) || isWanted(at: answer, in: text) {
+            found.append(CardHandle(key: first + place, isReversed: isReversed))
+          }
         }
         return found.count < limit
       }

@@ -8,12 +8,15 @@ extension Selection {
     var maturity = Maturity()
     var missed: [(misses: Int, cards: Int, member: Int)] = []
     for (place, member) in members.enumerated() where member.visitors == nil {
-      try database.forEach("SELECT state, cards FROM counts WHERE part = ? AND cards > 0", .integer(member.part.key)) {
-        row in
-        let (state, count) = (row.integer(0), row.integer(1))
-        let standing = state >> (3 + member.standingShift) & Standing.mask
+      let sql =
+        member.isSplit
+        ? "SELECT \(Standing.state(of: "")), count(*), \(member.startsReversed) FROM cards WHERE part = ? GROUP BY 1, 3"
+        : "SELECT state, cards, \(member.startsReversed) FROM counts WHERE part = ? AND cards > 0"
+      try database.forEach(sql, .integer(member.part.key)) { row in
+        let (state, count, isReversed) = (row.integer(0), row.integer(1), row.flag(2))
+        let standing = state >> (3 + (isReversed ? Standing.reversedShift : 0)) & Standing.mask
         maturity.add(
-          count, standing: standing, isNew: state & (member.directions[0] ? 4 : 2) != 0, isActive: state & 1 == 1)
+          count, standing: standing, isNew: state & (isReversed ? 4 : 2) != 0, isActive: state & 1 == 1)
         if state & 1 == 1, standing >> Standing.missShift > 0 {
           missed.append((standing >> Standing.missShift, count, place))
         }
@@ -32,13 +35,14 @@ extension Selection {
     var found: [(misses: Int, card: CardHandle)] = []
     for case (let place, var left) in wanted {
       let (member, keys) = (members[place], Keys.cards(ofFile: members[place].part.file))
+      let misses = "(standing >> (\(member.startsReversed) * \(Standing.reversedShift) + \(Standing.missShift)) & 63)"
       try scan(
-        "SELECT key, (standing >> ?4) & 63 FROM cards WHERE key >= ?2 AND key < ?3 AND ((standing >> ?4) & 63) >= ?5 AND +part = ?1 AND active",
+        "SELECT key, \(misses) FROM cards WHERE key >= ?2 AND key < ?3 AND \(misses) >= ?4 AND +part = ?1 AND active",
         .integer(member.part.key), .integer(keys.lowerBound), .integer(keys.upperBound),
-        .integer(member.standingShift + Standing.missShift), .integer(left.keys.min() ?? 1)
+        .integer(left.keys.min() ?? 1)
       ) { row in
         guard let count = left[row.integer(1)] else { return true }
-        found.append((row.integer(1), member.handle(row.integer(0))))
+        found.append((row.integer(1), try handle(row.integer(0), of: member)))
         left[row.integer(1)] = count > 1 ? count - 1 : nil
         return !left.isEmpty
       }
@@ -60,10 +64,6 @@ extension Selection {
       if hashes.contains(row.integer(0)) || hashes.contains(~row.integer(0)) { statistics.add(row.bytes(1)) }
     }
   }
-}
-
-extension Selection.Member {
-  fileprivate var standingShift: Int { directions[0] ? Standing.reversedShift : 0 }
 }
 
 extension Maturity {

@@ -8,33 +8,6 @@ package struct Selection {
   /// Answers a term for the cards of a part's note store, unless the index can.
   package typealias Judge = (_ term: Query, DeckPart) throws -> Verdicts?
 
-  /// A part, and how it is studied.
-  package struct Member {
-    package let part: DeckPart
-    package let settings: Settings
-    /// For each direction that it is studied in, whether that is answer-first.
-    let directions: [Bool]
-    /// Its place in a day that takes decks one after another.
-    package var turn: Int = 0
-    /// For a part that is here only for some of its cards, which are in a filtered deck: those. No total counts them.
-    package var visitors: Verdicts?
-    let leechMisses: Int
-    let foldedName: String
-
-    package init(_ part: DeckPart, settings: Settings = Settings()) {
-      self.part = part
-      self.settings = settings
-      directions = settings.isBothWays ? [false, true] : [settings.isAnswerFirst]
-      leechMisses = settings.leechMisses
-      foldedName = part.name.caseFolded
-    }
-
-    var facings: [TodaysAnswers.Facing] { directions.map { TodaysAnswers.Facing(part: part.key, isReversed: $0) } }
-
-    /// In the direction that it is studied in first.
-    func handle(_ key: Int) -> CardHandle { CardHandle(key: key, isReversed: directions[0]) }
-  }
-
   let index: DeckIndex
   /// In the order of their files.
   package let members: [Member]
@@ -52,6 +25,7 @@ package struct Selection {
     self.members = members
     self.index = index
     membersByKey = Dictionary(members.map { ($0.part.key, $0) }) { first, _ in first }
+    if let book = members.lazy.compactMap(\.strokes).first { index.consult(book) }
   }
 
   package func narrowed(to deck: FlashDeck, setting: StateTest.Setting) throws -> Selection {

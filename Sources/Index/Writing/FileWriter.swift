@@ -170,7 +170,7 @@ package struct FileWriter {
     let known = try availability(of: hashes)
     let firstKey = Keys.cards(ofFile: file).lowerBound
     // Under the default conflict rule, SQLite would keep a journal of its own for each statement.
-    let insertion = Insertion("INSERT OR IGNORE INTO cards", columns: 10, in: database)
+    let insertion = Insertion("INSERT OR IGNORE INTO cards", columns: 11, in: database)
     for run in runs {
       let part = Keys.part(ofFile: file, deck: run.deck)
       var counts: [Int: Int] = [:]
@@ -190,6 +190,7 @@ package struct FileWriter {
         let standing = (own?.standing ?? 0) | (reversed?.standing ?? 0) << Standing.reversedShift
         row.put(standing)
         row.put(cards[position].id.description)
+        if let word = cards[position].challenge.wordToWrite { row.put(word) } else { row.put(nil as Int?) }
         counts[
           Standing.state(
             standing: standing, isNewReversed: reversed?.due == nil, isNew: own?.due == nil,

@@ -30,6 +30,9 @@ package struct Languages: Hashable, Sendable {
   }()
   /// The codes that a header is believed to mean as codes. `id` and `no` are more often something else.
   private static let bareCodes: Set<String> = Set("en es fr de it pt nl ru ja zh ko".words)
+  /// Common characters, simplified and traditional, that are no kanji.
+  private static let onlyChinese: Set<Unicode.Scalar> = Set(
+    "你您她们这哪吗呢吧么个说话语请谢对爱见认识书买卖东车门问间马鸟鱼鸡饭饮电视脑时开关长发现岁钱边过还进远热红绿蓝爸妈喂嗎說歲".unicodeScalars)
   private static let sampleSize: Int = 2000
 
   /// By their English names, the commonest first.
@@ -49,11 +52,14 @@ package struct Languages: Hashable, Sendable {
   package var answer: String?
   /// Whether Han characters alone are Japanese here.
   package var isJapanese: Bool
+  /// Whether it has no kana, and has pinyin or characters that only Chinese uses.
+  package var isChinese: Bool
 
-  package init(question: String? = nil, answer: String? = nil, isJapanese: Bool = false) {
+  package init(question: String? = nil, answer: String? = nil, isJapanese: Bool = false, isChinese: Bool = false) {
     self.question = question
     self.answer = answer
     self.isJapanese = isJapanese
+    self.isChinese = isChinese
   }
 
   /// By the names of its columns, and by whether it has kana anywhere.
@@ -66,9 +72,23 @@ package struct Languages: Hashable, Sendable {
       hasKana(card.challenge.question.text) || hasKana(card.challenge.answer.text)
         || card.challenge.pronunciation.map(hasKana) == true
     }
+    let isChinese =
+      !hasKana
+      && deck.cards.prefix(Self.sampleSize).contains { card in
+        card.challenge.question.text.has(.han)
+          && (card.challenge.hasPinyin
+            || card.challenge.question.text.unicodeScalars.contains(where: Self.onlyChinese.contains))
+      }
     self.init(
       question: language(of: .question) ?? language(of: .pronunciation), answer: language(of: .answer),
-      isJapanese: hasKana)
+      isJapanese: hasKana, isChinese: isChinese)
+  }
+
+  /// Whether Han characters are kanji in one of its decks, as they are unless its voice, a column, its name or its text
+  /// says otherwise.
+  package func hasKanji(in deck: String, voice: String) -> Bool {
+    let named = [Self.code(given: voice), question, Self.code(namedIn: deck), isChinese ? "zh" : nil]
+    return named.first { ["ja", "zh", "cmn", "yue", "ko"].contains($0) } ?? "ja" == "ja"
   }
 
   /// The language that a column's or a deck's name speaks of, if it does.

@@ -37,11 +37,13 @@ package struct DayPlanner {
     package var isForExam: ((DayPlan.Card) -> Bool)?
     /// Whether its question-first cards come from `queue`, and not from the supply. An exam's new cards never do.
     package var isQueued: Bool = false
+    /// Whether the supply has cards that face each way.
+    package var facesBothWays: Bool
 
     package init(settings: Settings, begunToday: Int = 0) {
       self.settings = settings
       self.begunToday = begunToday
-      newPerDay = settings.newPerDay
+      (newPerDay, facesBothWays) = (settings.newPerDay, settings.isBothWays)
     }
   }
 
@@ -263,7 +265,7 @@ package struct DayPlanner {
   )] {
     var due: [(card: DayPlan.Card, deck: Int)] = []
     let stepping = Set(inSteps.map { $0.waiting.card.handle })
-    for deck in decks.indices where !decks[deck].isQueued || decks[deck].settings.isBothWays {
+    for deck in decks.indices where !decks[deck].isQueued || decks[deck].facesBothWays {
       var found: Set<Int> = []
       try supply.offerDue(in: deck, by: today) { offered in
         var card = offered
@@ -287,7 +289,7 @@ package struct DayPlanner {
   private func addNew(from supply: any CardSupply, deck place: Int, most: Int, to day: inout Draft) throws {
     let deck = decks[place]
     let takesAll = !deck.isQueued || deck.early != nil
-    guard takesAll || deck.settings.isBothWays else { return }
+    guard takesAll || deck.facesBothWays else { return }
     let wanted = deck.newPerDay - deck.begunToday - day.plan.queued.count { $0.deck == place && $0.kind == .new }
     let room = day.roomForNew(in: deck, atMost: wanted)
     let count = min(most, room + extraNew)

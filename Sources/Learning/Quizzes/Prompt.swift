@@ -8,12 +8,20 @@ package enum Prompt: Sendable {
   case reveal
   case typed
   case choice
+  /// The learner writes the word, stroke by stroke.
+  case written
+  /// A lesson on a card that is written: its strokes are drawn, and then traced.
+  case traced
 
   /// A longer answer is graded by the learner, or chosen.
   private static let longestTyped: Int = 120
 
-  /// For a card in Learn that no lesson is showing.
-  package init(for challenge: Challenge, under settings: Settings) {
+  /// For a card in Learn.
+  package init(for challenge: Challenge, under settings: Settings, isTaught: Bool) {
+    guard !isTaught else {
+      self = challenge.isWritten ? .traced : .lesson
+      return
+    }
     self = Self.own(to: challenge, isTyped: settings.ask == .typed || challenge.details.isTyped) ?? .reveal
   }
 
@@ -23,6 +31,7 @@ package enum Prompt: Sendable {
   }
 
   private static func own(to challenge: Challenge, isTyped: Bool) -> Prompt? {
+    if challenge.isWritten { return .written }
     if challenge.hasDetails, challenge.details.choices.count > 1 { return .choice }
     return isTyped && challenge.canBeTyped && challenge.expected.text.count <= longestTyped ? .typed : nil
   }

@@ -2,7 +2,7 @@ import Content
 import Platform
 
 /// How a quiz takes its answers.
-package enum QuizMode: String, CaseIterable, Sendable { case choice, typed, match }
+package enum QuizMode: String, CaseIterable, Sendable { case choice, typed, match, written }
 
 /// A run of questions from one deck, favouring weak cards. It knows the score, and never touches the schedule.
 package struct Quiz {

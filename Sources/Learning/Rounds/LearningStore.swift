@@ -49,7 +49,7 @@ package final class LearningStore {
 
   /// How the top card is asked.
   package var prompt: Prompt? {
-    card.map { isTeaching ? .lesson : Prompt(for: $0.challenge, under: library.settings.inForce(for: $0.deck)) }
+    card.map { Prompt(for: $0.challenge, under: library.settings.inForce(for: $0.deck), isTaught: isTeaching) }
   }
   package var cardSettings: Settings? { card.map { library.settings.inForce(for: $0.deck) } }
   /// What is being studied now: `deck`, or in a day the deck whose turn it is.
@@ -366,7 +366,7 @@ package final class LearningStore {
     let id = (try? library.cards.successor(of: step.card, in: deck)) ?? step.card.id
     round.undo(step, ofCardNowCalled: id)
     // Undoing past a turn takes the turn back too.
-    if case let own = library.settings.inForce(for: step.card.deck), !own.isBothWays,
+    if case let own = library.settings.inForce(for: step.card.deck), !own.isBothWays, !step.card.challenge.isWritten,
       own.isAnswerFirst != step.card.id.isReversed
     {
       try? setDirection(isAnswerFirst: step.card.id.isReversed)
@@ -377,6 +377,9 @@ package final class LearningStore {
   /// Keeps the score so far, and deals the rest of the round the other way round.
   private func turn(at now: Moment) throws {
     guard !isBothWays else { throw Failure("This deck is learnt both ways; its direction is in Settings.") }
+    guard card?.challenge.isWritten != true || cardSettings?.isAnswerFirst == true else {
+      throw Failure("Writing is always answer first; “Answer by” in Settings turns it off.")
+    }
     try setDirection(isAnswerFirst: !isAnswerFirst)
     guard !round.isFinished, round.isCram || !isUntouched else { return try deal(deck, cram: false, at: now) }
     try library.refresher.catchUp()

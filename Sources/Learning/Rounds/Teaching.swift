@@ -1,6 +1,6 @@
 /// The lessons of one round. A lesson shows a few cards open, and those are then asked until each is remembered.
 package struct Teaching: Equatable, Sendable {
-  static let lessonSize: Int = 5
+  package static let lessonSize: Int = 5
   /// How many cards pass before one that was taught and missed comes back.
   static let gap: Int = 3
 
@@ -31,8 +31,8 @@ package struct Teaching: Equatable, Sendable {
 
   func isWanted(for card: FlashCard, under settings: Settings) -> Bool {
     guard !taught.contains(card.id) else { return false }
-    // The other direction of a card has been seen already.
-    let isNew = card.schedule.isUnseen && !(settings.isBothWays && card.id.isReversed)
+    // The other direction of a card has been seen already, though not its strokes.
+    let isNew = card.schedule.isUnseen && (!(settings.isBothWays && card.id.isReversed) || card.challenge.isWritten)
     return requested.contains(card.id) || (isNew && settings.givesLessons)
   }
 

@@ -13,12 +13,13 @@ package struct Services {
   package let media: any MediaFinding
   package let words: any WordFinding
   package let pictures: any PictureMaking
+  package let strokes: any StrokeFinding
 
   package init(
     settings: any SettingsKeeping, refresher: any Refreshing, cards: any CardQuerying, study: any StudyQuerying,
     recorder: any Recording, deckList: any DeckListing, editor: any CardEditing, deckEditor: any DeckEditing,
     transfers: any Transferring, link: any Linking, media: any MediaFinding, words: any WordFinding,
-    pictures: any PictureMaking
+    pictures: any PictureMaking, strokes: any StrokeFinding
   ) {
     self.settings = settings
     self.refresher = refresher
@@ -33,5 +34,6 @@ package struct Services {
     self.media = media
     self.words = words
     self.pictures = pictures
+    self.strokes = strokes
   }
 }

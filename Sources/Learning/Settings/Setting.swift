@@ -76,7 +76,9 @@ package enum Setting: String, CaseIterable, Sendable {
     case .lessons:
       Definition(.learning, "Lessons", .flag(\.givesLessons), "Teach new cards before asking them", isPerDeck: true)
     case .ask:
-      Definition(.learning, "Answer by", .choice(\.ask), "In Learn, grade yourself or type the answer", isPerDeck: true)
+      Definition(
+        .learning, "Answer by", .choice(\.ask), "In Learn, grade yourself, type, or write kana and kanji",
+        isPerDeck: true)
     case .direction:
       Definition(
         .learning, "Direction", .choice(\.direction), "The side that is shown first; both learns each way",

@@ -4,7 +4,7 @@ import UnicodeText
 /// The settings in force, everywhere or for one deck. Each property starts at its default, and `Setting` says how it is
 /// written.
 package struct Settings: Equatable, Sendable {
-  package enum Asking: String, CaseIterable, Sendable { case swipe, typed }
+  package enum Asking: String, CaseIterable, Sendable { case swipe, typed, written }
   package enum Direction: String, CaseIterable, Sendable { case question, answer, both }
   package enum Autoplay: String, CaseIterable, Sendable { case sounds, off, speech }
   package enum Appearance: String, CaseIterable, Sendable { case auto, light, dark }

@@ -277,7 +277,8 @@ package struct CardEditor: CardEditing {
     case .due(let days):
       return cards.enumerated().flatMap { place, card in
         let due = Event.Kind.dueDay(today + days.lowerBound + place % days.count, after: now.milliseconds)
-        let isTurned = settings.inForce(for: card.deck).direction != .question
+        let own = settings.inForce(for: card.deck)
+        let isTurned = own.direction != .question || (own.ask == .written && selector.strokes.written(card) != nil)
         return ([card.id.base] + (isTurned ? [card.id.reversed] : [])).map { (due, $0, text(of: card)) }
       }
     case .addTags, .removeTags, .move, .delete, .set: return []

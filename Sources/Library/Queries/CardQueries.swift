@@ -74,11 +74,14 @@ package struct CardQueries: CardQuerying {
   }
 
   package func cards(in deck: FlashDeck, askingSameAs cards: [FlashCard]) throws -> [FlashCard] {
-    let wanted = Set(cards.map(\.challenge.questionKey))
     // A right answer is right even if the query leaves its card out.
     return try selector.query(deck.whole) { selection, _ in
-      let found = try selection.cards(withSideAmong: cards.map(\.challenge.question), limit: Self.mostTwins)
-      return found.filter { wanted.contains($0.challenge.questionKey) }
+      try cards.map(\.id.isReversed).uniqued().flatMap { isReversed in
+        let asked = cards.filter { $0.id.isReversed == isReversed }.map(\.challenge)
+        let wanted = Set(asked.map(\.questionKey))
+        return try selection.cards(withSideAmong: asked.map(\.question), isReversed: isReversed, limit: Self.mostTwins)
+          .filter { wanted.contains($0.challenge.questionKey) }
+      }
     }
   }
 
@@ -123,7 +126,8 @@ package struct CardQueries: CardQuerying {
     -> CardID?
   {
     let challenge = card.challenge.questionFirst
-    let candidates = try selection.cards(withSideAmong: [challenge.question, challenge.answer], limit: 100)
+    let candidates = try selection.cards(
+      withSideAmong: [challenge.question, challenge.answer], isReversed: card.id.isReversed, limit: 100)
     let texts = try candidates.filter { try !index.hasEvents($0.id.base) }.map { CardText($0, optionsKey: "") }
     let pairs = EditMatcher(vanished: [CardText(card, optionsKey: "")], newcomers: texts, before: [], after: candidates)
       .pairs()

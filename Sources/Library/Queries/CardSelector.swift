@@ -8,10 +8,12 @@ final class CardSelector {
   private let settings: SettingsStore
   let refresher: Refresher
   let linked: LinkedCards
+  let strokes: StrokeFinder
   /// A round asks about one deck again and again, and a search is dear to repeat.
   private var recent: [(deck: FlashDeck, version: [Int], selection: Selection)] = []
 
-  init(catalog: Catalog, settings: SettingsStore, refresher: Refresher, linked: LinkedCards) {
+  init(catalog: Catalog, settings: SettingsStore, refresher: Refresher, linked: LinkedCards, strokes: StrokeFinder) {
+    self.strokes = strokes
     self.linked = linked
     self.catalog = catalog
     self.settings = settings
@@ -60,7 +62,8 @@ final class CardSelector {
   }
 
   private func member(_ entry: ListedPart) -> Selection.Member {
-    Selection.Member(entry.part, settings: settings.inForce(for: entry))
+    let own = settings.inForce(for: entry)
+    return Selection.Member(entry.part, settings: own, strokes: strokes.book(for: entry.part, under: own))
   }
 
   private func selection(for deck: FlashDeck, in index: DeckIndex) throws -> Selection {

@@ -13,9 +13,10 @@ final class CardMedia {
 
   init(_ context: Context) { self.context = context }
 
-  /// Whether the pronunciation is shown with the question. Answer-first, it is the answer's.
+  /// Whether the pronunciation is shown with the question. Answer-first, it is the answer's, and only a card that
+  /// is written has it.
   func pronouncesOnFront(_ card: FlashCard) -> Bool {
-    context.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed
+    card.challenge.isWritten || (context.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed)
   }
 
   /// Furigana is a pronunciation too. An Anki template has already said whether its front shows it.

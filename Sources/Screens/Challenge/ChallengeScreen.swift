@@ -25,8 +25,9 @@ final class ChallengeScreen: ScreenSwitch {
     current.layOut(in: area.dropping(rows: 1 + 2 * gap), scene: &scene)
     let rest = layOutModes(in: bar, scene: &scene)
     guard let session, session.quiz.current != nil else { return }
-    let prefix = bar.width > 50 ? "Question " : ""
-    let progress = "\(prefix)\(session.answered + 1)/\(session.quiz.questions.count) · Score \(session.score)"
+    let place = "\(session.answered + 1)/\(session.quiz.questions.count)"
+    let forms = ["Question \(place) · Score \(session.score)", "\(place) · Score \(session.score)"]
+    let progress = forms.first { $0.count <= rest.width } ?? place
     scene.text("progress", progress, in: rest, .right, scene.theme.muted)
   }
 
@@ -34,7 +35,7 @@ final class ChallengeScreen: ScreenSwitch {
     let mode = context.settings.challengeMode
     let next = Setting.challengeMode.values.stepped(from: mode.rawValue, by: 1)
     var own = [
-      Binding(.changeMode, "change mode", help: "Choice, typed or match", rank: 2) { [self] in setMode(next) },
+      Binding(.changeMode, "change mode", help: "Choice, typed, match or written", rank: 2) { [self] in setMode(next) },
       Binding(
         .changeAsked, asksPronunciation ? "ask answers" : "ask pronunciation",
         help: "Ask for answers or pronunciations", rank: asksPronunciation ? 2 : nil
@@ -45,7 +46,8 @@ final class ChallengeScreen: ScreenSwitch {
       },
       Binding(.newQuiz, "new quiz", help: "Start again with other cards", rank: nil) { [self] in start() },
     ]
-    if let card = session?.quiz.current?.card, mode != .match {
+    if mode == .written { own.removeAll { $0.action == .changeAsked } }
+    if let card = session?.askedCard, mode != .match {
       let pronounce = Binding(.pronounce, "pronounce", help: "Hear the card", rank: asksPronunciation ? nil : 4) {
         [self] in
         context.sounds.pronounce(card, isRevealed: session?.pending != nil, isQuiz: true)
@@ -55,7 +57,7 @@ final class ChallengeScreen: ScreenSwitch {
     return current.keymap + own
   }
 
-  private var asksPronunciation: Bool { context.settings.challengeAsksPronunciation }
+  private var asksPronunciation: Bool { QuizSession.asksPronunciation(under: context.settings) }
 
   /// A quiz carries on across a visit to another tab, unless what it was made for has changed.
   private var canResume: Bool {
@@ -90,6 +92,7 @@ final class ChallengeScreen: ScreenSwitch {
 
   private func start() {
     session = context.attempt { try QuizSession(context) }
+    if let reason = session?.whyNothingIsWritten { context.notice = reason }
     showNext()
   }
 
@@ -101,7 +104,7 @@ final class ChallengeScreen: ScreenSwitch {
     }
     let next: Command = { [unowned self] in showNext() }
     switch session.mode {
-    case .choice, .typed: current = QuizQuestion(session, question: question, done: next)
+    case .choice, .typed, .written: current = QuizQuestion(session, question: question, done: next)
     case .match: current = MatchGame(session, done: next)
     }
   }

@@ -11,6 +11,7 @@ struct QuestionCard {
     self.prompt = prompt
     // Its answer would otherwise count towards its size.
     var front = card
+    if prompt == .written { front.challenge = card.challenge.hidingWordToWrite }
     front.challenge.answer = .init()
     front.challenge.details.extras = []
     still = StillCard(front, isRevealed: false, context: context)

@@ -12,26 +12,33 @@ final class QuizQuestion: Screen {
 
   private let session: QuizSession
   private let question: Quiz.Question
+  private let card: FlashCard
   private let prompt: Prompt
   private let questionCard: QuestionCard
   private let done: Command
   private var verdictTime: Double?
   private lazy var presenter: any Presenter = prompt.presenter.init(
     Asking(
-      card: question.card, context: session.context, isQuiz: true, judge: { [question] in question.judge },
+      card: card, context: session.context, isQuiz: true, judge: { [question] in question.judge },
       choices: { [session] in session.quiz.drawChoices() }, conclude: { [unowned self] in record($0) }, goOn: done))
 
   init(_ session: QuizSession, question: Quiz.Question, done: @escaping Command) {
     (self.session, self.question, self.done) = (session, question, done)
-    prompt = Prompt(for: question.card.challenge, in: session.mode)
-    questionCard = QuestionCard(question.card, prompt: prompt, context: session.context)
+    card = session.askedCard ?? question.card
+    prompt = Prompt(for: card.challenge, in: session.mode)
+    questionCard = QuestionCard(card, prompt: prompt, context: session.context)
   }
 
   var field: LineEditor? { presenter.field }
 
+  var animationEnd: Double { presenter.pad?.animationEnd ?? -.infinity }
+
+  /// A presenter may need the library to begin, which laying out must not use.
+  func prepare() { _ = presenter }
+
   var keymap: [Binding] {
     guard presenter.verdict != nil else {
-      let zoom = session.context.media.zoomBindings(for: question.card, isRevealed: false)
+      let zoom = session.context.media.zoomBindings(for: card, isRevealed: false)
       return presenter.keymap + (field == nil ? scrollBindings + zoom : [])
     }
     return [Binding(.proceed, "continue", help: "Go on", gesture: "click", rank: 0, run: done), presenter.overruling]
@@ -42,6 +49,14 @@ final class QuizQuestion: Screen {
   func move(by step: Int) -> Bool { presenter.move(by: step) || questionCard.scroll.move(by: step) }
 
   func layOut(in area: Rect, scene: inout Scene) {
+    if presenter.verdict != nil { scene.onTap(area, run: continueByClick) }
+    guard let pad = presenter.pad else { return layOutQuestion(in: area, scene: &scene) }
+    let layout = PadLayout(in: area, scale: session.context.settings.cardScale)
+    layOutQuestion(in: layout.rest, scene: &scene)
+    pad.layOut(in: layout.pad, scene: &scene)
+  }
+
+  private func layOutQuestion(in area: Rect, scene: inout Scene) {
     let (wanted, gap) = (presenter.rows(in: area, scene: scene), area.height >= 19 ? 1 : 0)
     let below = area.height >= 12 ? Self.correctionRows : 1
     let isAiry =
@@ -51,7 +66,6 @@ final class QuizQuestion: Screen {
     let isAnswered = presenter.verdict != nil
     let rest = questionCard.layOut(in: area, reserving: gap + rows + below, isAnswered: isAnswered, scene: &scene)
       .dropping(rows: gap)
-    if isAnswered { scene.onTap(area, run: continueByClick) }
     presenter.layOut(in: rest.row(0, height: rows), advice: "", scene: &scene)
     guard isAnswered, let correction = presenter.correction else { return }
     let lines = scene.wrap(correction, width: min(area.width - 2, 76))
@@ -72,7 +86,7 @@ final class QuizQuestion: Screen {
 
   /// Only Correct scores, so that a near miss comes back among the missed cards.
   private func record(_ verdict: Verdict) -> Bool {
-    guard session.record(question.card, isRight: verdict == .correct, overruling: verdictTime != nil) else {
+    guard session.record(card, isRight: verdict == .correct, overruling: verdictTime != nil) else {
       return false
     }
     (session.pending, verdictTime) = (verdict == .correct, session.context.time)

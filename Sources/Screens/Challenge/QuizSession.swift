@@ -9,6 +9,7 @@ final class QuizSession {
   let asksPronunciation: Bool
   /// Why there is nothing to ask, if there is not.
   private(set) var advice: String = "Pick a deck that has some."
+  private(set) var whyNothingIsWritten: String?
   var quiz: Quiz
   /// For a match: the pairs made on the board in play, and how many of them at the first try.
   var underway: (pairs: Int, right: Int) = (0, 0)
@@ -19,6 +20,8 @@ final class QuizSession {
   private var lastEvent: Event?
   /// The cards as the history knows them, where the quiz asks something else of them.
   private var originals: [CardID: FlashCard] = [:]
+  /// The cards that are to be written, turned for that, by their ids in the quiz.
+  private var written: [CardID: FlashCard] = [:]
 
   init(_ context: Context) throws {
     let library = context.library
@@ -36,7 +39,9 @@ final class QuizSession {
     }
     let wantedIDs = Set(wanted.map(\.id))
     pool = wanted + pool.filter { !wantedIDs.contains($0.id) }
-    let asksPronunciation = context.settings.challengeAsksPronunciation
+    // The quiz's mode says what is written, and not the deck.
+    for index in pool.indices where pool[index].challenge.isWritten { pool[index].challenge.details.isWritten = false }
+    let asksPronunciation = Self.asksPronunciation(under: context.settings)
     func asked(_ cards: [FlashCard]) -> [FlashCard] {
       guard asksPronunciation else { return cards }
       return cards.compactMap { card in
@@ -72,7 +77,20 @@ final class QuizSession {
       },
       random: SeededRandom(seed: context.random.next()),
       sameQuestions: { asked(try library.cards.cards(in: deck, askingSameAs: $0)) })
+    guard mode == .written else { return }
+    for question in quiz.questions { written[question.card.id] = library.strokes.written(question.card) }
+    guard written.isEmpty, !quiz.questions.isEmpty else { return }
+    let isJapanese = quiz.questions.contains { $0.card.challenge.wordToWrite != nil }
+    whyNothingIsWritten = "These questions are no kana or kanji, so they have choices."
+    do { if isJapanese { _ = try library.strokes.book() } } catch { whyNothingIsWritten = "\(error)" }
   }
+
+  static func asksPronunciation(under settings: Settings) -> Bool {
+    settings.challengeAsksPronunciation && settings.challengeMode != .written
+  }
+
+  /// That of the question on screen.
+  var askedCard: FlashCard? { quiz.current.map { written[$0.card.id] ?? $0.card } }
 
   var score: Int { quiz.score + underway.right + (pending == true ? 1 : 0) }
   /// How many questions are behind the learner.

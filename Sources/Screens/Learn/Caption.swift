@@ -15,11 +15,12 @@ enum Caption {
   case knownBefore(Int, of: Int)
 
   /// For a deck that has been turned, and so has left cards behind.
-  init?(dueOtherWayIn workload: Workload, isAnswerFirst: Bool) {
-    guard workload.dueOtherWay > 0 else { return nil }
+  init?(dueOtherWayIn context: Context) {
+    guard let workload = context.store.workload, workload.dueOtherWay > 0 else { return nil }
+    let isWritten = context.settings(for: context.store.openDeck.names.first).ask == .written
+    let way = isWritten ? "the other way round" : context.store.isAnswerFirst ? "question first" : "answer first"
     let verb = workload.dueOtherWay == 1 ? "is" : "are"
-    self = .remark(
-      "\(counted(workload.dueOtherWay, "card")) \(verb) still due \(isAnswerFirst ? "question" : "answer") first.")
+    self = .remark("\(counted(workload.dueOtherWay, "card")) \(verb) still due \(way).")
   }
 
   var text: String {

@@ -1,5 +1,6 @@
 import Canvas
 import Gestures
+import Keymap
 import Learning
 import Platform
 import UnicodeText
@@ -19,6 +20,7 @@ final class LearnScreen: Screen {
   private let aids: CardAids
   /// Made anew for each card that comes on top, and whenever that changes or is to be asked in another way.
   private var asked: (prompt: Prompt, card: FlashCard, presenter: any Presenter)?
+  private var writing: WritingAids?
   private var knowsSwipes: Bool?
   private var caption: Caption?
   private var shownCard: CardID?
@@ -37,13 +39,13 @@ final class LearnScreen: Screen {
     aids.reveal = { [unowned self] in toggleAnswer() }
     handling.onTap = { [unowned self] in stack.isOpen ? perform(.goOn) : toggleAnswer() }
     handling.onTickle = { [unowned self] in
-      aids.showHint()
+      keymap.binding(of: .hint)?.run()
       ring()
     }
     handling.perform = { [unowned self] in perform($0, velocity: $1) }
   }
 
-  var animationEnd: Double { stack.animationEnd }
+  var animationEnd: Double { max(stack.animationEnd, presenter?.pad?.animationEnd ?? -.infinity) }
   var field: LineEditor? { presenter?.field }
 
   /// With no card, the page counts the minutes until a step runs out.
@@ -53,6 +55,7 @@ final class LearnScreen: Screen {
   }
 
   func appear() {
+    writing = nil
     page.reset()
     guard store.card?.id != shownCard || store.card == nil || store.prompt != asked?.prompt else { return }
     stack.reset()
@@ -63,7 +66,7 @@ final class LearnScreen: Screen {
     if shownCard != nil { context.sounds.hush() }
     shownCard = store.card?.id
     hasSounded = false
-    (asked, caption) = (nil, nil)
+    (asked, caption, writing) = (nil, nil, nil)
     aids.reset()
     choosePresenter()
   }
@@ -97,6 +100,7 @@ final class LearnScreen: Screen {
     stack.load()
     if knowsSwipes == nil { knowsSwipes = try? context.library.study.hasAnswered(atLeast: Self.answersToKnowSwipes) }
     choosePresenter()
+    if writing == nil { writing = WritingAids(context) }
     guard let card = store.card else {
       if store.workload == nil { context.lookAtLink() }
       context.attempt { try store.count(at: context.now) }
@@ -130,7 +134,11 @@ final class LearnScreen: Screen {
       [Binding(.accept, "accept", help: "Accept the grade", rank: 0, run: command(.grade($0.grade)))]
     }
     let answering = (accept ?? presenter.keymap) + (presenter.isOpen ? [] : answerBindings(under: presenter))
-    return answering + [undo] + postponingBindings + aids.bindings(for: card) + [add, turn] + sizeBindings
+    let strokes = writing?.bindings(for: card, isRevealed: stack.isRevealed, isBeginner: knowsSwipes == false) ?? []
+    // Where the presenter has its own way with an action, such as the hint, that is the one.
+    var taken: Set<Action> = []
+    return (answering + [undo] + postponingBindings + strokes + aids.bindings(for: card) + [add, turn] + sizeBindings)
+      .filter { $0.action.map { taken.insert($0).inserted } ?? true }
   }
 
   private func answerBindings(under presenter: any Presenter) -> [Binding] {
@@ -189,17 +197,20 @@ final class LearnScreen: Screen {
 
   func layOut(in area: Rect, scene: inout Scene) {
     stack.area = area
-    let footnote = lessonOffer ?? store.warnings.last
+    let footnote = lessonOffer ?? store.warnings.last ?? writing?.footnote(isBeginner: knowsSwipes == false)
     if store.card != nil, let warning = footnote {
       if area.height < LearnLayout.leastHeightWithMargin { stack.area = area.row(0, height: area.height - 1) }
       scene.text("warning", warning, in: area.lastRow.inset(columns: 1), .center, scene.theme.accent)
     }
+    let padLayout = presenter?.pad.map { _ in PadLayout(in: stack.area, scale: context.settings.cardScale) }
+    stack.area = padLayout?.rest ?? stack.area
     let wanted = presenter?.rows(in: stack.area, scene: scene) ?? 0...0
     let promptRows = area.height >= Self.leastHeightForAir ? wanted.upperBound : wanted.lowerBound
     stack.tab = stack.area
     stack.area = stack.area.row(0, height: stack.area.height - max(0, promptRows - 1))
     let isInstructed = knowsSwipes != true || asked?.prompt != .reveal
-    stack.instructionRows = !isInstructed || (promptRows > 2 && area.height < LearnLayout.leastHeightWithMargin) ? 0 : 2
+    stack.instructionRows =
+      !isInstructed || (promptRows > 2 && stack.tab.height < LearnLayout.leastHeightWithMargin) ? 0 : 2
     guard let sprite = stack.restingSprite, let presenter else {
       page.layOut(ending, in: area, scene: &scene)
       return stack.layOut(scene: &scene)
@@ -223,10 +234,12 @@ final class LearnScreen: Screen {
     }
     stack.layOut(scene: &scene)
     handling.addTargets(for: stack.shownTop ?? sprite, layout: layout, scene: &scene)
+    if let padLayout { presenter.pad?.layOut(in: padLayout.pad, scene: &scene) }
   }
 
   private var ending: MessagePage.Content {
-    RoundEnding(context: context, caption: caption) { [self] in perform($0) }.content
+    RoundEnding(context: context, caption: caption, writing: writing?.offer(rank: 0) ?? []) { [self] in perform($0) }
+      .content
   }
 
   private var isOfferingLessons: Bool {
@@ -306,7 +319,7 @@ final class LearnScreen: Screen {
     case .turn:
       stack.reset()
       context.attempt { try store.count(at: context.now) }
-      caption = store.workload.flatMap { Caption(dueOtherWayIn: $0, isAnswerFirst: store.isAnswerFirst) }
+      caption = Caption(dueOtherWayIn: context)
     case .nextRound, .skipWait, .moreNewCards, .cram, .cramMissed, .teach: stack.reset()
     }
   }

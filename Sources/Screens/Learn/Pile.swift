@@ -47,7 +47,7 @@ final class RoundPile: Pile {
   }
 
   func face(_ challenge: Challenge, of card: FlashCard, isOpen: Bool, in area: Rect) -> Challenge {
-    let prompt = isOpen ? .lesson : Prompt(for: card.challenge, under: context.settings(for: card.deck))
+    let prompt = Prompt(for: card.challenge, under: context.settings(for: card.deck), isTaught: isOpen)
     return prompt.presenter.face(of: challenge, in: area)
   }
 }

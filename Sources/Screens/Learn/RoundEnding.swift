@@ -14,6 +14,8 @@ struct RoundEnding {
 
   let context: Context
   let caption: Caption?
+  /// The course's offer of writing, if it has one.
+  let writing: [Binding]
   let perform: (LearningAction) -> Void
 
   var content: MessagePage.Content {
@@ -23,7 +25,7 @@ struct RoundEnding {
     var content = MessagePage.Content(
       title: round.score == round.size ? "Well done\(name)!" : "Round complete\(name)",
       lines: ["Remembered \(round.score)/\(round.size)", leftForToday] + dayLines + outlook + lastWords,
-      missed: round.missed, buttons: round.isCram ? cramButtons : furtherWork + followUps + pastimes)
+      missed: round.missed, buttons: round.isCram ? cramButtons : furtherWork + followUps + writing + pastimes)
     // With nothing left to do, a stray Enter must not start something.
     if !round.isCram, furtherWork.isEmpty {
       content.idle = Binding(.accept, "continue", rank: 0) { perform(.nextRound) }
@@ -96,7 +98,7 @@ struct RoundEnding {
   }
 
   private var outlook: [String] {
-    let otherWay = Caption(dueOtherWayIn: workload, isAnswerFirst: store.isAnswerFirst)
+    let otherWay = Caption(dueOtherWayIn: context)
     let passed = workload.exam.flatMap {
       $0 < store.today ? "The exam date, \($0), has passed: the usual schedule carries on." : nil
     }

@@ -15,18 +15,20 @@ final class CardSounds {
 
   /// Plays the card's own sound if it has one that gives nothing away, and otherwise has it spoken.
   func pronounce(_ card: FlashCard, isRevealed: Bool, isQuiz: Bool = false) {
+    // A word that is to be written may be heard, as in a dictation.
+    let isKnown = isRevealed || card.challenge.isWritten
     let isLearningQuestionFirst = !isQuiz && !card.challenge.isReversed && !context.store.isAnswerFirst
-    let sides = isRevealed ? [true, false] : isLearningQuestionFirst ? [false, true] : [false]
+    let sides = isKnown ? [true, false] : isLearningQuestionFirst ? [false, true] : [false]
     let own = sides.compactMap { isBack -> Sound? in
       let sound = ownSound(of: card, isBack: isBack)
-      return !isBack || isRevealed || Self.isOfQuestion(sound, in: card.challenge) ? sound : nil
+      return !isBack || isKnown || Self.isOfQuestion(sound, in: card.challenge) ? sound : nil
     }.first
     if let own { return play(own, isAsked: true) }
     let media = card.challenge.question.media + (isRevealed ? card.challenge.answer.media : [])
     if let missing = media.first(where: { $0.kind == .sound }) {
       context.notice = context.media.absence(of: missing, isRevealed: isRevealed)
     }
-    speak(card, isRevealed ? [.word, .example] : .word, isRevealed: isRevealed, isAsked: true)
+    speak(card, isRevealed ? [.word, .example] : .word, isRevealed: isKnown, isAsked: true)
   }
 
   /// Does what `autoplay` says for a side that has just come into sight.

@@ -22,6 +22,8 @@ protocol Presenter: AnyObject {
   /// Until there is a verdict.
   var keymap: [Binding] { get }
   var field: LineEditor? { get }
+  /// What is written on. The screen gives it a place beside the card.
+  var pad: Pad? { get }
   /// After a verdict: what was wanted, for a card that stays face down.
   var correction: StyledText? { get }
 
@@ -45,6 +47,7 @@ extension Presenter {
   var isOpen: Bool { false }
   var keymap: [Binding] { [] }
   var field: LineEditor? { nil }
+  var pad: Pad? { nil }
   var correction: StyledText? { nil }
   var overruling: Binding? { nil }
 
@@ -52,6 +55,12 @@ extension Presenter {
   func layOut(in frame: Rect, advice: String, scene: inout Scene) {}
   func move(by step: Int) -> Bool { false }
   func cardWasRevealed() {}
+
+  func overruling(by conclude: @escaping (Verdict) -> Void) -> Binding {
+    let other: Verdict = verdict == .correct ? .notQuite : .correct
+    let help = other == .correct ? "Count it as right" : "Count it as wrong"
+    return Binding(.overrule, "overrule", help: help, rank: 1) { conclude(other) }
+  }
 }
 
 /// What a presenter is given by the screen that shows it.
@@ -75,6 +84,8 @@ extension Prompt {
     case .reveal: RevealPresenter.self
     case .typed: TypedPresenter.self
     case .choice: ChoicePresenter.self
+    case .written: WrittenPresenter.self
+    case .traced: TracedPresenter.self
     }
   }
 }

@@ -70,7 +70,7 @@ struct TabBar {
 
   private var modeNotes: String {
     var notes = ""
-    if store.isAnswerFirst, !store.isBothWays { notes += " · answer first" }
+    if store.isAnswerFirst, !store.isBothWays, store.card?.challenge.isWritten != true { notes += " · answer first" }
     if active == .learn, store.round.isCram { notes += " · cram" }
     return notes
   }

@@ -50,7 +50,7 @@ extension Theme {
 
   private static func stepped(_ opacity: Double) -> Double { (opacity * fadeSteps).rounded() / fadeSteps }
 
-  private func color(_ rgb: RGB) -> Color {
+  func color(_ rgb: RGB) -> Color {
     Swatch(rgb.hex, rgb.nearestOf256, rgb.luma > 0.5 ? 15 : 0).color(at: depth)
   }
 

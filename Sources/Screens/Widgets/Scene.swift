@@ -15,7 +15,7 @@ struct Scene {
   private(set) var regions: [Region] = []
   private var targets: [(frame: Rect, gesture: () -> any Gesture<Command>)] = []
   /// With the cells that they may cover, and how many regions lie under them.
-  private var images: (layer: ImageLayer, area: Rect, depth: Int)?
+  private var images: (layer: ImageLayer, areas: [Rect], depth: Int)?
   private var isPanel: Bool = false
   /// The window, once a panel has begun.
   private(set) var bounds: Rect = Rect(width: 0, height: 0)
@@ -42,17 +42,23 @@ struct Scene {
     regions.append(Region(name, in: frame, model: model, state: state, floats: floats, draw: draw))
   }
 
+  /// Each call adds a group, over those before it. Their areas must not overlap.
   mutating func show(_ shown: [ImageLayer.Image], in area: Rect, isMoving: Bool = false) {
-    var layer = ImageLayer()
-    (layer.images, layer.page, layer.isMoving) = (shown, theme.assumedPage, isMoving)
-    images = (layer, area, regions.count)
+    var (layer, areas, depth) = images ?? (ImageLayer(), [], regions.count)
+    for var image in shown {
+      image.group = areas.count
+      layer.images.append(image)
+    }
+    (layer.page, layer.isMoving) = (theme.assumedPage, isMoving || layer.isMoving)
+    areas.append(area)
+    images = (layer, areas, depth)
   }
 
   /// Whatever floats over the images is cut out of them, since a terminal would put it under.
   var imageLayer: ImageLayer {
-    guard let (shown, area, depth) = images else { return ImageLayer() }
+    guard let (shown, areas, depth) = images else { return ImageLayer() }
     var layer = shown
-    layer.windows = regions[depth...].filter(\.floats).reduce([area]) { rest, region in
+    layer.windows = regions[depth...].filter(\.floats).reduce(areas) { rest, region in
       rest.flatMap { $0.subtracting(region.frame) }
     }
     return layer

@@ -19,9 +19,15 @@ struct SixelPresenter: Presenter {
   }
 
   func cellsReplaced(by layer: ImageLayer, over grid: Grid) -> [Rect] {
-    guard let first = layer.images.first else { return [] }
-    var area = cell.cells(under: layer.images.reduce(first.frame) { $0.union($1.frame) }).intersection(grid.bounds)
-    let body = cell.cells(under: layer.images.reduce(first.body) { $0.union($1.body) })
+    layer.images.map(\.group).uniqued().reduce([]) { below, group in
+      let own = cells(under: layer.images.filter { $0.group == group }, over: grid)
+      return below.flatMap { $0.subtracting(own) } + layer.windows.map(own.intersection).filter { !$0.isEmpty }
+    }
+  }
+
+  private func cells(under images: [ImageLayer.Image], over grid: Grid) -> Rect {
+    var area = cell.cells(under: images.reduce(images[0].frame) { $0.union($1.frame) }).intersection(grid.bounds)
+    let body = cell.cells(under: images.reduce(images[0].body) { $0.union($1.body) })
     // A shadow gives way to text.
     while area.y < body.y, !grid.isBlank(area.row(0, height: body.y - area.y)) { area = area.dropping(rows: 1) }
     while area.maxY > body.maxY, !grid.isBlank(area.dropping(rows: body.maxY - area.y)) { area.height -= 1 }
@@ -31,7 +37,7 @@ struct SixelPresenter: Presenter {
     while area.maxX > body.maxX,
       !grid.isBlank(Rect(x: body.maxX, y: area.y, width: area.maxX - body.maxX, height: area.height))
     { area.width -= 1 }
-    return layer.windows.map(area.intersection).filter { !$0.isEmpty }
+    return area
   }
 
   mutating func update(to layer: ImageLayer, over grid: Grid) -> ImageUpdate {
@@ -40,12 +46,15 @@ struct SixelPresenter: Presenter {
     guard last?.layer.images != layer.images || last?.areas != areas || last?.layer.page != layer.page else {
       return update
     }
-    last = (layer, areas)
     collage.take(layer)
-    if exchange(&paletteSources, with: layer.images.map(\.pose.bitmap)) != paletteSources {
+    let sources = layer.images.filter { !$0.isFleeting }.map(\.pose.bitmap)
+    if exchange(&paletteSources, with: sources) != sources {
       palette.choose(for: collage.bitmaps, on: layer.page)
+      last = nil
     }
-    for tile in areas.flatMap(tiles) {
+    let stale = stale(areas, under: layer)
+    last = (layer, areas)
+    for tile in stale.flatMap(tiles) {
       var area = cell.pixels(of: tile)
       // An image's last band of six pixels must not reach the last row, or the screen scrolls.
       if tile.maxY >= grid.bounds.height - 1 { area.height -= area.height % 6 }
@@ -62,6 +71,16 @@ struct SixelPresenter: Presenter {
   mutating func clear() -> [UInt8] {
     last = nil
     return []
+  }
+
+  /// Of an area that has been sent, only the cells under the images that have come or gone.
+  private func stale(_ areas: [Rect], under layer: ImageLayer) -> [Rect] {
+    guard let last, last.layer.page == layer.page else { return areas }
+    let changed = (layer.images + last.layer.images).filter {
+      layer.images.contains($0) != last.layer.images.contains($0)
+    }
+    let damage = changed.first.map { cell.cells(under: changed.reduce($0.frame) { $0.union($1.frame) }) }
+    return areas.compactMap { last.areas.contains($0) ? damage?.intersection($0) : $0 }.filter { !$0.isEmpty }
   }
 
   private func tiles(of area: Rect) -> [Rect] {

@@ -20,11 +20,7 @@ final class TypedPresenter: Presenter {
     [Binding(.accept, editor.text.isEmpty ? "show answer" : "check", help: "Check what you typed", rank: 0, run: check)]
   }
 
-  var overruling: Binding? {
-    let other: Verdict = verdict == .correct ? .notQuite : .correct
-    let help = other == .correct ? "Count it as right" : "Count it as wrong"
-    return Binding(.overrule, "overrule", help: help, rank: 1) { [self] in conclude(other) }
-  }
+  var overruling: Binding? { overruling(by: conclude) }
 
   var correction: StyledText? {
     let (whole, typed) = (asking.card.challenge.answerLine, editor.text)

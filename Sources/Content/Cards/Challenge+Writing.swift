@@ -1,0 +1,49 @@
+import UnicodeText
+
+extension Challenge {
+  /// A longer question is a sentence, and is not written.
+  private static let longestWritten: Int = 20
+  private static let unwritten: Set<Unicode.Scalar> = Set("。、！？!?,.…〜～~・「」".unicodeScalars)
+
+  /// The question's characters, without spaces and punctuation, if they are a few kana or kanji and nothing else.
+  package var wordToWrite: String? {
+    let (word, meaning) = isReversed ? (answer, question) : (question, answer)
+    // Every card that is indexed comes through here. Kana and kanji begin with a byte of 0xE3 or more.
+    guard word.text.utf8.contains(where: { $0 >= 0xE3 }), isReversible, details.choices.isEmpty,
+      word.media.allSatisfy({ $0.kind == .sound })
+    else { return nil }
+    let text = word.answerProper.withoutLabels.text(without: [.ornament, .furigana, .anchor]).nfc
+    let letters = text.unicodeScalars.filter { !$0.isSpace && !Self.unwritten.contains($0) }
+    guard letters.count <= Self.longestWritten, letters.contains(where: { $0.script != nil }),
+      letters.allSatisfy({ $0.script?.isJapanese == true || $0 == "ー" }), text.hasKana || !hasPinyin(besides: meaning)
+    else { return nil }
+    return String(letters)
+  }
+
+  /// Whether it says how its characters are read in Mandarin.
+  package var hasPinyin: Bool { hasPinyin(besides: isReversed ? question : answer) }
+
+  /// For a card that is written: its front has the reading, but never the word itself.
+  package var hidingWordToWrite: Challenge {
+    guard let word = wordToWrite else { return self }
+    let (blank, parts) = (String(repeating: "〇", count: word.count), question.text.pieces(word).dropLast())
+    var (hidden, start) = (self, 0)
+    hidden.question = question.replacing(
+      parts.map { before in
+        start += before.utf8.count + word.utf8.count
+        return (start - word.utf8.count..<start, StyledText(blank))
+      })
+    hidden.pronunciation = (pronunciation ?? answer.withFuriganaForKanji).flatMap {
+      $0 == word ? nil : $0.substituting(word, blank)
+    }
+    return hidden
+  }
+
+  /// Romaji has macrons too, and a meaning may be in Spanish or French.
+  private func hasPinyin(besides meaning: StyledText) -> Bool {
+    let reading = (pronunciation ?? "").lowercased()
+    return !reading.hasKana
+      && (Pinyin.marked(reading).nfd.unicodeScalars.contains { "\u{301}\u{30C}\u{300}".unicodeScalars.contains($0) }
+        || meaning.text.unicodeScalars.contains { "ǎǐǒǔǚ".unicodeScalars.contains($0) })
+  }
+}

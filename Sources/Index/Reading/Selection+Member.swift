@@ -1,0 +1,57 @@
+import Learning
+import SQLite
+import Strokes
+import UnicodeText
+
+extension Selection {
+  /// A part, and how it is studied.
+  package struct Member {
+    package let part: DeckPart
+    package let settings: Settings
+    /// Nil unless its cards are written, as far as this has their characters.
+    let strokes: StrokeBook?
+    /// For each direction that any of its cards is studied in, whether that is answer-first.
+    let directions: [Bool]
+    /// Its place in a day that takes decks one after another.
+    package var turn: Int = 0
+    /// For a part that is here only for some of its cards, which are in a filtered deck: those. No total counts them.
+    package var visitors: Verdicts?
+    let leechMisses: Int
+    let foldedName: String
+
+    package init(_ part: DeckPart, settings: Settings = Settings(), strokes: StrokeBook? = nil) {
+      (self.part, self.settings, self.strokes) = (part, settings, strokes)
+      directions = settings.isAnswerFirst ? [true] : settings.isBothWays || strokes != nil ? [false, true] : [false]
+      leechMisses = settings.leechMisses
+      foldedName = part.name.caseFolded
+    }
+
+    var facings: [TodaysAnswers.Facing] { directions.map { TodaysAnswers.Facing(part: part.key, isReversed: $0) } }
+
+    /// Whether the cards that are written face answer-first, and the others question-first.
+    var isSplit: Bool { directions.count > 1 && !settings.isBothWays }
+
+    /// In SQL, for a row of `cards`: whether it is answer-first in the direction that it is studied in first.
+    var startsReversed: String { isSplit ? "has_strokes(word)" : directions[0] ? "1" : "0" }
+
+    /// In SQL: its due day in that direction, or in the other.
+    func dueDay(isOtherWay: Bool = false) -> String {
+      let (own, other) = (
+        Selection.dueColumn(directions[0] != isOtherWay), Selection.dueColumn(directions[0] == isOtherWay)
+      )
+      return isSplit ? "iif(has_strokes(word), \(other), \(own))" : own
+    }
+
+    /// In SQL, to follow other conditions: that it is studied in this one of the directions.
+    func facing(_ isReversed: Bool) -> String { isSplit ? " AND \(isReversed ? "" : "NOT ")has_strokes(word)" : "" }
+  }
+
+  static func dueColumn(_ isReversed: Bool) -> String { isReversed ? "due_reversed" : "due" }
+
+  /// A member's card in the direction that it is studied in first.
+  func handle(_ key: Int, of member: Member) throws -> CardHandle {
+    guard member.isSplit else { return CardHandle(key: key, isReversed: member.directions[0]) }
+    let isWritten = try database.integer("SELECT has_strokes(word) FROM cards WHERE key = ?", .integer(key)) == 1
+    return CardHandle(key: key, isReversed: isWritten)
+  }
+}

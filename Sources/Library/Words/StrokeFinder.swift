@@ -1,0 +1,30 @@
+import Index
+import Learning
+import Platform
+import Strokes
+
+/// Finds the file of strokes, and knows which decks it is for.
+final class StrokeFinder: StrokeFinding {
+  private let catalog: Catalog
+  private let settings: SettingsStore
+  private lazy var found: Result<StrokeBook, Failure> = Result { () throws(Failure) in
+    guard let path = catalog.home.strokeFiles.first(where: Files.exists) else {
+      throw Failure("Writing needs KanjiVG's strokes, which are missing: run `make strokes`.")
+    }
+    return try StrokeBook(path: path)
+  }
+
+  init(catalog: Catalog, settings: SettingsStore) { (self.catalog, self.settings) = (catalog, settings) }
+
+  func book() throws(Failure) -> StrokeBook { try found.get() }
+
+  func isJapanese(_ card: FlashCard) -> Bool {
+    (catalog.part(inFile: card.origin.file)?.part.languages ?? Languages())
+      .hasKanji(in: card.deck, voice: settings.inForce(for: card.deck).language)
+  }
+
+  /// Nil unless the part's cards are to be written, as far as the book has their characters.
+  func book(for part: DeckPart, under settings: Settings) -> StrokeBook? {
+    settings.ask == .written && part.languages.hasKanji(in: part.name, voice: settings.language) ? try? book() : nil
+  }
+}

@@ -1,0 +1,157 @@
+import Canvas
+import Gestures
+import Platform
+import Strokes
+
+/// The square that is written on. It passes each stroke to its `Attempt`, and shows what came of it.
+final class Pad {
+  /// How much of the character is seen before it is written.
+  enum Guide: Int {
+    /// All of it, and the next stroke is pointed out.
+    case full
+    case faint, blank
+
+    var opacity: Double { self == .full ? 0.28 : 0.13 }
+    var fainter: Guide? { Guide(rawValue: rawValue + 1) }
+  }
+
+  private static let fadeSeconds: Double = 0.6
+  /// How long a finished character stays before the next one's turn, unless the learner begins that.
+  private static let lingerSeconds: Double = 0.7
+
+  private let context: Context
+  private(set) var attempt: Attempt
+  private(set) var guide: Guide
+  /// On the last stroke, if that was refused.
+  private(set) var refusal: StrokeJudge.Ruling?
+  /// Whether it has been pressed since it last began to play.
+  private(set) var isTouched: Bool = false
+  /// Called after each stroke that is accepted.
+  var onAccept: Command = {}
+
+  private var wet: Stroke?
+  private var drying: (drawn: Stroke, spring: Spring)?
+  private var refused: (stroke: Stroke, end: Double)?
+  private var finished: (place: Int, end: Double)?
+  private var playback: Playback?
+  /// When the next stroke began to be shown, if it is.
+  private var hintStart: Double
+  private var pixels: PadPixels = PadPixels()
+
+  init(_ attempt: Attempt, guide: Guide, context: Context) {
+    (self.attempt, self.guide, self.context, hintStart) = (attempt, guide, context, context.time)
+  }
+
+  var animationEnd: Double {
+    let hintEnd = shownStroke.map { hintStart + Playback.seconds(for: $0) }
+    return [drying?.spring.end, refused?.end, pauseEnd, hintEnd].compactMap { $0 }.max() ?? -.infinity
+  }
+
+  /// Of the character in sight, which is not always the one that comes next.
+  var place: Int { lingering ?? playback?.state(at: context.time)?.place ?? attempt.place }
+  var isPlaying: Bool { context.time < playback?.end ?? -.infinity }
+
+  /// Draws so many characters, from the one that comes next.
+  func play(letters count: Int) {
+    let start = max(context.time, finished?.end ?? 0)
+    playback = Playback(attempt.letters.dropFirst(attempt.place).prefix(count), from: start)
+    (hintStart, refusal, isTouched) = (pauseEnd, nil, false)
+  }
+
+  func showNext() {
+    attempt.showNext()
+    endPause()
+    hintStart = context.time
+  }
+
+  func carryOn(with attempt: Attempt, guide: Guide) { (self.attempt, self.guide) = (attempt, guide) }
+
+  func layOut(in frame: Rect, scene: inout Scene) {
+    let picture = picture
+    if let screen = scene.pixels, screen.pace != .stands {
+      let images = pixels.images(of: picture, in: screen.cell.pixels(of: frame), theme: scene.theme)
+      scene.show(images, in: frame, isMoving: wet != nil || context.time < animationEnd)
+    } else {
+      scene.add("pad", in: frame, state: picture) { [theme = scene.theme] in
+        picture.draw(in: frame, theme: theme, on: &$0)
+      }
+    }
+    guard !attempt.isComplete else { return }
+    scene.target(frame) { [self] in
+      Ink().onChange { state, ink in
+        { self.follow(Stroke(ink.path.map(frame.share)), state, grain: 1 / Double(frame.height)) }
+      }
+    }
+  }
+
+  private var pauseEnd: Double { max(playback?.end ?? -.infinity, finished?.end ?? -.infinity) }
+  private var lingering: Int? { finished.flatMap { context.time < $0.end ? $0.place : nil } }
+
+  private var shownStroke: Stroke? {
+    attempt.isNextShown || guide == .full ? attempt.letter.strokes[safe: attempt.written] : nil
+  }
+
+  private func endPause() {
+    if lingering != nil { drying = nil }
+    (playback, finished, hintStart) = (nil, nil, min(hintStart, context.time))
+  }
+
+  private func follow(_ stroke: Stroke, _ state: GestureState, grain: Double) {
+    if state == .began {
+      endPause()
+      isTouched = true
+    }
+    wet = state.isActive ? stroke.smoothed : nil
+    let (time, place) = (context.time, attempt.place)
+    guard state == .ended, let ruling = attempt.write(stroke, grain: grain) else { return }
+    (hintStart, refusal) = (time, ruling == .accepted ? nil : ruling)
+    guard ruling == .accepted else {
+      refused = (stroke.smoothed, time + context.duration(Self.fadeSeconds))
+      return
+    }
+    drying = (stroke.smoothed, Spring(0))
+    drying?.spring.move(to: 1, at: time, duration: context.duration(0.3), bounce: 0.35)
+    if attempt.isComplete || attempt.place > place { finished = (place, time + Self.lingerSeconds) }
+    hintStart = max(time, pauseEnd)
+    onAccept()
+  }
+
+  private var picture: PadPicture {
+    let (time, letter) = (context.time, attempt.letters[place])
+    if lingering == nil, let (_, count, share) = playback?.state(at: time) {
+      var picture = Self.picture(of: letter, written: count, guide: .faint)
+      if share > 0 { picture.moving = [PadPicture.Mark(partial(letter.strokes[count], share), .wet(dried: 0))] }
+      return picture
+    }
+    let written = lingering == nil ? attempt.written : letter.strokes.count
+    let drying = drying.flatMap { time < $0.spring.end && written > 0 ? $0 : nil }
+    var picture = Self.picture(of: letter, written: written - (drying == nil ? 0 : 1), guide: guide)
+    if let (drawn, spring) = drying {
+      let share = spring.value(at: time)
+      let dried = (share.clamped(to: 0...1) * 8).rounded() / 8
+      picture.moving.append(PadPicture.Mark(drawn.mixed(with: letter.strokes[written - 1], share), .wet(dried: dried)))
+    }
+    if lingering == nil, let next = shownStroke {
+      let share = Playback.share(of: next, after: time - hintStart)
+      let marks = [PadPicture.Mark(partial(next, share), .hint), PadPicture.Mark(Stroke([next.start]), .start)]
+      if share < 1 { picture.moving += marks } else { picture.still += marks }
+    }
+    if let refused, time < refused.end {
+      picture.moving.append(PadPicture.Mark(refused.stroke, .refused, opacity: (refused.end - time) / Self.fadeSeconds))
+    }
+    if let wet { picture.moving.append(PadPicture.Mark(wet, .wet(dried: 0))) }
+    return picture
+  }
+
+  /// With reduced motion, a stroke comes whole.
+  private func partial(_ stroke: Stroke, _ share: Double) -> Stroke {
+    context.settings.reducesMotion ? stroke : stroke.prefix(share: share)
+  }
+
+  private static func picture(of letter: Letter, written: Int, guide: Guide) -> PadPicture {
+    let ahead = guide == .blank ? [] : letter.strokes.dropFirst(written)
+    return PadPicture(
+      still: ahead.map { PadPicture.Mark($0, .ink, opacity: guide.opacity) }
+        + letter.strokes.prefix(written).map { PadPicture.Mark($0, .ink) })
+  }
+}

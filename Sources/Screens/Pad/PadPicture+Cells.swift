@@ -1,0 +1,96 @@
+import Canvas
+import Gestures
+import Strokes
+
+/// A pad in half blocks, which are square.
+extension PadPicture {
+  private typealias Dot = (x: Int, y: Int)
+
+  /// Every pair of colours is kept by curses, so fades go in steps.
+  private static let fadeSteps: Double = 16
+  /// From so many rows on, a line is two dots wide.
+  private static let rowsForBroadPen: Int = 27
+
+  func draw(in frame: Rect, theme: Theme, on grid: inout Grid) {
+    let side = frame.width
+    var marks = [Mark?](repeating: nil, count: side * side)
+    for mark in still + moving {
+      let width = (frame.height >= Self.rowsForBroadPen ? 2 : 1) + (mark.tone == .start && side >= 30 ? 1 : 0)
+      for dot in Self.dots(of: mark.stroke, side: side, width: width) { marks[dot.y * side + dot.x] = mark }
+    }
+    Self.drawPaper(in: frame, theme: theme, on: &grid)
+    for row in 0..<frame.height {
+      for column in 0..<side {
+        let (upper, lower) = (marks[2 * row * side + column], marks[(2 * row + 1) * side + column])
+        guard let either = upper ?? lower else { continue }
+        let cell = theme.hasShades ? Self.shaded(upper, lower, theme) : Self.plain(upper, lower, or: either, theme)
+        grid.put(cell, column: frame.x + column, row: frame.y + row)
+      }
+    }
+    for (line, corners) in [(frame.row(0), ("┏", "┓")), (frame.lastRow, ("┗", "┛"))] {
+      grid.draw(corners.0, in: line, .left, theme.muted)
+      grid.draw(corners.1, in: line, .right, theme.muted)
+    }
+  }
+
+  /// With shades it has a ground and a cross, and without them a frame.
+  private static func drawPaper(in frame: Rect, theme: Theme, on grid: inout Grid) {
+    let rule = { String(repeating: $0 as Character, count: frame.width) }
+    guard theme.hasShades else {
+      grid.fill(frame, with: theme.page)
+      for row in 0..<frame.height {
+        for side in [Alignment.left, .right] { grid.draw("┃", in: frame.row(row), side, theme.muted) }
+      }
+      for line in [frame.row(0), frame.lastRow] { grid.draw(rule("━"), in: line, .left, theme.muted) }
+      return
+    }
+    let faint = Style(theme.color(theme.padGround.mixed(with: theme.color(of: .ink), 0.13)))
+    grid.fill(frame, with: theme.color(theme.padGround))
+    for row in 0..<frame.height { grid.draw("▏", in: frame.row(row).column(frame.width / 2, width: 1), .left, faint) }
+    grid.draw(rule(frame.height % 2 == 0 ? "▁" : "─"), in: frame.row((frame.height - 1) / 2), .left, faint)
+  }
+
+  /// In xterm a block does not reach the top of its cell, so the upper half is always the background.
+  private static func shaded(_ upper: Mark?, _ lower: Mark?, _ theme: Theme) -> Cell {
+    func color(_ mark: Mark?) -> Color {
+      let share = ((mark?.opacity ?? 0) * fadeSteps).rounded() / fadeSteps
+      return theme.color(theme.padGround.mixed(with: theme.color(of: mark?.tone ?? .ink), share))
+    }
+    let (top, bottom) = (color(upper), color(lower))
+    return Cell(Glyph(top == bottom ? "█" : "▄"), bottom, on: top)
+  }
+
+  /// What is faint is dotted, and so is a hint that has no colour to tell it from ink.
+  private static func plain(_ upper: Mark?, _ lower: Mark?, or either: Mark, _ theme: Theme) -> Cell {
+    let solid = [upper, lower].map { $0.flatMap { $0.opacity > 0.5 ? $0 : nil } }
+    guard let mark = solid[0] ?? solid[1] else {
+      return Cell(Glyph(either.opacity > 0.2 ? "░" : "·"), theme.text.foreground, on: theme.page, .dim)
+    }
+    let style: Style =
+      switch mark.tone {
+      case .ink: theme.text
+      case .wet: theme.cool
+      case .refused: theme.bad
+      case .hint: theme.accent
+      case .start: theme.good
+      }
+    let block: Unicode.Scalar = solid[0] == nil ? "▄" : solid[1] == nil ? "▀" : "█"
+    return Cell(Glyph(mark.tone == .hint && theme.depth == .none ? "▒" : block), style.foreground, on: theme.page)
+  }
+
+  /// Straight lines between its corners, since a curve's small bends would only show as stray dots.
+  private static func dots(of stroke: Stroke, side: Int, width: Int) -> [Dot] {
+    let inset = Double(width - 1) / 2
+    let corners = stroke.simplified(within: 0.6 / Double(side)).points.map { point in
+      Point(x: (point.x * Double(side) - inset).rounded(.down), y: (point.y * Double(side) - inset).rounded(.down))
+    }
+    let line = zip(corners.prefix(1) + corners, corners).flatMap { from, to in
+      let steps = max(1, abs(to.x - from.x), abs(to.y - from.y))
+      return stride(from: 1, through: steps, by: 1).map { from + (to - from) * ($0 / steps) }
+    }.map { (x: Int($0.x.rounded()), y: Int($0.y.rounded())) }
+    let nib = (0..<width * width).map { (x: $0 % width, y: $0 / width) }
+    return line.flatMap { dot in nib.map { (x: dot.x + $0.x, y: dot.y + $0.y) } }.filter {
+      (0..<side).contains($0.x) && (0..<side).contains($0.y)
+    }
+  }
+}

@@ -1,0 +1,101 @@
+import Canvas
+import Content
+import Keymap
+import Learning
+import Platform
+import Strokes
+import UnicodeText
+
+/// Plays the strokes of a card's characters, one character at a time, and lets them be traced.
+final class StrokeOrderPanel: Screen {
+  private static let mostCharacters: Int = 40
+
+  private let context: Context
+  private let attempts: [Attempt]
+  private var place: Int = 0
+  private var pad: Pad
+  /// Until the learner takes over, each character follows the last by itself.
+  private var isChosen: Bool = false
+
+  private init(_ context: Context, attempts: [Attempt]) {
+    (self.context, self.attempts) = (context, attempts)
+    pad = Pad(attempts[0], guide: .full, context: context)
+    pad.play(letters: 1)
+  }
+
+  /// Those of its question, or else of its answer. A cloze goes by its gap first.
+  static func characters(of challenge: Challenge) -> [Character] {
+    let own = challenge.questionFirst
+    let sides = (own.isReversible ? [own.question, own.expected] : [own.expected, own.question]).lazy.map { side in
+      String(side.text(without: [.ornament, .furigana]).prefix(400)).nfc.filter {
+        $0.unicodeScalars.first?.script?.isJapanese == true || $0 == "ー"
+      }
+    }
+    return Array(Array(sides.first { !$0.isEmpty } ?? "").uniqued().prefix(mostCharacters))
+  }
+
+  static func open(for card: FlashCard, context: Context) {
+    guard let book = context.attempt(context.library.strokes.book) else { return }
+    let attempts = characters(of: card.challenge).compactMap { Attempt(String($0), from: book) }
+    if attempts.isEmpty {
+      context.notice = "KanjiVG has no strokes for these characters."
+    } else {
+      context.navigation.open(StrokeOrderPanel(context, attempts: attempts))
+    }
+  }
+
+  var isWhole: Bool { true }
+  var animationEnd: Double { pad.animationEnd }
+
+  var keymap: [Binding] {
+    var close = Binding(.cancel, "close", help: "Back to the card", rank: 0, run: context.navigation.closePanel)
+    close.keys += Action.proceed.usualKeys
+    let again = Binding(.strokeOrder, "play again", help: "Draw it again", rank: 1) { [self] in choose(place) }
+    guard attempts.count > 1 else { return [close, again] }
+    return [
+      close, again,
+      Binding(.nextValue, "next", help: "The next character", rank: 1) { [self] in
+        choose(attempts.indices.cycled(from: place, by: 1))
+      },
+      Binding(.previousValue, "previous", help: "The character before", rank: 2) { [self] in
+        choose(attempts.indices.cycled(from: place, by: -1))
+      },
+    ]
+  }
+
+  func tick() {
+    if !isChosen, !pad.isTouched, !pad.isPlaying, place + 1 < attempts.count { show(place + 1) }
+  }
+
+  func layOut(in area: Rect, scene: inout Scene) {
+    let layout = PadLayout(in: area, scale: context.settings.cardScale)
+    let side = layout.rest.inset(columns: 1)
+    let perRow = max(1, side.width / 3)
+    let rows = min((attempts.count + perRow - 1) / perRow, side.height - 5)
+    let block = side.centered(height: rows + 5)
+    scene.text("title", "Stroke order", in: block.row(0), .center, scene.theme.accent.adding(.bold))
+    for (index, attempt) in attempts.enumerated().prefix(rows * perRow) {
+      let frame = block.row(2 + index / perRow).centered(width: 3 * min(perRow, attempts.count) - 1).column(
+        index % perRow * 3, width: 2)
+      let style = index == place ? scene.theme.focus : scene.theme.text
+      scene.text("character \(index)", String(attempt.letter.character), in: frame, .left, style)
+      scene.onTap(frame) { [self] in choose(index) }
+    }
+    let caption = pad.isPlaying ? counted(pad.attempt.letter.strokes.count, "stroke") : pad.strokeCaption
+    scene.text("stroke", caption, in: block.row(rows + 3), .center, scene.theme.text)
+    pad.layOutRemark(
+      otherwise: pad.attempt.isComplete ? "✓ Traced" : "Trace it, if you like", in: block.lastRow, scene: &scene)
+    pad.layOut(in: layout.pad, scene: &scene)
+  }
+
+  private func choose(_ index: Int) {
+    isChosen = true
+    show(index)
+  }
+
+  private func show(_ index: Int) {
+    place = index
+    pad = Pad(attempts[index], guide: .full, context: context)
+    pad.play(letters: 1)
+  }
+}
