@@ -26,6 +26,7 @@ from notes import bench_notes
 from pixels import bench_pixels
 from queries import bench_queries
 from session import Session, adopt_background, environment, finish_background, mouse, response, run
+from writing import bench_writing
 
 
 def bench_launch(kuchi: str, scratch: Path) -> None:
@@ -199,6 +200,7 @@ def main(kuchi: str, *parts: str) -> None:
         "launch": bench_launch,
         "drag": bench_drag,
         "pixels": bench_pixels,
+        "writing": bench_writing,
         "lists": bench_lists,
         "queries": bench_queries,
         "link": bench_link,

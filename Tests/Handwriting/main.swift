@@ -71,14 +71,17 @@ func measure(_ samples: [Sample]) -> [String: Share] {
   return shares
 }
 
+/// As a pad has it done, with the look at look-alikes after the last stroke. Each time is the middle one of three.
 func slowestMilliseconds(_ samples: [Sample]) -> Double {
   var slowest = Duration.zero
   for sample in samples {
-    var judge = StrokeJudge(sample.letter)
+    guard var attempt = Attempt(String(sample.letter.character), from: book) else { continue }
     for stroke in sample.strokes {
-      let times = (0..<3).map { _ in ContinuousClock().measure { _ = judge.ruling(on: stroke, grain: 1 / rows) } }
-      slowest = max(slowest, times.sorted()[1])
-      judge.take(stroke)
+      var copies = [attempt, attempt, attempt]
+      let times = copies.indices.map { index in
+        ContinuousClock().measure { _ = copies[index].write(stroke, grain: 1 / rows) }
+      }
+      (slowest, attempt) = (max(slowest, times.sorted()[1]), copies[0])
     }
   }
   return slowest / .milliseconds(1)
@@ -92,10 +95,10 @@ while let words = readLine()?.split(separator: " ") {
 }
 for (name, all) in sets.sorted(by: { $0.key < $1.key }) {
   let samples = all.filter { $0.strokes.count == $0.letter.strokes.count }
-  print(name, "samples", samples.count, separator: "\t")
-  print(name, "left out for their number of strokes", all.count - samples.count, separator: "\t")
+  print(name, "samples", samples.count, "", separator: "\t")
+  print(name, "left out for their number of strokes", all.count - samples.count, "", separator: "\t")
   for (measure, share) in measure(samples).sorted(by: { $0.key < $1.key }) {
-    print(name, measure, 100 * Double(share.hits) / Double(share.all), separator: "\t")
+    print(name, measure, 100 * Double(share.hits) / Double(share.all), "%", separator: "\t")
   }
-  print(name, "slowest ruling", slowestMilliseconds(samples), separator: "\t")
+  print(name, "slowest ruling", slowestMilliseconds(samples), "ms", separator: "\t")
 }
