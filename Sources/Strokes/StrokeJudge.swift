@@ -15,7 +15,6 @@ package struct StrokeJudge {
   /// By how much a later stroke must be cheaper to be the one that was meant: usually, than the first stroke, and likewise one that is
   /// there already.
   private static let margins: (later: Double, overFirst: Double, earlier: Double) = (0.03, 0.06, 0.1)
-  private static let fineGrain: Double = 1 / 15
   /// What it costs to be read against the strokes on the pad, when the hand has been writing elsewhere or at another size.
   private static let returnCost: Double = 0.04
   /// Later strokes weigh more in the fit, since a hand drifts from one part of a character to the next.
@@ -47,8 +46,7 @@ package struct StrokeJudge {
     let later = models.indices.dropFirst(count + 1).map { cost(forwards, as: $0) }.min() ?? .infinity
     let earlier = (0..<count).map { cost(forwards, as: $0) }.min() ?? .infinity
     if reversed < min(own, limit, later + Self.margins.later) { return .backwards }
-    // On a small pad, two strokes may share their cells.
-    let margin = (count == 0 ? Self.margins.overFirst : Self.margins.later) + max(0, grain - Self.fineGrain)
+    let margin = (count == 0 ? Self.margins.overFirst : Self.margins.later) + Self.slack(at: grain)
     if later + margin < own, later < limit { return .outOfOrder }
     return own < min(limit, earlier + Self.margins.earlier) ? .accepted : .missed
   }
@@ -62,7 +60,10 @@ package struct StrokeJudge {
       return zip(written, models).map { fit.applied(to: $0).cost(as: $1, grain: grain) }.max() ?? 0
     }
     let own = cost(as: models)
-    let most = min(own * Self.likeness.share, own - Self.likeness.margin)
+    let most = min(own * Self.likeness.share, own - Self.likeness.margin - Self.slack(at: grain))
     return others.map { ($0, cost(as: $0.strokes.map(Trace.init))) }.filter { $1 < most }.min { $0.1 < $1.1 }?.0
   }
+
+  /// What every margin gains on a pad of under 15 rows, where two strokes may share their cells.
+  private static func slack(at grain: Double) -> Double { max(0, grain - 1 / 15) }
 }

@@ -1,5 +1,6 @@
 """How well real handwriting is judged, and what a frame of ink costs beside one of a dragged card."""
 
+import functools
 import gzip
 import itertools
 import math
@@ -7,6 +8,7 @@ import os
 import subprocess
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from statistics import median
 from xml.etree import ElementTree
 
 from measure import FIRST_CARD, report
@@ -21,10 +23,10 @@ TARGETS: dict[tuple[str, str], int] = {
     ("native1", "reversals caught"): 99,
     ("kana", "strokes accepted"): 98,
 }
-FRAMES: int = 600
+PRESSES: int = 15
 # The cells of a loop over most of the pad. It is the dearest kind of stroke, since all within its bounds is sent again.
 LOOP: list[tuple[int, int]] = [
-    (59 + round(14 * math.cos(step / 5)), 12 + round(7 * math.sin(step / 5))) for step in range(31)
+    (59 + round(14 * math.cos(step / 5)), 12 + round(7 * math.sin(step / 5))) for step in range(1, 30)
 ]
 SWEEP: list[tuple[int, int]] = [(40 - offset, 12) for offset in [*range(3, 20), *range(20, 3, -1)]]
 
@@ -68,40 +70,38 @@ def bench_judging(kuchi: str) -> None:
 def frame_cost(
     session: Session, path: list[tuple[int, int]], press: tuple[int, int], cpu: Callable[[], float]
 ) -> float:
-    """Milliseconds. The pointer stays down, so the ink of twenty loops piles up."""
-    moves = itertools.cycle(mouse(32, *cell) for cell in path)
-
-    def draw(frames: int) -> None:
-        for _ in range(frames):
+    """Milliseconds for each move. Each press is cancelled by a loss of focus, and what that costs is left out."""
+    costs = []
+    for _ in range(PRESSES):
+        session.send(mouse(0, *press))
+        session.drain(0.05)
+        before = cpu()
+        for cell in path:
             if isinstance(session, FrameSession):
-                session.send(next(moves))
+                session.frames.clear()
+                session.send(mouse(32, *cell))
                 session.next_frame()
             else:
-                response(session, next(moves), quiet=0.003)
-
-    session.send(mouse(0, *press))
-    for _ in range(3 * len(path)):
-        session.send(next(moves))
-        session.drain(0.02)
-    if isinstance(session, FrameSession):
-        session.settle()
-    before = cpu()
-    draw(FRAMES)
-    return (cpu() - before) / FRAMES * 1000
+                response(session, mouse(32, *cell), quiet=0.003)
+        costs.append((cpu() - before) / len(path) * 1000)
+        session.send(b"\x1b[O\x1b[I" + mouse(0, *path[-1], "m"))
+        session.drain(0.2)
+    return median(costs)
 
 
 def measure_frames(kind: str, kuchi: str, home: Path, is_ink: bool) -> float:
+    deck = "First kanji" if is_ink else "Spanish words"
     if kind == "tmux":
-        session = TmuxSession(kuchi, home, "First kanji")
+        session = TmuxSession(kuchi, home, deck)
         session.send(b"\r")
     elif kind == "cells":
-        session = Session(kuchi, home, "First kanji", COLORTERM="truecolor")
+        session = Session(kuchi, home, deck, COLORTERM="truecolor")
     else:
-        session = PixelSession(kuchi, home, "First kanji", kind)
+        session = PixelSession(kuchi, home, deck, kind)
     session.until(FIRST_CARD)
     session.drain(1)
-    cpu = (lambda: cpu_seconds(family(session.ask("pane_pid")))) if kind == "tmux" else session.cpu_seconds
-    cost = frame_cost(session, LOOP, (59, 12), cpu) if is_ink else frame_cost(session, SWEEP, (40, 12), cpu)
+    cpu = functools.partial(cpu_seconds, family(session.ask("pane_pid") if kind == "tmux" else str(session.pid)))
+    cost = frame_cost(session, LOOP, (73, 12), cpu) if is_ink else frame_cost(session, SWEEP, (40, 12), cpu)
     session.close()
     return cost
 

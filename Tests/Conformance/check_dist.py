@@ -67,6 +67,10 @@ class Root:
         assert "130" in self.run(
             f"rm -f /tmp/a.apkg; {kuchi} export -o /tmp/a.apkg >/dev/null; {kuchi} check /tmp/a.apkg"
         )
+        self.run(
+            f"{kuchi} config ask written; grep -q 'Ulrich Apel' $(dirname {kuchi})/../share/kuchi/strokes.copyright"
+        )
+        assert json.loads(self.run(f"{kuchi} next Hiragana --json"))[0]["id"].endswith("/r"), "the strokes"
         assert ("draws cards" in self.run(f"{kuchi}-painter || true")) == has_painter, "the painter"
         print(f"{title}, {'with' if has_painter else 'without'} the painter's libraries: ok", flush=True)
 

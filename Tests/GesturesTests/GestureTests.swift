@@ -25,6 +25,15 @@ func swipe() -> Swipe<String> {
 }
 
 @Suite struct RecognizerTests {
+  @Test func inkBeginsAtThePressAndKeepsEveryPlace() {
+    #expect(replay(states(Ink()), [(0, 0, 0), (1, 0, 0.1)]) == [.began, .changed, .ended])
+    #expect(replay(states(Ink()), [(0, 0, 0), (9, 0, 0.1)], button: .right) == [.failed])
+    let path = Ink().onChange { $0 == .ended ? $1.path.map(\.x) : nil }
+    #expect(replay(path, [(0, 0, 0), (1, 0, 1), (1, 0, 2), (5, 0, 3)]) == [[0, 1, 5]])
+    let endless = replay(path, (0...9999).map { (Double($0), 0, 0) })[0]
+    #expect(endless.count <= 512 && endless.first == 0 && endless.last == 9999)
+  }
+
   @Test func tapAllowsAWobbleButNoTravel() {
     #expect(replay(states(Tap()), [(0, 0, 0), (1, 0, 0.1)]) == [.ended])
     #expect(replay(states(Tap()), [(0, 0, 0), (3, 0, 0.1), (0, 0, 0.2)]) == [.failed])

@@ -135,6 +135,23 @@ extension [UInt8] {
       ])
   }
 
+  @Test func onlyWhatHasChangedIsSentAgainAndTextBetweenGroupsStays() {
+    var sixel = SixelPresenter(cell: cell, colors: 256, largest: Rect(width: 1000, height: 1000))
+    var shown = layer((Pose(solid(0xFFFF_0000, 40, 40)), 20, 20), (Pose(solid(0xFF00_00FF, 100, 120)), 150, 80))
+    shown.images[1].group = 1
+    func sent() -> [String] {
+      sixel.update(to: shown, over: Grid(width: 20, height: 10)).bytes.commands.map { $0.pieces("#")[0] }
+    }
+    #expect(sent() == ["[1;1H", "P0;1q\"1;1;40;40", "[2;11H", "P0;1q\"1;1;100;120"])
+    var ink = ImageLayer.Image(Pose(solid(0xFF00_FF00, 20, 20)), centerX: 130, centerY: 70)
+    (ink.group, ink.isFleeting) = (1, true)
+    shown.images.append(ink)
+    #expect(sent() == ["[4;13H", "P0;1q\"1;1;20;20"])
+    shown.images.removeLast()
+    #expect(sent() == ["[4;13H", "P0;1q\"1;1;20;20"])
+    #expect(sent() == [])
+  }
+
   @Test func aShadowGivesWayToTextAndUncoveredCellsAreWrittenAgain() {
     var screen = ImageScreen()
     screen.abilities.take(.device(hasSixel: true))

@@ -17,7 +17,7 @@ package enum Prompt: Sendable {
   private static let longestTyped: Int = 120
 
   /// For a card in Learn.
-  package init(for challenge: Challenge, under settings: Settings, isTaught: Bool) {
+  package init(for challenge: Challenge, under settings: Settings, isTaught: Bool = false) {
     guard !isTaught else {
       self = challenge.isWritten ? .traced : .lesson
       return

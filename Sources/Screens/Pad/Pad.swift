@@ -72,9 +72,7 @@ final class Pad {
       let images = pixels.images(of: picture, in: screen.cell.pixels(of: frame), theme: scene.theme)
       scene.show(images, in: frame, isMoving: wet != nil || context.time < animationEnd)
     } else {
-      scene.add("pad", in: frame, state: picture) { [theme = scene.theme] in
-        picture.draw(in: frame, theme: theme, on: &$0)
-      }
+      picture.layOut(inCells: frame, scene: &scene)
     }
     guard !attempt.isComplete else { return }
     scene.target(frame) { [self] in

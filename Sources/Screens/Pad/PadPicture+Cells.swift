@@ -11,20 +11,31 @@ extension PadPicture {
   /// From so many rows on, a line is two dots wide.
   private static let rowsForBroadPen: Int = 27
 
-  func draw(in frame: Rect, theme: Theme, on grid: inout Grid) {
-    let side = frame.width
-    var marks = [Mark?](repeating: nil, count: side * side)
-    for mark in still + moving {
-      let width = (frame.height >= Self.rowsForBroadPen ? 2 : 1) + (mark.tone == .start && side >= 30 ? 1 : 0)
-      for dot in Self.dots(of: mark.stroke, side: side, width: width) { marks[dot.y * side + dot.x] = mark }
+  /// What moves floats over the rest, which is not drawn again for it.
+  func layOut(inCells frame: Rect, scene: inout Scene) {
+    scene.add("pad", in: frame, model: still) { [still, theme = scene.theme] grid in
+      Self.drawPaper(in: frame, theme: theme, on: &grid)
+      Self.draw(still, in: frame, theme: theme, on: &grid)
     }
-    Self.drawPaper(in: frame, theme: theme, on: &grid)
-    for row in 0..<frame.height {
-      for column in 0..<side {
-        let (upper, lower) = (marks[2 * row * side + column], marks[(2 * row + 1) * side + column])
-        guard let either = upper ?? lower else { continue }
-        let cell = theme.hasShades ? Self.shaded(upper, lower, theme) : Self.plain(upper, lower, or: either, theme)
-        grid.put(cell, column: frame.x + column, row: frame.y + row)
+    guard !moving.isEmpty else { return }
+    scene.add("ink", in: frame, state: moving, floats: true) { [moving, theme = scene.theme] grid in
+      Self.draw(moving, in: frame, theme: theme, on: &grid)
+    }
+  }
+
+  private static func draw(_ marks: [Mark], in frame: Rect, theme: Theme, on grid: inout Grid) {
+    for mark in marks {
+      let isBroadDot = mark.tone == .start && frame.height >= rowsForBroadPen / 2
+      let width = (frame.height >= rowsForBroadPen ? 2 : 1) + (isBroadDot ? 1 : 0)
+      let share = (mark.opacity * fadeSteps).rounded() / fadeSteps
+      let color = theme.color(theme.padGround.mixed(with: theme.color(of: mark.tone), share))
+      for dot in dots(of: mark.stroke, side: frame.width, width: width) {
+        let (column, row, isLower) = (frame.x + dot.x, frame.y + dot.y / 2, dot.y % 2 == 1)
+        let old = grid[column, row]
+        let new =
+          theme.hasShades
+          ? shaded(old, adding: color, isLower: isLower) : plain(old, adding: mark, isLower: isLower, theme)
+        grid.put(new, column: column, row: row)
       }
     }
     for (line, corners) in [(frame.row(0), ("┏", "┓")), (frame.lastRow, ("┗", "┛"))] {
@@ -51,20 +62,17 @@ extension PadPicture {
   }
 
   /// In xterm a block does not reach the top of its cell, so the upper half is always the background.
-  private static func shaded(_ upper: Mark?, _ lower: Mark?, _ theme: Theme) -> Cell {
-    func color(_ mark: Mark?) -> Color {
-      let share = ((mark?.opacity ?? 0) * fadeSteps).rounded() / fadeSteps
-      return theme.color(theme.padGround.mixed(with: theme.color(of: mark?.tone ?? .ink), share))
-    }
-    let (top, bottom) = (color(upper), color(lower))
+  private static func shaded(_ old: Cell, adding color: Color, isLower: Bool) -> Cell {
+    let top = isLower ? old.background : color
+    let bottom = isLower ? color : old.glyph == Glyph("▄") ? old.foreground : old.background
     return Cell(Glyph(top == bottom ? "█" : "▄"), bottom, on: top)
   }
 
   /// What is faint is dotted, and so is a hint that has no colour to tell it from ink.
-  private static func plain(_ upper: Mark?, _ lower: Mark?, or either: Mark, _ theme: Theme) -> Cell {
-    let solid = [upper, lower].map { $0.flatMap { $0.opacity > 0.5 ? $0 : nil } }
-    guard let mark = solid[0] ?? solid[1] else {
-      return Cell(Glyph(either.opacity > 0.2 ? "░" : "·"), theme.text.foreground, on: theme.page, .dim)
+  private static func plain(_ old: Cell, adding mark: Mark, isLower: Bool, _ theme: Theme) -> Cell {
+    guard mark.opacity > 0.5 else {
+      let isInked = Block.mask(of: old.glyph) != nil
+      return isInked ? old : Cell(Glyph(mark.opacity > 0.2 ? "░" : "·"), theme.text.foreground, on: theme.page, .dim)
     }
     let style: Style =
       switch mark.tone {
@@ -74,8 +82,9 @@ extension PadPicture {
       case .hint: theme.accent
       case .start: theme.good
       }
-    let block: Unicode.Scalar = solid[0] == nil ? "▄" : solid[1] == nil ? "▀" : "█"
-    return Cell(Glyph(mark.tone == .hint && theme.depth == .none ? "▒" : block), style.foreground, on: theme.page)
+    let half = Glyph(isLower ? "▄" : "▀")
+    let block = Block.mask(of: old.glyph) == nil || old.glyph == half ? half : Glyph("█")
+    return Cell(mark.tone == .hint && theme.depth == .none ? Glyph("▒") : block, style.foreground, on: theme.page)
   }
 
   /// Straight lines between its corners, since a curve's small bends would only show as stray dots.

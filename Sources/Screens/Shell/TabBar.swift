@@ -25,7 +25,7 @@ struct TabBar {
       scene.text("header", header(width: beside.width), in: beside, .right, scene.theme.muted)
       return area
     }
-    guard area.height > 12 || store.isAnswerFirst else { return area }
+    guard area.height > 12 || isTurned else { return area }
     let below = area.row(0).inset(columns: 1)
     scene.text("header", header(width: below.width), in: below, .center, scene.theme.muted)
     return area.dropping(rows: 1)
@@ -68,9 +68,12 @@ struct TabBar {
     return title + "…" + notes
   }
 
+  /// A pad shows as much by itself.
+  private var isTurned: Bool { store.isAnswerFirst && store.card?.challenge.isWritten != true }
+
   private var modeNotes: String {
     var notes = ""
-    if store.isAnswerFirst, !store.isBothWays, store.card?.challenge.isWritten != true { notes += " · answer first" }
+    if isTurned, !store.isBothWays { notes += " · answer first" }
     if active == .learn, store.round.isCram { notes += " · cram" }
     return notes
   }
