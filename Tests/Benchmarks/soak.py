@@ -37,7 +37,7 @@ SPECIAL: list[bytes] = [
 # Each opens a screen from the Decks tab.
 OPENERS: list[bytes] = [b"w\x15story.txt\r", b"O\x15picture.svg\r"]
 # Not q, which quits, nor /, with which a path that is typed could leave the scratch folder.
-LETTERS: str = " 1234ulstrpeobjkI+-?mcndaxygvzあ語é"
+LETTERS: str = " 1234ulstrpeobjkI+-?mcndaxygvzwあ語é"
 SEARCH_KEY: str = "語"
 # Caches are still filling before this many events.
 WARM_UP: int = 3000
@@ -144,6 +144,10 @@ def main(kuchi: str, total: str = "100000", seed: str = "1") -> None:
         home, deck = Path(scratch) / "home", Path(scratch) / "words.csv"
         write_list(deck, 300)
         write_sources(Path(scratch))
+        written = Path(scratch) / "written.tsv"
+        written.write_text("question\tanswer\n" + "".join(f"{chr(0x3042 + n)}十\tword {n}\n" for n in range(60)))
+        run(kuchi, home, "import", written)
+        run(kuchi, home, "config", "--deck", "written", "ask", "written")
         run(kuchi, home, "config", "key.search", SEARCH_KEY)
 
         def start() -> Session:

@@ -1,8 +1,9 @@
 """Study in real terminals, and check on screenshots that cards are drawn, and that nothing is left behind.
 
-usage: check_pixels.py KUCHI FOLDER [KIND[:memory]...]    the screenshots stay in FOLDER, to be looked at
+usage: check_pixels.py KUCHI FOLDER [KIND[:memory|:writing]...]    the screenshots stay in FOLDER, to be looked at
 """
 
+import json
 import subprocess
 import sys
 import tempfile
@@ -11,11 +12,13 @@ from collections.abc import Callable
 from pathlib import Path
 
 from desktop import KINDS, Window
+from hand import Hand, strokes_of
 from samples import write_many, write_samples
 
 Color = tuple[int, int, int]
 PLACEHOLDER: str = "\U0010eeee"
 MANY: int = 1000
+WRITTEN: str = "あいうえお山川日本語学校時間漢"
 
 
 def is_card(color: Color) -> bool:
@@ -154,8 +157,40 @@ def study_many(shots: Shots) -> None:
     shots.check(max(sizes[5:]) - max(sizes[:3]) < 20, f"its memory grows: {sizes}")
 
 
+def is_wet_ink(color: Color) -> bool:
+    return color[2] > 220 and color[0] < 120
+
+
+def check_writing(kuchi: str, terminal: str, folder: Path, scratch: Path) -> int:
+    """A row of kana and ten kanji, with no slip, so that Enter grades each Good."""
+    deck, environment = scratch / "written.tsv", {"KUCHI_HOME": str(scratch / "home")}
+    deck.write_text("question\tanswer\n" + "".join(f"{each}\tnumber {n}\n" for n, each in enumerate(WRITTEN)))
+    subprocess.run([kuchi, "config", "ask", "written"], env=environment, check=True)
+    with Window(terminal, [kuchi, str(deck)], scratch / "home") as window:
+        shots, hand = Shots(window, folder, terminal), Hand(window, kuchi)
+        time.sleep(1)
+        blank = shots.expect("pad", (is_wet_ink, 0, 0))
+        hand.draw(strokes_of("あ", kuchi)[2], lets_go=False)
+        time.sleep(0.8)
+        shots.expect("ink", (is_wet_ink, 0.005, 0.05))
+        window.press("ctrl+l")
+        window.tool("mouseup", 1)
+        shots.expect_same("wiped", blank)
+        for character in WRITTEN:
+            hand.write(character)
+            time.sleep(0.8)
+            shots.expect(f"written-{character}", (is_wet_ink, 0, 0), (is_green, 0.0001, 0.01))
+            window.press("Return", pause=0.5)
+    history = json.loads(subprocess.check_output([kuchi, "history", "--json"], env=environment))
+    grades = [review["grade"] for review in history]
+    shots.check(grades == [3] * len(WRITTEN), f"the grades are {grades}")
+    return shots.faults
+
+
 def check(kuchi: str, kind: str, folder: Path, scratch: Path) -> int:
     terminal, _, part = kind.partition(":")
+    if part == "writing":
+        return check_writing(kuchi, terminal, folder, scratch)
     deck = write_many(scratch, MANY) if part == "memory" else write_samples(scratch)
     with Window(terminal, [kuchi, str(deck)], scratch / "home") as window:
         shots = Shots(window, folder, terminal)
@@ -178,7 +213,9 @@ def check(kuchi: str, kind: str, folder: Path, scratch: Path) -> int:
 def main(kuchi: str, folder: str, *kinds: str) -> None:
     Path(folder).mkdir(parents=True, exist_ok=True)
     faults = 0
-    for kind in kinds or [*KINDS, *(f"{kind}:memory" for kind in ["kitty", "kitty13-tmux", "konsole"])]:
+    memory = [f"{kind}:memory" for kind in ["kitty", "kitty13-tmux", "konsole"]]
+    writing = [f"{kind}:writing" for kind in ["kitty", "sixel", "xterm", "xterm-tmux", "kitty13-tmux"]]
+    for kind in kinds or [*KINDS, *memory, *writing]:
         with tempfile.TemporaryDirectory(dir="/tmp") as scratch:
             found = check(str(Path(kuchi).resolve()), kind, Path(folder), Path(scratch))
         faults += found
