@@ -42,7 +42,7 @@ let targets: [Target] = [
   module("Platform", imports: ["Libc"], links: [.linkedLibrary("iconv", .when(platforms: [.macOS]))]),
   module("Gestures", imports: ["Platform"], inlined),
   // A test judges some 100,000 strokes, which would take minutes without optimisation.
-  module("Strokes", imports: ["Gestures"], [.unsafeFlags(["-O"], .when(configuration: .debug))]),
+  module("Strokes", imports: ["Gestures", "UnicodeText"], [.unsafeFlags(["-O"], .when(configuration: .debug))]),
   module("Keymap", imports: ["Gestures", "UnicodeText"], glue),
   module("UnicodeText", imports: ["Platform", "CUtf8proc", "CFribidi"], links: copied("utf8proc")),
   module("SQLite", imports: ["Platform", "CSQLite"]),

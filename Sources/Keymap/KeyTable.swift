@@ -42,7 +42,7 @@ package struct KeyTable: Equatable, Sendable {
       .undo, .turn, .addCard, .cram, .cramMissed, .moreNewCards, .anotherDeck, .lesson, .challenge, .nextDeck,
       .allDecks, .mine, .write,
     ],
-    Action.answers + [.overrule, .changeMode, .changeAsked, .newQuiz, .pronounce, .proceed],
+    Action.answers + [.overrule, .changeMode, .changeAsked, .newQuiz, .pronounce, .proceed, .strokeOrder],
     [.playAgain, .practise, .anotherDeck, .changeMode, .changeAsked, .newQuiz],
     [
       .search, .addCard, .cram, .exam, .hardest, .export, .rename, .readingOptions, .chooseExtras, .reset, .remove,

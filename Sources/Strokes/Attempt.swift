@@ -8,7 +8,9 @@ package struct Attempt {
 
   package let letters: [Letter]
   private let lookAlikes: [[Letter]]
-  private var judge: StrokeJudge
+  private var judges: [StrokeJudge]
+  /// For each character, any other that it was written more like.
+  private var likelier: [Letter?]
   private var slipsOnStroke: Int = 0
 
   /// Of the character that is being written. It stays on the last.
@@ -17,37 +19,42 @@ package struct Attempt {
   /// How many strokes were shown before they were written, and whether the next one is among them.
   package private(set) var shownStrokes: Int = 0
   package private(set) var isNextShown: Bool = false
-  /// The last character that was written more like another, with that other.
-  package private(set) var mistaken: (wanted: Character, written: Character)?
+  /// Whether a stroke came after the last, as the ticks of ば do where は was asked.
+  package private(set) var hasSurplus: Bool = false
 
   /// Nil if the book lacks one of its characters.
   package init?(_ word: String, from book: StrokeBook) {
     letters = word.compactMap(book.letter)
-    guard let first = letters.first, letters.count == word.count else { return nil }
-    (judge, lookAlikes) = (StrokeJudge(first), letters.map(book.lookAlikes))
+    guard !letters.isEmpty, letters.count == word.count else { return nil }
+    (judges, lookAlikes) = (letters.map(StrokeJudge.init), letters.map(book.lookAlikes))
+    likelier = letters.map { _ in nil }
   }
 
   package var letter: Letter { letters[place] }
   /// How many of that character's strokes are written.
-  package var written: Int { judge.count }
-  package var isComplete: Bool { judge.isComplete }
-  package var isBegun: Bool { place + written + slips + shownStrokes > 0 }
+  package var written: Int { judges[place].count }
+  package var isComplete: Bool { judges[place].isComplete }
+  package var isBlank: Bool { place + written == 0 }
   package var strokeCount: Int { letters.reduce(0) { $0 + $1.strokes.count } }
+
+  /// The characters that were written more like others, with those others.
+  package var mistaken: [(wanted: Letter, written: Letter)] {
+    zip(letters, likelier).compactMap { wanted, written in written.map { (wanted, $0) } }
+  }
 
   /// Returns nil for a stray click, which is no slip. `grain` is the height of a cell, as a share of the pad's.
   package mutating func write(_ stroke: Stroke, grain: Double) -> StrokeJudge.Ruling? {
-    guard !isComplete else { return nil }
-    let ruling = judge.ruling(on: stroke, grain: grain)
-    let isDot = letter.strokes[written].length < Self.longestDot * grain
-    guard stroke.length >= Self.longestClick * grain || (isDot && ruling == .accepted) else { return nil }
-    guard ruling == .accepted else {
+    let ruling = judges[place].ruling(on: stroke, grain: grain)
+    let isDot = ruling == .accepted && letter.strokes[written].length < Self.longestDot * grain
+    guard stroke.length >= Self.longestClick * grain || isDot else { return nil }
+    if isComplete {
+      hasSurplus = true
+    } else if ruling == .accepted {
+      take(stroke, grain: grain)
+    } else {
       (slips, slipsOnStroke) = (slips + 1, slipsOnStroke + 1)
       if slipsOnStroke >= Self.slipsBeforeHelp { showNext() }
-      return ruling
     }
-    judge.take(stroke)
-    (slipsOnStroke, isNextShown) = (0, false)
-    if judge.isComplete { finishLetter(grain: grain) }
     return ruling
   }
 
@@ -55,12 +62,23 @@ package struct Attempt {
     if !isComplete, !exchange(&isNextShown, with: true) { shownStrokes += 1 }
   }
 
-  private mutating func finishLetter(grain: Double) {
-    if let other = judge.likelier(among: lookAlikes[place], grain: grain) {
-      mistaken = (letter.character, other.character)
+  /// Takes the last stroke off the pad. Slips stay, and a fault that is mended in this way becomes one.
+  package mutating func takeBack() {
+    guard !exchange(&hasSurplus, with: false) else {
+      slips += 1
+      return
     }
-    guard place + 1 < letters.count else { return }
-    place += 1
-    judge = StrokeJudge(letter)
+    if written == 0, place > 0 { place -= 1 }
+    if likelier[place].take() != nil { slips += 1 }
+    judges[place].takeBack()
+    (slipsOnStroke, isNextShown) = (0, false)
+  }
+
+  private mutating func take(_ stroke: Stroke, grain: Double) {
+    judges[place].take(stroke)
+    (slipsOnStroke, isNextShown) = (0, false)
+    guard isComplete else { return }
+    likelier[place] = judges[place].likelier(among: lookAlikes[place], grain: grain)
+    place = min(place + 1, letters.count - 1)
   }
 }

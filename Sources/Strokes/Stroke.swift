@@ -1,4 +1,5 @@
 import Gestures
+import UnicodeText
 
 /// One line of the pen, as points in the order in which they are drawn. A character fills the square from 0 to 1.
 package struct Stroke: Equatable, Sendable {
@@ -74,4 +75,6 @@ package struct Letter: Equatable, Sendable {
   package let strokes: [Stroke]
 
   package init(_ character: Character, strokes: [Stroke]) { (self.character, self.strokes) = (character, strokes) }
+
+  package var script: Script? { character.unicodeScalars.first?.script }
 }

@@ -1,5 +1,6 @@
 import Gestures
 import Platform
+import UnicodeText
 
 /// KanjiVG's strokes, from the file that `StrokePacker` makes.
 ///
@@ -13,10 +14,8 @@ package struct StrokeBook: Sendable {
   /// The length of the lines that stand for a curve.
   private static let flatness: Double = 0.02
   private static let nearness: Double = 0.35
-  private static let kana: ClosedRange<Character> = "ぁ"..."ー"
-  private static let kanji: ClosedRange<Character> = "\u{4E00}"..."\u{9FFF}"
   /// Alone on a pad, these may be written at any size.
-  private static let smallKana: String = "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ゛゜ゝゞ・"
+  private static let smallKana: String = "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ゛゜ゝゞ"
 
   private let bytes: [UInt8]
 
@@ -34,18 +33,19 @@ package struct StrokeBook: Sendable {
     return Letter(character, strokes: strokes.map(Self.flattened))
   }
 
-  /// Those with as many strokes: for a kana all other kana, and for a kanji those whose strokes end in like places.
+  /// Those with as many strokes: all kana, and for a kanji also the kanji whose strokes end in like places.
   package func lookAlikes(of letter: Letter) -> [Letter] {
     guard !Self.smallKana.contains(letter.character) else { return [] }
-    let isKana = Self.kana.contains(letter.character)
     return (0..<count).compactMap { index in
-      guard Int(record(at: index).first ?? 0) == letter.strokes.count, let other = character(at: index),
-        other != letter.character, (isKana ? Self.kana : Self.kanji).contains(other), !Self.smallKana.contains(other)
+      guard Int(record(at: index).first ?? 0) == letter.strokes.count, let other = Unicode.Scalar(code(at: index)),
+        Character(other) != letter.character, !Self.smallKana.unicodeScalars.contains(other)
       else { return nil }
+      if other.script?.isKana == true || other == "ー" { return self.letter(Character(other)) }
+      guard other.script == .han, letter.script == .han else { return nil }
       let isNear = zip(controlPoints(at: index), letter.strokes).allSatisfy { points, own in
         max((points[0] - own.start).length, (points[points.count - 1] - own.end).length) < Self.nearness
       }
-      return isKana || isNear ? self.letter(other) : nil
+      return isNear ? self.letter(Character(other)) : nil
     }
   }
 
@@ -55,8 +55,6 @@ package struct StrokeBook: Sendable {
   private func number(at place: Int) -> Int { bytes[place..<place + 4].reversed().reduce(0) { $0 << 8 | Int($1) } }
 
   private func code(at index: Int) -> Int { number(at: Self.tableStart + 8 * index) }
-
-  private func character(at index: Int) -> Character? { Unicode.Scalar(code(at: index)).map(Character.init) }
 
   private func index(of character: Character) -> Int? {
     guard character.unicodeScalars.count == 1, let wanted = character.unicodeScalars.first.map({ Int($0.value) })

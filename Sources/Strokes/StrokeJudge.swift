@@ -4,6 +4,8 @@
 package struct StrokeJudge {
   package enum Ruling: Equatable, Sendable {
     case accepted, backwards, outOfOrder
+    /// This stroke and the next, without a lift between them.
+    case joined
     /// Neither this stroke nor a later one.
     case missed
   }
@@ -12,20 +14,21 @@ package struct StrokeJudge {
   private static let limits: (usual: Double, first: Double) = (0.30, 0.36)
   /// What a stroke may cost besides, for each side of the square by which it is longer than one. Hands differ most in loops.
   private static let curl: Double = 0.08
-  /// By how much a later stroke must be cheaper to be the one that was meant: usually, than the first stroke, and likewise one that is
-  /// there already.
+  /// By how much another stroke must be cheaper to be the one that was meant.
   private static let margins: (later: Double, overFirst: Double, earlier: Double) = (0.03, 0.06, 0.1)
   /// What it costs to be read against the strokes on the pad, when the hand has been writing elsewhere or at another size.
   private static let returnCost: Double = 0.04
   /// Later strokes weigh more in the fit, since a hand drifts from one part of a character to the next.
   private static let fading: Double = 0.5
   /// Another character is what was written if it costs less than this share of the right one's, and less by so much.
-  private static let likeness: (share: Double, margin: Double) = (0.7, 0.04)
+  /// Between scripts it takes more, since り without its hook is half way to リ.
+  private static let likeness: (share: Double, margin: Double, betweenScripts: Double) = (0.7, 0.04, 0.09)
 
+  private let letter: Letter
   private let models: [Trace]
   private var written: [Trace] = []
 
-  package init(_ letter: Letter) { models = letter.strokes.map(Trace.init) }
+  package init(_ letter: Letter) { (self.letter, models) = (letter, letter.strokes.map(Trace.init)) }
 
   /// How many strokes have been taken.
   package var count: Int { written.count }
@@ -48,10 +51,14 @@ package struct StrokeJudge {
     if reversed < min(own, limit, later + Self.margins.later) { return .backwards }
     let margin = (count == 0 ? Self.margins.overFirst : Self.margins.later) + Self.slack(at: grain)
     if later + margin < own, later < limit { return .outOfOrder }
-    return own < min(limit, earlier + Self.margins.earlier) ? .accepted : .missed
+    if own < min(limit, earlier + Self.margins.earlier) { return .accepted }
+    let pair = Trace(Stroke(letter.strokes.dropFirst(count).prefix(2).flatMap(\.points)))
+    return forwards.1.cost(as: pair, grain: grain) < min(own, Self.limits.usual) ? .joined : .missed
   }
 
   package mutating func take(_ stroke: Stroke) { if !isComplete { written.append(Trace(stroke)) } }
+
+  mutating func takeBack() { _ = written.popLast() }
 
   /// The one among `others` that the finished character is plainly more like, as ソ may be when リ was asked.
   package func likelier(among others: [Letter], grain: Double) -> Letter? {
@@ -60,8 +67,11 @@ package struct StrokeJudge {
       return zip(written, models).map { fit.applied(to: $0).cost(as: $1, grain: grain) }.max() ?? 0
     }
     let own = cost(as: models)
-    let most = min(own * Self.likeness.share, own - Self.likeness.margin - Self.slack(at: grain))
-    return others.map { ($0, cost(as: $0.strokes.map(Trace.init))) }.filter { $1 < most }.min { $0.1 < $1.1 }?.0
+    let cheaper = others.map { (letter: $0, cost: cost(as: $0.strokes.map(Trace.init))) }.filter { other in
+      let margin = other.letter.script == letter.script ? Self.likeness.margin : Self.likeness.betweenScripts
+      return other.cost < min(own * Self.likeness.share, own - margin - Self.slack(at: grain))
+    }
+    return cheaper.min { $0.cost < $1.cost }?.letter
   }
 
   /// What every margin gains on a pad of under 15 rows, where two strokes may share their cells.

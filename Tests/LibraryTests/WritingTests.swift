@@ -3,6 +3,7 @@ import Library
 import LibrarySupport
 import TestSupport
 import Testing
+import UnicodeText
 
 @Suite struct WrittenDeckTests {
   let scratch = Scratch()
@@ -22,9 +23,10 @@ import Testing
 
   @Test func onlyAFewKanaOrKanjiThatHaveStrokesAreWritten() throws {
     let written = ["山", "コーヒー", "お元気 ですか？", "〜さん", "人々", "𠮟る", "か\u{3099}"]
-    let usual = ["Tシャツ", "3月", "𠮷", "行く (v)", "hello", "ー", String(repeating: "あ", count: 21)]
+    let usual = ["Tシャツ", "3月", "𠮷", "行く (v)", "茶<br>茶を飲む", "hello", "ー", String(repeating: "あ", count: 21)]
     let rows = (written + usual).enumerated().map { "\($1)\tmeaning \($0)\n" }
-    #expect(try dealt("question\tanswer\n" + rows.joined()) == written.map { $0 + "*" } + usual)
+    let wanted = written.map { $0 + "*" } + usual.map { $0.substituting("<br>", "\n") }
+    #expect(try dealt("question\tanswer\n" + rows.joined()) == wanted)
   }
 
   @Test(arguments: [
@@ -40,6 +42,26 @@ import Testing
     ("d.tsv", "question\tanswer\n山\tmountain\n", "language = zh-TW", false),
   ]) func aChineseDeckIsAskedAsUsual(name: String, text: String, config: String, isWritten: Bool) throws {
     #expect(try dealt(text, name: name, config: config).first == (isWritten ? "山*" : "山"))
+  }
+
+  @Test func aLinkedDeckIsWrittenWithoutAnkiHearingOfIt() throws {
+    let desk = try Desk()
+    try desk.link()
+    func dealt() throws -> [CardID] {
+      try desk.library.refresher.refresh(FlashDeck(), at: desk.learner.now)
+      return try desk.library.study.deal(FlashDeck(), rounds: 99, extraNew: 0, at: desk.learner.now).cards
+    }
+    let (before, length) = try (dealt(), desk.logLength)
+    try desk.library.settings.set(.ask, to: "written", for: nil)
+    let after = try dealt()
+    let written = after.filter(\.isReversed)
+    #expect(!written.isEmpty && Set(after).isDisjoint(with: written.map(\.base)))
+    let left = try Set(before).subtracting(after).compactMap { try desk.library.cards.card($0, in: FlashDeck()) }
+    #expect(left.allSatisfy { $0.challenge.wordToWrite != nil })
+    let card = try #require(try desk.library.cards.card(written[0], in: FlashDeck()))
+    _ = try Grader(desk.library.services).answer(card, .good, duration: 1, at: desk.learner.now)
+    try desk.exchange()
+    #expect(try desk.logLength == length)
   }
 
   /// The model is the due day of each direction, as the answers set it.

@@ -55,7 +55,8 @@ extension Stage {
       stage.lines.dropFirst().dropLast().map { String($0.prefix(36)).filter { !"┏┗".contains($0) }.trimmed }.filter {
         !$0.isEmpty
       } == [
-        "Write it in kanji", "With the mouse, stroke by stroke", "New", "ten", "じゅう", "Stroke 1 of 2", "Remembered 0/3",
+        "Write the word with the mouse", "Stroke by stroke, in order", "New", "ten", "じゅう", "Stroke 1 of 2", "In kanji",
+        "Remembered 0/3",
         String(repeating: "─", count: 28),
       ])
     #expect(!stage.padLines.joined().contains { "█▄".contains($0) })
@@ -137,17 +138,56 @@ extension Stage {
     #expect(try stage.grades == [1])
   }
 
-  @Test func undoClearsThePadAndThenTakesBackAnAnswerWithoutTurningTheDeck() throws {
+  @Test func undoTakesBackStrokesAndThenAnAnswerWithoutTurningTheDeck() throws {
     let stage = try stage()
     stage.press(.left)
     try stage.write("山")
     stage.press("u")
-    #expect(try stage.shows("＿＿") && stage.grades == [3])
-    stage.press("u")
+    #expect(try stage.shows("＿＿") && stage.shows("Stroke 3 of 3") && stage.grades == [3])
+    stage.press("u", "u", "u")
     #expect(try stage.shows("Stroke 1 of 2") && stage.grades == [])
     stage.press("r")
     #expect(stage.shows("Writing is always answer first"))
     #expect(stage.library.settings.inForce(for: "d").direction == .question)
+  }
+
+  @Test func undoForgetsNoSlipAndNoGivingUp() throws {
+    let (stage, own) = (try stage(), try strokes(of: "十"))
+    for stroke in [own[1], own[0], own[1]] { try stage.draw(stroke) }
+    stage.press("u")
+    #expect(stage.shows("Stroke 2 of 2") && !stage.shows("Almost"))
+    try stage.draw(own[1])
+    #expect(stage.shows("≈ Almost"))
+    stage.press("u", .space, "u")
+    #expect(stage.shows("✗ Not quite"))
+  }
+
+  @Test func aStrokeTooManyCountsOnlyIfItComesAtOnce() throws {
+    let (stage, own) = (try stage("question\tanswer\n木\ttree\n大\tbig\n"), try strokes(of: "本"))
+    for stroke in own { try stage.draw(stroke) }
+    #expect(stage.shows("✗ Not quite") && stage.shows("A stroke too many"))
+    stage.press(.enter)
+    try stage.write("大")
+    stage.wait()
+    try stage.draw(own[4])
+    #expect(stage.shows("✓ Correct"))
+  }
+
+  @Test func readingThatIsLeftDueIsSpokenOf() throws {
+    let stage = try Stage(Self.deck)
+    stage.press(.left, .left)
+    try stage.library.settings.set(.ask, to: "written", for: nil)
+    try stage.launch(on: 9)
+    #expect(stage.shows("Due the other way round: 2 cards. Direction “both” in Settings asks them too."))
+  }
+
+  @Test func anAnkiBackThatRepeatsTheWordGivesItsReading() throws {
+    let stage = try Stage(
+      note: ["Word": "食べ物", "Reading": "食[た]べ 物[もの]", "Meaning": "food"], front: "{{Word}}",
+      back: "{{furigana:Reading}}<br>{{Meaning}}")
+    try stage.library.settings.set(.ask, to: "written", for: nil)
+    stage.app.reload()
+    #expect(stage.pad != nil && stage.shows("food") && stage.shows("たべもの") && !stage.shows("食"), "\(stage.text)")
   }
 
   @Test func aStrokeThatIsInterruptedIsNoSlip() throws {
@@ -172,9 +212,9 @@ extension Stage {
 
   @Test func theFrontNeverHasTheWordAndTellsItFromItsTwin() throws {
     var stage = try stage("question\tpronunciation\tanswer\nねこ\tねこ\tcat, as in こねこ\n")
-    #expect(!stage.shows("ねこ") && stage.shows("cat, as in こ〇〇") && stage.shows("Write it in hiragana"))
+    #expect(!stage.shows("ねこ") && stage.shows("cat, as in こ〇〇") && stage.shows("In hiragana"))
     stage = try self.stage("question\tanswer\nぢ\tji\nじ\tji\nジ\tji\n")
-    #expect(stage.shows("Write it in hiragana, not じ"))
+    #expect(stage.shows("In hiragana, not じ"))
   }
 
   @Test func aLessonDrawsTheStrokesAndItsGuideFadesWithEachTracing() throws {
@@ -188,7 +228,7 @@ extension Stage {
     try stage.write("十")
     #expect(marks() == [] && stage.shows("Now without the guide"))
     try stage.write("十")
-    #expect(stage.shows("✓ From memory"))
+    #expect(stage.shows("✓ Without the guide"))
     stage.press(.enter, .enter, .enter)
     #expect(try !stage.shows("Lesson") && stage.grades == [])
   }

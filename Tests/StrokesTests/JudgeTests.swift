@@ -75,18 +75,44 @@ extension Attempt {
       ])
   }
 
-  @Test(arguments: ["ソリ", "リソ", "こコ", "ぬね", "れわ", "るそ", "入八", "午牛", "うラ"])
+  @Test(arguments: ["ソリ", "リソ", "ぬね", "れわ", "るそ", "入八", "午牛"])
   func aLookAlikeIsNeverCorrect(pair: String) throws {
     var attempt = try Attempt(String(pair.suffix(1)))
     attempt.write(try strokes(of: pair[pair.startIndex]))
-    #expect(attempt.mistaken?.written == pair.first || !attempt.isComplete)
+    #expect(attempt.mistaken.first?.written.character == pair.first || !attempt.isComplete)
     #expect(Verdict(on: attempt) == .notQuite)
+  }
+
+  @Test(arguments: ["こコ", "うラ", "へ一", "こ二"]) func aCharacterOfAnotherScriptIsNotCorrect(pair: String) throws {
+    var attempt = try Attempt(String(pair.suffix(1)))
+    attempt.write(try strokes(of: pair[pair.startIndex]))
+    #expect(Verdict(on: attempt) != .correct)
+  }
+
+  @Test func aHookThatIsLeftOutDoesNotFailTheCard() throws {
+    var attempt = try Attempt("り")
+    attempt.write([
+      line(0.32, 0.2, 0.32, 0.58), Stroke([(0.68, 0.15), (0.68, 0.6), (0.45, 0.88)].map(Point.init(x:y:))),
+    ])
+    #expect(Verdict(on: attempt) >= .almost)
+  }
+
+  @Test func strokesThatAreJoinedOrTooManyAreFaultsThatAnUndoTurnsIntoSlips() throws {
+    var (attempt, own) = try (Attempt("さ"), strokes(of: "さ"))
+    #expect(attempt.write([own[0], Stroke(own[1].points + own[2].points)]) == [.accepted, .joined])
+    (attempt, own) = try (Attempt("一は"), strokes(of: "一") + strokes(of: "ば"))
+    attempt.write(own)
+    #expect(attempt.hasSurplus && Verdict(on: attempt) == .notQuite)
+    attempt.takeBack()
+    #expect(Verdict(on: attempt) == .almost)
+    for _ in 0..<4 { attempt.takeBack() }
+    #expect(attempt.isBlank && attempt.slips == 1)
   }
 
   @Test func aClickIsNoSlipAndStandsOnlyForADot() throws {
     var attempt = try Attempt("一")
     #expect(attempt.write([Stroke([Point(x: 0.5, y: 0.5)])]) == [nil])
-    #expect(!attempt.isBegun)
+    #expect(attempt.isBlank && attempt.slips == 0)
     let own = try strokes(of: "が")
     attempt = try Attempt("が")
     attempt.write(own.prefix(3) + own.suffix(2).map { Stroke([$0.resampled(to: 3).points[1]]) })

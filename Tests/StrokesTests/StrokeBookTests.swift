@@ -33,7 +33,7 @@ import Testing
         bytes[place] = byte
         var attempt = try Attempt("一", from: StrokeBook(path: scratch.write("s", bytes: bytes)))
         attempt?.write([line(0.1, 0.5, 0.9, 0.5)])
-        #expect(attempt?.isBegun != false)
+        #expect(attempt.map { $0.slips + $0.written } ?? 1 == 1)
       }
     }
   }

@@ -5,16 +5,16 @@ extension Challenge {
   private static let longestWritten: Int = 20
   private static let unwritten: Set<Unicode.Scalar> = Set("。、！？!?,.…〜～~・「」".unicodeScalars)
 
-  /// The question's characters, without spaces and punctuation, if they are a few kana or kanji and nothing else.
+  /// The question's characters, without spaces and punctuation, if they are one line of a few kana or kanji.
   package var wordToWrite: String? {
     let (word, meaning) = isReversed ? (answer, question) : (question, answer)
     // Every card that is indexed comes through here. Kana and kanji begin with a byte of 0xE3 or more.
     guard word.text.utf8.contains(where: { $0 >= 0xE3 }), isReversible, details.choices.isEmpty,
       word.media.allSatisfy({ $0.kind == .sound })
     else { return nil }
-    let text = word.answerProper.withoutLabels.text(without: [.ornament, .furigana, .anchor]).nfc
+    let text = word.answerProper.withoutLabels.text(without: [.ornament, .furigana, .anchor]).trimmed.nfc
     let letters = text.unicodeScalars.filter { !$0.isSpace && !Self.unwritten.contains($0) }
-    guard letters.count <= Self.longestWritten, letters.contains(where: { $0.script != nil }),
+    guard letters.count <= Self.longestWritten, !text.includes("\n"), letters.contains(where: { $0.script != nil }),
       letters.allSatisfy({ $0.script?.isJapanese == true || $0 == "ー" }), text.hasKana || !hasPinyin(besides: meaning)
     else { return nil }
     return String(letters)
@@ -26,14 +26,17 @@ extension Challenge {
   /// For a card that is written: its front has the reading, but never the word itself.
   package var hidingWordToWrite: Challenge {
     guard let word = wordToWrite else { return self }
-    let (blank, parts) = (String(repeating: "〇", count: word.count), question.text.pieces(word).dropLast())
+    // A back from Anki often repeats the word, with the furigana that its front left out.
+    let repeated = question.lines.first { $0.text(without: [.ornament, .furigana]).trimmed == word }
+    let reading = pronunciation ?? answer.withFuriganaForKanji ?? repeated?.withFuriganaForKanji
+    let (blank, meaning) = (String(repeating: "〇", count: word.count), question.withoutFurigana)
     var (hidden, start) = (self, 0)
-    hidden.question = question.replacing(
-      parts.map { before in
-        start += before.utf8.count + word.utf8.count
-        return (start - word.utf8.count..<start, StyledText(blank))
-      })
-    hidden.pronunciation = (pronunciation ?? answer.withFuriganaForKanji).flatMap {
+    let blanks = meaning.text.pieces(word).dropLast().map { before in
+      start += before.utf8.count + word.utf8.count
+      return (start - word.utf8.count..<start, StyledText(blank))
+    }
+    if !blanks.isEmpty { hidden.question = meaning.replacing(blanks) }
+    hidden.pronunciation = reading.flatMap {
       $0 == word ? nil : $0.substituting(word, blank)
     }
     return hidden

@@ -15,6 +15,7 @@ final class QuizQuestion: Screen {
   private let card: FlashCard
   private let prompt: Prompt
   private let questionCard: QuestionCard
+  private let strokeOrder: Binding?
   private let done: Command
   private var verdictTime: Double?
   private lazy var presenter: any Presenter = prompt.presenter.init(
@@ -25,6 +26,7 @@ final class QuizQuestion: Screen {
   init(_ session: QuizSession, question: Quiz.Question, done: @escaping Command) {
     (self.session, self.question, self.done) = (session, question, done)
     card = session.askedCard ?? question.card
+    strokeOrder = StrokeOrderPanel.binding(for: card, context: session.context)
     prompt = Prompt(for: card.challenge, in: session.mode)
     questionCard = QuestionCard(card, prompt: prompt, context: session.context)
   }
@@ -41,8 +43,11 @@ final class QuizQuestion: Screen {
       let zoom = session.context.media.zoomBindings(for: card, isRevealed: false)
       return presenter.keymap + (field == nil ? scrollBindings + zoom : [])
     }
-    return [Binding(.proceed, "continue", help: "Go on", gesture: "click", rank: 0, run: done), presenter.overruling]
-      .compactMap { $0 }
+    return [
+      Binding(.proceed, "continue", help: "Go on", gesture: "click", rank: 0, run: done), presenter.overruling,
+      strokeOrder,
+    ]
+    .compactMap { $0 }
   }
 
   /// Where the arrows choose nothing, they scroll a question that is too long for its card.

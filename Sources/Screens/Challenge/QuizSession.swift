@@ -81,7 +81,7 @@ final class QuizSession {
     for question in quiz.questions { written[question.card.id] = library.strokes.written(question.card) }
     guard written.isEmpty, !quiz.questions.isEmpty else { return }
     let isJapanese = quiz.questions.contains { $0.card.challenge.wordToWrite != nil }
-    whyNothingIsWritten = "These questions are no kana or kanji, so they have choices."
+    whyNothingIsWritten = "These cards have no Japanese word to write, so they have choices."
     do { if isJapanese { _ = try library.strokes.book() } } catch { whyNothingIsWritten = "\(error)" }
   }
 

@@ -15,6 +15,7 @@ final class CardStack {
   private static let visibleCards: Int = 3
   /// In half rows. A card's edge can be thinner in pixels than in cells.
   private static let paintedStep: Double = 1.2
+  private static let leastWidthForFourGrades: Int = 28
   private static let mostDepartures: Int = 3
 
   let pile: any Pile
@@ -220,7 +221,8 @@ final class CardStack {
   /// Each lies on its own side of the card, with its key if there is room.
   private func outcomes(width: Int) -> [CardSprite.Outcome] {
     let waits = pile.outcomes
-    let grades: [(Grade, Action)] = [(.easy, .easy), (.good, .good), (.hard, .hard), (.again, .again)]
+    let all: [(Grade, Action)] = [(.easy, .easy), (.good, .good), (.hard, .hard), (.again, .again)]
+    let grades = all.filter { width >= Self.leastWidthForFourGrades || $0.0 == .good || $0.0 == .again }
     let labels = grades.map { grade, action in
       let key = context.key(of: action)
       return key == Key.right.name ? "\(grade.title) \(key)" : "\(key) \(grade.title)"

@@ -124,7 +124,8 @@ final class LearnScreen: Screen {
 
   var keymap: [Binding] {
     let undoRank = store.card != nil || store.canUndo ? 3 : nil
-    let undo = Binding(.undo, "undo", help: "Take back the last answer or change", rank: undoRank, run: command(.undo))
+    let undo = Binding(
+      .undo, "undo", help: "Take back the last answer, stroke or change", rank: undoRank, run: command(.undo))
     let turn = Binding(
       .turn, "turn deck", help: "Study answer first, or back again", gesture: "right-drag round it",
       rank: nil, run: command(.turn))
@@ -134,7 +135,7 @@ final class LearnScreen: Screen {
       [Binding(.accept, "accept", help: "Accept the grade", rank: 0, run: command(.grade($0.grade)))]
     }
     let answering = (accept ?? presenter.keymap) + (presenter.isOpen ? [] : answerBindings(under: presenter))
-    let strokes = writing?.bindings(for: card, isRevealed: stack.isRevealed, isBeginner: knowsSwipes == false) ?? []
+    let strokes = writing?.bindings(isRevealed: stack.isRevealed, isBeginner: knowsSwipes == false) ?? []
     // Where the presenter has its own way with an action, such as the hint, that is the one.
     var taken: Set<Action> = []
     return (answering + [undo] + postponingBindings + strokes + aids.bindings(for: card) + [add, turn] + sizeBindings)
@@ -280,6 +281,7 @@ final class LearnScreen: Screen {
 
   /// If the store cannot save the answer, the card stays and the notice says why.
   private func perform(_ action: LearningAction, velocity: Point = .zero) {
+    if action == .undo, presenter?.takeBack() == true { return stack.reset() }
     guard action != .undo || presenter?.isBegun != true else {
       stack.reset()
       return showNextCard()

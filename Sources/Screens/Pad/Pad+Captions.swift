@@ -14,11 +14,13 @@ extension Pad {
       switch refusal {
       case .backwards: "backwards"
       case .outOfOrder: "out of order"
+      case .joined: "two strokes in one"
       case .missed: "not it"
       case .accepted, nil: nil
       }
     guard let reason else { return scene.text("remark", otherwise, in: line, .center, scene.theme.muted) }
-    scene.text("remark", (line.width < 24 ? "✗ " : "✗ That was ") + reason, in: line, .center, scene.theme.bad)
+    scene.text(
+      "remark", (line.width < reason.count + 12 ? "✗ " : "✗ That was ") + reason, in: line, .center, scene.theme.bad)
   }
 
   /// With the character in sight underlined. Unless it `isOpen`, those that are still to be written are blanks.

@@ -18,6 +18,8 @@ final class Pad {
   private static let fadeSeconds: Double = 0.6
   /// How long a finished character stays before the next one's turn, unless the learner begins that.
   private static let lingerSeconds: Double = 0.7
+  /// How long after a blank pad's last stroke another still counts as part of the character.
+  private static let surplusSeconds: Double = 2.5
 
   private let context: Context
   private(set) var attempt: Attempt
@@ -26,8 +28,8 @@ final class Pad {
   private(set) var refusal: StrokeJudge.Ruling?
   /// Whether it has been pressed since it last began to play.
   private(set) var isTouched: Bool = false
-  /// Called after each stroke that is accepted.
-  var onAccept: Command = {}
+  /// Called after each stroke, with whether it was accepted.
+  var onStroke: (Bool) -> Void = { _ in }
 
   private var wet: Stroke?
   private var drying: (drawn: Stroke, spring: Spring)?
@@ -36,6 +38,7 @@ final class Pad {
   private var playback: Playback?
   /// When the next stroke began to be shown, if it is.
   private var hintStart: Double
+  private var lastAccepted: Double = -.infinity
   private var pixels: PadPixels = PadPixels()
 
   init(_ attempt: Attempt, guide: Guide, context: Context) {
@@ -64,6 +67,12 @@ final class Pad {
     hintStart = context.time
   }
 
+  func takeBack() {
+    attempt.takeBack()
+    endPause()
+    (drying, refusal) = (nil, nil)
+  }
+
   func carryOn(with attempt: Attempt, guide: Guide) { (self.attempt, self.guide) = (attempt, guide) }
 
   func layOut(in frame: Rect, scene: inout Scene) {
@@ -74,7 +83,7 @@ final class Pad {
     } else {
       picture.layOut(inCells: frame, scene: &scene)
     }
-    guard !attempt.isComplete else { return }
+    guard !attempt.isComplete || (guide == .blank && context.time < lastAccepted + Self.surplusSeconds) else { return }
     scene.target(frame) { [self] in
       Ink().onChange { state, ink in
         { self.follow(Stroke(ink.path.map(frame.share)), state, grain: 1 / Double(frame.height)) }
@@ -102,16 +111,16 @@ final class Pad {
     wet = state.isActive ? stroke.smoothed : nil
     let (time, place) = (context.time, attempt.place)
     guard state == .ended, let ruling = attempt.write(stroke, grain: grain) else { return }
-    (hintStart, refusal) = (time, ruling == .accepted ? nil : ruling)
+    (hintStart, refusal) = (time, ruling == .accepted || attempt.isComplete ? nil : ruling)
     guard ruling == .accepted else {
       refused = (stroke.smoothed, time + context.duration(Self.fadeSeconds))
-      return
+      return onStroke(false)
     }
-    drying = (stroke.smoothed, Spring(0))
+    (drying, lastAccepted) = ((stroke.smoothed, Spring(0)), time)
     drying?.spring.move(to: 1, at: time, duration: context.duration(0.3), bounce: 0.35)
     if attempt.isComplete || attempt.place > place { finished = (place, time + Self.lingerSeconds) }
     hintStart = max(time, pauseEnd)
-    onAccept()
+    onStroke(true)
   }
 
   private var picture: PadPicture {

@@ -23,8 +23,16 @@ final class StrokeOrderPanel: Screen {
     pad.play(letters: 1)
   }
 
+  /// Nil unless the card has kana or kanji.
+  static func binding(for card: FlashCard, context: Context) -> Binding? {
+    guard !characters(of: card.challenge).isEmpty, context.library.strokes.isJapanese(card) else { return nil }
+    return Binding(.strokeOrder, "strokes", help: "Play its stroke order", rank: 2) {
+      open(for: card, context: context)
+    }
+  }
+
   /// Those of its question, or else of its answer. A cloze goes by its gap first.
-  static func characters(of challenge: Challenge) -> [Character] {
+  private static func characters(of challenge: Challenge) -> [Character] {
     let own = challenge.questionFirst
     let sides = (own.isReversible ? [own.question, own.expected] : [own.expected, own.question]).lazy.map { side in
       String(side.text(without: [.ornament, .furigana]).prefix(400)).nfc.filter {
@@ -34,7 +42,7 @@ final class StrokeOrderPanel: Screen {
     return Array(Array(sides.first { !$0.isEmpty } ?? "").uniqued().prefix(mostCharacters))
   }
 
-  static func open(for card: FlashCard, context: Context) {
+  private static func open(for card: FlashCard, context: Context) {
     guard let book = context.attempt(context.library.strokes.book) else { return }
     let attempts = characters(of: card.challenge).compactMap { Attempt(String($0), from: book) }
     if attempts.isEmpty {

@@ -33,6 +33,8 @@ protocol Presenter: AnyObject {
   func layOut(in frame: Rect, advice: String, scene: inout Scene)
   /// Returns false at the edge.
   func move(by step: Int) -> Bool
+  /// Takes back a part of what has been entered. Returns false to leave an undo to the screen.
+  func takeBack() -> Bool
   /// The card has been turned over without it.
   func cardWasRevealed()
   /// What a learner who disagrees with the verdict can do about it.
@@ -54,6 +56,7 @@ extension Presenter {
   func rows(in area: Rect, scene: Scene) -> ClosedRange<Int> { 0...0 }
   func layOut(in frame: Rect, advice: String, scene: inout Scene) {}
   func move(by step: Int) -> Bool { false }
+  func takeBack() -> Bool { false }
   func cardWasRevealed() {}
 
   func overruling(by conclude: @escaping (Verdict) -> Void) -> Binding {

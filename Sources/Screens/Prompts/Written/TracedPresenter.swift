@@ -17,7 +17,7 @@ final class TracedPresenter: Presenter {
     pad = Pad(for: asking, guide: asking.card.schedule.tally.hasGraduated ? .faint : .full)
     blank = pad?.attempt
     pad?.play(letters: 1)
-    pad?.onAccept = { [unowned self] in followStroke() }
+    pad?.onStroke = { [unowned self] in if $0 { followStroke() } }
   }
 
   var isOpen: Bool { true }
@@ -33,7 +33,7 @@ final class TracedPresenter: Presenter {
     guard let pad else { return }
     pad.layOutWord(isOpen: true, in: frame.row(0), scene: &scene)
     if pad.attempt.isComplete {
-      scene.text("stroke", "✓ From memory", in: frame.row(1), .center, scene.theme.good.adding(.bold))
+      scene.text("stroke", "✓ Without the guide", in: frame.row(1), .center, scene.theme.good.adding(.bold))
     } else {
       scene.text("stroke", pad.strokeCaption, in: frame.row(1), .center, scene.theme.text)
     }

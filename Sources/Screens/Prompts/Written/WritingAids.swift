@@ -1,11 +1,12 @@
 import Keymap
 import Learning
+import UnicodeText
 
 /// What Learn has to do with writing besides asking it: a card's stroke order, the course's offer, and word of strokes
 /// that are missing.
 struct WritingAids {
   private let context: Context
-  private var hasStrokeOrder: Bool = false
+  private let strokeOrder: Binding?
   private var absence: String?
   /// The deck of the course that could be written, and the cards to begin with.
   private var offered: (deck: String, cards: [CardID])?
@@ -14,12 +15,9 @@ struct WritingAids {
   init(_ context: Context) {
     self.context = context
     let (store, library) = (context.store, context.library)
-    if let card = store.card, !StrokeOrderPanel.characters(of: card.challenge).isEmpty, library.strokes.isJapanese(card)
-    {
-      hasStrokeOrder = true
-      if store.cardSettings?.ask == .written, card.challenge.wordToWrite != nil {
-        do { _ = try library.strokes.book() } catch { absence = error.description }
-      }
+    strokeOrder = store.card.flatMap { StrokeOrderPanel.binding(for: $0, context: context) }
+    if strokeOrder != nil, store.cardSettings?.ask == .written, store.card?.challenge.wordToWrite != nil {
+      do { _ = try library.strokes.book() } catch { absence = error.description }
     }
     guard let deck = store.card?.deck ?? store.openDeck.onlyName, case let settings = context.settings(for: deck),
       settings.givesLessons, settings.ask != .written, !store.round.isCram, library.deckList.isInCourse(deck)
@@ -33,16 +31,17 @@ struct WritingAids {
 
   /// Only a beginner has the offer put before them in the middle of a round.
   func footnote(isBeginner: Bool) -> String? {
-    absence
-      ?? (isBeginner && offered != nil
-        ? "Press \(context.key(of: .write)) if you would like to learn to write these too." : nil)
+    let store = context.store
+    if let absence { return absence }
+    if store.isUntouched, store.card?.challenge.isWritten == true, let left = store.workload?.dueOtherWay, left > 0 {
+      return "Due the other way round: \(counted(left, "card")). Direction “both” in Settings asks them too."
+    }
+    return isBeginner && offered != nil
+      ? "Press \(context.key(of: .write)) if you would like to learn to write these too." : nil
   }
 
-  func bindings(for card: FlashCard, isRevealed: Bool, isBeginner: Bool) -> [Binding] {
-    let play = Binding(.strokeOrder, "strokes", help: "Play its stroke order", rank: 2) { [context] in
-      StrokeOrderPanel.open(for: card, context: context)
-    }
-    return (hasStrokeOrder && isRevealed ? [play] : []) + offer(rank: isBeginner ? 2 : nil)
+  func bindings(isRevealed: Bool, isBeginner: Bool) -> [Binding] {
+    [isRevealed ? strokeOrder : nil].compactMap { $0 } + offer(rank: isBeginner ? 2 : nil)
   }
 
   /// Reading goes on beside writing. A card's two directions come on different days, so today's writing is practice.

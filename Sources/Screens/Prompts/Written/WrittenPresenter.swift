@@ -17,17 +17,27 @@ final class WrittenPresenter: Presenter {
   init(_ asking: Asking) {
     (self.asking, pad) = (asking, Pad(for: asking, guide: .blank))
     task = Self.task(of: asking.card, context: asking.context)
-    pad?.onAccept = { [unowned self] in judge() }
+    pad?.onStroke = { [unowned self] _ in judge() }
   }
 
   static func face(of challenge: Challenge, in area: Rect) -> Challenge { challenge.hidingWordToWrite }
 
-  var isBegun: Bool { verdict != nil || pad?.attempt.isBegun == true }
+  /// Starting afresh would forget the slips, so an undo goes stroke by stroke.
+  var isBegun: Bool { false }
+
+  func takeBack() -> Bool {
+    guard let pad, pad.guide == .blank, !pad.attempt.isBlank else { return false }
+    pad.takeBack()
+    verdict = nil
+    return true
+  }
 
   var instructions: (String, String) {
     let advice =
-      asking.context.settings.usesMouse ? "With the mouse, stroke by stroke" : "The mouse is off, in Settings"
-    return verdict.map { ("Enter grades it “\($0.grade.title)”", "A swipe gives another grade") } ?? (task, advice)
+      asking.context.settings.usesMouse ? "Stroke by stroke, in order" : "The mouse is off, in Settings"
+    return verdict.map { ("Enter grades it “\($0.grade.title)”", "A swipe gives another grade") } ?? (
+      "Write the word with the mouse", advice
+    )
   }
 
   var keymap: [Binding] {
@@ -53,8 +63,7 @@ final class WrittenPresenter: Presenter {
     guard let verdict else {
       pad.layOutWord(isOpen: false, in: frame.row(0), scene: &scene)
       scene.text("stroke", pad.strokeCaption, in: frame.row(1), .center, scene.theme.text)
-      return pad.layOutRemark(
-        otherwise: asking.isQuiz ? task : Self.tally(of: pad.attempt), in: frame.row(2), scene: &scene)
+      return pad.layOutRemark(otherwise: task, in: frame.row(2), scene: &scene)
     }
     let isTracing = !pad.attempt.isComplete && pad.isTouched
     pad.layOutWord(isOpen: true, in: frame.row(0), scene: &scene)
@@ -77,14 +86,12 @@ final class WrittenPresenter: Presenter {
   }
 
   private func judge() {
-    guard let attempt = pad?.attempt, attempt.isComplete else { return }
-    guard verdict == nil else {
+    guard let pad, case let attempt = pad.attempt, attempt.isComplete else { return }
+    guard pad.guide == .blank else {
       reason = "✓ Traced"
       return
     }
-    reason =
-      attempt.mistaken.map { "That was more like \($0.written) than \($0.wanted)" } ?? Self.tally(of: attempt).nonEmpty
-      ?? "No slips"
+    reason = Self.reason(for: attempt)
     conclude(Verdict(on: attempt))
   }
 
@@ -93,20 +100,26 @@ final class WrittenPresenter: Presenter {
     if !asking.conclude(new) { verdict = old }
   }
 
-  private static func tally(of attempt: Attempt) -> String {
+  private static func reason(for attempt: Attempt) -> String {
+    if attempt.hasSurplus { return "A stroke too many" }
+    if let (wanted, written) = attempt.mistaken.first {
+      return "More like \(written.character) than \(wanted.character)"
+    }
     let counts = [(attempt.slips, "slip"), (attempt.shownStrokes, "hint")]
-    return counts.filter { $0.0 > 0 }.map { counted($0, $1) }.joined(separator: ", ")
+    return counts.filter { $0.0 > 0 }.map { counted($0, $1) }.joined(separator: ", ").nonEmpty ?? "No slips"
   }
 
   /// A meaning does not tell あ from ア, nor じ from ぢ.
   private static func task(of card: FlashCard, context: Context) -> String {
     let word = card.challenge.wordToWrite ?? ""
     let scripts = [(Script.han, "kanji"), (.hiragana, "hiragana"), (.katakana, "katakana")].filter { word.has($0.0) }
-    let task = "Write it in " + (scripts.count == 1 ? scripts[0].1 : word.has(.han) ? "kanji and kana" : "kana")
+    let task = "In " + (scripts.count == 1 ? scripts[0].1 : word.has(.han) ? "kanji and kana" : "kana")
     let twins = (try? context.library.cards.cards(in: context.store.openDeck, askingSameAs: [card])) ?? []
     let others = twins.filter { $0.challenge.pronunciation == card.challenge.pronunciation }.compactMap(
       \.challenge.wordToWrite)
-    return others.first { $0 != word && $0.script == word.script }.map { "\(task), not \($0)" } ?? task
+    return others.first { $0 != word && $0.count == word.count && $0.script == word.script }.map {
+      "\(task), not \($0)"
+    } ?? task
   }
 }
 
