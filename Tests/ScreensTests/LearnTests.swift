@@ -39,7 +39,7 @@ import UnicodeText
         "",
         "                                 Remembered 0/2",
         "                          ────────────────────────────",
-        "  space hide   ← remembered   → didn't   u undo   m more   ? help   q quit",
+        " space hide  ← remembered  → didn't  u undo  w strokes  m more  ? help  q quit",
       ])
     let tab = stage.app.grid[2, 0]
     #expect(tab.foreground == .rgb(RGB(0xFF9500)))

@@ -166,6 +166,8 @@ extension Stage {
     let (stage, own) = (try stage("question\tanswer\n木\ttree\n大\tbig\n"), try strokes(of: "本"))
     for stroke in own { try stage.draw(stroke) }
     #expect(stage.shows("✗ Not quite") && stage.shows("A stroke too many"))
+    stage.press("u")
+    #expect(stage.shows("≈ Almost") && stage.shows("1 slip"))
     stage.press(.enter)
     try stage.write("大")
     stage.wait()
@@ -213,6 +215,8 @@ extension Stage {
   @Test func theFrontNeverHasTheWordAndTellsItFromItsTwin() throws {
     var stage = try stage("question\tpronunciation\tanswer\nねこ\tねこ\tcat, as in こねこ\n")
     #expect(!stage.shows("ねこ") && stage.shows("cat, as in こ〇〇") && stage.shows("In hiragana"))
+    stage = try self.stage("question\tpronunciation\tanswer\nまた あした\tまた あした。\tsee you\n")
+    #expect(stage.pad != nil && !stage.shows("あした"))
     stage = try self.stage("question\tanswer\nぢ\tji\nじ\tji\nジ\tji\n")
     #expect(stage.shows("In hiragana, not じ"))
   }

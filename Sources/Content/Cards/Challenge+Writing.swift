@@ -13,7 +13,7 @@ extension Challenge {
       word.media.allSatisfy({ $0.kind == .sound })
     else { return nil }
     let text = word.answerProper.withoutLabels.text(without: [.ornament, .furigana, .anchor]).trimmed.nfc
-    let letters = text.unicodeScalars.filter { !$0.isSpace && !Self.unwritten.contains($0) }
+    let letters = Self.letters(of: text)
     guard letters.count <= Self.longestWritten, !text.includes("\n"), letters.contains(where: { $0.script != nil }),
       letters.allSatisfy({ $0.script?.isJapanese == true || $0 == "ー" }), text.hasKana || !hasPinyin(besides: meaning)
     else { return nil }
@@ -36,10 +36,12 @@ extension Challenge {
       return (start - word.utf8.count..<start, StyledText(blank))
     }
     if !blanks.isEmpty { hidden.question = meaning.replacing(blanks) }
-    hidden.pronunciation = reading.flatMap {
-      $0 == word ? nil : $0.substituting(word, blank)
-    }
+    hidden.pronunciation = reading.flatMap { String(Self.letters(of: $0)) == word ? nil : $0.substituting(word, blank) }
     return hidden
+  }
+
+  private static func letters(of text: String) -> String.UnicodeScalarView {
+    text.unicodeScalars.filter { !$0.isSpace && !unwritten.contains($0) }
   }
 
   /// Romaji has macrons too, and a meaning may be in Spanish or French.

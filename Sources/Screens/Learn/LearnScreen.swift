@@ -281,7 +281,10 @@ final class LearnScreen: Screen {
 
   /// If the store cannot save the answer, the card stays and the notice says why.
   private func perform(_ action: LearningAction, velocity: Point = .zero) {
-    if action == .undo, presenter?.takeBack() == true { return stack.reset() }
+    if action == .undo, let presenter, presenter.takeBack() {
+      if presenter.verdict == nil { stack.reset() }
+      return
+    }
     guard action != .undo || presenter?.isBegun != true else {
       stack.reset()
       return showNextCard()

@@ -29,6 +29,7 @@ final class WrittenPresenter: Presenter {
     guard let pad, pad.guide == .blank, !pad.attempt.isBlank else { return false }
     pad.takeBack()
     verdict = nil
+    judge()
     return true
   }
 
