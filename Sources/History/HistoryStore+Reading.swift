@@ -132,10 +132,8 @@ extension HistoryStore {
   /// The card's schedule, which unlike the index's is never behind.
   package func schedule(of card: CardID, using model: MemoryModel) throws -> Schedule {
     var schedule = CardHistory(try linked(to: card).events).schedule(using: model)
-    // A card is set aside, buried and flagged in both directions at once.
     if card.isReversed, case let base = try self.schedule(of: card.base, using: model) {
-      (schedule.isActive, schedule.tally.flag) = (base.isActive, base.tally.flag)
-      schedule.tally.buriedDay = base.tally.buriedDay
+      schedule.shareMarks(isActive: base.isActive, tally: base.tally)
     }
     return schedule
   }

@@ -1,3 +1,5 @@
+import Gestures
+
 /// One go at writing a word, a character at a time, with the slips that were made.
 package struct Attempt {
   /// After so many slips on one stroke, it is shown.
@@ -12,6 +14,8 @@ package struct Attempt {
   /// For each character, any other that it was written more like.
   private var likelier: [Letter?]
   private var slipsOnStroke: Int = 0
+  /// Whether the hand has gone on to something else since the last stroke.
+  private var isOver: Bool = false
 
   /// Of the character that is being written. It stays on the last.
   package private(set) var place: Int = 0
@@ -42,12 +46,14 @@ package struct Attempt {
     zip(letters, likelier).compactMap { wanted, written in written.map { (wanted, $0) } }
   }
 
-  /// Returns nil for a stray click, which is no slip. `grain` is the height of a cell, as a share of the pad's.
+  /// Returns nil for what is no part of the word, such as a click. `grain` is the height of a cell, as a share of the pad's.
   package mutating func write(_ stroke: Stroke, grain: Double) -> StrokeJudge.Ruling? {
     let ruling = judges[place].ruling(on: stroke, grain: grain)
     let isDot = ruling == .accepted && letter.strokes[written].length < Self.longestDot * grain
     guard stroke.length >= Self.longestClick * grain || isDot else { return nil }
     if isComplete {
+      isOver = isOver || isAfterthought(stroke, grain: grain)
+      guard !isOver else { return nil }
       hasSurplus = true
     } else if ruling == .accepted {
       take(stroke, grain: grain)
@@ -71,7 +77,13 @@ package struct Attempt {
     if written == 0, place > 0 { place -= 1 }
     if likelier[place].take() != nil { slips += 1 }
     judges[place].takeBack()
-    (slipsOnStroke, isNextShown) = (0, false)
+    (slipsOnStroke, isNextShown, isOver) = (0, false, false)
+  }
+
+  /// A swipe to the left, which no stroke is like, or the word begun again.
+  private func isAfterthought(_ stroke: Stroke, grain: Double) -> Bool {
+    let way = stroke.end - stroke.start
+    return -way.x > 3 * abs(way.y) || StrokeJudge(letters[0]).ruling(on: stroke, grain: grain) == .accepted
   }
 
   private mutating func take(_ stroke: Stroke, grain: Double) {

@@ -50,10 +50,11 @@ package struct StrokeJudge {
     let earlier = (0..<count).map { cost(forwards, as: $0) }.min() ?? .infinity
     if reversed < min(own, limit, later + Self.margins.later) { return .backwards }
     let margin = (count == 0 ? Self.margins.overFirst : Self.margins.later) + Self.slack(at: grain)
-    if later + margin < own, later < limit { return .outOfOrder }
-    if own < min(limit, earlier + Self.margins.earlier) { return .accepted }
+    let isLater = later + margin < own && later < limit
+    if !isLater, own < min(limit, earlier + Self.margins.earlier) { return .accepted }
     let pair = Trace(Stroke(letter.strokes.dropFirst(count).prefix(2).flatMap(\.points)))
-    return forwards.1.cost(as: pair, grain: grain) < min(own, Self.limits.usual) ? .joined : .missed
+    let isJoined = forwards.1.cost(as: pair, grain: grain) < min(own, later, Self.limits.usual)
+    return isJoined ? .joined : isLater ? .outOfOrder : .missed
   }
 
   package mutating func take(_ stroke: Stroke) { if !isComplete { written.append(Trace(stroke)) } }

@@ -85,6 +85,14 @@ import UnicodeText
       let others = studied.map { $0.isReversed ? $0.base : $0.reversed }
       #expect(work.dueOtherWay == others.count { due[$0] ?? today + 1 <= today })
       #expect(try library.study.overview(of: deck, at: now).maturity.new == studied.count { due[$0] == nil })
+      func found(_ query: String) throws -> [CardID] {
+        try library.allCards(in: FlashDeck(deck.names, query: Search(query)), at: now).map(\.id)
+      }
+      let asked = studied.map { due[$0] ?? due[$0.base] }
+      #expect(try found("is:new") == zip(cards, asked).filter { $1 == nil }.map(\.0.id))
+      #expect(try found("is:due") == zip(cards, asked).filter { $1 ?? today + 1 <= today }.map(\.0.id))
+      let sea = try library.cards.reviews(knownAsIn: FlashDeck(deck.names, query: Search("sea")), isAlone: true)
+      #expect(Set(sea.map(\.card)) == (due[cards[1].id] == nil ? [] : [cards[1].id]))
       let dealt = try library.study.deal(deck, rounds: 1, extraNew: 0, at: now).cards
       #expect(Set(dealt) == Set(wanted))
       for id in dealt where Int.random(in: 0..<4, using: &random) > 0 {

@@ -109,6 +109,27 @@ extension Attempt {
     #expect(attempt.isBlank && attempt.slips == 1)
   }
 
+  @Test func aSwipeOrASecondGoIsNoStrokeTooMany() throws {
+    let own = try strokes(of: "は")
+    for more in [own, [line(0.8, 0.5, 0.1, 0.55)]] {
+      var attempt = try Attempt("は")
+      attempt.write(own + more)
+      #expect(Verdict(on: attempt) == .correct)
+    }
+  }
+
+  @Test(arguments: ["子", "糸", "院"]) func joinedStrokesAreNotCalledOutOfOrder(word: String) throws {
+    var attempt = try Attempt(word)
+    #expect(attempt.write([Stroke(attempt.letter.strokes.prefix(2).flatMap(\.points))]) == [.joined])
+  }
+
+  @Test(arguments: ["木本", "王玉", "休体", "はば", "白自", "問間", "日目", "大犬", "二三"])
+  func aLongerCharacterIsNeverCorrect(pair: String) throws {
+    var attempt = try Attempt(String(pair.prefix(1)))
+    attempt.write(try strokes(of: Character(String(pair.suffix(1)))))
+    #expect(Verdict(on: attempt) != .correct)
+  }
+
   @Test func aClickIsNoSlipAndStandsOnlyForADot() throws {
     var attempt = try Attempt("一")
     #expect(attempt.write([Stroke([Point(x: 0.5, y: 0.5)])]) == [nil])

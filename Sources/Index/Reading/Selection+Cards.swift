@@ -39,6 +39,13 @@ extension Selection {
     return try card(by: Self.queriesByHash, Keys.hash(of: id.base), isReversed: id.isReversed, page: &page)
   }
 
+  /// Whether it is one of the members' cards, and passes the query.
+  package func finds(_ id: CardID) throws -> Bool {
+    try database.all("SELECT key, part FROM cards WHERE hash = ?", .integer(Keys.hash(of: id.base))) {
+      membersByKey[$0.integer(1)] != nil && admits($0.integer(0))
+    }.contains(true)
+  }
+
   package func inFileOrder(_ cards: Set<CardHandle>) -> [CardHandle] { cards.sorted { $0.key < $1.key } }
 
   package func idAndPart(of card: CardHandle) throws -> (id: CardID, part: DeckPart)? {

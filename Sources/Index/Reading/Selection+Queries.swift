@@ -58,7 +58,7 @@ extension Selection {
       matcher.verdicts[term] = try store.flatMap { try judge(term, $0) }
       guard matcher.verdicts[term] == nil else { continue }
       switch term {
-      case .state, .flag: matcher.states = try matcher.states ?? index.states()
+      case .state, .flag: matcher.states = try matcher.states ?? states()
       case .expression(let expression, _), .tagExpression(let expression):
         matcher.expressions[expression] = try expression.matcher()
       default: break
@@ -85,13 +85,27 @@ extension Selection {
         }
         .map(\.key)
     }
-    let states = try index.states()
+    let states = try states()
     let ranked = keys.map { key in
       (key: key, rank: states[key].rank(by: order.key, in: setting).map { order.isReversed ? -$0 : $0 } ?? .infinity)
     }
     return ranked.sorted { $0.rank < $1.rank }.map(\.key)
   }
 
+  /// A card that is only written goes by that schedule, once it has one. Until then it is not new if it has been read.
+  private func states() throws -> StateTable {
+    var states = try index.states()
+    for member in members where member.strokes != nil && !member.settings.isBothWays {
+      let sql = """
+        SELECT key, \(DeckIndex.scheduleColumns) FROM cards c JOIN schedules s ON s.hash = ~c.hash
+        WHERE part = ? AND due_reversed IS NOT NULL AND has_strokes(word)
+        """
+      try database.forEach(sql, .integer(member.part.key)) {
+        states.turn($0.integer(0), to: index.schedule($0, from: 1))
+      }
+    }
+    return states
+  }
 }
 
 extension DeckPart {

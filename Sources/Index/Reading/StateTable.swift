@@ -1,8 +1,9 @@
 import Learning
+import Platform
 import SQLite
 
 /// Every card's state, by its key. Joining two tables for each query would take ten times as long as this takes to scan.
-final class StateTable {
+struct StateTable {
   /// What it was read at: how far the schedules had got, and the files' signatures.
   private let version: [String]
   private var byFile: [Int: [QueriedSchedule]] = [:]
@@ -40,6 +41,15 @@ final class StateTable {
   func isOf(_ version: [String]) -> Bool { self.version == version }
 
   subscript(key: Int) -> QueriedSchedule { states(from: key, count: 1).first ?? QueriedSchedule() }
+
+  /// Has a card go by its answer-first schedule.
+  mutating func turn(_ key: Int, to schedule: Schedule) {
+    let (file, place) = Keys.place(of: key)
+    guard let own = byFile[file]?[safe: place] else { return }
+    var turned = schedule
+    turned.shareMarks(isActive: own.isActive, tally: own.tally)
+    byFile[file]?[place] = QueriedSchedule(turned)
+  }
 
   func states(from key: Int, count: Int) -> ArraySlice<QueriedSchedule> {
     let (file, place) = Keys.place(of: key)

@@ -23,6 +23,11 @@ package struct Schedule: Equatable, Sendable {
 
   package init() {}
 
+  /// A card is set aside, buried and flagged in both directions at once, by the question-first one's.
+  package mutating func shareMarks(isActive: Bool, tally own: Tally) {
+    (self.isActive, tally.flag, tally.buriedDay) = (isActive, own.flag, own.buriedDay)
+  }
+
   package var isNew: Bool { due == nil }
   package var state: CardState {
     if isNew { return .new }

@@ -111,7 +111,7 @@ package struct CardQueries: CardQuerying {
     try selector.query(deck) { selection, _ in
       var reviews: [Review] = []
       try history.forEachHistory { ids, history in
-        let current = try ids.count > 1 || isAlone ? ids.first { try selection.card($0) != nil } : nil
+        let current = try ids.count > 1 || isAlone ? ids.first(where: selection.finds) : nil
         guard current != nil || !isAlone else { return }
         reviews += history.events.compactMap { event in
           event.answer.map { Review(card: current ?? event.card, time: event.time, grade: $0.grade) }

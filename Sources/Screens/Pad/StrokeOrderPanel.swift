@@ -92,7 +92,7 @@ final class StrokeOrderPanel: Screen {
     let caption = pad.isPlaying ? counted(pad.attempt.letter.strokes.count, "stroke") : pad.strokeCaption
     scene.text("stroke", caption, in: block.row(rows + 3), .center, scene.theme.text)
     pad.layOutRemark(
-      otherwise: pad.attempt.isComplete ? "✓ Traced" : "Trace it, if you like", in: block.lastRow, scene: &scene)
+      otherwise: pad.attempt.isComplete ? "✓ Traced" : "You can trace it", in: block.lastRow, scene: &scene)
     pad.layOut(in: layout.pad, scene: &scene)
   }
 

@@ -27,6 +27,12 @@ final class TracedPresenter: Presenter {
     lesson.keymap + [Binding(.hint, "hint", help: "Show the next stroke", rank: 1) { [pad] in pad?.showNext() }]
   }
 
+  func takeBack() -> Bool {
+    guard let pad, !pad.attempt.isBlank else { return false }
+    pad.takeBack()
+    return true
+  }
+
   func rows(in area: Rect, scene: Scene) -> ClosedRange<Int> { 3...3 }
 
   func layOut(in frame: Rect, advice: String, scene: inout Scene) {

@@ -13,6 +13,7 @@ final class WrittenPresenter: Presenter {
   private(set) var verdict: Verdict?
   /// What the verdict rests on.
   private var reason: String = ""
+  private var hasWarnedOfUndo: Bool = false
 
   init(_ asking: Asking) {
     (self.asking, pad) = (asking, Pad(for: asking, guide: .blank))
@@ -26,7 +27,14 @@ final class WrittenPresenter: Presenter {
   var isBegun: Bool { false }
 
   func takeBack() -> Bool {
-    guard let pad, pad.guide == .blank, !pad.attempt.isBlank else { return false }
+    guard let pad else { return false }
+    guard pad.guide == .blank, !pad.attempt.isBlank else {
+      // Whoever has just slipped or given up does not mean the card before.
+      guard pad.isTouched || verdict != nil, !exchange(&hasWarnedOfUndo, with: true) else { return false }
+      asking.context.notice = "No stroke to take back. \(asking.context.key(of: .undo)) again undoes your last answer."
+      return true
+    }
+    hasWarnedOfUndo = false
     pad.takeBack()
     verdict = nil
     judge()
@@ -50,7 +58,8 @@ final class WrittenPresenter: Presenter {
       conclude(.notQuite)
       if verdict != nil { showStrokes() }
     }
-    return [giveUp, hint]
+    let undo = Binding(.undo, "undo", help: "Take back the last stroke", rank: 1) { [pad] in pad?.takeBack() }
+    return [giveUp, hint] + (asking.isQuiz ? [undo] : [])
   }
 
   var overruling: Binding? { overruling(by: conclude) }
