@@ -1,6 +1,7 @@
 """What a script sees when it reads and changes the lived-in library, and how two such records differ."""
 
 import json
+import math
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -203,6 +204,9 @@ def differences(old: object, new: object, place: str = "") -> Iterator[str]:
             return
         for position, pair in enumerate(zip(old, new, strict=True)):
             yield from differences(*pair, f"{place}[{position}]")
+    # The last digits depend on the order of the arithmetic, as 1 - 0.9 is not quite 0.1.
+    elif isinstance(old, float) and isinstance(new, float) and math.isclose(old, new, rel_tol=1e-12):
+        return
     # Python takes True for 1, and JSON does not.
     elif old != new or isinstance(old, bool) != isinstance(new, bool):
         yield f"{place} was {old!r:.200}, and is {new!r:.200}"
