@@ -21,9 +21,10 @@ extension Selection {
     // A page has no fields of its own where they would be the same as its cards' text.
     let columns = zip(
       [needs.tags, needs.fields, needs.kinds, needs.records], ["tags", "coalesce(fields, search)", "kinds", "records"])
-    var found: [Int] = []
+    var (found, states): ([Int], StateTable?) = ([], nil)
     for file in files.sorted() {
-      let matcher = try matcher(for: query, inFile: file, setting: setting)
+      let matcher = try matcher(for: query, inFile: file, setting: setting, states: states)
+      states = matcher.states
       try scanPages(of: file, columns: "size, " + columns.map { $0 ? $1 : "NULL" }.joined(separator: ", ")) {
         start, row in
         guard let member = membersByKey[row.integer(1)] else { return true }
@@ -51,8 +52,11 @@ extension Selection {
     return found
   }
 
-  private func matcher(for query: Query, inFile file: Int, setting: StateTest.Setting) throws -> QueryMatcher {
-    var matcher = QueryMatcher(setting: setting)
+  /// `known` are the states, if an earlier file has needed them.
+  private func matcher(for query: Query, inFile file: Int, setting: StateTest.Setting, states known: StateTable?) throws
+    -> QueryMatcher
+  {
+    var matcher = QueryMatcher(setting: setting, states: known)
     let store = members.first { $0.part.file == file && $0.part.isStored }?.part
     for term in Set(query.terms) {
       matcher.verdicts[term] = try store.flatMap { try judge(term, $0) }
