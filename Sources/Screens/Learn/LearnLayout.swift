@@ -21,9 +21,12 @@ struct LearnLayout {
   /// How far each card under the top one shows, in half rows.
   let stackStep: Double
 
+  /// How large a tab's area is beside that of an 80×24 window.
+  static func room(in area: Rect) -> Double { min(Double(area.width) / 80, Double(area.height + 2) / 24) }
+
   /// At 80×24 a card with little on it is 38×12, which is 320:210 as seen, and a roomy one 64×16.
   static func sizes(in area: Rect, instructionRows: Int, scale: Double) -> CardFace.Sizes {
-    let room = min(Double(area.width) / 80, Double(area.height + 2) / 24)
+    let room = room(in: area)
     let growth = growth(forRoom: room) * scale
     let margin = area.height >= leastHeightWithMargin ? 1 : 0
     let most = Rect(width: area.width - 2, height: area.height - instructionRows - rowsBelow - margin)

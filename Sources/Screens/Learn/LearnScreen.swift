@@ -281,14 +281,7 @@ final class LearnScreen: Screen {
 
   /// If the store cannot save the answer, the card stays and the notice says why.
   private func perform(_ action: LearningAction, velocity: Point = .zero) {
-    if action == .undo, let presenter, presenter.takeBack() {
-      if presenter.verdict == nil { stack.reset() }
-      return
-    }
-    guard action != .undo || presenter?.isBegun != true else {
-      stack.reset()
-      return showNextCard()
-    }
+    if action == .undo, undoWhatWasEntered() { return }
     guard action != .undo || store.canUndo else {
       // A change from an earlier run is not what someone who has just sat down means to undo.
       guard let last = context.library.editor.lastStep else { return context.undoStep() }
@@ -327,6 +320,17 @@ final class LearnScreen: Screen {
       caption = Caption(dueOtherWayIn: context)
     case .nextRound, .skipWait, .moreNewCards, .cram, .cramMissed, .teach: stack.reset()
     }
+  }
+
+  private func undoWhatWasEntered() -> Bool {
+    switch presenter?.undo() ?? .passedOn {
+    case .passedOn: return false
+    case .handled: if presenter?.verdict == nil { stack.reset() }
+    case .askAgain:
+      stack.reset()
+      showNextCard()
+    }
+    return true
   }
 
   private func discard(_ sprite: CardSprite?, towards direction: DiscardedDirection, velocity: Point) {

@@ -15,7 +15,7 @@ struct PadLayout {
 
   /// The pad lies beside the card, or under it if it can be larger there.
   init(in area: Rect, scale: Double) {
-    let room = min(Double(area.width) / 80, Double(area.height + 2) / 24)
+    let room = LearnLayout.room(in: area)
     let wanted = max(Self.leastRows, Int(Double(Self.usualRows) * max(1, (room + 1) / 2) * scale))
     // The last row is for notices.
     let free = area.row(0, height: area.height - (area.height >= LearnLayout.leastHeightWithMargin ? 1 : 0))

@@ -13,8 +13,6 @@ protocol Presenter: AnyObject {
 
   /// Nil until the answer has been judged, and always where the learner is the judge.
   var verdict: Verdict? { get }
-  /// Whether something has been entered, which an undo takes back before any earlier answer.
-  var isBegun: Bool { get }
   /// Whether the card lies with its answer showing, and takes no grade.
   var isOpen: Bool { get }
   /// The two lines above the card.
@@ -33,8 +31,8 @@ protocol Presenter: AnyObject {
   func layOut(in frame: Rect, advice: String, scene: inout Scene)
   /// Returns false at the edge.
   func move(by step: Int) -> Bool
-  /// Takes back a part of what has been entered. Returns false to leave an undo to the screen.
-  func takeBack() -> Bool
+  /// What has been entered is taken back before any earlier answer.
+  func undo() -> Undoing
   /// The card has been turned over without it.
   func cardWasRevealed()
   /// What a learner who disagrees with the verdict can do about it.
@@ -45,7 +43,6 @@ extension Presenter {
   static func face(of challenge: Challenge, in area: Rect) -> Challenge { challenge }
 
   var verdict: Verdict? { nil }
-  var isBegun: Bool { verdict != nil }
   var isOpen: Bool { false }
   var keymap: [Binding] { [] }
   var field: LineEditor? { nil }
@@ -56,7 +53,7 @@ extension Presenter {
   func rows(in area: Rect, scene: Scene) -> ClosedRange<Int> { 0...0 }
   func layOut(in frame: Rect, advice: String, scene: inout Scene) {}
   func move(by step: Int) -> Bool { false }
-  func takeBack() -> Bool { false }
+  func undo() -> Undoing { verdict == nil ? .passedOn : .askAgain }
   func cardWasRevealed() {}
 
   func overruling(by conclude: @escaping (Verdict) -> Void) -> Binding {
@@ -64,6 +61,15 @@ extension Presenter {
     let help = other == .correct ? "Count it as right" : "Count it as wrong"
     return Binding(.overrule, "overrule", help: help, rank: 1) { conclude(other) }
   }
+}
+
+/// What a presenter makes of an undo.
+enum Undoing {
+  /// It has nothing to take back.
+  case passedOn
+  case handled
+  /// The card is to be asked afresh.
+  case askAgain
 }
 
 /// What a presenter is given by the screen that shows it.

@@ -68,7 +68,7 @@ struct TabBar {
     return title + "…" + notes
   }
 
-  /// A pad shows as much by itself.
+  /// A written card is answer-first too, but its pad makes that plain.
   private var isTurned: Bool { store.isAnswerFirst && store.card?.challenge.isWritten != true }
 
   private var modeNotes: String {

@@ -43,7 +43,7 @@ final class ChoicePresenter: Presenter {
     return face
   }
 
-  var isBegun: Bool { !picked.isEmpty }
+  func undo() -> Undoing { picked.isEmpty ? .passedOn : .askAgain }
 
   var instructions: (String, String) {
     (

@@ -27,10 +27,10 @@ final class TracedPresenter: Presenter {
     lesson.keymap + [Binding(.hint, "hint", help: "Show the next stroke", rank: 1) { [pad] in pad?.showNext() }]
   }
 
-  func takeBack() -> Bool {
-    guard let pad, !pad.attempt.isBlank else { return false }
+  func undo() -> Undoing {
+    guard let pad, !pad.attempt.isBlank else { return .passedOn }
     pad.takeBack()
-    return true
+    return .handled
   }
 
   func rows(in area: Rect, scene: Scene) -> ClosedRange<Int> { 3...3 }

@@ -24,21 +24,19 @@ final class WrittenPresenter: Presenter {
   static func face(of challenge: Challenge, in area: Rect) -> Challenge { challenge.hidingWordToWrite }
 
   /// Starting afresh would forget the slips, so an undo goes stroke by stroke.
-  var isBegun: Bool { false }
-
-  func takeBack() -> Bool {
-    guard let pad else { return false }
+  func undo() -> Undoing {
+    guard let pad else { return .passedOn }
     guard pad.guide == .blank, !pad.attempt.isBlank else {
       // Whoever has just slipped or given up does not mean the card before.
-      guard pad.isTouched || verdict != nil, !exchange(&hasWarnedOfUndo, with: true) else { return false }
+      guard pad.isTouched || verdict != nil, !exchange(&hasWarnedOfUndo, with: true) else { return .passedOn }
       asking.context.notice = "No stroke to take back. \(asking.context.key(of: .undo)) again undoes your last answer."
-      return true
+      return .handled
     }
     hasWarnedOfUndo = false
     pad.takeBack()
     verdict = nil
     judge()
-    return true
+    return .handled
   }
 
   var instructions: (String, String) {
