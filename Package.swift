@@ -70,7 +70,8 @@ let targets: [Target] = [
 
   .executableTarget(
     name: "simulate", dependencies: ["Learning"], path: "Tests/Simulation", swiftSettings: strict + glue),
-  .executableTarget(name: "handwriting", dependencies: ["Strokes"], path: "Tests/Handwriting", swiftSettings: strict),
+  .executableTarget(
+    name: "handwriting", dependencies: ["TestSupport"], path: "Tests/Handwriting", swiftSettings: strict),
   support("TestSupport", imports: ["Learning"]),
   support("LibrarySupport", imports: ["Library", "TestSupport"]),
   tests("PlatformTests", imports: ["TestSupport", "Libc"]),

@@ -5,6 +5,7 @@
 import Gestures
 import Platform
 import Strokes
+import TestSupport
 
 struct Sample {
   let letter: Letter
@@ -20,14 +21,9 @@ struct Share {
 let book: StrokeBook = try StrokeBook(path: CommandLine.arguments[1])
 let rows: Double = Double(CommandLine.arguments[2]) ?? 20
 
-/// As a terminal reports it: the middle of each cell that it passes through.
 func inCells(_ numbers: [Double]) -> Stroke {
-  let points = stride(from: 0, to: numbers.count, by: 2).map { place in
-    Point(
-      x: ((numbers[place] * 2 * rows).rounded(.down) + 0.5) / (2 * rows),
-      y: ((numbers[place + 1] * rows).rounded(.down) + 0.5) / rows)
-  }
-  return Stroke(points.indices.filter { $0 == 0 || points[$0] != points[$0 - 1] }.map { points[$0] })
+  let points = stride(from: 0, to: numbers.count, by: 2).map { Point(x: numbers[$0], y: numbers[$0 + 1]) }
+  return Stroke(points).reported(rows: Int(rows))
 }
 
 func passes(_ strokes: [Stroke], as letter: Letter) -> Bool {

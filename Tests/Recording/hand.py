@@ -31,11 +31,11 @@ def strokes_of(character: str, kuchi: str) -> list[list[complex]]:
 
 
 class Hand:
-    def __init__(self, window: Window, kuchi: str, pad: tuple[int, int, int, int] = PAD, pace: float = 0.008) -> None:
-        self.window, self.kuchi, self.pad, self.pace, self.random = window, kuchi, pad, pace, random.Random(1)
+    def __init__(self, window: Window, kuchi: str, pace: float = 0.008) -> None:
+        self.window, self.kuchi, self.pace, self.random = window, kuchi, pace, random.Random(1)
 
     def draw(self, stroke: list[complex], lets_go: bool = True) -> None:
-        column, row, columns, rows = self.pad
+        column, row, columns, rows = PAD
         shift, phase = complex(self.random.uniform(-0.03, 0.03), self.random.uniform(-0.03, 0.03)), self.random.random()
         moves: list[object] = []
         for index, point in enumerate(stroke):
