@@ -3,6 +3,7 @@
 PREFIX ?= /usr/local
 BINARY := .build/release/kuchi
 PAINTER := $(BINARY)-painter
+PRODUCTS := kuchi kuchi-painter
 STROKES := .build/share/kuchi
 # Debug information takes a good part of the build, and `make install` strips it. `DEBUG_INFO=dwarf` keeps it, to profile.
 DEBUG_INFO ?= none
@@ -10,6 +11,8 @@ IS_MAC := $(filter Darwin,$(shell uname -s))
 RELEASE := -c release $(if $(IS_MAC),,--static-swift-stdlib) --disable-local-rpath -debug-info-format $(DEBUG_INFO)
 # The commits that count as releases, whose libraries and scripts must keep working.
 RELEASES := e18f07f 53e606d
+PACKAGE_FLAGS := $(abspath .build/pkgconfig)
+export PKG_CONFIG_PATH := $(PACKAGE_FLAGS):$(PKG_CONFIG_PATH)
 VENV := .build/venv
 PYTHON := $(VENV)/bin/python
 CONFORM := PYTHONPATH=Tests/Benchmarks $(PYTHON) Tests/Conformance
@@ -64,7 +67,7 @@ run: build
 
 # kuchi looks for its strokes in ../share/kuchi. The link serves the debug build too.
 build: libraries
-	swift build $(RELEASE)
+	KUCHI_TARGETS="$(PRODUCTS)" swift build $(RELEASE)
 	@ln -sfn ../share .build/release/../share
 	@$(MAKE) -s strokes || echo "KanjiVG's strokes could not be fetched. kuchi works without them, but for writing; 'make strokes' tries again."
 
@@ -91,7 +94,7 @@ test: lint build anki
 test-module: libraries tools strokes
 	@test -d Tests/$(MODULE)Tests || { echo "MODULE must be one of: $$(ls Tests | sed -n 's/Tests$$//p' | xargs)"; exit 2; }
 	@folder=$$(dirname $$(swift build --scratch-path .build/module --show-bin-path)); mkdir -p $$folder; ln -sfn ../../share $$folder/share
-	KUCHI_TEST_MODULE=$(MODULE) swift test --scratch-path .build/module $(ARGS)
+	KUCHI_TARGETS=$(MODULE)Tests swift test --scratch-path .build/module $(ARGS)
 
 lint: tools
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
@@ -107,6 +110,7 @@ format: tools
 # A real learner's reviews, which are not ours to keep. docs/performance.md says where to get them.
 export REVIEW_LOG ?= ../shared/fsrs/review_log.csv
 
+bench: PRODUCTS += simulate handwriting
 bench: build anki dictionaries
 	$(if $(filter-out planning,$(or $(ARGS),all)),$(PYTHON) Tests/Benchmarks/bench.py $(BINARY) $(ARGS))
 	$(if $(filter planning,$(or $(ARGS),planning)),.build/release/simulate)
@@ -202,8 +206,13 @@ check-dist: dist tools
 clean:
 	rm -rf .build
 
+# SwiftPM drops the -pthread among GLib's flags with a warning at every build, so it is given the flags without that.
 libraries:
 	$(call need,$(LIBRARIES) $(PAINTING),$(BREW_LIBRARIES))
+	@mkdir -p $(PACKAGE_FLAGS); for name in pangocairo gdk-pixbuf-2.0; do test -f $(PACKAGE_FLAGS)/$$name.pc || { \
+		cflags=$$(pkg-config --cflags-only-I $$name) && libs=$$(pkg-config --libs-only-L --libs-only-l $$name) && \
+		printf '%s\n' "Name: $$name" "Description: $$name" "Version: 0" "Cflags: $$cflags" "Libs: $$libs" \
+			>$(PACKAGE_FLAGS)/$$name.pc; }; done
 
 dictionaries:
 	$(call need,$(DICTIONARIES))

@@ -1,17 +1,20 @@
 // swift-tools-version: 6.2
 import PackageDescription
 
-let strict: [SwiftSetting] = [.treatAllWarnings(as: .error)]
+/// By default a generic type is made at run time from its mangled name, which means searching every protocol
+/// conformance in the program. With the flag the compiler passes the conformances, and a launch is quicker.
+let strict: [SwiftSetting] = [
+  .treatAllWarnings(as: .error),
+  .unsafeFlags(["-Xfrontend", "-disable-concrete-type-metadata-mangled-name-accessors"], .when(configuration: .release)),
+]
 
 /// For a module of small functions that others call in their inner loops, which could not otherwise inline them.
 let inlined: [SwiftSetting] = [
   .unsafeFlags(["-cross-module-optimization", "-Xfrontend", "-enable-cmo-everything"], .when(configuration: .release))
 ]
 
-/// For a module that only calls others. Specialising generics for it would take much of the build, and gain nothing.
-let glue: [SwiftSetting] = [
-  .unsafeFlags(["-Osize", "-Xllvm", "-sil-disable-pass=generic-specializer"], .when(configuration: .release))
-]
+/// For a module that mostly calls others, and so gains nothing from the time that full optimisation takes.
+let glue: [SwiftSetting] = [.unsafeFlags(["-Osize"], .when(configuration: .release))]
 
 /// For a library whose soname differs from one Debian release to the next, so that one binary suits them all.
 func copied(_ library: String) -> [LinkerSetting] {
@@ -38,7 +41,7 @@ func tests(_ name: String, imports: [Target.Dependency]) -> Target {
 }
 
 let targets: [Target] = [
-  module("Libc", imports: ["CSystem"]),
+  module("Libc", imports: ["CSystem"], links: [.linkedLibrary("resolv")]),
   module("Platform", imports: ["Libc"], links: [.linkedLibrary("iconv", .when(platforms: [.macOS]))]),
   module("Gestures", imports: ["Platform"], inlined),
   // A test judges some 100,000 strokes, which would take minutes without optimisation.
@@ -120,8 +123,10 @@ func closure(of name: String, among targets: [Target]) -> Set<String> {
   return names
 }
 
-// SwiftPM builds every target before it runs any test, so `make test-module` shows it only those that are needed.
-let needed: Set<String>? = Context.environment["KUCHI_TEST_MODULE"].map { closure(of: $0 + "Tests", among: targets) }
+// SwiftPM builds either one product or every target, so the Makefile names the targets that it wants SwiftPM to see.
+let needed: Set<String>? = Context.environment["KUCHI_TARGETS"].map { names in
+  Set(names.split(separator: " ").flatMap { closure(of: String($0), among: targets) })
+}
 
 let package: Package = Package(
   name: "kuchi",

@@ -78,7 +78,7 @@ package enum DeckFile {
   /// For what a text file is about to hold.
   package static func read(bytes: [UInt8], path: String, _ reading: Reading) throws -> ParsedDeck {
     let encoding =
-      reading.options[.encoding] ?? ByteLines.orderMark(of: bytes)?.encoding ?? "UTF-8"
+      reading.options[.encoding] ?? ByteOrderMark.starting(bytes)?.encoding ?? "UTF-8"
     let text = String(decoding: try transcode(bytes, from: encoding, to: "UTF-8", file: path), as: UTF8.self)
     return try read(text: text, path: path, reading)
   }

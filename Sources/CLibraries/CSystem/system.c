@@ -4,6 +4,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <resolv.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
@@ -29,6 +31,7 @@
 #include <malloc.h>
 #include <sys/inotify.h>
 #include <sys/prctl.h>
+#include <sys/sendfile.h>
 #include <sys/vfs.h>
 #include <sys/xattr.h>
 #endif
@@ -113,6 +116,40 @@ bool kuchi_copy_metadata(const char *from, const char *to) {
   // A file system without permissions refuses this, and has lost nothing.
   chmod(to, old.st_mode & 07777);
   return copy_attributes(from, to);
+}
+
+static bool copy_contents(int from, int to) {
+#ifdef __APPLE__
+  return fcopyfile(from, to, NULL, COPYFILE_DATA) == 0;
+#else
+  ssize_t sent;
+  while ((sent = sendfile(to, from, NULL, 1 << 30)) > 0) continue;
+  return sent == 0;
+#endif
+}
+
+bool kuchi_copy_entry(const char *from, const char *to) {
+  struct stat status;
+  if (lstat(from, &status) != 0) return false;
+  if (S_ISDIR(status.st_mode)) return mkdir(to, (status.st_mode & 0777) | S_IRWXU) == 0;
+  if (S_ISLNK(status.st_mode)) {
+    char target[PATH_MAX + 1] = {0};
+    return readlink(from, target, PATH_MAX) >= 0 && symlink(target, to) == 0;
+  }
+  int source = open(from, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+  if (source < 0) return false;
+  int copy = open(to, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, status.st_mode & 0777);
+  bool is_copied = copy >= 0 && copy_contents(source, copy);
+  int failure = errno;
+  close(source);
+  if (copy >= 0) close(copy);
+  if (copy >= 0 && !is_copied) unlink(to);
+  errno = failure;
+  return is_copied;
+}
+
+int kuchi_base64(const uint8_t *bytes, size_t size, uint8_t *text, size_t capacity) {
+  return b64_ntop(bytes, size, (char *)text, capacity);
 }
 
 void kuchi_limit_memory(int64_t bytes) {

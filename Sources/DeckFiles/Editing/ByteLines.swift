@@ -1,10 +1,7 @@
+import Platform
+
 /// A file's bytes, divided into lines without decoding them.
 struct ByteLines {
-  private static let marks: [(bytes: [UInt8], encoding: String)] = [
-    ([0xEF, 0xBB, 0xBF], "UTF-8"), ([0xFF, 0xFE, 0, 0], "UTF-32LE"), ([0, 0, 0xFE, 0xFF], "UTF-32BE"),
-    ([0xFF, 0xFE], "UTF-16LE"), ([0xFE, 0xFF], "UTF-16BE"),
-  ]
-
   let bytes: [UInt8]
   /// A line feed in the file's encoding.
   let newline: [UInt8]
@@ -12,14 +9,10 @@ struct ByteLines {
   private var starts: [Int]
   private var contentEnds: [Int] = []
 
-  static func orderMark(of bytes: [UInt8]) -> (bytes: [UInt8], encoding: String)? {
-    marks.first { bytes.starts(with: $0.bytes) }
-  }
-
   init(_ bytes: [UInt8], newline: [UInt8]) {
     (self.bytes, self.newline) = (bytes, newline)
     let (width, low) = (max(1, newline.count), newline.firstIndex(of: 0x0A) ?? 0)
-    starts = [Self.orderMark(of: bytes)?.bytes.count ?? 0]
+    starts = [ByteOrderMark.starting(bytes)?.bytes.count ?? 0]
     bytes.withUnsafeBufferPointer { bytes in
       func isUnit(_ value: UInt8, at offset: Int) -> Bool {
         offset + width <= bytes.count && bytes[offset + low] == value

@@ -88,7 +88,7 @@ package struct SourceFile {
   /// With the byte order named, or iconv would put a second mark in the middle of the file.
   private static func exactEncoding(_ encoding: String, of bytes: [UInt8]) -> String {
     guard ["UTF16", "UTF32"].contains(encoding.uppercased().substituting("-", "")) else { return encoding }
-    return ByteLines.orderMark(of: bytes)?.encoding ?? encoding + "LE"
+    return ByteOrderMark.starting(bytes)?.encoding ?? encoding + "LE"
   }
 
   /// Counted from 1.

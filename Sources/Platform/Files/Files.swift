@@ -1,11 +1,5 @@
 internal import Libc
 
-#if canImport(FoundationEssentials)
-  internal import FoundationEssentials
-#else
-  internal import Foundation
-#endif
-
 /// Reading files, and making, moving and removing them.
 package enum Files {
   package static func status(of path: String) -> FileStatus { FileStatus(kuchi_stat(path.systemName, true)) }
@@ -30,20 +24,16 @@ package enum Files {
 
   /// A file's text and the iconv name of its encoding, or nil unless it is UTF-8, or UTF-16 or UTF-32 with a byte-order mark.
   package static func text(of path: String) -> (text: String, encoding: String)? {
-    var encoding = String.Encoding.utf8
-    // Foundation takes only names that are UTF-8.
-    let descriptor = path.hasStrayBytes ? open(path.systemName, O_RDONLY | O_CLOEXEC) : -1
-    defer { if descriptor >= 0 { close(descriptor) } }
-    let name = descriptor < 0 ? path : "/dev/fd/\(descriptor)"
-    guard let text = try? String(contentsOfFile: name, usedEncoding: &encoding) else { return nil }
-    return (
-      text,
-      encoding == .utf8
-        ? "UTF-8" : [.utf32, .utf32BigEndian, .utf32LittleEndian].contains(encoding) ? "UTF-32" : "UTF-16"
-    )
+    guard let bytes = try? bytes(of: path) else { return nil }
+    let mark = ByteOrderMark.starting(bytes)
+    guard let mark, mark.family != "UTF-8" else {
+      return String(validating: bytes.dropFirst(mark?.bytes.count ?? 0), as: UTF8.self).map { ($0, "UTF-8") }
+    }
+    let converted = try? transcode(bytes, from: mark.family, to: "UTF-8", file: path)
+    return converted.map { (String(decoding: $0, as: UTF8.self), mark.family) }
   }
 
-  /// In the encoding that is named, if one is.
+  /// A file's text and its encoding, which is `encoding` if that is given.
   package static func text(of path: String, encoding: String?) throws -> (text: String, encoding: String) {
     if let encoding {
       let converted = try transcode(bytes(of: path), from: encoding, to: "UTF-8", file: path)
@@ -84,7 +74,10 @@ package enum Files {
 
   /// Removes a file, or a folder with all that it holds, if it is there.
   package static func remove(_ path: String) {
-    try? FileManager.default.removeItem(atPath: path)
+    if kuchi_stat(path.systemName, false).is_folder {
+      for name in names(in: path) { remove("\(path)/\(name)") }
+    }
+    Libc.remove(path.systemName)
   }
 
   package static func move(_ path: String, to destination: String) throws(Failure) {
@@ -104,10 +97,15 @@ package enum Files {
     remove(path)
   }
 
+  /// Copies a file, or a folder with all that it holds, to a path where nothing is yet. A link inside a folder stays a link.
   package static func copy(_ path: String, to destination: String) throws(Failure) {
-    do { try FileManager.default.copyItem(atPath: Path.resolved(path), toPath: destination) } catch {
-      throw .system("write it", file: destination)
-    }
+    try copyEntry(Path.resolved(path), to: destination)
+  }
+
+  private static func copyEntry(_ path: String, to destination: String) throws(Failure) {
+    guard kuchi_copy_entry(path.systemName, destination.systemName) else { throw .system("write it", file: destination) }
+    guard kuchi_stat(path.systemName, false).is_folder else { return }
+    for name in names(in: path) { try copyEntry("\(path)/\(name)", to: "\(destination)/\(name)") }
   }
 
   /// False on a network's filesystem, or one that a virtual machine shares.

@@ -50,6 +50,12 @@ kuchi_file_status kuchi_stat(const char *path, bool follows_links);
 /// Gives a file another's owner, group, permissions and extended attributes. Returns false if it cannot give them all.
 bool kuchi_copy_metadata(const char *from, const char *to);
 
+/// Copies a file or a link, or makes an empty folder like another, with the same permissions. Fails if `to` exists.
+bool kuchi_copy_entry(const char *from, const char *to);
+
+/// Writes bytes as base64, with a NUL at the end. Returns the length, or -1 if there is no room.
+int kuchi_base64(const uint8_t *bytes, size_t size, uint8_t *text, size_t capacity);
+
 /// Starts a program found on PATH with default signal handling. A detached one gets /dev/null for its standard
 /// streams and a process group of its own. Returns its id, or -1 with errno set.
 int kuchi_spawn(char *const *arguments, bool detached);
