@@ -83,7 +83,7 @@ package enum Action: String, CaseIterable, Sendable {
 
   package static let answers: [Action] = [.answer1, .answer2, .answer3, .answer4]
 
-  /// Its keys unless the settings give it others. The first is the one that is shown.
+  /// The action's keys, unless the settings give it others. The first is the one that is shown.
   package var usualKeys: [Key] {
     switch self {
     case .quit: ["q", .control("c")]

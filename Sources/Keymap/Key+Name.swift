@@ -2,7 +2,7 @@ import Gestures
 import UnicodeText
 
 extension Key {
-  /// What the action row, the menus and the help call it.
+  /// The key's name in the action row, the menus and the help.
   package var name: String {
     switch self {
     case .character(" "): "space"
@@ -21,7 +21,7 @@ extension Key {
     }
   }
 
-  /// Whether a text field would take it.
+  /// Whether a text field takes this key for itself, so that it runs no action there.
   package var edits: Bool {
     switch self {
     case .tab, .backTab, .up, .down, .enter, .escape: false
@@ -30,7 +30,7 @@ extension Key {
     }
   }
 
-  /// A key that a setting may give to an action. The others are for getting about, or are the terminal's.
+  /// Parses a key's name from a setting. Fails for keys that are kept for navigation or belong to the terminal.
   init?(setting text: String) {
     let named: [Key] = [.space, .tab, .backTab, .backspace, .delete]
     if let key = named.first(where: { $0.name == text.lowercased() }) {

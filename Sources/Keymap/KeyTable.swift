@@ -17,9 +17,9 @@ package struct KeyTable: Equatable, Sendable {
   package static let prefix: String = "key."
 
   private static let everywhere: [Action] = [.quit, .help, .more, .nextTab, .previousTab, .redate]
-  /// They stand for the arrows wherever a screen has no other use for their keys.
+  /// The actions whose keys act as ↓ and ↑ wherever a screen has no other use for those keys.
   private static let moving: [Action] = [.down, .up]
-  /// Their usual keys make way for a learner's own choice, without a clash.
+  /// The actions that give up a usual key, instead of clashing, when the learner assigns it to another action.
   private static let yielding: [Action] = [
     .bury, .details, .copy, .changeAsked, .mine, .occlude, .fill, .attach, .skipWord, .studyMade, .write, .strokeOrder,
     .newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels,
@@ -27,7 +27,7 @@ package struct KeyTable: Equatable, Sendable {
   private static let changing: [Action] = [
     .editHere, .edit, .setAside, .bury, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom, .occlude,
   ]
-  /// These work in a text field, and so need keys that it does not take.
+  /// The editor's actions. They run while a text field has the focus, so they need keys that the field does not take.
   private static let editing: [Action] = [
     .saveNote, .newLine, .cloze, .pickDeck, .pickType, .useEditor, .editDuplicate, .fill, .attach,
   ]
@@ -59,7 +59,7 @@ package struct KeyTable: Equatable, Sendable {
     [.newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels, .undo, .zoom],
   ]
 
-  /// Those that can be given other keys.
+  /// The actions whose keys a setting can change.
   package static let actions: [Action] = (screens.joined() + everywhere + moving).uniqued().filter { $0 != .proceed }
 
   private var chosen: [Action: [Key]] = [:]
@@ -86,7 +86,7 @@ package struct KeyTable: Equatable, Sendable {
     throw Failure("there is no setting '\(prefix)\(name.prefix(40))'; \(advice ?? "`kuchi config` lists them")")
   }
 
-  /// The value as it is stored, or a failure that says what is allowed.
+  /// Returns a key setting in the form in which it is stored, or throws a failure that says what is allowed.
   package static func validated(_ text: String, for action: Action) throws(Failure) -> String {
     let keys = text.words.compactMap(Key.init(setting:))
     let refusal = "\(prefix)\(action.rawValue) cannot be '\(text.prefix(40))'; "
@@ -99,7 +99,7 @@ package struct KeyTable: Equatable, Sendable {
     return keys.map(\.name).joined(separator: " ")
   }
 
-  /// The first is the one that is shown. An action never loses an arrow, Enter or Ctrl+C.
+  /// Returns an action's keys, with the one to show first. An action never loses an arrow, Enter or Ctrl+C.
   package func keys(of action: Action) -> [Key] {
     var usual = action.usualKeys
     if remembersRight, action == .good || action == .again { usual[0] = action == .good ? .right : .left }
@@ -107,7 +107,7 @@ package struct KeyTable: Equatable, Sendable {
       ?? usual
   }
 
-  /// What its setting is, or would be.
+  /// Returns the text of an action's key setting: the chosen keys, or else the usual ones that a setting can name.
   package func setting(of action: Action) -> String {
     (chosen[action] ?? action.usualKeys.filter { $0.name.isASCII && Key(setting: $0.name) != nil }).map(\.name).joined(
       separator: " ")

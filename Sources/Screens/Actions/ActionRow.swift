@@ -6,7 +6,7 @@ struct ActionRow {
   /// An action, with the name of the key that is shown for it.
   struct Item {
     let binding: Binding
-    /// Empty while a text field has all of the action's keys.
+    /// The key's name. Empty while a text field takes all of the action's keys.
     let key: String
 
     let width: Int
@@ -23,7 +23,7 @@ struct ActionRow {
     var label: String
   }
 
-  /// Besides more, help and quit.
+  /// The most actions that the row shows besides more, help and quit, when the rest can be found under `more`.
   private static let mostOwn: Int = 5
   private static let narrowGap: Int = 2
   private static let wideGap: Int = 3
@@ -69,7 +69,8 @@ struct ActionRow {
     }
   }
 
-  /// Where `more` still has a key in a text field, the actions that have lost theirs are left to its menu.
+  /// Returns the ranked bindings as items. While typing, those whose keys the text field takes are left to the `more`
+  /// menu, provided that `more` itself still has a key.
   private static func candidates(in keymap: [Binding], isTyping: Bool) -> [Item] {
     let items = keymap.filter { $0.rank != nil }.map { binding in
       let key = binding.keys.first { !isTyping || !$0.edits }
@@ -79,12 +80,12 @@ struct ActionRow {
     return items.filter { !$0.key.isEmpty }
   }
 
-  /// Includes a column of margin on each side.
+  /// Returns the columns that the items take, with one of margin on each side.
   private static func width(of items: [Item], gap: Int) -> Int {
     items.reduce(0) { $0 + $1.width } + gap * (items.count - 1) + 2
   }
 
-  /// The last of those with the highest rank.
+  /// Returns the index of the item to drop first: the last of those with the highest rank.
   private static func leastWanted(of items: [Item]) -> Int? {
     func rank(_ index: Int) -> Int { items[index].binding.rank ?? 0 }
     return items.indices.reversed().max { rank($0) < rank($1) }

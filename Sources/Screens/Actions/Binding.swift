@@ -7,20 +7,20 @@ typealias Command = () -> Void
 
 /// An action as it applies now: what it is called here, and what it does.
 struct Binding {
-  /// Nil for a button or a menu's item that has no key of its own.
+  /// The action whose keys run this binding. Nil for a button or a menu's item that has no action of its own.
   let action: Action?
-  /// Other actions whose keys run it too, and come first.
+  /// Other actions whose keys also run this binding. Their keys are listed before those of `action`.
   var also: [Action] = []
-  /// Empty until `bound` has looked them up, but for any that are no action's.
+  /// The keys that run this binding. Until `bound(by:)` adds the actions' keys, only those that were set directly.
   var keys: [Key] = []
   let label: String
   var help: String
-  /// How the mouse does it, besides by its label.
+  /// Describes the mouse gesture that does the same, if there is one besides a click on the label.
   let gesture: String?
-  /// Lower ranks keep their place in the action row longer as it narrows. Nil is only under `more`.
+  /// Lower ranks keep their place in the action row longer as it narrows. With nil, the binding is never in the row.
   var rank: Int?
   var run: Command
-  /// Whether the help and `more` name it.
+  /// Whether the help and the `more` menu list this binding.
   var isListed: Bool = true
 
   init(
@@ -42,7 +42,7 @@ struct Binding {
 }
 
 extension [Binding] {
-  /// With the keys that their actions have. Of two that have one key, the first keeps it.
+  /// Returns the bindings with their actions' keys filled in. If two have the same key, the first keeps it.
   func bound(by table: KeyTable) -> [Binding] {
     var taken: Set<Key> = []
     return map { binding in

@@ -7,7 +7,8 @@ import UnicodeText
 // The words that a card's face adds to its author's, in cells and in pixels alike.
 
 extension Media {
-  /// What stands in its place. A file's name could give the answer away, so it is shown only with that.
+  /// Returns the text shown in place of a picture or a sound. A file's name could give the answer away, so `isNamed`
+  /// should be true only once the answer shows.
   func caption(isNamed: Bool, keys: KeyTable) -> String {
     if isOnWeb {
       return "[\(kind == .sound ? "sound" : "picture") on the web: \(keys.keys(of: .openMedia)[0].name) opens it]"
@@ -19,7 +20,7 @@ extension Media {
 }
 
 extension [Extra] {
-  /// An extra that goes on from the one before, as "Example meaning" does from "Example", stands under it.
+  /// The extras, each merged into the one before if it continues that one, as "Example meaning" does "Example".
   var joiningSequels: [Extra] {
     reduce(into: []) { joined, extra in
       guard let last = joined.last, let name = last.name, extra.name?.caseFolded.begins(name.caseFolded + " ") == true,
@@ -29,7 +30,7 @@ extension [Extra] {
     }
   }
 
-  /// Names those that wait to be asked for; nil if none does.
+  /// Returns the line that names the folded extras and the key that shows them; nil if none is folded.
   func foldedLine(keys: KeyTable) -> String? {
     filter(\.isFolded).map(\.key).joined(separator: ", ").nonEmpty.map { "▸ \(keys.keys(of: .extras)[0].name): " + $0 }
   }

@@ -5,18 +5,18 @@ import UnicodeText
 
 /// What showing a card needs from outside it. It is fetched before a frame, so that laying out needs no file.
 struct CardAssets {
-  /// Further ones are only named.
+  /// The most pictures that are loaded for one card. Further ones are shown as captions.
   private static let mostPictures: Int = 40
 
   private let id: CardID
   private let challenge: Challenge
   private let chosenLanguage: String
-  /// Those that have been found.
+  /// The card's pictures whose files were found.
   private(set) var pictures: [Media: Picture] = [:]
   private(set) var missing: [Media] = []
-  /// Whose forms its Han characters take. Empty for a card without East Asian text.
+  /// The language tag that decides the forms of the card's Han characters. Empty for a card without East Asian text.
   let language: String
-  /// The question, if it is one to draw large.
+  /// The question's text, if it is suitable for drawing in large characters.
   let headword: String?
 
   init(_ card: FlashCard, context: Context) {
@@ -51,7 +51,7 @@ struct CardAssets {
     return named.lazy.compactMap { $0.flatMap(tag) }.first ?? "zh-cn"
   }
 
-  /// As fontconfig knows it; nil for a language that is not written with Han characters.
+  /// Returns fontconfig's tag for a language code; nil for a language that is not written with Han characters.
   private static func tag(for code: String) -> String? {
     let parts = code.lowercased().substituting("_", "-").pieces("-")
     switch parts[0] {

@@ -13,7 +13,7 @@ struct CardFace: Equatable {
 
   struct Sizes: Equatable {
     var least: Rect
-    /// For large characters, and for pictures.
+    /// The starting size of a card with large characters. `pictured` is that of a card with pictures.
     var roomy: Rect
     var pictured: Rect
     var most: Rect
@@ -32,18 +32,18 @@ struct CardFace: Equatable {
   struct Request: Equatable {
     var id: CardID
     var challenge: Challenge
-    /// Those of its pictures that can be drawn.
+    /// The card's pictures that can be drawn.
     var pictures: [Media: Picture]
     var language: String
     /// The question, if it is to be drawn large.
     var headword: String?
     var pronouncesOnFront: Bool
     var hidesFurigana: Bool
-    /// Whether the extras that wait to be asked for have been.
+    /// Whether the learner has unfolded the folded extras.
     var isUnfolded: Bool = false
-    /// How many of its gaps hints have filled.
+    /// How many of the card's gaps have been filled by hints.
     var uncovered: Int = 0
-    /// Whether its last rows are kept for the grades.
+    /// Whether the card's last rows are reserved for the grades.
     var hasGrades: Bool = false
     var sizes: Sizes
     var reorders: Bool
@@ -52,11 +52,11 @@ struct CardFace: Equatable {
 
     var pronunciation: String? { challenge.pronunciation.flatMap { $0 == challenge.question.plain ? nil : $0 } }
 
-    /// A gap can fill where it stands only if both sides lie alike.
+    /// Whether the question has gaps. Both sides then share one layout, so that a gap is filled where it stands.
     var fillsGaps: Bool { challenge.question.has([.cloze, .blank]) }
     var wantsRoom: Bool { headword != nil || !pictures.isEmpty }
 
-    /// For a lesson, which also shows the hint.
+    /// Adds the card's hint as its first extra, since a lesson shows the hint too.
     mutating func teach() {
       guard let hint = challenge.details.hint else { return }
       challenge.details.extras.insert(Extra(name: nil, place: 0, text: StyledText(hint)), at: 0)
@@ -67,7 +67,7 @@ struct CardFace: Equatable {
   private static let leastPictureRows: Int = 4
 
   private static let pagePictureRows: Int = 9
-  /// A longer card is read in cells.
+  /// The size of the longest card that is painted in pixels. A longer one is drawn in cells.
   private static let mostPaintedBytes: Int = 40_000
 
   let request: Request
@@ -78,10 +78,10 @@ struct CardFace: Equatable {
   private var focus: (front: Range<Int>?, back: Range<Int>?)
   private(set) var size: Rect
   private(set) var front: [Row] = []
-  /// The question once the answer shows, when it has nothing left to hide.
+  /// The question's rows once the answer shows, when nothing in them is hidden.
   private(set) var openFront: [Row] = []
   private(set) var back: [Row] = []
-  /// The width that it would have for its text alone, which the distances of gestures go by.
+  /// The width that the card would have for its text alone. The distances of gestures are scaled by it.
   private(set) var gestureWidth: Int
 
   /// The card grows, first in width and then in height, until its text fits or it reaches its limit.
@@ -114,10 +114,10 @@ struct CardFace: Equatable {
     painted = (context + pages.front.divided(inPixels: true), context + pages.back.divided(inPixels: true))
   }
 
-  /// All else follows from what was asked for.
+  /// Compares only the requests, since the rest of a face is computed from its request.
   static func == (a: CardFace, b: CardFace) -> Bool { a.request == b.request }
 
-  /// For a page whose two sides must be in one size of type.
+  /// The painter's `Face.tightness` for a long card with gaps, whose sides must share one size of type; otherwise nil.
   var tightness: Double? {
     guard request.fillsGaps, isPage else { return nil }
     // A line of the largest type is a third higher than a row, and the sheet's edges take less than `margins`.
@@ -128,12 +128,13 @@ struct CardFace: Equatable {
   func parts(isRevealed: Bool) -> [Face.Part]? { isRevealed ? painted?.back : painted?.front }
   func focus(isRevealed: Bool) -> Range<Int>? { isRevealed ? focus.back : focus.front }
 
-  /// The painter's part in one side.
+  /// Returns the paint jobs for the large characters and pictures in one side's rows.
   func jobs(isRevealed: Bool) -> [PaintJob] {
     (isRevealed ? openFront + back : front).compactMap { if case .painted(let job, 0, _) = $0 { job } else { nil } }
   }
 
-  /// Typeset, a displayed formula is larger than its text.
+  /// Returns the size from which the card grows. A displayed formula gets extra room, being larger typeset than as
+  /// text.
   private static func startingSize(of page: CardPage, for request: Request) -> Rect {
     let sizes = request.sizes
     if !request.pictures.isEmpty {
@@ -157,7 +158,7 @@ struct CardFace: Equatable {
 
   private var isPage: Bool { pages.back.layout.isPage }
 
-  /// Above and below the text, for the badge, the context and the grades.
+  /// The rows above and below the text, which are kept for the badge, the context and the grades.
   private var margins: Int { (!request.wantsRoom || isPage ? 5 : request.hasGrades ? 4 : 2) + contextRows.count }
 
   private var contextRows: [Row] {
@@ -168,7 +169,8 @@ struct CardFace: Equatable {
   }
   private var neededHeight: Int { max(front.count, openFront.count + back.count) + margins }
 
-  /// Says whether no formula, table or code has had to be wrapped. Pictures share the rows that the text leaves.
+  /// Lays both sides out at the current width, and returns whether no formula, table or code had to be wrapped.
+  /// Pictures share the rows that the text leaves.
   @discardableResult
   private mutating func layOut() -> Bool {
     let closed = CardRows(pages.front, of: request, width: size.width)
@@ -178,7 +180,7 @@ struct CardFace: Equatable {
       return max(
         Self.leastPictureRows, least, (size.height - side.textRowCount - margins) / max(1, side.mainPictureCount))
     }
-    // An occlusion's picture stays as it is, and so does a cloze's.
+    // The picture of an occlusion or a cloze keeps its size when the answer shows.
     let keepsSize = !request.challenge.isReversible
     let (asking, answering) = closed.rows(pictureRows: pictureRows(of: keepsSize ? open : closed))
     front = asking + answering
@@ -186,7 +188,7 @@ struct CardFace: Equatable {
     return closed.keepsShapes && open.keepsShapes
   }
 
-  /// Large characters take only the rows that the real text leaves, on each side.
+  /// Adds the headword in large characters above each side, in the rows that the ordinary text leaves free.
   private mutating func enlarge(_ headword: String) {
     func fitted(rows: Int, width: Int) -> LargeText? {
       LargeText(headword, width: width - 4, height: size.height - rows)

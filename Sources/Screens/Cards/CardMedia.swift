@@ -4,28 +4,28 @@ import PaintJobs
 import Platform
 import UnicodeText
 
-/// What a card shows under its deck's settings.
+/// Decides what a card shows under its deck's settings, and opens its pictures and sounds.
 final class CardMedia {
-  /// A deck from elsewhere must not get the desktop to run a file by calling it a picture.
+  /// The only kinds of picture that are passed to the desktop, so that a deck cannot get a file run by calling it one.
   private static let viewableSuffixes: Set<String> = Media.pictureSuffixes.union(["pdf"])
 
   private unowned let context: Context
 
   init(_ context: Context) { self.context = context }
 
-  /// Whether the pronunciation is shown with the question. Answer-first, it is the answer's, and only a card that
-  /// is written has it.
+  /// Whether the pronunciation is shown with the question. On an answer-first card it belongs to the answer, so it is
+  /// shown early only if the card is to be written.
   func pronouncesOnFront(_ card: FlashCard) -> Bool {
     card.challenge.isWritten || (context.settings(for: card.deck).pronouncesOnFront && !card.challenge.isReversed)
   }
 
-  /// Furigana is a pronunciation too. An Anki template has already said whether its front shows it.
+  /// Whether the front hides furigana, which count as a pronunciation. For an Anki card, its template has decided that.
   func hidesFurigana(_ card: FlashCard) -> Bool {
     card.challenge.question.has(.furigana) && !context.settings(for: card.deck).pronouncesOnFront
       && ![.ankiNotes, .stored, .apkg].contains(card.origin.format)
   }
 
-  /// Without the extras that its deck has turned off.
+  /// Returns the card's challenge without the extras that its deck has turned off.
   func shown(_ card: FlashCard) -> Challenge {
     var challenge = card.challenge
     if !challenge.extras.isEmpty {
@@ -34,7 +34,7 @@ final class CardMedia {
     return challenge
   }
 
-  /// In the order of the page. On the back, an occlusion's picture has the back's masks.
+  /// Returns the media of the side in sight, in page order. On the back, an occlusion's picture has the back's masks.
   func inSight(of card: FlashCard, isRevealed: Bool) -> [Media] {
     let challenge = shown(card)
     return isRevealed
@@ -92,7 +92,8 @@ final class CardMedia {
     ]
   }
 
-  /// A file's name may give the answer away.
+  /// Returns the message for media that cannot be opened. The file is named only after the reveal, since its name may
+  /// give the answer away.
   func absence(of media: Media, isRevealed: Bool) -> String {
     if media.isOnWeb { return "Its sound is on the web, and is never fetched." }
     let name = isRevealed ? media.name : media.kind == .sound ? "Its sound" : "Its picture"

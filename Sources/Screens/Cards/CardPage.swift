@@ -6,8 +6,8 @@ import UnicodeText
 
 /// What one side of a card shows, in the order in which it is read. Cells and pixels both lay this out.
 struct CardPage: Equatable {
-  /// Past these a side is read rather than seen at a glance: the columns of text and the lines of all of it, and of its
-  /// question or its answer alone.
+  /// The most text, in total columns and in lines, before a side is laid out as a long page. `all` limits the whole
+  /// side, and `one` its question or its answer alone.
   private static let mostAtAGlance: (all: (width: Int, lines: Int), one: (width: Int, lines: Int)) = (
     (280, 9), (170, 5)
   )
@@ -37,8 +37,8 @@ struct CardPage: Equatable {
 
   var blocks: [Side.Block] { parts.flatMap(\.blocks) }
 
-  /// With a rule above the answer on a page, and above commentary that has no name to set it apart. In pixels, where no
-  /// blank row parts them, one stands between a question and its answer if either is more than a word or two.
+  /// Returns the parts with rules between them: above the answer on a long page, and above commentary with no heading.
+  /// Pixels have no blank row above the answer, so there it also gets a rule if either side is more than a word or two.
   func divided(inPixels: Bool) -> [Face.Part] {
     let isPhrase =
       inPixels
@@ -61,7 +61,7 @@ struct CardPage: Equatable {
     return divided
   }
 
-  /// With the gap that a hint has just filled in focus, or else those that are asked.
+  /// Returns the front's text. The focus is on the gap that a hint has just filled, or else on the gaps that are asked.
   private static func front(of challenge: Challenge, for request: CardFace.Request) -> StyledText {
     let whole = challenge.asked.concealing(onLight: request.isOnLight)
     let question = request.hidesFurigana ? whole.withoutFurigana : whole
@@ -69,7 +69,7 @@ struct CardPage: Equatable {
     return request.fillsGaps ? question.restyled { $0.contains([.cloze, .blank]) ? $0.union(.focus) : $0 } : question
   }
 
-  /// With the gaps that hints have left in focus.
+  /// Returns the back's text. If hints have filled some gaps, the focus is on the remaining ones.
   private static func back(of challenge: Challenge, uncovered: Int) -> StyledText {
     let answer = challenge.answer
     if let marked = challenge.details.markedQuestion { return StyledText(joining: [marked, answer], with: "\n") }
@@ -82,7 +82,7 @@ struct CardPage: Equatable {
       let blocks = parts.filter { roles.contains($0.role) }.flatMap(\.blocks).filter {
         !$0.isDivider && $0.media == nil
       }
-      // A formula's text is far longer than its print.
+      // A formula's text is far wider than the typeset formula, so a block that is not prose counts as 20 at most.
       let widths = blocks.map {
         $0.lead == nil ? min(20, $0.text.text.utf8.count) : $0.text.text(without: .furigana).cellWidth
       }

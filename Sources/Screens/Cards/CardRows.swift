@@ -6,7 +6,7 @@ import UnicodeText
 
 /// One side of a card as rows of cells of one width.
 struct CardRows {
-  /// One row of cells. What has no indent is centred.
+  /// One row of cells. A row with no indent is centred.
   enum Row: Equatable {
     case text(TextLine, indent: Int?, attributes: Attributes)
     /// A row of a block of code, which is as wide as its ground.
@@ -24,7 +24,7 @@ struct CardRows {
     }
   }
 
-  /// A picture is given its rows once the text has had its own.
+  /// A finished row, or a picture whose height is decided once the rows of text have been counted.
   private enum Item {
     case row(Row)
     case picture(Picture, Face.Role, isInFocus: Bool)
@@ -37,7 +37,7 @@ struct CardRows {
   private let width: Int
   private let isPage: Bool
   private var items: [Item] = []
-  /// How many of the items the front has too.
+  /// How many of the leading items belong to the question, and so are on the front too. Nil if all do.
   private var askingCount: Int?
   private var hasAnswer: Bool = false
   /// Whether no formula, table or code has had to be wrapped.
@@ -59,14 +59,14 @@ struct CardRows {
     }
   }
 
-  /// Without its pictures.
+  /// The number of rows, not counting pictures.
   var textRowCount: Int { items.count { if case .row = $0 { true } else { false } } }
-  /// Those of the question and of the answer.
+  /// The number of pictures outside the commentary.
   var mainPictureCount: Int {
     items.count { if case .picture(_, let role, _) = $0 { role != .commentary } else { false } }
   }
 
-  /// Those that the front has too, and the others.
+  /// Returns the rows, split into those that the front has too and those that only the back has.
   func rows(pictureRows: Int) -> (asking: [Row], answering: [Row]) {
     func rows(of item: Item) -> [Row] {
       switch item {
@@ -93,7 +93,8 @@ struct CardRows {
       && (startsAnswer || role == .heading || (role == .commentary && previous == .commentary))
   }
 
-  /// Under large characters the two share a row; nil if they cannot.
+  /// Returns one row with both the question and its pronunciation, to go under large characters; nil if the card has no
+  /// large characters or the two do not fit.
   private func headwordWithPronunciation(_ parts: ArraySlice<Face.Part>) -> Row? {
     guard request.headword != nil, parts.prefix(2).map(\.role) == [.question, .pronunciation] else { return nil }
     let texts = parts.prefix(2).flatMap(\.blocks).map(\.text)
@@ -105,7 +106,7 @@ struct CardRows {
     TextLine.wrap(text, width: width ?? textWidth, reorders: request.reorders)
   }
 
-  /// A few lines are centred. Prose, lists, code and rows that line up keep a straight left edge.
+  /// Adds a part's rows. A few lines are centred, while prose, lists, code and tables keep a straight left edge.
   private mutating func add(_ part: Face.Part) {
     let start = items.count
     // Bold on everything would hide the words that the card itself makes bold, and tires on a page.
@@ -176,7 +177,8 @@ struct CardRows {
     }
   }
 
-  /// For a table that cannot have columns here: each row's cells one under another, each with its column's number.
+  /// Returns blocks for a table that cannot be shown in columns: each row's cells one under another, numbered by
+  /// column.
   private static func stacked(_ table: Tabulation) -> [Side.Block] {
     table.cells.enumerated().flatMap { number, row in
       let cells = row.enumerated().flatMap { column, cell -> [Side.Block] in
@@ -200,7 +202,8 @@ struct CardRows {
     }
   }
 
-  /// With a column of ground on either side. A line that is too long goes on under its own indent, after a mark.
+  /// Returns the lines of a block of code, with a column of padding on each side. A line that is too long continues
+  /// under its own indent, after a "↳".
   private mutating func code(_ text: StyledText) -> [TextLine] {
     let tabs = text.text.utf8.enumerated().filter { $1 == 0x09 }.map { $0.offset..<$0.offset + 1 }
     let written = text.replacing(tabs.map { ($0, StyledText("    ", style: .code)) }).lines

@@ -1,13 +1,13 @@
 import Canvas
 
 extension CardSprite {
-  /// Its painting in its place; nil if it has none. One of another size is stretched to fit.
+  /// Returns the card's bitmap, posed and placed; nil if it has none. A bitmap of another size is stretched to fit.
   func image(on screen: Graphics.Display) -> ImageLayer.Image? {
     guard let bitmap else { return nil }
     let (cell, margin) = (screen.cell, screen.cell.height)
     let size = cell.pixels(of: face.size)
     let moves = screen.pace == .turns
-    // Only its width shrinks as it sinks into the stack, but here both do, and its foot stays where it is.
+    // Lower in the stack a card's box only narrows, but its image shrinks both ways. `sag` keeps its bottom in place.
     let scale = moves || brightness < 1 ? box.width / Double(face.size.width) : 1
     let sag = (box.height / 2 * Double(cell.height) - scale * Double(size.height)) / 2
     var pose = Pose(bitmap, margin: margin)

@@ -14,40 +14,40 @@ struct CardSprite: Equatable {
     var interval: String
   }
 
-  /// Large characters or a picture, for its cells.
+  /// The bitmap of large characters or of a picture, for a card that is drawn in cells.
   struct Part: Equatable {
     let job: PaintJob
     let bitmap: Bitmap
   }
 
-  /// Below this, the answer is too faint to draw.
+  /// The value of `reveal` below which the answer is too faint to draw.
   private static let leastVisibleReveal: Double = 0.04
-  /// In radians. A card that is tilted further does not show its grades.
+  /// The greatest tilt, in radians, at which a card shows its grades.
   private static let greatestAngleWithGrades: Double = 0.06
   private static let widestFooter: Int = 48
   private static let tallFooterRows: Int = 3
 
   let face: CardFace
-  /// Where it is and how it is turned.
+  /// The card's position, size and angle.
   var box: RoundedBox
   var opacity: Double = 1
-  /// Lower the deeper it lies in the stack.
+  /// 1 for the top card, and lower the deeper a card lies in the stack.
   var brightness: Double = 1
   var isRevealed: Bool = false
   /// How far the answer has eased in, from 0 to 1.
   var reveal: Double = 0
-  /// In rows, from where what is in focus is in sight.
+  /// The rows scrolled, counted from the position that brings the text in focus into sight.
   var scroll: Int = 0
   var badge: String = ""
   var outcomes: [Outcome] = []
-  /// What letting go will do.
+  /// The label on a dragged card that says what letting go will do.
   var stamp: String?
   var isStampOnRight: Bool = true
   var castsShadow: Bool = false
   /// For a card under the top one: whether enough of it shows for its question to be drawn.
   var isUncovered: Bool = false
   var parts: [Part] = []
-  /// All of it in pixels, to be shown in the place of its cells.
+  /// The whole card in pixels, to be shown instead of its cells.
   var bitmap: Bitmap?
 
   init(_ face: CardFace, in frame: Rect) {
@@ -70,7 +70,7 @@ struct CardSprite: Equatable {
 
   var footerWidth: Int { min(face.size.width - 2, Self.widestFooter) / 4 * 4 }
 
-  /// The card as it lies `level` places down the stack, each of which shows by `step` half rows.
+  /// Returns the card as it lies `level` places down the stack. Each level sticks out by `step` half rows.
   func sunk(by level: Double, step: Double) -> CardSprite {
     var sprite = self
     sprite.box = box.moved(x: 0, y: level * step)
@@ -84,13 +84,13 @@ struct CardSprite: Equatable {
     max(0, rowCount(isRevealed: isRevealed) - textRows(isRevealed: isRevealed).count)
   }
 
-  /// What `scroll` may be in cells.
+  /// The range of `scroll` when the card is drawn in cells.
   var scrolls: ClosedRange<Int> {
     let start = focusOffset(isRevealed: isRevealed)
     return -start...overflow(isRevealed: isRevealed) - start
   }
 
-  /// In cells: the one of which most can be seen, or of two alike the later.
+  /// The path of the picture with the most rows in sight, for a card in cells. Of two that tie, the later wins.
   var pictureInView: String? {
     let rows = (isRevealed ? face.openFront + face.back : face.front).dropFirst(offset(isRevealed: isRevealed))
     let paths = rows.prefix(textRows(isRevealed: isRevealed).count).compactMap { row -> String? in
@@ -125,7 +125,7 @@ struct CardSprite: Equatable {
     }
   }
 
-  /// Draws it as a card under the top one.
+  /// Draws the card as one that lies under the top card.
   func drawCovered(on grid: inout Grid, theme: Theme) {
     let color = theme.hasShades ? theme.card(opacity: brightness) : theme.page
     if theme.hasShades {
@@ -154,7 +154,7 @@ struct CardSprite: Equatable {
     (focusOffset(isRevealed: isRevealed) + scroll).clamped(to: 0...overflow(isRevealed: isRevealed))
   }
 
-  /// Fills the sheet, and returns what writes on it. It turns with the card, about the card's centre.
+  /// Fills the sheet, which turns with the card about the card's centre, and returns a pen that writes on it.
   private func drawSheet(under pen: Pen, opacity: Double, theme: Theme, on grid: inout Grid) -> Pen {
     let color = theme.sheet(opacity: opacity)
     let rise = Double(rowsUnderSheet - 1)
@@ -195,7 +195,7 @@ struct CardSprite: Equatable {
     if let stamp { pen.stamp(stamp, at: pen.frame.y + (closedTop - 2).clamped(to: 0...2), theme: theme, on: &grid) }
   }
 
-  /// The badge, and the signs that `text` runs past the rows of `window`.
+  /// Draws the badge, and the "more" signs if `text` runs past the rows of `window`.
   private func drawCorners(
     text: Range<Int>, first: CardFace.Row?, window: Range<Int>, with pen: Pen, on grid: inout Grid
   ) {

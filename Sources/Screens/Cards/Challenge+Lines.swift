@@ -3,7 +3,7 @@ import Learning
 import UnicodeText
 
 extension Challenge {
-  /// A side on one line; one that is only a picture or a sound goes by its name.
+  /// The question on one line. A question that is only a picture or a sound is given as its file's name.
   var questionLine: String {
     let line = asked.oneLine.nonEmpty ?? question.media.first?.name ?? ""
     // The cards of one occlusion differ only in the mask that they ask about.
@@ -14,7 +14,7 @@ extension Challenge {
 
   var answerLine: String { choiceText ?? answer.media.first?.name ?? "" }
 
-  /// Nil if there is none, or if it only repeats the side that it belongs to.
+  /// The pronunciation on one line; nil if there is none, or if it only repeats the side that it belongs to.
   var pronunciationLine: String? {
     guard let line = pronunciation?.collapsed.nonEmpty else { return nil }
     return line == (isReversed ? answerLine : questionLine) ? nil : line

@@ -4,24 +4,24 @@ import Learning
 import PaintJobs
 import UnicodeText
 
-/// What the painter has drawn, and what the screen would like next. Each frame asks afresh for all that it needs, so a
-/// job that is no longer wanted is never done.
+/// Keeps the painter's finished paintings, and the jobs that the screen wants next. Each frame asks afresh for all that
+/// it needs, so a job that is no longer wanted is never done.
 final class Easel {
-  /// What has failed once, and is not asked for again.
+  /// Something whose failure to paint is remembered, so that it is not asked for again.
   enum Subject: Hashable {
     case picture(path: String)
-    /// With no text, all of a language's.
+    /// Large characters. A nil text stands for every text in the language.
     case glyphs(String?, language: String)
   }
 
   private struct Wish {
     let job: PaintJob
-    /// Whether it is for something that is not in sight yet.
+    /// Whether the job is for something that is not in sight yet.
     let isAhead: Bool
     let since: Double
   }
 
-  /// How long something else may stand in for a painting that has yet to come.
+  /// How many seconds a stand-in may be shown for a painting that has yet to come.
   private static let patience: Double = 0.4
 
   private var done: [(job: PaintJob, painting: Painting, frame: Int)] = []
@@ -30,19 +30,19 @@ final class Easel {
   private var frame: Int = 0
   private var time: Double = 0
   private var failures: [Subject: String] = [:]
-  /// A job that the learner has asked for, which goes first, and what is to follow it.
+  /// A job that the learner has asked for, with its completion handler. It goes before all other jobs.
   private var errand: (job: PaintJob, then: (Painting) -> Void)?
   private var told: Set<[String]> = []
-  /// Why there is no painter at all. It is empty if nothing need be said.
+  /// Why there is no painter; nil if there is one. Empty if the learner need not be told.
   var absence: String?
-  /// The latest card with nothing on it, which can stand in for any other.
+  /// The latest painting of an empty card, which can stand in for any card.
   var blank: Bitmap?
-  /// What the learner has yet to hear.
+  /// A failure's message that has yet to be shown to the learner.
   var trouble: String?
 
-  /// What is on top of the screen was asked for last.
+  /// The job to paint next. Of the jobs in sight the last wins, since what is on top of the screen is asked for last.
   var nextJob: PaintJob? { absence != nil ? nil : errand?.job ?? (wishes.last { !$0.isAhead } ?? wishes.first)?.job }
-  /// When a stand-in must go.
+  /// The next time at which a stand-in expires.
   var deadline: Double? { wishes.filter { !$0.isAhead }.map { $0.since + Self.patience }.filter { $0 > time }.min() }
 
   func send(_ job: PaintJob, then: @escaping (Painting) -> Void) { errand = (job, then) }
@@ -53,7 +53,7 @@ final class Easel {
     self.time = time
   }
 
-  /// Nil while it is being painted.
+  /// Returns a job's painting. If that is not ready, asks for it and returns nil.
   @discardableResult
   func painting(of job: PaintJob, isAhead: Bool = false) -> Painting? {
     guard let index = done.firstIndex(where: { $0.job == job }) else {
@@ -66,7 +66,7 @@ final class Easel {
     return done[index].painting
   }
 
-  /// A tile in its place; nil while it is being painted, or if it cannot be.
+  /// Returns a tile's image, centred in `frame`; nil while it is being painted, or if it cannot be.
   func image(of tile: Tile, in frame: Rect, isAhead: Bool = false) -> ImageLayer.Image? {
     painting(of: .tile(tile), isAhead: isAhead)?.bitmap.map {
       ImageLayer.Image(
@@ -79,7 +79,7 @@ final class Easel {
 
   func canPaint(_ subject: Subject) -> Bool { absence == nil && failure(of: subject) == nil }
 
-  /// Says why something is missing from the card in sight, if it is. Nil stands for the pixels as a whole.
+  /// Sets `trouble`, once, if there is no painter or `subject` has failed. With nil, only the painter is checked.
   func explain(_ subject: Subject?) {
     if let absence { return tell(absence, about: []) }
     guard let subject, let reason = failure(of: subject) else { return }
@@ -103,7 +103,7 @@ final class Easel {
     done.append((job, painting, frame))
   }
 
-  /// A text fails with any line of it.
+  /// Returns why a subject could not be painted, if it could not. A text has failed if any of its lines has.
   private func failure(of subject: Subject) -> String? {
     guard case .glyphs(let text?, let language) = subject else { return failures[subject] }
     return failures.first { failed, _ in

@@ -1,13 +1,14 @@
 import Canvas
 
-/// The painter's bitmaps in cells, a row at a time.
+/// Draws the painter's bitmaps in cells, a row at a time.
 extension Grid {
-  /// From light to dark, for a terminal without colours.
+  /// Shading characters from light to dark, for a terminal without colours.
   private static let shades: [Unicode.Scalar] = [" ", "░", "▒", "▓", "█"]
-  /// By a cell's inked quarters, from the lowest bit: upper left, upper right, lower left and lower right.
+  /// Block characters, indexed by inked quarters. From the lowest bit: upper left, upper right, lower left, lower
+  /// right.
   private static let quarters: [Unicode.Scalar] = Array(" ▘▝▀▖▌▞▛▗▚▐▜▄▙▟".unicodeScalars)
 
-  /// Two pixels to a cell, one above the other.
+  /// Draws one row of a picture, with two pixels to a cell, one above the other.
   mutating func draw(picture: Bitmap, row: Int, at place: Rect, on surface: Color, theme: Theme) {
     guard row * 2 + 1 < picture.height else { return }
     for column in 0..<min(picture.width, place.width) {
@@ -24,7 +25,8 @@ extension Grid {
     }
   }
 
-  /// Four pixels to a cell, or two where the font has only half blocks. They are drawn only over `surface`.
+  /// Draws one row of large characters, with four pixels to a cell, or two where the font has only half blocks. Only
+  /// cells whose background is `surface` are drawn on.
   mutating func draw(glyphs: Bitmap, row: Int, at place: Rect, in ink: Color, on surface: Color, isCoarse: Bool) {
     guard row * 2 + 1 < glyphs.height, clip.rows.contains(place.y) else { return }
     for column in (0..<glyphs.width / 2).clamped(to: clip.x - place.x..<clip.maxX - place.x) {

@@ -7,13 +7,13 @@ struct LargeText: Equatable {
   private static let longest: Int = 32
   private static let mostLines: Int = 3
   private static let mostRows: Int = 22
-  /// What must not start a line.
+  /// The characters that must not start a line.
   private static let trailers: String = "、。！？!?,.…ー〜・」』）)ゃゅょっャュョッァィゥェォ"
 
   let lines: [String]
   let rows: Int
 
-  /// Nil unless the question is a few characters of a script that is hard to read at the size of a cell.
+  /// Returns the question's text if it is a few characters of a script that is hard to read at the size of a cell.
   static func headword(of challenge: Challenge) -> String? {
     let question = challenge.asked
     guard question.text.utf8.count < 400, !question.has(.cloze),
@@ -26,20 +26,20 @@ struct LargeText: Equatable {
     return isSquare && isOneKind && text.cellWidth <= longest ? text : nil
   }
 
-  /// The largest that fits; nil if that could not be read.
+  /// Lays the text out as large as fits. Fails if that is too small to read.
   init?(_ text: String, width: Int, height: Int) {
     let ways = (1...Self.mostLines).map { count in
       let lines = Self.split(text, into: count)
       return (lines: lines, rows: min(Self.mostRows, height / lines.count, width / (lines.map(\.cellWidth).max() ?? 1)))
     }
-    // A further line must gain more than a little.
+    // An extra line is worth it only if the characters gain more than one row of height.
     guard let best = ways.max(by: { $0.rows - $0.lines.count < $1.rows - $1.lines.count }) else { return nil }
     let readable = [best] + ways
     guard let chosen = readable.first(where: { $0.rows >= Self.rows(for: text).least }) else { return nil }
     (lines, rows) = chosen
   }
 
-  /// Below `least` a character is lost, and below `clear` some strokes merge.
+  /// Returns two heights for the text's characters: below `least` they cannot be read, and below `clear` strokes merge.
   static func rows(for text: String) -> (least: Int, clear: Int) { text.has(.han) ? (6, 7) : (5, 5) }
 
   var width: Int { (lines.map(\.cellWidth).max() ?? 0) * rows }

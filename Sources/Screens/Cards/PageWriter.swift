@@ -16,7 +16,7 @@ struct PageWriter {
 
   mutating func add(_ block: Side.Block, as role: Face.Role) {
     var block = block
-    // What the learner has unfolded takes the focus, and a card that is only looked at has none.
+    // Unfolded extras take the focus from this block, and a card without grades has no focus at all.
     if block.text.has(.focus), !request.hasGrades || (request.isUnfolded && isRevealed) {
       block.text = block.text.restyled { $0.subtracting(.focus) }
     }
@@ -26,7 +26,7 @@ struct PageWriter {
   private mutating func append(_ block: Side.Block, as role: Face.Role) {
     var block = block
     if let media = block.media, media.path == nil {
-      // A sound that is the whole question is what the card shows.
+      // When a sound is the whole question, its caption is shown as the question.
       let isWhole =
         !isRevealed && media.kind == .sound && request.challenge.question.media.count == 1
         && !request.challenge.question.hasWords
@@ -45,7 +45,7 @@ struct PageWriter {
     }
   }
 
-  /// Under the words that it belongs to, which answer-first are the answer's.
+  /// Inserts the pronunciation under the words that it belongs to, which on an answer-first card are the answer's.
   mutating func addPronunciation() {
     guard let pronunciation = request.pronunciation else { return }
     let role: Face.Role = request.challenge.isReversed && !request.pronouncesOnFront ? .answer : .question
@@ -60,16 +60,17 @@ struct PageWriter {
     ]
   }
 
-  /// Each under its name, and then one line for those that are folded.
+  /// Adds each extra under its name, and then one line that names the folded ones.
   mutating func add(_ extras: [Extra]) {
     let asked = request.challenge.question.media.map(\.name)
     var hasFocus = !request.hasGrades
     for extra in extras where !extra.isFolded || request.isUnfolded {
-      // A list often names recordings that were never copied with it, which is nothing to see.
+      // Leave out media that the question has too, and the sounds of an extra that is not folded: a list often names
+      // recordings that were never copied with it, and their captions would be clutter.
       let text = extra.text.removingMedia { asked.contains($0.name) || ($0.kind == .sound && !extra.isFolded) }
       guard !text.isEmpty else { continue }
       let focus: TextStyle = extra.isFolded && !exchange(&hasFocus, with: true) ? .focus : []
-      // An empty heading still parts it from the extra before.
+      // An extra with no name gets an empty heading, which separates it from the extra before.
       add(StyledText(extra.name?.substituting("_", " ") ?? "", style: focus), as: .heading)
       for block in Side(text.adding(focus)).blocks { append(block, as: .commentary) }
     }

@@ -10,7 +10,7 @@ struct Pen {
   let frame: Rect
   /// Text is drawn only over this colour, so that it stays on the card.
   let surface: Color
-  /// That of a sheet; nil on the card itself.
+  /// The sheet's palette when writing on a sheet; nil on the card itself.
   let palette: Palette?
   /// The text's style at an opacity.
   let ink: (Double) -> Style
@@ -27,7 +27,7 @@ struct Pen {
         line, indent: indent, at: row, in: theme.style(of: own) ?? ink(opacity), palette: own, theme: theme, on: &grid)
     case .painted(let job, let own, _):
       guard let bitmap = parts.first(where: { $0.job == job })?.bitmap else { return }
-      // Its rows all shift alike, or a tilt would tear its strokes.
+      // All rows of a bitmap shift by the same amount, or a tilt would tear it apart.
       let middle = row - own + bitmap.height / 4
       guard case .glyphs = job else {
         let place = Rect(x: centeredColumn(width: bitmap.width, at: middle), y: row, width: bitmap.width, height: 1)
@@ -51,7 +51,7 @@ struct Pen {
     }
   }
 
-  /// A short label far from the middle also rises or sinks with its side of the card.
+  /// Draws a short label. One that is far from the middle also rises or sinks with its side of the tilted card.
   func label(_ text: String, in rect: Rect, _ alignment: Alignment, _ style: Style, on grid: inout Grid) {
     let line = TextLine(text, fitting: rect.width)
     let start = line.start(in: rect, alignment)
@@ -59,7 +59,7 @@ struct Pen {
     grid.draw(line, column: start + lean(at: rect.y), row: rect.y + Int(rise.rounded()), on: surface) { _ in style }
   }
 
-  /// A label in the card's colours reversed, which stays in sight when the card does not.
+  /// Draws a label in the card's colours reversed, and keeps it in the window even when the card leaves.
   func stamp(_ text: String, at row: Int, theme: Theme, on grid: inout Grid) {
     let width = text.count + 2
     let lastColumn = max(0, grid.bounds.width - width)

@@ -12,7 +12,7 @@ final class PicturePanel: Screen {
   private let pictures: [Picture]
   private var shown: Int = 0
 
-  /// It opens on the one at `path`. Nil if the side in sight has none.
+  /// Starts on the picture at `path`. Fails if the side in sight has no picture.
   init?(_ context: Context, card: FlashCard, isRevealed: Bool, inView path: String?) {
     self.context = context
     let media = context.media.inSight(of: card, isRevealed: isRevealed)

@@ -1,18 +1,18 @@
 import Learning
 
-/// The word in a card's corner.
+/// The words that describe a card's schedule in its corner.
 extension Schedule {
   var badge: String? {
     if isNew { return "New" }
     return lastWasMiss ? "Missed" : step == nil ? nil : "Learning"
   }
 
-  /// How it went the last time, if that was in a cram or a quiz.
+  /// "Known" or "Missed" if the card's last answer was in a cram or a quiz; otherwise nil.
   var practiceVerdict: String? { knewAtOnce.map { $0 ? "Known" : "Missed" } }
 }
 
 extension Outcome {
-  /// When it would bring the card back, for a grade's label.
+  /// The wait until the card comes back, such as "10m" or "3d", for a grade's label.
   var label: String {
     func tenths(_ count: Int, per unit: Double) -> String { Setting.text((Double(count) / unit * 10).rounded() / 10) }
     return switch (days, seconds) {

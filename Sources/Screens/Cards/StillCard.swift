@@ -24,7 +24,7 @@ final class StillCard {
     return studio.face(for: request)
   }
 
-  /// Its shadow may fall on any of `area`.
+  /// Lays the card out in `frame`. Its shadow may fall anywhere in `area`.
   func layOut(_ face: CardFace, named name: String, in frame: Rect, within area: Rect, scene: inout Scene) {
     var sprite = CardSprite(face, in: frame)
     (sprite.isRevealed, sprite.reveal) = (isRevealed, isRevealed ? 1 : 0)
@@ -38,7 +38,7 @@ final class StillCard {
     if let screen = scene.pixels, let image = sprite.image(on: screen) { scene.show([image], in: area) }
   }
 
-  /// As a preview, at the top of `area`, if there is room for one. Returns the rows that it takes.
+  /// Lays the card out as a preview at the top of `area`, if there is room. Returns the rows that it takes.
   @discardableResult
   func layOut(fitting area: Rect, scene: inout Scene) -> Int {
     guard area.height >= 5, area.width >= 20 else { return 0 }

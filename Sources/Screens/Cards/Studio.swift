@@ -4,7 +4,7 @@ import PaintJobs
 
 /// Makes the faces of the cards that one screen shows, and gets them painted.
 final class Studio {
-  /// What can be seen of a card, whether in pixels or in cells.
+  /// How far a card can scroll and which of its pictures is in view, whether it is in pixels or in cells.
   struct View {
     var scrolls: ClosedRange<Int> = 0...0
     var picture: String?
@@ -29,7 +29,7 @@ final class Studio {
 
   init(_ context: Context) { self.context = context }
 
-  /// Fetches what is new, and forgets other cards.
+  /// Fetches the assets of those cards that are new or changed, and forgets the assets of all other cards.
   func load(_ cards: [FlashCard?]) {
     assets = cards.compactMap { $0 }.map { card in
       assets.first { $0.areCurrent(for: card, context: context) } ?? CardAssets(card, context: context)
@@ -48,7 +48,7 @@ final class Studio {
       reorders: context.settings.reordersText, isOnLight: context.theme.isLight, keys: context.keys)
   }
 
-  /// Laying text out is the dear part of a frame, so the last few faces are kept.
+  /// Returns the face for a request. Laying text out is the slow part of a frame, so the last few faces are cached.
   func face(for request: CardFace.Request) -> CardFace {
     if let known = faces.first(where: { $0.request == request }) { return known }
     let face = CardFace(request)
@@ -56,7 +56,7 @@ final class Studio {
     return face
   }
 
-  /// Gives the card in sight its painting, or failing that the painted parts of its cells.
+  /// Gives the sprite in sight its bitmap, or failing that the bitmaps of its large characters and pictures.
   func dress(_ sprite: inout CardSprite, of card: FlashCard, on screen: Graphics.Display?) -> View {
     if context.hasPixels { easel.explain(nil) }
     if let text = headword(of: card) { easel.explain(.glyphs(text, language: sprite.face.request.language)) }
@@ -84,7 +84,7 @@ final class Studio {
     return View(shown)
   }
 
-  /// Has a card that is not on top drawn ahead, and gives it what there is of that.
+  /// Asks in advance for the front of a card that is not on top, and gives the sprite whatever is ready.
   func dressAhead(_ sprite: inout CardSprite, on screen: Graphics.Display?) {
     guard let screen, let job = job(for: sprite, isRevealed: false, scroll: 0, on: screen) else {
       return addParts(to: &sprite, isAhead: true)
@@ -99,7 +99,8 @@ final class Studio {
     return easel.painting(of: job, isAhead: true)?.bitmap
   }
 
-  /// The large characters and the pictures of a card in cells. They wait while the terminal may yet turn out to have pixels.
+  /// Gives a card in cells the bitmaps of its large characters and pictures. Does nothing until it is known whether the
+  /// terminal has pixels.
   func addParts(to sprite: inout CardSprite, isAhead: Bool) {
     guard !context.awaitsGraphics, sprite.face.request.headword != nil || !sprite.face.request.pictures.isEmpty else {
       return
@@ -141,7 +142,7 @@ final class Studio {
     return .face(face)
   }
 
-  /// One side dissolves into the other. The other is also drawn ahead by this.
+  /// Returns the bitmap cross-faded with the other side's during a reveal. Also has the other side painted in advance.
   private func mixed(_ bitmap: Bitmap, of sprite: CardSprite, on screen: Graphics.Display) -> Bitmap {
     guard sprite.face.request.hasGrades,
       let job = job(for: sprite, isRevealed: !sprite.isRevealed, scroll: 0, on: screen),
@@ -151,7 +152,7 @@ final class Studio {
     return share > 0 ? bitmap.mixed(with: other, share) : bitmap
   }
 
-  /// In the corner that stays in the window longest.
+  /// Returns the bitmap with the sprite's stamp, if it has one, in the corner that stays in the window longest.
   private func withStamp(_ face: Bitmap, of sprite: CardSprite, on screen: Graphics.Display) -> Bitmap {
     guard let text = sprite.stamp, let stamp = stamp(text, on: screen) else {
       stamped = nil

@@ -5,7 +5,7 @@ import UnicodeText
 
 /// A table in cells, with its columns lined up and wrapped to a width.
 struct TableRows {
-  /// A longer word may be broken.
+  /// The widest word, in cells, that a column makes room for. A longer word may be broken.
   private static let longestWord: Int = 24
   private static let parting: TextLine = TextLine(StyledText(" │ ", style: TextStyle(ink: .muted)), fitting: 3)
 
@@ -13,7 +13,7 @@ struct TableRows {
   /// Whether no cell has had to be wrapped.
   let isWhole: Bool
 
-  /// Nil if it has pictures, or its words do not fit side by side.
+  /// Fails if the table has media, or if its columns' longest words do not fit side by side.
   init?(_ block: Side.Block, width: Int, reorders: Bool) {
     let table = Tabulation(block)
     func widest(_ measure: (String) -> Int) -> [Double] {
@@ -44,7 +44,7 @@ struct TableRows {
     }
   }
 
-  /// It does not cut through a cell that spans the two rows.
+  /// Returns the rule above a row, with a gap wherever a cell spans that row and the one before.
   private static func rule(above row: Int, in table: Tabulation, widths: [Int]) -> TextLine {
     let strokes = widths.enumerated().map { column, width in
       String(repeating: table.isOneCell(.init(row, column), .init(row - 1, column)) ? " " : "─", count: width)

@@ -59,7 +59,7 @@ final class ChallengeScreen: ScreenSwitch {
 
   private var asksPronunciation: Bool { QuizSession.asksPronunciation(under: context.settings) }
 
-  /// A quiz carries on across a visit to another tab, unless what it was made for has changed.
+  /// Whether the quiz can go on after a visit to another tab: it has begun, and its deck and settings are unchanged.
   private var canResume: Bool {
     guard let session, session.answered > 0 || session.pending != nil else { return false }
     return session.deck == context.store.openDeck && context.navigation.quizCards.isEmpty
@@ -68,7 +68,7 @@ final class ChallengeScreen: ScreenSwitch {
       && session.isAnswerFirst == context.store.isAnswerFirst
   }
 
-  /// Returns what is left of `bar`.
+  /// Lays out the names of the quiz modes, and returns what is left of `bar`.
   private func layOutModes(in bar: Rect, scene: inout Scene) -> Rect {
     let active = context.settings.challengeMode
     let gap = bar.width > 44 ? 2 : 1

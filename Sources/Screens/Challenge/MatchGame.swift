@@ -29,19 +29,19 @@ final class MatchGame: Screen {
   private typealias Targets = [(index: Int, frame: Rect)]
 
   private static let pairsOnBoard: Int = 5
-  /// Added for each wrong pair, so that guessing does not pay.
+  /// The seconds added for each wrong pair, so that guessing does not pay.
   private static let penalty: Double = 1
 
   private let session: QuizSession
   private let done: Command
   private let bestTime: Double?
-  /// Whose forms Han characters take.
+  /// The language tag that decides the forms of Han characters.
   private let language: String
   private var board: MatchBoard?
   private var lastTiles: MatchTiles?
-  /// The clock starts with the first move.
+  /// When the first move was made, adjusted for pauses and penalties. Nil before that move.
   private var start: Double?
-  /// When the tab was left, while another is shown.
+  /// When the learner left this tab; nil while it is in view.
   private var pauseTime: Double?
   private var cursor: Int = 0
   /// The question that is waiting for its answer.
@@ -132,7 +132,7 @@ final class MatchGame: Screen {
     }
   }
 
-  /// A drag lays out many frames, so the tiles are kept.
+  /// Returns the board's tiles, which are cached since a drag lays out many frames.
   private func tiles(of board: MatchBoard, size: Rect, reorders: Bool) -> MatchTiles {
     if let lastTiles, lastTiles.size == size, lastTiles.reorders == reorders { return lastTiles }
     let tiles = MatchTiles(board, size: size, reorders: reorders, context: context)

@@ -13,7 +13,7 @@ struct MatchPicture {
   }
 
   var tiles: [Placed] = []
-  /// As a slip of another colour, which docks beside the answer that it is over, so as to hide nothing.
+  /// The question being dragged, as a strip of another colour. Over an answer it moves aside, so as not to hide it.
   var slip: (line: TextLine, frame: Rect)?
 
   func layOutInCells(scene: inout Scene) {
@@ -30,7 +30,7 @@ struct MatchPicture {
     layOutSlipInCells(scene: &scene)
   }
 
-  /// Says whether all of it has been painted. Until then nothing is laid out.
+  /// Lays the board out in pixels and returns true. Returns false, with nothing laid out, until every tile is painted.
   func layOutInPixels(
     on screen: Graphics.Display, language: String, within area: Rect, easel: Easel, scene: inout Scene
   )

@@ -10,7 +10,7 @@ enum MatchRemark {
   case latePair
   case notAPair
 
-  /// Leaves out the rule of scoring where there is no room for it.
+  /// Returns the remark's text, without the rule of scoring if there is no room for that.
   func text(width: Int) -> String {
     let whole = "\(outcome). Only a first try scores."
     switch self {

@@ -9,15 +9,15 @@ struct MatchTile: Equatable {
   }
 
   var lines: [TextLine]
-  /// A row of its own under the lines.
+  /// The pronunciation, which has a row of its own under `lines`.
   var pronunciation: TextLine?
 
-  /// Text cannot move by half a row, so where it would sit above the middle, the tile moves up to meet it.
+  /// Whether the tile is drawn half a row higher, to centre text that cannot itself move by half a row.
   var isRaised: Bool = false
 
   var rowCount: Int { lines.count + (pronunciation == nil ? 0 : 1) }
 
-  /// The cells that it touches when its place is `frame`.
+  /// Returns the cells that the tile touches when it is placed in `frame`.
   func extent(in frame: Rect) -> Rect { isRaised ? frame.row(-1, height: frame.height + 1) : frame }
 
   func draw(_ appearance: Appearance, in frame: Rect, theme: Theme, on grid: inout Grid) {

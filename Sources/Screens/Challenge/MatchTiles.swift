@@ -25,7 +25,7 @@ struct MatchTiles {
       room: room, reorders: reorders)
     let answerLines = TextLine.abridge(board.answers, width: room.width, height: room.height, reorders: reorders)
     var all = asking + answerLines.map { MatchTile(lines: $0) }
-    // All or none, so that the columns stay in line.
+    // All tiles are raised or none is, so that the two columns stay in line.
     let isRaised =
       all.allSatisfy { $0.rowCount < size.height } && all.count { (size.height - $0.rowCount) % 2 == 1 } * 2 > all.count
     for index in all.indices { all[index].isRaised = isRaised }

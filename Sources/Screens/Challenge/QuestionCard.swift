@@ -9,7 +9,7 @@ struct QuestionCard {
 
   init(_ card: FlashCard, prompt: Prompt, context: Context) {
     self.prompt = prompt
-    // Its answer would otherwise count towards its size.
+    // The answer and the extras are removed, or they would count towards the card's size.
     var front = card
     if prompt == .written { front.challenge = card.challenge.hidingWordToWrite }
     front.challenge.answer = .init()
@@ -19,7 +19,7 @@ struct QuestionCard {
     context.sounds.autoplay(card, isBack: false)
   }
 
-  /// Whether it has large characters or a picture.
+  /// Whether the card has large characters or a picture.
   var wantsRoom: Bool { still.wantsRoom }
 
   var scroll: ScrollOffset {

@@ -35,7 +35,7 @@ final class QuizQuestion: Screen {
 
   var animationEnd: Double { presenter.pad?.animationEnd ?? -.infinity }
 
-  /// A presenter may need the library to begin, which laying out must not use.
+  /// Creates the presenter now, since that may use the library, which laying out must not.
   func prepare() { _ = presenter }
 
   var keymap: [Binding] {
@@ -89,7 +89,7 @@ final class QuizQuestion: Screen {
     ]
   }
 
-  /// Only Correct scores, so that a near miss comes back among the missed cards.
+  /// Saves a verdict, and returns whether that worked. Only Correct scores, so a near miss is listed among the misses.
   private func record(_ verdict: Verdict) -> Bool {
     guard session.record(card, isRight: verdict == .correct, overruling: verdictTime != nil) else {
       return false
@@ -98,7 +98,7 @@ final class QuizQuestion: Screen {
     return true
   }
 
-  /// The second half of a double click must not skip the verdict.
+  /// Goes on to the next question, unless the click is the second of a double click, which would skip the verdict.
   private func continueByClick() {
     if session.context.time - (verdictTime ?? 0) >= Self.doubleClickSeconds { done() }
   }

@@ -7,7 +7,7 @@ final class QuizSession {
   let mode: QuizMode
   let isAnswerFirst: Bool
   let asksPronunciation: Bool
-  /// Why there is nothing to ask, if there is not.
+  /// What to tell the learner if the quiz has no questions.
   private(set) var advice: String = "Pick a deck that has some."
   private(set) var whyNothingIsWritten: String?
   var quiz: Quiz
@@ -15,12 +15,12 @@ final class QuizSession {
   var underway: (pairs: Int, right: Int) = (0, 0)
   /// For a match: the seconds that it took.
   var seconds: Double?
-  /// Whether the question on screen has had its verdict, and was right.
+  /// Whether the question on screen was answered rightly; nil until it has a verdict.
   var pending: Bool?
   private var lastEvent: Event?
-  /// The cards as the history knows them, where the quiz asks something else of them.
+  /// The unchanged cards, for recording answers when the quiz has altered them to ask for pronunciations.
   private var originals: [CardID: FlashCard] = [:]
-  /// The cards that are to be written, turned for that, by their ids in the quiz.
+  /// The quiz's cards in the form in which they are asked in writing, by their ids in the quiz.
   private var written: [CardID: FlashCard] = [:]
 
   init(_ context: Context) throws {
@@ -39,7 +39,7 @@ final class QuizSession {
     }
     let wantedIDs = Set(wanted.map(\.id))
     pool = wanted + pool.filter { !wantedIDs.contains($0.id) }
-    // The quiz's mode says what is written, and not the deck.
+    // The quiz's mode, and not the deck's setting, decides whether a card is written.
     for index in pool.indices where pool[index].challenge.isWritten { pool[index].challenge.details.isWritten = false }
     let asksPronunciation = Self.asksPronunciation(under: context.settings)
     func asked(_ cards: [FlashCard]) -> [FlashCard] {
@@ -89,11 +89,11 @@ final class QuizSession {
     settings.challengeAsksPronunciation && settings.challengeMode != .written
   }
 
-  /// That of the question on screen.
+  /// The card of the question on screen, in its written form if it has one.
   var askedCard: FlashCard? { quiz.current.map { written[$0.card.id] ?? $0.card } }
 
   var score: Int { quiz.score + underway.right + (pending == true ? 1 : 0) }
-  /// How many questions are behind the learner.
+  /// How many questions the learner has finished.
   var answered: Int { quiz.results.count + underway.pairs }
 
   /// Saves an answer, and says whether that worked. `overruling` takes the last one back first.

@@ -65,7 +65,7 @@ final class CardBrowser: Screen {
     if changes.affectsDealing { appear() }
   }
 
-  /// Cards are found when they are wanted, so a burst of typing makes one search.
+  /// Runs the search here and not at each key, so that a burst of typing makes one search.
   func prepare() {
     if searched != search.text {
       searched = search.text
@@ -114,7 +114,7 @@ final class CardBrowser: Screen {
 
   private var marks: Int { listing.marked.count }
 
-  /// On the marked cards, or else on this one.
+  /// Returns the operations on the marked cards, or on `card` if none is marked.
   private func operations(at card: FlashCard) -> CardOperations {
     guard marks > 0 else { return CardOperations(context: context, sample: card) }
     let nearby = (0...80).lazy.flatMap { [$0, -$0] }.compactMap { [self] in listing[list.selected + $0] }
@@ -149,7 +149,7 @@ final class CardBrowser: Screen {
     ]
   }
 
-  /// They come to the fore once a search has picked some cards out.
+  /// The bindings that study or cram the cards shown. They rank higher once a search has narrowed the list.
   private var studyActions: [Binding] {
     guard listing.count > 0 else { return [] }
     let shown = FlashDeck(listing.deck.names, query: listing.deck.query)

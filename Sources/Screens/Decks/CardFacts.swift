@@ -39,7 +39,7 @@ struct CardFacts: Equatable {
     }
   }
 
-  /// The latest that fit, with the days between them: `2026-03-01 ✗ ✓ 2d ✓ 9d ✓`.
+  /// Draws the latest answers that fit, with the days between them: `2026-03-01 ✗ ✓ 2d ✓ 9d ✓`.
   private func drawAnswers(in line: Rect, theme: Theme, on grid: inout Grid) {
     var pieces: [(text: String, style: Style)] = []
     var (first, width) = (answers.endIndex, 11)

@@ -8,9 +8,9 @@ final class CardListing {
   private var page: (start: Int, cards: [FlashCard]) = (0, [])
   private(set) var deck: FlashDeck
   private(set) var count: Int = 0
-  /// Why the last search could not be made. The cards of the one before it stay.
+  /// Why the last search failed, if it did. The cards of the search before it stay listed.
   private(set) var trouble: String?
-  /// By id, since the rows may shift under them.
+  /// The marked cards, kept by id since their rows may shift.
   var marked: Set<CardID> = []
 
   init(_ context: Context, deck: FlashDeck) {
@@ -32,7 +32,7 @@ final class CardListing {
     }
   }
 
-  /// Has at hand every row that can be in sight with this one.
+  /// Fetches the page of cards round `row`, unless every row that can be in sight with it is loaded already.
   func load(around row: Int) {
     let reach = Self.pageSize / 2 - 20
     guard count > 0, self[max(0, row - reach)] == nil || self[min(count - 1, row + reach)] == nil else { return }
@@ -44,7 +44,7 @@ final class CardListing {
 
   func mark(_ rows: Range<Int>) { marked.formUnion(context.attempt { try cards(in: rows).map(\.id) } ?? []) }
 
-  /// In the list's order.
+  /// Returns the marked cards in the list's order.
   func markedCards() throws -> [FlashCard] {
     let atHand = page.cards.filter { marked.contains($0.id) }
     return atHand.count == marked.count ? atHand : try cards(in: 0..<count).filter { marked.contains($0.id) }

@@ -5,7 +5,7 @@ import UnicodeText
 /// Making, renaming, opening, importing and exporting decks, with the questions that they need asked.
 struct DeckOperations {
   let context: Context
-  /// Told the name of a deck that has just come onto the list.
+  /// Called with the name of a deck that has just been added to the list or renamed.
   var didAdd: (String) -> Void = { _ in }
 
   var adding: [Binding] {

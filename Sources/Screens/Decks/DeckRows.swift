@@ -11,7 +11,7 @@ final class DeckRows: Screen {
   private let context: Context
   private let browse: (FlashDeck, _ searches: Bool) -> Void
   private let list: RowList = RowList()
-  /// The first has no name, and stands for "All decks".
+  /// The decks, one for each row. The first has no name, and stands for "All decks".
   private var decks: [DeckSummary] = [DeckSummary(name: "", path: nil)]
 
   private var details: DeckDetails?

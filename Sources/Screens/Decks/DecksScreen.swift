@@ -17,7 +17,7 @@ final class DecksScreen: ScreenSwitch {
 
   var current: any Screen { browser ?? tree }
 
-  /// Only their names and labels are of use, until `perform` has found the deck.
+  /// Returns the tab's bindings for a deck, to be listed and not run. Run one with `perform`, which selects the deck.
   func actions(for deck: String?) -> [Binding] { tree.keymap(for: DeckSummary(name: deck ?? "", path: nil)) }
 
   func perform(_ action: Action, on deck: String?) {

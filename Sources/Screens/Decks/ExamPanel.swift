@@ -10,7 +10,7 @@ final class ExamPanel: Screen {
   private let context: Context
   private let deck: String
   private var forecast: ExamForecast?
-  /// Of today's cards.
+  /// How many of today's new and due cards are left.
   private var left: Int = 0
 
   private init(_ context: Context, deck: String) {
@@ -18,7 +18,7 @@ final class ExamPanel: Screen {
     self.deck = deck
   }
 
-  /// A deck that has no date is asked for one first.
+  /// Opens the panel for a deck. If the deck has no exam date, asks for one first.
   static func open(for deck: String, context: Context) {
     let panel = ExamPanel(context, deck: deck)
     context.attempt { try panel.load() }

@@ -6,13 +6,13 @@ import UnicodeText
 
 /// A deck's extras, each of which can be turned off.
 final class ExtrasPanel: Screen {
-  /// Enough to meet every column and field of a real deck.
+  /// How many cards are read for their extras: enough to meet every column and field of a real deck.
   private static let sampleSize: Int = 5000
 
   private let context: Context
   private let deck: String
   private let form: Form = Form()
-  /// One of each name.
+  /// The deck's extras, one of each name.
   private let extras: [Extra]
 
   init(_ context: Context, deck: String) throws {

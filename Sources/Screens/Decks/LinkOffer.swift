@@ -3,10 +3,10 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Linking an Anki profile from the app: which one, what that means, and then the link.
+/// The menus that link an Anki profile: they ask which one, explain what linking means, and then link it.
 struct LinkOffer {
   let context: Context
-  /// For someone who has a package, and no profile.
+  /// Starts an import, for a learner who has an Anki package and no profile.
   let importPackage: Command
   let didLink: Command
 

@@ -18,7 +18,7 @@ final class ReadingOptionsPanel: Screen {
 
   private let context: Context
   private let deck: String
-  /// Why kuchi has opened it, if the learner has not.
+  /// Why kuchi opened the panel by itself; nil if the learner opened it.
   private let doubt: Doubt?
   private let form: Form = Form()
   private var options: ReadingOptions
@@ -92,7 +92,7 @@ final class ReadingOptionsPanel: Screen {
     return "\(front)  →  \(challenge.answerLine)"
   }
 
-  /// Nil while the options cannot read the file.
+  /// The deck as the current options read it; nil while they cannot read the file.
   private var parsed: ParsedDeck? { try? preview.get() }
 
   private var rows: [Form.Row] {
@@ -114,7 +114,7 @@ final class ReadingOptionsPanel: Screen {
     return separator == "\t" ? "tab" : "'\(separator)'"
   }
 
-  /// Stepping goes through the choices and the guess.
+  /// Returns an option's row, which steps through `choices` and, except for `firstChoice`, the automatic guess.
   private func row(_ key: ReadingOptions.Key, choices: [String], shown: String) -> Form.Row {
     let label = key == .pronunciation ? "pronunciation" : key.rawValue.substituting("-", " ")
     let value = options[key] == nil ? "auto: \(shown)" : shown
@@ -166,7 +166,7 @@ final class ReadingOptionsPanel: Screen {
     if let parsed { columns = parsed.columns }
   }
 
-  /// A guess that has been seen stands, and is not asked about again.
+  /// Closes the panel without the changes. An unsure guess is saved as it was, so that it is not asked about again.
   private func cancel() {
     if doubt == .unsure {
       context.attempt {

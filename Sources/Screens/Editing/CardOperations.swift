@@ -5,7 +5,7 @@ import UnicodeText
 /// The changes that can be made to one card or to many, with the questions that they need asked.
 struct CardOperations {
   let context: Context
-  /// Decides which way a toggle goes.
+  /// One of the cards, whose state decides which way a toggle goes.
   let sample: FlashCard
   var count: Int = 1
   /// Fetches all the cards, when they are to be changed.
@@ -14,7 +14,7 @@ struct CardOperations {
 
   var asideLabel: String { sample.isActive ? "set aside" : "restore" }
 
-  /// Those that Learn has too.
+  /// The bindings that flag and tag, which Learn offers too.
   var marking: [Binding] {
     [
       Binding(.flag, sample.flag == nil ? "flag" : "unflag", help: "Flag it red, or take its flag off", rank: nil) {
@@ -108,7 +108,8 @@ struct CardOperations {
     context.navigation.open(MenuPanel(context, title: "Set which field?", items: items))
   }
 
-  /// A linked card cannot leave its deck, which is said before anything is asked.
+  /// Whether the card may be moved or deleted, which a linked card may not. A refusal is shown as a notice, before the
+  /// learner is asked anything.
   private var allowsLeaving: Bool {
     context.settings(for: sample.deck).linked == nil
       || context.succeeds {

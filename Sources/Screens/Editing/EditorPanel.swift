@@ -18,7 +18,7 @@ final class EditorPanel: Screen {
   private var message: (text: String, isTrouble: Bool)?
   private var duplicate: FlashCard?
   private let offers: WordOffers
-  /// For a note that another screen has begun, after which the editor closes.
+  /// Set when another screen began the note. The editor then closes after adding it, and calls this.
   private var didAdd: ((Step) -> Void)?
 
   init(
@@ -164,7 +164,7 @@ final class EditorPanel: Screen {
     }
   }
 
-  /// Once the side has one, there is more to choose from.
+  /// Asks for a picture to attach. If the side has one already, opens a menu that can also mask or remove it.
   private func offerPicture(for side: FieldEntry) {
     let attach = Binding(nil, "attach another", rank: nil) { [context] in
       context.askForPicture(title: "A picture for the \(side.original.role.rawValue)", verb: "attach") {
@@ -193,7 +193,7 @@ final class EditorPanel: Screen {
     form.fill(with: sense.filling(draft.fields, example: example, isFixed: isFixed).fields)
   }
 
-  /// Its pictures are found where the card's own are.
+  /// Returns the preview of a challenge. Pictures that the edited card already has keep their locations.
   private func still(_ challenge: Challenge) -> StillCard {
     var card = draft.card ?? FlashCard(id: CardID("preview"), challenge: challenge, deck: deck)
     let known = card.challenge.media
@@ -289,7 +289,7 @@ extension Context {
     navigation.open(attempt { try EditorPanel(self, changing: card, at: role) })
   }
 
-  /// Without a deck, the card goes to the one that is open.
+  /// Returns the binding that opens the editor for a new card in `deck`, or with nil in the open deck.
   func addCardBinding(to deck: String?, rank: Int?) -> Binding {
     Binding(.addCard, "add card", help: "Add a card", rank: rank) { [self] in
       navigation.open(attempt { try EditorPanel(self, addingTo: deck ?? store.openDeck.names.first) })

@@ -5,9 +5,9 @@ import UnicodeText
 final class FieldEntry {
   let original: Field
   let editor: LineEditor
-  /// The paths of those that have been attached.
+  /// The paths of the pictures that have been attached.
   var pictures: [String] = []
-  /// Nil unless HTML is being edited as plain text.
+  /// Converts between the field's HTML and its plain text. Nil unless HTML is being edited as plain text.
   private let text: FieldText?
   private let initial: String
 
@@ -26,7 +26,7 @@ final class FieldEntry {
   var isChanged: Bool { editor.text != initial || !pictures.isEmpty }
   var lineBreak: String { markup == .html ? "<br>" : "\n" }
 
-  /// A field that was not touched is exactly as its file has it.
+  /// The field as edited, with its attached pictures. Text that was not changed stays exactly as its file has it.
   var field: Field {
     var field = typed
     field.pictures = pictures
@@ -42,7 +42,7 @@ final class FieldEntry {
     return changed
   }
 
-  /// Hides the word at the caret, under the next number that is free.
+  /// Makes the word at the caret a cloze, numbered after the highest one so far.
   func makeCloze() {
     let numbers = editor.text.pieces("{{c").dropFirst().compactMap { $0.cut(at: "::").flatMap { Int($0.before) } }
     editor.encloseWord(in: "{{c\(min(numbers.max() ?? 0, 499) + 1)::", "}}")

@@ -38,7 +38,8 @@ final class NoteForm {
     focused?.original.role == .question ? focused : entries.first { $0.original.role == .answer } ?? question
   }
 
-  /// Each takes the place of what its own field had. What has no field of its own goes under the answer.
+  /// Puts each field's text into the matching entry, replacing what was there. A field with no matching entry is
+  /// appended to the answer.
   func fill(with fields: [Field]) {
     let sides = entries.filter { [.question, .answer].contains($0.original.role) }
     let places = fields.map { field in
@@ -64,7 +65,7 @@ final class NoteForm {
     return true
   }
 
-  /// The rows that its fields would like.
+  /// Returns the rows that the fields need at a width.
   func height(width: Int) -> Int { heights(width: width - labelWidth(in: width), most: 6).reduce(0, +) }
 
   func layOut(in frame: Rect, scene: inout Scene) {

@@ -13,18 +13,18 @@ final class WordOffers {
   private var senses: [Sense] = []
   private var remark: String = ""
   private var isWaiting: Bool = false
-  /// The one that is in the form.
+  /// The index of the sense that has been filled into the form.
   private var taken: Int?
 
   init(_ context: Context) { self.context = context }
 
   var deadline: Double? { isWaiting ? context.time + IndexingPanel.interval : nil }
   var rowCount: Int { senses.count + (remark.isEmpty ? 0 : 1) }
-  /// The sense that the key would take.
+  /// The index of the sense that the fill key would take.
   var next: Int? { senses.isEmpty ? nil : taken.map { senses.indices.cycled(from: $0, by: 1) } ?? 0 }
   var hasFilled: Bool { taken != nil }
 
-  /// The rows stay while the question is the word that one of them has put there.
+  /// Looks up the word if it has changed. The senses stay if the word is the one that a taken sense filled in.
   func follow(_ word: String, in deck: String) {
     guard isWaiting || (asked != [word, deck] && taken.map { senses[$0].word } != word) else { return }
     (asked, senses, remark, isWaiting, taken) = ([word, deck], [], "", false, nil)

@@ -14,7 +14,7 @@ enum Caption {
   /// How many of a cram's cards were right in earlier practice.
   case knownBefore(Int, of: Int)
 
-  /// For a deck that has been turned, and so has left cards behind.
+  /// Makes the remark that cards are still due in the deck's other direction. Fails if none is.
   init?(dueOtherWayIn context: Context) {
     guard let workload = context.store.workload, workload.dueOtherWay > 0 else { return nil }
     let isWritten = context.settings(for: context.store.openDeck.names.first).ask == .written

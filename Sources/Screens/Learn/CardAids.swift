@@ -8,7 +8,7 @@ final class CardAids {
   private let stack: CardStack
   /// How often the side in sight has been copied from.
   private var copies: Int = 0
-  /// The one that has been given.
+  /// The hint that has been given for the top card.
   private(set) var hint: String?
   /// Whether the line under the card is free for a hint.
   var hasCaption: Bool = true
@@ -20,7 +20,7 @@ final class CardAids {
 
   func cardWasTurned() {
     copies = 0
-    // A mnemonic is most use just after it has failed.
+    // A card that was missed last time shows its hint with the answer, when a mnemonic helps most.
     guard stack.isRevealed, let card = context.store.card, card.schedule.lastWasMiss else { return }
     hint = card.challenge.details.hint ?? hint
   }
@@ -71,7 +71,7 @@ final class CardAids {
     if !hasCaption { context.notice = hint.map { Caption.hint($0).text } }
   }
 
-  /// On a card with several gaps, a hint fills the next, once any hint of the card's own has been given.
+  /// Whether the next hint fills a gap: the card has several, and any hint of its own has been given.
   private func hasGapsToFill(_ card: FlashCard) -> Bool {
     !stack.isRevealed && card.challenge.gapCount > 1 && (hint != nil || card.challenge.details.hint == nil)
   }

@@ -1,7 +1,7 @@
 import Content
 import UnicodeText
 
-/// What the copy key takes from the side in sight: each block of code in turn, the answer's first, and then all the text.
+/// What the copy key takes from the side in sight: each block of code in turn, the answer's first, then all the text.
 struct CardClipping {
   let text: String
   /// What to tell the learner.

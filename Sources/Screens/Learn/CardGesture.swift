@@ -8,7 +8,7 @@ enum CardGesture {
   private static let nominalWidth: Double = 320
   private static let sidewaysDistance: Double = 100
   private static let tickleDistance: Double = 25
-  /// In half rows, whatever the card's size.
+  /// The distance of a swipe up or down, in half rows, whatever the card's size.
   private static let uprightDistance: Double = 8
   private static let turningAngle: Double = .pi / 3
 

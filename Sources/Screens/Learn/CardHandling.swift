@@ -7,7 +7,7 @@ import Platform
 final class CardHandling {
   /// What is known of the press that is on the card.
   private struct Press {
-    /// Once a press has tickled or graded, it can do no more.
+    /// Whether the press has already asked for a hint or performed an action, after which it can do no more.
     var isSpent: Bool = false
     var isLifted: Bool = false
     var velocity: Point = .zero
@@ -114,10 +114,10 @@ final class CardHandling {
     stack.motion.turn.move(to: 0, at: context.time, duration: context.duration(0.3), bounce: 0.2, precision: 0.004)
   }
 
-  /// What the dragged card says, if letting go would do `pending`.
+  /// Returns the stamp for the dragged card, if letting go would do `pending`.
   private func stamp(for pending: LearningAction?) -> String? {
     guard let pending, !press.isSpent, stack.tray != .hovered else { return nil }
-    // A lifted card is on its way to the tray.
+    // A lifted card is on its way to the tray, so swipes up and down do not count.
     if press.isLifted, !stack.isOpen, pending == .later || pending == .grade(.easy) { return nil }
     return stack.pile.stamp(for: pending, isOpen: stack.isOpen)
   }

@@ -3,7 +3,7 @@ import Gestures
 import Learning
 import Platform
 
-/// Where the top card is apart from its place in the stack. None of this is learning state.
+/// The top card's offset, scale and angle, relative to its place in the stack. None of this is learning state.
 struct CardMotion {
   private static let greatestTilt: Double = 12 * .pi / 180
   /// The share of its width that the card has moved when its tilt is greatest.
@@ -20,10 +20,10 @@ struct CardMotion {
   private var y: Spring = Spring(0)
   /// The first part of a fling, before `x` and `y` bring the card home.
   private var coast: (x: Spring, y: Spring, until: Double)?
-  /// Where the card was when it was caught.
+  /// The card's offset when the drag began; nil while it is not being dragged.
   private var grip: Point?
   var scale: Spring = Spring(1)
-  /// Radians, from the rotate gesture.
+  /// The angle from the rotate gesture, in radians.
   var turn: Spring = Spring(0)
 
   init() {}
@@ -61,7 +61,7 @@ struct CardMotion {
     place(at: origin + translation)
   }
 
-  /// Lets go short of a grade. `room` is how far the card can go each way and stay in the window.
+  /// Ends a drag that gave no grade, and springs the card back. `room` is how far it can go each way within the window.
   mutating func release(velocity: Point, room: Point, at time: Double, duration: Double) {
     guard grip != nil else { return }
     grip = nil
@@ -83,7 +83,7 @@ struct CardMotion {
     let from = offset(at: time)
     grip = nil
     place(at: from)
-    // It aims past the edge and stops short, so that it does not slow down while in sight.
+    // The spring aims past the edge and ends early, so that the card does not slow down while in sight.
     let beyond = Self.exit(direction, distance: distance) * 1.3
     let precision = distance * 0.3
     let target = Point(x: beyond.x == 0 ? from.x : beyond.x, y: beyond.y == 0 ? from.y : beyond.y)

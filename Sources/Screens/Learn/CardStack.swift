@@ -13,7 +13,7 @@ final class CardStack {
   }
 
   private static let visibleCards: Int = 3
-  /// In half rows. A card's edge can be thinner in pixels than in cells.
+  /// How far each lower card sticks out in pixels, in half rows. Its edge can be thinner there than in cells.
   private static let paintedStep: Double = 1.2
   private static let leastWidthForFourGrades: Int = 28
   private static let mostDepartures: Int = 3
@@ -22,12 +22,12 @@ final class CardStack {
   private let context: Context
   private let studio: Studio
   private var departures: [Departure] = []
-  /// From 1 to 0 as the stack slides up a place.
+  /// Goes from 1 to 0 as the stack slides up a place.
   private var slide: Spring = Spring(0)
   private var reveal: Spring = Spring(0)
-  /// From where the answer, or else the top, is in sight.
+  /// The rows that the top card is scrolled, counted from where its answer, or else its top, is in sight.
   private var scroll: Int = 0
-  /// As of the last frame, unless the card has changed since.
+  /// The top card's scroll range and picture in the last frame; nil if the card has changed since.
   private var view: Studio.View?
   /// How many of the top card's gaps hints have filled.
   private(set) var uncovered: Int = 0
@@ -42,7 +42,7 @@ final class CardStack {
   var tray: Tray = .hidden
   /// The space that the stack was last laid out in.
   var area: Rect = Rect(y: 1, width: 80, height: 22)
-  /// The same space, before the presenter had its rows.
+  /// `area` before the presenter's rows were taken from it.
   var tab: Rect = Rect(y: 1, width: 80, height: 22)
   var instructionRows: Int = 2
 
@@ -73,7 +73,7 @@ final class CardStack {
     sprite.scroll = scroll
     sprite.isRevealed = isRevealed
     sprite.badge = pile.badge(of: card, isOpen: isOpen)
-    // In pixels the back is drawn ahead.
+    // In pixels the back is painted in advance, so the grades are needed before the reveal.
     if !pile.outcomes.isEmpty, !isOpen, isRevealed || sprite.reveal > 0 || context.pixels != nil {
       sprite.outcomes = outcomes(width: sprite.footerWidth)
     }
@@ -170,7 +170,7 @@ final class CardStack {
     tray.layOut(in: layout.tray, scene: &scene)
   }
 
-  /// The next card as it will lie on top, and what a drag will need.
+  /// Asks the painter in advance for the next card as it will lie on top, and for what a drag will need.
   private func drawAhead(after top: CardSprite, on screen: Graphics.Display?) {
     if var next = nextSprite(sizes: sizes) { studio.dressAhead(&next, on: screen) }
     guard let screen else { return }
@@ -198,7 +198,8 @@ final class CardStack {
     return sprite
   }
 
-  /// From the bottom up, at the top card's size. The upper shows the next card's face while the top card is off it.
+  /// Returns the cards under the top one, from the bottom up and at its size. The uppermost shows the next card's face
+  /// while the top card is moved off it.
   private func sprites(
     under top: CardSprite, layout: LearnLayout, lag: Double, hasTopMoved: Bool, on screen: Graphics.Display?
   ) -> [CardSprite] {
@@ -212,13 +213,13 @@ final class CardStack {
         if sprite.bitmap == nil { sprite.badge = "" }
       }
       guard top.bitmap != nil else { return sprite.sunk(by: Double(level) + lag, step: layout.stackStep) }
-      // In pixels these stay where they are, which spares the terminal two images a frame.
+      // In pixels the lower cards do not slide up, which spares the terminal two images a frame.
       sprite.bitmap = sprite.bitmap ?? context.easel.blank
       return sprite.sunk(by: Double(level), step: min(layout.stackStep, Self.paintedStep))
     }
   }
 
-  /// Each lies on its own side of the card, with its key if there is room.
+  /// Returns the grades' labels, each on the side of the card that its swipe goes to, with its key if there is room.
   private func outcomes(width: Int) -> [CardSprite.Outcome] {
     let waits = pile.outcomes
     let all: [(Grade, Action)] = [(.easy, .easy), (.good, .good), (.hard, .hard), (.again, .again)]

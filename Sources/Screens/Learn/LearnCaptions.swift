@@ -7,7 +7,7 @@ struct LearnCaptions {
   let context: Context
   let layout: LearnLayout
   let instructions: (String, String)
-  /// Whether the first of them is a heading.
+  /// Whether the first line of the instructions is a heading.
   let isHeaded: Bool
 
   func layOut(scene: inout Scene) {
@@ -20,7 +20,7 @@ struct LearnCaptions {
     let score = "Remembered \(round.score)/\(round.size)"
     scene.text("score", score, in: layout.score, .center, theme.text.adding(.bold))
     guard let track = layout.progress else { return }
-    // A card that is still to come back is not behind the learner, but its miss shows.
+    // A missed card shows as a miss in the bar even while it is still in the queue.
     let missed = max(round.size - round.queue.count - round.score, round.missed.count { round.queue.contains($0.id) })
     scene.add("progress", in: track, model: [round.score, missed, round.size]) { grid in
       func cells(_ count: Int) -> Int { (count * track.width + round.size - 1) / max(1, round.size) }

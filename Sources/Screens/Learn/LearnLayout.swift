@@ -4,10 +4,10 @@ import Canvas
 struct LearnLayout {
   /// An area this high keeps its last row clear of the largest card.
   static let leastHeightWithMargin: Int = 18
-  /// In a very large window a card grows more slowly, so that it still looks like a card.
+  /// The `room` past which a card grows more slowly, so that it still looks like a card in a very large window.
   private static let slowGrowthFrom: Double = 1.35
   private static let leastGrowth: Double = 0.85
-  /// The edge of the stack, the line under it and the score.
+  /// The rows under the card: the edge of the stack, the caption and the score.
   private static let rowsBelow: Int = 3
 
   let instructions: Rect
@@ -15,7 +15,7 @@ struct LearnLayout {
   /// The line under the stack, or the rows that a presenter has there.
   private(set) var caption: Rect
   private(set) var score: Rect
-  /// Under the score, where a row is free.
+  /// The progress bar's place under the score; nil if no row is free there.
   var progress: Rect?
   let tray: Rect
   /// How far each card under the top one shows, in half rows.
@@ -38,7 +38,7 @@ struct LearnLayout {
       pictured: size(64, 17, growth: max(growth, room * scale)), most: most)
   }
 
-  /// For a stack that was laid out in an area so many rows short, to leave them under it.
+  /// Adds rows to the caption and moves the score down. The layout's area must have been shortened by as many rows.
   mutating func widenCaption(by rows: Int) {
     caption = caption.row(0, height: 1 + rows)
     score = score.row(rows)

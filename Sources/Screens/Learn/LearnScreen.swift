@@ -8,7 +8,7 @@ import UnicodeText
 /// The Learn tab: turns keys and gestures into the store's actions, and shows the result.
 final class LearnScreen: Screen {
   private static let scaleStep: Double = 0.1
-  /// After so many answers the instructions retire.
+  /// The number of answers after which the instructions on swiping are no longer shown.
   private static let answersToKnowSwipes: Int = 50
   private static let leastHeightForAir: Int = 32
   private static let leastWidthForReveal: Int = 48
@@ -18,7 +18,7 @@ final class LearnScreen: Screen {
   private let page: MessagePage = MessagePage()
   private let handling: CardHandling
   private let aids: CardAids
-  /// Made anew for each card that comes on top, and whenever that changes or is to be asked in another way.
+  /// The top card with its prompt and presenter. Made anew when the card or the way of asking it changes.
   private var asked: (prompt: Prompt, card: FlashCard, presenter: any Presenter)?
   private var writing: WritingAids?
   private var knowsSwipes: Bool?
@@ -48,7 +48,7 @@ final class LearnScreen: Screen {
   var animationEnd: Double { max(stack.animationEnd, presenter?.pad?.animationEnd ?? -.infinity) }
   var field: LineEditor? { presenter?.field }
 
-  /// With no card, the page counts the minutes until a step runs out.
+  /// When the ending page must next update its count of the minutes until a step runs out; nil while a card shows.
   var deadline: Double? {
     guard store.card == nil, let end = store.round.nextStepEnd else { return nil }
     return context.time + Double(max(0, end - context.now.milliseconds - 1) % 60_000 + 1) / 1000
@@ -117,7 +117,7 @@ final class LearnScreen: Screen {
       ? stack.scroll(by: step) || presenter.move(by: step) : presenter.move(by: step) || stack.scroll(by: step)
   }
 
-  /// A page is as much of the card as is in sight, less a line to read on from.
+  /// Scrolls by as much of the card as is in sight, less a line of overlap.
   func page(by step: Int, rows: Int) { scroll(by: step * min(rows, max(1, stack.layout.card.height - 5))) }
 
   // MARK: Keys
@@ -136,7 +136,7 @@ final class LearnScreen: Screen {
     }
     let answering = (accept ?? presenter.keymap) + (presenter.isOpen ? [] : answerBindings(under: presenter))
     let strokes = writing?.bindings(isRevealed: stack.isRevealed, isBeginner: knowsSwipes == false) ?? []
-    // Where the presenter has its own way with an action, such as the hint, that is the one.
+    // Only an action's first binding is kept, so the presenter's own, such as its hint, wins.
     var taken: Set<Action> = []
     return (answering + [undo] + postponingBindings + strokes + aids.bindings(for: card) + [add, turn] + sizeBindings)
       .filter { $0.action.map { taken.insert($0).inserted } ?? true }
@@ -251,14 +251,14 @@ final class LearnScreen: Screen {
     isOfferingLessons ? "New to these? Press \(context.key(of: .lesson)) for lessons that show each card first." : nil
   }
 
-  /// A note's name could give the answer away, so it waits for the reveal.
+  /// Returns the caption with a note's file and line, but only after the reveal: the name could give the answer away.
   private func source(in area: Rect) -> Caption? {
     guard stack.isRevealed, let origin = store.card?.origin, origin.isNote else { return nil }
     let place = "\(Path.name(of: origin.file)):\(origin.line)".keepingEnd(width: max(12, area.width - 24))
     return .source(place, key: context.key(of: .edit))
   }
 
-  /// For a window whose action row has room for the two grades alone.
+  /// Returns a beginner's advice on revealing, in a window so narrow that the action row shows only the two grades.
   private func revealAdvice(in area: Rect) -> Caption? {
     guard area.width < Self.leastWidthForReveal, knowsSwipes == false, !stack.isRevealed else {
       return nil
@@ -266,7 +266,7 @@ final class LearnScreen: Screen {
     return .remark("Press \(context.key(of: .reveal)) to see the answer")
   }
 
-  /// A cram that is taken up again starts by saying how far the last one got, and a backlog how long it will take.
+  /// The remark before a round's first answer: how far the last cram got, how long a backlog will take, or a day off.
   private var openingRemark: Caption? {
     guard store.isUntouched else { return nil }
     return switch store.round.purpose {
@@ -279,11 +279,11 @@ final class LearnScreen: Screen {
 
   // MARK: Actions
 
-  /// If the store cannot save the answer, the card stays and the notice says why.
+  /// Performs an action and animates its result. If the store cannot save it, the card stays and the notice says why.
   private func perform(_ action: LearningAction, velocity: Point = .zero) {
     if action == .undo, undoWhatWasEntered() { return }
     guard action != .undo || store.canUndo else {
-      // A change from an earlier run is not what someone who has just sat down means to undo.
+      // The last change may be from an earlier run, which the learner may not mean to undo, so ask first.
       guard let last = context.library.editor.lastStep else { return context.undoStep() }
       return context.confirm(
         "undo it", "There is no answer to take back. The last change was: \(last).", then: context.undoStep)
@@ -338,7 +338,7 @@ final class LearnScreen: Screen {
     if let sprite { stack.discard(sprite, towards: direction, velocity: velocity) }
   }
 
-  /// Taking up the offer of lessons turns them on for the deck.
+  /// Starts a lesson on the missed cards. If lessons were being offered, also turns them on for the deck.
   private func teach() {
     guard !store.round.missed.isEmpty || store.card?.schedule.lastWasMiss == true else {
       context.notice = "Nothing has been missed in this round. Settings can turn lessons on for new cards."

@@ -28,7 +28,7 @@ enum LeechPanel {
     "\(card.challenge.questionLine.prefix(60))  →  \(card.challenge.answerLine.prefix(60))"
   }
 
-  /// Among the deck's first cards, and in a large deck also among those that were missed lately.
+  /// Returns the card likeliest to be confused with this one, among its deck's first cards and those missed lately.
   private static func confusion(of card: FlashCard, context: Context) -> FlashCard? {
     let decks = [FlashDeck([card.deck]), FlashDeck(context.store.deck.names, query: try? Search("rated:60:1"))]
     let others = decks.flatMap { (try? context.library.cards.cards(in: $0, skipping: 0, limit: mostCompared)) ?? [] }

@@ -6,20 +6,20 @@ import Learning
 protocol Pile: AnyObject {
   var card: FlashCard? { get }
   var nextCard: FlashCard? { get }
-  /// With the top one.
+  /// The number of cards, including the top one.
   var count: Int { get }
   /// What each grade would make of the top card. There are none where nothing is graded.
   var outcomes: [Grade: Outcome] { get }
 
   /// The words in a card's corner.
   func badge(of card: FlashCard, isOpen: Bool) -> String
-  /// What a dragged card says, if letting go would do this.
+  /// Returns the stamp on a dragged card, if letting go would do `action`.
   func stamp(for action: LearningAction, isOpen: Bool) -> String
-  /// What the card shows of `challenge`, where `area` holds it and all that goes with it.
+  /// Returns what the card shows of `challenge`. `area` is the space for the card and its presenter together.
   func face(_ challenge: Challenge, of card: FlashCard, isOpen: Bool, in area: Rect) -> Challenge
 }
 
-/// Those of the round.
+/// The cards of the current round.
 final class RoundPile: Pile {
   private let context: Context
 

@@ -26,7 +26,7 @@ struct RoundEnding {
       title: round.score == round.size ? "Well done\(name)!" : "Round complete\(name)",
       lines: ["Remembered \(round.score)/\(round.size)", leftForToday] + dayLines + outlook + lastWords,
       missed: round.missed, buttons: round.isCram ? cramButtons : furtherWork + followUps + writing + pastimes)
-    // With nothing left to do, a stray Enter must not start something.
+    // The work is done, so no button is selected: a stray Enter must not start something.
     if !round.isCram, furtherWork.isEmpty {
       content.idle = Binding(.accept, "continue", rank: 0) { perform(.nextRound) }
     }
@@ -73,7 +73,7 @@ struct RoundEnding {
       ? "One card comes back in \(time)." : "\(round.waiting.count) cards come back today, the first in \(time)."
   }
 
-  /// Only once no deck has anything to ask.
+  /// The lines on today's answers and the next day's work. Empty in a cram, or while any deck has cards left.
   private var dayLines: [String] {
     guard let report = store.report, !round.isCram, !workload.hasCards, !report.rest.hasCards else { return [] }
     let done = report.done
@@ -117,7 +117,7 @@ struct RoundEnding {
     .compactMap { $0 }
   }
 
-  /// For a tag that was mistyped.
+  /// Lists the deck's tags when the query names a tag, in case that was mistyped.
   private var tagAdvice: String? {
     guard store.deck.query?.tags.isEmpty == false else { return nil }
     let names = workload.tags.prefix(Self.mostTags) + (workload.tags.count > Self.mostTags ? ["…"] : [])
@@ -136,7 +136,7 @@ struct RoundEnding {
     return courseOffer
   }
 
-  /// Once the course has no more new words, the learner's own reading has.
+  /// The button for mining, offered once the course has no more new words.
   private var miningOffer: [Binding] {
     guard store.report?.hasFinishedCourse == true, !store.deck.isNarrowed else { return [] }
     return [Binding(.mine, "mine", help: "Make cards from what you read", rank: 0, run: context.askForText)]
@@ -162,7 +162,7 @@ struct RoundEnding {
     return (round.missed.isEmpty ? [] : [lesson]) + (store.answeredInRound.count < 4 ? [] : [challenge])
   }
 
-  /// For someone who has finished, and wants more.
+  /// The buttons for optional study, offered once this deck has nothing left for today.
   private var pastimes: [Binding] {
     guard !workload.hasCards else { return [] }
     var buttons: [Binding] = []
@@ -172,7 +172,7 @@ struct RoundEnding {
     return miningOffer + buttons + [anotherDeck]
   }
 
-  /// It must be plain that the answers after a cram count.
+  /// The buttons after a cram. The first says "Leave cram", to make plain that the answers after it count.
   private var cramButtons: [Binding] {
     let misses = button(.cramMissed, "Cram the misses") { perform(.cramMissed) }
     return [button(nil, "Leave cram") { perform(.nextRound) }] + (round.missed.isEmpty ? [] : [misses])

@@ -2,13 +2,13 @@ import Canvas
 
 /// All that one frame of the stack shows.
 struct StackPicture: Equatable {
-  /// From the bottom up.
+  /// The cards under the top one, from the bottom up.
   var under: [CardSprite] = []
   var top: CardSprite?
   var leaving: [CardSprite] = []
 
   var isEmpty: Bool { under.isEmpty && top == nil && leaving.isEmpty }
-  /// The whole stack is in pixels or none of it is.
+  /// Whether the stack is drawn in pixels. Either all of it is, or none.
   var isPainted: Bool { (top ?? leaving.first)?.bitmap != nil }
 
   func draw(theme: Theme, on grid: inout Grid) {

@@ -6,7 +6,7 @@ import UnicodeText
 /// Plays a card's own sounds, or has it spoken.
 final class CardSounds {
   private unowned let context: Context
-  /// Whether a sound may still be playing that its card started by itself.
+  /// Whether a sound that was started automatically may still be playing.
   private var hasAutoplayed: Bool = false
   /// The decks whose language has been asked for in this run.
   private var askedDecks: Set<String> = []
@@ -31,7 +31,7 @@ final class CardSounds {
     speak(card, isRevealed ? [.word, .example] : .word, isRevealed: isKnown, isAsked: true)
   }
 
-  /// Does what `autoplay` says for a side that has just come into sight.
+  /// Plays or speaks a side that has just come into sight, as the `autoplay` setting says.
   func autoplay(_ card: FlashCard, isBack: Bool) {
     let mode = context.settings(for: card.deck).autoplay
     guard mode != .off else { return }
@@ -41,7 +41,8 @@ final class CardSounds {
     speak(card, [saysWord ? .word : [], isBack ? .example : []], isRevealed: isBack, isAsked: false)
   }
 
-  /// For a card that a lesson shows open: the first of its sides that has a sound. The course's cards are spoken.
+  /// Plays the first side that has a sound, for a card that a lesson shows open. Failing that, speaks the card if
+  /// `autoplay` is set to speech or the card is in the course.
   func autoplayWhole(_ card: FlashCard) {
     let settings = context.settings(for: card.deck)
     guard settings.autoplay != .off else { return }
@@ -56,8 +57,8 @@ final class CardSounds {
     if exchange(&hasAutoplayed, with: false) { context.requests.append(.hush) }
   }
 
-  /// Vocabulary decks often keep the question's recording on the back. It is taken for that where it is named after the
-  /// question, or the card tells how its question is read. Any other sound there may be the answer.
+  /// Whether a sound on the back is the question's recording, as is common in vocabulary decks: it is named after the
+  /// question, or the card tells how the question is read. Any other sound there may be the answer.
   private static func isOfQuestion(_ sound: Sound?, in challenge: Challenge) -> Bool {
     guard case .play(let paths) = sound, case let word = challenge.stem.withoutLabels, word.hasWords else {
       return false
@@ -93,7 +94,7 @@ final class CardSounds {
       })
   }
 
-  /// Its files that are there, or failing those what it asks to have spoken. Folded extras wait to be asked.
+  /// Returns a side's sound files that exist, or else the speech that the side asks for. Folded extras are left out.
   private func ownSound(of card: FlashCard, isBack: Bool) -> Sound? {
     let challenge = context.media.shown(card)
     let media =
@@ -110,7 +111,7 @@ final class CardSounds {
 }
 
 extension PromptPanel {
-  /// A language that the deck's name speaks of comes first, so that Enter alone takes it.
+  /// Returns a prompt for a deck's language. One that the deck's name mentions is suggested first, so Enter takes it.
   fileprivate static func askingLanguage(of deck: String, context: Context, then speak: @escaping Command)
     -> PromptPanel
   {

@@ -18,7 +18,7 @@ struct JapaneseReading {
     }
   }
 
-  /// Nil if the card does not say.
+  /// Returns the reading of `text`; nil if the card does not give one.
   func of(_ text: StyledText, pronunciation: String? = nil) -> String? {
     if let given = pronunciation.flatMap(Self.kana(from:)) { return given }
     if let own = text.withFuriganaForKanji, !own.has(.han) { return own }
@@ -32,7 +32,7 @@ struct JapaneseReading {
       $0.has(.furigana) && Self.letters(of: $0.text(without: [.ornament, .furigana])) == written
     }
     let spelt = lines.first { line in
-      // Kanji alone could be read as any kana at all.
+      // Any kana would match a text of kanji alone, so such a text needs a line that is named as a reading.
       (line.isReading || !written.unicodeScalars.allSatisfy { $0.script == .han })
         && Self.spells(line.text.plain, written)
     }
@@ -41,7 +41,7 @@ struct JapaneseReading {
 
   private static func letters(of text: String) -> String { text.filter { $0.isLetter || $0.isNumber }.hiragana }
 
-  /// Kana, kana in brackets after each kanji, or romaji.
+  /// Returns the kana of a pronunciation that is written in kana, in romaji, or as kanji with kana in brackets.
   private static func kana(from pronunciation: String) -> String? {
     var first = ""
     for (place, piece) in pronunciation.pieces("·")[0].pieces("[").enumerated() {

@@ -11,15 +11,16 @@ struct Speech {
     let rawValue: Int
   }
 
-  /// Nil if nothing tells it.
+  /// The language to speak in; nil if it cannot be told.
   let language: String?
   private let challenge: Challenge
   private let side: StyledText
   private let example: StyledText?
-  /// The deck's language is that of its questions. Answer-first, saying one before the reveal would give it away.
+  /// Whether the side to speak is in the deck's language, which is that of its questions. False on an answer-first card
+  /// before the reveal, when speaking the question would give it away.
   private let isForeignSide: Bool
 
-  /// `chosen` is the deck's setting.
+  /// `chosen` is the deck's language setting.
   init(_ card: FlashCard, extras: [Extra], isRevealed: Bool, chosen: String?, languages: Languages) {
     challenge = card.challenge
     isForeignSide = !challenge.isReversed || isRevealed
@@ -41,7 +42,7 @@ struct Speech {
     language = named ?? (isJapanese ? "ja" : Self.language(writtenIn: script)) ?? (isForeignSide ? nil : "en")
   }
 
-  /// Nil for a script that many languages share.
+  /// Returns the language that a script implies; nil for a script that many languages share.
   static func language(writtenIn script: Script?) -> String? {
     switch script {
     case .hiragana, .katakana: "ja"
@@ -57,7 +58,8 @@ struct Speech {
     }
   }
 
-  /// Nil unless the example is of the answer and not of the question, as in a list that goes from the learner's own language.
+  /// Returns the answer's language if the example uses the answer and not the question, as in a list that goes from the
+  /// learner's own language. Otherwise nil.
   private static func language(ofAnswerUsedIn example: StyledText, of challenge: Challenge, languages: Languages)
     -> String?
   {
@@ -85,7 +87,7 @@ struct Speech {
     return (reading ?? text.text(without: [.ornament, .furigana, .struck])).substituting("[...]", "…")
   }
 
-  /// Its first line, without a translation that follows it in brackets or in another script.
+  /// Returns the first line of the card's example, without a translation after it in brackets or in another script.
   private static func example(of challenge: Challenge, among extras: [Extra]) -> StyledText? {
     let back = challenge.questionFirst.answer
     let inBack = back.runs.first { $0.style.contains(.example) && !$0.style.contains(.anchor) }.map {

@@ -6,23 +6,23 @@ import PaintJobs
 import Platform
 import UnicodeText
 
-/// A picture with its masks over it, in pixels or in cells, and the way between the window's cells and the picture.
+/// A picture with its masks over it, in pixels or in cells. It converts between the window's cells and the picture.
 struct MaskBoard {
   private static let colors: (plain: RGB, chosen: RGB, grouped: RGB) = (RGB(0xFFD34D), RGB(0xF0443E), RGB(0xFF9F80))
 
   private let source: (bitmap: Bitmap, center: Mask.Point?)
-  /// As much of the source as the area has room for.
+  /// The part of the source that fits in the area.
   private let bitmap: Bitmap
   private let area: Rect
-  /// The pixels of a cell, which are one by two where there are no pixels.
+  /// A cell's size in pixels, which is one by two when the picture is drawn in cells.
   private let cell: CellSize
   /// Where the picture is in the bitmap, which it may overrun.
   private let picture: Rect
 
-  /// A bitmap that is larger than the area comes with the point to bring as near the middle as the picture allows.
+  /// For a bitmap larger than the area, `center` is the point to bring as near the middle as the picture allows.
   init(_ whole: Bitmap, round center: Mask.Point?, in area: Rect, cell: CellSize) {
     (source, self.area, self.cell) = ((whole, center), area, cell)
-    // The picture has a ground, and stands in the middle of what has none.
+    // The picture is opaque and centred in a transparent bitmap, so the middle row and column give its bounds.
     let xs = (0..<whole.width).filter { whole[$0, whole.height / 2] != 0 }
     let ys = (0..<whole.height).filter { whole[whole.width / 2, $0] != 0 }
     let own = Rect(x: xs.first ?? 0, y: ys.first ?? 0, width: max(1, xs.count), height: max(1, ys.count))
@@ -46,12 +46,12 @@ struct MaskBoard {
     source.bitmap == other && source.center == center && area == frame
   }
 
-  /// How much of the picture one cell is.
+  /// One cell's width and height, as shares of the picture's.
   var step: (x: Double, y: Double) {
     (Double(cell.width) / Double(picture.width), Double(cell.height) / Double(picture.height))
   }
 
-  /// What all the cells between two places cover of the picture. Nil if that is nothing.
+  /// Returns the part of the picture under the rectangle of cells between two points; nil if they miss the picture.
   func box(from start: Point, to end: Point) -> MaskSheet.Box? {
     let (columns, rows) = ([start.column, end.column].sorted(), [start.row, end.row].sorted())
     let cells = Rect(
@@ -64,7 +64,7 @@ struct MaskBoard {
       width: Double(covered.width) / width, height: Double(covered.height) / height)
   }
 
-  /// Those of the window whose middles it covers, and at least one if it is in sight.
+  /// Returns the window's cells whose middles the box covers: at least one, if the box is in sight.
   func cells(of box: MaskSheet.Box) -> Rect {
     let own = pixels(of: box)
     guard !own.intersection(bitmap.bounds).isEmpty else { return Rect(width: 0, height: 0) }
@@ -75,13 +75,13 @@ struct MaskBoard {
       width: max(1, right - left), height: max(1, bottom - top))
   }
 
-  /// They are see-through here, so that the learner sees what each one hides.
+  /// Returns the picture with its masks painted on. They are translucent, so that the learner sees what each one hides.
   func painted(with sheet: MaskSheet, chosen: Int?) -> Bitmap {
     var pixels = bitmap.pixels
     for (place, cover) in sheet.covers.enumerated() {
       let color = Self.color(of: place, in: sheet, chosen: chosen)
       let frame = self.pixels(of: cover.box)
-      // A dark rim keeps it in sight on a picture of its own colour.
+      // A dark rim keeps a mask visible on a picture of the same colour.
       let (rimless, border) = (frame.inset(columns: 1, rows: 1), place == chosen ? 3 : 1)
       let inner = frame.inset(columns: border, rows: border)
       let side = place == chosen ? min(cell.width, frame.height / 2) : 0
@@ -99,7 +99,7 @@ struct MaskBoard {
     return Bitmap(width: bitmap.width, height: bitmap.height, pixels: pixels)
   }
 
-  /// No label can be read in cells, so each mask has its number and its words on it.
+  /// Draws the picture in cells. Its text cannot be read there, so each mask shows its number and its label.
   func draw(with sheet: MaskSheet, chosen: Int?, theme: Theme, on grid: inout Grid) {
     grid.fill(area, with: theme.page)
     for row in area.rows {

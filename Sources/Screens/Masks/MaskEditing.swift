@@ -8,7 +8,7 @@ import Platform
 final class MaskEditing {
   enum Mode: Equatable {
     case choosing, moving, sizing
-    /// Another is being chosen, to join this one.
+    /// A second mask is being chosen, to be grouped with the one at this index.
     case grouping(Int)
   }
 
@@ -16,7 +16,7 @@ final class MaskEditing {
   private(set) var chosen: Int?
   private(set) var mode: Mode = .choosing
   var isMagnified: Bool = false
-  /// Where the mouse has left the view. Without it, the view follows the chosen mask.
+  /// The centre of the magnified view as the mouse last set it. With nil, the view follows the chosen mask.
   private var spot: Mask.Point?
   private var earlier: [(sheet: MaskSheet, chosen: Int?)] = []
 
@@ -25,7 +25,7 @@ final class MaskEditing {
   var canUndo: Bool { !earlier.isEmpty }
   var cover: MaskSheet.Cover? { chosen.map { sheet.covers[$0] } }
 
-  /// What the view is of, if it is magnified.
+  /// The point of the picture at the centre of the view; nil unless the view is magnified.
   var center: Mask.Point? { isMagnified ? spot ?? cover?.box.center ?? Mask.Point(x: 0.5, y: 0.5) : nil }
 
   func undo() {
@@ -38,7 +38,7 @@ final class MaskEditing {
     body(&sheet)
   }
 
-  /// Those that no mask touches yet. Returns how many that is.
+  /// Adds a mask for each label that no mask overlaps yet, and returns how many were added.
   func propose(_ labels: [(box: MaskSheet.Box, text: String)]) -> Int {
     let new = labels.filter { label in !sheet.covers.contains { $0.box.overlaps(label.box) } }
     guard !new.isEmpty else { return 0 }
@@ -55,7 +55,7 @@ final class MaskEditing {
 
   // MARK: By keys
 
-  /// Under the chosen one and like it, or else in the middle.
+  /// Adds a mask and starts moving it. It is a copy of the chosen one, just below that, or else starts in the middle.
   func add() {
     let middle = MaskSheet.Box(x: 0.42, y: 0.47, width: 0.16, height: 0.06)
     change { [cover] in $0.add(cover.map { $0.box.moved(x: 0, y: $0.box.height) } ?? middle) }
@@ -67,13 +67,14 @@ final class MaskEditing {
     mode = next
   }
 
-  /// Moving leads on to sizing.
+  /// Ends the current mode, and completes any grouping. Moving is followed by sizing.
   func finish() {
     if case .grouping(let first) = mode, let chosen { sheet.group(first, with: chosen) }
     mode = mode == .moving ? .sizing : .choosing
   }
 
-  /// What an arrow does. `step` is how far it moves a mask. Returns false at the end of the list.
+  /// Handles an arrow, which moves or sizes the chosen mask by `step`, or chooses another mask. Returns false at either
+  /// end of the list, unless a mask is being chosen for a group.
   func nudge(x: Int, y: Int, step: (x: Double, y: Double)) -> Bool {
     let (across, down) = (Double(x) * step.x, Double(y) * step.y)
     spot = nil

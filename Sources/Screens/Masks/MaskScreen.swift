@@ -22,7 +22,7 @@ final class MaskScreen: Screen {
 
   let isWhole: Bool = true
 
-  /// `didSave` is told the deck.
+  /// `didSave` is called with the name of the deck that the cards went to.
   init(_ context: Context, picture: String, deck: String?, heading: String = "", didSave: @escaping (String) -> Void)
     throws
   {
@@ -192,12 +192,12 @@ final class MaskScreen: Screen {
     scene.show([ImageLayer.Image(Pose(painted?.bitmap ?? bitmap), centerX: x, centerY: y)], in: frame)
   }
 
-  /// Less in a window so large that the bitmap would be huge.
+  /// Returns the magnified view's scale, which is lower in a window so large that the bitmap would be huge.
   private static func magnification(of size: Rect) -> Double {
     (3000 / Double(max(size.width, size.height))).clamped(to: 1.5...3)
   }
 
-  /// By half a row, or one column.
+  /// Passes an arrow to the editing, with a step of one column or half a row.
   private func nudge(x: Int, y: Int) -> Bool {
     editing.nudge(x: x, y: y, step: board.map { ($0.step.x, $0.step.y / 2) } ?? (0.01, 0.01))
   }
@@ -248,7 +248,7 @@ final class MaskScreen: Screen {
 }
 
 extension Context {
-  /// An empty path means the clipboard.
+  /// Asks for a picture, and passes its path to `take`. An empty answer means the picture on the clipboard.
   func askForPicture(title: String, verb: String, then take: @escaping (String) throws -> Void) {
     let advice = "Press Enter for the picture on the clipboard, or type or browse to a file."
     askForPath(title: title, advice: advice, verb: verb, text: "", of: .pictures) { [self] in
@@ -256,7 +256,7 @@ extension Context {
     }
   }
 
-  /// Its cards are studied once they are made.
+  /// Opens the mask screen on a picture. Once the cards are saved, their deck is opened for study.
   func mask(pictureAt path: String, for deck: String?) throws {
     navigation.open(
       try MaskScreen(self, picture: path, deck: deck) { [self] deck in

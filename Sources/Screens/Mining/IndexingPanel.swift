@@ -2,9 +2,9 @@ import Canvas
 import Learning
 import Platform
 
-/// Shows how far a text's dictionaries have got, and then mines it.
+/// Shows the progress of indexing a text's dictionaries, and then opens the text for mining.
 final class IndexingPanel: Screen {
-  /// How often it looks, in seconds.
+  /// The seconds between checks on work that runs in the background.
   static let interval: Double = 0.1
 
   private let context: Context
@@ -46,7 +46,7 @@ extension Context {
 
   func mine(fileAt path: String) throws { try mine(library.words.read(path, language: nil, encoding: nil), into: nil) }
 
-  /// The last one is there to be taken up again.
+  /// Asks for a text to mine. The field starts with the last text's path, so that it can be taken up again.
   func askForText() {
     let advice = "A text, an EPUB, subtitles, a list of words or a Kindle's vocab.db."
     askForPath(

@@ -191,7 +191,7 @@ final class MiningScreen: Screen {
     }
   }
 
-  /// If the step fails, the word stays and the notice says why.
+  /// Saves what a swipe did and discards the word. If saving fails, the word stays and the notice says why.
   private func settle(
     as standing: Vocabulary.Standing, by grade: Grade?, velocity: Point, _ operation: (Services) throws -> Step
   ) {

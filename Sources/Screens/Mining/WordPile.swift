@@ -17,7 +17,7 @@ final class WordPile: Pile {
   private static let lookAhead: Int = 20
 
   private(set) var vocabulary: Vocabulary
-  /// Places among the vocabulary's words, with the top one last.
+  /// The words still to be dealt, as indices into the vocabulary's words, with the top one last.
   private var queue: [Int]
   private(set) var moves: [Move] = []
   private(set) var card: FlashCard?
@@ -28,7 +28,7 @@ final class WordPile: Pile {
   var choice: Int = 0 { didSet { deal() } }
   let outcomes: [Grade: Outcome] = [:]
 
-  /// Those that were skipped come last, so it goes on where it stopped.
+  /// Deals the skipped words last, so that mining goes on where it stopped.
   init(_ vocabulary: Vocabulary, deck: String) {
     (self.vocabulary, self.deck) = (vocabulary, deck)
     let unknown = vocabulary.unknown
@@ -53,7 +53,7 @@ final class WordPile: Pile {
     vocabulary.words.indices.filter { vocabulary.words[$0].standing == standing }
   }
 
-  /// Takes the top word off.
+  /// Gives the top word its new standing, and takes it off the pile.
   func settle(as standing: Vocabulary.Standing, step: Int?) {
     guard let place = queue.popLast() else { return }
     moves.append(Move(place: place, former: vocabulary.words[place].standing, choice: choice, step: step))
@@ -68,7 +68,7 @@ final class WordPile: Pile {
     choice = move.choice
   }
 
-  /// Puts words on top that have been passed.
+  /// Puts words that have already been dealt back on top of the pile.
   func dealAgain(_ places: [Int]) {
     let again = Set(places)
     queue = queue.filter { !again.contains($0) } + places.reversed()
@@ -101,7 +101,7 @@ final class WordPile: Pile {
       ?? Sense(word: word.text, reading: nil, text: "", dictionary: "", language: vocabulary.source.language)
   }
 
-  /// Its senses stand under it, so the card has the sentence in the answer's place.
+  /// Returns the card for a word. The senses are listed under the card, so it shows the sentence and has no answer.
   private func card(of place: Int, choice: Int) -> FlashCard {
     let (sense, example) = (sense(of: place, choice: choice), vocabulary.example(of: place))
     var challenge = Challenge(question: StyledText(sense.word), pronunciation: sense.reading, answer: StyledText())

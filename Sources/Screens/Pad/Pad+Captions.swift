@@ -8,7 +8,7 @@ extension Pad {
     "Stroke \(min(attempt.written + 1, attempt.letter.strokes.count)) of \(attempt.letter.strokes.count)"
   }
 
-  /// Why the last stroke was refused, or failing that `otherwise`.
+  /// Lays out why the last stroke was refused, or `otherwise` if it was not.
   func layOutRemark(otherwise: String, in line: Rect, scene: inout Scene) {
     let reason: String? =
       switch refusal {
@@ -23,7 +23,8 @@ extension Pad {
       "remark", (line.width < reason.count + 12 ? "✗ " : "✗ That was ") + reason, in: line, .center, scene.theme.bad)
   }
 
-  /// With the character in sight underlined. Unless it `isOpen`, those that are still to be written are blanks.
+  /// Lays out a word of several characters. If `isOpen`, the one on the pad is underlined; if not, those still to be
+  /// written are blanks.
   func layOutWord(isOpen: Bool, in line: Rect, scene: inout Scene) {
     let letters = attempt.letters
     let room = max(1, line.width / 2)

@@ -7,7 +7,7 @@ import Strokes
 final class Pad {
   /// How much of the character is seen before it is written.
   enum Guide: Int {
-    /// All of it, and the next stroke is pointed out.
+    /// The whole character is shown, and the next stroke is pointed out.
     case full
     case faint, blank
 
@@ -16,7 +16,7 @@ final class Pad {
   }
 
   private static let fadeSeconds: Double = 0.6
-  /// How long a finished character stays before the next one's turn, unless the learner begins that.
+  /// How long a finished character stays on the pad, unless the learner starts the next one sooner.
   private static let lingerSeconds: Double = 0.7
   /// How long after a blank pad's last stroke another still counts as part of the character.
   private static let surplusSeconds: Double = 2.5
@@ -24,9 +24,9 @@ final class Pad {
   private let context: Context
   private(set) var attempt: Attempt
   private(set) var guide: Guide
-  /// On the last stroke, if that was refused.
+  /// Why the last stroke was refused; nil if it was not.
   private(set) var refusal: StrokeJudge.Ruling?
-  /// Whether it has been pressed since it last began to play.
+  /// Whether the pad has been pressed since its last playback began.
   private(set) var isTouched: Bool = false
   /// Called after each stroke, with whether it was accepted.
   var onStroke: (Bool) -> Void = { _ in }
@@ -36,7 +36,7 @@ final class Pad {
   private var refused: (stroke: Stroke, end: Double)?
   private var finished: (place: Int, end: Double)?
   private var playback: Playback?
-  /// When the next stroke began to be shown, if it is.
+  /// When the animation that shows the next stroke starts.
   private var hintStart: Double
   private var lastAccepted: Double = -.infinity
   private var pixels: PadPixels = PadPixels()
@@ -50,11 +50,11 @@ final class Pad {
     return [drying?.spring.end, refused?.end, pauseEnd, hintEnd].compactMap { $0 }.max() ?? -.infinity
   }
 
-  /// Of the character in sight, which is not always the one that comes next.
+  /// The index of the character in sight, which is not always the next one to be written.
   var place: Int { lingering ?? playback?.state(at: context.time)?.place ?? attempt.place }
   var isPlaying: Bool { context.time < playback?.end ?? -.infinity }
 
-  /// Draws so many characters, from the one that comes next.
+  /// Plays the strokes of `count` characters, starting with the next one to be written.
   func play(letters count: Int) {
     let start = max(context.time, finished?.end ?? 0)
     playback = Playback(attempt.letters.dropFirst(attempt.place).prefix(count), from: start)
@@ -150,7 +150,7 @@ final class Pad {
     return picture
   }
 
-  /// With reduced motion, a stroke comes whole.
+  /// Returns the first `share` of a stroke, or all of it when motion is reduced.
   private func partial(_ stroke: Stroke, _ share: Double) -> Stroke {
     context.settings.reducesMotion ? stroke : stroke.prefix(share: share)
   }

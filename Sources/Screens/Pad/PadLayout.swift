@@ -4,10 +4,10 @@ import Platform
 
 /// Where a writing pad goes, and what it leaves for the card.
 struct PadLayout {
-  /// At 80×24. It has twice as many columns, and so looks square.
+  /// The pad's rows in an 80×24 window. It has twice as many columns, and so looks square.
   private static let usualRows: Int = 20
   private static let leastRows: Int = 10
-  /// What a card takes with the lines round it.
+  /// The space that a card needs, with the lines of text round it.
   private static let card: Rect = Rect(width: 38, height: 12)
 
   let pad: Rect
@@ -34,7 +34,7 @@ struct PadLayout {
 }
 
 extension Rect {
-  /// A place on the screen as one in the pad's own square. It may lie outside.
+  /// Returns a point on the screen as shares of this rectangle's width and height. They may lie outside 0...1.
   func share(of point: Point) -> Point {
     Point(x: (point.x - Double(x)) / Double(width), y: (point.y / 2 - Double(y)) / Double(height))
   }

@@ -2,16 +2,16 @@ import Canvas
 import Gestures
 import Strokes
 
-/// A pad in half blocks, which are square.
+/// Draws a pad in half blocks, each of which is a square dot.
 extension PadPicture {
   private typealias Dot = (x: Int, y: Int)
 
-  /// Every pair of colours is kept by curses, so fades go in steps.
+  /// The number of steps in a fade. Curses keeps every pair of colours, so their number must be limited.
   private static let fadeSteps: Double = 16
-  /// From so many rows on, a line is two dots wide.
+  /// The pad's height in rows from which a line is two dots wide.
   private static let rowsForBroadPen: Int = 27
 
-  /// What moves floats over the rest, which is not drawn again for it.
+  /// Lays the pad out in cells. The moving marks float over the rest, so that the rest is not redrawn with them.
   func layOut(inCells frame: Rect, scene: inout Scene) {
     scene.add("pad", in: frame, model: still) { [still, theme = scene.theme] grid in
       Self.drawPaper(in: frame, theme: theme, on: &grid)
@@ -44,7 +44,7 @@ extension PadPicture {
     }
   }
 
-  /// With shades it has a ground and a cross, and without them a frame.
+  /// Draws the empty pad: a ground with a cross if the theme has shades, and otherwise a frame.
   private static func drawPaper(in frame: Rect, theme: Theme, on grid: inout Grid) {
     let rule = { String(repeating: $0 as Character, count: frame.width) }
     guard theme.hasShades else {
@@ -61,14 +61,16 @@ extension PadPicture {
     grid.draw(rule(frame.height % 2 == 0 ? "▁" : "─"), in: frame.row((frame.height - 1) / 2), .left, faint)
   }
 
-  /// In xterm a block does not reach the top of its cell, so the upper half is always the background.
+  /// Returns a cell with one half recoloured. The upper half is always the background, since in xterm a block does not
+  /// reach the top of its cell.
   private static func shaded(_ old: Cell, adding color: Color, isLower: Bool) -> Cell {
     let top = isLower ? old.background : color
     let bottom = isLower ? color : old.glyph == Glyph("▄") ? old.foreground : old.background
     return Cell(Glyph(top == bottom ? "█" : "▄"), bottom, on: top)
   }
 
-  /// What is faint is dotted, and so is a hint that has no colour to tell it from ink.
+  /// Returns a cell with a dot added, for a theme without shades. A faint mark is stippled, and so is a hint that has
+  /// no colour to tell it from ink.
   private static func plain(_ old: Cell, adding mark: Mark, isLower: Bool, _ theme: Theme) -> Cell {
     guard mark.opacity > 0.5 else {
       let isInked = Block.mask(of: old.glyph) != nil
@@ -87,7 +89,7 @@ extension PadPicture {
     return Cell(mark.tone == .hint && theme.depth == .none ? Glyph("▒") : block, style.foreground, on: theme.page)
   }
 
-  /// Straight lines between its corners, since a curve's small bends would only show as stray dots.
+  /// Returns a stroke's dots, along straight lines between its corners: small bends would only show as stray dots.
   private static func dots(of stroke: Stroke, side: Int, width: Int) -> [Dot] {
     let inset = Double(width - 1) / 2
     let corners = stroke.simplified(within: 0.6 / Double(side)).points.map { point in

@@ -6,7 +6,7 @@ struct PadPicture: Equatable {
   /// What a line is there for.
   enum Tone: Equatable {
     case ink
-    /// Under the pointer, and on its way to ink by this share.
+    /// A stroke that is being drawn or was just accepted. `dried` is how far its colour has turned to ink, from 0 to 1.
     case wet(dried: Double)
     case refused, hint
     /// The spot where a stroke that is shown begins.
@@ -23,7 +23,7 @@ struct PadPicture: Equatable {
     }
   }
 
-  /// From the bottom up. Those that stand still are drawn once.
+  /// The marks that do not move, from the bottom up. They are redrawn only when they change.
   var still: [Mark] = []
   var moving: [Mark] = []
 }

@@ -2,7 +2,8 @@ import Canvas
 import Gestures
 import Strokes
 
-/// A pad as two images: the paper with all that stands still, and over it what moves, which alone is sent in each frame.
+/// A pad as two images: the paper with all that stands still, and over it what moves. Only the second is sent in each
+/// frame.
 struct PadPixels {
   private struct Subject: Equatable {
     let marks: [PadPicture.Mark]
@@ -10,7 +11,7 @@ struct PadPixels {
     let theme: Theme
   }
 
-  /// As shares of the pad's side.
+  /// The pen's radius, as a share of the pad's side. `cornerRadius` is in the same unit.
   private static let penRadius: Double = 0.021
   private static let cornerRadius: Double = 0.035
 

@@ -13,7 +13,7 @@ struct Playback {
 
   var end: Double { start + letters.reduce(0) { $0 + Self.seconds(for: $1) } }
 
-  /// With the pen's rest before it.
+  /// Returns how long a stroke takes to play, including the pen's rest before it.
   static func seconds(for stroke: Stroke) -> Double { rests.stroke + 0.15 + 0.5 * stroke.length }
 
   /// How much of a stroke is drawn after so long. The pen starts and stops gently.
@@ -22,7 +22,8 @@ struct Playback {
     return share * share * (3 - 2 * share)
   }
 
-  /// The place of the character in sight, how many of its strokes are finished, and how much of the next. Nil once it is over.
+  /// Returns the index of the character in sight, how many of its strokes are finished, and how much of the next. Nil
+  /// once the playback is over.
   func state(at time: Double) -> (place: Int, finished: Int, share: Double)? {
     var elapsed = time - start
     for (place, letter) in zip(letters.indices, letters) {

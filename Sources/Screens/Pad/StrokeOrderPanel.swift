@@ -14,7 +14,7 @@ final class StrokeOrderPanel: Screen {
   private let attempts: [Attempt]
   private var place: Int = 0
   private var pad: Pad
-  /// Until the learner takes over, each character follows the last by itself.
+  /// Whether the learner has chosen a character. Until then, each one follows the last by itself.
   private var isChosen: Bool = false
 
   private init(_ context: Context, attempts: [Attempt]) {
@@ -23,7 +23,7 @@ final class StrokeOrderPanel: Screen {
     pad.play(letters: 1)
   }
 
-  /// Nil unless the card has kana or kanji.
+  /// Returns the binding that opens the panel; nil unless the card is Japanese and has kana or kanji.
   static func binding(for card: FlashCard, context: Context) -> Binding? {
     guard !characters(of: card.challenge).isEmpty, context.library.strokes.isJapanese(card) else { return nil }
     return Binding(.strokeOrder, "strokes", help: "Play its stroke order", rank: 2) {
@@ -31,7 +31,8 @@ final class StrokeOrderPanel: Screen {
     }
   }
 
-  /// Those of its question, or else of its answer. A cloze goes by its gap first.
+  /// Returns the distinct kana and kanji of the question, or else of the answer. For a cloze, the answer is tried
+  /// first.
   private static func characters(of challenge: Challenge) -> [Character] {
     let own = challenge.questionFirst
     let sides = (own.isReversible ? [own.question, own.expected] : [own.expected, own.question]).lazy.map { side in

@@ -11,31 +11,31 @@ protocol Presenter: AnyObject {
   /// What the card itself shows, in a tab of this size.
   static func face(of challenge: Challenge, in area: Rect) -> Challenge
 
-  /// Nil until the answer has been judged, and always where the learner is the judge.
+  /// The verdict on the answer. Nil until that has been judged, and always where the learner is the judge.
   var verdict: Verdict? { get }
   /// Whether the card lies with its answer showing, and takes no grade.
   var isOpen: Bool { get }
   /// The two lines above the card.
   var instructions: (String, String) { get }
-  /// Until there is a verdict.
+  /// The presenter's bindings, which apply until there is a verdict.
   var keymap: [Binding] { get }
   var field: LineEditor? { get }
-  /// What is written on. The screen gives it a place beside the card.
+  /// The writing pad, if the prompt has one. The screen gives it a place beside or under the card.
   var pad: Pad? { get }
-  /// After a verdict: what was wanted, for a card that stays face down.
+  /// The expected answer, to be shown after the verdict where the card stays face down.
   var correction: StyledText? { get }
 
-  /// The least rows that it needs in a tab of this size, and the most that it can use.
+  /// Returns the fewest rows that the presenter needs in a tab of this size, and the most that it can use.
   func rows(in area: Rect, scene: Scene) -> ClosedRange<Int>
-  /// `advice` goes after the verdict.
+  /// Lays the presenter out under the card. `advice` is text to append to the verdict.
   func layOut(in frame: Rect, advice: String, scene: inout Scene)
-  /// Returns false at the edge.
+  /// Moves the presenter's selection by one row, or returns false at the edge.
   func move(by step: Int) -> Bool
-  /// What has been entered is taken back before any earlier answer.
+  /// Takes back what the learner has entered for this card. Learn calls it before undoing an earlier answer.
   func undo() -> Undoing
-  /// The card has been turned over without it.
+  /// Called when the screen turns the card over, which may be before there is a verdict.
   func cardWasRevealed()
-  /// What a learner who disagrees with the verdict can do about it.
+  /// The binding that reverses the verdict, for a learner who disagrees with it.
   var overruling: Binding? { get }
 }
 
@@ -63,9 +63,9 @@ extension Presenter {
   }
 }
 
-/// What a presenter makes of an undo.
+/// The result of asking a presenter to undo.
 enum Undoing {
-  /// It has nothing to take back.
+  /// The presenter has nothing to take back, so the screen handles the undo.
   case passedOn
   case handled
   /// The card is to be asked afresh.
@@ -76,11 +76,11 @@ enum Undoing {
 struct Asking {
   let card: FlashCard
   let context: Context
-  /// Whether the digits are free to pick with. In Learn they grade.
+  /// Whether the card is asked in Challenge, where the digits pick answers. In Learn they grade.
   let isQuiz: Bool
   let judge: () -> AnswerJudge
   let choices: () -> [Challenge.Choice]
-  /// Returns false if the verdict could not be saved, and so does not stand.
+  /// Reports a verdict to the screen. Returns false if it could not be saved, and so does not stand.
   let conclude: (Verdict) -> Bool
   /// Goes to the next card.
   let goOn: Command

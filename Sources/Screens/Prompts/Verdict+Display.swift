@@ -10,7 +10,7 @@ extension Verdict {
     }
   }
 
-  /// The advice is left out where there is no room for it.
+  /// Lays out the verdict, followed by `advice` if there is room.
   func layOut(in line: Rect, advice: String, scene: inout Scene) {
     let text = title + (title.count + advice.count < line.width ? advice : "")
     scene.text("verdict", text, in: line, .center, style(in: scene.theme))
@@ -26,7 +26,7 @@ extension Verdict {
 }
 
 extension Grade {
-  /// Its one name, wherever a screen shows it.
+  /// The grade's name, which is the same on every screen.
   var title: String {
     switch self {
     case .again: "Didn't"

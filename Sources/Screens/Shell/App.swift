@@ -14,7 +14,7 @@ package final class App: TabHost {
     case welcome(then: FlashDeck)
     /// With a `limit`, the app quits after so many answers.
     case study(FlashDeck, cram: Bool, limit: Int? = nil)
-    /// Its dictionaries are ready.
+    /// Mining a text, whose dictionaries are ready.
     case mine(SourceText, deck: String?)
     case mask(picture: String)
   }
@@ -35,7 +35,7 @@ package final class App: TabHost {
   private var compositor: Compositor<Theme> = Compositor()
   /// The library's stamp when it was last looked at for changes made elsewhere.
   private var stamp: String?
-  /// Whether the tab has yet to follow what was done while a page hid it.
+  /// Whether the tab must still be refreshed for writes that were made while a page hid it.
   private var isTabBehind: Bool = false
   private var lastFrameTime: Double = 0
   /// Where the real cursor belongs, so that an IME composes in the right place.
@@ -117,7 +117,7 @@ package final class App: TabHost {
 
   package func take(_ painting: Painting, for job: PaintJob) { context.easel.take(painting, for: job) }
 
-  /// The reason is given when a card first needs the painter.
+  /// Records that there is no painter. The reason is shown when a card first needs one.
   package func doWithoutPainter(because reason: String) { context.easel.absence = reason }
 
   package func notify(_ message: String) { context.notice = message }
@@ -131,7 +131,7 @@ package final class App: TabHost {
     screens[tab]?.appear()
   }
 
-  /// After the learner's editor has ended.
+  /// Takes in the changes from the learner's external editor, once that has exited.
   package func finishEditing() {
     context.attempt {
       guard let step = try context.library.editor.finishEditing(at: context.now) else { return }
@@ -282,7 +282,7 @@ package final class App: TabHost {
     case .control("z"): context.requests.append(.suspend)
     case .control("l"): context.requests.append(.repaint)
     case "q" where !fits: context.requests.append(.quit)
-    // Nothing is graded unseen.
+    // Other keys are ignored in a window that is too small, so that no card is graded unseen.
     default: if fits { offer(key) }
     }
   }

@@ -18,7 +18,7 @@ extension Context {
   /// Takes back the last change, whichever run or command made it.
   func undoStep() { _ = undoStep(nil) }
 
-  /// Says whether it did.
+  /// Takes back the change with this number, or with nil the last one. Returns whether anything was undone.
   func undoStep(_ wanted: Int?) -> Bool {
     attempt {
       guard let step = try library.editor.undo(wanted, at: now) else {

@@ -7,7 +7,7 @@ final class Context {
   enum Chore: Hashable {
     case remember(FlashDeck)
     case indexAnswers, lookForFutureAnswer
-    /// For days off that have yet to be planned for, and for what a sync has brought.
+    /// Plans for new days off, and looks for decks whose answers a sync has brought without their cards.
     case lookAtLibrary
     case tellCostOfBreak
   }
@@ -26,7 +26,7 @@ final class Context {
   private(set) var keys: KeyTable
   /// The display that `theme` was chosen for.
   private var themedDisplay: Display
-  /// What waits until a frame is on the screen.
+  /// The work that is put off until a frame is on the screen.
   var chores: Set<Chore> = [.lookForFutureAnswer, .lookAtLibrary]
   let navigation: Navigation = Navigation()
   private(set) lazy var media: CardMedia = CardMedia(self)
@@ -36,11 +36,11 @@ final class Context {
   var notice: String?
   var bounds: Rect = Rect(width: 0, height: 0)
   var isLayingOut: Bool = false
-  /// As of the last look.
+  /// The state of the link with Anki, as `lookAtLink` last read it.
   private(set) var linkStatus: LinkStatus?
   /// What to say of the decks whose answers have come by sync without their cards, if there are any.
   private(set) var lackingDecks: String?
-  /// The latest answer, if that is dated in the future.
+  /// The time of the latest answer, if that is in the future.
   private(set) var futureAnswer: Moment?
 
   init(library: Services, display: Display, time: Double, now: Moment, random: SeededRandom) {
@@ -66,7 +66,7 @@ final class Context {
   /// Whether the terminal has pixels that the learner wants used, whether or not there is a painter.
   var hasPixels: Bool { if case .pixels = graphics { settings.usesGraphics } else { false } }
   var awaitsGraphics: Bool { graphics == .unknown && settings.usesGraphics }
-  /// Nil while cards are drawn in cells.
+  /// The terminal's display for images; nil while cards are drawn in cells.
   var pixels: Graphics.Display? {
     if case .pixels(let screen) = graphics, hasPixels, easel.absence == nil { screen } else { nil }
   }
@@ -185,7 +185,7 @@ final class Context {
   /// The name of an action's key, for a message.
   func key(of action: Action) -> String { keys.keys(of: action).first?.name ?? "" }
 
-  /// A spring's period, which is nothing when motion is reduced.
+  /// Returns `seconds` as an animation's duration, or 0 when motion is reduced.
   func duration(_ seconds: Double) -> Double { settings.reducesMotion ? 0 : seconds }
 
   private func lookAtLibrary() {

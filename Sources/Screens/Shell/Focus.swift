@@ -6,7 +6,7 @@ enum Focus: Equatable {
   case tabs, content
   case action(Int)
 
-  /// What a key for getting about asks for.
+  /// What a navigation key asks for.
   enum Move {
     /// One row in the screen, and out of it at its edge.
     case row(Int)
@@ -24,7 +24,7 @@ enum Focus: Equatable {
     return index
   }
 
-  /// Nil for a key that is the keymap's.
+  /// Returns the move that a key makes from this focus; nil for a key that is left to the keymap.
   func move(for key: Key) -> Move? {
     switch (self, key) {
     case (.content, .up): .row(-1)

@@ -30,7 +30,7 @@ final class MenuPanel: Screen {
     ]
     let shortcuts = items.map { item in
       var shortcut = Binding(nil, item.label, rank: nil) { [self] in choose(item) }
-      // The arrows are for getting round a menu, and must not grade the card behind it.
+      // An item's ← or → is no shortcut here: an arrow pressed in a menu must not grade the card behind it.
       shortcut.keys = item.keys.filter { $0 != .left && $0 != .right }
       return shortcut
     }

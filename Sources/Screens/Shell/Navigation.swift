@@ -13,7 +13,7 @@ protocol TabHost: AnyObject {
 /// How screens lead to one another: by tabs, and by panels over them.
 final class Navigation {
   weak var host: (any TabHost)?
-  /// Only the last is shown, and closing it goes back to the one before.
+  /// The open panels. Closing the last, which is on top, goes back to the one before.
   var panels: [any Screen] = []
   /// What the next challenge is to ask, in the place of a sample of the deck.
   var quizCards: [CardID] = []

@@ -38,7 +38,7 @@ final class PalettePanel: Screen {
   func move(by step: Int) -> Bool { list.move(by: step, count: found.items.count) }
 
   func layOut(in area: Rect, scene: inout Scene) {
-    // Its top stays where it is, as fewer are found.
+    // The box's top stays in place as the list of matches shrinks.
     let whole = area.centered(width: Self.width, height: max(here.count, 10) + 4)
     let inner = scene.box(title: "Actions", in: whole.row(0, height: min(whole.height, max(1, found.items.count) + 4)))
     let (line, items) = (inner.row(0), found.items)
@@ -63,7 +63,8 @@ final class PalettePanel: Screen {
     }
   }
 
-  /// Lower is better: its key, the start of its label, the rest of that, and then what its help says.
+  /// Returns how well an item matches, lowest first: by its key or whole label, its label's start, its label's words,
+  /// and then its help. Nil if it does not match.
   private static func rank(of item: Binding, for text: String) -> Int? {
     let (wanted, label) = (text.searchFolded, item.label.searchFolded)
     if item.keys.contains(where: { $0.name == text }) || label == wanted { return 0 }

@@ -7,9 +7,9 @@ protocol Screen: AnyObject {
   var keymap: [Binding] { get }
   /// The text field that has the keys, if one does.
   var field: LineEditor? { get }
-  /// When its present motion stops.
+  /// When the screen's current animation ends.
   var animationEnd: Double { get }
-  /// When it next changes by itself.
+  /// When the screen next changes without any input.
   var deadline: Double? { get }
 
   /// For a panel: whether it fills the window, in the place of the tabs.
@@ -18,9 +18,9 @@ protocol Screen: AnyObject {
   /// What quitting would lose, in a sentence.
   var unsaved: String? { get }
 
-  /// Called as time passes, while it is on top.
+  /// Called as time passes, while the screen is on top.
   func tick()
-  /// Called when it comes into view, and when another program or a new day may have changed what it shows.
+  /// Called when the screen comes into view, and when another program or a new day may have changed what it shows.
   func appear()
   func disappear()
   /// Called after every write.
@@ -31,7 +31,7 @@ protocol Screen: AnyObject {
   func move(by step: Int) -> Bool
   /// Moves by a screenful, which in a list is so many rows.
   func page(by step: Int, rows: Int)
-  /// Returns false to leave the text to the field.
+  /// Handles pasted text, or returns false to leave it to the text field.
   func paste(_ text: String) -> Bool
   func layOut(in area: Rect, scene: inout Scene)
 }

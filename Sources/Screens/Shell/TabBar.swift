@@ -16,7 +16,7 @@ struct TabBar {
   let isFocused: Bool
   let store: LearningStore
 
-  /// Returns what is left of `area`.
+  /// Lays out the tabs and the open deck's name, and returns what is left of `area`.
   func layOut(above area: Rect, scene: inout Scene, select: @escaping (Tab) -> Void) -> Rect {
     let bar = layOutTabs(isWide: area.width >= 48, scene: &scene, select: select)
     guard active == .learn || active == .challenge else { return area }
@@ -56,7 +56,7 @@ struct TabBar {
     return bar
   }
 
-  /// Drops its notes before it shortens the deck's name much.
+  /// Returns the deck's name with its notes. The notes on the day are dropped before the name is shortened much.
   private func header(width: Int) -> String {
     var title = (active == .learn && store.card == nil ? store.deck : store.openDeck).title
     var notes = modeNotes
@@ -68,7 +68,7 @@ struct TabBar {
     return title + "…" + notes
   }
 
-  /// A written card is answer-first too, but its pad makes that plain.
+  /// Whether to say that the deck is answer-first. A written card is too, but its pad makes that plain.
   private var isTurned: Bool { store.isAnswerFirst && store.card?.challenge.isWritten != true }
 
   private var modeNotes: String {

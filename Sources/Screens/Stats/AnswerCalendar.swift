@@ -24,14 +24,15 @@ struct AnswerCalendar {
     }
   }
 
-  /// The scale ends at the 90th percentile, so that one very busy day does not make the rest pale.
+  /// Returns a function from a day's answers to a level from 0 to 4. The scale ends at the 90th percentile, so that one
+  /// very busy day does not make the rest pale.
   private func quarters(from first: Day) -> (Int) -> Double {
     let studied = (first...today).map { statistics.tally(on: $0).answers }.filter { $0 > 0 }.sorted()
     let busy = Double(studied[safe: studied.count * 9 / 10] ?? 1)
     return { min(4, (Double($0) / busy * 4).rounded(.up)) }
   }
 
-  /// A row for each week. Days to come show their dates.
+  /// Draws a row for each week, with each day's number of answers, or a dot where there are none.
   private func drawWeeks(_ weeks: Int, from monday: Day, in frame: Rect, on grid: inout Grid) {
     let (pitch, rows) = (
       min(10, (frame.width + 1) / 7), (frame.height - 1) / weeks >= 4 ? 4 : (frame.height - 1) / weeks >= 2 ? 2 : 1
@@ -54,7 +55,7 @@ struct AnswerCalendar {
     }
   }
 
-  /// A column for each week. Without shades of colour, the glyph shows how busy the day was.
+  /// Draws a column for each week. Without shades of colour, the glyph shows how busy the day was.
   private func drawMap(in area: Rect, on grid: inout Grid) {
     let rows = area.height >= 14 ? 2 : 1
     let weeks = min(Self.mostWeeks, (area.width - 4) / (2 * rows))

@@ -14,7 +14,7 @@ struct StatsBoard {
     case time = "Minutes each day"
   }
 
-  /// Two boxes abreast where they fit, sharing whatever rows are spare.
+  /// The boxes' frames: two abreast where they fit, sharing whatever rows are spare.
   struct Layout {
     private static let leastBoxWidth: Int = 38
 

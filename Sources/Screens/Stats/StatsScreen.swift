@@ -9,11 +9,11 @@ import UnicodeText
 final class StatsScreen: Screen {
   private let context: Context
   private let emptyPage: MessagePage = MessagePage()
-  /// Nil stands for all the decks in use.
+  /// The deck whose statistics are shown; nil for all the decks in use.
   private var deck: String?
   private var board: StatsBoard?
   private var calibration: Calibration?
-  /// Changes whenever the figures are read again, which spares comparing them.
+  /// A counter that rises whenever the figures are read again, so that a redraw need not compare them.
   private var edition: Int = 0
   private var scroll: ScrollOffset = ScrollOffset()
 

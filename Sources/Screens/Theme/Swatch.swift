@@ -6,9 +6,9 @@ struct Swatch: Hashable {
   static let black: Swatch = Swatch(0x000000, 16, 0)
 
   let direct: RGB
-  /// Its place among the 256.
+  /// The colour's index in the 256-colour palette.
   let indexed: UInt8
-  /// Its place among the 16.
+  /// The colour's index in the 16-colour palette.
   let basic: UInt8
 
   init(_ direct: UInt32, _ indexed: UInt8, _ basic: UInt8) {

@@ -18,12 +18,12 @@ extension Theme {
     return Style(.rgb(behind.mixed(with: sheetPalette.ink, Self.stepped(opacity))))
   }
 
-  /// Its ink on its ground; nil without colours.
+  /// Returns a palette's ink on its ground; nil if the terminal has no colours.
   func style(of palette: Palette) -> Style? {
     depth == .none ? nil : Style(color(palette.ink), on: color(palette.ground))
   }
 
-  /// Without a palette, the text lies on the card itself or on the page.
+  /// Returns `base` with a text's own style applied. Pass no palette for text on the card itself or on the page.
   func styled(_ base: Style, as style: TextStyle, in palette: Palette? = nil) -> Style {
     guard !style.isEmpty else { return base }
     var result = base

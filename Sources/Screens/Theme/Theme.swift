@@ -21,7 +21,7 @@ struct Theme: Hashable {
   ]
   private static let white: RGB = RGB(0xFFFFFF)
   private static let black: RGB = RGB(0x000000)
-  /// Every pair of colours is kept by curses, so fades go in steps.
+  /// The number of steps in a card's fade. Curses keeps every pair of colours, so their number must be limited.
   private static let cardFadeSteps: Double = 24
   private static let inkFadeSteps: Double = 12
 
@@ -56,7 +56,8 @@ struct Theme: Hashable {
 
   /// Whether there are enough colours for shades of one. Without them, cards under the top one are outlines.
   var hasShades: Bool { depth >= .indexed }
-  /// Terminals with so few colours include the Linux console, whose font has only half blocks.
+  /// Whether to draw with half blocks only. Terminals with 8 colours include the Linux console, whose font has no
+  /// finer.
   var isCoarse: Bool { depth == .eight }
 
   var muted: Style {
@@ -64,12 +65,12 @@ struct Theme: Hashable {
   }
   var accent: Style { style(light: Swatch(0xD96A00, 166, 3), dark: Swatch(0xFF9500, 208, 3)) }
   var cool: Style { style(light: Swatch(0x1F6FEB, 26, 4), dark: Swatch(0x58A6FF, 75, 6)) }
-  /// For frames and empty bars.
+  /// The style of frames and empty bars.
   var faint: Style { hasShades ? style(light: Swatch(0xC4C7CE, 250, 0), dark: Swatch(0x4A4E5A, 239, 0)) : muted }
   var good: Style { Style(green.color(at: depth)) }
   var bad: Style { style(light: Swatch(0xC62828, 160, 1), dark: Swatch(0xFF6B6B, 203, 1)) }
 
-  /// What the arrows are on.
+  /// The style of the item that has the keyboard's focus.
   var focus: Style {
     guard depth != .none else { return Style(.paper, on: .ink) }
     return Style(Swatch(0x15161A, 232, 0).color(at: depth), on: Swatch(0xFF9500, 208, 3).color(at: depth))
@@ -112,7 +113,7 @@ struct Theme: Hashable {
     Paints(card: cardRGB, ink: cardInk.direct, isFlat: screen.wantsFlatColors, isOnLight: isLight)
   }
 
-  /// For a tile that is not in the card's colour.
+  /// Returns the colours of a tile that is not in the card's colour.
   func paints(on screen: Graphics.Display, isMarked: Bool) -> Paints {
     let band = assumedPage.mixed(with: isLight ? Self.black : Self.white, isLight ? 0.08 : 0.13)
     return Paints(
@@ -120,7 +121,7 @@ struct Theme: Hashable {
       isOnLight: isLight)
   }
 
-  /// One step darker, for a shadow. A page whose colour is unknown takes none, since it might come out lighter.
+  /// Returns a colour one step darker, for a shadow. A page of unknown colour is left alone, as it might turn lighter.
   func shadow(on color: Color) -> Color {
     switch (color, depth) {
     case (.rgb(let rgb), _): .rgb(rgb.mixed(with: Self.black, isLight ? 0.035 : 0.1))
@@ -145,7 +146,7 @@ struct Theme: Hashable {
     Style(((strength > 0.6) == isLight ? Swatch.white : .black).color(at: depth))
   }
 
-  /// A cell of the page behind a dialog. Without shades, there is nothing quiet enough to leave.
+  /// Returns a cell dimmed, for the page behind a dialog. Without shades no colour is faint enough, so it is blanked.
   func dimmed(_ cell: Cell) -> Cell {
     guard hasShades else { return Cell(on: page) }
     func surface(_ color: Color) -> Color {

@@ -12,7 +12,7 @@ final class WelcomeScreen: Screen {
   private static let greeting: (title: String, caption: String) = ("Welcome to Kuchi", "Flashcards that you swipe")
 
   private let context: Context
-  /// What Enter alone opens.
+  /// The deck that opens if the learner only presses Enter.
   private let usual: FlashDeck
   private let name: LineEditor = LineEditor()
   private let list: RowList = RowList()

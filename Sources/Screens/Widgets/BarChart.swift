@@ -37,7 +37,7 @@ struct BarChart {
         grid.draw(
           text, in: frame.row(rows - 1 - row).column(offset, width: pitch), .left, row < lowerRows ? lower : upper)
       }
-      // A label is wider than a bar, so it hangs from a tick under its own.
+      // A label is wider than a bar, so a tick shows which bar it belongs to.
       let (line, text) = (
         frame.lastRow.column(offset, width: frame.width - offset), (pitch == 1 ? "└" : "└ ") + label(place * span)
       )

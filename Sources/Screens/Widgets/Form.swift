@@ -11,7 +11,7 @@ final class Form {
     var label: String
     var value: String
     var summary: String = ""
-    /// Its name in the settings file.
+    /// The value's name in the settings file.
     var key: String = ""
     var step: ((Int) -> Void)?
     /// Takes typed text, and says whether it was accepted.

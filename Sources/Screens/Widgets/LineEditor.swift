@@ -18,7 +18,7 @@ final class LineEditor {
 
   var text: String { String(characters) }
 
-  /// What does not fit is left out, and what was there is never cut.
+  /// Inserts text at the caret. Past the field's limit, the new text is cut short and never the existing text.
   func insert(_ typed: String) {
     let room = max(0, (hasLines ? 100_000 : 2000) - characters.count)
     var head = String(characters[..<cursor]).unicodeScalars
@@ -51,7 +51,7 @@ final class LineEditor {
     cursor = start + opening.count + (word.isEmpty ? 0 : word.count + closing.count)
   }
 
-  /// Returns false for a key that is a command rather than an edit.
+  /// Applies an editing key. Returns false for a key that is a command rather than an edit.
   func handle(_ key: Key) -> Bool {
     switch key {
     case .character(let character): insert(String(character))

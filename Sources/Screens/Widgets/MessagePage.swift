@@ -70,7 +70,7 @@ final class MessagePage {
     layOutButtons(of: content, from: row, above: area.maxY, scene: &scene)
   }
 
-  /// -1 for none.
+  /// Returns the index of the selected button, or -1 for none.
   private func selection(in content: Content) -> Int {
     min(selected - (content.idle == nil ? 0 : 1), content.buttons.count - 1)
   }
@@ -89,7 +89,7 @@ final class MessagePage {
 
   private func layOutButtons(of content: Content, from row: Rect, above bottom: Int, scene: inout Scene) {
     let width = (content.buttons.map(\.help.cellWidth).max() ?? 0) + 6
-    // In a low window they scroll with the selection.
+    // In a low window the buttons scroll with the selection.
     let first = max(0, selection(in: content) + 1 - (bottom - row.y))
     for (index, button) in content.buttons.enumerated().dropFirst(first) where row.y + index - first < bottom {
       let frame = row.row(index - first).centered(width: width)

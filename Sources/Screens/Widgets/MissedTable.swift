@@ -26,7 +26,8 @@ struct MissedTable: Equatable {
 
   private static let gap: Int = 2
   private static let leastWidthForThree: Int = 46
-  /// Cards out of sight are measured too, so that the columns keep still as the list scrolls, but only so many.
+  /// The most cards that are measured besides those in sight. Measuring them keeps the columns still as the list
+  /// scrolls.
   private static let mostMeasured: Int = 100
 
   private let columns: [Column]
@@ -58,7 +59,7 @@ struct MissedTable: Equatable {
     }
   }
 
-  /// The widest column gives way first.
+  /// Returns the widths cut down to fit `room`, taking from the widest column first.
   private static func fit(_ wanted: [Int], into room: Int) -> [Int] {
     var widths = wanted.map { min($0, room) }
     while widths.reduce(0, +) > room, let widest = widths.indices.max(by: { widths[$0] < widths[$1] }) {

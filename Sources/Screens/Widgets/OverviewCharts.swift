@@ -7,7 +7,7 @@ struct OverviewCharts {
   let overview: DeckOverview
   let theme: Theme
 
-  /// One bar, and its key in two columns. It takes five rows.
+  /// Draws the cards by maturity as one bar, with its legend in two columns. It takes five rows.
   func drawMaturity(in frame: Rect, on grid: inout Grid) {
     let maturity = overview.maturity
     let parts: [(name: String, count: Int, glyph: String, style: Style)] = [
@@ -19,7 +19,7 @@ struct OverviewCharts {
     for (place, part) in parts.enumerated() {
       let glyph = theme.hasShades && part.glyph != "·" ? "■" : part.glyph
       counted += part.count
-      // However few they are, they show.
+      // A part with any cards gets at least one column.
       let end = max(column + min(1, part.count), counted * frame.width / max(1, maturity.total))
       grid.draw(
         String(repeating: glyph, count: max(0, min(end, frame.width) - column)),

@@ -105,7 +105,7 @@ final class PromptPanel: Screen {
     if !leadsOn(item) { finish(item) }
   }
 
-  /// It closes first, since what it commits may open another panel.
+  /// Commits the text, and reopens the panel if that fails. The panel closes first, since `commit` may open another.
   private func finish(_ text: String) {
     context.navigation.closePanel()
     do {

@@ -20,7 +20,7 @@ final class RowList {
     var text: String
     var offset: Int
     var width: Int
-    /// A figure stands on the right.
+    /// Whether the text is a number, and so is aligned right.
     var isFigure: Bool = false
     var isMuted: Bool = false
     var tint: Tint?
@@ -121,7 +121,7 @@ final class RowList {
   /// Where a row is on the screen, after `layOut`.
   func frame(ofRow index: Int, in frame: Rect) -> Rect { frame.row(index - top) }
 
-  /// Returns the rows that are then in sight.
+  /// Scrolls until the selected row is in sight, and returns the rows that are then in sight.
   private func scrollToSelection(count: Int, height: Int) -> Range<Int> {
     selected = selected.clamped(to: 0...max(0, count - 1))
     let lastPageTop = max(0, count - height)

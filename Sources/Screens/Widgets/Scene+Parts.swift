@@ -42,7 +42,8 @@ extension Scene {
     return frame.inset(columns: 2, rows: 1)
   }
 
-  /// One line goes above the action row. More would cover the score there, and go under the tabs.
+  /// Lays out a notice. One line goes above the action row; more would cover the score there, so they go under the
+  /// tabs.
   mutating func notice(_ message: String, above row: Int, width: Int) {
     let lines = wrap(StyledText(message), width: width - 2).prefix(Self.mostNoticeLines)
     let frame = Rect(y: lines.count == 1 ? row - 1 : 1, width: width, height: lines.count)

@@ -10,11 +10,11 @@ struct Scene {
   /// Whether the arrows are in the screen being laid out, rather than on the tab bar or the action row.
   var isFocused: Bool = true
   var caret: (column: Int, row: Int)?
-  /// Nil where what is being laid out must be in cells.
+  /// The terminal's display for images; nil where what is being laid out must be in cells.
   var pixels: Graphics.Display?
   private(set) var regions: [Region] = []
   private var targets: [(frame: Rect, gesture: () -> any Gesture<Command>)] = []
-  /// With the cells that they may cover, and how many regions lie under them.
+  /// The frame's images, with the cells that they may cover, and how many regions lie under them.
   private var images: (layer: ImageLayer, areas: [Rect], depth: Int)?
   private var isPanel: Bool = false
   /// The window, once a panel has begun.
@@ -42,7 +42,7 @@ struct Scene {
     regions.append(Region(name, in: frame, model: model, state: state, floats: floats, draw: draw))
   }
 
-  /// Each call adds a group, over those before it. Their areas must not overlap.
+  /// Adds images as a group, over the groups before it. The groups' areas must not overlap.
   mutating func show(_ shown: [ImageLayer.Image], in area: Rect, isMoving: Bool = false) {
     var (layer, areas, depth) = images ?? (ImageLayer(), [], regions.count)
     for var image in shown {
@@ -54,7 +54,7 @@ struct Scene {
     images = (layer, areas, depth)
   }
 
-  /// Whatever floats over the images is cut out of them, since a terminal would put it under.
+  /// The frame's images, with each region that floats over them cut out, since a terminal would draw that under them.
   var imageLayer: ImageLayer {
     guard let (shown, areas, depth) = images else { return ImageLayer() }
     var layer = shown

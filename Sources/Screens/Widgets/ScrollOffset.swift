@@ -11,14 +11,14 @@ struct ScrollOffset {
   var isScrollable: Bool { limit > 0 }
   var hasMoreBelow: Bool { rows < limit }
 
-  /// Returns false, and stays, if the step leads past an end.
+  /// Scrolls by `step` rows. Returns false, and does not move, if that leads past an end.
   mutating func move(by step: Int) -> Bool {
     guard (0...limit).contains(rows + step) else { return false }
     rows += step
     return true
   }
 
-  /// May overshoot an end, until the next `fit`.
+  /// Scrolls by `step` rows, which may overshoot an end until the next `fit`.
   mutating func jump(by step: Int) { rows += step }
 
   mutating func fit(overflow: Int) {

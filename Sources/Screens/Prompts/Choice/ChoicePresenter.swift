@@ -6,7 +6,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Answers to pick from. Where several are right, the verdict waits for as many picks, and a second pick takes one back.
+/// Shows answers to pick from. Where several are right, the verdict waits for as many picks, and picking an answer
+/// again takes it back.
 final class ChoicePresenter: Presenter {
   private static let widths: ClosedRange<Int> = 48...100
   /// The columns of a choice that are not its text.
@@ -17,7 +18,7 @@ final class ChoicePresenter: Presenter {
 
   private let asking: Asking
   private let choices: [Challenge.Choice]
-  /// A card's own choices may speak of each other by their letters.
+  /// Whether the choices are labelled with letters. A card's own choices are, since they may refer to each other so.
   private let hasLetters: Bool
   private var selected: Int?
   private var picked: Set<Int> = []
@@ -30,7 +31,7 @@ final class ChoicePresenter: Presenter {
     selected = asking.isQuiz ? 0 : nil
   }
 
-  /// The card keeps its choices only where their list under it would cut one short, or join its lines.
+  /// Takes the choices off the card, unless the list under it would cut one short, join its lines or lose its media.
   static func face(of challenge: Challenge, in area: Rect) -> Challenge {
     let texts = challenge.details.choices.map(\.text)
     guard !texts.isEmpty, !texts.contains(where: { $0.includes("\n") }),
@@ -132,7 +133,7 @@ final class ChoicePresenter: Presenter {
     Self.lines(of: choices.map(\.text), in: frame, reorders: scene.reordersText)
   }
 
-  /// The longest are cut, until they all fit above the verdict.
+  /// Returns each choice's lines. The longest choices are cut until all fit above the verdict.
   private static func lines(of texts: [String], in frame: Rect, reorders: Bool) -> [[TextLine]] {
     var most = max(1, frame.height - texts.count)
     while true {

@@ -30,7 +30,7 @@ struct ChoiceRow: Equatable {
     }
   }
 
-  /// The columns for its mark and its label.
+  /// The columns before a choice's text, which hold its mark and its label.
   private static let indent: Int = 6
 
   let label: String

@@ -3,7 +3,7 @@ import Keymap
 import Learning
 import Strokes
 
-/// A lesson in writing. Each character is drawn and then traced, and the word comes again with less of a guide each time.
+/// A lesson in writing. Each character is played and then traced, and the word repeats with a fainter guide each time.
 final class TracedPresenter: Presenter {
   private let lesson: LessonPresenter
   private let context: Context
@@ -13,7 +13,7 @@ final class TracedPresenter: Presenter {
 
   init(_ asking: Asking) {
     (lesson, context) = (LessonPresenter(asking), asking.context)
-    // One who has written it from memory before needs less help.
+    // A learner who has already written the word from memory starts with a fainter guide.
     pad = Pad(for: asking, guide: asking.card.schedule.tally.hasGraduated ? .faint : .full)
     blank = pad?.attempt
     pad?.play(letters: 1)

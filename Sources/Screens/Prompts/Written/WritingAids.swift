@@ -2,8 +2,8 @@ import Keymap
 import Learning
 import UnicodeText
 
-/// What Learn has to do with writing besides asking it: a card's stroke order, the course's offer, and word of strokes
-/// that are missing.
+/// Learn's extras for writing: a card's stroke order, the course's offer to start writing, and the warning that the
+/// stroke data is missing.
 struct WritingAids {
   private let context: Context
   private let strokeOrder: Binding?
@@ -29,7 +29,8 @@ struct WritingAids {
     if cards.count == Teaching.lessonSize { offered = (deck, cards) }
   }
 
-  /// Only a beginner has the offer put before them in the middle of a round.
+  /// Returns Learn's footnote about writing, if any. Only a beginner is offered writing there, in the middle of a
+  /// round.
   func footnote(isBeginner: Bool) -> String? {
     let store = context.store
     if let absence { return absence }
@@ -44,7 +45,8 @@ struct WritingAids {
     [isRevealed ? strokeOrder : nil].compactMap { $0 } + offer(rank: isBeginner ? 2 : nil)
   }
 
-  /// Reading goes on beside writing. A card's two directions come on different days, so today's writing is practice.
+  /// Returns the binding that adds writing to the deck, beside reading. A card's two directions come on different days,
+  /// so today's writing is practice.
   func offer(rank: Int?) -> [Binding] {
     guard let (deck, cards) = offered else { return [] }
     let accept = Binding(.write, "write these", help: "Learn to write these", rank: rank) { [context] in

@@ -11,7 +11,7 @@ final class WrittenPresenter: Presenter {
   private let task: String
   let pad: Pad?
   private(set) var verdict: Verdict?
-  /// What the verdict rests on.
+  /// The line shown with the verdict, such as "2 slips".
   private var reason: String = ""
   private var hasWarnedOfUndo: Bool = false
 
@@ -27,7 +27,7 @@ final class WrittenPresenter: Presenter {
   func undo() -> Undoing {
     guard let pad else { return .passedOn }
     guard pad.guide == .blank, !pad.attempt.isBlank else {
-      // Whoever has just slipped or given up does not mean the card before.
+      // After a slip or giving up, an undo is unlikely to be meant for the card before, so the first one only warns.
       guard pad.isTouched || verdict != nil, !exchange(&hasWarnedOfUndo, with: true) else { return .passedOn }
       asking.context.notice = "No stroke to take back. \(asking.context.key(of: .undo)) again undoes your last answer."
       return .handled
@@ -79,7 +79,7 @@ final class WrittenPresenter: Presenter {
     verdict.layOut(in: frame.row(2), advice: "", scene: &scene)
   }
 
-  /// That is giving up.
+  /// Turning the card over before the verdict counts as giving up.
   func cardWasRevealed() {
     guard verdict == nil else { return }
     verdict = .notQuite
@@ -117,7 +117,8 @@ final class WrittenPresenter: Presenter {
     return counts.filter { $0.0 > 0 }.map { counted($0, $1) }.joined(separator: ", ").nonEmpty ?? "No slips"
   }
 
-  /// A meaning does not tell あ from ア, nor じ from ぢ.
+  /// Returns the line that says which script to write in, and which other word is not meant. A meaning alone does not
+  /// tell あ from ア, nor じ from ぢ.
   private static func task(of card: FlashCard, context: Context) -> String {
     let word = card.challenge.wordToWrite ?? ""
     let scripts = [(Script.han, "kanji"), (.hiragana, "hiragana"), (.katakana, "katakana")].filter { word.has($0.0) }
