@@ -22,7 +22,7 @@ extension Key {
   }
 
   /// Whether a text field takes this key for itself, so that it runs no action there.
-  package var edits: Bool {
+  package var isTakenByTextField: Bool {
     switch self {
     case .tab, .backTab, .up, .down, .enter, .escape: false
     case .control(let letter): "abdefkuwy".contains(letter)

@@ -18,17 +18,17 @@ package struct KeyTable: Equatable, Sendable {
 
   private static let everywhere: [Action] = [.quit, .help, .more, .nextTab, .previousTab, .redate]
   /// The actions whose keys act as ↓ and ↑ wherever a screen has no other use for those keys.
-  private static let moving: [Action] = [.down, .up]
+  private static let arrowActions: [Action] = [.down, .up]
   /// The actions that give up a usual key, instead of clashing, when the learner assigns it to another action.
   private static let yielding: [Action] = [
     .bury, .details, .copy, .changeAsked, .mine, .occlude, .fill, .attach, .skipWord, .studyMade, .write, .strokeOrder,
     .newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels,
   ]
-  private static let changing: [Action] = [
+  private static let cardActions: [Action] = [
     .editHere, .edit, .setAside, .bury, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom, .occlude,
   ]
   /// The editor's actions. They run while a text field has the focus, so they need keys that the field does not take.
-  private static let editing: [Action] = [
+  private static let editorActions: [Action] = [
     .saveNote, .newLine, .cloze, .pickDeck, .pickType, .useEditor, .editDuplicate, .fill, .attach,
   ]
   /// For each screen, the actions that can apply on it together.
@@ -37,7 +37,7 @@ package struct KeyTable: Equatable, Sendable {
       .good, .again, .hard, .easy, .reveal, .later, .hint, .extras, .lesson, .turn, .larger, .smaller, .openMedia,
       .details, .copy, .write, .strokeOrder,
     ]
-      + changing,
+      + cardActions,
     [
       .undo, .turn, .addCard, .cram, .cramMissed, .moreNewCards, .anotherDeck, .lesson, .challenge, .nextDeck,
       .allDecks, .mine, .write,
@@ -53,14 +53,16 @@ package struct KeyTable: Equatable, Sendable {
       .search, .removeTag, .move, .reschedule, .setField, .reset, .remove, .mark, .markRange, .markAll, .studyThese,
       .cram, .tags, .sort,
     ]
-      + changing,
-    editing,
+      + cardActions,
+    editorActions,
     [.skipWord, .studyMade, .mine, .undo],
     [.newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels, .undo, .zoom],
   ]
 
   /// The actions whose keys a setting can change.
-  package static let actions: [Action] = (screens.joined() + everywhere + moving).uniqued().filter { $0 != .proceed }
+  package static let actions: [Action] = (screens.joined() + everywhere + arrowActions).uniqued().filter {
+    $0 != .proceed
+  }
 
   private var chosen: [Action: [Key]] = [:]
   private let remembersRight: Bool
@@ -93,7 +95,7 @@ package struct KeyTable: Equatable, Sendable {
     guard !keys.isEmpty, keys.count == text.words.count else {
       throw Failure(refusal + "use a character, space, tab, delete, or a letter after ctrl+ or alt+")
     }
-    if editing.contains(action), keys.contains(where: { $0.edits || $0 == .tab || $0 == .backTab }) {
+    if editorActions.contains(action), keys.contains(where: { $0.isTakenByTextField || $0 == .tab || $0 == .backTab }) {
       throw Failure(refusal + "a text field takes that key, so use one such as ctrl+t")
     }
     return keys.map(\.name).joined(separator: " ")
@@ -117,7 +119,7 @@ package struct KeyTable: Equatable, Sendable {
     guard !chosen.isEmpty else { return nil }
     for screen in Self.screens {
       var owners: [Key: Action] = [:]
-      for action in screen + Self.everywhere + Self.moving.filter({ chosen[$0] != nil }) {
+      for action in screen + Self.everywhere + Self.arrowActions.filter({ chosen[$0] != nil }) {
         for key in keys(of: action) {
           if let other = owners.updateValue(action, forKey: key), other != action {
             return Clash(actions: [other, action], key: key)

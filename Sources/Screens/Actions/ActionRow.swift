@@ -73,7 +73,7 @@ struct ActionRow {
   /// menu, provided that `more` itself still has a key.
   private static func candidates(in keymap: [Binding], isTyping: Bool) -> [Item] {
     let items = keymap.filter { $0.rank != nil }.map { binding in
-      let key = binding.keys.first { !isTyping || !$0.edits }
+      let key = binding.keys.first { !isTyping || !$0.isTakenByTextField }
       return Item(binding: binding, key: key?.name ?? "")
     }
     guard isTyping, items.contains(where: { $0.binding.action == .more && !$0.key.isEmpty }) else { return items }

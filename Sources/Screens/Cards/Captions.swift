@@ -21,7 +21,7 @@ extension Media {
 
 extension [Extra] {
   /// The extras, each merged into the one before if it continues that one, as "Example meaning" does "Example".
-  var joiningSequels: [Extra] {
+  var mergingContinuations: [Extra] {
     reduce(into: []) { joined, extra in
       guard let last = joined.last, let name = last.name, extra.name?.caseFolded.begins(name.caseFolded + " ") == true,
         last.isFolded == extra.isFolded, last.text.hasWords, extra.text.hasWords

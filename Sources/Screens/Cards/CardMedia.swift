@@ -29,7 +29,8 @@ final class CardMedia {
   func shown(_ card: FlashCard) -> Challenge {
     var challenge = card.challenge
     if !challenge.extras.isEmpty {
-      challenge.details.extras = challenge.extras.filter { !context.settings(for: card.deck).hides($0) }.joiningSequels
+      challenge.details.extras =
+        challenge.extras.filter { !context.settings(for: card.deck).hides($0) }.mergingContinuations
     }
     return challenge
   }

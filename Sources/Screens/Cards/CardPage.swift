@@ -8,7 +8,7 @@ import UnicodeText
 struct CardPage: Equatable {
   /// The most text, in total columns and in lines, before a side is laid out as a long page. `all` limits the whole
   /// side, and `one` its question or its answer alone.
-  private static let mostAtAGlance: (all: (width: Int, lines: Int), one: (width: Int, lines: Int)) = (
+  private static let longPageLimits: (all: (width: Int, lines: Int), one: (width: Int, lines: Int)) = (
     (280, 9), (170, 5)
   )
 
@@ -88,7 +88,7 @@ struct CardPage: Equatable {
       }
       return blocks.count > most.lines || widths.reduce(0, +) > most.width
     }
-    let (all, one) = Self.mostAtAGlance
+    let (all, one) = Self.longPageLimits
     return blocks.contains { $0.kind == .table || ($0.isCode && $0.text.text.includes("\n")) }
       || blocks.count { $0.media != nil } > 3 || exceeds([.question, .pronunciation, .answer, .commentary], all)
       || exceeds([.question], one) || exceeds([.answer], one)

@@ -165,7 +165,7 @@ struct CardRows {
       items += code(block.text).map { .row(.code($0, indent: nil)) }
     case .table:
       let table = TableRows(block, width: textWidth, reorders: request.reorders)
-      if table?.isWhole != true { keepsShapes = false }
+      if table?.fitsUnwrapped != true { keepsShapes = false }
       if let table { return add(table.lines, []) }
       for own in Self.stacked(Tabulation(block)) { self.add(own, role: role, attributes: []) }
     case .paragraph, .item:

@@ -14,7 +14,7 @@ final class Easel {
     case glyphs(String?, language: String)
   }
 
-  private struct Wish {
+  private struct WantedJob {
     let job: PaintJob
     /// Whether the job is for something that is not in sight yet.
     let isAhead: Bool
@@ -22,17 +22,17 @@ final class Easel {
   }
 
   /// How many seconds a stand-in may be shown for a painting that has yet to come.
-  private static let patience: Double = 0.4
+  private static let standInSeconds: Double = 0.4
 
   private var done: [(job: PaintJob, painting: Painting, frame: Int)] = []
-  private var wishes: [Wish] = []
-  private var earlierWishes: [Wish] = []
+  private var wantedJobs: [WantedJob] = []
+  private var previouslyWantedJobs: [WantedJob] = []
   private var frame: Int = 0
   private var time: Double = 0
   private var failures: [Subject: String] = [:]
   /// A job that the learner has asked for, with its completion handler. It goes before all other jobs.
-  private var errand: (job: PaintJob, then: (Painting) -> Void)?
-  private var told: Set<[String]> = []
+  private var requestedJob: (job: PaintJob, then: (Painting) -> Void)?
+  private var reportedTroubles: Set<[String]> = []
   /// Why there is no painter; nil if there is one. Empty if the learner need not be told.
   var absence: String?
   /// The latest painting of an empty card, which can stand in for any card.
@@ -41,14 +41,18 @@ final class Easel {
   var trouble: String?
 
   /// The job to paint next. Of the jobs in sight the last wins, since what is on top of the screen is asked for last.
-  var nextJob: PaintJob? { absence != nil ? nil : errand?.job ?? (wishes.last { !$0.isAhead } ?? wishes.first)?.job }
+  var nextJob: PaintJob? {
+    absence != nil ? nil : requestedJob?.job ?? (wantedJobs.last { !$0.isAhead } ?? wantedJobs.first)?.job
+  }
   /// The next time at which a stand-in expires.
-  var deadline: Double? { wishes.filter { !$0.isAhead }.map { $0.since + Self.patience }.filter { $0 > time }.min() }
+  var deadline: Double? {
+    wantedJobs.filter { !$0.isAhead }.map { $0.since + Self.standInSeconds }.filter { $0 > time }.min()
+  }
 
-  func send(_ job: PaintJob, then: @escaping (Painting) -> Void) { errand = (job, then) }
+  func send(_ job: PaintJob, then: @escaping (Painting) -> Void) { requestedJob = (job, then) }
 
   func beginFrame(at time: Double) {
-    earlierWishes = exchange(&wishes, with: [])
+    previouslyWantedJobs = exchange(&wantedJobs, with: [])
     frame += 1
     self.time = time
   }
@@ -57,12 +61,12 @@ final class Easel {
   @discardableResult
   func painting(of job: PaintJob, isAhead: Bool = false) -> Painting? {
     guard let index = done.firstIndex(where: { $0.job == job }) else {
-      let since = earlierWishes.first { $0.job == job && !$0.isAhead }?.since ?? time
-      wishes.append(Wish(job: job, isAhead: isAhead, since: since))
+      let since = previouslyWantedJobs.first { $0.job == job && !$0.isAhead }?.since ?? time
+      wantedJobs.append(WantedJob(job: job, isAhead: isAhead, since: since))
       return nil
     }
     done[index].frame = frame
-    if !isAhead, let trouble = done[index].painting.trouble { tell(trouble, about: job.pictures.map(\.path)) }
+    if !isAhead, let trouble = done[index].painting.trouble { reportOnce(trouble, about: job.pictures.map(\.path)) }
     return done[index].painting
   }
 
@@ -75,24 +79,26 @@ final class Easel {
     }
   }
 
-  func isOverdue(_ job: PaintJob) -> Bool { wishes.contains { $0.job == job && time >= $0.since + Self.patience } }
+  func isOverdue(_ job: PaintJob) -> Bool {
+    wantedJobs.contains { $0.job == job && time >= $0.since + Self.standInSeconds }
+  }
 
   func canPaint(_ subject: Subject) -> Bool { absence == nil && failure(of: subject) == nil }
 
   /// Sets `trouble`, once, if there is no painter or `subject` has failed. With nil, only the painter is checked.
   func explain(_ subject: Subject?) {
-    if let absence { return tell(absence, about: []) }
+    if let absence { return reportOnce(absence, about: []) }
     guard let subject, let reason = failure(of: subject) else { return }
-    if case .picture(let path) = subject { tell(reason, about: [path]) } else { tell(reason, about: []) }
+    if case .picture(let path) = subject { reportOnce(reason, about: [path]) } else { reportOnce(reason, about: []) }
   }
 
-  func tellOfMissing(_ picture: Media) {
-    tell("This card's picture is not found; kuchi check names it.", about: [picture.name])
+  func reportMissing(_ picture: Media) {
+    reportOnce("This card's picture is not found; kuchi check names it.", about: [picture.name])
   }
 
   func take(_ painting: Painting, for job: PaintJob) {
-    if case .copy = job { return errand?.job == job ? errand.take()?.then(painting) ?? () : () }
-    wishes.removeAll { $0.job == job }
+    if case .copy = job { return requestedJob?.job == job ? requestedJob.take()?.then(painting) ?? () : () }
+    wantedJobs.removeAll { $0.job == job }
     if painting.bitmap == nil, case .picture(let picture, _) = job {
       failures[.picture(path: picture.path)] = painting.trouble
     }
@@ -112,8 +118,8 @@ final class Easel {
     }?.value
   }
 
-  private func tell(_ reason: String, about paths: [String]) {
-    if !reason.isEmpty, told.insert([reason] + paths).inserted { trouble = reason }
+  private func reportOnce(_ reason: String, about paths: [String]) {
+    if !reason.isEmpty, reportedTroubles.insert([reason] + paths).inserted { trouble = reason }
   }
 }
 

@@ -8,7 +8,7 @@ struct LargeText: Equatable {
   private static let mostLines: Int = 3
   private static let mostRows: Int = 22
   /// The characters that must not start a line.
-  private static let trailers: String = "、。！？!?,.…ー〜・」』）)ゃゅょっャュョッァィゥェォ"
+  private static let nonStartingCharacters: String = "、。！？!?,.…ー〜・」』）)ゃゅょっャュョッァィゥェォ"
 
   let lines: [String]
   let rows: Int
@@ -49,7 +49,7 @@ struct LargeText: Equatable {
     var lines = [""]
     for character in text {
       let isFull = lines[lines.count - 1].cellWidth >= share && lines.count < count
-      if isFull, !trailers.contains(character) { lines.append("") }
+      if isFull, !nonStartingCharacters.contains(character) { lines.append("") }
       lines[lines.count - 1].append(character)
     }
     return lines.compactMap(\.trimmed.nonEmpty)

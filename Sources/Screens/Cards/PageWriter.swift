@@ -27,12 +27,12 @@ struct PageWriter {
     var block = block
     if let media = block.media, media.path == nil {
       // When a sound is the whole question, its caption is shown as the question.
-      let isWhole =
+      let isWholeQuestion =
         !isRevealed && media.kind == .sound && request.challenge.question.media.count == 1
         && !request.challenge.question.hasWords
       return add(
         StyledText(caption(of: media), style: block.text.commonStyle.intersection(.focus)),
-        as: isWhole ? role : .caption)
+        as: isWholeQuestion ? role : .caption)
     }
     let absent = block.text.inlays.filter { $0.media != nil && $0.media?.path == nil }
     block.text = block.text.replacing(

@@ -29,7 +29,7 @@ final class StillCard {
     var sprite = CardSprite(face, in: frame)
     (sprite.isRevealed, sprite.reveal) = (isRevealed, isRevealed ? 1 : 0)
     sprite.scroll = scroll.clamped
-    let view = studio.dress(&sprite, of: card, on: scene.pixels)
+    let view = studio.attachBitmap(&sprite, of: card, on: scene.pixels)
     scroll.fit(overflow: view.scrolls.upperBound)
     (sprite.scroll, pictureInView) = (scroll.rows, view.picture)
     scene.add(name, in: frame, model: sprite) { [theme = scene.theme] in

@@ -57,14 +57,14 @@ final class Studio {
   }
 
   /// Gives the sprite in sight its bitmap, or failing that the bitmaps of its large characters and pictures.
-  func dress(_ sprite: inout CardSprite, of card: FlashCard, on screen: Graphics.Display?) -> View {
+  func attachBitmap(_ sprite: inout CardSprite, of card: FlashCard, on screen: Graphics.Display?) -> View {
     if context.hasPixels { easel.explain(nil) }
     if let text = headword(of: card) { easel.explain(.glyphs(text, language: sprite.face.request.language)) }
     let own = assets.first { $0.belong(to: card) }
     let (pictures, missing) = (own?.pictures ?? [:], own?.missing ?? [])
     for media in sprite.isRevealed ? card.challenge.media : card.challenge.question.media {
       if let path = pictures[media]?.path { easel.explain(.picture(path: path)) }
-      if missing.contains(media) { easel.tellOfMissing(media) }
+      if missing.contains(media) { easel.reportMissing(media) }
     }
     guard let screen, let job = job(for: sprite, isRevealed: sprite.isRevealed, scroll: sprite.scroll, on: screen)
     else {
@@ -85,7 +85,7 @@ final class Studio {
   }
 
   /// Asks in advance for the front of a card that is not on top, and gives the sprite whatever is ready.
-  func dressAhead(_ sprite: inout CardSprite, on screen: Graphics.Display?) {
+  func attachBitmapAhead(_ sprite: inout CardSprite, on screen: Graphics.Display?) {
     guard let screen, let job = job(for: sprite, isRevealed: false, scroll: 0, on: screen) else {
       return addParts(to: &sprite, isAhead: true)
     }

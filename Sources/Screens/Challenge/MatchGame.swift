@@ -230,7 +230,7 @@ final class MatchGame: Screen {
     // The board moves on only once the answer is saved.
     guard session.record(board.questions[question].card, isRight: isFirstTry) else { return }
     carried = nil
-    remark = isFirstTry ? .pair : .latePair
+    remark = isFirstTry ? .pair : .pairAfterMiss
     advance(to: board)
     cursor = openTiles.first ?? 0
     guard self.board == nil else { return }
@@ -243,10 +243,10 @@ final class MatchGame: Screen {
     guard board.isFinished else {
       self.board = board
       let matched = board.matchedQuestions
-      session.underway = (pairs: matched.count, right: matched.subtracting(board.fumbled).count)
+      session.boardProgress = (pairs: matched.count, right: matched.subtracting(board.fumbled).count)
       return
     }
-    session.underway = (pairs: 0, right: 0)
+    session.boardProgress = (pairs: 0, right: 0)
     for (index, question) in board.questions.enumerated() {
       session.quiz.finish(question.card, isRight: !board.fumbled.contains(index))
     }

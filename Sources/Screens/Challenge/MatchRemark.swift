@@ -7,14 +7,14 @@ enum MatchRemark {
   case instructions
   case pair
   /// A pair whose question had been tried wrongly before.
-  case latePair
+  case pairAfterMiss
   case notAPair
 
   /// Returns the remark's text, without the rule of scoring if there is no room for that.
   func text(width: Int) -> String {
     let whole = "\(outcome). Only a first try scores."
     switch self {
-    case .pair, .latePair: return outcome
+    case .pair, .pairAfterMiss: return outcome
     case .instructions, .notAPair: return whole.cellWidth <= width ? whole : outcome
     }
   }
@@ -22,7 +22,7 @@ enum MatchRemark {
   func style(in theme: Theme) -> Style {
     switch self {
     case .instructions: theme.muted
-    case .pair, .latePair: theme.good.adding(.bold)
+    case .pair, .pairAfterMiss: theme.good.adding(.bold)
     case .notAPair: theme.bad.adding(.bold)
     }
   }
@@ -31,7 +31,7 @@ enum MatchRemark {
     switch self {
     case .instructions: "Drag each question onto its answer"
     case .pair: "✓ A pair"
-    case .latePair: "✓ A pair, but only a first try scores"
+    case .pairAfterMiss: "✓ A pair, but only a first try scores"
     case .notAPair: "✗ Not a pair: +1 s"
     }
   }

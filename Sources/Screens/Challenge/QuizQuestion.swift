@@ -64,10 +64,10 @@ final class QuizQuestion: Screen {
   private func layOutQuestion(in area: Rect, scene: inout Scene) {
     let (wanted, gap) = (presenter.rows(in: area, scene: scene), area.height >= 19 ? 1 : 0)
     let below = area.height >= 12 ? Self.correctionRows : 1
-    let isAiry =
+    let hasRoomForSpacing =
       gap > 0 && (!questionCard.wantsRoom || area.height >= 26)
       && questionCard.fits(in: area, reserving: gap + wanted.upperBound + below)
-    let rows = isAiry ? wanted.upperBound : wanted.lowerBound
+    let rows = hasRoomForSpacing ? wanted.upperBound : wanted.lowerBound
     let isAnswered = presenter.verdict != nil
     let rest = questionCard.layOut(in: area, reserving: gap + rows + below, isAnswered: isAnswered, scene: &scene)
       .dropping(rows: gap)

@@ -12,7 +12,7 @@ final class QuizSession {
   private(set) var whyNothingIsWritten: String?
   var quiz: Quiz
   /// For a match: the pairs made on the board in play, and how many of them at the first try.
-  var underway: (pairs: Int, right: Int) = (0, 0)
+  var boardProgress: (pairs: Int, right: Int) = (0, 0)
   /// For a match: the seconds that it took.
   var seconds: Double?
   /// Whether the question on screen was answered rightly; nil until it has a verdict.
@@ -92,9 +92,9 @@ final class QuizSession {
   /// The card of the question on screen, in its written form if it has one.
   var askedCard: FlashCard? { quiz.current.map { written[$0.card.id] ?? $0.card } }
 
-  var score: Int { quiz.score + underway.right + (pending == true ? 1 : 0) }
+  var score: Int { quiz.score + boardProgress.right + (pending == true ? 1 : 0) }
   /// How many questions the learner has finished.
-  var answered: Int { quiz.results.count + underway.pairs }
+  var answered: Int { quiz.results.count + boardProgress.pairs }
 
   /// Saves an answer, and says whether that worked. `overruling` takes the last one back first.
   func record(_ card: FlashCard, isRight: Bool, overruling: Bool = false) -> Bool {

@@ -21,7 +21,7 @@ final class CardBrowser: Screen {
   private var searched: String?
   /// The row that was marked last, where a range starts.
   private var anchor: Int = 0
-  private var filled: (pronunciation: Bool, tags: Bool) = (false, false)
+  private var hasColumnContent: (pronunciation: Bool, tags: Bool) = (false, false)
   private var hasRoomForPreview: Bool { context.bounds.width >= Self.leastWidthForPreview }
   private var preview: (card: FlashCard, still: StillCard, facts: CardFacts)?
 
@@ -75,8 +75,8 @@ final class CardBrowser: Screen {
     list.selected = min(list.selected, max(0, listing.count - 1))
     listing.load(around: list.selected)
     for card in (-50...50).compactMap({ listing[list.selected + $0] }) {
-      if card.challenge.pronunciation != nil { filled.pronunciation = true }
-      if !card.tags.isEmpty { filled.tags = true }
+      if card.challenge.pronunciation != nil { hasColumnContent.pronunciation = true }
+      if !card.tags.isEmpty { hasColumnContent.tags = true }
     }
     let card = hasRoomForPreview ? listing[list.selected] : nil
     guard preview?.card != card else { return }
@@ -191,7 +191,8 @@ final class CardBrowser: Screen {
 
   private func layOutTable(in frame: Rect, scene: inout Scene) {
     let inner = frame.column(2, width: frame.width - 3)
-    let columns = CardColumns(width: inner.width, hasPronunciation: filled.pronunciation, hasTags: filled.tags)
+    let columns = CardColumns(
+      width: inner.width, hasPronunciation: hasColumnContent.pronunciation, hasTags: hasColumnContent.tags)
     for (cell, place) in zip(columns.headings(sortedBy: order), columns.places) {
       let box = inner.row(0).column(cell.offset, width: cell.width)
       scene.text("heading \(place.column)", cell.text, in: box, cell.isFigure ? .right : .left, scene.theme.muted)

@@ -24,7 +24,7 @@ struct DeckOperations {
   }
 
   func offerLink() {
-    context.lookAtLink()
+    context.refreshLinkStatus()
     LinkOffer(context: context, importPackage: { askForFile(isImport: true) }, didLink: { didAdd("") }).open()
   }
 
@@ -50,7 +50,7 @@ struct DeckOperations {
     }
   }
 
-  func upkeep(of summary: DeckSummary) -> [Binding] {
+  func managementBindings(of summary: DeckSummary) -> [Binding] {
     let name = summary.name
     return [
       masking(for: name),

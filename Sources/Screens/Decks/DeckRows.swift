@@ -37,7 +37,7 @@ final class DeckRows: Screen {
 
   func appear() {
     var all = DeckSummary(name: "", path: nil)
-    context.lookAtLink()
+    context.refreshLinkStatus()
     context.attempt { try context.library.refresher.refreshAll(at: context.now) }
     let listed = context.attempt { try context.library.study.decks(at: context.now) } ?? []
     let workload = context.attempt {
@@ -131,8 +131,9 @@ final class DeckRows: Screen {
 
   private func actions(for summary: DeckSummary) -> [Binding] {
     let exam = Binding(.exam, "exam", help: "Plan for an exam date", rank: nil, run: askForExamDeck)
-    let upkeep = summary.name.isEmpty ? [operations.masking(for: nil), exam] : operations.upkeep(of: summary)
-    return studyActions(for: summary) + [operations.exporting(Self.deck(summary))] + upkeep
+    let managementBindings =
+      summary.name.isEmpty ? [operations.masking(for: nil), exam] : operations.managementBindings(of: summary)
+    return studyActions(for: summary) + [operations.exporting(Self.deck(summary))] + managementBindings
   }
 
   private func studyActions(for summary: DeckSummary) -> [Binding] {

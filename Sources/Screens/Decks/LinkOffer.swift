@@ -27,7 +27,7 @@ struct LinkOffer {
   private func offerToStop(_ status: LinkStatus) {
     let unlink = Binding(nil, "unlink, and keep the cards", rank: nil) {
       guard let report = context.attempt({ try context.library.link.stop(at: context.now) }) else { return }
-      context.lookAtLink()
+      context.refreshLinkStatus()
       context.write { _ in Changes(decks: [Path.name(of: status.profile)]) }
       context.notice = report
     }
@@ -47,14 +47,14 @@ struct LinkOffer {
       }
       confirm(folder)
     }
-    prompt.leadsOn = { $0.ends("/") }
+    prompt.onlyCompletes = { $0.ends("/") }
     context.navigation.open(prompt)
   }
 
   private func confirm(_ folder: String) {
     let yes = Binding(.yes, "yes, link it", rank: 0) {
       guard let report = context.attempt({ try context.library.link.link(folder, at: context.now) }) else { return }
-      context.lookAtLink()
+      context.refreshLinkStatus()
       context.write { _ in Changes(decks: [Path.name(of: folder)]) }
       didLink()
       context.notice = report

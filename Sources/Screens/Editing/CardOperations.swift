@@ -78,7 +78,7 @@ struct CardOperations {
   }
 
   private func askForDeck() {
-    guard allowsLeaving else { return }
+    guard canLeaveDeck else { return }
     let names = PromptPanel.matching(context.library.deckList.names)
     context.navigation.open(
       PromptPanel(
@@ -110,7 +110,7 @@ struct CardOperations {
 
   /// Whether the card may be moved or deleted, which a linked card may not. A refusal is shown as a notice, before the
   /// learner is asked anything.
-  private var allowsLeaving: Bool {
+  private var canLeaveDeck: Bool {
     context.settings(for: sample.deck).linked == nil
       || context.succeeds {
         _ = try context.library.editor.change([sample], by: [.delete], isDryRun: true, at: context.now)
@@ -118,7 +118,7 @@ struct CardOperations {
   }
 
   private func confirmDeletion() {
-    guard allowsLeaving else { return }
+    guard canLeaveDeck else { return }
     context.confirm(
       "delete", "This deletes \(subject) from the deck's file, with any others of the same note. Undo brings them back."
     ) { attempt(.delete) }

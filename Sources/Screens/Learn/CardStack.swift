@@ -155,11 +155,11 @@ final class CardStack {
       (top.stamp, top.isStampOnRight, top.castsShadow) = (stamp, top.box.centerX <= resting.box.centerX, true)
       // A terminal that cannot move an image has the card moved in cells.
       let screen = scene.pixels?.pace == .stands && (hasMoved || !departures.isEmpty) ? nil : scene.pixels
-      view = studio.dress(&top, of: card, on: screen)
+      view = studio.attachBitmap(&top, of: card, on: screen)
       shownTop = top
       picture.top = top
       picture.under = sprites(under: top, layout: layout, lag: lag, hasTopMoved: hasMoved, on: screen)
-      drawAhead(after: top, on: scene.pixels)
+      paintAhead(after: top, on: scene.pixels)
     }
     guard !picture.isEmpty else { return }
     let screen = picture.isPainted ? scene.pixels : nil
@@ -171,8 +171,8 @@ final class CardStack {
   }
 
   /// Asks the painter in advance for the next card as it will lie on top, and for what a drag will need.
-  private func drawAhead(after top: CardSprite, on screen: Graphics.Display?) {
-    if var next = nextSprite(sizes: sizes) { studio.dressAhead(&next, on: screen) }
+  private func paintAhead(after top: CardSprite, on screen: Graphics.Display?) {
+    if var next = nextSprite(sizes: sizes) { studio.attachBitmapAhead(&next, on: screen) }
     guard let screen else { return }
     for grade in [Grade.good, .again] { studio.stamp(pile.stamp(for: .grade(grade), isOpen: isOpen), on: screen) }
     var top = top
@@ -208,7 +208,7 @@ final class CardStack {
       var sprite = CardSprite(top.face, in: layout.card)
       if level == 1, lag == 0, hasTopMoved, let next = nextSprite(sizes: CardFace.Sizes(exactly: top.face.size)) {
         sprite = next
-        studio.dressAhead(&sprite, on: top.bitmap == nil ? nil : screen)
+        studio.attachBitmapAhead(&sprite, on: top.bitmap == nil ? nil : screen)
         sprite.isUncovered = true
         if sprite.bitmap == nil { sprite.badge = "" }
       }

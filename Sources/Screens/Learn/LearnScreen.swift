@@ -10,7 +10,7 @@ final class LearnScreen: Screen {
   private static let scaleStep: Double = 0.1
   /// The number of answers after which the instructions on swiping are no longer shown.
   private static let answersToKnowSwipes: Int = 50
-  private static let leastHeightForAir: Int = 32
+  private static let leastHeightForSpacing: Int = 32
   private static let leastWidthForReveal: Int = 48
 
   private let context: Context
@@ -25,7 +25,7 @@ final class LearnScreen: Screen {
   private var caption: Caption?
   private var shownCard: CardID?
   /// Whether the top card's front has had its turn at `autoplay`.
-  private var hasSounded: Bool = false
+  private var hasAutoplayedFront: Bool = false
   private var lastDirection: DiscardedDirection = .left
 
   private var store: LearningStore { context.store }
@@ -65,7 +65,7 @@ final class LearnScreen: Screen {
   private func showNextCard() {
     if shownCard != nil { context.sounds.hush() }
     shownCard = store.card?.id
-    hasSounded = false
+    hasAutoplayedFront = false
     (asked, caption, writing) = (nil, nil, nil)
     aids.reset()
     choosePresenter()
@@ -102,12 +102,12 @@ final class LearnScreen: Screen {
     choosePresenter()
     if writing == nil { writing = WritingAids(context) }
     guard let card = store.card else {
-      if store.workload == nil { context.lookAtLink() }
+      if store.workload == nil { context.refreshLinkStatus() }
       context.attempt { try store.count(at: context.now) }
       return
     }
-    guard !exchange(&hasSounded, with: true) else { return }
-    if stack.isOpen { context.sounds.autoplayWhole(card) } else { context.sounds.autoplay(card, isBack: false) }
+    guard !exchange(&hasAutoplayedFront, with: true) else { return }
+    if stack.isOpen { context.sounds.autoplayOpenCard(card) } else { context.sounds.autoplay(card, isBack: false) }
   }
 
   /// Down goes through a long card and then what is under it, and up goes back.
@@ -206,7 +206,7 @@ final class LearnScreen: Screen {
     let padLayout = presenter?.pad.map { _ in PadLayout(in: stack.area, scale: context.settings.cardScale) }
     stack.area = padLayout?.rest ?? stack.area
     let wanted = presenter?.rows(in: stack.area, scene: scene) ?? 0...0
-    let promptRows = area.height >= Self.leastHeightForAir ? wanted.upperBound : wanted.lowerBound
+    let promptRows = area.height >= Self.leastHeightForSpacing ? wanted.upperBound : wanted.lowerBound
     stack.tab = stack.area
     stack.area = stack.area.row(0, height: stack.area.height - max(0, promptRows - 1))
     let isInstructed = knowsSwipes != true || asked?.prompt != .reveal

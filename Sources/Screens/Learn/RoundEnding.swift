@@ -25,9 +25,10 @@ struct RoundEnding {
     var content = MessagePage.Content(
       title: round.score == round.size ? "Well done\(name)!" : "Round complete\(name)",
       lines: ["Remembered \(round.score)/\(round.size)", leftForToday] + dayLines + outlook + lastWords,
-      missed: round.missed, buttons: round.isCram ? cramButtons : furtherWork + followUps + writing + pastimes)
+      missed: round.missed,
+      buttons: round.isCram ? cramButtons : remainingWorkButtons + followUps + writing + optionalStudyButtons)
     // The work is done, so no button is selected: a stray Enter must not start something.
-    if !round.isCram, furtherWork.isEmpty {
+    if !round.isCram, remainingWorkButtons.isEmpty {
       content.idle = Binding(.accept, "continue", rank: 0) { perform(.nextRound) }
     }
     return content
@@ -45,7 +46,8 @@ struct RoundEnding {
     let first =
       stepWait != nil || workload.hasCards ? [leftForToday] : elsewhere != nil ? [whatComesNext(in: workload)] : []
     return MessagePage.Content(
-      title: "Nothing due\(name)", lines: first + dayLines + outlook + store.warnings, buttons: furtherWork + pastimes)
+      title: "Nothing due\(name)", lines: first + dayLines + outlook + store.warnings,
+      buttons: remainingWorkButtons + optionalStudyButtons)
   }
 
   private var noCards: MessagePage.Content {
@@ -57,9 +59,10 @@ struct RoundEnding {
     return MessagePage.Content(
       title: "No cards here",
       lines: [DeckSummary.sentence(onLeftOut: workload.leftForAnki) ?? "\(deck) is waiting for its first card."],
-      buttons: [button(.addCard, "Add a card", run: context.addCardBinding(to: deck, rank: 0).run)] + furtherWork + [
-        anotherDeck
-      ])
+      buttons: [button(.addCard, "Add a card", run: context.addCardBinding(to: deck, rank: 0).run)]
+        + remainingWorkButtons + [
+          anotherDeck
+        ])
   }
 
   // MARK: Lines
@@ -127,7 +130,7 @@ struct RoundEnding {
   // MARK: Buttons
 
   /// What is left of today's work: this deck's, the other decks', and then the course's next deck.
-  private var furtherWork: [Binding] {
+  private var remainingWorkButtons: [Binding] {
     guard !workload.hasCards else { return [button(nil, "Next round") { perform(.nextRound) }] }
     if let elsewhere {
       let count = elsewhere.due > 0 ? "\(elsewhere.due) due" : "\(elsewhere.new) new"
@@ -163,7 +166,7 @@ struct RoundEnding {
   }
 
   /// The buttons for optional study, offered once this deck has nothing left for today.
-  private var pastimes: [Binding] {
+  private var optionalStudyButtons: [Binding] {
     guard !workload.hasCards else { return [] }
     var buttons: [Binding] = []
     if stepWait ?? .max <= Self.learnAhead { buttons.append(button(nil, "Ask it now") { perform(.skipWait) }) }

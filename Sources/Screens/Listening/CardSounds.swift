@@ -21,7 +21,7 @@ final class CardSounds {
     let sides = isKnown ? [true, false] : isLearningQuestionFirst ? [false, true] : [false]
     let own = sides.compactMap { isBack -> Sound? in
       let sound = ownSound(of: card, isBack: isBack)
-      return !isBack || isKnown || Self.isOfQuestion(sound, in: card.challenge) ? sound : nil
+      return !isBack || isKnown || Self.isQuestionRecording(sound, in: card.challenge) ? sound : nil
     }.first
     if let own { return play(own, isAsked: true) }
     let media = card.challenge.question.media + (isRevealed ? card.challenge.answer.media : [])
@@ -43,7 +43,7 @@ final class CardSounds {
 
   /// Plays the first side that has a sound, for a card that a lesson shows open. Failing that, speaks the card if
   /// `autoplay` is set to speech or the card is in the course.
-  func autoplayWhole(_ card: FlashCard) {
+  func autoplayOpenCard(_ card: FlashCard) {
     let settings = context.settings(for: card.deck)
     guard settings.autoplay != .off else { return }
     if let sound = ownSound(of: card, isBack: false) ?? ownSound(of: card, isBack: true) {
@@ -59,7 +59,7 @@ final class CardSounds {
 
   /// Whether a sound on the back is the question's recording, as is common in vocabulary decks: it is named after the
   /// question, or the card tells how the question is read. Any other sound there may be the answer.
-  private static func isOfQuestion(_ sound: Sound?, in challenge: Challenge) -> Bool {
+  private static func isQuestionRecording(_ sound: Sound?, in challenge: Challenge) -> Bool {
     guard case .play(let paths) = sound, case let word = challenge.stem.withoutLabels, word.hasWords else {
       return false
     }

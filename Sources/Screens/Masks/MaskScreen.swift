@@ -20,7 +20,7 @@ final class MaskScreen: Screen {
   private var remark: String?
   private let didSave: (String) -> Void
 
-  let isWhole: Bool = true
+  let fillsWindow: Bool = true
 
   /// `didSave` is called with the name of the deck that the cards went to.
   init(_ context: Context, picture: String, deck: String?, heading: String = "", didSave: @escaping (String) -> Void)

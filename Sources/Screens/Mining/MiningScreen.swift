@@ -16,7 +16,7 @@ final class MiningScreen: Screen {
   private var credit: String = ""
   private var lastDirection: DiscardedDirection = .left
 
-  let isWhole: Bool = true
+  let fillsWindow: Bool = true
 
   /// The text's dictionaries must be ready.
   init(_ context: Context, text: SourceText, deck: String?) throws {

@@ -31,7 +31,7 @@ final class Pad {
   /// Called after each stroke, with whether it was accepted.
   var onStroke: (Bool) -> Void = { _ in }
 
-  private var wet: Stroke?
+  private var liveStroke: Stroke?
   private var drying: (drawn: Stroke, spring: Spring)?
   private var refused: (stroke: Stroke, end: Double)?
   private var finished: (place: Int, end: Double)?
@@ -51,7 +51,7 @@ final class Pad {
   }
 
   /// The index of the character in sight, which is not always the next one to be written.
-  var place: Int { lingering ?? playback?.state(at: context.time)?.place ?? attempt.place }
+  var place: Int { finishedPlaceInSight ?? playback?.state(at: context.time)?.place ?? attempt.place }
   var isPlaying: Bool { context.time < playback?.end ?? -.infinity }
 
   /// Plays the strokes of `count` characters, starting with the next one to be written.
@@ -79,7 +79,7 @@ final class Pad {
     let picture = picture
     if let screen = scene.pixels, screen.pace != .stands {
       let images = pixels.images(of: picture, in: screen.cell.pixels(of: frame), theme: scene.theme)
-      scene.show(images, in: frame, isMoving: wet != nil || context.time < animationEnd)
+      scene.show(images, in: frame, isMoving: liveStroke != nil || context.time < animationEnd)
     } else {
       picture.layOut(inCells: frame, scene: &scene)
     }
@@ -92,14 +92,14 @@ final class Pad {
   }
 
   private var pauseEnd: Double { max(playback?.end ?? -.infinity, finished?.end ?? -.infinity) }
-  private var lingering: Int? { finished.flatMap { context.time < $0.end ? $0.place : nil } }
+  private var finishedPlaceInSight: Int? { finished.flatMap { context.time < $0.end ? $0.place : nil } }
 
   private var shownStroke: Stroke? {
     attempt.isNextShown || guide == .full ? attempt.letter.strokes[safe: attempt.written] : nil
   }
 
   private func endPause() {
-    if lingering != nil { drying = nil }
+    if finishedPlaceInSight != nil { drying = nil }
     (playback, finished, hintStart) = (nil, nil, min(hintStart, context.time))
   }
 
@@ -108,7 +108,7 @@ final class Pad {
       endPause()
       isTouched = true
     }
-    wet = state.isActive ? stroke.smoothed : nil
+    liveStroke = state.isActive ? stroke.smoothed : nil
     let (time, place) = (context.time, attempt.place)
     guard state == .ended, let ruling = attempt.write(stroke, grain: grain) else { return }
     (hintStart, refusal) = (time, ruling == .accepted || attempt.isComplete ? nil : ruling)
@@ -125,12 +125,12 @@ final class Pad {
 
   private var picture: PadPicture {
     let (time, letter) = (context.time, attempt.letters[place])
-    if lingering == nil, let (_, count, share) = playback?.state(at: time) {
+    if finishedPlaceInSight == nil, let (_, count, share) = playback?.state(at: time) {
       var picture = Self.picture(of: letter, written: count, guide: .faint)
       if share > 0 { picture.moving = [PadPicture.Mark(partial(letter.strokes[count], share), .wet(dried: 0))] }
       return picture
     }
-    let written = lingering == nil ? attempt.written : letter.strokes.count
+    let written = finishedPlaceInSight == nil ? attempt.written : letter.strokes.count
     let drying = drying.flatMap { time < $0.spring.end && written > 0 ? $0 : nil }
     var picture = Self.picture(of: letter, written: written - (drying == nil ? 0 : 1), guide: guide)
     if let (drawn, spring) = drying {
@@ -138,7 +138,7 @@ final class Pad {
       let dried = (share.clamped(to: 0...1) * 8).rounded() / 8
       picture.moving.append(PadPicture.Mark(drawn.mixed(with: letter.strokes[written - 1], share), .wet(dried: dried)))
     }
-    if lingering == nil, let next = shownStroke {
+    if finishedPlaceInSight == nil, let next = shownStroke {
       let share = Playback.share(of: next, after: time - hintStart)
       let marks = [PadPicture.Mark(partial(next, share), .hint), PadPicture.Mark(Stroke([next.start]), .start)]
       if share < 1 { picture.moving += marks } else { picture.still += marks }
@@ -146,7 +146,7 @@ final class Pad {
     if let refused, time < refused.end {
       picture.moving.append(PadPicture.Mark(refused.stroke, .refused, opacity: (refused.end - time) / Self.fadeSeconds))
     }
-    if let wet { picture.moving.append(PadPicture.Mark(wet, .wet(dried: 0))) }
+    if let liveStroke { picture.moving.append(PadPicture.Mark(liveStroke, .wet(dried: 0))) }
     return picture
   }
 

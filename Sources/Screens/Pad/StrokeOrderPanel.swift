@@ -15,7 +15,7 @@ final class StrokeOrderPanel: Screen {
   private var place: Int = 0
   private var pad: Pad
   /// Whether the learner has chosen a character. Until then, each one follows the last by itself.
-  private var isChosen: Bool = false
+  private var hasLearnerChosen: Bool = false
 
   private init(_ context: Context, attempts: [Attempt]) {
     (self.context, self.attempts) = (context, attempts)
@@ -53,7 +53,7 @@ final class StrokeOrderPanel: Screen {
     }
   }
 
-  var isWhole: Bool { true }
+  var fillsWindow: Bool { true }
   var animationEnd: Double { pad.animationEnd }
 
   var keymap: [Binding] {
@@ -73,7 +73,7 @@ final class StrokeOrderPanel: Screen {
   }
 
   func tick() {
-    if !isChosen, !pad.isTouched, !pad.isPlaying, place + 1 < attempts.count { show(place + 1) }
+    if !hasLearnerChosen, !pad.isTouched, !pad.isPlaying, place + 1 < attempts.count { show(place + 1) }
   }
 
   func layOut(in area: Rect, scene: inout Scene) {
@@ -98,7 +98,7 @@ final class StrokeOrderPanel: Screen {
   }
 
   private func choose(_ index: Int) {
-    isChosen = true
+    hasLearnerChosen = true
     show(index)
   }
 

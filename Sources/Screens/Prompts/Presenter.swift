@@ -32,7 +32,7 @@ protocol Presenter: AnyObject {
   /// Moves the presenter's selection by one row, or returns false at the edge.
   func move(by step: Int) -> Bool
   /// Takes back what the learner has entered for this card. Learn calls it before undoing an earlier answer.
-  func undo() -> Undoing
+  func undo() -> PresenterUndo
   /// Called when the screen turns the card over, which may be before there is a verdict.
   func cardWasRevealed()
   /// The binding that reverses the verdict, for a learner who disagrees with it.
@@ -53,7 +53,7 @@ extension Presenter {
   func rows(in area: Rect, scene: Scene) -> ClosedRange<Int> { 0...0 }
   func layOut(in frame: Rect, advice: String, scene: inout Scene) {}
   func move(by step: Int) -> Bool { false }
-  func undo() -> Undoing { verdict == nil ? .passedOn : .askAgain }
+  func undo() -> PresenterUndo { verdict == nil ? .passedOn : .askAgain }
   func cardWasRevealed() {}
 
   func overruling(by conclude: @escaping (Verdict) -> Void) -> Binding {
@@ -64,7 +64,7 @@ extension Presenter {
 }
 
 /// The result of asking a presenter to undo.
-enum Undoing {
+enum PresenterUndo {
   /// The presenter has nothing to take back, so the screen handles the undo.
   case passedOn
   case handled

@@ -127,7 +127,7 @@ package final class App: TabHost {
     guard welcome == nil else { return }
     run(presses.cancel())
     context.attempt { try context.store.reload(at: context.now) }
-    context.chores.insert(.lookAtLibrary)
+    context.deferredWork.insert(.lookAtLibrary)
     screens[tab]?.appear()
   }
 
@@ -197,7 +197,7 @@ package final class App: TabHost {
       guard let unsaved = context.navigation.page?.unsaved else { return context.requests.append(.quit) }
       context.confirm("quit", unsaved) { context.requests.append(.quit) }
     }
-    guard hasTabs || screen.isWhole else { return own + [quit].bound(by: context.keys) }
+    guard hasTabs || screen.fillsWindow else { return own + [quit].bound(by: context.keys) }
     let listed = own.filter(\.isListed)
     var everywhere =
       !hasTabs
@@ -216,7 +216,7 @@ package final class App: TabHost {
     var more = Binding(.more, "more", help: "Find any action by typing", rank: -1) { [unowned self] in
       context.navigation.open(
         PalettePanel(
-          context, here: listed + everywhere + [help, quit], elsewhere: screen.isWhole ? [] : actionsElsewhere))
+          context, here: listed + everywhere + [help, quit], elsewhere: screen.fillsWindow ? [] : actionsElsewhere))
     }
     // A text field takes `m` as a letter, so Esc stands in for it where it has nothing to close.
     if isTyping, own.binding(for: .escape) == nil { more.keys.append(.escape) }
@@ -331,7 +331,7 @@ package final class App: TabHost {
   }
 
   private func scene() -> Scene {
-    let (page, panel) = (context.navigation.page, context.navigation.panel.flatMap { $0.isWhole ? nil : $0 })
+    let (page, panel) = (context.navigation.page, context.navigation.panel.flatMap { $0.fillsWindow ? nil : $0 })
     catchUpTab()
     if let page { page.prepare() } else if welcome == nil { screens[tab]?.prepare() }
     panel?.prepare()

@@ -20,7 +20,7 @@ extension Context {
       self, title: title, advice: advice, verb: verb, text: text,
       suggest: { transfers.entries(startingWith: $0, of: kinds) },
       commit: commit)
-    prompt.leadsOn = { $0.ends("/") }
+    prompt.onlyCompletes = { $0.ends("/") }
     navigation.open(prompt)
   }
 

@@ -4,7 +4,7 @@ import Learning
 
 /// What all the screens share.
 final class Context {
-  enum Chore: Hashable {
+  enum DeferredWork: Hashable {
     case remember(FlashDeck)
     case indexAnswers, lookForFutureAnswer
     /// Plans for new days off, and looks for decks whose answers a sync has brought without their cards.
@@ -27,7 +27,7 @@ final class Context {
   /// The display that `theme` was chosen for.
   private var themedDisplay: Display
   /// The work that is put off until a frame is on the screen.
-  var chores: Set<Chore> = [.lookForFutureAnswer, .lookAtLibrary]
+  var deferredWork: Set<DeferredWork> = [.lookForFutureAnswer, .lookAtLibrary]
   let navigation: Navigation = Navigation()
   private(set) lazy var media: CardMedia = CardMedia(self)
   private(set) lazy var sounds: CardSounds = CardSounds(self)
@@ -36,7 +36,7 @@ final class Context {
   var notice: String?
   var bounds: Rect = Rect(width: 0, height: 0)
   var isLayingOut: Bool = false
-  /// The state of the link with Anki, as `lookAtLink` last read it.
+  /// The state of the link with Anki, as `refreshLinkStatus` last read it.
   private(set) var linkStatus: LinkStatus?
   /// What to say of the decks whose answers have come by sync without their cards, if there are any.
   private(set) var lackingDecks: String?
@@ -117,17 +117,17 @@ final class Context {
 
   /// Passes on what a write has changed, once the round has followed it.
   func announce(_ changes: Changes) {
-    if !changes.answers.isEmpty { chores.insert(.indexAnswers) }
-    if changes.settings.contains(.daysOff) { chores.formUnion([.lookAtLibrary, .tellCostOfBreak]) }
+    if !changes.answers.isEmpty { deferredWork.insert(.indexAnswers) }
+    if changes.settings.contains(.daysOff) { deferredWork.formUnion([.lookAtLibrary, .tellCostOfBreak]) }
     if changes.settings.contains(.syncFolder) { requests.append(.sync) }
-    if !changes.decks.isEmpty { chores.insert(.lookAtLibrary) }
+    if !changes.decks.isEmpty { deferredWork.insert(.lookAtLibrary) }
     refreshSettings()
     navigation.host?.follow(changes)
   }
 
   /// Has the index take in the last answers. That waits until the next card is on the screen, or until it is needed.
   func catchUp() {
-    if chores.remove(.indexAnswers) != nil { attempt(library.refresher.catchUp) }
+    if deferredWork.remove(.indexAnswers) != nil { attempt(library.refresher.catchUp) }
   }
 
   @discardableResult
@@ -139,7 +139,9 @@ final class Context {
     attempt {
       try store.open(deck, cram: cram, at: now)
       navigation.show(.learn)
-      chores = chores.filter { if case .remember = $0 { false } else { true } }.union([.remember(store.deck)])
+      deferredWork = deferredWork.filter { if case .remember = $0 { false } else { true } }.union([
+        .remember(store.deck)
+      ])
       if let (name, doubt) = try library.deckEditor.doubt(about: store.openDeck) {
         navigation.open(try ReadingOptionsPanel(self, deck: name, doubt: doubt))
       }
@@ -154,7 +156,7 @@ final class Context {
   func finishDeferredWork() -> Bool {
     let (oldNotice, oldLacking) = (notice, lackingDecks)
     catchUp()
-    let due = exchange(&chores, with: [])
+    let due = exchange(&deferredWork, with: [])
     for case .remember(let deck) in due { write { try $0.deckList.remember(deck) } }
     if due.contains(.lookForFutureAnswer) { lookForFutureAnswer() }
     if due.contains(.lookAtLibrary) { lookAtLibrary() }
@@ -174,7 +176,7 @@ final class Context {
     }
   }
 
-  func lookAtLink() { linkStatus = try? library.link.status(at: now) }
+  func refreshLinkStatus() { linkStatus = try? library.link.status(at: now) }
 
   func redate() {
     guard write({ try $0.recorder.redate(at: now) }) else { return }

@@ -21,7 +21,7 @@ final class Navigation {
   var panel: (any Screen)? { panels.last }
 
   /// The last panel that fills the window, which any others lie over.
-  var page: (any Screen)? { panels.last(where: \.isWhole) }
+  var page: (any Screen)? { panels.last(where: \.fillsWindow) }
 
   func open(_ panel: (any Screen)?) { if let panel { panels.append(panel) } }
 

@@ -13,7 +13,7 @@ protocol Screen: AnyObject {
   var deadline: Double? { get }
 
   /// For a panel: whether it fills the window, in the place of the tabs.
-  var isWhole: Bool { get }
+  var fillsWindow: Bool { get }
 
   /// What quitting would lose, in a sentence.
   var unsaved: String? { get }
@@ -40,7 +40,7 @@ extension Screen {
   var field: LineEditor? { nil }
   var animationEnd: Double { -.infinity }
   var deadline: Double? { nil }
-  var isWhole: Bool { false }
+  var fillsWindow: Bool { false }
   var unsaved: String? { nil }
 
   func tick() {}

@@ -8,7 +8,7 @@ import UnicodeText
 final class WelcomeScreen: Screen {
   private enum Choice: CaseIterable { case usual, scratch, builtIn, file, anki }
 
-  private static let firstOfPath: String = "Hiragana"
+  private static let firstCourseDeck: String = "Hiragana"
   private static let greeting: (title: String, caption: String) = ("Welcome to Kuchi", "Flashcards that you swipe")
 
   private let context: Context
@@ -90,7 +90,7 @@ final class WelcomeScreen: Screen {
     case .usual: open(usual)
     case .scratch:
       context.set(.lessons, to: "on")
-      open(FlashDeck([Self.firstOfPath]))
+      open(FlashDeck([Self.firstCourseDeck]))
     case .builtIn:
       let items = context.library.deckList.builtInNames.map { name in
         Binding(nil, name, rank: nil) { [self] in open(FlashDeck([name])) }

@@ -30,8 +30,6 @@ final class Form {
 
   func select(_ row: Int) { list.selected = row }
 
-  func summary(of rows: [Row]) -> String { rows[safe: list.selected]?.summary ?? "" }
-
   func keymap(_ rows: [Row]) -> [Binding] {
     guard let row = rows.dropFirst(list.selected).first(where: { !$0.isHeading }) else { return [] }
     if let field {

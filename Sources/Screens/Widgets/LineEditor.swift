@@ -69,7 +69,7 @@ final class LineEditor {
     case .control("y"): insert(cut)
     default: break
     }
-    return key.edits
+    return key.isTakenByTextField
   }
 
   /// Draws the field, scrolled so that the caret is in it.

@@ -19,7 +19,7 @@ final class PromptPanel: Screen {
   private var isInList: Bool = false
   private var trouble: String?
   /// Whether picking a suggestion only puts it in the field, as it does for a folder.
-  var leadsOn: (String) -> Bool = { _ in false }
+  var onlyCompletes: (String) -> Bool = { _ in false }
 
   init(
     _ context: Context, title: String, advice: String, verb: String, text: String = "",
@@ -102,7 +102,7 @@ final class PromptPanel: Screen {
   private func pick(_ item: String) {
     editor = LineEditor(item)
     prepare()
-    if !leadsOn(item) { finish(item) }
+    if !onlyCompletes(item) { finish(item) }
   }
 
   /// Commits the text, and reopens the panel if that fails. The panel closes first, since `commit` may open another.

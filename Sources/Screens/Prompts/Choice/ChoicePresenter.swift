@@ -44,7 +44,7 @@ final class ChoicePresenter: Presenter {
     return face
   }
 
-  func undo() -> Undoing { picked.isEmpty ? .passedOn : .askAgain }
+  func undo() -> PresenterUndo { picked.isEmpty ? .passedOn : .askAgain }
 
   var instructions: (String, String) {
     (

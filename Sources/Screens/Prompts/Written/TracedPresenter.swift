@@ -27,7 +27,7 @@ final class TracedPresenter: Presenter {
     lesson.keymap + [Binding(.hint, "hint", help: "Show the next stroke", rank: 1) { [pad] in pad?.showNext() }]
   }
 
-  func undo() -> Undoing {
+  func undo() -> PresenterUndo {
     guard let pad, !pad.attempt.isBlank else { return .passedOn }
     pad.takeBack()
     return .handled

@@ -24,7 +24,7 @@ final class WrittenPresenter: Presenter {
   static func face(of challenge: Challenge, in area: Rect) -> Challenge { challenge.hidingWordToWrite }
 
   /// Starting afresh would forget the slips, so an undo goes stroke by stroke.
-  func undo() -> Undoing {
+  func undo() -> PresenterUndo {
     guard let pad else { return .passedOn }
     guard pad.guide == .blank, !pad.attempt.isBlank else {
       // After a slip or giving up, an undo is unlikely to be meant for the card before, so the first one only warns.
