@@ -17,18 +17,18 @@ package struct KeyTable: Equatable, Sendable {
   package static let prefix: String = "key."
 
   private static let everywhere: [Action] = [.quit, .help, .more, .nextTab, .previousTab, .redate]
-  /// They stand for the arrows wherever a screen has no other use for their keys.
-  private static let moving: [Action] = [.down, .up]
-  /// Their usual keys make way for a learner's own choice, without a clash.
+  /// The actions whose keys act as ↓ and ↑ wherever a screen has no other use for those keys.
+  private static let arrowActions: [Action] = [.down, .up]
+  /// The actions that give up a usual key, instead of clashing, when the learner assigns it to another action.
   private static let yielding: [Action] = [
     .bury, .details, .copy, .changeAsked, .mine, .occlude, .fill, .attach, .skipWord, .studyMade, .write, .strokeOrder,
     .newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels,
   ]
-  private static let changing: [Action] = [
+  private static let cardActions: [Action] = [
     .editHere, .edit, .setAside, .bury, .flag, .flagColor, .addTag, .addCard, .undo, .pronounce, .zoom, .occlude,
   ]
-  /// These work in a text field, and so need keys that it does not take.
-  private static let editing: [Action] = [
+  /// The editor's actions. They run while a text field has the focus, so they need keys that the field does not take.
+  private static let editorActions: [Action] = [
     .saveNote, .newLine, .cloze, .pickDeck, .pickType, .useEditor, .editDuplicate, .fill, .attach,
   ]
   /// For each screen, the actions that can apply on it together.
@@ -37,7 +37,7 @@ package struct KeyTable: Equatable, Sendable {
       .good, .again, .hard, .easy, .reveal, .later, .hint, .extras, .lesson, .turn, .larger, .smaller, .openMedia,
       .details, .copy, .write, .strokeOrder,
     ]
-      + changing,
+      + cardActions,
     [
       .undo, .turn, .addCard, .cram, .cramMissed, .moreNewCards, .anotherDeck, .lesson, .challenge, .nextDeck,
       .allDecks, .mine, .write,
@@ -53,14 +53,16 @@ package struct KeyTable: Equatable, Sendable {
       .search, .removeTag, .move, .reschedule, .setField, .reset, .remove, .mark, .markRange, .markAll, .studyThese,
       .cram, .tags, .sort,
     ]
-      + changing,
-    editing,
+      + cardActions,
+    editorActions,
     [.skipWord, .studyMade, .mine, .undo],
     [.newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels, .undo, .zoom],
   ]
 
-  /// Those that can be given other keys.
-  package static let actions: [Action] = (screens.joined() + everywhere + moving).uniqued().filter { $0 != .proceed }
+  /// The actions whose keys a setting can change.
+  package static let actions: [Action] = (screens.joined() + everywhere + arrowActions).uniqued().filter {
+    $0 != .proceed
+  }
 
   private var chosen: [Action: [Key]] = [:]
   private let remembersRight: Bool
@@ -86,20 +88,20 @@ package struct KeyTable: Equatable, Sendable {
     throw Failure("there is no setting '\(prefix)\(name.prefix(40))'; \(advice ?? "`kuchi config` lists them")")
   }
 
-  /// The value as it is stored, or a failure that says what is allowed.
+  /// Returns a key setting in the form in which it is stored, or throws a failure that says what is allowed.
   package static func validated(_ text: String, for action: Action) throws(Failure) -> String {
     let keys = text.words.compactMap(Key.init(setting:))
     let refusal = "\(prefix)\(action.rawValue) cannot be '\(text.prefix(40))'; "
     guard !keys.isEmpty, keys.count == text.words.count else {
       throw Failure(refusal + "use a character, space, tab, delete, or a letter after ctrl+ or alt+")
     }
-    if editing.contains(action), keys.contains(where: { $0.edits || $0 == .tab || $0 == .backTab }) {
+    if editorActions.contains(action), keys.contains(where: { $0.isTakenByTextField || $0 == .tab || $0 == .backTab }) {
       throw Failure(refusal + "a text field takes that key, so use one such as ctrl+t")
     }
     return keys.map(\.name).joined(separator: " ")
   }
 
-  /// The first is the one that is shown. An action never loses an arrow, Enter or Ctrl+C.
+  /// Returns an action's keys, with the one to show first. An action never loses an arrow, Enter or Ctrl+C.
   package func keys(of action: Action) -> [Key] {
     var usual = action.usualKeys
     if remembersRight, action == .good || action == .again { usual[0] = action == .good ? .right : .left }
@@ -107,7 +109,7 @@ package struct KeyTable: Equatable, Sendable {
       ?? usual
   }
 
-  /// What its setting is, or would be.
+  /// Returns the text of an action's key setting: the chosen keys, or else the usual ones that a setting can name.
   package func setting(of action: Action) -> String {
     (chosen[action] ?? action.usualKeys.filter { $0.name.isASCII && Key(setting: $0.name) != nil }).map(\.name).joined(
       separator: " ")
@@ -117,7 +119,7 @@ package struct KeyTable: Equatable, Sendable {
     guard !chosen.isEmpty else { return nil }
     for screen in Self.screens {
       var owners: [Key: Action] = [:]
-      for action in screen + Self.everywhere + Self.moving.filter({ chosen[$0] != nil }) {
+      for action in screen + Self.everywhere + Self.arrowActions.filter({ chosen[$0] != nil }) {
         for key in keys(of: action) {
           if let other = owners.updateValue(action, forKey: key), other != action {
             return Clash(actions: [other, action], key: key)

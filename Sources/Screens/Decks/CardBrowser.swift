@@ -21,7 +21,7 @@ final class CardBrowser: Screen {
   private var searched: String?
   /// The row that was marked last, where a range starts.
   private var anchor: Int = 0
-  private var filled: (pronunciation: Bool, tags: Bool) = (false, false)
+  private var hasColumnContent: (pronunciation: Bool, tags: Bool) = (false, false)
   private var hasRoomForPreview: Bool { context.bounds.width >= Self.leastWidthForPreview }
   private var preview: (card: FlashCard, still: StillCard, facts: CardFacts)?
 
@@ -65,7 +65,7 @@ final class CardBrowser: Screen {
     if changes.affectsDealing { appear() }
   }
 
-  /// Cards are found when they are wanted, so a burst of typing makes one search.
+  /// Runs the search here and not at each key, so that a burst of typing makes one search.
   func prepare() {
     if searched != search.text {
       searched = search.text
@@ -75,8 +75,8 @@ final class CardBrowser: Screen {
     list.selected = min(list.selected, max(0, listing.count - 1))
     listing.load(around: list.selected)
     for card in (-50...50).compactMap({ listing[list.selected + $0] }) {
-      if card.challenge.pronunciation != nil { filled.pronunciation = true }
-      if !card.tags.isEmpty { filled.tags = true }
+      if card.challenge.pronunciation != nil { hasColumnContent.pronunciation = true }
+      if !card.tags.isEmpty { hasColumnContent.tags = true }
     }
     let card = hasRoomForPreview ? listing[list.selected] : nil
     guard preview?.card != card else { return }
@@ -114,7 +114,7 @@ final class CardBrowser: Screen {
 
   private var marks: Int { listing.marked.count }
 
-  /// On the marked cards, or else on this one.
+  /// Returns the operations on the marked cards, or on `card` if none is marked.
   private func operations(at card: FlashCard) -> CardOperations {
     guard marks > 0 else { return CardOperations(context: context, sample: card) }
     let nearby = (0...80).lazy.flatMap { [$0, -$0] }.compactMap { [self] in listing[list.selected + $0] }
@@ -149,7 +149,7 @@ final class CardBrowser: Screen {
     ]
   }
 
-  /// They come to the fore once a search has picked some cards out.
+  /// The bindings that study or cram the cards shown. They rank higher once a search has narrowed the list.
   private var studyActions: [Binding] {
     guard listing.count > 0 else { return [] }
     let shown = FlashDeck(listing.deck.names, query: listing.deck.query)
@@ -191,7 +191,8 @@ final class CardBrowser: Screen {
 
   private func layOutTable(in frame: Rect, scene: inout Scene) {
     let inner = frame.column(2, width: frame.width - 3)
-    let columns = CardColumns(width: inner.width, hasPronunciation: filled.pronunciation, hasTags: filled.tags)
+    let columns = CardColumns(
+      width: inner.width, hasPronunciation: hasColumnContent.pronunciation, hasTags: hasColumnContent.tags)
     for (cell, place) in zip(columns.headings(sortedBy: order), columns.places) {
       let box = inner.row(0).column(cell.offset, width: cell.width)
       scene.text("heading \(place.column)", cell.text, in: box, cell.isFigure ? .right : .left, scene.theme.muted)

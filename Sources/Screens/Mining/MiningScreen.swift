@@ -16,7 +16,7 @@ final class MiningScreen: Screen {
   private var credit: String = ""
   private var lastDirection: DiscardedDirection = .left
 
-  let isWhole: Bool = true
+  let fillsWindow: Bool = true
 
   /// The text's dictionaries must be ready.
   init(_ context: Context, text: SourceText, deck: String?) throws {
@@ -191,7 +191,7 @@ final class MiningScreen: Screen {
     }
   }
 
-  /// If the step fails, the word stays and the notice says why.
+  /// Saves what a swipe did and discards the word. If saving fails, the word stays and the notice says why.
   private func settle(
     as standing: Vocabulary.Standing, by grade: Grade?, velocity: Point, _ operation: (Services) throws -> Step
   ) {

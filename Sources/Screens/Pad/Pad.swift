@@ -7,7 +7,7 @@ import Strokes
 final class Pad {
   /// How much of the character is seen before it is written.
   enum Guide: Int {
-    /// All of it, and the next stroke is pointed out.
+    /// The whole character is shown, and the next stroke is pointed out.
     case full
     case faint, blank
 
@@ -16,7 +16,7 @@ final class Pad {
   }
 
   private static let fadeSeconds: Double = 0.6
-  /// How long a finished character stays before the next one's turn, unless the learner begins that.
+  /// How long a finished character stays on the pad, unless the learner starts the next one sooner.
   private static let lingerSeconds: Double = 0.7
   /// How long after a blank pad's last stroke another still counts as part of the character.
   private static let surplusSeconds: Double = 2.5
@@ -24,19 +24,19 @@ final class Pad {
   private let context: Context
   private(set) var attempt: Attempt
   private(set) var guide: Guide
-  /// On the last stroke, if that was refused.
+  /// Why the last stroke was refused; nil if it was not.
   private(set) var refusal: StrokeJudge.Ruling?
-  /// Whether it has been pressed since it last began to play.
+  /// Whether the pad has been pressed since its last playback began.
   private(set) var isTouched: Bool = false
   /// Called after each stroke, with whether it was accepted.
   var onStroke: (Bool) -> Void = { _ in }
 
-  private var wet: Stroke?
+  private var liveStroke: Stroke?
   private var drying: (drawn: Stroke, spring: Spring)?
   private var refused: (stroke: Stroke, end: Double)?
   private var finished: (place: Int, end: Double)?
   private var playback: Playback?
-  /// When the next stroke began to be shown, if it is.
+  /// When the animation that shows the next stroke starts.
   private var hintStart: Double
   private var lastAccepted: Double = -.infinity
   private var pixels: PadPixels = PadPixels()
@@ -50,11 +50,11 @@ final class Pad {
     return [drying?.spring.end, refused?.end, pauseEnd, hintEnd].compactMap { $0 }.max() ?? -.infinity
   }
 
-  /// Of the character in sight, which is not always the one that comes next.
-  var place: Int { lingering ?? playback?.state(at: context.time)?.place ?? attempt.place }
+  /// The index of the character in sight, which is not always the next one to be written.
+  var place: Int { finishedPlaceInSight ?? playback?.state(at: context.time)?.place ?? attempt.place }
   var isPlaying: Bool { context.time < playback?.end ?? -.infinity }
 
-  /// Draws so many characters, from the one that comes next.
+  /// Plays the strokes of `count` characters, starting with the next one to be written.
   func play(letters count: Int) {
     let start = max(context.time, finished?.end ?? 0)
     playback = Playback(attempt.letters.dropFirst(attempt.place).prefix(count), from: start)
@@ -79,7 +79,7 @@ final class Pad {
     let picture = picture
     if let screen = scene.pixels, screen.pace != .stands {
       let images = pixels.images(of: picture, in: screen.cell.pixels(of: frame), theme: scene.theme)
-      scene.show(images, in: frame, isMoving: wet != nil || context.time < animationEnd)
+      scene.show(images, in: frame, isMoving: liveStroke != nil || context.time < animationEnd)
     } else {
       picture.layOut(inCells: frame, scene: &scene)
     }
@@ -92,14 +92,14 @@ final class Pad {
   }
 
   private var pauseEnd: Double { max(playback?.end ?? -.infinity, finished?.end ?? -.infinity) }
-  private var lingering: Int? { finished.flatMap { context.time < $0.end ? $0.place : nil } }
+  private var finishedPlaceInSight: Int? { finished.flatMap { context.time < $0.end ? $0.place : nil } }
 
   private var shownStroke: Stroke? {
     attempt.isNextShown || guide == .full ? attempt.letter.strokes[safe: attempt.written] : nil
   }
 
   private func endPause() {
-    if lingering != nil { drying = nil }
+    if finishedPlaceInSight != nil { drying = nil }
     (playback, finished, hintStart) = (nil, nil, min(hintStart, context.time))
   }
 
@@ -108,7 +108,7 @@ final class Pad {
       endPause()
       isTouched = true
     }
-    wet = state.isActive ? stroke.smoothed : nil
+    liveStroke = state.isActive ? stroke.smoothed : nil
     let (time, place) = (context.time, attempt.place)
     guard state == .ended, let ruling = attempt.write(stroke, grain: grain) else { return }
     (hintStart, refusal) = (time, ruling == .accepted || attempt.isComplete ? nil : ruling)
@@ -125,12 +125,12 @@ final class Pad {
 
   private var picture: PadPicture {
     let (time, letter) = (context.time, attempt.letters[place])
-    if lingering == nil, let (_, count, share) = playback?.state(at: time) {
+    if finishedPlaceInSight == nil, let (_, count, share) = playback?.state(at: time) {
       var picture = Self.picture(of: letter, written: count, guide: .faint)
       if share > 0 { picture.moving = [PadPicture.Mark(partial(letter.strokes[count], share), .wet(dried: 0))] }
       return picture
     }
-    let written = lingering == nil ? attempt.written : letter.strokes.count
+    let written = finishedPlaceInSight == nil ? attempt.written : letter.strokes.count
     let drying = drying.flatMap { time < $0.spring.end && written > 0 ? $0 : nil }
     var picture = Self.picture(of: letter, written: written - (drying == nil ? 0 : 1), guide: guide)
     if let (drawn, spring) = drying {
@@ -138,7 +138,7 @@ final class Pad {
       let dried = (share.clamped(to: 0...1) * 8).rounded() / 8
       picture.moving.append(PadPicture.Mark(drawn.mixed(with: letter.strokes[written - 1], share), .wet(dried: dried)))
     }
-    if lingering == nil, let next = shownStroke {
+    if finishedPlaceInSight == nil, let next = shownStroke {
       let share = Playback.share(of: next, after: time - hintStart)
       let marks = [PadPicture.Mark(partial(next, share), .hint), PadPicture.Mark(Stroke([next.start]), .start)]
       if share < 1 { picture.moving += marks } else { picture.still += marks }
@@ -146,11 +146,11 @@ final class Pad {
     if let refused, time < refused.end {
       picture.moving.append(PadPicture.Mark(refused.stroke, .refused, opacity: (refused.end - time) / Self.fadeSeconds))
     }
-    if let wet { picture.moving.append(PadPicture.Mark(wet, .wet(dried: 0))) }
+    if let liveStroke { picture.moving.append(PadPicture.Mark(liveStroke, .wet(dried: 0))) }
     return picture
   }
 
-  /// With reduced motion, a stroke comes whole.
+  /// Returns the first `share` of a stroke, or all of it when motion is reduced.
   private func partial(_ stroke: Stroke, _ share: Double) -> Stroke {
     context.settings.reducesMotion ? stroke : stroke.prefix(share: share)
   }

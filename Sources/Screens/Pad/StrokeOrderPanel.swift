@@ -14,8 +14,8 @@ final class StrokeOrderPanel: Screen {
   private let attempts: [Attempt]
   private var place: Int = 0
   private var pad: Pad
-  /// Until the learner takes over, each character follows the last by itself.
-  private var isChosen: Bool = false
+  /// Whether the learner has chosen a character. Until then, each one follows the last by itself.
+  private var hasLearnerChosen: Bool = false
 
   private init(_ context: Context, attempts: [Attempt]) {
     (self.context, self.attempts) = (context, attempts)
@@ -23,7 +23,7 @@ final class StrokeOrderPanel: Screen {
     pad.play(letters: 1)
   }
 
-  /// Nil unless the card has kana or kanji.
+  /// Returns the binding that opens the panel; nil unless the card is Japanese and has kana or kanji.
   static func binding(for card: FlashCard, context: Context) -> Binding? {
     guard !characters(of: card.challenge).isEmpty, context.library.strokes.isJapanese(card) else { return nil }
     return Binding(.strokeOrder, "strokes", help: "Play its stroke order", rank: 2) {
@@ -31,7 +31,8 @@ final class StrokeOrderPanel: Screen {
     }
   }
 
-  /// Those of its question, or else of its answer. A cloze goes by its gap first.
+  /// Returns the distinct kana and kanji of the question, or else of the answer. For a cloze, the answer is tried
+  /// first.
   private static func characters(of challenge: Challenge) -> [Character] {
     let own = challenge.questionFirst
     let sides = (own.isReversible ? [own.question, own.expected] : [own.expected, own.question]).lazy.map { side in
@@ -52,7 +53,7 @@ final class StrokeOrderPanel: Screen {
     }
   }
 
-  var isWhole: Bool { true }
+  var fillsWindow: Bool { true }
   var animationEnd: Double { pad.animationEnd }
 
   var keymap: [Binding] {
@@ -72,7 +73,7 @@ final class StrokeOrderPanel: Screen {
   }
 
   func tick() {
-    if !isChosen, !pad.isTouched, !pad.isPlaying, place + 1 < attempts.count { show(place + 1) }
+    if !hasLearnerChosen, !pad.isTouched, !pad.isPlaying, place + 1 < attempts.count { show(place + 1) }
   }
 
   func layOut(in area: Rect, scene: inout Scene) {
@@ -97,7 +98,7 @@ final class StrokeOrderPanel: Screen {
   }
 
   private func choose(_ index: Int) {
-    isChosen = true
+    hasLearnerChosen = true
     show(index)
   }
 

@@ -13,7 +13,7 @@ protocol TabHost: AnyObject {
 /// How screens lead to one another: by tabs, and by panels over them.
 final class Navigation {
   weak var host: (any TabHost)?
-  /// Only the last is shown, and closing it goes back to the one before.
+  /// The open panels. Closing the last, which is on top, goes back to the one before.
   var panels: [any Screen] = []
   /// What the next challenge is to ask, in the place of a sample of the deck.
   var quizCards: [CardID] = []
@@ -21,7 +21,7 @@ final class Navigation {
   var panel: (any Screen)? { panels.last }
 
   /// The last panel that fills the window, which any others lie over.
-  var page: (any Screen)? { panels.last(where: \.isWhole) }
+  var page: (any Screen)? { panels.last(where: \.fillsWindow) }
 
   func open(_ panel: (any Screen)?) { if let panel { panels.append(panel) } }
 

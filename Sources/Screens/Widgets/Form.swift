@@ -11,7 +11,7 @@ final class Form {
     var label: String
     var value: String
     var summary: String = ""
-    /// Its name in the settings file.
+    /// The value's name in the settings file.
     var key: String = ""
     var step: ((Int) -> Void)?
     /// Takes typed text, and says whether it was accepted.
@@ -29,8 +29,6 @@ final class Form {
   private(set) var field: LineEditor?
 
   func select(_ row: Int) { list.selected = row }
-
-  func summary(of rows: [Row]) -> String { rows[safe: list.selected]?.summary ?? "" }
 
   func keymap(_ rows: [Row]) -> [Binding] {
     guard let row = rows.dropFirst(list.selected).first(where: { !$0.isHeading }) else { return [] }
