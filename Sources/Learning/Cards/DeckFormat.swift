@@ -22,10 +22,10 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
   case logseq, orgDrill, orgFC, obsidianToAnki, details, headings, slides
   /// Questions with their choices on the lines below, as in Aiken.
   case choices
-  /// A note in a note store, whose key there stands for its line.
+  /// A note in a note store. The note's key in the store takes the place of a line number.
   case stored
 
-  /// What `--format` takes.
+  /// The names that `--format` accepts.
   package static var names: [String] {
     Set(allCases.map(\.name) + ["org"]).sorted()
   }
@@ -38,7 +38,7 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
     self = format
   }
 
-  /// What `kuchi check` calls it, and a stored layout.
+  /// The format's name, as `kuchi check` prints it and a stored layout records it.
   package var name: String {
     switch self {
     case .text: "text"
@@ -72,6 +72,6 @@ package enum DeckFormat: UInt8, CaseIterable, Sendable {
     }
   }
 
-  /// Whether a text editor can open it.
+  /// Whether a text editor can open a file of this format.
   package var isText: Bool { ![.xlsx, .ods, .apkg, .stored].contains(self) }
 }

@@ -10,7 +10,7 @@ package enum DeckName {
     levels.filter { !$0.isEmpty }.joined(separator: separator)
   }
 
-  /// The deck's outermost parent first, and the deck itself last.
+  /// Returns the full names of the deck's parents, outermost first, and then the deck's own.
   package static func lineage(of name: String) -> [String] {
     var names: [String] = []
     for level in levels(of: name) { names.append(names.last.map { $0 + separator + level } ?? level) }

@@ -10,9 +10,9 @@ package struct DeckSummary: Equatable, Sendable {
   package var isMissing: Bool = false
   /// False for a file or a built-in deck that has no answers yet.
   package var isInUse: Bool = true
-  /// Why its file cannot be read, if it cannot.
+  /// Why the deck's file cannot be read; nil if it can.
   package var trouble: String?
-  /// How many of Anki's cards in it kuchi cannot ask.
+  /// How many of the deck's Anki cards kuchi cannot ask.
   package var leftOut: Int = 0
 
   package init(name: String, path: String?) {
@@ -20,7 +20,7 @@ package struct DeckSummary: Equatable, Sendable {
     self.path = path
   }
 
-  /// Nil if kuchi can ask every card.
+  /// Returns the sentence that says how many cards are left for Anki, or nil if `count` is 0.
   package static func sentence(onLeftOut count: Int) -> String? {
     count > 0 ? "\(counted(count, "card")) left for Anki, since kuchi cannot ask \(count == 1 ? "it" : "them")." : nil
   }

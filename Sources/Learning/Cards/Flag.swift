@@ -22,7 +22,7 @@ extension FlashCard {
   package var flag: Flag? { tags.lazy.compactMap(Flag.init).first }
   package var tagsWithoutFlag: [String] { tags.filter { Flag(tag: $0) == nil } }
 
-  /// A flag that was set here takes the place of any that its file has.
+  /// Sets the card's schedule. A flag that was set in kuchi replaces any flag tag from the card's file.
   package mutating func adopt(_ schedule: Schedule) {
     self.schedule = schedule
     if let number = schedule.tally.flag { tags = tagsWithoutFlag + [Flag(rawValue: number)?.tag].compactMap { $0 } }

@@ -55,7 +55,7 @@ package struct FlashCard: Equatable, Sendable {
   package var deck: String
   package var tags: [String]
   package var origin: Origin
-  /// What the cards of one note share; nil for a card that has no siblings.
+  /// The number that the cards of one note share; nil for a card that has no siblings.
   package var note: Int?
   package var fields: NoteFields?
   package var schedule: Schedule = Schedule()
@@ -72,6 +72,6 @@ package struct FlashCard: Equatable, Sendable {
     self.note = note
   }
 
-  /// A card that is set aside is never dealt.
+  /// False for a card that is set aside, which is never dealt.
   package var isActive: Bool { schedule.isActive }
 }

@@ -2,9 +2,9 @@ import UnicodeText
 
 /// The cards being studied: decks by name with their subdecks, or the whole day, perhaps narrowed by a query.
 package struct FlashDeck: Hashable, Sendable {
-  /// What a day holds besides the decks in use, which it takes one after another.
+  /// The decks that open and close a day. The other decks in use come between them, one after another.
   package struct Agenda: Hashable, Sendable {
-    /// The decks that were studied last.
+    /// The decks that were studied last, which open the day.
     package var first: [String]
     /// The deck with the course's next lesson, which comes at the end.
     package var course: String?
@@ -15,12 +15,12 @@ package struct FlashDeck: Hashable, Sendable {
   /// What the learner's decks are called together.
   package static let allTitle: String = "All decks"
 
-  /// No names means all the decks but the built-in ones that are not in use.
+  /// The decks' names. Empty means every deck except the built-in ones that are not in use.
   package var names: [String]
   package var query: Search?
-  /// For listing. Nil is the order of the files.
+  /// The order in which the cards are listed; nil for the order of the files.
   package var order: CardOrder?
-  /// Nil unless this is the whole day.
+  /// The day's agenda; nil unless the whole day is being studied.
   package var agenda: Agenda?
 
   package init(_ names: [String] = [], query: Search? = nil) {
@@ -33,9 +33,9 @@ package struct FlashDeck: Hashable, Sendable {
     self.agenda = agenda
   }
 
-  /// Nil if it is several decks, or all of them.
+  /// The deck's name; nil for several decks, or for all of them.
   package var onlyName: String? { names.count == 1 ? names[0] : nil }
-  /// Its `names`, or for a day those that come first.
+  /// The decks that were asked for by name: `names`, or for a day the decks that open it.
   package var askedNames: [String] { agenda?.first ?? names }
   package var isNarrowed: Bool { query != nil }
   package var whole: FlashDeck { agenda.map { FlashDeck(day: $0) } ?? FlashDeck(names) }
@@ -45,7 +45,8 @@ package struct FlashDeck: Hashable, Sendable {
     return query.map { "\(name) \($0.title)" } ?? name
   }
 
-  /// For a day, the part of it that a card of this deck belongs to, or without a name the part that comes first.
+  /// Returns the part of a day that holds the deck `name`, or the day's first part if `name` is nil. Returns `self` if
+  /// this is not a day.
   package func part(holding name: String?) -> FlashDeck {
     guard let first = agenda?.first else { return self }
     guard let name, !first.contains(where: { DeckName.contains($0, name) }) else {

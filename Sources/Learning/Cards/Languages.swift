@@ -28,20 +28,21 @@ package struct Languages: Hashable, Sendable {
     }
     return codes
   }()
-  /// The codes that a header is believed to mean as codes. `id` and `no` are more often something else.
+  /// The codes that count as a language when one is a whole header. Others, such as `id` and `no`, more often mean
+  /// something else.
   private static let bareCodes: Set<String> = Set("en es fr de it pt nl ru ja zh ko".words)
-  /// Common characters, simplified and traditional, that are no kanji.
+  /// Common Chinese characters, simplified and traditional, that are not Japanese kanji.
   private static let onlyChinese: Set<Unicode.Scalar> = Set(
     "你您她们这哪吗呢吧么个说话语请谢对爱见认识书买卖东车门问间马鸟鱼鸡饭饮电视脑时开关长发现岁钱边过还进远热红绿蓝爸妈喂嗎說歲".unicodeScalars)
   private static let sampleSize: Int = 2000
 
-  /// By their English names, the commonest first.
+  /// The known languages, each with its code and its English name, the commonest first.
   package static var spoken: [(code: String, name: String)] { entries.map { ($0[0], $0[1].withCapital) } }
 
-  /// In English, or else the code itself.
+  /// Returns a language's English name, or the code itself if the language is unknown.
   package static func name(of code: String) -> String { spoken.first { $0.code == code }?.name ?? code }
 
-  /// From a code such as `de` or `pt_BR`, or from a name.
+  /// Returns the language code for a code such as `de` or `pt_BR`, or for a language's name.
   package static func code(given text: String) -> String? {
     let first = String(text.lowercased().prefix { $0 != "_" && $0 != "-" })
     let isCode = (2...3).contains(first.count) && first.isASCII && first.allSatisfy(\.isLetter)
@@ -50,9 +51,9 @@ package struct Languages: Hashable, Sendable {
 
   package var question: String?
   package var answer: String?
-  /// Whether Han characters alone are Japanese here.
+  /// Whether the deck has kana, so that text in Han characters alone is taken for Japanese.
   package var isJapanese: Bool
-  /// Whether it has no kana, and has pinyin or characters that only Chinese uses.
+  /// Whether the deck has no kana, and has pinyin or characters that only Chinese uses.
   package var isChinese: Bool
 
   package init(question: String? = nil, answer: String? = nil, isJapanese: Bool = false, isChinese: Bool = false) {
@@ -62,7 +63,7 @@ package struct Languages: Hashable, Sendable {
     self.isChinese = isChinese
   }
 
-  /// By the names of its columns, and by whether it has kana anywhere.
+  /// Guesses a deck's languages from the names of its columns and from the scripts of its first cards.
   package init(_ deck: ParsedDeck) {
     func language(of role: ParsedDeck.Role) -> String? {
       deck.columns.first { $0.role == role }?.name.flatMap(Self.code(namedIn:))
@@ -84,8 +85,8 @@ package struct Languages: Hashable, Sendable {
       isJapanese: hasKana, isChinese: isChinese)
   }
 
-  /// Whether Han characters are kanji in one of its decks, as they are unless its voice, a column, its name or its text
-  /// says otherwise.
+  /// Whether Han characters are kanji in one of the file's decks. They are, unless the deck's voice, question column,
+  /// name or text points to Chinese or Korean.
   package func hasKanji(in deck: String, voice: String) -> Bool {
     let named = [Self.code(given: voice), question, Self.code(namedIn: deck), isChinese ? "zh" : nil]
     return named.first { ["ja", "zh", "cmn", "yue", "ko"].contains($0) } ?? "ja" == "ja"

@@ -15,36 +15,36 @@ package struct Layout: Equatable, Sendable {
     case plain, html, markdown
     /// HTML only in a cell that plainly holds it, so that one `<b>` does not cost another cell its `a<b`.
     case taggedCells
-    /// The same, and entities in any cell.
+    /// Like `taggedCells`, but a cell that has entities and no tags is HTML too.
     case someHTML
   }
 
   /// How a question bank says which choice is right.
   package enum AnswerKey: String, Sendable {
     case text, letter, fromZero, fromOne
-    /// The choices say so themselves.
+    /// Each choice is itself marked as right or wrong.
     case mark
     /// The choices are the wrong ones, and the answer stands apart from them.
     case apart
   }
 
   package struct Table: Equatable, Sendable {
-    /// Its sheet, list or note type. Nil in a page, where tables come and go.
+    /// The table's sheet, list or note type. Nil for a table in a page of notes, where tables come and go.
     package var place: String?
-    /// Nil if it has no header.
+    /// The names in the header; nil if the table has no header.
     package var names: [String]?
     /// How many rows of several cells stand above the header.
     package var titles: Int = 0
-    /// Nil for a column that has always been empty.
+    /// Each column's role; nil for a column that has always been empty.
     package var roles: [ParsedDeck.Role?] = []
-    /// How many cells its rows usually have.
+    /// How many cells the table's rows usually have.
     package var width: Int = 2
     /// The columns that name pictures or sounds, and those of tags that are shown on the back too.
     package var media: [Int] = []
     package var shownTags: [Int] = []
     package var markup: Markup = .plain
     package var key: AnswerKey?
-    /// Where one cell holds all the choices.
+    /// The separator between the choices, if one cell holds them all.
     package var choiceSeparator: String?
 
     package init(place: String?, names: [String]?) { (self.place, self.names) = (place, names) }
@@ -56,7 +56,7 @@ package struct Layout: Equatable, Sendable {
     }
   }
 
-  /// It picks the reader, which may read its kin too.
+  /// The format that picks the reader. That reader may also read related formats.
   package var format: DeckFormat
   package var facts: [Fact: String] = [:]
   package var tables: [Table] = []
@@ -68,15 +68,15 @@ package struct Layout: Equatable, Sendable {
 package enum Doubt: Equatable, Sendable {
   /// The guess is the best of several.
   case unsure
-  /// Nothing in a bank shows whether its answers count from 0, from 1, or not at all.
+  /// Nothing in a question bank shows whether its numeric answers count the choices from 0, from 1, or not at all.
   case firstChoice
   /// The stored layout no longer fits, for this reason, and the cards are those of a new guess.
   case misfit(String)
 
-  /// Whether the cards could be wrong without looking so, and must wait for the learner's word.
+  /// Whether the cards could be wrong without looking so, and must wait until the learner confirms them.
   package var withholdsCards: Bool { self != .unsure }
 
-  /// For where nobody can be asked: throws if it `withholdsCards`.
+  /// Throws if this doubt withholds the cards. It is for callers that cannot ask the learner.
   package func refuseCards(of file: String) throws(Failure) {
     switch self {
     case .unsure: return

@@ -16,7 +16,7 @@ package final class NoteFields: Equatable, Sendable {
 
   package let kind: Kind
   package let ordinal: Int
-  /// As HTML.
+  /// The fields' contents, as HTML.
   package let values: [String]
   /// The field that Anki sorts by and also searches, without its markup, if it has any.
   package let bareSortField: String?

@@ -3,7 +3,7 @@ import UnicodeText
 
 /// A stretch of a file that one note or row is written in. In a spreadsheet the lines are rows, and in a package notes.
 package struct SourceSpan: Hashable, Sendable {
-  /// Kept small, since there is one for every card.
+  /// The lines and columns in 32 bits each, since every card has a span.
   private var numbers: (first: Int32, last: Int32, start: Int32, end: Int32)
 
   package init(lines: ClosedRange<Int>, columns: (start: Int, end: Int)? = nil) {
@@ -15,7 +15,7 @@ package struct SourceSpan: Hashable, Sendable {
 
   package init(line: Int) { self.init(lines: line...line) }
 
-  /// Counted from 1.
+  /// The first and last lines, counted from 1.
   package var lines: ClosedRange<Int> { Int(numbers.first)...Int(numbers.last) }
 
   /// Where cards can share a line, as in JSON: the bytes before the span in its first line, and the bytes up to its
@@ -32,7 +32,7 @@ package struct Origin: Hashable, Sendable {
   package var file: String
   package var format: DeckFormat
   package var span: SourceSpan
-  /// The spans of its duplicates, which were merged into it.
+  /// The spans of the card's duplicates, which were merged into it.
   package var repeats: [SourceSpan] = []
 
   package init(file: String = "", format: DeckFormat = .text, span: SourceSpan = SourceSpan(line: 0)) {
@@ -43,7 +43,7 @@ package struct Origin: Hashable, Sendable {
 
   package var line: Int { span.lines.lowerBound }
 
-  /// Whether it stands among someone's notes, in Markdown or Org.
+  /// Whether the card is written among someone's notes, in a Markdown or Org file.
   package var isNote: Bool {
     file.begins("/") && ["md", "markdown", "mdown", "mkd", "org"].contains(Path.suffix(of: file))
   }

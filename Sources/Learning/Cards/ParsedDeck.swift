@@ -20,7 +20,7 @@ package struct ParsedDeck: Sendable {
   package struct Problem: Equatable, Sendable {
     package var line: Int
     package var message: String
-    /// Whether a row gave no card because of it.
+    /// Whether the problem kept a row from giving a card.
     package var skipsRow: Bool
 
     package init(line: Int, _ message: String, skipsRow: Bool = true) {
@@ -47,15 +47,15 @@ package struct ParsedDeck: Sendable {
   package var columns: [Column] = []
   package var layout: Layout
   package var doubt: Doubt?
-  /// Other notes, whose text its cards show.
+  /// The other files of notes whose text this file's cards show.
   package var embeddedFiles: [String] = []
-  /// A card's `deck` is its place below the file's own deck, unless `namesDecks`.
+  /// The file's cards. Each card's `deck` is relative to the file's own deck, unless `namesDecks` is set.
   package var cards: [FlashCard] = []
   /// Whether the file gives its cards' decks in full, as Anki's do.
   package var namesDecks: Bool = false
   /// The name that the file gives its own deck, if it does.
   package var title: String?
-  /// The cards' places in a note store, in rising order. In any other file they are counted from 0, and this is empty.
+  /// The cards' places in a note store, in rising order. Empty for any other file, whose cards are counted from 0.
   package var places: [Int] = []
   package var leftOut: [LeftOut] = []
   package var duplicates: Int = 0
@@ -63,13 +63,13 @@ package struct ParsedDeck: Sendable {
   /// Lines taken for titles, headings or prose, though they might have been cards.
   package var titleLines: [Int] = []
 
-  /// How far its cards had got, where the app that wrote the file says so in it.
+  /// Events for how far the cards had got, if the app that wrote the file recorded that in it.
   package var progress: [Event] = []
 
   package init(format: DeckFormat) { (self.format, layout) = (format, Layout(format: format)) }
 
   package var skippedRows: Int { problems.count(where: \.skipsRow) }
-  /// Whether any card is known by its text, and so could be another one edited.
+  /// Whether any card's id is a hash of its text, so that the card could be an edited form of an earlier one.
   package var hasHashIDs: Bool { cards.indices.contains { cards[$0].id.isHash } }
 
   /// Whether any card has lost something in the reading, or has media that could be missing.
@@ -80,7 +80,7 @@ package struct ParsedDeck: Sendable {
     }
   }
 
-  /// The stretches of cards that name one deck, and whose places follow one another.
+  /// The runs of cards that belong to one deck and have consecutive places.
   package var deckRuns: [(deck: String, cards: Range<Int>)] {
     let starts = cards.indices.filter {
       $0 == 0 || cards[$0].deck != cards[$0 - 1].deck || (!places.isEmpty && places[$0] != places[$0 - 1] + 1)

@@ -3,14 +3,14 @@ import UnicodeText
 /// Something that can be done to many cards at once.
 package enum CardChange: Equatable, Sendable {
   case setAside, restore, reset
-  /// Until tomorrow.
+  /// Hides the cards until tomorrow.
   case bury
-  /// Days from today. The cards are spread evenly over them.
+  /// Makes the cards due in so many days from today, spread evenly over the range.
   case due(ClosedRange<Int>)
   /// One of `Flag`'s numbers, or 0 for none.
   case flag(Int)
   case addTags([String])
-  /// With their children.
+  /// Removes these tags and their child tags.
   case removeTags([String])
   case move(to: String)
   case delete
@@ -19,17 +19,17 @@ package enum CardChange: Equatable, Sendable {
 
   private static let farthestDay: Int = 36500
 
-  /// From `3` or `1-14`.
+  /// Parses a number or a range of days, such as `3` or `1-14`.
   package static func days(_ text: String) -> ClosedRange<Int>? {
     let ends = text.substituting("–", "-").pieces("-").map { Int($0.trimmed) }
     guard ends.count <= 2, let first = ends[0], let last = ends[ends.count - 1] else { return nil }
     return min(first, last) >= 0 && max(first, last) <= farthestDay ? min(first, last)...max(first, last) : nil
   }
 
-  /// From what is typed, with spaces or commas between.
+  /// Splits typed text into tags, at spaces and commas.
   package static func tags(in text: String) -> [String] { text.substituting(",", " ").words.map(\.printable) }
 
-  /// Whether it changes a deck's file, and not only the history.
+  /// Whether the change takes cards out of their deck.
   package var takesFromDeck: Bool {
     switch self {
     case .delete, .move: true
@@ -44,7 +44,7 @@ package enum CardChange: Equatable, Sendable {
     }
   }
 
-  /// What was done to `cards`, such as "set aside 3 cards".
+  /// Returns what was done to `cards`, such as "set aside 3 cards".
   package func report(on cards: String) -> String {
     switch self {
     case .setAside: "set aside \(cards)"
@@ -67,7 +67,7 @@ package enum CardChange: Equatable, Sendable {
 
 /// A change that can be taken back.
 package struct Step: Equatable, Sendable {
-  /// Its place in the journal; nil if nothing had to be written.
+  /// The step's number in the journal; nil if nothing had to be written.
   package var number: Int?
   /// What was done, such as "deleted 3 cards".
   package var report: String

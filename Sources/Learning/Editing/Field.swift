@@ -9,10 +9,10 @@ package struct Field: Equatable, Sendable {
   package var role: ParsedDeck.Role
   package var text: String
   package var markup: Markup
-  /// The paths of those to be copied to its deck, and shown after its text.
+  /// The paths of pictures that are to be copied to the note's deck, and shown after the field's text.
   package var pictures: [String] = []
 
-  /// Without a name, it is called after its role.
+  /// A field that is given no name is named after its role.
   package init(_ role: ParsedDeck.Role, name: String? = nil, _ text: String = "", markup: Markup = .plain) {
     self.name = name ?? role.rawValue.withCapital
     self.role = role
@@ -32,7 +32,7 @@ package struct Field: Equatable, Sendable {
   package var isMasks: Bool { isSameAs(Self.masks) && markup == .plain && text.includes("Mask ") }
   package var isExample: Bool { role == .extra && Extra.namesExample(name) }
 
-  /// A note may have several of these. The rest go by their roles.
+  /// Whether the field is identified by its name, since a note may have several with its role.
   package var isKnownByName: Bool { [.extra, .ignored, .choice].contains(role) }
 
   package func isSameAs(_ other: Field) -> Bool {
@@ -43,10 +43,10 @@ package struct Field: Equatable, Sendable {
 extension [Field] {
   package subscript(role: ParsedDeck.Role) -> String { first { $0.role == role }?.text ?? "" }
 
-  /// What to ask a file's format for besides these, so that any card can be given an example.
+  /// The further fields to ask a file's format for: the optional ones, and an example unless there is one already.
   package var wanted: [Field] { Field.optional + (contains(where: \.isExample) ? [] : [Field.example]) }
 
-  /// A field's own name goes before a role's.
+  /// Returns the index of the field with this name, or failing that of the field whose role has this name.
   package func place(named name: String) -> Int? {
     let role = ParsedDeck.Role.named(name)
     return firstIndex { $0.name.caseFolded == name.caseFolded } ?? firstIndex { $0.role == role && role != .extra }
@@ -61,14 +61,14 @@ extension ParsedDeck.Role {
 
 /// A note that is being written or changed.
 package struct Draft {
-  /// Nil for a new note.
+  /// The card that is being edited; nil for a new note.
   package let card: FlashCard?
-  /// As the file had them.
+  /// The note's fields as the file had them.
   package let fields: [Field]
-  /// The cards that the note would give with other texts. It touches no file.
+  /// Returns the cards that the note would give with other texts, without touching any file.
   package let preview: ([Field]) throws -> [Challenge]
 
-  /// For a new note that is to be one of Anki's: its type, and all that it could have.
+  /// The note type of a new Anki note. `noteTypes` lists the types that it could have.
   package var noteType: String?
   package var noteTypes: [String] = []
 

@@ -1,8 +1,8 @@
 import Platform
 import UnicodeText
 
-/// A field of HTML as the plain text that it shows, where that loses nothing: it has only lines, entities, and tags round
-/// the whole of it. What an edit does not touch stays as it was written.
+/// An HTML field as the plain text that it shows, for fields whose only markup is line breaks, entities, and tags
+/// around the whole. What an edit does not touch stays as it was written.
 package struct FieldText {
   private typealias Piece = (source: String, shown: String)
 
@@ -11,10 +11,10 @@ package struct FieldText {
   ]
   private static let wrappers: Set<String> = ["b", "i", "u", "em", "strong", "span", "font"]
 
-  /// Each shows one character, or nothing.
+  /// The HTML in pieces, each of which shows one character or nothing.
   private var pieces: [Piece] = []
 
-  /// Nil if it has markup that would have to be seen, such as a picture, or one bold word.
+  /// Fails if the HTML has markup that plain text would hide, such as a picture or one bold word.
   package init?(html: String) {
     guard !html.includes("[sound:") else { return nil }
     var (rest, wrapperPlaces): (Substring, [Int]) = (html[...], [])
@@ -45,14 +45,14 @@ package struct FieldText {
 
   package var plain: String { pieces.map(\.shown).joined() }
 
-  /// The field with another plain text.
+  /// Returns the field's HTML, changed so that it shows `text`.
   package func html(showing text: String) -> String {
     let places = pieces.indices.filter { !pieces[$0].shown.isEmpty }
     let (old, new) = (places.map { pieces[$0].shown }, text.map(String.init))
     let head = zip(old, new).prefix(while: ==).count
     let tail = zip(old[head...].reversed(), new[head...].reversed()).prefix(while: ==).count
     let replaced = places[head..<old.count - tail]
-    // A `div` that parts two lines cannot go without its partner, so then the lines are written afresh.
+    // A `div` tag between two lines cannot be removed without its partner, so then the whole field is written afresh.
     let joinsLines = replaced.contains { pieces[$0].shown == "\n" && !pieces[$0].source.lowercased().begins("<br") }
     guard !joinsLines, !places.isEmpty, !new.isEmpty else { return Self.escaped(text) }
     var sources = pieces.map(\.source)

@@ -2,9 +2,9 @@ import Content
 import Platform
 import UnicodeText
 
-/// The masks of one picture. Those that share a number are one card.
+/// The masks of one picture. Masks that share a number are one card.
 package struct MaskSheet: Equatable, Sendable {
-  /// In fractions of the picture.
+  /// A rectangle, measured in fractions of the picture's width and height.
   package struct Box: Equatable, Sendable {
     package var x: Double
     package var y: Double
@@ -29,14 +29,14 @@ package struct MaskSheet: Equatable, Sendable {
       x < other.x + other.width && other.x < x + width && y < other.y + other.height && other.y < y + height
     }
 
-    /// It stops at the picture's edge.
+    /// Returns the box moved, no further than the picture's edge.
     package func moved(x across: Double, y down: Double) -> Box {
       Box(
         x: (x + across).clamped(to: 0...max(0, 1 - width)), y: (y + down).clamped(to: 0...max(0, 1 - height)),
         width: width, height: height)
     }
 
-    /// From its top left corner.
+    /// Returns the box resized, with its top left corner fixed.
     package func grown(x across: Double, y down: Double) -> Box {
       let least = 0.005
       return Box(
@@ -46,12 +46,12 @@ package struct MaskSheet: Equatable, Sendable {
   }
 
   package struct Cover: Equatable, Sendable {
-    /// From 1. A shape of Anki's with 0 is on every card, and is never asked.
+    /// The number of the mask's card, from 1. An Anki shape with 0 is on every card, and is never asked.
     package var number: Int
     package private(set) var mask: Mask
-    /// What it hides, in words.
+    /// What the mask hides, in words.
     package var label: String
-    /// As Anki wrote it, until it is changed.
+    /// The shape as Anki wrote it; nil once it has been moved or resized.
     package private(set) var source: String?
 
     package init(number: Int, mask: Mask, label: String = "", source: String? = nil) {
@@ -76,7 +76,7 @@ package struct MaskSheet: Equatable, Sendable {
     }
   }
 
-  /// What its cards' ids are made from, in Markdown.
+  /// The name that the cards' ids are made from, in Markdown.
   package var name: String = ""
   package var covers: [Cover] = []
   /// Whether a card covers the other labels too.
@@ -86,17 +86,18 @@ package struct MaskSheet: Equatable, Sendable {
 
   package init() {}
 
-  /// Those of its cards, in order.
+  /// The numbers of the sheet's cards, in order.
   package var numbers: [Int] { Set(covers.map(\.number)).filter { $0 > 0 }.sorted() }
 
   package func label(of number: Int) -> String { Self.joining(covers.filter { $0.number == number }.map(\.label)) }
 
-  /// What a group's card says.
+  /// Joins the labels of a group of masks into the answer of their card.
   package static func joining(_ labels: [String]) -> String {
     labels.compactMap(\.nonEmpty).uniqued().joined(separator: ", ")
   }
 
-  /// What one of its cards has over the picture. On the back, nothing lies over the middle of the answer.
+  /// Returns the masks that one card draws over the picture. On the back, no other mask covers the middle of the
+  /// answer.
   package func masks(of number: Int, isRevealed: Bool) -> [Mask] {
     let middles = covers.filter { isRevealed && $0.number == number }.map(\.box).map {
       Box(x: $0.x + $0.width / 2, y: $0.y + $0.height / 2, width: 0, height: 0)
@@ -110,14 +111,14 @@ package struct MaskSheet: Equatable, Sendable {
     }
   }
 
-  /// As a card of its own.
+  /// Adds a mask as a card of its own.
   package mutating func add(_ box: Box, label: String = "") {
     covers.append(Cover(number: takeNumber(), box: box, label: label))
   }
 
   package mutating func remove(at place: Int) { lastNumber = max(lastNumber, covers.remove(at: place).number) }
 
-  /// The two groups become one card, which is the older of them.
+  /// Merges the groups of two masks into one card, which keeps the lower number.
   package mutating func group(_ first: Int, with second: Int) {
     let joined = [covers[first].number, covers[second].number].sorted()
     guard joined[0] > 0 else { return }
@@ -127,7 +128,7 @@ package struct MaskSheet: Equatable, Sendable {
 
   package func isGrouped(_ place: Int) -> Bool { covers.count { $0.number == covers[place].number } > 1 }
 
-  /// The group's first mask keeps the card, and so its history.
+  /// Takes a mask out of its group. The group's first mask keeps the card, and so its history.
   package mutating func ungroup(_ place: Int) {
     let group = covers.indices.filter { covers[$0].number == covers[place].number }
     guard group.count > 1, case let number = takeNumber() else { return }
@@ -141,7 +142,7 @@ package struct MaskSheet: Equatable, Sendable {
 }
 
 extension MaskSheet {
-  /// What some cards of one note have between them. A mask that none of them asks stays on as a shape of no card.
+  /// Rebuilds a sheet from some cards of one note. A mask that none of them asks is kept, with the number 0.
   package init(cards: [FlashCard]) {
     self.init()
     name = cards.first?.id.guid.guid ?? ""

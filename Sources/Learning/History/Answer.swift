@@ -3,7 +3,7 @@ package struct Answer: Equatable, Sendable {
   package var grade: Grade
   /// The local study day, stored so that a change of zone or setting never moves it.
   package var day: Day
-  /// Milliseconds.
+  /// How long the answer took, in milliseconds.
   package var duration: Int
 
   package init(_ grade: Grade, on day: Day, duration: Int = 0) {
@@ -12,7 +12,7 @@ package struct Answer: Equatable, Sendable {
     self.duration = duration
   }
 
-  /// Anki's log has the duration as it was, or cut to a whole number of seconds.
+  /// Whether Anki's log could give this answer the duration `logged`: the true one, or less in whole seconds.
   package func mayBeLogged(withDuration logged: Int) -> Bool {
     logged == duration || (logged < duration && logged % 1000 == 0)
   }

@@ -3,11 +3,11 @@ import UnicodeText
 
 /// When the scheduler was last fitted, and how its predictions have compared with the learner's real answers.
 package struct Calibration: Equatable, Sendable {
-  /// How far back answers are compared.
+  /// How many days back answers are compared with their predictions.
   package static let days: Int = 30
 
   package var lastFit: Day?
-  /// The answers to cards that were last seen on an earlier day.
+  /// How many answers were compared. Only answers to cards last seen on an earlier day count.
   package private(set) var answers: Int = 0
   private var predictedSum: Double = 0
   private var rememberedCount: Int = 0
@@ -17,7 +17,7 @@ package struct Calibration: Equatable, Sendable {
   package var predicted: Double? { answers > 0 ? predictedSum / Double(answers) : nil }
   package var remembered: Double? { answers > 0 ? Double(rememberedCount) / Double(answers) : nil }
 
-  /// Each answer from `first` on is predicted from those before it, by the model that was in force that morning.
+  /// Adds a card's answers from `first` on. Each is predicted from the earlier ones, by the model of its own day.
   package mutating func add(_ trail: MemoryTrail, from first: Day, model: (Day) -> MemoryModel) {
     for place in trail.answers.indices.dropFirst() where trail.answers[place].day >= first {
       let (answer, gap) = (trail.answers[place], trail.answers[place].day - trail.answers[place - 1].day)
@@ -30,7 +30,7 @@ package struct Calibration: Equatable, Sendable {
     }
   }
 
-  /// Such as "fitted yesterday; predicted 90.2%, you remembered 88.7%".
+  /// Returns a line such as "fitted yesterday; predicted 90.2%, you remembered 88.7%".
   package func summary(on today: Day) -> String {
     [fit(on: today), comparison].compactMap { $0 }.joined(separator: "; ")
   }
@@ -40,7 +40,7 @@ package struct Calibration: Equatable, Sendable {
     return "fitted " + (lastFit >= today ? "today" : today - lastFit == 1 ? "yesterday" : "\(today - lastFit) days ago")
   }
 
-  /// Nil until a card has come back on a later day.
+  /// Predicted and real recall in words; nil until a card has come back on a later day.
   private var comparison: String? {
     guard let predicted, let remembered else { return nil }
     return "predicted \(decimal(predicted * 100, places: 1))%, you remembered \(decimal(remembered * 100, places: 1))%"

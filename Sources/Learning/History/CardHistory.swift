@@ -1,4 +1,4 @@
-/// The events in force for one card and the cards linked to it, oldest first.
+/// The events of one card and of the cards linked to it, oldest first, without those that were undone.
 package struct CardHistory {
   package let events: [Event]
   package let trail: MemoryTrail
@@ -28,7 +28,7 @@ package struct CardHistory {
           schedule.lastDay = day + -standing.interval
           schedule.firstDay = schedule.lastDay
         }
-        // Anki did not know of an answer or a reset that was made here, so its date is out of date.
+        // An imported due day is stale if Anki did not know of a later answer, reset or date in kuchi.
         if lastOwnChange <= after || !event.isImported { schedule.set(due: day) }
         if !event.isImported { lastOwnChange = event.time }
         if day != nil, standing != nil || !event.isImported { schedule.tally.graduate(interval: standing?.interval) }
@@ -63,7 +63,7 @@ package struct CardHistory {
     return first.flatMap { events[$0].deck }
   }
 
-  /// When the learner last did something to the card here.
+  /// When the learner last did something to the card in kuchi.
   package var lastActionTime: Int? {
     events.indices.last { !events[$0].isImported && events[$0].kind.isAction }.map { events[$0].time }
   }

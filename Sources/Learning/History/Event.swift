@@ -10,28 +10,28 @@ package struct Event: Equatable, Sendable {
     case restore
     /// The card is not dealt on this day.
     case bury(Day)
-    /// A review gives way to days off. It counts only if the card is still due on the day that it leaves.
+    /// A review is moved because of days off. The move counts only if the card is still due on `from`.
     case move(from: Day, to: Day)
     /// One of `Flag`'s numbers, or 0 for none.
     case flag(Int)
     case reset(anki: AnkiRow? = nil)
     /// The two cards are one, before and after an edit.
     case link(CardID)
-    /// The due day in Anki, or none for a new card, and the time of the last row of Anki's log then. Where that log
-    /// says nothing of a card's memory, `standing` is the interval and the ease that the card itself had. One that is
-    /// not imported is a date that the learner set.
+    /// Sets the due day, or with nil makes the card new. An imported event has Anki's due day, and `after` is the time
+    /// of the last row of Anki's log then; any other event is a date that the learner set. Where Anki's log says
+    /// nothing of the card's memory, `standing` has the card's own interval and ease.
     case dueDay(Day?, after: Int, standing: AnkiRow? = nil)
     /// A row of Anki's log that is no review: a preview, or a date set by hand.
     case ankiEntry(AnkiRow, rating: Int, duration: Int)
     case parameters([Double])
-    /// One machine's value of a setting that shapes the day, for the others. Nil takes it out.
+    /// One machine's value of a setting that affects dealing, for the other machines. A nil value removes the setting.
     case setting(key: String, deck: String?, value: String?)
-    /// A word is put on one of the learner's lists, which stands in the place of a card.
+    /// Puts a word on one of the learner's word lists. The event's `card` names the list.
     case word(String)
-    /// Written by a later release.
+    /// A kind of event that a later release wrote.
     case unknown
 
-    /// Whether it gives a card a grade that Anki logs.
+    /// Whether the event gives a card a grade that Anki logs.
     package var isGraded: Bool {
       switch self {
       case .review, .ankiEntry: true
@@ -39,7 +39,7 @@ package struct Event: Equatable, Sendable {
       }
     }
 
-    /// Whether it is something that a learner does, whose order among the others matters.
+    /// Whether the event is something that a learner does, whose order among the other events matters.
     package var isAction: Bool {
       switch self {
       case .review, .practice, .setAside, .restore, .bury, .flag, .reset, .dueDay, .ankiEntry, .parameters: true
@@ -53,14 +53,15 @@ package struct Event: Equatable, Sendable {
   package static let clockTolerance: Int = 2 * 86_400_000
 
   package var card: CardID
-  /// Milliseconds since 1970.
+  /// When the event happened, in milliseconds since 1970.
   package var time: Int
-  /// Random, so that two machines' events differ, unless the event is imported.
+  /// A random number that keeps two machines' events apart. Every imported event has `importedNonce`.
   package var nonce: Int
   package var kind: Kind
-  /// For a review: the card's deck. That of the first is where it was begun, and whose limit it counts against.
+  /// The card's deck, for a review. The first review's deck is the one whose limit on new cards the card counts
+  /// against.
   package var deck: String?
-  /// For an answer that was scheduled by a linked deck's preset: Anki's id of the card, or 0 if it had none yet.
+  /// Anki's id of the card, or 0 if it had none yet. Set only for an answer that a linked deck's preset scheduled.
   package var ankiCard: Int?
 
   package init(card: CardID, time: Int, nonce: Int, _ kind: Kind, deck: String? = nil) {
@@ -71,7 +72,7 @@ package struct Event: Equatable, Sendable {
     self.deck = deck
   }
 
-  /// An event from Anki. They all have one nonce, so that importing twice gives the same event.
+  /// Makes an imported event. All imported events have one nonce, so that importing twice gives the same event.
   package init(imported kind: Kind, card: CardID, time: Int) {
     self.init(card: card, time: time, nonce: Self.importedNonce, kind)
   }
@@ -91,7 +92,7 @@ package struct Event: Equatable, Sendable {
     }
   }
 
-  /// Whether this is `original` come back through an export, which may have moved it a few milliseconds later.
+  /// Whether this event is an imported copy of `original`. The export may have moved its time a little later.
   package func isEcho(of original: Event) -> Bool {
     guard isImported, (0..<1000).contains(time - original.time) else { return false }
     if case .reset = kind, case .reset = original.kind { return true }
@@ -100,7 +101,7 @@ package struct Event: Equatable, Sendable {
     return time == original.time || own.mayBeLogged(withDuration: answer.duration)
   }
 
-  /// What the event would have been on `today`, if it was made on a later day. A review keeps its interval.
+  /// Returns the event's kind with any answer dated after `today` moved back to it. A review keeps its interval.
   package func kind(movedBackTo today: Day) -> Kind {
     func moved(_ answer: Answer) -> Answer {
       Answer(answer.grade, on: min(answer.day, today), duration: answer.duration)

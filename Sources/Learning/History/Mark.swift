@@ -7,7 +7,8 @@ package struct Mark: Equatable, Sendable {
     case recalled, forgot
   }
 
-  /// From the lowest bit: 2 for its kind, 10 for the tenths of a second that it took, and its day.
+  /// The mark's bits, from the lowest: 2 for the kind, 10 for the duration in tenths of a second, and the rest for the
+  /// day.
   package let packed: Int32
 
   package init(packed: Int32) { self.packed = packed }

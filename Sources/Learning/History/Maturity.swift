@@ -4,7 +4,7 @@ package struct Maturity: Equatable, Sendable {
   package static let matureInterval: Int = 21
 
   package var new: Int = 0
-  /// Begun, and not yet remembered.
+  /// The cards that have been begun, and not yet remembered.
   package var learning: Int = 0
   package var young: Int = 0
   package var mature: Int = 0
@@ -22,7 +22,7 @@ package struct DeckOverview: Equatable, Sendable {
   package var maturity: Maturity = Maturity()
   /// Cards due on each day from today, which includes the overdue ones.
   package var forecast: [Int] = Array(repeating: 0, count: DeckOverview.forecastDays)
-  /// Those missed on the most days, the worst first.
+  /// The cards that were missed on the most days, the worst first.
   package var hardest: [FlashCard] = []
 
   package init() {}

@@ -18,11 +18,11 @@ extension MemoryTrail {
 
     var isLearning: Bool { answer != nil && row?.type == 0 }
 
-    /// Whether it is an answer that put the card a day or more ahead, or one given in kuchi.
+    /// Whether a replay can start here: at an answer that put the card a day or more ahead, or at one given in kuchi.
     var canStart: Bool { answer != nil && row.map { $0.interval >= 1 || $0.interval <= -86400 } != false }
   }
 
-  /// Chooses as Anki does: since the last reset, from the last run of learning answers if there is one.
+  /// Picks the answers as Anki does: those since the last reset, from the last run of learning answers if there is one.
   init(_ events: [Event]) {
     var entries: [Entry] = []
     entries.reserveCapacity(events.count)
@@ -38,7 +38,7 @@ extension MemoryTrail {
     }
     var start = 0
     if let last = entries.lastIndex(where: \.isLearning) {
-      // An answer given here, while Anki was still teaching the card, belongs to the run.
+      // An answer given in kuchi, while the card was still in Anki's learning steps, belongs to the run.
       start = entries[..<last].lastIndex { !$0.isLearning && $0.row != nil }.map { $0 + 1 } ?? 0
     } else if let first = entries.firstIndex(where: \.canStart) {
       start = first

@@ -1,29 +1,30 @@
 /// Where a card stands, as its history gives it.
 package struct Schedule: Equatable, Sendable {
-  /// Nil for a new card.
+  /// The day on which the card is due; nil for a new card.
   package var due: Day?
-  /// The day that it was due on, before it gave way to days off.
+  /// The day on which the card was due before it was moved because of days off.
   package var movedFrom: Day?
-  /// While it waits in its steps: which one, and the millisecond at which that ends, or 0 for the start of the due day.
+  /// The learning step that the card waits in, if any. `stepEnd` is the millisecond at which the wait ends, or 0 for
+  /// the start of the due day.
   package var step: Int?
   package var stepEnd: Int = 0
   package var memory: Memory?
   /// The days of the first and last reviews since any reset.
   package var firstDay: Day?
   package var lastDay: Day?
-  /// Every graded answer in force, those before a reset too.
+  /// How many graded answers the card has had, counting those before a reset but none that was undone.
   package var reviews: Int = 0
   package var lastWasMiss: Bool = false
   /// If the last answer was in Challenge or cram, whether it was a miss.
   package var missedPractice: Bool?
-  /// The misses in Challenge and cram since the last review, or since it was last right at once.
+  /// How many misses the card has had in Challenge and cram, since its last review or since it was last right at once.
   package var practiceMisses: Int = 0
   package var isActive: Bool = true
   package var tally: Tally = Tally()
 
   package init() {}
 
-  /// A card is set aside, buried and flagged in both directions at once, by the question-first one's.
+  /// Copies whether the card is set aside, buried or flagged from its question-first card, which decides for both.
   package mutating func shareMarks(isActive: Bool, tally own: Tally) {
     (self.isActive, tally.flag, tally.buriedDay) = (isActive, own.flag, own.buriedDay)
   }
@@ -34,23 +35,23 @@ package struct Schedule: Equatable, Sendable {
     if !tally.hasGraduated { return .learning(step: step ?? 0) }
     return tally.isRelearning ? .relearning(step: step ?? 0) : .review
   }
-  /// The days from its last review to the one that was scheduled then.
+  /// The days from the card's last review to the one that was scheduled then.
   package var interval: Int { if let due = movedFrom ?? due, let lastDay { due - lastDay } else { 0 } }
-  /// Whether it has been remembered, here or in an Anki that kept no log of that.
+  /// Whether the card has been remembered, in kuchi or in an Anki that kept no log of that.
   package var isLearned: Bool { tally.isLearned || (reviews == 0 && memory != nil) }
-  /// Whether it has never been answered, not even in practice.
+  /// Whether the card has never been answered, not even in practice.
   package var isUnseen: Bool { lastDay == nil && missedPractice == nil }
 
-  /// Nil unless the last answer was practice.
+  /// Whether the card was right at the first try when it was last practised; nil unless its last answer was practice.
   package var knewAtOnce: Bool? { missedPractice.map { !$0 && practiceMisses == 0 } }
 
-  /// The chance of remembering it; nil until it has been answered.
+  /// Returns the chance of remembering the card today, or nil until it has been answered.
   package func recall(on today: Day, using model: MemoryModel) -> Double? {
     guard let memory, let lastDay else { return nil }
     return model.retrievability(after: max(0, today - lastDay), stability: memory.stability)
   }
 
-  /// Higher for a card that is more in need of practice: missed cards, then fading ones and new ones, then the rest.
+  /// Returns how much the card needs practice: most for missed cards, then fading ones and new ones, then the rest.
   package func weakness(on today: Day, using model: MemoryModel) -> Double {
     var trouble: Double = lastWasMiss ? 1 : 0
     if let missedPractice {

@@ -14,11 +14,11 @@ package struct Statistics: Equatable, Sendable {
     package var retention: Double? { recalled + forgot > 0 ? Double(recalled) / Double(recalled + forgot) : nil }
   }
 
-  /// A count for each kind of mark, and tenths of a second.
+  /// How many numbers each day has in `counts`: one for each kind of mark, and one for the tenths of a second spent.
   private static let slots: Int = 5
 
   package let today: Day
-  /// `slots` for each day from 1970 to today.
+  /// The counts, `slots` of them for each day from 1970 to today.
   private var counts: [Int32]
 
   package init(today: Day) {

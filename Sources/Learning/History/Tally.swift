@@ -1,4 +1,4 @@
-/// What is counted over a card's answers, as Anki counts it. The index stores it as it lies in memory.
+/// What is counted over a card's answers, as Anki counts it. The index stores this struct's raw bytes.
 package struct Tally: Equatable, Sendable, BitwiseCopyable {
   /// The last day on which each grade was given.
   private var lastDays: (again: Int32, hard: Int32, good: Int32, easy: Int32) = (.min, .min, .min, .min)
@@ -8,10 +8,10 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
   private var lapseCount: Int16 = 0
   private var missDayCount: Int16 = 0
   private var flagNumber: Int8 = -1
-  /// Whether it has been put a day or more ahead, since any reset.
+  /// Whether the card has been put a day or more ahead, since any reset.
   package private(set) var hasGraduated: Bool = false
   package private(set) var isRelearning: Bool = false
-  /// Whether it has been remembered at least once, since any reset.
+  /// Whether the card has been remembered at least once, since any reset.
   package private(set) var isLearned: Bool = false
 
   package init() {}
@@ -20,19 +20,19 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
     withUnsafeBytes(of: a) { first in withUnsafeBytes(of: b) { first.elementsEqual($0) } }
   }
 
-  /// The times that it was forgotten after it had been learnt.
+  /// How many times the card was forgotten after it had been learnt.
   package var lapses: Int { Int(lapseCount) }
   /// The days with a miss, since any reset.
   package var missDays: Int { Int(missDayCount) }
   package var interval: Int { Int(intervalDays) }
-  /// That of its very first answer.
+  /// The day of the card's very first answer.
   package var firstDay: Day? { Self.day(firstDayNumber) }
-  /// The day on which it was last buried.
+  /// The day on which the card was last buried.
   package var buriedDay: Day? {
     get { Self.day(buriedDayNumber) }
     set { buriedDayNumber = newValue.map { Int32(clamping: $0.number) } ?? .min }
   }
-  /// Nil if none was ever set here. 0 is no flag, whatever its file says.
+  /// The number of the flag that was set in kuchi; nil if none ever was. 0 is no flag, whatever the card's file says.
   package var flag: Int? {
     get { flagNumber < 0 ? nil : Int(flagNumber) }
     set { flagNumber = Int8(clamping: newValue ?? -1) }
@@ -40,15 +40,15 @@ package struct Tally: Equatable, Sendable, BitwiseCopyable {
 
   package func isLeech(after misses: Int) -> Bool { missDays >= misses }
 
-  /// As in Anki: when the card becomes a leech, and again after every half as many misses. A linked deck's preset has
-  /// its own rule.
+  /// Whether to tell the learner that the card is a leech. As in Anki, that is when it becomes one, and again after
+  /// every half as many misses. Always false in a linked deck, whose preset has its own rule.
   func remindsOfLeech(since earlier: Tally, under settings: Settings) -> Bool {
     let misses = settings.leechMisses
     return settings.linked == nil && missDays > earlier.missDays && isLeech(after: misses)
       && (missDays - misses) % max(2, (misses + 1) / 2) == 0
   }
 
-  /// Nil stands for any grade.
+  /// Returns the last day on which the card got this grade, or any grade if `grade` is nil.
   package func lastDay(of grade: Grade?) -> Day? {
     switch grade {
     case .again: Self.day(lastDays.again)

@@ -1,4 +1,4 @@
-/// What a supply of cards knows one of them by, facing one way. It means nothing to anyone else.
+/// An opaque reference to one card in one direction. Only the `CardSupply` that gave it out can interpret it.
 package struct CardHandle: Hashable, Sendable {
   package let rawValue: Int
 
@@ -10,13 +10,13 @@ package struct DayPlan: Equatable, Sendable {
   /// As much of a card as planning needs.
   package struct Card: Equatable, Sendable {
     package var handle: CardHandle
-    /// What it shares with its siblings.
+    /// The number that the card shares with its siblings.
     package var note: Int
-    /// What it shares only with its own other direction.
+    /// The number that the card shares only with its own other direction.
     package var pair: Int
-    /// Has no meaning for a new card.
+    /// The due day, which has no meaning for a new card.
     package var due: Day
-    /// Its deck's place in a day that takes decks one after another.
+    /// The place of the card's deck in a day that takes decks one after another.
     package var turn: Int = 0
     package var isReversed: Bool = false
 
@@ -39,27 +39,28 @@ package struct DayPlan: Equatable, Sendable {
   /// One round's cards.
   package struct Hand {
     package var cards: [CardHandle]
-    /// The turn of its cards; nil if all of them are misses.
+    /// The turn of the deck that the cards come from; nil if all of them are misses.
     package var turn: Int?
   }
 
   /// A card that a linked deck's own rules have chosen.
   package struct Queued: Equatable, Sendable {
     package enum Kind: Equatable, Sendable {
-      /// In its steps until this millisecond. If it is `isNear`, it is asked before that once nothing else is left.
+      /// The card is in its steps until the millisecond `end`. If `isNear`, it is asked early once nothing else is
+      /// left.
       case learning(end: Int, isNear: Bool)
       case due, new
     }
 
     package var card: Card
     package var kind: Kind
-    /// Its place among the planner's decks.
+    /// The index of the card's deck in `DayPlanner.decks`.
     package var deck: Int
 
     package init(_ card: Card, _ kind: Kind, deck: Int) { (self.card, self.kind, self.deck) = (card, kind, deck) }
   }
 
-  /// One that `keepsPlace` is never swapped with others of its day.
+  /// A card to be dealt. Unless it `keepsPlace`, it may be swapped with other cards that fell due on the same day.
   private typealias Entry = (card: Card, keepsPlace: Bool)
 
   /// Where a deck's new cards stand among the due ones.
@@ -68,40 +69,40 @@ package struct DayPlan: Equatable, Sendable {
   /// How many other cards go first, so that a missed card is not answered from short-term memory.
   private static let breathingRoom: Int = 3
 
-  /// Those whose steps have run out, earliest first. They go before all others.
+  /// The cards whose steps have run out, earliest first. They are dealt before all others.
   package var stepped: [Card] = []
-  /// Those whose steps end later today, each with that millisecond.
+  /// The cards whose steps end later today, each with that millisecond.
   package var waiting: [Waiting] = []
-  /// Earliest first, and then an exam's early reviews.
+  /// The due cards, earliest first, and then an exam's early reviews.
   package var due: [Card] = []
   /// The due and new cards of linked decks, in Anki's order.
   package var queued: [Queued] = []
-  /// Those of their cards in `waiting` that are asked early, once nothing else is left.
+  /// The linked decks' cards in `waiting` that are asked early, once nothing else is left.
   package var early: [Card] = []
-  /// Answered today, and still due.
+  /// The cards that were answered today, and are still due.
   package var missed: [Card] = []
   package var new: [Placing: [Card]] = [:]
   /// Whether only a limit holds more new cards back.
   package var hasMoreNew: Bool = false
-  /// Whether a card waits for tomorrow because another of its note has today.
+  /// Whether a card waits for tomorrow because another card of its note comes today.
   package var holdsSiblings: Bool = false
-  /// The due cards that a limit leaves for another day.
+  /// How many due cards a limit leaves for another day.
   package var leftOver: Int = 0
   /// Whether so many cards are overdue that new ones wait.
   package var holdsNewForBacklog: Bool = false
-  /// The new cards that an exam needs today, and that a limit leaves out.
+  /// How many new cards an exam needs today that a limit leaves out.
   package var examShortfall: Int = 0
   /// How many answers the new cards are expected to take.
   package var answersForNew: Double = 0
   var day: Day = Day(0)
-  /// Orders the misses. It changes with every answer.
+  /// The seed for shuffling the misses. It changes with every answer.
   var seed: UInt64 = 0
 
   package var newCount: Int { ownNewCount + queued.count { $0.kind == .new } }
   var ownNewCount: Int { new.values.reduce(0) { $0 + $1.count } }
 
-  /// The first rounds, as they would come if every card were remembered. A round has the due and new cards of one turn,
-  /// with missed ones spread among them and at most half while others wait.
+  /// Returns the first rounds, as they would come if every card were remembered. A round has the due and new cards of
+  /// one turn. Missed cards are spread among them, and fill at most half of it while other cards wait.
   package func deal(size: Int, rounds: Int) -> [Hand] {
     var (stepped, others, missed) = (stepped[...], inOrder()[...], missed[...])
     var hands: [Hand] = []
@@ -130,8 +131,8 @@ package struct DayPlan: Equatable, Sendable {
     return hands
   }
 
-  /// Cards that fell due together keep their places in the round, and only swap among themselves. The same cards get
-  /// the same order all day, so that a list of the day's cards stays true.
+  /// Shuffles the cards that fell due on the same day among their own places in the round. The same cards get the same
+  /// order all day, so that a list of the day's cards stays true.
   private func shufflingTies(_ cards: [Entry]) -> [Entry] {
     var (round, start) = (cards, 0)
     var random = SeededRandom(seed: UInt64(truncatingIfNeeded: day.number &+ (cards.first?.card.note ?? 0)))
@@ -167,7 +168,7 @@ package struct DayPlan: Equatable, Sendable {
 }
 
 extension Array {
-  /// Shuffled so that, as far as there are enough of them, none follows the one that it followed before.
+  /// Returns the elements shuffled so that, if there are enough of them, none follows the one that it followed before.
   package func unrecitable(using random: inout SeededRandom) -> [Element] {
     var order = indices.shuffled(using: &random)
     for _ in 0..<50 where zip(order, order.dropFirst()).contains(where: { $0 + 1 == $1 }) {

@@ -3,7 +3,7 @@
 package protocol CardSupply {
   /// Offers a deck's cards that are due by a day, earliest first and then in file order, until `take` returns false.
   func offerDue(in deck: Int, by day: Day, to take: (DayPlan.Card) -> Bool) throws
-  /// The same for its new cards.
+  /// Offers a deck's new cards in the given order, until `take` returns false.
   func offerNew(in deck: Int, order: DayPlanner.NewOrder, to take: (DayPlan.Card) -> Bool) throws
 }
 
@@ -22,20 +22,22 @@ package struct DayPlanner {
   /// One of the decks being studied. A supply knows it by its place in `decks`.
   package struct Deck {
     package var settings: Settings
-    /// The new cards that were begun in it today.
+    /// How many new cards were begun in the deck today.
     package var begunToday: Int
     package var newPerDay: Int
-    /// Its top deck, within which a backlog holds new cards back.
+    /// The deck's top-level deck. A backlog holds back the new cards of all the decks under that one.
     package var family: String = ""
-    /// Its place in a day that takes decks one after another.
+    /// The deck's place in a day that takes decks one after another.
     package var turn: Int = 0
-    /// The places in `allowances` of all that it draws on.
+    /// The indices in `DayPlanner.allowances` of the limits that the deck's cards count against.
     package var allowances: [Int] = []
-    /// The early reviews of its exam plan. Nil if it has no exam ahead.
+    /// The early reviews that the deck's exam plan wants; nil if the deck has no exam ahead.
     package var early: [DayPlan.Card]?
-    /// Which new cards its exam needs, while any are left. `newPerDay` and `begunToday` are then about those.
+    /// Tests whether the deck's exam needs a new card; nil once none is left. While this is set, `newPerDay` and
+    /// `begunToday` count only those cards.
     package var isForExam: ((DayPlan.Card) -> Bool)?
-    /// Whether its question-first cards come from `queue`, and not from the supply. An exam's new cards never do.
+    /// Whether the deck's question-first cards come from `queue`, and not from the supply. An exam's new cards never
+    /// do.
     package var isQueued: Bool = false
     /// Whether the supply has cards that face each way.
     package var facesBothWays: Bool
@@ -51,7 +53,8 @@ package struct DayPlanner {
   package struct Allowance {
     package var cards: Int?
     package var new: Int?
-    /// Time, counted in answers at the learner's pace, and how much of it the due cards of other decks need.
+    /// The time that is left, counted in answers at the learner's pace. `reserved` is how much of it the due cards of
+    /// other decks need.
     package var answers: Double?
     package var reserved: Double = 0
 
@@ -69,10 +72,10 @@ package struct DayPlanner {
 
   /// What has been answered today, in any deck.
   package struct Answered {
-    /// With the cards' pairs.
+    /// The `note` and `pair` numbers of the answered cards.
     package var notes: Set<Int> = []
     package var cards: Set<CardHandle> = []
-    /// All that those cards have ever had.
+    /// How many reviews the answered cards have ever had, in all.
     package var reviews: Int = 0
     /// The pairs that have been put off until tomorrow.
     package var buried: Set<Int> = []
@@ -99,12 +102,12 @@ package struct DayPlanner {
   package var answered: Answered = Answered()
   /// The cards of these decks that were answered today and are still due, in file order.
   package var missed: [DayPlan.Card] = []
-  /// Those in their steps that are due by today, each with its deck.
+  /// The cards in their steps that are due by today, each with the index of its deck.
   package var inSteps: [(waiting: DayPlan.Waiting, deck: Int)] = []
   package var queue: Queue = Queue()
   /// The present millisecond.
   package var time: Int = 0
-  /// Raises every limit for new cards.
+  /// How many more new cards to allow than each limit does.
   package var extraNew: Int = 0
 
   package init(today: Day, decks: [Deck]) {
@@ -132,7 +135,7 @@ package struct DayPlanner {
     }
     day.notes.formUnion(day.plan.missed.map(\.note))
     day.notes.formUnion(answered.notes)
-    // Where time is short, an exam has the first claim on it.
+    // Decks with an exam get their new cards first, in case time is short.
     let urgent = limit == .max ? decks.indices.filter { decks[$0].isForExam != nil } : []
     for deck in (urgent + decks.indices).uniqued() where day.plan.ownNewCount < limit {
       let isHeld = overdue[decks[deck].family] ?? 0 > Self.backlog && extraNew == 0 && holdsNew(decks[deck])
@@ -153,11 +156,11 @@ package struct DayPlanner {
   /// A plan in the making.
   private struct Draft {
     var plan: DayPlan = DayPlan()
-    /// The notes that have a card today. No other card of theirs may come before tomorrow.
+    /// The notes that have a card today. No other card of these notes may come before tomorrow.
     var notes: Set<Int> = []
     var left: [Allowance]
 
-    /// Counts a review against the limits, unless they or a sibling leave it no room.
+    /// Counts a review against the limits. Returns false if a limit or a sibling leaves it no room.
     mutating func admit(_ card: DayPlan.Card, as note: Int, from deck: Deck) -> Bool {
       guard notes.insert(note).inserted else {
         plan.holdsSiblings = true
@@ -191,8 +194,9 @@ package struct DayPlanner {
     }
   }
 
-  /// Whether the first cards are the same however many come after them. They are not where new cards stand among the due
-  /// ones, or where a later turn can use up what an earlier one draws on.
+  /// Whether the first cards are the same however many come after them, so that planning can stop early. False where
+  /// new cards stand among the due ones, time is limited, or a later turn can use up a limit that an earlier one
+  /// shares.
   private var isSimple: Bool {
     guard decks.allSatisfy({ $0.settings.newCards == .after }), allowances.allSatisfy({ $0.answers == nil }) else {
       return false
@@ -201,7 +205,7 @@ package struct DayPlanner {
     return decks.allSatisfy { turns.updateValue($0.turn, forKey: $0.family) ?? $0.turn == $0.turn }
   }
 
-  /// A card that has been answered today has been counted against the limits already.
+  /// Adds the cards that are in their steps. One that was answered today has been counted against the limits already.
   private func addSteps(to day: inout Draft) {
     for case (var waiting, let deck) in inSteps.sorted(by: { $0.waiting.end < $1.waiting.end })
     where !answered.buried.contains(waiting.card.pair) {
@@ -233,7 +237,8 @@ package struct DayPlanner {
     return admitted
   }
 
-  /// Its new cards get what the due ones have left of the limits, and all keep their order.
+  /// Adds the queue's admitted reviews and its new cards, in the queue's order. The new cards get what the due ones
+  /// have left of the limits.
   private func addQueued(reviews: Set<CardHandle>, to day: inout Draft) {
     day.plan.leftOver += queue.leftOver
     day.plan.hasMoreNew = queue.hasMoreNew
@@ -250,16 +255,18 @@ package struct DayPlanner {
     }
   }
 
-  /// A note's cards are kept a day apart, but before an exam there may be too few days.
+  /// Returns the number that the card shares with those that must not come on the same day. Before an exam there may be
+  /// too few days to part siblings, so only a card's two directions are kept apart.
   private func note(of card: DayPlan.Card, in deck: Int) -> Int { decks[deck].early == nil ? card.note : card.pair }
 
-  /// An exam cannot wait, and under a limit new cards get only what is left anyway.
+  /// Whether a backlog holds the deck's new cards back. Not in a linked deck, nor before an exam, which cannot wait,
+  /// nor under a limit, where new cards get only what is left anyway.
   private func holdsNew(_ deck: Deck) -> Bool {
     deck.early == nil && deck.settings.linked == nil
       && deck.allowances.allSatisfy { allowances[$0].cards == nil && allowances[$0].answers == nil }
   }
 
-  /// Earliest first, without the notes that have been answered today.
+  /// Returns the due cards, earliest first, without those of notes that have been answered today.
   private func dueCards(from supply: any CardSupply, limit: Int, holdsSiblings: inout Bool) throws -> [(
     card: DayPlan.Card, deck: Int
   )] {

@@ -10,8 +10,9 @@ package struct DaysOffPlanner {
 
   package init(today: Day, daysOff: DaysOff?) { (self.today, self.daysOff) = (today, daysOff) }
 
-  /// A review leaves a break in any case, and another day off if its range of fuzz allows. One that was moved off a day
-  /// goes back once that day is free again. Short intervals have the first choice, since a delay costs them most.
+  /// Returns the reviews to move. A review always leaves a break, and leaves any other day off if its range of fuzz
+  /// allows. A review that was moved goes back once its day is free again. Short intervals choose first, since a delay
+  /// costs them most.
   package func moves(among cards: [(id: CardID, schedule: Schedule)]) -> [Move] {
     var load = DayLoad(through: today + Scheduler.longestInterval)
     for card in cards where !needsDay(card.schedule) { load.move(from: nil, to: card.schedule.due) }
@@ -46,15 +47,15 @@ package struct DaysOffPlanner {
   }
 }
 
-/// What a break does to the reviews that had been due in it. Its recalls are FSRS's predictions.
+/// What a break does to the reviews that had been due in it. The figures for recall are FSRS's predictions.
 package struct BreakCost: Equatable, Sendable {
   package let days: ClosedRange<Day>
   package private(set) var earlier: Int = 0
   package private(set) var later: Int = 0
-  /// Summed over those that come later: on the days that they had, and on those that they have now.
+  /// The summed recall of the postponed reviews on their original days. `recallLate` is the sum on their new days.
   private var recallOnTime: Double = 0
   private var recallLate: Double = 0
-  /// As things stand. Answers that are still to be given can add to it.
+  /// How many cards are due on the first day back, so far. Answers that are still to be given can add to it.
   private let dueOnReturn: Int
 
   package init(of days: ClosedRange<Day>, moved: [Schedule], load: DayLoad, model: MemoryModel) {

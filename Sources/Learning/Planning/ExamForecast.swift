@@ -1,12 +1,12 @@
 import Platform
 import UnicodeText
 
-/// The days until an exam, played through by an imagined learner. Its recall is FSRS's prediction, and no measurement.
+/// A simulation of the days until an exam. Its recall is FSRS's prediction, not a measurement.
 package struct ExamForecast: Equatable, Sendable {
   package struct StudyDay: Equatable, Sendable {
     package var date: Day
     package var new: Int
-    /// Cards, however often each is answered.
+    /// How many cards are reviewed, however often each is answered.
     package var reviews: Int
   }
 
@@ -22,7 +22,7 @@ package struct ExamForecast: Equatable, Sendable {
       (setting, room, cost) = (.minutesPerDay, answers, (Pace.answersForReview, Pace.answersForNew(under: settings)))
     }
 
-    /// How many cards it lets through, with the due ones first and the early reviews last.
+    /// Returns how many cards fit under the limit, taking the due ones first and the early reviews last.
     func count(due: Int, new: Int, early: Int) -> Int {
       var (left, total) = (room, 0)
       for (count, each) in [(due, cost.review), (new, cost.new), (early, cost.review)] {
@@ -40,16 +40,16 @@ package struct ExamForecast: Equatable, Sendable {
   package let exam: Day
   /// The deck that has the date, which may be a parent of the one that was asked about.
   package var deck: String = ""
-  /// The mean chance of recalling a card that morning, if nothing more were studied.
+  /// The mean chance of recalling a card on the morning of the exam, if nothing more were studied.
   package var recallIfStopped: Double = 0
   package var days: [StudyDay] = []
-  /// The mean chance of recalling a card that morning. A card that was never seen has none.
+  /// The mean chance of recalling a card on the morning of the exam. A card that was never seen counts as 0.
   package private(set) var recall: Double = 0
-  /// The cards that a limit leaves no room to begin.
+  /// How many cards a limit leaves no room to begin.
   package private(set) var unseen: Int = 0
   /// The setting that cuts a day short, if any does.
   package private(set) var cutShortBy: Setting?
-  /// For each day, with the repeats of its misses.
+  /// How many answers each day takes, counting the repeats of missed cards.
   package private(set) var answers: [Int] = []
 
   /// `cards` are as they stood this morning.
@@ -105,7 +105,7 @@ package struct ImaginedLearner {
   private let model: MemoryModel
   private let scheduler: Scheduler
   private var random: SeededRandom
-  /// What it has scheduled. As far as its horizon, quiet days are preferred.
+  /// The reviews that have been scheduled so far. Up to the load's horizon, quiet days are preferred.
   package var load: DayLoad = DayLoad(through: Day(-1))
   package var daysOff: DaysOff?
 
@@ -115,7 +115,8 @@ package struct ImaginedLearner {
     random = SeededRandom(seed: seed)
   }
 
-  /// Answers until the card is remembered, and returns how many answers that took. `chance` is that of the first.
+  /// Answers until the card is remembered, and returns how many answers that took. `chance` is the probability that the
+  /// first answer is right.
   package mutating func study(_ card: inout Schedule, on day: Day, chance: Double) -> Int {
     var count = 0
     repeat {

@@ -1,7 +1,7 @@
 import Platform
 
-/// Decides what a day before an exam adds to the cards that are due anyway: how many new cards, and which early reviews.
-/// It goes only by where the cards stand that morning, so each day's plan follows from what really happened.
+/// Decides what a day before an exam adds to the cards that are due anyway: how many new cards, and which early
+/// reviews. It goes only by where the cards stand that morning, so each day's plan follows from what really happened.
 /// Its constants were chosen against the simulated learner of `make bench`.
 package struct ExamPlanner {
   /// A card as it would stand on the morning of the exam, if it were remembered whenever it fell due.
@@ -35,7 +35,7 @@ package struct ExamPlanner {
     self.model = model
   }
 
-  /// `unseen` counts the cards that were new this morning.
+  /// Returns how many new cards to begin today. `unseen` counts the cards that were new this morning.
   package func newCards(of unseen: Int, on today: Day) -> Int {
     let left = exam - today
     let days = min(Double(left) * Self.shareForNewCards, Double(left - Self.daysWithoutNewCards))
@@ -43,7 +43,7 @@ package struct ExamPlanner {
     return min(unseen, max(needed, min(settings.newPerDay, left > Self.farOff ? .max : 5)))
   }
 
-  /// The places of the cards to review today though they are not due, the most needed first.
+  /// Returns the indices of the cards to review today though they are not due, the most needed first.
   package func earlyReviews(among cards: [Schedule], on today: Day) -> [Int] {
     let left = exam - today
     guard (1...Self.closingDays).contains(left) else { return [] }
@@ -66,12 +66,12 @@ package struct ExamPlanner {
       if gain(of: course, reviewedOn: exam + -1) >= Self.leastGain { wanting += Double(count) }
     }
     let room = Int((Self.level(of: load, adding: wanting) - load[0]).rounded())
-    // The cards that hold best go first, and the weakest wait for the end.
+    // The cards that will be remembered best go first, and the weakest wait for the last days.
     let chosen = candidates.filter { left <= 2 || $0.recall >= Self.lastingRecall }.sorted { $0.recall > $1.recall }
     return chosen.prefix(max(0, room)).sorted { $0.gain > $1.gain }.map(\.place)
   }
 
-  /// The height that `load` comes to if `extra` is poured into its hollows.
+  /// Returns the daily load that results if `extra` reviews are added to the quietest days, so as to even them out.
   private static func level(of load: [Double], adding extra: Double) -> Double {
     var total = extra
     let sorted = load.sorted()

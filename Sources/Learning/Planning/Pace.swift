@@ -7,14 +7,14 @@ package struct Pace: Equatable, Sendable {
   private static let answersForNew: Double = 1.5
   /// What each further step on a new card's first day adds, since a miss there starts the steps again.
   private static let answersForStep: Double = 1.3
-  /// How many of the cards seen last it goes by.
+  /// How many of the most recently seen cards the pace is measured on.
   package static let sample: Int = 200
   private static let leastSample: Int = 10
   private static let usualSeconds: Double = 8
 
   package let seconds: Double
 
-  /// From the milliseconds that answers took. Until there are enough, a usual pace stands in.
+  /// Averages the milliseconds that answers took. With too few of them, it assumes a usual pace.
   package init(durations: [Int] = []) {
     let total = durations.reduce(0) { $0 + min($1, 60_000) }
     seconds =
@@ -26,7 +26,7 @@ package struct Pace: Equatable, Sendable {
     return answersForNew + Double(max(0, steps - 1)) * answersForStep
   }
 
-  /// Such as "about 6 min"; nil for no answers.
+  /// Returns how long so many answers take, such as "about 6 min", or nil for no answers.
   package func time(for answers: Double) -> String? {
     guard answers > 0 else { return nil }
     let minutes = max(1, Int((answers * seconds / 60).rounded()))

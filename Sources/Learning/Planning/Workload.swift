@@ -6,7 +6,7 @@ package struct Workload: Equatable, Sendable {
   package struct Backlog: Equatable, Sendable {
     package let cards: Int
     package let perDay: Int
-    /// Today included. Nil if it would take more than a year.
+    /// How many days the backlog takes to clear, today included; nil if more than a year.
     package let days: Int?
     private let isTodayOver: Bool
 
@@ -45,7 +45,7 @@ package struct Workload: Equatable, Sendable {
   /// When there are no cards, how many of Anki's cannot be asked.
   package var leftForAnki: Int = 0
   package var backlog: Backlog?
-  /// The next exam of any of its decks, or failing that the last.
+  /// The next exam date of any of the decks, or failing that the latest past one.
   package var exam: Day?
   /// The cards that are due in a direction that the deck is not studied in.
   package var dueOtherWay: Int = 0
@@ -76,22 +76,22 @@ package struct Workload: Equatable, Sendable {
 
   package var hasCards: Bool { due + new > 0 }
 
-  /// Such as "about 6 min"; nil if nothing is left.
+  /// Returns how long the work that is left takes, such as "about 6 min", or nil if nothing is left.
   package func time(less answered: Int = 0) -> String? {
     pace.time(for: Double(due + waiting) * Pace.answersForReview + answersForNew - Double(answered))
   }
 
-  /// Such as "12 due, 20 new, about 6 min".
+  /// The workload in words, such as "12 due, 20 new, about 6 min".
   package var summary: String {
     [due > 0 ? "\(due) due" : nil, new > 0 ? "\(new) new" : nil, time()].compactMap { $0 }.joined(separator: ", ")
   }
 }
 
 extension Day {
-  /// Such as "exam in 12 days", for an exam on this day.
+  /// Returns a text such as "exam in 12 days", for an exam on this day.
   package func countdown(from today: Day) -> String { (self < today ? "exam date " : "exam ") + wait(from: today) }
 
-  /// Such as "in 12 days".
+  /// Returns how far off this day is, such as "in 12 days".
   package func wait(from today: Day) -> String {
     switch self - today {
     case ..<0: "passed"

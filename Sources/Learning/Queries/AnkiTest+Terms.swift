@@ -2,7 +2,7 @@ import UnicodeText
 
 /// Reading the terms that only a card from Anki can answer.
 extension AnkiTest {
-  /// Nil for any other term. `name` is in lower case.
+  /// Parses a term that only Anki's cards can answer, and gives nil for any other. `name` is in lower case.
   init?(name: String, value: String, of term: String) throws(QueryError) {
     func ids(_ text: String) throws(QueryError) -> Set<Int> {
       let numbers = text.pieces(",").compactMap { Int($0) }

@@ -5,7 +5,7 @@ package enum AnkiTest: Hashable, Sendable {
     case noteIDs(Set<Int>)
     case cardIDs(Set<Int>)
     case typeID(Int)
-    /// Within the last days, of which today is one.
+    /// The note was added within the last `days` days, counting today.
     case added(days: Int)
     case edited(days: Int)
     case duplicate(typeID: Int, firstField: String)
@@ -19,7 +19,8 @@ package enum AnkiTest: Hashable, Sendable {
     case buried(byHand: Bool)
     case ease(StateTest.Relation, Double)
     case position(StateTest.Relation, Int)
-    /// A row of its log on such a day, counted from today. A rating of 0 is a change by hand, and nil any grade.
+    /// The card's log has a row whose day, counted from today, compares so with `day`. A rating of 0 is a change by
+    /// hand, and nil is any grade.
     case logged(StateTest.Relation, day: Int, rating: Int?)
     case hasCustomData(key: String)
     case customNumber(key: String, StateTest.Relation, Double)
@@ -29,7 +30,7 @@ package enum AnkiTest: Hashable, Sendable {
   case note(OfNote)
   case schedule(OfSchedule)
 
-  /// Whether a card that is not Anki's fails it. Of the other tests that is not known, and it neither passes nor fails.
+  /// Whether a card that is not from Anki fails this test. If false, such a card neither passes nor fails.
   package var failsOtherCards: Bool {
     switch self {
     case .note(.added), .note(.edited), .schedule(.buried), .schedule(.ease), .schedule(.position), .schedule(.logged):

@@ -40,7 +40,7 @@ package struct Expression: Hashable, Sendable {
     _ = try matcher()
   }
 
-  /// For a whole word with the wildcards of a query.
+  /// Makes an expression that matches a whole word, which may have a query's wildcards in it.
   init(word: String) throws(QueryError) {
     var (source, isEscaped) = ("", false)
     for scalar in word.unicodeScalars {

@@ -1,15 +1,15 @@
 import UnicodeText
 
-/// Text with wildcards, folded as what it is compared with is.
+/// Text with wildcards. It is folded in the same way as the text that it is compared with.
 package struct Pattern: Hashable, Sendable {
   package static let everything: Pattern = Pattern("*", fold: \.caseFolded)
 
-  /// Beside the bytes of the text itself.
+  /// The code for `*`. The codes for wildcards are negative, and every other code is a byte of the text.
   private static let anyRun: Int16 = -1
   private static let anyCharacter: Int16 = -2
 
   private var codes: [Int16] = []
-  /// Its longest stretch without a wildcard, which any match must hold.
+  /// The pattern's longest stretch without a wildcard, which any match must contain.
   package private(set) var literal: [UInt8] = []
   package private(set) var hasWildcards: Bool = false
 
@@ -35,7 +35,7 @@ package struct Pattern: Hashable, Sendable {
     endRun()
   }
 
-  /// The same, with anything before it and after it.
+  /// This pattern with a `*` at each end, so that it matches anywhere in a text.
   package var anywhere: Pattern {
     var loose = self
     loose.codes = [Self.anyRun] + codes + [Self.anyRun]
@@ -46,7 +46,7 @@ package struct Pattern: Hashable, Sendable {
 
   package func matches(_ text: String) -> Bool { text.withBytes { matches(UnsafeRawBufferPointer($0)) } }
 
-  /// Whether it is the whole of a name, or of one of the name's parents.
+  /// Whether the pattern matches the whole of a name such as `a::b`, or the whole of one of its parents.
   package func matchesLineage(of name: UnsafeRawBufferPointer) -> Bool {
     let colon = UInt8(ascii: ":")
     return matches(name)
@@ -55,7 +55,7 @@ package struct Pattern: Hashable, Sendable {
       }
   }
 
-  /// After a mismatch, only the last `*` need take more.
+  /// Whether the pattern matches the whole text. After a mismatch, it need only go back to the last `*`.
   package func matches(_ text: UnsafeRawBufferPointer) -> Bool {
     codes.withUnsafeBufferPointer { codes in
       var (code, place) = (0, 0)

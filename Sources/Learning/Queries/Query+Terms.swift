@@ -53,7 +53,7 @@ extension Query {
     }
   }
 
-  /// At the first colon that has no backslash before it.
+  /// Splits a term at its first colon that no backslash escapes.
   private static func split(_ term: String) -> (name: String, value: String)? {
     var isEscaped = false
     for (offset, byte) in term.utf8.enumerated() {
@@ -73,7 +73,8 @@ extension Query {
     }
   }
 
-  /// Nil unless the term is `re:`, `tag:re:` or a field's `re:`, whose backslashes are the expression's own.
+  /// Parses `re:`, `tag:re:` or a field's `re:`, and returns nil for any other term. Backslashes in these terms belong
+  /// to the regular expression.
   private static func expression(name: String, value: String) throws(QueryError) -> Query? {
     let key = name.lowercased()
     guard let written = key == "re" ? value : value.after("re:"), !["deck", "note", "card", "preset"].contains(key)
@@ -83,7 +84,8 @@ extension Query {
     return .expression(expression, field: key == "re" ? nil : Pattern(name, fold: \.caseFolded))
   }
 
-  /// As it is, and as the kana that it could be the romaji of, whose long vowels katakana writes with a stroke.
+  /// Returns patterns for the text as typed, and for any kana that it could be the romaji of. Long vowels are also
+  /// tried with katakana's ー.
   private static func spellings(of text: String) -> [Pattern] {
     let plain = text.searchFolded
     var texts = [text]
@@ -142,7 +144,8 @@ extension Query {
 }
 
 extension String {
-  /// For lower-case romaji. A long o is `ou` in most words, and `oo` in some.
+  /// Returns lower-case romaji with each macron spelt as two letters. `o` spells ō, which is `ou` in most words and
+  /// `oo` in some.
   package func withLongVowelsSpelt(o: String) -> String {
     guard containsByte(where: { $0 == 0xC4 || $0 == 0xC5 }) else { return self }
     return [("ā", "aa"), ("ī", "ii"), ("ū", "uu"), ("ē", "ee"), ("ō", o)].reduce(self) { $0.substituting($1.0, $1.1) }

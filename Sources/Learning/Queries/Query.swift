@@ -5,31 +5,31 @@ package indirect enum Query: Hashable, Sendable {
   case all([Query])
   case any([Query])
   case not(Query)
-  /// One of the patterns, somewhere in its fields.
+  /// One of the patterns occurs somewhere in the card's fields.
   case text([Pattern])
   /// One of the patterns is the whole of a field. `typed` is the name as it was written.
   case field(name: Pattern, typed: String, [Pattern])
-  /// With its children.
+  /// The card is in this deck, or in one of its subdecks.
   case deck(Pattern)
   case tag(Pattern)
   case untagged
   case noteType(Pattern)
   case template(Pattern)
-  /// Counted from 0.
+  /// The card's number within its note, counted from 0.
   case ordinal(Int)
   case flag(Int)
   case state(StateTest)
-  /// A regular expression, somewhere in its fields or in those of one name.
+  /// A regular expression matches somewhere in the card's fields, or in the fields of one name.
   case expression(Expression, field: Pattern?)
   case tagExpression(Expression)
-  /// The pattern is folded as text is, so that accents do not count.
+  /// A tag, with the pattern folded as text is, so that accents do not count.
   case plainTag(Pattern)
-  /// Somewhere in a cloze note, read without its marks.
+  /// The pattern occurs in a cloze note, read without its cloze marks.
   case clozeText(Pattern)
   /// `typed` is the term as it was written.
   case anki(AnkiTest, typed: String)
 
-  /// The terms that stand under all its logic.
+  /// The query's single terms, without the `and`, `or` and `not` that join them.
   package var terms: [Query] {
     switch self {
     case .all(let parts), .any(let parts): parts.flatMap(\.terms)
@@ -38,7 +38,7 @@ package indirect enum Query: Hashable, Sendable {
     }
   }
 
-  /// Whether what it finds can change with an answer, or with the day.
+  /// Whether the query's results can change with an answer, or with the day.
   package var usesHistory: Bool {
     terms.contains { term in
       switch term {
@@ -62,7 +62,7 @@ package struct QueryError: Error, Equatable, CustomStringConvertible {
   package var description: String { "'\(part.prefix(60).description.printable)' \(problem)" }
 }
 
-/// What cards are listed by. Those that have no such value come last, whichever way round.
+/// What cards are listed by. Cards that have no such value come last, whether or not the order is reversed.
 package struct CardOrder: Hashable, Sendable {
   package enum Key: String, CaseIterable, Sendable { case due, lapses, difficulty, recall, question }
 
@@ -74,7 +74,7 @@ package struct CardOrder: Hashable, Sendable {
     self.isReversed = isReversed
   }
 
-  /// From `due` or `-due`.
+  /// Parses a key such as `due`, or `-due` for the reverse order.
   package init?(_ text: String) {
     guard let key = Key(rawValue: (text.after("-") ?? text).lowercased()) else { return nil }
     self.init(key, isReversed: text.begins("-"))

@@ -5,7 +5,7 @@ import UnicodeText
 struct QueryParser {
   private enum Token: Equatable {
     case open, close, not, and, or
-    /// Without its quotes. Backslashes are still in it.
+    /// A term without its quotes, but still with its backslashes.
     case term(String)
   }
 
@@ -40,7 +40,7 @@ struct QueryParser {
     return tokens
   }
 
-  /// A word, a phrase in quotes, or a name and a colon with a phrase after it.
+  /// Reads one term: a word, a phrase in quotes, or a name and a colon with a phrase after it.
   private static func term(from rest: inout ArraySlice<Unicode.Scalar>) throws(QueryError) -> Token {
     let word = take(from: &rest) { $0.isSpace || "()\"".unicodeScalars.contains($0) }
     guard rest.first == "\"", word.isEmpty || (word.ends(":") && !word.ends("\\:")) else {

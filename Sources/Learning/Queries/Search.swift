@@ -5,9 +5,9 @@ import UnicodeText
 package struct Search: Hashable, Sendable {
   package let text: String
   package let query: Query
-  /// What a heading calls it.
+  /// What a heading calls the search.
   package private(set) var title: String
-  /// The tags that it was made from, if it was.
+  /// The tags that the search was made from, if any.
   package private(set) var tags: [String] = []
 
   package init(_ text: String) throws(QueryError) {
@@ -16,8 +16,8 @@ package struct Search: Hashable, Sendable {
     title = "“\(self.text)”"
   }
 
-  /// The cards that have any one of some tags, with commas between, hold a phrase, and are found by every query. Nil if
-  /// nothing is asked for.
+  /// Returns a search for the cards that have any of the comma-separated `tags`, contain `phrase`, and match every
+  /// query. Returns nil if nothing is asked for.
   package static func combining(tags: String? = nil, phrase: String? = nil, queries: [String] = []) throws(QueryError)
     -> Search?
   {
@@ -40,10 +40,10 @@ package struct Search: Hashable, Sendable {
     return search
   }
 
-  /// A search with a tag added to its alternatives, or taken out. Any other logic in it stays as it is.
+  /// Returns the search text with a tag added to its alternatives, or taken out of them. The rest of the text is kept.
   package static func text(_ text: String, togglingTag name: String) -> String {
     let term = term(forTag: name)
-    // The tags stand last, as this writes them.
+    // This function writes the tags at the end of the text, so it looks for them there.
     let (head, group) =
       text.ends(")") ? text.cut(at: " (tag:").map { ($0, "tag:" + $1.dropLast()) } ?? (text, "") : ("", text)
     var tags = group.pieces(" or ").filter { !$0.isEmpty }
@@ -60,7 +60,7 @@ package struct Search: Hashable, Sendable {
 
   /// The term that finds a tag, whatever is in its name.
   package static func term(forTag name: String) -> String {
-    // In `week_2` the stroke may stand for a space.
+    // In `week_2` the underscore may stand for a space, so it is left as a wildcard.
     let stroke = name.pieces("_").last.flatMap { Int($0) } == nil ? ["_"] : []
     let escaped = escaping(["\\", "\"", "*", "(", ")"] + stroke, in: name)
     // `tag:none` and `tag:re:` mean something else, and only in lower case.
@@ -68,7 +68,8 @@ package struct Search: Hashable, Sendable {
     return plain.includes(" ") ? "\"tag:\(plain)\"" : "tag:" + plain
   }
 
-  /// A cell such as "Cell biology" is read as two tags. A number, as in "Week 2", stays with its word.
+  /// Returns the terms that find a topic. A cell such as "Cell biology" is read as two tags, so they match that too. A
+  /// number, as in "Week 2", stays with its word.
   private static func terms(forTopic topic: String) -> String {
     let (words, whole) = (topic.words, term(forTag: topic.words.joined(separator: "_")))
     guard words.count > (words.last.flatMap { Int($0) } == nil ? 1 : 2) else { return whole }

@@ -30,7 +30,7 @@ package enum StateTest: Hashable, Sendable {
     }
   }
 
-  /// What the answers depend on, besides the card.
+  /// What a test's result depends on, besides the card.
   package struct Setting {
     package let today: Day
     package let model: MemoryModel
@@ -45,12 +45,12 @@ package enum StateTest: Hashable, Sendable {
 
   case new, due, review, learning, aside, buried, leech
   case compares(Property, Relation, Double)
-  /// Within the last days, of which today is one.
+  /// The card was answered within the last `days` days, counting today.
   case rated(days: Int, Grade?)
   case introduced(days: Int)
 
-  /// The cards that pass, and those that fail, as a bit for each. As in Anki, a card that has no stability or difficulty
-  /// does neither when one is asked about.
+  /// Returns the cards that pass and those that fail, as a bit for each. As in Anki, a card that has no stability or
+  /// difficulty does neither when one is asked about.
   package func verdicts(on cards: ArraySlice<QueriedSchedule>, in setting: Setting) -> (
     passing: UInt64, failing: UInt64
   ) {
@@ -91,7 +91,7 @@ package enum StateTest: Hashable, Sendable {
     case .reps: Double(card.reviews)
     case .lapses: Double(card.tally.lapses)
     case .stability: card.memory?.stability
-    // Anki's searches give it from 0 to 1.
+    // Anki's searches give difficulty from 0 to 1.
     case .difficulty: card.memory.map { ($0.difficulty - 1) / 9 }
     case .recall: card.recall(on: setting.today, using: setting.model)
     }
@@ -129,7 +129,7 @@ package struct QueriedSchedule: Sendable {
     return model.retrievability(after: max(0, today - lastReview), stability: Double(stability))
   }
 
-  /// What it is listed by; nil for the question, which is no number.
+  /// Returns the number that the card is sorted by, or nil if it has none or the key is the question.
   package func rank(by key: CardOrder.Key, in setting: StateTest.Setting) -> Double? {
     switch key {
     case .due: due.map { Double($0.number) }

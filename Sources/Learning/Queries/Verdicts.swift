@@ -1,7 +1,7 @@
 import Content
 
-/// What one term of a query says of each card of a note store, by its place there. A card fails unless it is given
-/// another verdict, and with none it neither passes nor fails.
+/// The result of one term of a query for each card of a note store, by the card's place there. A card fails unless it
+/// is set otherwise. Nil means that it neither passes nor fails.
 package struct Verdicts {
   private var passing: [UInt64] = []
   private var undecided: [UInt64] = []
@@ -16,7 +16,7 @@ package struct Verdicts {
     }
   }
 
-  /// Of the 64 cards from a place on, as a bit for each.
+  /// Returns the results for the 64 cards from `place` on, as a bit for each.
   package func bits(from place: Int) -> (passing: UInt64, failing: UInt64) {
     let own = Self.bits(of: passing, from: place)
     return (own, ~(own | Self.bits(of: undecided, from: place)))

@@ -1,8 +1,8 @@
 import Platform
 import UnicodeText
 
-/// Finds where an answer offers a choice: meanings in a list, words round a slash, and letters in brackets. It needs the
-/// answer as it was written, since capitals tell a sentence or an abbreviation from a list.
+/// Finds where an answer offers a choice: meanings in a list, words round a slash, and letters in brackets. It needs
+/// the answer as it was written, since capitals tell a sentence or an abbreviation from a list.
 enum Alternatives {
   /// Words after which a comma goes on with the same sentence.
   private static let openers: Set<String> = ["yes", "no", "well", "oh", "excuse me", "please"]
@@ -24,7 +24,8 @@ enum Alternatives {
   private static let functions: Set<String> = Set("sin cos tan cot sec log exp sqrt abs max min len det".words)
   private static let mostSpellings: Int = 16
 
-  /// The answer itself, with and without the letters that it marks as optional, as in colo(u)r.
+  /// Returns the answer itself, and its spellings with and without the letters that it marks as optional, as in
+  /// colo(u)r.
   static func spellings(of answer: String) -> [String] { [answer] + withOptionalLetters(answer) }
 
   /// The parts of an answer, and the meanings of each part that is a list itself.
@@ -52,7 +53,8 @@ enum Alternatives {
       })
   }
 
-  /// `my/your` is a choice of one word, and `ice cream/gelato` of the whole.
+  /// Returns the alternatives that slashes offer. `my/your` is a choice of one word, and `ice cream/gelato` of the
+  /// whole.
   private static func roundSlashes(in text: String) -> [String] {
     guard text.includes("/") || text.includes("／") else { return [] }
     let pieces = split(text, at: "/／")
@@ -67,7 +69,8 @@ enum Alternatives {
     return combinations(words) + (isOfWords || isSentence(text, of: pieces) ? [] : pieces)
   }
 
-  /// A slash also stands in units such as km/h, in names such as TCP/IP, and before an ending, as in amigo/a.
+  /// Returns the choices that a slash offers in one word. A unit such as km/h or a name such as TCP/IP stays whole, and
+  /// an ending, as in amigo/a, gives both forms.
   private static func choices(inWord word: String) -> [String] {
     let pieces = split(word, at: "/／")
     if pieces.count == 2, pieces[0].count >= 4, ["a", "as", "e", "in"].contains(pieces[1]) {
@@ -81,7 +84,7 @@ enum Alternatives {
     return isUnit || isName || word.begins("/") || word.includes("//") ? [word] : pieces
   }
 
-  /// Each way to take one word from each place.
+  /// Returns the phrases made by taking one word from each place, up to `mostSpellings` of them.
   private static func combinations(_ places: [[String]]) -> [String] {
     places.reduce([""]) { starts, words in
       Array(starts.flatMap { start in words.map { start.isEmpty ? $0 : "\(start) \($0)" } }.prefix(mostSpellings))
@@ -92,11 +95,12 @@ enum Alternatives {
     piece.contains(where: \.isNumber) && (piece.includes(" ") || piece.includes("="))
   }
 
-  /// Commas also stand in sentences, in figures, and between the items of one set.
+  /// Whether the text's commas separate meanings. Commas also stand in sentences, in figures, and between the items of
+  /// one set.
   private static func isList(_ text: String, of pieces: [String]) -> Bool {
     let phrases = pieces.map { $0.lowercased().words }.filter { $0.count > 1 }
     let last = pieces[pieces.count - 1].words
-    // A capital I is English, and no conjunction.
+    // `last` keeps its case, so that the English "I" is not taken for the conjunction "i".
     let isSet = last.dropLast().contains(where: conjunctions.contains)
     let hasClause =
       phrases.contains { $0.count > 2 && clauseLeads.contains($0[0]) }
@@ -124,7 +128,7 @@ enum Alternatives {
     return hasStop(text) && !pieces.allSatisfy(hasStop)
   }
 
-  /// Splits outside brackets and numbers.
+  /// Splits the text at the separators, except inside brackets and numbers.
   private static func split(_ text: String, at separators: String) -> [String] {
     let characters = Array(text)
     var pieces = [""]

@@ -3,7 +3,7 @@ import UnicodeText
 
 /// Judges a typed answer as a teacher would.
 package struct AnswerJudge: Sendable {
-  /// Finding differences takes quadratic time, so it looks at only so many characters of so many candidates.
+  /// Finding differences takes quadratic time, so only so many characters of so many candidates are compared.
   private static let longestMarked: Int = 300
   private static let mostCandidates: Int = 20
 
@@ -46,7 +46,7 @@ package struct AnswerJudge: Sendable {
     if code.isAll { return code.pieces.contains(exact) ? .correct : .notQuite }
     let altersCode = code.pieces.contains { exact.caseFolded.includes($0.caseFolded) && !exact.includes($0) }
     guard !altersCode else { return .notQuite }
-    // A capital I is the Turkish ı, in a word that has that.
+    // If the answer has the Turkish ı, a typed capital I may stand for that letter.
     let isTurkish = expected.includes("ı")
     return max(
       verdict(onFolded: Meanings.folded(exact)),
@@ -99,14 +99,15 @@ package struct AnswerJudge: Sendable {
     return forms.map { Verdict.on(typed, against: $0) }.max() ?? .notQuite
   }
 
-  /// A list is as good as its worst entry, in whatever order it comes.
+  /// Judges a typed list of meanings, in any order. The list gets the verdict of its worst entry.
   private func verdict(onList typed: String) -> Verdict {
     let entries = typed.split(whereSeparator: ",;/、".contains).map { String($0).trimmed }
     guard entries.count > 1 else { return .notQuite }
     return entries.map(best).min() ?? .notQuite
   }
 
-  /// Of the answer, its meanings and its readings, the one that takes the fewest edits, whatever the case or syllabary.
+  /// Returns whichever of the answer, its meanings and its readings is the fewest edits from `given`, ignoring case and
+  /// syllabary.
   private func nearestAnswer(to given: [Character]) -> (wanted: [Character], edits: CollectionDifference<String>)? {
     func folded(_ characters: [Character]) -> [String] {
       characters.map { code.isAll ? String($0) : String($0).caseFolded.hiragana }

@@ -5,7 +5,7 @@ extension Challenge {
   /// The answer on one line, to be chosen among others; nil if it is only a picture or a sound.
   package var choiceText: String? { expected.oneLine.nonEmpty }
 
-  /// What two cards share if they ask the same.
+  /// A key that two cards share if they ask the same question.
   package var questionKey: String {
     question.plain.collapsed.caseFolded + question.media.map(\.name).joined()
   }

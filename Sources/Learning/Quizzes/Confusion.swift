@@ -9,7 +9,8 @@ package enum Confusion {
     .split(separator: " ")
   private static let longestCompared: Int = 80
 
-  /// The likeliest of `others`: one that asks or answers nearly the same, and is missed too. Nil if none is at all alike.
+  /// Returns the card that `card` is most likely mixed up with: one whose question or answer is nearly the same, and
+  /// that is missed too. Returns nil if none is alike.
   package static func likeliest(for card: FlashCard, among others: [FlashCard]) -> FlashCard? {
     let own = sides(of: card)
     let scored = others.filter { $0.id.base != card.id.base && ($0.note == nil || $0.note != card.note) }.map { other in
@@ -29,7 +30,7 @@ package enum Confusion {
     }
   }
 
-  /// From 0 to 1.
+  /// Returns how alike two texts are, from 0 to 1.
   private static func likeness(_ first: [Character], _ second: [Character]) -> Double {
     let length = max(first.count, second.count)
     guard length > 0 else { return 0 }

@@ -42,7 +42,7 @@ struct Distractors {
   }
 
   private static let count: Int = 3
-  /// How much nearer an answer seems if its card has the same tags.
+  /// How much closer a candidate ranks if its card has the same tags as the card that is asked.
   private static let relatedBonus: Double = 0.75
 
   private let candidates: [Candidate]
@@ -68,7 +68,7 @@ struct Distractors {
     return chosen
   }
 
-  /// The candidates, those most like the card's answer first, with some chance so that a card's choices vary.
+  /// Returns the candidates, those most like the card's answer first, with some randomness so that the choices vary.
   private func ranked(for card: FlashCard, using random: inout SeededRandom) -> [String] {
     let shape = Shape(card.challenge.choiceText ?? "")
     let scored = candidates.map { candidate in

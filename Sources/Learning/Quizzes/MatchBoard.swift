@@ -37,7 +37,8 @@ package struct MatchBoard {
     !matchedQuestions.contains(question) && !matchedAnswers.contains(answer)
   }
 
-  /// An answer that shares a meaning, or that belongs to a card with the same question, is right.
+  /// Whether an answer is right for a question: it shares a meaning with the answer of that card, or of another card
+  /// that asks the same.
   private func suits(question: Int, answer: Int) -> Bool {
     let valid = [questions[question].card.challenge] + questions[question].alternatives
     let meanings = Meanings.keys(of: answers[answer])

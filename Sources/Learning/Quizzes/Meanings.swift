@@ -11,7 +11,7 @@ enum Meanings {
   /// The articles that are the same for every gender.
   private static let genderless: Set<String> = ["l'", "les", "des", "een"]
   static let brackets: [Character: Character] = ["(": ")", "（": "）", "[": "]", "{": "}", "【": "】"]
-  /// Anything longer is a clause.
+  /// The most words that one meaning has. A longer piece of an answer is a clause.
   static let mostWordsInMeaning: Int = 4
   private static let unmarkedPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
 
@@ -20,20 +20,21 @@ enum Meanings {
     forms(of: answer) { _ in true }
   }
 
-  /// What two answers share if they can mean the same. Two definitions can share a long clause and still differ.
+  /// Returns keys that two answers share if they can mean the same. Long clauses are left out, since two definitions
+  /// can share one and still differ.
   static func keys(of answer: String) -> Set<String> {
     let forms = forms(of: answer) { $0.words.count <= mostWordsInMeaning }
     return Set(forms.map { key(withoutLead($0).rest) })
   }
 
-  /// The text with only what a teacher would mark: no spacing, and no punctuation unless it belongs to a number.
+  /// Returns the text with only what counts in an answer: no spacing, and no punctuation unless it belongs to a number.
   static func key(_ text: String) -> String {
     let characters = Array(text.hiragana)
     let kept = characters.indices.filter { isMarked(at: $0, in: characters) }.map { characters[$0] }
     return String(kept.map { "−–".contains($0) ? "-" : $0 }).nonEmpty ?? text
   }
 
-  /// Without differences of case, width or apostrophe, or between a ligature and its letters.
+  /// Returns the text without differences of case, width or apostrophe, or between a ligature and its letters.
   static func folded(_ text: String) -> String {
     let lower = text.caseFolded
     guard !lower.isASCII else { return lower }
@@ -103,7 +104,7 @@ enum Meanings {
     }
   }
 
-  /// A hyphen after or before a word is only spacing. Anywhere else it is a sign.
+  /// Whether a hyphen is a sign, such as a minus. One after or before a word is only spacing.
   private static func isSign(at index: Int, in characters: [Character]) -> Bool {
     let followsWord = index >= 2 && characters[index - 2..<index].allSatisfy(\.isLetter)
     let leadsWord = characters[(index + 1)...].prefix(2).count(where: \.isLetter) == 2
@@ -112,7 +113,7 @@ enum Meanings {
     return !isSpacing
   }
 
-  /// The brackets of log(2), Ca(OH)2 and iron (II) are no note, but those of eye(s) are.
+  /// Whether a bracket opens a note. The brackets of eye(s) do, but not those of log(2), Ca(OH)2 and iron (II).
   private static func opensNote(_ bracketed: Substring, after previous: Character?) -> Bool {
     let inside = bracketed.dropFirst().prefix(12).prefix { $0 != ")" }
     let isNumeral = inside.allSatisfy { $0.isNumber || "ivxIVX".contains($0) }

@@ -13,10 +13,10 @@ package enum Prompt: Sendable {
   /// A lesson on a card that is written: its strokes are drawn, and then traced.
   case traced
 
-  /// A longer answer is graded by the learner, or chosen.
+  /// The longest answer that is typed, in characters. A longer one is graded by the learner, or chosen.
   private static let longestTyped: Int = 120
 
-  /// For a card in Learn.
+  /// Picks the prompt for a card in Learn.
   package init(for challenge: Challenge, under settings: Settings, isTaught: Bool = false) {
     guard !isTaught else {
       self = challenge.isWritten ? .traced : .lesson
@@ -25,7 +25,7 @@ package enum Prompt: Sendable {
     self = Self.own(to: challenge, isTyped: settings.ask == .typed || challenge.details.isTyped) ?? .reveal
   }
 
-  /// For a card in a quiz, where the learner is never the judge.
+  /// Picks the prompt for a card in a quiz, where learners never grade themselves.
   package init(for challenge: Challenge, in mode: QuizMode) {
     self = Self.own(to: challenge, isTyped: mode == .typed) ?? .choice
   }

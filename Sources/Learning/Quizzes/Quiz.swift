@@ -4,7 +4,7 @@ import Platform
 /// How a quiz takes its answers.
 package enum QuizMode: String, CaseIterable, Sendable { case choice, typed, match, written }
 
-/// A run of questions from one deck, favouring weak cards. It knows the score, and never touches the schedule.
+/// A run of questions from one deck, favouring weak cards. It keeps the score, and never touches the schedule.
 package struct Quiz {
   /// A card as it is asked in a quiz.
   package struct Question {
@@ -44,7 +44,7 @@ package struct Quiz {
   package var current: Question? { questions[safe: results.count] }
   package var score: Int { results.count(where: \.isRight) }
   package var missed: [FlashCard] { results.filter { !$0.isRight }.map(\.card) }
-  /// Good enough for congratulations.
+  /// Whether at least half of the answers were right, which earns congratulations.
   package var isPassed: Bool { score * 2 >= questions.count }
 
   /// The current question's own choices, or else its answer and up to three wrong ones, shuffled.

@@ -1,8 +1,8 @@
 import Strokes
 
 extension Verdict {
-  /// A few slips are Almost, and in a long word so is a stroke that had to be shown. Another character never is, though a
-  /// likeness to one of another script is only a slip of the hand.
+  /// Judges a handwritten word. A few slips give Almost, and in a long word so does a stroke that had to be shown.
+  /// Writing another character is a miss, unless that is of another script, which counts only as a slip.
   package init(on attempt: Attempt) {
     let isOther = attempt.hasSurplus || attempt.mistaken.contains { $0.written.script == $0.wanted.script }
     let slips = attempt.slips + attempt.mistaken.count

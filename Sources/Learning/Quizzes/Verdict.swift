@@ -4,7 +4,7 @@ import UnicodeText
 package enum Verdict: Comparable, Sendable {
   case notQuite, almost, correct
 
-  /// The grade that it proposes.
+  /// The grade that the verdict proposes.
   package var grade: Grade {
     switch self {
     case .notQuite: .again
@@ -15,7 +15,7 @@ package enum Verdict: Comparable, Sendable {
 }
 
 extension Verdict {
-  /// In a word with fewer letters, one slip is too likely to make another word.
+  /// The fewest letters in which a typo is forgiven. In a shorter word, one slip too often makes another word.
   private static let shortestWithSlip: Int = 5
 
   /// The verdict on typed text against one form of the answer. Both are case-folded.
@@ -45,7 +45,7 @@ extension Verdict {
     return plain(typed) == plain(form) && Kana.hiragana(fromRomaji: plain(form)).isKana
   }
 
-  /// An article may be left out, unless it is what shows the gender.
+  /// Judges a phrase that may start with an article. The article may be left out, unless it shows the gender.
   private static func onPhrase(_ typed: String, against form: String) -> Verdict {
     let given = Meanings.withoutLead(typed)
     let wanted = Meanings.withoutLead(form)
@@ -53,7 +53,7 @@ extension Verdict {
     if let givenArticle = given.article, let wantedArticle = wanted.article, givenArticle != wantedArticle {
       return min(withoutLeads, .almost)
     }
-    // What looks like a lead may be part of the word, as in "a part" for "apart".
+    // What looks like an article may be part of the word, as in "a part" for "apart".
     guard onWords(typed, against: form) != .correct else { return .correct }
     let lacksGender = given.article == nil && wanted.article.map(Meanings.showsGender) == true
     return lacksGender ? min(withoutLeads, .almost) : withoutLeads
@@ -82,7 +82,7 @@ extension Verdict {
 
   private static func symbols(in key: String) -> String { key.filter { !$0.isLetter && $0 != "'" } }
 
-  /// Those that follow a word, as in "henry viii" and "iron (ii)".
+  /// Returns the Roman numerals that follow a word, as in "henry viii" and "iron (ii)".
   private static func romanNumerals(in text: String) -> [String] {
     let words = text.substituting("(", " ").substituting(")", " ").words
     return words.dropFirst().filter { $0.allSatisfy("ivx".contains) }

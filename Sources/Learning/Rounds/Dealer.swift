@@ -4,7 +4,7 @@ package struct Dealer {
 
   package init(_ library: Services) { self.library = library }
 
-  /// Takes in the deck's files, and for a day settles which decks it has. Returns what the learner should hear.
+  /// Indexes the deck's files, and for a day also updates its agenda. Returns warnings for the learner.
   @discardableResult
   package func refresh(_ deck: inout FlashDeck, at now: Moment) throws -> [String] {
     var warnings = try library.refresher.refresh(deck, at: now)
@@ -15,8 +15,8 @@ package struct Dealer {
     return try warnings + library.cards.warnings(aboutTagsOf: deck)
   }
 
-  /// The first round of a day, if its first deck can give one, which spares looking at the other decks' files. Nil if
-  /// it cannot, or if they could use up its time.
+  /// Deals the first round of a day from its first deck alone, which saves looking at the other decks' files. Returns
+  /// nil if that deck has no round to give, or if the other decks could use up a limit on time.
   func openingRound(of day: FlashDeck, at now: Moment) throws -> (deal: Deal, warnings: [String])? {
     guard day.agenda?.first.isEmpty == false, !day.isNarrowed, library.settings.inForce(for: nil).minutesPerDay == nil
     else { return nil }
@@ -44,7 +44,7 @@ package struct Dealer {
       comingBreak: try library.study.breakCost(on: today))
   }
 
-  /// A day that is narrowed starts no deck of the course.
+  /// Returns the day's agenda. A day that is narrowed by a query starts no deck of the course.
   private func agenda(of day: FlashDeck, at now: Moment) throws -> FlashDeck.Agenda {
     var agenda = try library.study.agenda(at: now)
     if day.isNarrowed { agenda.course = nil }

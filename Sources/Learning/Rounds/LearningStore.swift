@@ -28,14 +28,14 @@ package final class LearningStore {
   package private(set) var card: FlashCard?
   package private(set) var nextCard: FlashCard?
   package private(set) var today: Day = Day(0)
-  /// Nil until `count` has been called for this round.
+  /// How much is left to study; nil until `count` has been called for this round.
   package private(set) var workload: Workload?
-  /// What the last look at the deck's files found.
+  /// The warnings from the last refresh of the deck's files.
   package private(set) var warnings: [String] = []
 
   /// The card that the last answer made a leech.
   package private(set) var newLeech: FlashCard?
-  /// Nil until `count` has been called for a round that is finished.
+  /// How the day stands; nil until `count` has been called for a round that is finished.
   package private(set) var report: DayReport?
   /// What each grade would make of the top card; nothing in cram.
   package private(set) var outcomes: [Grade: Outcome] = [:]
@@ -60,7 +60,7 @@ package final class LearningStore {
 
   package var answeredInRound: [CardID] { undoable.answeredInRound }
   package var canUndo: Bool { undoable.last != nil }
-  /// What the last undo took back, if that was no answer.
+  /// The report of the change that the last undo took back; nil if it took back an answer.
   package private(set) var undone: String?
   /// Whether nothing has been done in this round yet.
   package var isUntouched: Bool { undoable.isUntouched }
@@ -137,13 +137,14 @@ package final class LearningStore {
     }
   }
 
-  /// Lets a change be undone in its turn among the answers. The round has yet to follow it.
+  /// Puts a change on the undo stack, to be undone in its turn among the answers. Call this before the round follows
+  /// the change.
   package func remember(change number: Int) { undoable.push(.change(number, round)) }
 
-  /// For a change that has been undone elsewhere, whose number the journal will give out again.
+  /// Drops a change from the undo stack. It has been undone elsewhere, and the journal will give out its number again.
   package func forget(change number: Int) { undoable.forget(change: number) }
 
-  /// Returns what the action wrote, which the round has followed already.
+  /// Performs an action, and returns what it wrote. The round has followed those changes already.
   package func perform(_ action: LearningAction, at now: Moment) throws -> Changes {
     (changes, undone, newLeech) = (Changes(), nil, nil)
     today = library.settings.today(at: now)
@@ -195,7 +196,8 @@ package final class LearningStore {
     do { try load(at: now) } catch { warnings = ["\(error)"] }
   }
 
-  /// Missed cards that have left the round come back into it.
+  /// Starts a lesson on the top card if that was missed, or else on the round's missed cards. Those that have left the
+  /// round come back into it.
   private func teach(at now: Moment) throws {
     let wanted = round.isFinished || card?.schedule.lastWasMiss != true ? round.missed.map(\.id) : [round.queue[0]]
     guard !round.isFinished else {
@@ -216,7 +218,7 @@ package final class LearningStore {
   private func dealMoreNewCards(at now: Moment) throws {
     let size = library.settings.inForce(for: nil).roundSize
     try library.refresher.catchUp()
-    // Extra cards from an earlier run have used up the limit and more, so one step may not be enough.
+    // Extra cards from an earlier run may have gone past the limit, so raising it once may not be enough.
     for _ in 0..<Self.mostStepsOfNewCards {
       extraNew += size
       let workload = try library.study.workload(of: deck, extraNew: extraNew, at: now)
@@ -260,7 +262,7 @@ package final class LearningStore {
     return Round(queue: cards, size: cards.count, waiting: deal.waiting)
   }
 
-  /// A round that is finished leads straight to the next, unless that would hold only today's misses.
+  /// Deals the next round if this one is finished, unless the next would hold only today's misses.
   private func followOn(after last: CardID? = nil, at now: Moment) throws {
     guard round.isFinished, !round.isCram, answersLeft != 0 else { return }
     let deck = try refreshed(deck, at: now)
@@ -302,7 +304,7 @@ package final class LearningStore {
     } else if !grade.isRemembered, wasTaught {
       step.requeuedAt = round.teaching.place(ofMissIn: rest, using: &random)
     } else if !grade.isRemembered, round.isCram {
-      // One place more or less keeps misses from coming round in one order.
+      // Varying the gap by one keeps the misses from always coming back in the same order.
       let gap = min(Self.cramGap, rest.count)
       step.requeuedAt = gap > 2 ? gap - Int.random(in: 0...1, using: &random) : gap
     }
@@ -317,7 +319,7 @@ package final class LearningStore {
     }
   }
 
-  /// Returns what the answer makes of the card, which in cram is nothing.
+  /// Records a grade, and returns its outcome. In cram the answer is practice, which has no outcome.
   private func record(_ grade: Grade, for card: FlashCard, in step: inout Move, at now: Moment) throws -> Outcome? {
     // A preset has a limit of its own, which is applied when the answer is written.
     let longest = cardSettings?.linked == nil ? Self.longestAnswer : Self.longestLinkedAnswer

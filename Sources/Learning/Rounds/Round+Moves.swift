@@ -1,10 +1,10 @@
 /// How a round changes when its top card is dealt with, and when that is undone.
 extension Round {
-  /// Returns the move with all that is needed to take it back. `time` is the present millisecond.
+  /// Applies a move, and returns it with all that is needed to undo it. `time` is the present millisecond.
   mutating func make(_ given: UndoStack.Move, at time: Int) -> UndoStack.Move {
     var move = given
     move.teaching = teaching
-    // In a lesson, the card in sight is not the first to be asked.
+    // In a lesson, the card that is shown need not be the first in the queue.
     let id = queue.remove(at: queue.firstIndex(of: move.card.id) ?? 0)
     teaching.showing.removeAll { $0 == id }
     if let position = move.requeuedAt { queue.insert(id, at: position) }
@@ -14,7 +14,7 @@ extension Round {
     return move
   }
 
-  /// The card has another id if it has been edited since.
+  /// Takes a move back. `id` differs from the id of the move's card if that has been edited since.
   mutating func undo(_ move: UndoStack.Move, ofCardNowCalled id: CardID) {
     queue.removeAll { card in move.returned.contains { $0.card == card } }
     size -= move.returned.count

@@ -2,7 +2,8 @@
 package struct Round: Equatable, Sendable {
   package enum Purpose: Equatable, Sendable {
     case review
-    /// Answers are practice, and missed cards return until they are known. So many were known in earlier practice.
+    /// Answers are practice, and missed cards return until they are known. `knownBefore` counts the cards that were
+    /// known in earlier practice.
     case cram(knownBefore: Int)
   }
 
@@ -14,7 +15,7 @@ package struct Round: Equatable, Sendable {
     package init(_ card: CardID, end: Int) { (self.card, self.end) = (card, end) }
   }
 
-  /// The top card first.
+  /// The cards that are left, the top one first.
   package internal(set) var queue: [CardID] = []
   /// How many cards were dealt, which does not shrink as they are answered.
   package internal(set) var size: Int = 0
@@ -42,13 +43,13 @@ package struct Round: Equatable, Sendable {
 /// What a learner can do to a round. The mouse and the keys both come down to these.
 package enum LearningAction: Equatable, Sendable {
   case grade(Grade)
-  /// To the bottom of the stack, ungraded.
+  /// Puts the card at the bottom of the stack, ungraded.
   case later
   case setAside
-  /// Until tomorrow.
+  /// Hides the card until tomorrow.
   case bury
   case undo
-  /// Between question-first and answer-first.
+  /// Switches between question-first and answer-first.
   case turn
   case nextRound
   case moreNewCards
@@ -57,7 +58,7 @@ package enum LearningAction: Equatable, Sendable {
   case cram
   /// A cram of the cards that the round missed.
   case cramMissed
-  /// To the next card of a lesson.
+  /// Moves to the next card of a lesson.
   case goOn
   /// A lesson on the cards that the round has missed, or else on the top one.
   case teach

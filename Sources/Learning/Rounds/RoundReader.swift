@@ -9,7 +9,8 @@ struct RoundReader {
   let deck: FlashDeck
   let today: Day
 
-  /// The top two. It drops any that are no longer to be asked, and begins a lesson where one is wanted.
+  /// Returns the round's top two cards, after up to two of any lesson in progress. Drops cards that are no longer to be
+  /// asked, and begins a lesson if one is wanted.
   func topCards(of round: inout Round, using random: inout SeededRandom) throws -> [FlashCard] {
     var cards: [FlashCard] = []
     while cards.count < min(2, round.queue.count) {
@@ -50,7 +51,7 @@ struct RoundReader {
 
   private func card(_ id: CardID) throws -> FlashCard? { try library.cards.card(id, in: deck) }
 
-  /// Since it was dealt, a card may have been set aside or buried.
+  /// Whether a card is still to be asked. It may have been set aside or buried since it was dealt.
   private func isStillAsked(_ card: FlashCard, in round: Round) -> Bool {
     card.isActive && (round.isCram || card.schedule.tally.buriedDay != today)
   }

@@ -23,7 +23,7 @@ package struct Teaching: Equatable, Sendable {
     missesInARow = 0
   }
 
-  /// For a card that an edit has given another id.
+  /// Follows a card to the new id that an edit has given it.
   mutating func follow(_ old: CardID, to new: CardID) {
     showing = showing.map { $0 == old ? new : $0 }
     if taught.contains(old) { taught.insert(new) }
@@ -40,7 +40,7 @@ package struct Teaching: Equatable, Sendable {
   mutating func begin(with cards: [CardID], in queue: inout [CardID], using random: inout SeededRandom) {
     let reach = queue.lastIndex(where: cards.contains).map { $0 + 1 } ?? 0
     var asked = cards.unrecitable(using: &random)
-    // The card that was shown last would be answered by echo.
+    // The card that was shown last must not be asked first, while its answer is still fresh.
     for _ in 0..<20 where cards.count > 2 && asked.first == cards.last { asked = cards.unrecitable(using: &random) }
     let between = queue[..<reach].filter { !cards.contains($0) }
     asked.insert(contentsOf: between.filter(taught.contains), at: min(1, asked.count))

@@ -8,11 +8,11 @@ struct UndoStack {
     var requeuedAt: Int?
     var scored: Bool = false
     var missed: Bool = false
-    /// Its number in the journal, if the card was set aside or buried.
+    /// The move's number in the journal, if the card was set aside or buried.
     var journaled: Int?
-    /// The lessons as they were before it.
+    /// The round's lessons as they were before the move.
     var teaching: Teaching = Teaching()
-    /// The cards whose steps had run out by then, and which it put on top.
+    /// The cards whose steps had run out by the time of the move, and which it put on top.
     var returned: [Round.Waiting] = []
   }
 
@@ -43,7 +43,7 @@ struct UndoStack {
     if case .move = entries.last(where: { if case .change = $0 { false } else { true } }) { false } else { true }
   }
 
-  /// Latest first.
+  /// The cards that have been answered in this round, the latest first.
   var answeredInRound: [CardID] {
     var cards: [CardID] = []
     for entry in entries.reversed() {
@@ -58,7 +58,7 @@ struct UndoStack {
     if entries.count > Self.capacity { entries.removeFirst() }
   }
 
-  /// A move takes the later rounds with it, since its own comes back.
+  /// Removes `last`. For a move, it also removes the rounds dealt since, because the move's own round comes back.
   mutating func dropLast() {
     guard let place = lastPlace else { return }
     if case .move = entries[place] { entries.removeSubrange(place...) } else { entries.remove(at: place) }

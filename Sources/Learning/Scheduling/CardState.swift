@@ -9,7 +9,8 @@ package enum CardState: Equatable, Sendable {
 /// A card's place in its steps, as an answer leaves it.
 package struct StepWait: Equatable, Sendable {
   package var step: Int
-  /// From the answer. 0 for a wait that reaches into another day, and so ends when the due day begins.
+  /// The wait in seconds from the answer. 0 for a wait that reaches into another day, and so ends when the due day
+  /// begins.
   package var seconds: Int
 
   package init(step: Int, seconds: Int) { (self.step, self.seconds) = (step, seconds) }
@@ -22,17 +23,17 @@ package struct Outcome: Equatable, Sendable {
 
   package var state: CardState
   package var days: Int = 0
-  /// A wait that ends on the same day, and by how much Anki's fuzz lengthens it.
+  /// The seconds of a wait that ends on the same day. `extraSeconds` is what Anki's fuzz adds to it.
   package var seconds: Int = 0
   package var extraSeconds: Int = 0
   /// The interval that Anki keeps for the card, which in its steps is not its wait.
   package var interval: Int = 0
-  /// Nil under SM-2.
+  /// The card's memory after the answer; nil under SM-2.
   package var memory: Memory?
   package var leech: Leech?
   /// Whether the card is in a filtered deck whose answers leave its schedule alone.
   package var isPreview: Bool = false
-  /// Nil unless it becomes a review.
+  /// How the interval was chosen; nil unless the card becomes a review.
   var choice: IntervalChoice?
 
   package init(state: CardState, seconds: Int = 0) { (self.state, self.seconds) = (state, seconds) }
@@ -41,7 +42,7 @@ package struct Outcome: Equatable, Sendable {
 
   package var totalSeconds: Int { days * 86400 + seconds }
 
-  /// Nil unless the card waits in its steps.
+  /// The card's step and its wait; nil unless the card waits in its steps.
   package var stepWait: StepWait? {
     switch state {
     case .learning(let step), .relearning(let step):

@@ -24,11 +24,11 @@ package struct DayLoad: Sendable {
 /// Picks the day for one card's next review, by the days' load and by which of them are off. Among days that are alike,
 /// chance decides, as Anki's fuzz would. Its constants were chosen against the simulated learner of `make bench`.
 package struct DayChooser: IntervalChooser {
-  /// Later days have had less time to fill, so their loads count for more, by this power of the distance. With none,
-  /// intervals would grow by an eighth.
+  /// The power of a day's distance by which its load is weighted, since later days have had less time to fill. Without
+  /// this weighting, intervals would grow by an eighth.
   private static let tilt: Double = 0.4
   private static let tiltRoundBreak: Double = 0.5
-  /// How much fuller a day seems for each factor of e between its interval and the right one.
+  /// How much more a day costs for each factor of e between its interval and the ideal one.
   private static let strayingCost: Double = 0.3
   /// A review comes before a break only once this share of its interval has passed.
   private static let earliestShare: Double = 0.6
@@ -45,13 +45,13 @@ package struct DayChooser: IntervalChooser {
     (self.today, self.load, self.daysOff, self.seed) = (today, load, daysOff, seed)
   }
 
-  /// The seed is the same on every machine, and changes with each answer.
+  /// Returns a card's seed, which is the same on every machine and changes with each answer.
   package static func seed(for id: CardID, _ schedule: Schedule) -> UInt64 {
     var random = SeededRandom(text: "\(id) \(schedule.reviews)")
     return random.next()
   }
 
-  /// How many days after a break take its reviews.
+  /// Returns over how many days after a break its reviews are spread.
   package static func recovery(after away: ClosedRange<Day>) -> Int {
     min(Int(Double(away.count) * recoveryShare) + 2, longestRecovery)
   }
@@ -60,7 +60,7 @@ package struct DayChooser: IntervalChooser {
     day(among: today + range.lowerBound...today + range.upperBound) - today
   }
 
-  /// The quietest of some days. A day off is taken only if they all are.
+  /// Returns the quietest of some days. A day off is taken only if they are all off.
   func day(among days: ClosedRange<Day>) -> Day {
     let working = daysOff.map { off in days.filter { !off.contains($0) } } ?? []
     let counts = days.upperBound <= load.horizon
@@ -70,8 +70,8 @@ package struct DayChooser: IntervalChooser {
     } ?? days.lowerBound
   }
 
-  /// The day for a review whose `days` meet a break: the quietest before it or after, but near the `ideal` interval
-  /// from `last`. Nil if they meet none.
+  /// Returns the day for a review whose `days` overlap a break: the quietest before or after the break that is near the
+  /// `ideal` interval from `last`. Returns nil if they overlap no break, or no day is allowed.
   func dayRoundBreak(meeting days: ClosedRange<Day>, ideal: Double, since last: Day, within allowed: ClosedRange<Day>)
     -> Day?
   {

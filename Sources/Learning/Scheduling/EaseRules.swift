@@ -3,7 +3,7 @@ package struct EaseRules: Sendable {
   package var hardFactor: Float = 1.2
   package var easyBonus: Float = 1.3
   package var lapseFactor: Float = 0
-  /// Applies to every review that is passed.
+  /// A factor on the interval of every review that is passed.
   package var intervalFactor: Float = 1
   package var leastAfterLapse: Int = 1
   /// The days for a card that leaves its first steps, and for one that does so by Easy.
@@ -27,13 +27,15 @@ package struct EaseRules: Sendable {
     fuzz.choose(near: Double(Float(max(1, card.interval)) * lapseFactor), least: leastAfterLapse)
   }
 
-  /// A card that was relearning goes back to the interval that its lapse left it.
+  /// Returns the interval of a card that leaves its steps. A relearning card goes back to the one that its lapse left
+  /// it.
   func graduation(of card: Scheduler.Card, _ grade: Grade, _ fuzz: Fuzz) -> IntervalChoice {
     if case .relearning = card.state { return IntervalChoice(exactly: card.interval + (grade == .easy ? 1 : 0)) }
     return fuzz.choose(near: Double(grade == .easy ? easyInterval : max(1, graduatingInterval)), least: 1)
   }
 
-  /// In a filtered deck. They go by the days that have passed, and have no fuzz.
+  /// Returns the intervals for a card that a filtered deck asks early. They go by the days that have passed, and have
+  /// no fuzz.
   private func earlyIntervals(of card: Scheduler.Card, fuzz: Fuzz) -> [Grade: IntervalChoice] {
     let (scheduled, elapsed) = (Float(max(1, card.interval)), Float(card.interval + card.daysLate))
     let good = max(elapsed * card.ease, scheduled)

@@ -23,7 +23,7 @@ package struct Fuzz {
   let longest: Int
   let chooser: (any IntervalChooser)?
 
-  /// The days that may be chosen from.
+  /// Returns the intervals, in days, that fuzz may choose from.
   package static func range(around interval: Double, least: Int, most: Int = Scheduler.longestInterval) -> ClosedRange<
     Int
   > {

@@ -2,7 +2,7 @@
 package struct Memory: Equatable, Sendable {
   /// The days until recall falls to 90%.
   package var stability: Double
-  /// From 1 to 10.
+  /// How hard the card is, from 1 to 10.
   package var difficulty: Double
 
   package init(stability: Double, difficulty: Double) {

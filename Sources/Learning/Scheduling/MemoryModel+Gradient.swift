@@ -12,7 +12,7 @@ extension MemoryModel {
     var recall: Double = 0
   }
 
-  /// `trail` is scratch space, kept between cards to save allocating it.
+  /// Adds one card's gradient. `trail` is scratch space, kept between cards to save allocating it.
   func addGradient(of steps: [TrainingSet.Step], to gradient: Gradient, trail: inout [Memory]) {
     trail.removeAll(keepingCapacity: true)
     for step in steps.dropLast() { trail.append(next(trail.last, grade: step.grade, after: Int(step.gap))) }
@@ -31,7 +31,7 @@ extension MemoryModel {
     gradient[5] -= later.difficulty * (rating - 1) * exp(w[5] * (rating - 1))
   }
 
-  /// A value that was clamped does not move with its inputs.
+  /// Zeroes the slope of any value that was clamped, since that does not move with its inputs.
   private func stopAtBounds(_ slope: inout Slope, of memory: Memory) {
     if memory.stability <= 0.001 || memory.stability >= 36500 { slope.stability = 0 }
     if memory.difficulty <= 1 || memory.difficulty >= 10 { slope.difficulty = 0 }

@@ -14,14 +14,14 @@ package struct MemoryModel: Equatable, Sendable {
   static let difficulties: ClosedRange<Double> = 1...10
 
   package let w: [Double]
-  /// What makes recall 90% after `stability` days.
+  /// The constant of the forgetting curve, chosen so that recall is 90% after `stability` days.
   let factor: Double
   /// The difficulty that all others drift towards, which is not clamped.
   let easiest: Double
   /// A number that tells these parameters from any others.
   package let stamp: Int
 
-  /// Anything but 21 parameters gives the defaults.
+  /// Uses the defaults unless it is given 21 finite parameters.
   package init(_ parameters: [Double] = MemoryModel.defaults) {
     let isUsable = parameters.count == Self.defaults.count && parameters.allSatisfy(\.isFinite)
     w = zip(isUsable ? parameters : Self.defaults, Self.bounds).map { $0.clamped(to: $1) }
@@ -34,7 +34,7 @@ package struct MemoryModel: Equatable, Sendable {
     stamp = Int(mixed >> 33)
   }
 
-  /// FSRS-4.5 has 17 parameters and FSRS-5 has 19. They are converted as Anki converts them.
+  /// Also accepts the 17 parameters of FSRS-4.5 and the 19 of FSRS-5, and converts them as Anki does.
   package init(anyVersion parameters: [Double]) {
     var w = parameters
     if w.count == 17 {

@@ -7,7 +7,7 @@ package enum Optimizer {
     package let model: MemoryModel
     package let lossBefore: Double
     package let lossAfter: Double
-    /// Whether it predicts the history, recent answers above all, better than the parameters in use.
+    /// Whether the fitted model predicts the history, recent answers above all, better than the parameters in use.
     package let isBetter: Bool
   }
 
@@ -39,7 +39,8 @@ package enum Optimizer {
   /// With fewer items than this, a fit says more about chance than about the learner.
   package static let leastItems: Int = 64
   private static let batchSize: Int = 512
-  /// Anki makes eight passes whatever the size. A short history needs more to converge, and a long one fewer.
+  /// How many steps of training to aim for. Anki makes eight passes whatever the size, but a short history needs more
+  /// to converge, and a long one fewer.
   private static let wantedSteps: Int = 250
   private static let epochs: ClosedRange<Int> = 5...20
   /// How far each parameter varies between learners, which sets how hard it is held to its starting value.
@@ -48,7 +49,7 @@ package enum Optimizer {
     0.14, 0.27,
   ]
 
-  /// Nil if there is too little history.
+  /// Fits a model to the history. Returns nil if there is too little history.
   package static func fit(_ history: TrainingSet, improving current: MemoryModel) -> Fit? {
     guard history.itemCount >= leastItems else { return nil }
     let pretraining = Pretraining(history)
@@ -88,7 +89,7 @@ package enum Optimizer {
     return parameters
   }
 
-  /// Whole cards, those with the shortest histories first.
+  /// Splits the set into batches of whole cards, those with the shortest histories first.
   private static func batches(of set: TrainingSet) -> [Batch] {
     var batches: [Batch] = []
     for steps in set.cards.sorted(by: { $0.count < $1.count }) {

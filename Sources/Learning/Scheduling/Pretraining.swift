@@ -30,7 +30,8 @@ struct Pretraining {
     return ordered(Grade.allCases.map { fit($0, recallRate: recallRate) })
   }
 
-  /// Fills the gaps, and makes the four rise from Again to Easy. Where two disagree, the better sampled one wins.
+  /// Returns the four stabilities with the missing ones filled in, rising from Again to Easy. Where two are out of
+  /// order, the one with more cards wins.
   func ordered(_ given: [Double?]) -> [Double] {
     let samples = Grade.allCases.map(cardCount(startingWith:))
     var values = zip(given, samples).map { value, count in count > 0 ? value : nil }
@@ -43,7 +44,8 @@ struct Pretraining {
     return Self.interpolated(values)
   }
 
-  /// All four stabilities, each from the two nearest that are known. A lone one scales the defaults.
+  /// Returns all four stabilities, each from the two nearest that are known. If only one is known, it scales the
+  /// defaults.
   private static func interpolated(_ values: [Double?]) -> [Double] {
     // w1 = w0^0.41·w2^0.59 and w2 = w1^0.46·w3^0.54 put the four logarithms on a line, at these places.
     let places: [Double] = [0, 0.59, 1, 1 + 0.46 * 0.41 / 0.54]

@@ -6,10 +6,10 @@ package struct Scheduler: Sendable {
   package struct Card {
     package var state: CardState
     package var memory: Memory?
-    /// The days since its last answer.
+    /// The days since the card's last answer.
     package var elapsed: Int
     package var interval: Int
-    /// For SM-2. It is negative for a card that is asked early.
+    /// How many days overdue the card is, for SM-2. Negative for a card that is asked early.
     package var daysLate: Int = 0
     package var ease: Float = 2.5
 
@@ -20,10 +20,10 @@ package struct Scheduler: Sendable {
 
   /// What becomes of a card to which no step applies, and which FSRS gives less than a day.
   package enum ShortWaits: Sendable {
-    /// A miss leaves it due, and a pass gives a day.
+    /// A miss leaves the card due, and a pass gives a day.
     case missesStayDue
     case never
-    /// It waits for as long as FSRS says: if it has no steps at all, or even after its last.
+    /// The card waits for as long as FSRS says: only if it has no steps at all, or also after its last step.
     case withoutSteps, afterSteps
   }
 
@@ -35,7 +35,7 @@ package struct Scheduler: Sendable {
   package var steps: Steps?
   package var relearningSteps: Steps?
   package var shortWaits: ShortWaits = .missesStayDue
-  /// Takes the place of FSRS, in a collection that has that turned off.
+  /// The SM-2 rules, which replace FSRS in a collection that has FSRS turned off.
   package var easeRules: EaseRules?
 
   package init(
@@ -51,7 +51,8 @@ package struct Scheduler: Sendable {
       model: model, retention: settings.retention, steps: settings.steps, relearningSteps: settings.relearningSteps)
   }
 
-  /// `secondsLeft` are those until the day turns. Without a `chooser`, an interval is only rounded.
+  /// Returns what each grade makes of a card. `secondsLeft` is the time until the day turns. Without a `chooser`, an
+  /// interval is only rounded.
   package func outcomes(of card: Card, secondsLeft: Int, choosing chooser: (any IntervalChooser)?) -> [Grade: Outcome] {
     let fuzz = Fuzz(longest: longest, chooser: chooser)
     let passes = card.state == .review ? passingIntervals(of: card, fuzz: fuzz) : [:]
@@ -67,7 +68,7 @@ package struct Scheduler: Sendable {
     return outcomes
   }
 
-  /// For a card that goes by its history, whose reviews are also kept out of any break.
+  /// Returns what each grade makes of a card that is scheduled from its history. Its reviews are kept out of any break.
   package func outcomes(of schedule: Schedule, on today: Day, secondsLeft: Int = 86400, choosing chooser: DayChooser?)
     -> [Grade: Outcome]
   {
@@ -101,7 +102,7 @@ package struct Scheduler: Sendable {
     return min(days ?? 1, 1e9)
   }
 
-  /// Of a review. Each grade gives more than the one below it.
+  /// Returns the intervals that Hard, Good and Easy give a review card. Each grade gives more than the one below it.
   private func passingIntervals(of card: Card, fuzz: Fuzz) -> [Grade: IntervalChoice] {
     if let easeRules { return easeRules.passingIntervals(of: card, fuzz: fuzz) }
     var (intervals, least): ([Grade: IntervalChoice], Int) = ([:], 1)
@@ -119,7 +120,7 @@ package struct Scheduler: Sendable {
     return intervals
   }
 
-  /// For a card that is new or in its steps, and for a review that is missed.
+  /// Returns the outcome for a card that is new or in its steps, or for a review that is missed.
   private func unsettled(_ card: Card, grade: Grade, fuzz: Fuzz) -> Outcome {
     let (current, isRelearning): (Int, Bool) =
       switch card.state {
@@ -151,7 +152,7 @@ package struct Scheduler: Sendable {
     return Outcome(fuzz.choose(near: max(1, ideal.rounded()), least: least))
   }
 
-  /// The interval that a learnt card is left with by a miss. FSRS's has no fuzz, and no upper limit.
+  /// Returns the interval that a miss leaves a learnt card with. Under FSRS it has no fuzz, and no upper limit.
   private func lapse(of card: Card, fuzz: Fuzz) -> IntervalChoice {
     easeRules?.lapse(of: card, fuzz: fuzz)
       ?? IntervalChoice(exactly: max(1, Int(ideal(for: card, after: .again).rounded())))

@@ -7,19 +7,19 @@ package struct Steps: Equatable, SettingValue {
   private static let units: [(letter: Character, seconds: Int)] = [("d", day), ("h", 3600), ("m", 60), ("s", 1)]
   private static let most: Int = 20
 
-  /// In seconds. There is at least one.
+  /// The waits in seconds. There is at least one.
   package let waits: [Int]
 
-  /// Nil for none.
+  /// Fails if there are no waits.
   package init?(seconds: [Int]) {
     guard !seconds.isEmpty else { return nil }
     waits = seconds
   }
 
-  /// What a wait comes to that reaches past the end of the day.
+  /// Returns in how many days a wait ends that reaches past the end of today.
   package static func days(for seconds: Int, secondsLeft: Int) -> Int { (seconds - secondsLeft) / day + 1 }
 
-  /// From `1m 10m`. As in Anki, a bare number is minutes.
+  /// Parses waits such as `1m 10m`. As in Anki, a bare number is minutes.
   package init(setting text: String) throws(Failure) {
     let words = text.lowercased().substituting(",", " ").words
     waits = words.compactMap { word in
@@ -38,7 +38,7 @@ package struct Steps: Equatable, SettingValue {
       .joined(separator: " ")
   }
 
-  /// How many come before the first that waits a day or more.
+  /// How many waits come before the first that lasts a day or more.
   var countWithinDay: Int { waits.prefix { $0 < Self.day }.count }
 
   /// The step that a grade leads to from `step`, and the seconds until it. Nil where the card leaves its steps.
@@ -52,7 +52,7 @@ package struct Steps: Equatable, SettingValue {
     }
   }
 
-  /// Between the waits of Again and of Good.
+  /// The wait for Hard at the first step, which lies between those of Again and of Good.
   private var firstHardWait: Int {
     let seconds = waits.count > 1 ? (waits[0] + waits[1]) / 2 : min(waits[0] * 3 / 2, waits[0] + Self.day)
     return seconds > Self.day ? (seconds + Self.day / 2) / Self.day * Self.day : seconds

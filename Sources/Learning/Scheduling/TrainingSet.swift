@@ -6,7 +6,7 @@ package struct TrainingSet {
   struct Step {
     var grade: Grade
     var gap: Int32
-    /// Recent items count for more; 0 for an answer that is no item.
+    /// The answer's weight in the loss: more for a recent item, and 0 for an answer that is not an item.
     var weight: Float = 0
     var day: Int32
   }
@@ -34,7 +34,8 @@ package struct TrainingSet {
     return kept
   }
 
-  /// The same items, weighing from 0.25 for the oldest to 1 for the newest. The items of one day weigh the same.
+  /// Returns the set with its items weighted, from 0.25 for the oldest to 1 for the newest. The items of one day weigh
+  /// the same.
   func weighted() -> TrainingSet {
     let weights = weightsByDay()
     var set = self

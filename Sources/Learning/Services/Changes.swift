@@ -1,13 +1,13 @@
-/// What a write has changed. Whatever shows any of it follows from this, and not from knowing which write it was.
+/// What a write has changed. Rounds and screens update from this, without knowing which write it was.
 package struct Changes: Equatable, Sendable {
   package var settings: Set<Setting> = []
-  /// Cards that were answered, or whose answer was taken back. Whoever asked them knows already.
+  /// Cards that were answered, or whose answer was taken back. The screen that asked them is up to date already.
   package var answers: Set<CardID> = []
   /// Cards that were added, deleted or changed in any other way.
   package var cards: Set<CardID> = []
   /// Decks that changed as a whole: put on the list or taken off it, reset, or read in another way.
   package var decks: Set<String> = []
-  /// The new names of those among them that were renamed.
+  /// The new name of each deck that was renamed, by its old name.
   package var renamed: [String: String] = [:]
 
   package init(settings: Set<Setting> = [], answers: Set<CardID> = [], cards: Set<CardID> = [], decks: Set<String> = [])

@@ -10,29 +10,29 @@ package struct Indexing: Equatable, Sendable {
 
 /// Looking words up, and mining texts for them.
 package protocol WordFinding: AnyObject {
-  /// Those that a word which is typed for this deck could be in, the likeliest first.
+  /// Returns the languages that a word typed for this deck could be in, the likeliest first.
   func languages(ofTyped word: String, in deck: String?) -> [String]
-  /// Has their dictionaries indexed in the background. Nil once they all are.
+  /// Has the languages' dictionaries indexed in the background. Returns the progress, or nil once they all are indexed.
   func prepare(_ languages: [String]) throws -> Indexing?
-  /// The likeliest few, from the dictionaries that are ready.
+  /// Returns the word's likeliest few senses, from the dictionaries that are ready.
   func offers(for word: String, in languages: [String]) throws -> [Sense]
-  /// What to do, if the word's language has no dictionary.
+  /// Returns advice on what to install, or nil if one of the languages has a dictionary.
   func lack(ofDictionaryFor languages: [String]) -> String?
-  /// Whose work a dictionary is.
+  /// Returns the line that credits a dictionary's authors.
   func credit(for dictionary: String) -> String
 
   /// Whether opening the file means mining it, since it is a book, subtitles, prose or bare words, and no deck.
   func isForMining(_ path: String, options: ReadingOptions) -> Bool
-  /// Its language is guessed unless it is given. It fails if that has no dictionary.
+  /// Reads a text to mine, and guesses its language unless that is given. Throws if the language has no dictionary.
   func read(_ path: String, language: String?, encoding: String?) throws -> SourceText
-  /// The dictionaries must be ready. The cards of `deck` count, as those of the decks in use do.
+  /// Returns the text's words, once the dictionaries are ready. A word has a card if `deck` or any deck in use has one.
   func vocabulary(of text: SourceText, for deck: String?, at now: Moment) throws -> Vocabulary
   /// The text that was mined last, if it is still there.
   var lastText: String? { get }
-  /// Where the words of a language went last time, or else a new deck for them.
+  /// Returns the deck that a language's words went to last time, or else the name of a new deck for them.
   func deck(for language: String) -> String
   func remember(_ text: SourceText, deck: String) throws
-  /// In the deck's own fields, and for a linked one in the note type that it has most of.
+  /// Adds a card for a sense, in the deck's own fields. In a linked deck, it gets the deck's commonest note type.
   func add(_ sense: Sense, example: String, to deck: String, at now: Moment) throws -> Step
   func callKnown(_ word: String, in text: SourceText, at now: Moment) throws -> Step
   func skip(_ word: String, in text: SourceText, at now: Moment) throws -> Step
@@ -42,7 +42,7 @@ package protocol WordFinding: AnyObject {
 package struct MaskDraft {
   package var path: String
   package var sheet: MaskSheet
-  /// Nil for a new note.
+  /// The note that is being edited; nil for a new note.
   package var note: Draft?
 
   package init(path: String, sheet: MaskSheet, note: Draft? = nil) {
@@ -52,22 +52,22 @@ package struct MaskDraft {
 
 /// The labels that a program is reading in a picture.
 package protocol LabelReading: AnyObject {
-  /// The PNG file that it reads, which is to be written before `start`.
+  /// The path of the PNG file to be read, which the caller writes before `start`.
   var input: String { get }
 
-  /// Says what is missing, if it cannot.
+  /// Starts the program. If it cannot, the error says what is missing.
   func start() throws
-  /// Nil until it is done.
+  /// Returns the labels that were found, or nil while the program is still running.
   func labels() -> [(box: MaskSheet.Box, text: String)]?
 }
 
 /// Bringing pictures to cards, and masking them.
 package protocol PictureMaking {
   func isPicture(_ path: String) -> Bool
-  /// The whole path of a picture that is typed or pasted. With no path, it is a copy of the clipboard's.
+  /// Returns the full path of a picture whose path was typed or pasted. An empty path gives a copy of the clipboard's.
   func picture(at path: String) throws -> String
   func labelReader() throws -> any LabelReading
-  /// The deck itself if it can hold masks, and else one beside it that can.
+  /// Returns the deck itself if it can hold masks, or else a deck beside it that can.
   func deck(forMasksIn deck: String?) -> String
   func masks(of card: FlashCard) throws -> MaskDraft
   func save(_ draft: MaskDraft, heading: String, to deck: String, at now: Moment) throws -> Step

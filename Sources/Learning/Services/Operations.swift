@@ -4,9 +4,9 @@ package protocol SettingsKeeping {
   func inForce(for deck: String?) -> Settings
   /// Stores a setting for a deck, or everywhere. Nil removes it.
   func set(_ setting: Setting, to value: String?, for deck: String?) throws -> Changes
-  /// Gives an action other keys, unless they clash. Nil gives it its own back.
+  /// Binds an action to other keys, unless they clash. Nil restores its default keys.
   func setKeys(_ keys: String?, of action: String) throws -> Changes
-  /// A time is only compared with others for as many pairs.
+  /// Returns the deck's best time for matching so many pairs. Each number of pairs has its own.
   func bestTime(for deck: FlashDeck, pairs: Int) -> Double?
   func setBestTime(_ seconds: Double, for deck: FlashDeck, pairs: Int) throws -> Changes
 }
@@ -26,17 +26,17 @@ package protocol Recording {
 
 /// Which decks are on the list.
 package protocol DeckListing {
-  /// Those of all the decks and subdecks on the list, as far as they are known.
+  /// The names of all the decks and subdecks on the list, as far as they are known.
   var names: [String] { get }
 
   /// Whether a deck of this name is there to be studied.
   func has(deck: String) -> Bool
   var builtInNames: [String] { get }
-  /// Whether it is one of the built-in decks of Japanese from scratch.
+  /// Whether a deck belongs to the course, the built-in decks of Japanese from scratch.
   func isInCourse(_ deck: String) -> Bool
-  /// The built-in deck that the course goes on to, and the one before it, once that has no new cards left.
+  /// The course's next deck and the deck before it, once the earlier one has no new cards left.
   var nextInCourse: (deck: String, after: String)? { get }
-  /// Whether its last deck has no new cards left.
+  /// Whether the course's last deck has no new cards left.
   var hasFinishedCourse: Bool { get }
   /// The decks whose answers have come by sync, and whose cards have not.
   var lacking: [String] { get }
@@ -45,7 +45,7 @@ package protocol DeckListing {
 }
 
 extension DeckListing {
-  /// Nil if no deck is `lacking`.
+  /// A sentence that names the decks in `lacking`; nil if there are none.
   package var lackingSentence: String? {
     lacking.isEmpty
       ? nil : "Answers have come for \(lacking.joined(separator: ", ")), whose cards are not on this machine."
@@ -59,12 +59,12 @@ package protocol CardEditing {
 
   func change(_ cards: [FlashCard], by changes: [CardChange], isDryRun: Bool, at now: Moment) throws -> Step
   func draft(of card: FlashCard) throws -> Draft
-  /// The fields that a new note of this deck can have. `type` is one of the draft's `noteTypes`.
+  /// Returns the draft of a new note, with the fields that this deck can have. `type` is one of a draft's `noteTypes`.
   func draft(for deck: String, type: String?) throws -> Draft
-  /// `fields` are the draft's, with other texts.
+  /// Saves an edited note. `fields` are the draft's, with other texts.
   func save(_ fields: [Field], over draft: Draft, at now: Moment) throws -> Step
   func add(_ notes: [[Field]], to deck: String, type: String?, at now: Moment) throws -> Step
-  /// None unless the text is a table or a list of several rows.
+  /// Returns the notes in pasted text, or none unless the text is a table or a list of several rows.
   func notes(pasted text: String) -> [[Field]]
   /// Where to edit a card in a text editor. A built-in deck is copied into the library first.
   func prepareToEdit(_ card: FlashCard) throws -> (place: EditorPlace, changes: Changes)
@@ -76,7 +76,7 @@ package protocol CardEditing {
   func skipStep(at now: Moment) throws -> String?
 }
 
-/// Changing a deck as a whole, in steps too.
+/// Changing a deck as a whole. Each change is one step, which can be undone.
 package protocol DeckEditing {
   func make(deck: String, at now: Moment) throws -> Step
   func rename(deck: String, to name: String, at now: Moment) throws -> Step
@@ -104,28 +104,28 @@ package struct FileKinds: OptionSet, Sendable {
 
 /// Bringing decks in and taking them out, by paths as a person types or pastes them.
 package protocol Transferring {
-  /// The files and folders that a path could go on to. Those of folders end in a slash.
+  /// Returns the files and folders that could complete a path. A folder's entry ends in a slash.
   func entries(startingWith path: String, of kinds: FileKinds) -> [String]
   func exists(_ path: String) -> Bool
   /// Puts a file or a folder on the list where it is. A package is imported.
   func open(_ path: String, at now: Moment) throws -> (deck: String, report: String?)
   func importDeck(_ path: String, at now: Moment) throws -> (deck: String, report: String?)
-  /// Returns what to tell the learner, or nil if it is no dictionary.
+  /// Imports a dictionary. Returns what to tell the learner, or nil if the file is not a dictionary.
   func importDictionary(_ path: String) throws -> String?
-  /// Returns what to tell the learner.
+  /// Exports a deck to a file. Returns what to tell the learner.
   func export(_ deck: FlashDeck, to path: String, at now: Moment) throws -> String
 }
 
-/// One schedule with an Anki profile.
+/// Sharing one schedule with an Anki profile.
 package protocol Linking {
   /// What linking means for the profile.
   var terms: String { get }
-  /// The folders of the profiles that a path or a name stands for, or without either, of all that can be found.
+  /// Returns the folders of the profiles that a path or a name stands for, or with nil of all that can be found.
   func profiles(named name: String?) -> [String]
-  /// Returns what to tell the learner.
+  /// Links the profile in a folder. Returns what to tell the learner.
   func link(_ folder: String, at now: Moment) throws -> String
-  /// Nil if no profile is linked.
+  /// Returns how the link stands, or nil if no profile is linked.
   func status(at now: Moment) throws -> LinkStatus?
-  /// Sends what it can, and stops. Returns what to tell the learner.
+  /// Sends what it can to the profile, and ends the link. Returns what to tell the learner.
   func stop(at now: Moment) throws -> String
 }

@@ -2,10 +2,10 @@ import Content
 
 /// The one part that looks at deck files and writes the index. Queries answer as of its last call.
 package protocol Refreshing: AnyObject {
-  /// Takes in changes to the settings, to the deck's files and to the history. Returns what the learner should hear.
+  /// Indexes changes to the settings, to the deck's files and to the history. Returns warnings for the learner.
   @discardableResult
   func refresh(_ deck: FlashDeck, at now: Moment) throws -> [String]
-  /// The same for every deck on the list.
+  /// Refreshes every deck on the list.
   func refreshAll(at now: Moment) throws
   /// Takes in changes to the history alone.
   func catchUp() throws
@@ -27,17 +27,17 @@ package protocol CardQuerying {
   /// The id that a card has now, after any edit; nil if it has left the deck.
   func successor(of card: FlashCard, in deck: FlashDeck) throws -> CardID?
   func count(of deck: FlashDeck) throws -> Int
-  /// The card's reviews that are in force, oldest first.
+  /// Returns the card's reviews that have not been undone, oldest first.
   func answers(to card: CardID) throws -> [Answer]
   /// Cards in the deck's order, question-first.
   func cards(in deck: FlashDeck, skipping: Int, limit: Int) throws -> [FlashCard]
   /// Every card of the deck that asks the same as one of these.
   func cards(in deck: FlashDeck, askingSameAs cards: [FlashCard]) throws -> [FlashCard]
-  /// The tags of a deck's cards, whatever narrows it, with the number of cards that have each.
+  /// Returns the tags of a deck's cards, ignoring its query, with the number of cards that have each.
   func tags(in deck: FlashDeck) throws -> [(name: String, count: Int)]
   /// What the card's file says of its languages.
   func languages(of card: FlashCard) -> Languages
-  /// Names each of several tags that no card has, which would otherwise go unnoticed among the others' cards.
+  /// Where a deck is narrowed to several tags, warns of each that no card has. The other tags' cards would hide that.
   func warnings(aboutTagsOf deck: FlashDeck) throws -> [String]
 }
 
@@ -56,12 +56,12 @@ package struct Deal {
 
 /// What there is to study, and how studying has gone. None of this writes.
 package protocol StudyQuerying {
-  /// That of a linked deck is its own.
+  /// Returns the memory model that a deck is scheduled with. A linked deck has its own.
   func memoryModel(for deck: String?) -> MemoryModel
 
   /// What each grade makes of a linked card under its preset. Nil for any other card.
   func presetOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]?
-  /// What `kuchi` alone deals at this moment.
+  /// Returns the decks that `kuchi` with no arguments would deal at this moment.
   func agenda(at now: Moment) throws -> FlashDeck.Agenda
   /// The next round, or several. `extraNew` raises the day's limit on new cards.
   func deal(_ deck: FlashDeck, rounds: Int, extraNew: Int, at now: Moment) throws -> Deal
@@ -70,18 +70,18 @@ package protocol StudyQuerying {
   func decks(at now: Moment) throws -> [DeckSummary]
   /// The cards that fall due on the coming days, in any deck. It includes answers that the last refresh did not see.
   func load(after today: Day) throws -> DayLoad
-  /// That of the break which is under way, or else of the next; nil if there is none.
+  /// Returns the cost of the break that is under way, or else of the next; nil if there is none.
   func breakCost(on today: Day) throws -> BreakCost?
   func calibration(at now: Moment) throws -> Calibration
   /// Every active card, and how many of them were right at once when they were last practised.
   func weakestFirst(in deck: FlashDeck, on today: Day) throws -> (cards: [CardID], known: Int)
   /// About `count` cards for a quiz, facing as they are studied: the weakest, and others at random.
   func sample(of deck: FlashDeck, count: Int, on today: Day, using random: inout SeededRandom) throws -> [FlashCard]
-  /// Nil for a deck that has no exam date.
+  /// Returns the forecast up to the deck's exam, or nil if it has no exam date.
   func forecast(for deck: String, on today: Day) throws -> ExamForecast?
   /// Whether so many cards have been answered in kuchi itself.
   func hasAnswered(atLeast count: Int) throws -> Bool
-  /// For all the decks, that is every answer, even to cards that have gone.
+  /// Returns the statistics of a deck's answers. For all the decks, they include answers to cards that have gone.
   func statistics(of deck: FlashDeck, on today: Day) throws -> Statistics
 
   func overview(of deck: FlashDeck, at now: Moment) throws -> DeckOverview
@@ -93,10 +93,10 @@ package protocol StudyQuerying {
 package protocol MediaFinding {
   /// The file's path, or nil if it is missing.
   func locate(_ media: Media) -> String?
-  /// Nil too if the file's content is no sound.
+  /// Returns a sound's path, or nil if the file is missing or its content is not a sound.
   func sound(_ media: Media) -> String?
-  /// Nil if the picture or the file of its masks is missing.
+  /// Returns a picture with its masks, or nil if the picture or the file of its masks is missing.
   func picture(_ media: Media) -> Picture?
-  /// Where the copy of a picture with its masks on is written for the desktop's viewer, each time over the last.
+  /// The path at which a picture is written with its masks on, for the desktop's viewer. Each copy replaces the last.
   var maskedCopy: String { get }
 }

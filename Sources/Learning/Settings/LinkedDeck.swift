@@ -14,13 +14,13 @@ package struct LinkedDeck: Equatable, Sendable {
   }
 }
 
-/// Where a linked card stands in Anki, which goes before what its history gives.
+/// Where a linked card stands in Anki. This overrides what the card's history gives.
 package struct LinkedStanding {
   package let state: CardState
   package let due: Day?
   package let interval: Int
   package let lapses: Int
-  /// Nil under SM-2.
+  /// The card's memory; nil under SM-2.
   package let memory: Memory?
   package var isSuspended: Bool = false
   package var buriedDay: Day?
@@ -34,14 +34,14 @@ package struct LinkedStanding {
 /// How kuchi and a linked profile stand.
 package struct LinkStatus: Equatable, Sendable {
   package var profile: String
-  /// The changes that kuchi has yet to write there.
+  /// How many changes kuchi has yet to write to the profile.
   package var waiting: Int
-  /// The answers there that Anki has yet to sync.
+  /// How many answers in the profile Anki has yet to sync.
   package var unsent: Int
   package var lastSync: Moment?
-  /// The file that holds an edit which has lately lost to one of Anki's.
+  /// The file that keeps a recent edit of the learner's which one of Anki's overrode.
   package var lostEdits: String?
-  /// The cards that kuchi cannot ask.
+  /// How many of the profile's cards kuchi cannot ask.
   package var leftForAnki: Int = 0
 
   package init(profile: String, waiting: Int, unsent: Int, lastSync: Moment?) {
@@ -51,15 +51,15 @@ package struct LinkStatus: Equatable, Sendable {
     self.lastSync = lastSync
   }
 
-  /// Nil if kuchi can ask every card.
+  /// A sentence that says how many cards are left for Anki; nil if kuchi can ask every card.
   package var leftForAnkiSentence: String? { DeckSummary.sentence(onLeftOut: leftForAnki) }
 
-  /// For one line of a screen, where a path would be cut short.
+  /// `advice` without a path, which one line of a screen would cut short.
   package var briefAdvice: String? {
     lostEdits == nil ? advice : "An edit clashed with Anki's. `kuchi link` says where yours is kept."
   }
 
-  /// Nil when there is nothing to do. A profile that has never synced has nowhere to send its answers.
+  /// What the learner should do, or nil if nothing. Unsent answers are not mentioned if the profile has never synced.
   package var advice: String? {
     if let lostEdits { return "An edit clashed with Anki's. Yours is in \(lostEdits)" }
     if waiting > 0 {

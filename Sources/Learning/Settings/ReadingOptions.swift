@@ -6,7 +6,7 @@ package struct ReadingOptions: Hashable, Sendable {
     case question, answer
     case pronunciation = "reading"
     case separator
-    /// `yes` or `no`.
+    /// Whether the file has a header: `yes` or `no`.
     case header
     case encoding
     /// One of `DeckFormat.names`.

@@ -194,7 +194,8 @@ package enum Setting: String, CaseIterable, Sendable {
   package var values: SettingValues { definition.property.values }
   package var summary: String { definition.summary }
   package var isPerDeck: Bool { definition.isPerDeck }
-  /// Whether it decides which cards are dealt and when, so that every machine of one learner needs the same value.
+  /// Whether the setting decides which cards are dealt and when, so that all of a learner's machines need the same
+  /// value.
   package var shapesTheDay: Bool { [.learning, .eachDay].contains(definition.group) }
 
   /// The value as it is stored, or a failure that says what is allowed.

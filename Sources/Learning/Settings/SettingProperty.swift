@@ -7,7 +7,7 @@ package struct SettingProperty {
   let values: SettingValues
   /// The text of the property's default.
   let standard: String
-  /// Takes a text that has been validated.
+  /// Sets the property from a text that has been validated.
   let assign: (String, inout Settings) -> Void
 
   private static let defaults: Settings = Settings()
@@ -20,7 +20,7 @@ package struct SettingProperty {
     Self(values: .color, standard: defaults[keyPath: path]) { $1[keyPath: path] = $0 }
   }
 
-  /// With commas between its items.
+  /// A list, written with commas between its items.
   static func list(_ path: Path<[String]>) -> Self {
     Self(values: .text, standard: "") { $1[keyPath: path] = $0.pieces(",").compactMap(\.trimmed.nonEmpty) }
   }

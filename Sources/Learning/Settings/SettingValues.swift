@@ -1,11 +1,11 @@
 import Platform
 import UnicodeText
 
-/// A value that a setting has a syntax of its own for.
+/// A setting's value that has a syntax of its own.
 package protocol SettingValue: Sendable {
-  /// Fails with advice on what to write.
+  /// Parses a setting's text. The failure advises what to write.
   init(setting text: String) throws(Failure)
-  /// As it is stored.
+  /// The value as the settings file stores it.
   var settingText: String { get }
 }
 
@@ -19,7 +19,7 @@ package enum SettingValues {
   case number(ClosedRange<Double>, step: Double)
   /// A whole number, or `none`.
   case limit(step: Int)
-  /// What the type takes, or `none`.
+  /// A text that the given type parses, or `none`.
   case parsed(any SettingValue.Type)
 
   package static let none: String = "none"

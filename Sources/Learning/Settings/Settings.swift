@@ -51,7 +51,7 @@ package struct Settings: Equatable, Sendable {
 
   /// The keys that actions have been given, by the actions' names.
   package var keys: [String: String] = [:]
-  /// For a deck of the linked Anki profile.
+  /// What the linked Anki profile says of the deck; nil for any other deck.
   package var linked: LinkedDeck?
   private let texts: [Setting: String]
 
@@ -65,7 +65,7 @@ package struct Settings: Equatable, Sendable {
     a.texts == b.texts && a.keys == b.keys && a.linked == b.linked
   }
 
-  /// As the settings file would have it.
+  /// Returns a setting's value as the settings file would have it.
   package func text(of setting: Setting) -> String { texts[setting] ?? setting.standard }
 
   package var isAnswerFirst: Bool { direction == .answer }

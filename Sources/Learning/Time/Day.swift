@@ -19,7 +19,7 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
     number = Int((Double(unixSeconds + utcOffset - rolloverHour * 3600) / 86400).rounded(.down))
   }
 
-  /// From YYYY-MM-DD, for the years 1970 to 2199.
+  /// Parses YYYY-MM-DD, for the years 1970 to 2199.
   package init?(date text: String) {
     let parts = text.pieces("-").map { Int($0) }
     guard parts.count == 3, let year = parts[0], let month = parts[1], let day = parts[2] else { return nil }
@@ -35,7 +35,7 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
   package static func + (day: Day, days: Int) -> Day { day.advanced(by: days) }
   package static func - (a: Day, b: Day) -> Int { a.number - b.number }
 
-  /// Monday is 0.
+  /// The day of the week, where Monday is 0.
   package var weekday: Int { ((number + 3) % 7 + 7) % 7 }
 
   /// The Gregorian date. Years are counted from March here, which puts the leap day last.
@@ -53,10 +53,10 @@ package struct Day: Hashable, Strideable, Sendable, CustomStringConvertible {
   package var monthName: String { Self.monthNames[date.month - 1] }
   package var weekdayName: String { Self.weekdayNames[weekday] }
 
-  /// Such as "Monday 4 January".
+  /// The day in words, such as "Monday 4 January".
   package var spelt: String { "\(weekdayName) \(date.day) \(monthName)" }
 
-  /// YYYY-MM-DD.
+  /// The date as YYYY-MM-DD.
   package var description: String {
     let date = date
     return "\(padded(date.year, to: 4))-\(padded(date.month, to: 2))-\(padded(date.day, to: 2))"

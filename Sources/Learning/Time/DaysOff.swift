@@ -7,7 +7,7 @@ package struct DaysOff: Equatable, SettingValue {
   private static let advice: Failure = Failure(
     "use weekdays, dates and ranges of up to a year, as in sat sun 2027-03-01..2027-03-14, or none")
 
-  /// Monday is 0.
+  /// The weekdays that are off, where Monday is 0.
   private var weekdays: Set<Int> = []
   private var dates: [ClosedRange<Day>] = []
 
@@ -36,7 +36,8 @@ package struct DaysOff: Equatable, SettingValue {
 
   package func contains(_ day: Day) -> Bool { weekdays.contains(day.weekday) || dates.contains { $0.contains(day) } }
 
-  /// The first break that has a day in `days`. A break is a run of days off that has a date among them.
+  /// Returns the first break that overlaps `days`. A break is a run of days off of which at least one was given as a
+  /// date.
   package func firstBreak(in days: ClosedRange<Day>) -> ClosedRange<Day>? {
     dates.map(run(around:)).filter { $0.overlaps(days) }.min { $0.lowerBound < $1.lowerBound }
   }

@@ -2,7 +2,7 @@ import UnicodeText
 
 /// A reading of the wall clock, with the time zone's offset at that instant.
 package struct Moment: Equatable, Sendable {
-  /// Since 1970.
+  /// The time in milliseconds since 1970.
   package var milliseconds: Int
   /// Seconds east of UTC.
   package var utcOffset: Int
@@ -32,7 +32,7 @@ package struct Moment: Equatable, Sendable {
     return offset(corrected) == offset(guess) ? corrected : guess
   }
 
-  /// ISO 8601, in UTC.
+  /// The time in ISO 8601, in UTC.
   package var timestamp: String {
     let day = Day(unixSeconds: milliseconds / 1000, utcOffset: 0, rolloverHour: 0)
     let rest = max(0, milliseconds - day.number * 86_400_000)

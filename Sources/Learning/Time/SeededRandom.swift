@@ -16,6 +16,6 @@ package struct SeededRandom: RandomNumberGenerator, Sendable {
     return mixed ^ (mixed >> 31)
   }
 
-  /// From 0 up to but not including 1.
+  /// Returns a number from 0 up to but not including 1.
   package mutating func fraction() -> Double { Double(next() >> 11) / Double(1 << 53) }
 }

@@ -6,10 +6,10 @@ import UnicodeText
 extension Sense {
   private enum Part: CaseIterable {
     case word, meaning, reading, furigana, example
-    /// Such as a recording, or the translation of the example.
+    /// A field that is left unfilled, such as a recording or the translation of the example.
     case other
 
-    /// What a field's name has in it. They are tried from the last part back.
+    /// The words in a field's name that point to this part. The parts are tried from the last case to the first.
     var signs: [String] {
       switch self {
       case .word: "word expression vocab term kanji wort 単語".words
@@ -21,7 +21,7 @@ extension Sense {
       }
     }
 
-    /// Nil if its name does not tell.
+    /// Guesses a field's part from its name, and fails if the name does not tell.
     init?(of field: Field) {
       let name = field.name.searchFolded
       let found = Self.allCases.last { $0.signs.contains(where: name.includes) }
@@ -34,8 +34,9 @@ extension Sense {
     }
   }
 
-  /// Those of `fields` that it fills. A field's name says more than its side does, since a back may start with furigana.
-  /// What has no field goes on the back if `isFixed`, as in one of Anki's types, and else is named in `leftOut`.
+  /// Returns those of `fields` that the sense fills, with their texts. A field's name counts for more than its side,
+  /// since a back may start with furigana. A reading or an example that has no field goes on the back if `isFixed`, as
+  /// in an Anki note type, and otherwise is named in `leftOut`.
   package func filling(_ fields: [Field], example: String = "", isFixed: Bool) -> (fields: [Field], leftOut: [String]) {
     let parts = fields.map(Part.init)
     var (front, back) = (fields.firstIndex { $0.role == .question }, fields.firstIndex { $0.role == .answer })

@@ -2,13 +2,13 @@ import UnicodeText
 
 /// One meaning of a word, as a dictionary gives it. It is all that a card needs.
 package struct Sense: Hashable, Sendable {
-  /// In its dictionary form.
+  /// The word in its dictionary form.
   package var word: String
-  /// How it is said, or a German noun with its article.
+  /// How the word is pronounced, or a German noun with its article.
   package var reading: String?
   package var text: String
   package var dictionary: String
-  /// That of its word.
+  /// The language of the word, not of the meaning.
   package var language: String
 
   package init(word: String, reading: String?, text: String, dictionary: String, language: String) {
@@ -21,7 +21,7 @@ package struct Sense: Hashable, Sendable {
 }
 
 extension [Sense] {
-  /// Those of each word in each dictionary, in the order of the first of them.
+  /// The senses grouped by word, reading and dictionary, in the order in which each group first appears.
   package var entries: [[Sense]] {
     func entry(_ sense: Sense) -> [String?] { [sense.word, sense.reading, sense.dictionary] }
     let groups = Dictionary(grouping: self, by: entry)

@@ -3,7 +3,7 @@ package struct SourceText: Equatable, Sendable {
   /// A word of a list, or one that was looked up in a book.
   package struct Pick: Equatable, Sendable {
     package var word: String
-    /// Its dictionary form, if another program has worked that out.
+    /// The word's dictionary form, if another program has worked that out.
     package var stem: String
     package var sentence: String
 
@@ -15,9 +15,9 @@ package struct SourceText: Equatable, Sendable {
   package var path: String
   package var sentences: [String] = []
   package var picks: [Pick] = []
-  /// A code such as `de`. It is empty until it is known.
+  /// The text's language, as a code such as `de`. It is empty until it is known.
   package var language: String = ""
-  /// Those of the words that were left out, where it has several.
+  /// The languages of the words that were left out, if the source has several.
   package var otherLanguages: [String] = []
 
   package init(path: String, sentences: [String] = [], picks: [Pick] = [], language: String = "") {

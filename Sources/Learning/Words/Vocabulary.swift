@@ -15,12 +15,12 @@ package struct Vocabulary {
   }
 
   package struct Word {
-    /// In its dictionary form.
+    /// The word in its dictionary form.
     package var text: String
-    /// The likeliest first. It has none if it is in no dictionary.
+    /// The word's senses, the likeliest first. Empty if no dictionary has the word.
     package var senses: [Sense]
     package var count: Int
-    /// Those in which it has these senses.
+    /// The word's occurrences in which it has these senses.
     package var uses: [Use]
     package var standing: Standing = .unknown
 
@@ -33,13 +33,14 @@ package struct Vocabulary {
 
   package struct Sentence {
     package var text: String
-    /// Places among `words`.
+    /// The sentence's words, as indices into `Vocabulary.words`.
     package var words: [Int]
 
     package init(_ text: String, words: [Int]) { (self.text, self.words) = (text, words) }
   }
 
-  /// In columns. A shorter sentence shows little of a word's use, and a longer one is not read.
+  /// The best length of an example, in columns. A shorter sentence shows little of a word's use, and a longer one is
+  /// not read.
   private static let fittingLength: ClosedRange<Int> = 18...60
   private static let longestExample: Int = 200
 
@@ -57,7 +58,7 @@ package struct Vocabulary {
 
   package var knownShare: Double { share(of: words.indices.lazy.filter { words[$0].isKnown }) }
 
-  /// The places of the words that could be made into cards. One that the learner has picked needs no dictionary.
+  /// The indices of the words that could be made into cards. A word that the learner has picked needs no dictionary.
   package var unknown: [Int] {
     words.indices.filter { !words[$0].isKnown && (!words[$0].senses.isEmpty || !source.picks.isEmpty) }
   }
@@ -65,7 +66,7 @@ package struct Vocabulary {
   /// How many unknown words are not dealt, since no dictionary has them.
   package var missingCount: Int { words.count { !$0.isKnown } - unknown.count }
 
-  /// Of the running words.
+  /// Returns what share of the text's running words these words make up.
   package func share(of places: some Sequence<Int>) -> Double {
     Double(places.reduce(0) { $0 + words[$1].count }) / Double(max(1, runningWords))
   }
