@@ -9,7 +9,7 @@ package struct Backups: Sendable {
 
   let folder: String
 
-  /// Oldest first.
+  /// The paths of the daily backups, oldest first.
   private var daily: [String] {
     let paths = Files.names(in: folder).filter(Self.isDaily).map { "\(folder)/\($0)" }
     let dated = paths.map { (modified: Files.status(of: $0).modified, path: $0) }
@@ -31,7 +31,8 @@ package struct Backups: Sendable {
     for old in earlier.dropLast(Self.kept - 1) { Files.remove(old) }
   }
 
-  /// A copy that fails SQLite's check is not kept, so damage never pushes the good ones out.
+  /// Copies the database to a backup. A copy that fails SQLite's check is not kept, so damage never pushes the good
+  /// ones out.
   func make(of database: Database, named name: String) throws {
     try Files.makeFolder(folder)
     Files.makePrivate(folder)

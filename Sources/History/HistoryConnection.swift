@@ -5,9 +5,10 @@ import SQLite
 final class HistoryConnection {
   let database: Database
   let events: Insertion
-  /// Nearly all of an import. With half the values to bind, it takes a third less time.
+  /// A narrower insertion for imported reviews, which are nearly all of an import. With half the values to bind, it
+  /// takes a third less time.
   let importedReviews: Insertion
-  /// Those of the database and its write-ahead log; nil if it could only be opened for reading.
+  /// The inodes of the database and its write-ahead log; nil if the history could only be opened for reading.
   private let inodes: [UInt64]?
 
   init(_ file: HistoryFile, access: Database.Access) throws {
@@ -23,7 +24,8 @@ final class HistoryConnection {
       leading: ["?1", "?2", "'review'", "0"], columns: EventRecord.reviewColumns.count, in: database)
   }
 
-  /// On a read-only or full disk the cards can still be shown. Each answer then fails, and says why.
+  /// Opens the history, for reading only if the disk is full or read-only, so that cards can still be shown. Each
+  /// answer then fails, and says why.
   static func forStudying(_ file: HistoryFile) throws -> HistoryConnection {
     do {
       return try HistoryConnection(file, access: .readWrite)

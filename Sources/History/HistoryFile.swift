@@ -11,7 +11,7 @@ package struct HistoryFile: Sendable {
     backups = Backups(folder: backupFolder)
   }
 
-  /// What the user should hear if the history has gone, to be asked before a new one is started.
+  /// A warning if the history is missing though it has a backup. Read this before opening, which starts a new history.
   package var lossWarning: Failure? {
     guard !Files.exists(path), let backup = backups.newest else { return nil }
     return Failure("was missing, so a new one is started; to go back, copy \(backup) over it", file: path)

@@ -4,9 +4,9 @@ import SQLite
 package struct LayoutRecord: Equatable {
   package var path: String
   package var optionsKey: String
-  /// JSON, with a version of its own.
+  /// The layout as JSON, which has a version of its own.
   package var layout: String
-  /// What the file can be known by under another name.
+  /// A summary of the file, by which it can be recognised under another name.
   package var sketch: String
 
   package init(path: String, optionsKey: String, layout: String, sketch: String) {
@@ -14,8 +14,8 @@ package struct LayoutRecord: Equatable {
   }
 }
 
-/// Layouts cannot be made again, so they stand beside the events, and go into the backups. They are not synced. Their
-/// table is made with the first of them, and changes nothing that format 1 holds.
+/// Layouts cannot be rebuilt, so they are stored beside the events, and go into the backups. They are not synced. Their
+/// table is created with the first layout, and changes nothing that format 1 holds.
 extension HistoryStore {
   package func layout(of path: String, optionsKey: String) throws -> LayoutRecord? {
     try layouts("WHERE path = ? AND options = ?", [.text(path), .text(optionsKey)]).first

@@ -27,7 +27,7 @@ extension HistoryStore {
     var events: [Event] = []
     var next = 0
     while let id = ids[safe: next] {
-      // Links are kept on the question-first side, and hold for both.
+      // Links are stored on the question-first card, and hold for both directions.
       let own = try self.events(of: id, key: id == card ? key : nil)
       for link in Self.links(among: own) where !link.isWithdrawn && !ids.contains(link.other) { ids.append(link.other) }
       let facing = try card.isReversed ? self.events(of: id.reversed) : own
@@ -64,11 +64,11 @@ extension HistoryStore {
   package func wasUndone(editOf card: CardID, into other: CardID) throws -> Bool {
     guard let there = Self.links(among: try events(of: card)).last(where: { $0.other == other }), there.isWithdrawn
     else { return false }
-    // The old card is told of the new one first.
+    // An edit writes the old card's link first, so the order of the two links tells which way the edit went.
     return try Self.links(among: events(of: other)).last { $0.other == card }?.time ?? 0 > there.time
   }
 
-  /// Nil if the card has never been answered, edited or exported.
+  /// Returns the card's stored text, or nil if the card has never been answered, edited or exported.
   package func text(of card: CardID) throws -> CardText? {
     let sql = "SELECT question, answer, deck, reading FROM cards WHERE id = ? AND question IS NOT NULL"
     return try database.first(sql, .text(card.description)) {
@@ -85,7 +85,7 @@ extension HistoryStore {
     }
   }
 
-  /// What the learner has done in a kuchi, this or another, that came into the history after a revision.
+  /// Returns the events that came into the history after a revision and were made in kuchi, on any machine.
   package func ownEvents(after revision: Int) throws -> [Event] {
     let sql = """
       SELECT \(EventRecord.columns), id FROM cards JOIN events ON card = key
@@ -96,7 +96,7 @@ extension HistoryStore {
     }
   }
 
-  /// The latest review from that time on that was given in a kuchi, and has not been undone.
+  /// Returns the latest review since `time` that was given in kuchi, on any machine, and has not been undone.
   package func lastReview(since time: Int) throws -> Event? {
     let sql = """
       SELECT \(EventRecord.columns), id FROM events own JOIN cards ON card = key
@@ -109,7 +109,7 @@ extension HistoryStore {
     }
   }
 
-  /// Whether the history held every earlier answer to its card when this event came into it.
+  /// Whether the history already held every earlier answer to the event's card when the event came into it.
   package func wasInformed(_ event: Event) throws -> Bool {
     let sql = """
       SELECT 1 FROM events own JOIN events other USING (card) WHERE card = ? AND own.time = ? AND own.nonce = ?
@@ -156,7 +156,7 @@ extension HistoryStore {
     return try database.all(sql) { CardID($0.text(0)) }.filter(\.isHash)
   }
 
-  /// Its own alone, undone ones too.
+  /// Returns the card's own events, undone ones too, without those of the cards linked to it.
   package func events(of card: CardID, key known: Int? = nil) throws -> [Event] {
     guard let key = try known ?? key(of: card) else { return [] }
     return try database.all(Self.eventsOfCard, .integer(key)) { EventRecord(card: card, $0).event }

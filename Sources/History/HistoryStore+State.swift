@@ -9,12 +9,12 @@ package struct StateRecord: Hashable {
   package init(deck: String?, key: String, value: String) { (self.deck, self.key, self.value) = (deck, key, value) }
 }
 
-/// The program's state cannot be made again, so it stands beside the events, and goes into the backups. It is not
-/// synced. Its table is made with the first record, and changes nothing that format 1 holds.
+/// The program's state cannot be rebuilt, so it is stored beside the events, and goes into the backups. It is not
+/// synced. Its table is created with the first record, and changes nothing that format 1 holds.
 extension HistoryStore {
   private static let stateVersion: Value = .integer(1)
 
-  /// In the order that they were kept in.
+  /// Returns the state's records, in the order in which they were stored.
   package func state() throws -> [StateRecord] {
     guard try database.integer("SELECT 1 FROM sqlite_master WHERE name = 'state'") != nil else { return [] }
     return try database.all("SELECT deck, key, value FROM state WHERE version = ? ORDER BY rowid", Self.stateVersion) {
@@ -22,7 +22,7 @@ extension HistoryStore {
     }
   }
 
-  /// Replaces all of it. A later release's rows of another version stay.
+  /// Replaces the whole state. Rows of another version, which a later release wrote, stay.
   package func keep(state: [StateRecord]) throws {
     try transaction {
       try database.execute(

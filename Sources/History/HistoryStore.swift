@@ -4,7 +4,7 @@ import SQLite
 
 /// The append-only log. Every transaction has a revision, by which the index and sync find what is new to them.
 package final class HistoryStore {
-  /// Events about no card in particular belong to this one.
+  /// The id under which events about no particular card are stored.
   package static let noCard: CardID = CardID("")
 
   package let file: HistoryFile
@@ -23,12 +23,13 @@ package final class HistoryStore {
 
   package var revision: Int { get throws { try database.integer("SELECT max(revision) FROM changes") ?? 0 } }
 
-  /// Revisions rise by random steps, so a history that was restored and has grown again lacks the lost ones.
+  /// Whether the history has a revision. Revisions rise by random steps, so a history that was restored and has grown
+  /// again lacks the lost ones.
   package func has(revision: Int) throws -> Bool {
     try revision == 0 || database.integer("SELECT 1 FROM changes WHERE revision = ? LIMIT 1", .integer(revision)) != nil
   }
 
-  /// Randomness for a second connection.
+  /// Returns a new generator for a second connection, seeded from this store's.
   package func splitRandom() -> SeededRandom { SeededRandom(seed: random.next()) }
 
   /// Runs `body` on one unchanging view of the history.
@@ -51,7 +52,8 @@ package final class HistoryStore {
     return try database.withLargeCache { try transaction(body) }
   }
 
-  /// Appends a new event. It is dated after the card's others, whatever the clock says, so that it has the last word.
+  /// Appends a new event. It is dated after the card's other events, whatever the clock says, so that it is replayed
+  /// last.
   @discardableResult
   package func append(
     _ kind: Event.Kind, to card: CardID, deck: String? = nil, ankiCard: Int? = nil, text: CardText? = nil,
@@ -71,7 +73,7 @@ package final class HistoryStore {
     }
   }
 
-  /// Texts are no events: they take no revision, and are not synced.
+  /// Stores cards' texts. They are not events, so they take no revision and are not synced.
   package func keep(_ texts: [CardText]) throws {
     guard !texts.isEmpty else { return }
     try transaction {
@@ -90,7 +92,7 @@ package final class HistoryStore {
     _ = try insert(records: events.map(EventRecord.init), key: ensureKey(of: card))
   }
 
-  /// The same for a card that the history has never seen. If it has, this does nothing and returns false.
+  /// Inserts the events of a card that the history has never seen. For a known card, it does nothing and returns false.
   package func insertIfUnknown(_ events: [Event], of card: CardID) throws -> Bool {
     guard let key = try newKey(for: card) else { return false }
     let reviews = events.indices.first { !events[$0].isImported || events[$0].answer == nil } ?? events.count
@@ -138,13 +140,14 @@ package final class HistoryStore {
     if let own, !own.isLinked, own.time <= horizon, !card.isReversed { return own.time }
     let earlier = try linked(to: card).events
     let latest = earlier.lazy.map(\.time).filter { $0 <= horizon }.max() ?? 0
-    // What a wrong clock dated must be followed only while it counts, and only by what depends on the order.
+    // Events that a wrong clock dated far ahead matter only if they have not been undone, and only for a new event
+    // whose order among them matters.
     guard kind.isAction, earlier.contains(where: { $0.time > horizon }) else { return latest }
     return max(latest, CardHistory(earlier).events.last(where: \.kind.isAction)?.time ?? 0)
   }
 
-  /// A disk that was full may have room now. A history that was deleted or replaced is still open here, and all that
-  /// it holds goes into whatever is at the path.
+  /// Reopens the history if it was read-only, since a full disk may have room now, or if its file was deleted or
+  /// replaced. The old file is then still open here, and all that it holds is merged into the one at the path.
   private func reconnectIfNeeded() throws {
     if connection.isReadOnly { connection = try HistoryConnection(file, access: .readWrite) }
     guard connection.isDetached else { return }
@@ -180,7 +183,7 @@ package final class HistoryStore {
     try database.run("INSERT OR IGNORE INTO changes VALUES (?, ?)", Value(openRevision), .integer(key))
   }
 
-  /// In format 1 the file's column is called `deck`, and that of the options `reading`.
+  /// Stores one card's text. In format 1 the file's column is called `deck`, and that of the options `reading`.
   private func keep(_ text: CardText) throws {
     let sql = """
       UPDATE cards SET question = ?1, answer = ?2, deck = ?3, reading = ?4
@@ -191,7 +194,7 @@ package final class HistoryStore {
       sql, .text(text.question), .text(text.answer), .text(text.file), .text(text.optionsKey), .integer(key))
   }
 
-  /// Nil if the card has a key already.
+  /// Gives a card a key and returns it, or returns nil if the card has one already.
   private func newKey(for card: CardID) throws -> Int? {
     try database.run("INSERT OR IGNORE INTO cards (id) VALUES (?)", .text(card.description))
     return database.changes > 0 ? database.lastInsertedKey : nil

@@ -10,10 +10,10 @@ package final class DeckIndex {
   static let hashIndex: String = "CREATE INDEX cards_by_hash ON cards (hash)"
 
   private static let version: Int = 14
-  /// `Keys` says what the keys and hashes are. Due days are copied into `cards` so that one covering index deals a round.
-  /// A card `turns` unless it reads the same both ways, as a cloze does.
-  /// `days`, `loads` and `counts` are running sums over `schedules` and `cards`, so that neither is read for a total.
-  /// A schedule's memory is that of its `model`. Under other parameters it is replayed from its trail.
+  /// `Keys` says what the keys and hashes are. Due days are copied into `cards` so that one covering index deals a
+  /// round. A card `turns` unless it reads the same both ways, as a cloze does. `days`, `loads` and `counts` are
+  /// running sums over `schedules` and `cards`, so that neither is read for a total. A schedule's memory is that of its
+  /// `model`. Under other parameters it is replayed from its trail.
   private static let schema: String = """
     CREATE TABLE files (key INTEGER PRIMARY KEY, source TEXT, options TEXT, path TEXT, signature TEXT,
       problems INTEGER, skipped INTEGER, first_line INTEGER, languages TEXT, rich INTEGER, names TEXT, basis TEXT,
@@ -52,18 +52,18 @@ package final class DeckIndex {
     """
 
   let database: Database
-  /// As of the last catching up.
+  /// The memory model as of the last `ScheduleWriter.catchUp`.
   var model: MemoryModel = MemoryModel()
   /// The parts of files that have left the list, which stay in the index until it is pruned.
   package var strayParts: [DeckPart] = []
   private var stateTable: StateTable?
   private var knowsStrokes: Bool = false
 
-  /// Nil keeps the index in memory. An index of another version is an error.
+  /// Opens the index at a path, or in memory if that is nil. An index of another version is an error.
   package init(path: String?) throws {
     database = try Database(DatabaseFile(path ?? ":memory:") { "delete it, and it is made afresh" })
     if let path { Files.makePrivate(path) }
-    // The log is folded in when kuchi ends, rather than between a large file and its first card.
+    // The write-ahead log is checkpointed when kuchi ends, so that it does not delay a large file's first card.
     try database.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA wal_autocheckpoint = 10000")
     guard try !isCurrent else { return }
     try database.execute("PRAGMA synchronous = OFF; PRAGMA page_size = 8192")
@@ -80,7 +80,7 @@ package final class DeckIndex {
     return try (try? DeckIndex(path: path)) ?? DeckIndex(path: nil)
   }
 
-  /// Whether an error is this index's, and one that another index would not have.
+  /// Whether an error comes from this index's file and is not a lock, so that a fresh index would not have it.
   package func isAtFault(in error: SQLiteError) -> Bool { error.file.path == database.file.path && !error.isBusy }
 
   package func transaction<Result>(_ body: () throws -> Result) throws -> Result {
@@ -113,10 +113,10 @@ package final class DeckIndex {
     }
   }
 
-  /// Rises whenever a schedule may have changed.
+  /// The revision of the history that the schedules have reached. It rises whenever a schedule may have changed.
   package var revision: Int { get throws { try progress(of: ScheduleWriter.progressName) } }
 
-  /// Read again only after a change.
+  /// Returns every card's state. The table is cached until a schedule or a file changes.
   func states() throws -> StateTable {
     let version = try ["\(revision)"] + database.all("SELECT key || signature FROM files") { $0.text(0) }
     if let stateTable, stateTable.isOf(version) { return stateTable }
@@ -126,7 +126,7 @@ package final class DeckIndex {
     return table
   }
 
-  /// How far into the history something has got, such as the schedules or a sync folder.
+  /// Returns the revision of the history that something has reached, such as the schedules or a sync folder.
   func progress(of name: String) throws -> Int {
     try database.integer("SELECT revision FROM progress WHERE name = ?", .text(name)) ?? 0
   }

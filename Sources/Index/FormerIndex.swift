@@ -10,7 +10,7 @@ package struct FormerReading {
   let optionsKey: String
   /// What the file's signature was.
   package let signature: String
-  /// In the file's order.
+  /// The cards' ids, in the file's order.
   package let ids: [CardID]
 
   package init(path: String, optionsKey: String, signature: String, ids: [CardID]) {
@@ -20,7 +20,8 @@ package struct FormerReading {
 
 /// What is worth saving from an index of an earlier version, before it is made afresh.
 package enum FormerIndex {
-  /// Version 1 alone had the texts of cards whose answers came by sync or import. They go into the history.
+  /// Copies into the history the texts of cards whose answers came by sync or import. Only version 1 of the index has
+  /// texts that the history lacks.
   package static func rescueTexts(at path: String, into history: HistoryStore) throws {
     let index = try Database(path: path)
     guard try index.integer("PRAGMA user_version") == 1 else { return }
@@ -36,7 +37,7 @@ package enum FormerIndex {
     try history.keep(texts)
   }
 
-  /// Those of the files whose cards are known by their text, which a better reader may change.
+  /// Returns the readings of the files that have cards known by their text, whose ids a newer parser may change.
   package static func readings(at path: String) throws -> [FormerReading] {
     let index = try Database(path: path)
     let sql: StaticString =
@@ -57,7 +58,7 @@ package enum FormerIndex {
 }
 
 extension DeckIndex {
-  /// Keeps them until their files are next read, which may be many runs later.
+  /// Stores former readings until their files are next read, which may be many runs later.
   package func keep(_ readings: [FormerReading]) throws {
     try database.transaction {
       for reading in readings {
@@ -68,7 +69,7 @@ extension DeckIndex {
     }
   }
 
-  /// Something to tell the learner about a file whenever it is opened, up to a time in milliseconds.
+  /// Stores a notice to show whenever the source is opened, until a time in milliseconds.
   package func post(_ notice: Failure, about source: SourceKey, until: Int) throws {
     try database.run(
       "INSERT INTO notices VALUES (?, ?, ?, ?)", .text(source.identity), .text(notice.file ?? ""),

@@ -14,7 +14,7 @@ package struct IndexedFile {
 
   let key: Int
   package let path: String
-  /// Changes when the file does; empty if the file could not be read.
+  /// A text that changes when the file does; empty if the file could not be read.
   package let signature: String
   package let flaws: Flaws?
   /// For a note store, what its cards were made from, so that only later changes need be read.
@@ -22,7 +22,7 @@ package struct IndexedFile {
 }
 
 extension IndexedFile.Flaws {
-  /// Nil for a file with no problems, and for a note store, whose cards that are left out are kept one by one.
+  /// Sums up a file's problems. Gives nil if it has none, or is a note store, whose left-out cards are kept one by one.
   package init?(_ deck: ParsedDeck) {
     guard deck.format != .stored, let first = deck.problems.first(where: \.skipsRow) ?? deck.problems.first else {
       return nil
@@ -60,9 +60,9 @@ package struct DeckPart: Hashable {
   package let path: String
   package let signature: String
   package let languages: Languages
-  /// Whether its file is worth reading again to count the cards that will look poor.
+  /// Whether the part's file is worth reading again to count the cards that will look poor.
   package let mayLookPoor: Bool
-  /// Whether its file is a note store.
+  /// Whether the part's file is a note store.
   package let isStored: Bool
   let columnNames: ColumnNaming
 }
@@ -95,12 +95,12 @@ extension DeckIndex {
   /// The parts of every file that can be read.
   package func parts() throws -> [DeckPart] { try parts(where: "signature != ''", values: []) }
 
-  /// Those that one file had when it could last be read.
+  /// Returns the parts that one file had when it could last be read.
   package func parts(of file: IndexedFile) throws -> [DeckPart] {
     try parts(where: "parts.key >= ? AND parts.key < ?", values: Keys.parts(ofFile: file.key).bounds)
   }
 
-  /// Among the cards of the part's file. Nil if it has no such card.
+  /// Returns a card's place in the part's file, or nil if the file has no such card.
   package func place(of id: CardID, in part: DeckPart) throws -> Int? {
     let keys = try database.all("SELECT key FROM cards WHERE hash = ?", .integer(Keys.hash(of: id))) {
       Keys.place(of: $0.integer(0))
@@ -149,6 +149,6 @@ extension DeckIndex {
 }
 
 extension Range<Int> {
-  /// For `key >= ? AND key < ?`.
+  /// The range's ends, as the values to bind to `key >= ? AND key < ?`.
   var bounds: [Value] { [.integer(lowerBound), .integer(upperBound)] }
 }

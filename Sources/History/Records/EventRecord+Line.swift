@@ -7,7 +7,7 @@ extension EventRecord {
   private static let fieldsByName: [String: Field] = Dictionary(uniqueKeysWithValues: fields.map { ($0.name, $0) })
   private static let times: Range<Int> = 0..<1 << 50
 
-  /// Nil if the line lacks a part of the key.
+  /// Parses a line of a sync file. Fails unless it has a card, a kind, a valid time and a nonce.
   init?(line: String) {
     guard let json = try? JSON(parsing: line), let card = json["card"]?.text, let kind = json["kind"]?.text,
       case .integer(let time) = json["time"], case .integer(let nonce) = json["nonce"], Self.times.contains(time)

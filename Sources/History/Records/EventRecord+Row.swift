@@ -19,7 +19,7 @@ extension EventRecord {
     for field in Self.fields { self[field] = row.optionalInteger(5 + Int32(field.rawValue)) }
   }
 
-  /// Gives only `reviewColumns`.
+  /// Binds only the values of `reviewColumns`.
   func bindReview(to row: inout Binder) {
     row.put(time)
     for field in Self.reviewFields { row.put(self[field]) }

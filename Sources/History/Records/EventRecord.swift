@@ -108,7 +108,7 @@ struct EventRecord: Equatable {
     return event
   }
 
-  /// Nil for a kind that is not known, or that lacks a field.
+  /// Returns the event's kind, or nil if the kind is unknown or lacks a field that it needs.
   private func meaning(with others: JSON?) -> Event.Kind? {
     switch kind {
     case "review": answer.map { .review($0, due: day(.due), anki: ankiRow, wait: Self.stepWait(in: others)) }

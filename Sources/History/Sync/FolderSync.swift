@@ -22,7 +22,7 @@ package struct FolderSync {
   package struct Outcome: Equatable {
     package var received: Int = 0
     package var sent: Int = 0
-    /// Files that were damaged or left for next time, and lines that are no events.
+    /// Warnings about files that were damaged or left for next time, and about lines that are not events.
     package var warnings: [Failure] = []
   }
 
@@ -51,7 +51,7 @@ package struct FolderSync {
     for name in present where state.files[name] == nil {
       if try !receive(name) { unreadable.append(name) }
     }
-    // Sent by themselves, the old events may well make the very file that was lost.
+    // The old events are sent apart from the new, since they may well recreate the very file that was lost.
     if !lost.isEmpty, isSameHistory { try send(upTo: sentBefore) }
     try send(upTo: history.revision)
     for name in unreadable {
@@ -66,7 +66,7 @@ package struct FolderSync {
 
   private func stamp(of name: String) -> String { Files.status(of: "\(folder)/\(name)").stamp }
 
-  /// The file's content, if it is what its name says.
+  /// Returns a file's content, or nil if it cannot be read or does not match the hash in its name.
   private func content(of name: String) -> [UInt8]? {
     let path = "\(folder)/\(name)"
     guard Files.status(of: path).isRegular, var bytes = try? Files.bytes(of: path) else { return nil }
@@ -75,7 +75,7 @@ package struct FolderSync {
     return name == Self.fileName(for: bytes) ? bytes : nil
   }
 
-  /// The files that were whole and are no longer. One that was only touched gets its new stamp.
+  /// Returns the files that were whole and are now missing or damaged. A file that was only touched gets its new stamp.
   private mutating func findLostFiles() -> Set<String> {
     var lost: Set<String> = []
     for (name, known) in state.files {
@@ -105,7 +105,8 @@ package struct FolderSync {
     state.sentUpTo = revision
   }
 
-  /// A file whose events have been sent again is put out of the way, or other machines would wait for it for ever.
+  /// Warns of an unreadable file. If its events have been sent again, the file is moved aside, or other machines would
+  /// wait for it for ever.
   private mutating func report(_ name: String, isReplaced: Bool) throws {
     let path = "\(folder)/\(name)"
     var message =
@@ -126,7 +127,7 @@ package struct FolderSync {
     return true
   }
 
-  /// Neighbouring events of one card are merged together.
+  /// Merges a file's lines into the history, taking neighbouring events of one card together.
   private mutating func merge(_ bytes: [UInt8], from path: String) throws {
     var run: [EventRecord] = []
     for (index, line) in bytes.split(separator: UInt8(ascii: "\n")).enumerated() {

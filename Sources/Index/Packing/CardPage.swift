@@ -13,20 +13,21 @@ struct CardPage {
     var record: [UInt8]
   }
 
-  /// Those that `entries` takes, in its order.
+  /// The SQL columns that `entries(texts:records:)` takes, in its order.
   static let columns: String = "tags, kinds, coalesce(fields, search), search, records"
-  /// So that a set of a page's cards fits in one word.
+  /// The most cards on a page, so that a set of them fits in the bits of one word.
   static let capacity: Int = UInt64.bitWidth
-  /// So that fetching one card does not mean reading many long ones.
+  /// The size of its records at which a page is full, so that fetching one card does not mean reading many long ones.
   private static let fullBytes: Int = 4000
 
-  /// The place of its first card in the file.
+  /// The place in the file of the page's first card.
   let start: Int
   let deck: String
   private(set) var count: Int = 0
   /// For each card its folded question, answer, pronunciation and extras, a line each, as `PageTexts` reads them.
   private(set) var search: [UInt8] = []
-  /// What a query searches: the same, but for a card from Anki its note's fields. Nil while that makes no difference.
+  /// The texts that a query searches: `search`, but with the note's fields for a card from Anki. Nil if that is the
+  /// same as `search`.
   private(set) var fields: [UInt8]?
   /// For each card from Anki its ordinal, template, note type and fields' names, a line each.
   private(set) var kinds: [UInt8] = []
@@ -53,7 +54,7 @@ struct CardPage {
     return pages
   }
 
-  /// `entries` are in the order of their places.
+  /// Builds pages from `entries`, which must be in the order of their places.
   static func pages(of entries: [(place: Int, deck: String, entry: Entry)]) -> [CardPage] {
     var pages: [CardPage] = []
     for (place, deck, entry) in entries {
@@ -77,7 +78,8 @@ struct CardPage {
   /// A side of a card in the form that `search` holds it.
   static func folded(_ side: StyledText) -> String { side.plain.collapsed.searchFolded }
 
-  /// That form, and those by which it can also be found: furigana breaks a word up, and a macron is typed as two letters.
+  /// Returns a side's folded text, and the other spellings that should find it: without furigana, which breaks a word
+  /// up, and with each macron as two letters.
   static func spellings(of side: StyledText) -> [String] { [folded(side)] + otherSpellings(of: side) }
 
   private static func otherSpellings(of side: StyledText) -> [String] {
@@ -156,7 +158,7 @@ package struct DeckRun: Sendable {
   let deck: String
   let cards: Range<Int>
 
-  /// That of its first card in the file.
+  /// The place in the file of the run's first card.
   let place: Int
 
   package init(deck: String, cards: Range<Int>, place: Int? = nil) {

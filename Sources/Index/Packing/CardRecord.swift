@@ -37,7 +37,7 @@ struct CardRecord {
     self.challenge = challenge
   }
 
-  /// The first line; then the number of further lines, with a bit that says whether columns follow.
+  /// Packs a span: its first line, then the number of further lines with a bit that says whether columns follow.
   private static func pack(_ span: SourceSpan, into packer: inout Packer) {
     packer.put(span.lines.lowerBound)
     packer.put((span.lines.count - 1) << 1 | (span.columns == nil ? 0 : 1))

@@ -7,8 +7,8 @@ import UnicodeText
 // A card's content in a `CardRecord`. Each `put` has an `Unpacker` method that reads it back.
 
 extension Packer {
-  /// A package's media folder is kept relative to the card's, since an import reads its files before it moves them.
-  /// A linked profile's lies elsewhere.
+  /// Packs a challenge's details. A package's media folder is stored relative to the card's folder, since an import
+  /// reads its files before it moves them. A linked profile's lies elsewhere, and is stored in full.
   mutating func put(detailsOf challenge: Challenge, in folder: String) {
     let details = challenge.details
     put(optional: details.hint)
@@ -34,7 +34,7 @@ extension Packer {
 }
 
 extension Unpacker {
-  /// Also tells the challenge's media where they lie.
+  /// Reads a challenge's details, and sets the folder of its media.
   mutating func readDetails(of challenge: inout Challenge, in cardFolder: String) {
     var details = Challenge.Details()
     details.hint = optionalText()

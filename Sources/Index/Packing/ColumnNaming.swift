@@ -27,7 +27,7 @@ struct ColumnNaming: Hashable {
 
   init(packed: String) { names = packed.pieces("\n") }
 
-  /// With the extras and the fields of another as well.
+  /// Returns these names with the names of another's extras and fields added.
   func joining(_ other: ColumnNaming) -> ColumnNaming {
     let others = Set(names.dropFirst(Self.roles.count)).union(other.names.dropFirst(Self.roles.count))
     return ColumnNaming(packed: (names.prefix(Self.roles.count) + others.sorted()).joined(separator: "\n"))
@@ -43,7 +43,7 @@ struct ColumnNaming: Hashable {
     return [role.rawValue, own, Self.aliases[role]].compactMap { $0 }
   }
 
-  /// A column that a row leaves empty has the empty text.
+  /// Returns a card's texts in the columns that `name` matches. A column that the row leaves empty gives an empty text.
   func texts(of challenge: Challenge, named name: Pattern, isFromAnki: Bool) -> [StyledText] {
     let sides =
       [challenge.question, challenge.answer]

@@ -21,7 +21,8 @@ enum Keys {
 
   static func deckDigest(ofPart key: Int) -> Int { key & (1 << deckBits - 1) }
 
-  /// The schedule of the answer-first card is under the complement.
+  /// Returns the key of a card's schedule. An answer-first card's is the bitwise complement of the question-first
+  /// one's.
   static func hash(of id: CardID) -> Int {
     id.isReversed ? ~Digest.number(id.base.description) : Digest.number(id.description)
   }

@@ -1,7 +1,7 @@
 import Learning
 
-/// What the table of cards repeats of a schedule, so that a deck can be summed up without looking each one up. A card has
-/// a byte for each direction: whether it is learnt, whether it is mature, and the days on which it was missed.
+/// What the table of cards repeats of a schedule, so that a deck can be summed up without looking each one up. A card
+/// has a byte for each direction: whether it is learnt, whether it is mature, and the days on which it was missed.
 enum Standing {
   static let learned: Int = 1
   static let mature: Int = 2
@@ -14,12 +14,13 @@ enum Standing {
     return (schedule.isLearned ? learned : 0) | (isMature ? mature : 0) | min(schedule.tally.missDays, 63) << missShift
   }
 
-  /// A card's standing, and three bits: whether it is new answer-first, whether it is new, and whether it is active.
+  /// Returns the `state` of the `counts` table: a card's standing, and then a bit each for whether it is new
+  /// answer-first, new, and active.
   static func state(standing: Int, isNewReversed: Bool, isNew: Bool, isActive: Bool) -> Int {
     standing * 8 + (isNewReversed ? 4 : 0) + (isNew ? 2 : 0) + (isActive ? 1 : 0)
   }
 
-  /// The same in SQL, for a row of `cards`.
+  /// Returns the SQL expression for the `state` of a row of `cards`. `row` is a prefix such as `old.`, or empty.
   static func state(of row: String) -> String {
     "(\(row)standing * 8 + (\(row)due_reversed IS NULL) * 4 + (\(row)due IS NULL) * 2 + \(row)active)"
   }

@@ -8,12 +8,12 @@ extension DeckIndex {
     s.practice_misses, s.tally, s.step, s.step_end, s.moved_from, s.model, s.trail
     """
 
-  /// The time of the latest thing that the learner did, of those in force.
+  /// The time of the learner's latest action that has not been undone.
   package var lastActionTime: Int? {
     get throws { try database.integer("SELECT max(last_action) FROM schedules WHERE last_action IS NOT NULL") }
   }
 
-  /// Reads `scheduleColumns`, which start at `first`. A linked deck has a model of its own.
+  /// Reads a schedule from `scheduleColumns`, which start at column `first`. `own` is a linked deck's own model.
   func schedule(_ row: Row, from first: Int32, using own: MemoryModel? = nil) -> Schedule {
     var schedule = Schedule()
     schedule.due = row.optionalInteger(first).map(Day.init)
@@ -73,14 +73,14 @@ extension DeckIndex {
     }
   }
 
-  /// How many graded answers are in force.
+  /// How many graded answers there are, without practice and those that were undone.
   package var reviewCount: Int {
     get throws {
       try database.integer("SELECT sum(answers) FROM days WHERE kind != \(Mark.Kind.practice.rawValue)") ?? 0
     }
   }
 
-  /// The milliseconds that the latest timed review of each of the cards seen last took.
+  /// Returns how many milliseconds the latest timed review took, for each of the most recently seen cards.
   package func recentDurations(cards limit: Int) throws -> [Int] {
     let sql =
       "SELECT marks FROM schedules WHERE last_day IS NOT NULL AND is_first ORDER BY last_day DESC, hash DESC LIMIT ?"
@@ -105,7 +105,7 @@ extension DeckIndex {
     return load
   }
 
-  /// Those of the cards that were due on some days, and gave way to days off.
+  /// Returns the schedules of the cards that were due on these days, and were moved because of days off.
   package func schedules(movedFrom days: ClosedRange<Day>) throws -> [Schedule] {
     let sql = "SELECT \(Self.scheduleColumns) FROM schedules s WHERE moved_from BETWEEN ? AND ? AND is_first AND active"
     return try database.all(sql, .integer(days.lowerBound.number), .integer(days.upperBound.number)) {
@@ -113,7 +113,8 @@ extension DeckIndex {
     }
   }
 
-  /// Those of up to `limit` cards that have been answered since a day. Their hashes choose them, as chance would.
+  /// Returns the trails of up to `limit` cards that have been answered since a day. Taking them by hash makes the
+  /// sample as good as random.
   package func trails(answeredSince day: Day, limit: Int) throws -> [MemoryTrail] {
     let sql = """
       SELECT trail FROM schedules WHERE is_first AND hash IN (
@@ -122,12 +123,12 @@ extension DeckIndex {
     return try database.all(sql, .integer(day.number), .integer(limit)) { MemoryTrail($0.bytes(0)) }
   }
 
-  /// Whether or not their sources are on the list.
+  /// Returns the parts that hold a card, whether or not their sources are on the list.
   package func parts(holding id: CardID) throws -> [DeckPart] {
     try parts(where: "parts.key IN (SELECT part FROM cards WHERE hash = ?)", values: [.integer(Keys.hash(of: id.base))])
   }
 
-  /// The sources that have a card which has been begun, and those with one that has not and is not set aside.
+  /// Returns which sources have a card that has been begun, and which have a new card that is not set aside.
   package func progress() throws -> SourceProgress {
     let sql = """
       SELECT source, options, max(state & 6 != 6), max(state & 7 = 7) FROM counts JOIN parts ON parts.key = part
@@ -142,7 +143,8 @@ extension DeckIndex {
     return progress
   }
 
-  /// False if all that has been begun of a source are cards that it shares with other decks, and that were begun there.
+  /// Whether a source has answers of its own. A card that it shares with another deck, and that was begun there, does
+  /// not count.
   package func hasOwnAnswers(_ source: SourceKey) throws -> Bool {
     try ["due", "due_reversed"].contains { column in
       let sql = """

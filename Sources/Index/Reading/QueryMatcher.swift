@@ -5,7 +5,7 @@ import UnicodeText
 
 /// Applies a query to one page after another. A set of a page's cards is a bit for each.
 struct QueryMatcher {
-  /// What a query may look at. The texts that it does not need are empty.
+  /// The parts of a page that a query may look at. The texts that the query does not need are empty.
   struct Page {
     let start: Int
     let count: Int
@@ -24,11 +24,12 @@ struct QueryMatcher {
 
   let setting: StateTest.Setting
   var states: StateTable?
-  /// For the terms that the file's note store has answered. One about decks has only the cards in filtered decks.
+  /// The results of the terms that the file's note store has answered. A `deck:` term's has only the cards that are in
+  /// filtered decks.
   var verdicts: [Query: Verdicts] = [:]
   var expressions: [Expression: Expression.Matcher] = [:]
 
-  /// Those among `cards` for which it holds, or with `isNegated` those for which it does not.
+  /// Returns those of `cards` that pass the query, or with `isNegated` those that fail it.
   func matches(_ query: Query, among cards: UInt64, in page: Page, isNegated: Bool = false) throws -> UInt64 {
     guard cards != 0 else { return 0 }
     switch query {
@@ -108,7 +109,7 @@ struct QueryMatcher {
     }
   }
 
-  /// A cell such as "Week 2" is read as two tags, which count as one too.
+  /// Whether any of a card's tags is wanted. A cell such as "Week 2" is read as two tags, which are also tried as one.
   private static func hasTag(in tags: UnsafeRawBufferPointer, where isWanted: (UnsafeRawBufferPointer) -> Bool) -> Bool
   {
     var (previous, start) = (0, 0)
@@ -121,7 +122,8 @@ struct QueryMatcher {
     return false
   }
 
-  /// A flag is no tag in Anki, so only a pattern that asks for one finds it.
+  /// Returns the cards that have a tag. A flag is not a tag in Anki, so only a pattern that starts with "flag" finds
+  /// one.
   private func matches(tag pattern: Pattern, among cards: UInt64, in page: Page) -> UInt64 {
     let findsFlags = pattern.literal.starts(with: "flag".utf8)
     return page.tags.cards(among: cards & page.tags.cards(containing: pattern.literal)) { tags in
@@ -140,7 +142,7 @@ struct QueryMatcher {
     return found
   }
 
-  /// Cards of one kind come in runs, so `isWanted` is seldom called.
+  /// Returns the cards whose kind is wanted. Cards of one kind come in runs, so `isWanted` is seldom called.
   private func kinds(among cards: UInt64, in page: Page, where isWanted: ([String]) -> Bool) -> UInt64 {
     var memo = KindMemo<Bool>()
     return page.kinds.cards(among: cards) { memo.value(for: $0, make: isWanted) }
@@ -182,7 +184,7 @@ struct QueryMatcher {
   }
 }
 
-/// What has been worked out from the last few kinds of card.
+/// Caches a value for each kind of card on a page.
 private struct KindMemo<Value> {
   private var known: [(kind: UnsafeRawBufferPointer, value: Value)] = []
 

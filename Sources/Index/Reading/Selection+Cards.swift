@@ -33,13 +33,13 @@ extension Selection {
     }
   }
 
-  /// Whatever the query.
+  /// Returns the members' card with this id, whether or not it passes the query.
   package func card(_ id: CardID) throws -> FlashCard? {
     var page = OpenPage()
     return try card(by: Self.queriesByHash, Keys.hash(of: id.base), isReversed: id.isReversed, page: &page)
   }
 
-  /// Whether it is one of the members' cards, and passes the query.
+  /// Whether the id is that of one of the members' cards, and the card passes the query.
   package func finds(_ id: CardID) throws -> Bool {
     try database.all("SELECT key, part FROM cards WHERE hash = ?", .integer(Keys.hash(of: id.base))) {
       membersByKey[$0.integer(1)] != nil && admits($0.integer(0))
@@ -56,7 +56,7 @@ extension Selection {
     return (card.isReversed ? id.reversed : id, member.part)
   }
 
-  /// Every active card's schedule, deck by deck, in each direction that it is studied in.
+  /// Visits every active card's schedule, deck by deck, in each direction that it is studied in.
   package func forEachSchedule(_ visit: (CardID, DeckPart, DayPlan.Card, Schedule) -> Void) throws {
     var seen: Set<CardID> = []
     for member in members {

@@ -8,13 +8,13 @@ extension Selection {
   package struct Member {
     package let part: DeckPart
     package let settings: Settings
-    /// Nil unless its cards are written, as far as this has their characters.
+    /// The stroke book, if the part's cards are handwritten. Only cards whose characters the book has are written.
     let strokes: StrokeBook?
-    /// For each direction that any of its cards is studied in, whether that is answer-first.
+    /// For each direction that any of the part's cards is studied in, whether that is answer-first.
     let directions: [Bool]
-    /// Its place in a day that takes decks one after another.
+    /// The part's place in a day that takes decks one after another.
     package var turn: Int = 0
-    /// For a part that is here only for some of its cards, which are in a filtered deck: those. No total counts them.
+    /// The part's cards that are in a filtered deck, if it is selected only for those. No total counts them.
     package var visitors: Verdicts?
     let leechMisses: Int
     let foldedName: String
@@ -31,10 +31,10 @@ extension Selection {
     /// Whether the cards that are written face answer-first, and the others question-first.
     var isSplit: Bool { directions.count > 1 && !settings.isBothWays }
 
-    /// In SQL, for a row of `cards`: whether it is answer-first in the direction that it is studied in first.
+    /// SQL for whether a row of `cards` is answer-first in the direction that it is studied in first.
     var startsReversed: String { isSplit ? "has_strokes(word)" : directions[0] ? "1" : "0" }
 
-    /// In SQL: its due day in that direction, or in the other.
+    /// Returns SQL for a card's due day in the direction that it is studied in first, or in the other.
     func dueDay(isOtherWay: Bool = false) -> String {
       let (own, other) = (
         Selection.dueColumn(directions[0] != isOtherWay), Selection.dueColumn(directions[0] == isOtherWay)
@@ -42,13 +42,13 @@ extension Selection {
       return isSplit ? "iif(has_strokes(word), \(other), \(own))" : own
     }
 
-    /// In SQL, to follow other conditions: that it is studied in this one of the directions.
+    /// Returns an SQL condition, starting with `AND`, that a card is studied in this direction. Empty unless `isSplit`.
     func facing(_ isReversed: Bool) -> String { isSplit ? " AND \(isReversed ? "" : "NOT ")has_strokes(word)" : "" }
   }
 
   static func dueColumn(_ isReversed: Bool) -> String { isReversed ? "due_reversed" : "due" }
 
-  /// A member's card in the direction that it is studied in first.
+  /// Returns the handle of a member's card, in the direction that it is studied in first.
   func handle(_ key: Int, of member: Member) throws -> CardHandle {
     guard member.isSplit else { return CardHandle(key: key, isReversed: member.directions[0]) }
     let isWritten = try database.integer("SELECT has_strokes(word) FROM cards WHERE key = ?", .integer(key)) == 1

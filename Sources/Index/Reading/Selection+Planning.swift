@@ -3,7 +3,8 @@ import SQLite
 
 /// The index of due days, as the planner's supply of cards. Its decks are the members.
 extension Selection: CardSupply {
-  /// With `isQueued`, the linked members' question-first cards are left to the planner's queue.
+  /// Returns a planner for the members. With `isQueued`, the linked members' question-first cards are left to its
+  /// queue.
   package func planner(after today: TodaysAnswers, isQueued: Bool = false) -> DayPlanner {
     func facings(of member: Member) -> [TodaysAnswers.Facing] {
       member.facings.filter { $0.isReversed || !isQueued || member.settings.linked == nil }
@@ -30,8 +31,8 @@ extension Selection: CardSupply {
     return planner
   }
 
-  /// The question-first card at a place in the note store of `part`, with the part that it is in. Nil unless it is one of
-  /// these, and its member is studied that way.
+  /// Returns the question-first card at a place in the note store of `part`, with the part that it is in. Returns nil
+  /// unless the card is in the selection, and is studied question-first.
   package func card(at place: Int, inStoreOf part: DeckPart) throws -> (card: DayPlan.Card, part: DeckPart)? {
     let key = Keys.cards(ofFile: part.file).lowerBound + place
     guard admits(key) else { return nil }
@@ -58,12 +59,13 @@ extension Selection: CardSupply {
     return unseen
   }
 
-  /// The cards of a member that the query finds, and that were begun today.
+  /// Returns how many of a member's cards that the query finds were begun today.
   package func begunCount(in member: Member, after today: TodaysAnswers) -> Int {
     begun(in: member, today).count(where: admits)
   }
 
-  /// A new card that several members hold is begun in the first that has room for it today, which is the one that deals it.
+  /// Returns a card under the deck that deals it. A new card that several members hold goes to the first that has room
+  /// for it today.
   package func card(toDeal id: CardID, on day: Day) throws -> FlashCard? {
     let found = try card(id)
     guard found?.schedule.isNew == true, members.count > 1 else { return found }
@@ -80,7 +82,8 @@ extension Selection: CardSupply {
     member.facings.flatMap { today.begun[$0] ?? [] }.filter { isStudied($0, in: member) }
   }
 
-  /// A card may have been answered the other way round before its deck came to be written.
+  /// Whether a card faces the way that it is studied. It may have been answered the other way round before its deck was
+  /// set to handwriting.
   private func isStudied(_ card: DayPlan.Card, in member: Member) -> Bool {
     !member.isSplit || (try? handle(card.handle.key, of: member)) == card.handle
   }
@@ -103,7 +106,7 @@ extension Selection: CardSupply {
     }
   }
 
-  /// A card that is learnt both ways is begun question-first.
+  /// Offers a member's new cards. A card that is learnt both ways is begun question-first.
   package func offerNew(in deck: Int, order: DayPlanner.NewOrder, to take: (DayPlan.Card) -> Bool) throws {
     let member = members[deck]
     // The answer-first index holds only cards that have been started, so new ones are found in the file's own order.
@@ -132,7 +135,7 @@ extension Selection: CardSupply {
     return cards
   }
 
-  /// Some of those, drawn at random without reading the rest. Nil unless there are plainly enough to draw from.
+  /// Draws `count` active cards at random, without reading the rest. Returns nil unless there are plenty to draw from.
   package func activeCards(drawing count: Int, using random: inout SeededRandom) throws -> [CardHandle]? {
     guard self.count > 20 * count else { return nil }
     let sizes = try files.map { file in
@@ -155,7 +158,7 @@ extension Selection: CardSupply {
     return cards.count == count ? inFileOrder(cards) : nil
   }
 
-  /// Some that are not set aside.
+  /// Returns up to `limit` cards that were last answered on a day, and are not set aside.
   package func cards(answeredOn day: Day, limit: Int) throws -> [CardHandle] {
     var cards: [CardHandle] = []
     let sql =
@@ -202,14 +205,14 @@ extension Selection: CardSupply {
     }
   }
 
-  /// Whatever the query.
+  /// Returns how many cards are due by a day, ignoring the query.
   package func countDue(by day: Day) throws -> Int {
     var total = 0
     try countDue(before: day + 1) { total += $1 }
     return total
   }
 
-  /// Those that are due in a direction that their deck is not studied in, whatever the query.
+  /// Returns how many cards are due in a direction that their deck is not studied in, ignoring the query.
   package func countDueOtherWay(by day: Day) throws -> Int {
     try hosts.filter { !$0.settings.isBothWays }.reduce(0) { total, member in
       let sql = "SELECT count(*) FROM cards WHERE part = ? AND active AND \(member.dueDay(isOtherWay: true)) <= ?"

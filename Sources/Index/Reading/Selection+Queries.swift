@@ -52,7 +52,7 @@ extension Selection {
     return found
   }
 
-  /// `known` are the states, if an earlier file has needed them.
+  /// Makes the matcher for one file. `known` is the table of states, if an earlier file has needed it.
   private func matcher(for query: Query, inFile file: Int, setting: StateTest.Setting, states known: StateTable?) throws
     -> QueryMatcher
   {
@@ -71,7 +71,7 @@ extension Selection {
     return matcher
   }
 
-  /// Ties keep the order of the files.
+  /// Returns the cards' keys in the given order. Ties keep the order of the files.
   func sorted(_ keys: [Int], by order: CardOrder, setting: StateTest.Setting) throws -> [Int] {
     guard order.key != .question else {
       var questions: [Int: [UInt8]] = [:]
@@ -96,7 +96,8 @@ extension Selection {
     return ranked.sorted { $0.rank < $1.rank }.map(\.key)
   }
 
-  /// A card that is only written goes by that schedule, once it has one. Until then it is not new if it has been read.
+  /// Returns every card's state for a query. A card that is only handwritten goes by its answer-first schedule once it
+  /// has one, and until then by its question-first one.
   private func states() throws -> StateTable {
     var states = try index.states()
     for member in members where member.strokes != nil && !member.settings.isBothWays {
@@ -113,6 +114,6 @@ extension Selection {
 }
 
 extension DeckPart {
-  /// What a query may call its columns or fields.
+  /// The names that a query may call the part's columns or fields by.
   package var fieldNames: [String] { columnNames.all }
 }

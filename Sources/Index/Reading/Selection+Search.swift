@@ -52,7 +52,7 @@ extension Selection {
     return counts
   }
 
-  /// The two tags of "Week 2" mean little apart.
+  /// Joins each number to the tag before it, since the two tags of "Week 2" mean little apart.
   private static func joiningNumbers(in tags: [String]) -> [String] {
     var joined: [String] = []
     for tag in tags {

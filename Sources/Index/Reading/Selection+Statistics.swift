@@ -3,7 +3,8 @@ import SQLite
 
 /// Summing up the members' cards, whatever the query.
 extension Selection {
-  /// Each card counts once, in the direction that it is studied in first. Of the hardest, at most `limit`.
+  /// Counts the cards by maturity, and returns up to `limit` of the hardest. Each card counts once, in the direction
+  /// that it is studied in first.
   package func maturity(hardest limit: Int) throws -> (Maturity, hardest: [FlashCard]) {
     var maturity = Maturity()
     var missed: [(misses: Int, cards: Int, member: Int)] = []
@@ -25,7 +26,8 @@ extension Selection {
     return (maturity, try cards(hardest(limit, by: missed.sorted { $0.misses > $1.misses })))
   }
 
-  /// The counts say how often the hardest were missed, and where they are, so only their parts are scanned, and once.
+  /// Returns the cards that were missed on the most days. `missed` says how often and in which members, so only those
+  /// members are scanned, once each.
   private func hardest(_ limit: Int, by missed: [(misses: Int, cards: Int, member: Int)]) throws -> [CardHandle] {
     var (wanted, room): ([Int: [Int: Int]], Int) = ([:], limit)
     for (misses, cards, member) in missed where room > 0 {
@@ -50,7 +52,7 @@ extension Selection {
     return found.sorted { ($1.misses, $0.card.key) < ($0.misses, $1.card.key) }.map(\.card)
   }
 
-  /// The answers to its cards, in both directions.
+  /// Adds the answers to the members' cards, in both directions.
   package func addMarks(to statistics: inout Statistics) throws {
     var hashes: Set<Int> = []
     for file in files {

@@ -9,13 +9,13 @@ package struct Selection {
   package typealias Judge = (_ term: Query, DeckPart) throws -> Verdicts?
 
   let index: DeckIndex
-  /// In the order of their files.
+  /// The selected parts, in the order of their files.
   package let members: [Member]
   let membersByKey: [Int: Member]
   let judge: Judge
   /// The keys of the cards that the deck is narrowed to, in rising order; nil if it is not.
   private var matches: [Int]?
-  /// The same in the order that they are listed in, if that is not the files'.
+  /// The selected cards' keys in the order that they are listed in; nil for the order of the files.
   private var listed: [Int]?
 
   var database: Database { index.database }
@@ -54,7 +54,7 @@ package struct Selection {
   /// Runs several queries on one unchanging view of the index.
   package func snapshot<Result>(_ body: () throws -> Result) throws -> Result { try database.snapshot(body) }
 
-  /// The members that are here as a whole.
+  /// The members that are selected as a whole, and not only for their cards in a filtered deck.
   var hosts: [Member] { members.filter { $0.visitors == nil } }
 
   /// The files' keys, in order.
@@ -92,7 +92,7 @@ package struct Selection {
     return Array(keys.dropFirst(skipping).prefix(limit))
   }
 
-  /// A note store's cards are listed deck by deck, wherever they stand in it.
+  /// Returns the keys of a note store's cards deck by deck, wherever they stand in the store.
   private func keys(of stored: [Member]) throws -> [Int] {
     var pages: [Int: [Range<Int>]] = [:]
     try scanPages(of: stored[0].part.file, columns: "size") { first, row in
@@ -102,7 +102,8 @@ package struct Selection {
     return stored.flatMap { pages[$0.part.key, default: []].joined().filter(admits) }
   }
 
-  /// Steps through the members' pages of one file, with the key of each one's first card. `columns` start at 2.
+  /// Steps through the members' pages of one file, with the key of each one's first card. In the row, `columns` start
+  /// at index 2.
   func scanPages(of file: Int, columns: String, while body: (Int, Row) throws -> Bool) throws {
     let sql = "SELECT key, part, \(columns) FROM pages WHERE key >= ? AND key < ? ORDER BY key"
     try database.scan(sql, Keys.cards(ofFile: file).bounds) { row in

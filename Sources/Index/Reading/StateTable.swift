@@ -2,9 +2,10 @@ import Learning
 import Platform
 import SQLite
 
-/// Every card's state, by its key. Joining two tables for each query would take ten times as long as this takes to scan.
+/// Every card's state, by its key. Joining two tables for each query would take ten times as long as this takes to
+/// scan.
 struct StateTable {
-  /// What it was read at: how far the schedules had got, and the files' signatures.
+  /// What the table was read from: the schedules' revision, and the files' signatures.
   private let version: [String]
   private var byFile: [Int: [QueriedSchedule]] = [:]
 
@@ -42,7 +43,7 @@ struct StateTable {
 
   subscript(key: Int) -> QueriedSchedule { states(from: key, count: 1).first ?? QueriedSchedule() }
 
-  /// Has a card go by its answer-first schedule.
+  /// Replaces a card's state with its answer-first schedule.
   mutating func turn(_ key: Int, to schedule: Schedule) {
     let (file, place) = Keys.place(of: key)
     guard let own = byFile[file]?[safe: place] else { return }

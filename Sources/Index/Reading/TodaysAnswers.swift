@@ -2,7 +2,7 @@ import Learning
 import SQLite
 import UnicodeText
 
-/// The cards that have been answered or buried on one day, in any deck, and those that it finds in their steps.
+/// The cards that have been answered or buried on one day, in any deck, and the cards that are in their steps then.
 package struct TodaysAnswers {
   /// A part's key, and whether it is studied answer-first.
   struct Facing: Hashable {
@@ -36,8 +36,8 @@ package struct TodaysAnswers {
     }
   }
 
-  /// The time that the day's reviews have taken, counted in answers at the learner's pace: in all, and for each part.
-  /// One that was not timed counts as one, and so does the next answer to a card that is still due.
+  /// Returns the time that the day's reviews have taken, in all and for each part, counted in answers at the learner's
+  /// pace. An untimed review counts as one answer, and so does the next answer to a card that is still due.
   package func timeSpent(at pace: Pace, in index: DeckIndex) throws -> (all: Double, inPart: (DeckPart) -> Double) {
     let sql = """
       SELECT part, s.hash, marks, c.active AND s.due <= ?1 FROM schedules s CROSS JOIN cards c ON c.hash IN (s.hash, ~s.hash)

@@ -46,8 +46,8 @@ package struct FileWriter {
     }
   }
 
-  /// Puts `deck`'s cards in the stead of whatever a file has at some `places`, which take in theirs. It does nothing if
-  /// another kuchi has read the file since `known` was looked up.
+  /// Replaces the cards at some `places` of a file with `deck`'s cards, whose own places must be among them. Does
+  /// nothing if another kuchi has read the file since `known` was looked up.
   package func update(
     _ known: IndexedFile, at places: [Int], to deck: ParsedDeck, in runs: [DeckRun], signature: String,
     basis: String? = nil
@@ -81,7 +81,7 @@ package struct FileWriter {
     }
   }
 
-  /// Keeps the cards, so that an edit can still be matched once the file can be read again.
+  /// Marks a file as unreadable. Its cards are kept, so that an edit can still be matched once it can be read again.
   package func markUnreadable(_ file: IndexedFile) throws {
     try database.run("UPDATE files SET signature = '' WHERE key = ? AND signature != ''", .integer(file.key))
   }
@@ -128,7 +128,7 @@ package struct FileWriter {
     try database.run("DELETE FROM left_out WHERE key = ?", .integer(key))
   }
 
-  /// `named` are the decks that it may not have had.
+  /// Recounts the cards of a file's parts, and drops the empty parts. `names` are decks that may be new to the file.
   private func countParts(of file: Int, named names: Set<String>) throws {
     for name in names {
       try database.run(
@@ -219,7 +219,7 @@ package struct FileWriter {
     }
   }
 
-  /// Of these cards in both directions, by hash.
+  /// Returns what `cards` repeats of these cards' schedules, in both directions, by hash.
   private func availability(of hashes: [Int]) throws -> [Int: Availability] {
     var found: [Int: Availability] = [:]
     func take(_ row: Row) { found[row.integer(0)] = (row.optionalInteger(1), row.flag(2), row.integer(3)) }

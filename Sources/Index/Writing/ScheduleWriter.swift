@@ -1,7 +1,8 @@
 import Learning
 import SQLite
 
-/// Writes replayed schedules to the index in batches, each in the order of its keys, which is far quicker than at random.
+/// Writes replayed schedules to the index in batches, each in the order of its keys, which is far quicker than at
+/// random.
 package struct ScheduleWriter {
   private struct Entry {
     var hash: Int
@@ -33,7 +34,7 @@ package struct ScheduleWriter {
   package mutating func add(_ history: CardHistory, of ids: [CardID]) throws {
     let schedule = history.schedule(using: model)
     let trail = history.trail.packed
-    // Not a key path: one through a computed property is looked up at run time.
+    // A closure, because a key path through a computed property is looked up at run time.
     let marks = history.marks.map { $0.packed.littleEndian }.withUnsafeBytes { Array($0) }
     for id in ids {
       entries.append(
