@@ -133,7 +133,7 @@ extension HistoryStore {
   package func schedule(of card: CardID, using model: MemoryModel) throws -> Schedule {
     var schedule = CardHistory(try linked(to: card).events).schedule(using: model)
     if card.isReversed, case let base = try self.schedule(of: card.base, using: model) {
-      schedule.shareMarks(isActive: base.isActive, tally: base.tally)
+      schedule.copySharedState(isActive: base.isActive, tally: base.tally)
     }
     return schedule
   }

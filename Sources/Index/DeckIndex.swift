@@ -57,7 +57,7 @@ package final class DeckIndex {
   /// The parts of files that have left the list, which stay in the index until it is pruned.
   package var strayParts: [DeckPart] = []
   private var stateTable: StateTable?
-  private var knowsStrokes: Bool = false
+  private var hasStrokeTest: Bool = false
 
   /// Opens the index at a path, or in memory if that is nil. An index of another version is an error.
   package init(path: String?) throws {
@@ -88,8 +88,8 @@ package final class DeckIndex {
   }
 
   /// Lets a query ask `has_strokes(word)`. The answer is not stored, since the book may come and go.
-  func consult(_ book: StrokeBook) {
-    if !exchange(&knowsStrokes, with: true) { database.define(test: "has_strokes", holds: book.covers) }
+  func defineStrokeTest(_ book: StrokeBook) {
+    if !exchange(&hasStrokeTest, with: true) { database.define(test: "has_strokes", holds: book.covers) }
   }
 
   package func checkpoint() throws { try database.checkpoint() }
@@ -119,7 +119,7 @@ package final class DeckIndex {
   /// Returns every card's state. The table is cached until a schedule or a file changes.
   func states() throws -> StateTable {
     let version = try ["\(revision)"] + database.all("SELECT key || signature FROM files") { $0.text(0) }
-    if let stateTable, stateTable.isOf(version) { return stateTable }
+    if let stateTable, stateTable.hasVersion(version) { return stateTable }
     stateTable = nil
     let table = try database.snapshot { try StateTable(self, version: version) }
     stateTable = table

@@ -214,14 +214,14 @@ extension Selection: CardSupply {
 
   /// Returns how many cards are due in a direction that their deck is not studied in, ignoring the query.
   package func countDueOtherWay(by day: Day) throws -> Int {
-    try hosts.filter { !$0.settings.isBothWays }.reduce(0) { total, member in
+    try wholeMembers.filter { !$0.settings.isBothWays }.reduce(0) { total, member in
       let sql = "SELECT count(*) FROM cards WHERE part = ? AND active AND \(member.dueDay(isOtherWay: true)) <= ?"
       return try total + (database.integer(sql, .integer(member.part.key), .integer(day.number)) ?? 0)
     }
   }
 
   private var studiedColumns: [(part: Value, column: String, facing: String)] {
-    hosts.flatMap { member in
+    wholeMembers.flatMap { member in
       member.directions.map { (.integer(member.part.key), Self.dueColumn($0), member.facing($0)) }
     }
   }

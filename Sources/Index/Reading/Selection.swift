@@ -25,12 +25,12 @@ package struct Selection {
     self.members = members
     self.index = index
     membersByKey = Dictionary(members.map { ($0.part.key, $0) }) { first, _ in first }
-    if let book = members.lazy.compactMap(\.strokes).first { index.consult(book) }
+    if let book = members.lazy.compactMap(\.strokes).first { index.defineStrokeTest(book) }
   }
 
   package func narrowed(to deck: FlashDeck, setting: StateTest.Setting) throws -> Selection {
     var narrowed = self
-    if let query = deck.query?.query ?? (hosts.count < members.count ? .all([]) : nil) {
+    if let query = deck.query?.query ?? (wholeMembers.count < members.count ? .all([]) : nil) {
       narrowed.matches = try keys(matching: query, setting: setting)
     }
     if let order = deck.order {
@@ -55,7 +55,7 @@ package struct Selection {
   package func snapshot<Result>(_ body: () throws -> Result) throws -> Result { try database.snapshot(body) }
 
   /// The members that are selected as a whole, and not only for their cards in a filtered deck.
-  var hosts: [Member] { members.filter { $0.visitors == nil } }
+  var wholeMembers: [Member] { members.filter { $0.visitors == nil } }
 
   /// The files' keys, in order.
   var files: [Int] { members.map(\.part.file).uniqued() }

@@ -39,7 +39,7 @@ struct StateTable {
     }
   }
 
-  func isOf(_ version: [String]) -> Bool { self.version == version }
+  func hasVersion(_ version: [String]) -> Bool { self.version == version }
 
   subscript(key: Int) -> QueriedSchedule { states(from: key, count: 1).first ?? QueriedSchedule() }
 
@@ -48,7 +48,7 @@ struct StateTable {
     let (file, place) = Keys.place(of: key)
     guard let own = byFile[file]?[safe: place] else { return }
     var turned = schedule
-    turned.shareMarks(isActive: own.isActive, tally: own.tally)
+    turned.copySharedState(isActive: own.isActive, tally: own.tally)
     byFile[file]?[place] = QueriedSchedule(turned)
   }
 

@@ -5,15 +5,15 @@ import SQLite
 /// Puts files' cards into the index, and takes them out.
 package struct FileWriter {
   /// What the table of cards repeats of a schedule.
-  private typealias Availability = (due: Int?, isActive: Bool, standing: Int)
+  private typealias ScheduleSummary = (due: Int?, isActive: Bool, standing: Int)
 
   /// With more cards than this, a file is worth a second thread, one pass over the schedules rather than a look-up
   /// for each card, and sorting its hashes in one go.
   private static let largeFile: Int = 5000
   /// How many sources stay indexed after they have left the list, in case they are named again.
-  private static let keptStrays: Int = 8
+  private static let keptUnlistedSources: Int = 8
 
-  private static let uncounting: String =
+  private static let decrementCountSQL: String =
     "UPDATE counts SET cards = cards - 1 WHERE (part, state) = (SELECT part, \(Standing.state(of: "")) FROM cards WHERE key = ?)"
 
   private let index: DeckIndex
@@ -98,7 +98,7 @@ package struct FileWriter {
     let sources = try database.all("SELECT source, options FROM files GROUP BY source, options ORDER BY max(key)") {
       SourceKey(identity: $0.text(0), optionsKey: $0.text(1))
     }
-    for stray in sources.filter({ !listed.contains($0) }).dropLast(Self.keptStrays) {
+    for stray in sources.filter({ !listed.contains($0) }).dropLast(Self.keptUnlistedSources) {
       for file in try index.files(of: stray) { try remove(file) }
     }
   }
@@ -123,7 +123,7 @@ package struct FileWriter {
   }
 
   private func remove(card key: Int) throws {
-    try database.run(Self.uncounting, .integer(key))
+    try database.run(Self.decrementCountSQL, .integer(key))
     try database.run("DELETE FROM cards WHERE key = ?", .integer(key))
     try database.run("DELETE FROM left_out WHERE key = ?", .integer(key))
   }
@@ -167,7 +167,7 @@ package struct FileWriter {
 
   private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int) throws {
     let hashes = cards.indices.map { Keys.hash(of: cards[$0].id) }
-    let known = try availability(of: hashes)
+    let known = try scheduleSummaries(of: hashes)
     let firstKey = Keys.cards(ofFile: file).lowerBound
     // Under the default conflict rule, SQLite would keep a journal of its own for each statement.
     let insertion = Insertion("INSERT OR IGNORE INTO cards", columns: 11, in: database)
@@ -220,8 +220,8 @@ package struct FileWriter {
   }
 
   /// Returns what `cards` repeats of these cards' schedules, in both directions, by hash.
-  private func availability(of hashes: [Int]) throws -> [Int: Availability] {
-    var found: [Int: Availability] = [:]
+  private func scheduleSummaries(of hashes: [Int]) throws -> [Int: ScheduleSummary] {
+    var found: [Int: ScheduleSummary] = [:]
     func take(_ row: Row) { found[row.integer(0)] = (row.optionalInteger(1), row.flag(2), row.integer(3)) }
     if hashes.count > Self.largeFile {
       try database.forEach("SELECT hash, due, active, standing FROM schedules", body: take)

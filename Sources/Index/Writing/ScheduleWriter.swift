@@ -54,7 +54,7 @@ package struct ScheduleWriter {
 
   private func write(_ batch: [Entry]) throws {
     let order = batch.indices.map { (hash: batch[$0].hash, position: $0) }.sorted { $0.hash < $1.hash }.map(\.position)
-    try sumUpDays(batch, in: order)
+    try updateDailyTotals(batch, in: order)
     try Insertion("INSERT OR REPLACE INTO schedules", columns: 23, in: database).run(count: batch.count) { place, row in
       bind(batch[order[place]], to: &row)
     }
@@ -63,7 +63,7 @@ package struct ScheduleWriter {
   }
 
   /// Adds the batch's answers and due cards to their days, less those of the rows that it replaces.
-  private func sumUpDays(_ batch: [Entry], in order: [Int]) throws {
+  private func updateDailyTotals(_ batch: [Entry], in order: [Int]) throws {
     var sums: [Int: (answers: Int, tenths: Int)] = [:]
     var loads: [Int: Int] = [:]
     func add(_ marks: UnsafeRawBufferPointer, sign: Int) {

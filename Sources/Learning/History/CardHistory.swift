@@ -9,7 +9,7 @@ package struct CardHistory {
     let isInOrder = all.indices.dropFirst().allSatisfy { all[$0 - 1].time <= all[$0].time }
     if !isInOrder { events.sort { $0.time < $1.time } }
     let imported = all.indices.count { all[$0].isImported }
-    if imported > 0, imported < all.count { events = Self.withoutEchoes(events) }
+    if imported > 0, imported < all.count { events = Self.withoutImportedCopies(events) }
     if imported < all.count { events = Self.withoutUndone(events) }
     self.events = events
     trail = MemoryTrail(events)
@@ -95,7 +95,7 @@ package struct CardHistory {
   }
 
   /// Drops imported copies of answers given in kuchi, which meet their originals when two machines sync.
-  private static func withoutEchoes(_ events: [Event]) -> [Event] {
+  private static func withoutImportedCopies(_ events: [Event]) -> [Event] {
     // An original goes before a copy with the same time.
     func order(_ index: Int) -> (Int, Int) { (events[index].time, events[index].isImported ? 1 : 0) }
     var unmatched: [Event] = []

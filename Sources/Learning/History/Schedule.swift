@@ -25,7 +25,7 @@ package struct Schedule: Equatable, Sendable {
   package init() {}
 
   /// Copies whether the card is set aside, buried or flagged from its question-first card, which decides for both.
-  package mutating func shareMarks(isActive: Bool, tally own: Tally) {
+  package mutating func copySharedState(isActive: Bool, tally own: Tally) {
     (self.isActive, tally.flag, tally.buriedDay) = (isActive, own.flag, own.buriedDay)
   }
 

@@ -67,7 +67,7 @@ package struct DayPlan: Equatable, Sendable {
   package enum Placing: String, CaseIterable, Sendable { case after, mixed, before }
 
   /// How many other cards go first, so that a missed card is not answered from short-term memory.
-  private static let breathingRoom: Int = 3
+  private static let cardsBeforeMiss: Int = 3
 
   /// The cards whose steps have run out, earliest first. They are dealt before all others.
   package var stepped: [Card] = []
@@ -115,7 +115,7 @@ package struct DayPlan: Equatable, Sendable {
       var round = shufflingTies(Array(fresh))
       var random = SeededRandom(seed: seed)
       for (index, card) in Array(misses).unrecitable(using: &random).enumerated() {
-        round.insert((card, false), at: min(round.count, Self.breathingRoom + 2 * index))
+        round.insert((card, false), at: min(round.count, Self.cardsBeforeMiss + 2 * index))
       }
       hands.append(
         Hand(

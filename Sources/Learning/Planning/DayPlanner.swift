@@ -117,7 +117,7 @@ package struct DayPlanner {
 
   /// Plans with at least the first `limit` cards of each kind, or with all of them.
   package func plan(from supply: any CardSupply, limit wanted: Int = .max) throws -> DayPlan {
-    let limit = isSimple ? wanted : .max
+    let limit = canStopEarly ? wanted : .max
     var day = Draft(left: allowances)
     (day.plan.day, day.plan.seed) = (today, UInt64(truncatingIfNeeded: today.number &* 1_000_003 &+ answered.reviews))
     addSteps(to: &day)
@@ -138,7 +138,7 @@ package struct DayPlanner {
     // Decks with an exam get their new cards first, in case time is short.
     let urgent = limit == .max ? decks.indices.filter { decks[$0].isForExam != nil } : []
     for deck in (urgent + decks.indices).uniqued() where day.plan.ownNewCount < limit {
-      let isHeld = overdue[decks[deck].family] ?? 0 > Self.backlog && extraNew == 0 && holdsNew(decks[deck])
+      let isHeld = overdue[decks[deck].family] ?? 0 > Self.backlog && extraNew == 0 && backlogHoldsNewCards(decks[deck])
       try addNew(from: supply, deck: deck, most: isHeld ? 0 : limit - day.plan.ownNewCount, to: &day)
       if isHeld { day.plan.holdsNewForBacklog = true }
     }
@@ -197,7 +197,7 @@ package struct DayPlanner {
   /// Whether the first cards are the same however many come after them, so that planning can stop early. False where
   /// new cards stand among the due ones, time is limited, or a later turn can use up a limit that an earlier one
   /// shares.
-  private var isSimple: Bool {
+  private var canStopEarly: Bool {
     guard decks.allSatisfy({ $0.settings.newCards == .after }), allowances.allSatisfy({ $0.answers == nil }) else {
       return false
     }
@@ -261,7 +261,7 @@ package struct DayPlanner {
 
   /// Whether a backlog holds the deck's new cards back. Not in a linked deck, nor before an exam, which cannot wait,
   /// nor under a limit, where new cards get only what is left anyway.
-  private func holdsNew(_ deck: Deck) -> Bool {
+  private func backlogHoldsNewCards(_ deck: Deck) -> Bool {
     deck.early == nil && deck.settings.linked == nil
       && deck.allowances.allSatisfy { allowances[$0].cards == nil && allowances[$0].answers == nil }
   }

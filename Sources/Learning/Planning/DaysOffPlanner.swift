@@ -39,7 +39,7 @@ package struct DaysOffPlanner {
   private func day(for schedule: Schedule, due: Day, by chooser: DayChooser) -> Day {
     let (last, ideal) = (schedule.lastDay ?? today, Double(max(1, schedule.interval)))
     let allowed = min(today + 1, max(today, due))...today + Scheduler.longestInterval
-    if let day = chooser.dayRoundBreak(meeting: due...due, ideal: ideal, since: last, within: allowed) { return day }
+    if let day = chooser.dayAvoidingBreak(meeting: due...due, ideal: ideal, since: last, within: allowed) { return day }
     let range = Fuzz.range(around: ideal, least: 1)
     guard last + range.upperBound > today else { return due }
     let day = chooser.day(among: max(today + 1, last + range.lowerBound)...last + range.upperBound)

@@ -5,7 +5,7 @@ import Platform
 /// Its constants were chosen against the simulated learner of `make bench`.
 package struct ExamPlanner {
   /// A card as it would stand on the morning of the exam, if it were remembered whenever it fell due.
-  private struct Course {
+  private struct Projection {
     var memory: Memory
     var lastDay: Day
   }
@@ -14,7 +14,7 @@ package struct ExamPlanner {
   private static let shareForNewCards: Double = 0.5
   private static let daysWithoutNewCards: Int = 5
   /// While the exam is further off than this, new cards come no slower than `new_per_day`.
-  private static let farOff: Int = 45
+  private static let distantExamDays: Int = 45
   /// A card gets a last review if that would raise its recall on the morning by this much.
   private static let leastGain: Double = 0.04
   /// A last review comes before the last two days only if it leaves the card at least this likely to be recalled.
@@ -40,7 +40,7 @@ package struct ExamPlanner {
     let left = exam - today
     let days = min(Double(left) * Self.shareForNewCards, Double(left - Self.daysWithoutNewCards))
     let needed = Int((Double(unseen) / max(days, left > 4 ? 2 : 1)).rounded(.up))
-    return min(unseen, max(needed, min(settings.newPerDay, left > Self.farOff ? .max : 5)))
+    return min(unseen, max(needed, min(settings.newPerDay, left > Self.distantExamDays ? .max : 5)))
   }
 
   /// Returns the indices of the cards to review today though they are not due, the most needed first.
@@ -52,18 +52,18 @@ package struct ExamPlanner {
     var candidates: [(place: Int, recall: Double, gain: Double)] = []
     for (place, card) in cards.enumerated() {
       guard let due = card.due else { continue }
-      let course = course(of: card, from: max(due, today)) { add(1, on: $0 - today, to: &load) }
-      guard gain(of: course, reviewedOn: exam + -1) >= Self.leastGain else { continue }
+      let projection = projection(of: card, from: max(due, today)) { add(1, on: $0 - today, to: &load) }
+      guard gain(of: projection, reviewedOn: exam + -1) >= Self.leastGain else { continue }
       wanting += 1
-      guard due >= exam, case let gain = gain(of: course, reviewedOn: today), gain > 0 else { continue }
-      candidates.append((place, recall(of: course) + gain, gain))
+      guard due >= exam, case let gain = gain(of: projection, reviewedOn: today), gain > 0 else { continue }
+      candidates.append((place, recall(of: projection) + gain, gain))
     }
     var unseen = cards.count(where: \.isNew)
     for day in today..<exam where unseen > 0 {
       let count = newCards(of: unseen, on: day)
       unseen -= count
-      let course = course(of: Schedule(), from: day) { add(Double(count), on: $0 - today, to: &load) }
-      if gain(of: course, reviewedOn: exam + -1) >= Self.leastGain { wanting += Double(count) }
+      let projection = projection(of: Schedule(), from: day) { add(Double(count), on: $0 - today, to: &load) }
+      if gain(of: projection, reviewedOn: exam + -1) >= Self.leastGain { wanting += Double(count) }
     }
     let room = Int((Self.level(of: load, adding: wanting) - load[0]).rounded())
     // The cards that will be remembered best go first, and the weakest wait for the last days.
@@ -87,7 +87,7 @@ package struct ExamPlanner {
     if day + 1 < load.count { load[day + 1] += reviews * Self.missLoad }
   }
 
-  private func course(of card: Schedule, from first: Day, visit: (Day) -> Void) -> Course {
+  private func projection(of card: Schedule, from first: Day, visit: (Day) -> Void) -> Projection {
     var (memory, lastDay, due) = (card.memory, card.lastDay ?? first, first)
     while due < exam {
       visit(due)
@@ -96,16 +96,16 @@ package struct ExamPlanner {
       due = due + max(1, Int(model.interval(stability: next.stability, retention: settings.retention).rounded()))
     }
     // A card that was given a date and never answered is as good as unknown.
-    return Course(memory: memory ?? model.next(nil, grade: .again, after: 0), lastDay: lastDay)
+    return Projection(memory: memory ?? model.next(nil, grade: .again, after: 0), lastDay: lastDay)
   }
 
-  private func recall(of course: Course) -> Double {
-    model.retrievability(after: max(0, exam - course.lastDay), stability: course.memory.stability)
+  private func recall(of projection: Projection) -> Double {
+    model.retrievability(after: max(0, exam - projection.lastDay), stability: projection.memory.stability)
   }
 
-  private func gain(of course: Course, reviewedOn day: Day) -> Double {
-    guard day > course.lastDay else { return 0 }
-    let memory = model.next(course.memory, grade: .good, after: day - course.lastDay)
-    return recall(of: Course(memory: memory, lastDay: day)) - recall(of: course)
+  private func gain(of projection: Projection, reviewedOn day: Day) -> Double {
+    guard day > projection.lastDay else { return 0 }
+    let memory = model.next(projection.memory, grade: .good, after: day - projection.lastDay)
+    return recall(of: Projection(memory: memory, lastDay: day)) - recall(of: projection)
   }
 }

@@ -38,7 +38,7 @@ package indirect enum Query: Hashable, Sendable {
     }
   }
 
-  /// Whether the query's results can change with an answer, or with the day.
+  /// Whether the query tests a card's state or flag, so that its results can change with an answer or with the day.
   package var usesHistory: Bool {
     terms.contains { term in
       switch term {

@@ -34,7 +34,7 @@ enum Alternatives {
       part -> [String] in
       let pieces = split(part, at: ",，")
       return ([part] + (pieces.count > 1 && isList(part, of: pieces) ? pieces : [])).flatMap {
-        [$0] + roundSlashes(in: $0)
+        [$0] + slashAlternatives(in: $0)
       }
     }
   }
@@ -55,7 +55,7 @@ enum Alternatives {
 
   /// Returns the alternatives that slashes offer. `my/your` is a choice of one word, and `ice cream/gelato` of the
   /// whole.
-  private static func roundSlashes(in text: String) -> [String] {
+  private static func slashAlternatives(in text: String) -> [String] {
     guard text.includes("/") || text.includes("／") else { return [] }
     let pieces = split(text, at: "/／")
     guard pieces.count > 1, !pieces.contains(where: isFigure) else { return [] }

@@ -13,7 +13,7 @@ enum Meanings {
   static let brackets: [Character: Character] = ["(": ")", "（": "）", "[": "]", "{": "}", "【": "】"]
   /// The most words that one meaning has. A longer piece of an answer is a clause.
   static let mostWordsInMeaning: Int = 4
-  private static let unmarkedPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
+  private static let ignoredPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
 
   /// The whole answer, and each meaning in it, with and without notes in brackets. All are folded.
   static func forms(of answer: String) -> [String] {
@@ -30,7 +30,7 @@ enum Meanings {
   /// Returns the text with only what counts in an answer: no spacing, and no punctuation unless it belongs to a number.
   static func key(_ text: String) -> String {
     let characters = Array(text.hiragana)
-    let kept = characters.indices.filter { isMarked(at: $0, in: characters) }.map { characters[$0] }
+    let kept = characters.indices.filter { isSignificant(at: $0, in: characters) }.map { characters[$0] }
     return String(kept.map { "−–".contains($0) ? "-" : $0 }).nonEmpty ?? text
   }
 
@@ -81,7 +81,7 @@ enum Meanings {
     return (forms + turkish).map { folded($0).trimmed }.filter { !$0.isEmpty }
   }
 
-  private static func isMarked(at index: Int, in characters: [Character]) -> Bool {
+  private static func isSignificant(at index: Int, in characters: [Character]) -> Bool {
     let next = characters[safe: index + 1]
     let followsDigit = characters[safe: index - 1]?.isNumber == true
     let leadsDigit = next?.isNumber == true
@@ -100,7 +100,7 @@ enum Meanings {
       // 1 1/2 is not 11/2.
       return followsDigit && leadsDigit && characters.contains("/")
     case let character:
-      return !character.isWhitespace && !unmarkedPunctuation.contains(character)
+      return !character.isWhitespace && !ignoredPunctuation.contains(character)
     }
   }
 

@@ -16,7 +16,7 @@ package enum Verdict: Comparable, Sendable {
 
 extension Verdict {
   /// The fewest letters in which a typo is forgiven. In a shorter word, one slip too often makes another word.
-  private static let shortestWithSlip: Int = 5
+  private static let shortestWithTypo: Int = 5
 
   /// The verdict on typed text against one form of the answer. Both are case-folded.
   static func on(_ typed: String, against form: String) -> Verdict {
@@ -76,7 +76,7 @@ extension Verdict {
     }
     // One kanji, or one sound mark, makes another word.
     guard form.script?.isJapanese != true else { return .notQuite }
-    guard plainWanted.count(where: \.isLetter) >= shortestWithSlip else { return .notQuite }
+    guard plainWanted.count(where: \.isLetter) >= shortestWithTypo else { return .notQuite }
     return editDistance(Array(plainGiven), Array(plainWanted), limit: 1) == nil ? .notQuite : .almost
   }
 
@@ -94,7 +94,7 @@ extension Verdict {
     if Meanings.key(typed) == key || Kana.spells(spelling, key) { return .correct }
     let given = Array(Meanings.key(Kana.hiragana(fromRomaji: spelling)))
     let wanted = Array(key)
-    guard wanted.count >= shortestWithSlip, editDistance(given, wanted, limit: 1) != nil else { return .notQuite }
+    guard wanted.count >= shortestWithTypo, editDistance(given, wanted, limit: 1) != nil else { return .notQuite }
     let differing = wanted.difference(from: given).map { change in
       switch change {
       case .insert(_, let kana, _), .remove(_, let kana, _): kana

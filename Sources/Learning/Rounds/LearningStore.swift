@@ -117,7 +117,7 @@ package final class LearningStore {
     round = try reader.following(round) { deck = try refreshed(deck, at: now) }
     workload = round.isFinished ? nil : workload
     try load(at: now)
-    try followOn(at: now)
+    try dealNextRoundIfFinished(at: now)
   }
 
   /// Follows a write that was made elsewhere. If the open deck changed as a whole, the round is dealt again.
@@ -263,7 +263,7 @@ package final class LearningStore {
   }
 
   /// Deals the next round if this one is finished, unless the next would hold only today's misses.
-  private func followOn(after last: CardID? = nil, at now: Moment) throws {
+  private func dealNextRoundIfFinished(after last: CardID? = nil, at now: Moment) throws {
     guard round.isFinished, !round.isCram, answersLeft != 0 else { return }
     let deck = try refreshed(deck, at: now)
     var deal = try library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)
@@ -276,7 +276,7 @@ package final class LearningStore {
   private func skipWait(at now: Moment) throws {
     guard round.isFinished, let end = round.nextStepEnd else { return }
     var next = Round(waiting: round.waiting)
-    _ = next.takeBack(waitingUntil: end)
+    _ = next.requeue(waitingUntil: end)
     try start(next, of: deck, at: now)
   }
 
@@ -339,7 +339,7 @@ package final class LearningStore {
     // The answer is saved, so failing to read the next card must not look like failing to save.
     do {
       try load(at: now)
-      try followOn(after: move.card.id, at: now)
+      try dealNextRoundIfFinished(after: move.card.id, at: now)
     } catch { warnings = ["\(error)"] }
   }
 

@@ -10,7 +10,7 @@ extension Round {
     if let position = move.requeuedAt { queue.insert(id, at: position) }
     if move.scored { score += 1 }
     if move.missed { missed.append(move.card) }
-    if teaching.showing.isEmpty { move.returned = takeBack(waitingUntil: time) }
+    if teaching.showing.isEmpty { move.returned = requeue(waitingUntil: time) }
     return move
   }
 

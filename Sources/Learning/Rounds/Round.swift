@@ -31,7 +31,7 @@ package struct Round: Equatable, Sendable {
   package var nextStepEnd: Int? { waiting.map(\.end).min() }
 
   /// Puts the cards whose steps have run out by `time` on top, and returns them.
-  mutating func takeBack(waitingUntil time: Int) -> [Waiting] {
+  mutating func requeue(waitingUntil time: Int) -> [Waiting] {
     let ready = waiting.filter { $0.end <= time }.sorted { $0.end < $1.end }
     waiting.removeAll { $0.end <= time }
     queue.insert(contentsOf: ready.map(\.card), at: 0)

@@ -26,8 +26,8 @@ package struct DayLoad: Sendable {
 package struct DayChooser: IntervalChooser {
   /// The power of a day's distance by which its load is weighted, since later days have had less time to fill. Without
   /// this weighting, intervals would grow by an eighth.
-  private static let tilt: Double = 0.4
-  private static let tiltRoundBreak: Double = 0.5
+  private static let distancePower: Double = 0.4
+  private static let distancePowerNearBreak: Double = 0.5
   /// How much more a day costs for each factor of e between its interval and the ideal one.
   private static let strayingCost: Double = 0.3
   /// A review comes before a break only once this share of its interval has passed.
@@ -65,14 +65,18 @@ package struct DayChooser: IntervalChooser {
     let working = daysOff.map { off in days.filter { !off.contains($0) } } ?? []
     let counts = days.upperBound <= load.horizon
     return Self.cheapest(working.isEmpty ? Array(days) : working) { day in
-      (counts ? Double(load[day]) * pow(Double(day - today) / Double(max(1, days.lowerBound - today)), Self.tilt) : 0)
+      (counts
+        ? Double(load[day]) * pow(Double(day - today) / Double(max(1, days.lowerBound - today)), Self.distancePower)
+        : 0)
         + chance(of: day)
     } ?? days.lowerBound
   }
 
   /// Returns the day for a review whose `days` overlap a break: the quietest before or after the break that is near the
   /// `ideal` interval from `last`. Returns nil if they overlap no break, or no day is allowed.
-  func dayRoundBreak(meeting days: ClosedRange<Day>, ideal: Double, since last: Day, within allowed: ClosedRange<Day>)
+  func dayAvoidingBreak(
+    meeting days: ClosedRange<Day>, ideal: Double, since last: Day, within allowed: ClosedRange<Day>
+  )
     -> Day?
   {
     guard let daysOff, let away = daysOff.firstBreak(in: days) else { return nil }
@@ -82,7 +86,7 @@ package struct DayChooser: IntervalChooser {
     return Self.cheapest((first...end).filter { !daysOff.contains($0) }) { day in
       let ahead = day - today - (day > away.upperBound ? max(0, away.upperBound - max(away.lowerBound + -1, today)) : 0)
       let straying = abs(log(Double(max(1, day - last)) / max(1, ideal)))
-      return (Double(load[day]) + 1 + chance(of: day)) * pow(Double(ahead + 3), Self.tiltRoundBreak)
+      return (Double(load[day]) + 1 + chance(of: day)) * pow(Double(ahead + 3), Self.distancePowerNearBreak)
         * (1 + Self.strayingCost * straying)
     }
   }

@@ -61,9 +61,9 @@ extension MemoryModel {
   ) -> Double {
     let push = Double(grade.rawValue - 3) / 9
     gradient[4] += slope * w[7]
-    gradient[5] -= slope * w[7] * 3 * (w[4] + 1 - easiest)
+    gradient[5] -= slope * w[7] * 3 * (w[4] + 1 - targetDifficulty)
     gradient[6] -= slope * (1 - w[7]) * push * (10 - difficulty)
-    gradient[7] += slope * (easiest - difficulty + w[6] * push * (10 - difficulty))
+    gradient[7] += slope * (targetDifficulty - difficulty + w[6] * push * (10 - difficulty))
     return slope * (1 - w[7]) * (1 + w[6] * push)
   }
 

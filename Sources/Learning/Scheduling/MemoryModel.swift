@@ -17,7 +17,7 @@ package struct MemoryModel: Equatable, Sendable {
   /// The constant of the forgetting curve, chosen so that recall is 90% after `stability` days.
   let factor: Double
   /// The difficulty that all others drift towards, which is not clamped.
-  let easiest: Double
+  let targetDifficulty: Double
   /// A number that tells these parameters from any others.
   package let stamp: Int
 
@@ -26,7 +26,7 @@ package struct MemoryModel: Equatable, Sendable {
     let isUsable = parameters.count == Self.defaults.count && parameters.allSatisfy(\.isFinite)
     w = zip(isUsable ? parameters : Self.defaults, Self.bounds).map { $0.clamped(to: $1) }
     factor = pow(0.9, -1 / w[20]) - 1
-    easiest = w[4] - exp(w[5] * 3) + 1
+    targetDifficulty = w[4] - exp(w[5] * 3) + 1
     let mixed = w.reduce(0 as UInt64) { sum, value in
       var random = SeededRandom(seed: sum ^ value.bitPattern)
       return random.next()
@@ -63,7 +63,7 @@ package struct MemoryModel: Equatable, Sendable {
     let moved = memory.difficulty - w[6] * (rating - 3) * (10 - memory.difficulty) / 9
     return Memory(
       stability: stability(after: memory, grade: grade, days: days).clamped(to: Self.stabilities),
-      difficulty: (w[7] * easiest + (1 - w[7]) * moved).clamped(to: Self.difficulties))
+      difficulty: (w[7] * targetDifficulty + (1 - w[7]) * moved).clamped(to: Self.difficulties))
   }
 
   package func replay(_ answers: [Answer], seed: AnkiRow? = nil, seedRetention: Double = 0.9) -> Memory? {

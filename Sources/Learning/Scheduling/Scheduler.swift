@@ -58,7 +58,7 @@ package struct Scheduler: Sendable {
     let passes = card.state == .review ? passingIntervals(of: card, fuzz: fuzz) : [:]
     var outcomes: [Grade: Outcome] = [:]
     for grade in Grade.allCases {
-      var outcome = passes[grade].map(Outcome.init) ?? unsettled(card, grade: grade, fuzz: fuzz)
+      var outcome = passes[grade].map(Outcome.init) ?? stepOutcome(card, grade: grade, fuzz: fuzz)
       outcome.memory = memory(of: card, after: grade)
       if outcome.state != .review, outcome.seconds >= secondsLeft {
         (outcome.days, outcome.seconds) = (Steps.days(for: outcome.seconds, secondsLeft: secondsLeft), 0)
@@ -78,7 +78,7 @@ package struct Scheduler: Sendable {
     var outcomes = outcomes(of: card, secondsLeft: secondsLeft, choosing: chooser)
     for grade in Grade.allCases {
       guard let choice = outcomes[grade]?.choice,
-        let day = chooser?.dayRoundBreak(
+        let day = chooser?.dayAvoidingBreak(
           meeting: today + choice.range.lowerBound...today + choice.range.upperBound, ideal: choice.ideal, since: today,
           within: today + 1...today + longest)
       else { continue }
@@ -121,7 +121,7 @@ package struct Scheduler: Sendable {
   }
 
   /// Returns the outcome for a card that is new or in its steps, or for a review that is missed.
-  private func unsettled(_ card: Card, grade: Grade, fuzz: Fuzz) -> Outcome {
+  private func stepOutcome(_ card: Card, grade: Grade, fuzz: Fuzz) -> Outcome {
     let (current, isRelearning): (Int, Bool) =
       switch card.state {
       case .new: (0, false)
