@@ -1,7 +1,8 @@
 import Learning
 import SQLite
 
-/// Writes replayed schedules to the index in batches, each in the order of its keys, which is far quicker than at random.
+/// Writes replayed schedules to the index in batches, each in the order of its keys, which is far quicker than at
+/// random.
 package struct ScheduleWriter {
   private struct Entry {
     var hash: Int
@@ -33,7 +34,7 @@ package struct ScheduleWriter {
   package mutating func add(_ history: CardHistory, of ids: [CardID]) throws {
     let schedule = history.schedule(using: model)
     let trail = history.trail.packed
-    // Not a key path: one through a computed property is looked up at run time.
+    // A closure, because a key path through a computed property is looked up at run time.
     let marks = history.marks.map { $0.packed.littleEndian }.withUnsafeBytes { Array($0) }
     for id in ids {
       entries.append(
@@ -53,7 +54,7 @@ package struct ScheduleWriter {
 
   private func write(_ batch: [Entry]) throws {
     let order = batch.indices.map { (hash: batch[$0].hash, position: $0) }.sorted { $0.hash < $1.hash }.map(\.position)
-    try sumUpDays(batch, in: order)
+    try updateDailyTotals(batch, in: order)
     try Insertion("INSERT OR REPLACE INTO schedules", columns: 23, in: database).run(count: batch.count) { place, row in
       bind(batch[order[place]], to: &row)
     }
@@ -62,7 +63,7 @@ package struct ScheduleWriter {
   }
 
   /// Adds the batch's answers and due cards to their days, less those of the rows that it replaces.
-  private func sumUpDays(_ batch: [Entry], in order: [Int]) throws {
+  private func updateDailyTotals(_ batch: [Entry], in order: [Int]) throws {
     var sums: [Int: (answers: Int, tenths: Int)] = [:]
     var loads: [Int: Int] = [:]
     func add(_ marks: UnsafeRawBufferPointer, sign: Int) {

@@ -11,29 +11,30 @@ enum Meanings {
   /// The articles that are the same for every gender.
   private static let genderless: Set<String> = ["l'", "les", "des", "een"]
   static let brackets: [Character: Character] = ["(": ")", "（": "）", "[": "]", "{": "}", "【": "】"]
-  /// Anything longer is a clause.
+  /// The most words that one meaning has. A longer piece of an answer is a clause.
   static let mostWordsInMeaning: Int = 4
-  private static let unmarkedPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
+  private static let ignoredPunctuation: String = "?;。、¿¡\"“”「」・~〜؟،।"
 
   /// The whole answer, and each meaning in it, with and without notes in brackets. All are folded.
   static func forms(of answer: String) -> [String] {
     forms(of: answer) { _ in true }
   }
 
-  /// What two answers share if they can mean the same. Two definitions can share a long clause and still differ.
+  /// Returns keys that two answers share if they can mean the same. Long clauses are left out, since two definitions
+  /// can share one and still differ.
   static func keys(of answer: String) -> Set<String> {
     let forms = forms(of: answer) { $0.words.count <= mostWordsInMeaning }
     return Set(forms.map { key(withoutLead($0).rest) })
   }
 
-  /// The text with only what a teacher would mark: no spacing, and no punctuation unless it belongs to a number.
+  /// Returns the text with only what counts in an answer: no spacing, and no punctuation unless it belongs to a number.
   static func key(_ text: String) -> String {
     let characters = Array(text.hiragana)
-    let kept = characters.indices.filter { isMarked(at: $0, in: characters) }.map { characters[$0] }
+    let kept = characters.indices.filter { isSignificant(at: $0, in: characters) }.map { characters[$0] }
     return String(kept.map { "−–".contains($0) ? "-" : $0 }).nonEmpty ?? text
   }
 
-  /// Without differences of case, width or apostrophe, or between a ligature and its letters.
+  /// Returns the text without differences of case, width or apostrophe, or between a ligature and its letters.
   static func folded(_ text: String) -> String {
     let lower = text.caseFolded
     guard !lower.isASCII else { return lower }
@@ -80,7 +81,7 @@ enum Meanings {
     return (forms + turkish).map { folded($0).trimmed }.filter { !$0.isEmpty }
   }
 
-  private static func isMarked(at index: Int, in characters: [Character]) -> Bool {
+  private static func isSignificant(at index: Int, in characters: [Character]) -> Bool {
     let next = characters[safe: index + 1]
     let followsDigit = characters[safe: index - 1]?.isNumber == true
     let leadsDigit = next?.isNumber == true
@@ -99,11 +100,11 @@ enum Meanings {
       // 1 1/2 is not 11/2.
       return followsDigit && leadsDigit && characters.contains("/")
     case let character:
-      return !character.isWhitespace && !unmarkedPunctuation.contains(character)
+      return !character.isWhitespace && !ignoredPunctuation.contains(character)
     }
   }
 
-  /// A hyphen after or before a word is only spacing. Anywhere else it is a sign.
+  /// Whether a hyphen is a sign, such as a minus. One after or before a word is only spacing.
   private static func isSign(at index: Int, in characters: [Character]) -> Bool {
     let followsWord = index >= 2 && characters[index - 2..<index].allSatisfy(\.isLetter)
     let leadsWord = characters[(index + 1)...].prefix(2).count(where: \.isLetter) == 2
@@ -112,7 +113,7 @@ enum Meanings {
     return !isSpacing
   }
 
-  /// The brackets of log(2), Ca(OH)2 and iron (II) are no note, but those of eye(s) are.
+  /// Whether a bracket opens a note. The brackets of eye(s) do, but not those of log(2), Ca(OH)2 and iron (II).
   private static func opensNote(_ bracketed: Substring, after previous: Character?) -> Bool {
     let inside = bracketed.dropFirst().prefix(12).prefix { $0 != ")" }
     let isNumeral = inside.allSatisfy { $0.isNumber || "ivxIVX".contains($0) }
