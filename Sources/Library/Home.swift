@@ -63,7 +63,8 @@ package struct Home: Sendable {
     }
   }
 
-  /// The first is where the build and `make install` put it, by the program's own folder.
+  /// The paths at which to look for the file of strokes. The first is where the build and `make install` put it,
+  /// relative to the program.
   var strokeFiles: [String] {
     let beside = ThisProcess.executable.map { "\(Path.folder(of: Path.folder(of: $0)))/share" }
     return ([beside].compactMap { $0 } + dataFolders).map { "\($0)/kuchi/strokes" }
@@ -82,7 +83,7 @@ package struct Home: Sendable {
     if own.count == names.count { Files.makePrivate(data, withContents: false) }
   }
 
-  /// For a file or a folder that has just been made in `decks`.
+  /// Keeps a file or a folder that has just been made in `decks`, and `decks` itself, from other users.
   func makePrivate(deck path: String) {
     Files.makePrivate(decks, withContents: false)
     Files.makePrivate(path)
@@ -98,15 +99,15 @@ package struct Home: Sendable {
     if Files.exists(staging) { Files.ifUnlocked(decks) { Files.remove(staging) } }
   }
 
-  /// A path from the settings file, where no shell has expanded `~`.
+  /// Expands a leading `~/`, for a path that no shell has seen, such as one from the settings file.
   package func expanding(_ path: String) -> String {
     path.after("~/").map { "\(Self.userFolder(homeVariable))/\($0)" } ?? path
   }
 
-  /// A path as it is typed or pasted in the app.
+  /// Returns the path that is meant by text typed or pasted in the app.
   func path(typed: String) -> String { expanding(Self.cleaned(typed)) }
 
-  /// A file that is dropped on a terminal comes in quotes, with backslashes, or as an address.
+  /// Removes the quotes, backslashes or `file://` that a terminal adds to a path when a file is dropped on it.
   static func cleaned(_ typed: String) -> String {
     if Files.exists(typed) { return typed }
     let text = typed.trimmed

@@ -70,7 +70,7 @@ package struct Library {
     exporter = Exporter(catalog: catalog, cards: cards, history: history)
     syncer = Syncer(history: history, catalog: catalog, refresher: refresher, stores: stores)
     words = WordFinder(editor: editor, cards: cards, deckList: deckList)
-    // The next exchange says what is in the way.
+    // A failure is passed over here, since the next exchange reports it.
     try? link.makeReplicaIfNeeded(at: now)
   }
 

@@ -9,7 +9,7 @@ import Zip
 enum Book {
   private static let container: String = "META-INF/container.xml"
   private static let pageSuffixes: Set<String> = ["xhtml", "html", "htm", "xml", "opf"]
-  /// Pages that are the publisher's, by their ids or names.
+  /// The file names, without extensions, of pages that are the publisher's and are not mined.
   private static let unread: Set<String> = Set("toc nav cover titlepage imprint colophon uncopyright copyright".words)
 
   static func recognizes(zip path: String) -> Bool { (try? Archive.names(in: path).contains(container)) == true }

@@ -7,10 +7,10 @@ import UnicodeText
 package struct CardWords {
   /// A word on a card.
   private struct Mention {
-    /// Whether it can be nothing but the word, if its side is in the language.
+    /// Whether the mention can only mean this word, provided that its side is in the text's language.
     let isPlain: Bool
     let isCapitalised: Bool
-    /// Nil for a side that is known to be in the language, and otherwise the deck whose questions would tell.
+    /// The deck whose sampled words tell whether the side is in the text's language. Nil if that needs no telling.
     let deck: String?
     /// What the card's other side says.
     let meaning: String
@@ -19,7 +19,7 @@ package struct CardWords {
   private static let longestSide: Int = 120
   private static let sampleSize: Int = 40
   private static let emptyWords: Set<String> = Set("to a an the of sth sb s e g etc".words)
-  /// They count only where a meaning has nothing else.
+  /// Words that count in comparing meanings only where a card's meaning has no others.
   private static let lightWords: Set<String> = ["be", "one"]
   private static let inHan: Set<String?> = ["ja", "zh", "yue"]
   private static let leads: Set<String> = ["to", "sich", "etw", "jdn", "jdm"]
@@ -41,7 +41,7 @@ package struct CardWords {
 
   package var isEmpty: Bool { mentions.isEmpty }
 
-  /// `languages` are those of its question and its answer, where its deck says.
+  /// Notes the words on a card. `languages` are those of its question and its answer, where its deck says.
   package mutating func add(_ card: FlashCard, languages: (question: String?, answer: String?)) throws {
     let (challenge, language) = (card.challenge, lexicon.language)
     let (question, answer) = (challenge.question.plain, challenge.expected.plain)
@@ -66,7 +66,8 @@ package struct CardWords {
     }
   }
 
-  /// A card that could be for another word counts only if its other side shares a word with the senses.
+  /// Whether the learner has a card for a lemma. A card that could be for another word counts only if its other side
+  /// shares a word with the lemma's senses.
   package func has(_ lemma: Lemma, spelt spellings: [String]) -> Bool {
     let written = spellings.flatMap { mentions[Entry.key(of: $0)] ?? [] }
     // In German, `Weg` is not `weg`.
@@ -84,8 +85,8 @@ package struct CardWords {
     }
   }
 
-  /// Whether a card was made from one of its uses, though under another sense's word, or with the sentence in front.
-  /// A word of a list has no sentence to tell by.
+  /// Whether a card was made from one of a lemma's sentences, though under another sense's word, or with the sentence
+  /// in front. A word of a list has no sentence, and is looked for under its other senses' words.
   package func hasCard(madeFrom sentences: [String], of lemma: Lemma) -> Bool {
     let words = lemma.senses.map(\.word)
     guard !sentences.isEmpty else {
@@ -118,7 +119,8 @@ package struct CardWords {
     }
   }
 
-  /// Without its article, or an ending that word lists add: `食べます`, `綺麗な`, `levantarse`.
+  /// Returns the words that a piece of a side asks for, without an article, or an ending that word lists add: `食べます`,
+  /// `綺麗な`, `levantarse`.
   private func words(askedBy piece: String) throws -> [String] {
     var words = piece.keeping { !Self.punctuation.contains($0) }.withPlainApostrophes.words[...]
     if let (article, noun) = words.first?.cut(at: "'"), article.count == 1 { words[0] = noun }
@@ -127,7 +129,7 @@ package struct CardWords {
     {
       words.removeFirst()
     }
-    // Its reading and its meaning may follow it on the line.
+    // A word in Han characters may be followed on its line by its reading and its meaning.
     if words.first?.has(.han) == true, !words.dropFirst().contains(where: { $0.has(.han) }) { words = words.prefix(1) }
     guard let word = words.joined(separator: " ").nonEmpty else { return [] }
     if word.count < 10, ["ます", "する"].contains(where: word.ends) { return [try lexicon.lemma(of: word).word] }

@@ -6,7 +6,7 @@ import UnicodeText
 /// Gathers the uses of each word of a text. Two spellings of one entry are one word, and so are two entries of one spelling.
 package struct Concordance {
   private struct Gathered {
-    /// Each way that it was understood, with its uses.
+    /// Each lemma that the word was understood as, with its uses.
     var readings: [(lemma: Lemma, uses: [Vocabulary.Use], count: Int)] = []
     var count: Int = 0
   }
@@ -28,7 +28,7 @@ package struct Concordance {
     var lemmas: [String: Lemma] = [:]
     for (pick, occurrences) in zip(picks, try lexicon.words(in: picks.map(\.sentence))) {
       let start = pick.sentence.offset(of: pick.word)
-      // Its sentence tells best what a word is, unless only a part of it is found there.
+      // A picked word's sentence tells best which lemma it is, unless the sentence is cut into words another way.
       let inUse = start.flatMap { start in occurrences.first { $0.bytes == start..<start + pick.word.utf8.count }?.lemma
       }
       var lemma = try inUse ?? lemmas[pick.word] ?? lexicon.lemma(of: pick.word)
@@ -40,7 +40,8 @@ package struct Concordance {
     }
   }
 
-  /// `standing` is given all the ways in which a word was understood, the commonest first.
+  /// Returns the words, the commonest first. `standing` judges each, given its lemmas, the commonest first, and its
+  /// sentences.
   package func vocabulary(standing: ([Lemma], _ sentences: [String]) throws -> Vocabulary.Standing) rethrows
     -> Vocabulary
   {
@@ -50,7 +51,7 @@ package struct Concordance {
     let listed = try order.map { place in
       let readings = words[place].readings.sorted { $0.count > $1.count }
       let first = readings[0].lemma
-      // Its sentence must be one that its first sense and its spelling are for.
+      // Only uses with the same first sense are kept, so that an example sentence fits the sense that is offered.
       let uses = readings.filter { $0.lemma.senses.first == first.senses.first }.flatMap(\.uses)
       var word = Vocabulary.Word(first.word, senses: first.senses, count: words[place].count, uses: uses)
       word.standing = try standing(readings.map(\.lemma), uses.map { sentences[$0.sentence].text })

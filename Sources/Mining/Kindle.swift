@@ -14,7 +14,8 @@ enum Kindle {
     return (try? Database(path: path, access: .immutable).integer(sql)) == 2
   }
 
-  /// Those of one language, which unless it is given is the one with the most. The latest come first.
+  /// Reads the words of one language, the latest first. Unless `wanted` names it, that is the language with the most
+  /// lookups.
   static func read(_ path: String, language wanted: String?) throws -> SourceText {
     let database = try Database(path: path, access: .immutable)
     func text(_ row: Row, _ column: Int32) -> String {

@@ -9,7 +9,7 @@ import Zip
 package enum MinedFile {
   package static let suffixes: Set<String> = Set("txt epub srt vtt ass ssa db md".words)
 
-  /// Whether it is a book, subtitles or a Kindle's words, and so can be nothing else.
+  /// Whether a file is a book, subtitles or a Kindle's words, and so cannot be a deck.
   package static func isOnlyForMining(_ path: String) -> Bool {
     guard Files.status(of: path).isRegular, let opening = try? Files.bytes(of: path, atMost: 4000) else { return false }
     if opening.starts(with: Archive.zipMagic) { return Book.recognizes(zip: path) }
@@ -17,7 +17,7 @@ package enum MinedFile {
       || Subtitles.recognizes(String(decoding: opening, as: UTF8.self))
   }
 
-  /// Its language stays empty if its words do not tell.
+  /// Reads a file for mining. The text's language is empty if none is given and its words do not tell.
   package static func read(_ path: String, language: String?, encoding: String?) throws -> SourceText {
     let status = Files.status(of: path)
     guard status.exists else { throw Failure("no such file; check the path", file: path) }

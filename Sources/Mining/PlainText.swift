@@ -3,7 +3,7 @@ import UnicodeText
 
 /// A text file: prose, as Project Gutenberg and Aozora Bunko keep it too, or a bare list of words.
 enum PlainText {
-  /// Lines that are about as long as each other, and no longer than this, were wrapped to fit.
+  /// The widest line, in cells, that is expected in a text whose paragraphs were wrapped to fit.
   private static let widestWrapped: Int = 100
 
   static func read(_ text: String, path: String) -> SourceText {
@@ -18,7 +18,7 @@ enum PlainText {
     return SourceText(path: path, sentences: paragraphs.flatMap { Sentences.split($0.substituting("_", "")) })
   }
 
-  /// Without the licence and the notes that those two libraries put round a book.
+  /// Returns the lines without the licence and the notes that Project Gutenberg and Aozora Bunko put round a book.
   static func body(of lines: [String]) -> [String] {
     var body = lines[...]
     func isMark(_ line: String, _ word: String) -> Bool {
@@ -38,14 +38,16 @@ enum PlainText {
     return Array(body)
   }
 
-  /// Aozora's `｜親譲《おやゆず》り［＃note］`. Chinese has the same brackets round titles, which are not in kana.
+  /// Removes Aozora's ruby and notes, as in `｜親譲《おやゆず》り［＃note］`. Chinese titles have the same brackets, and stay
+  /// because they are not in kana.
   private static func withoutRuby(_ text: String) -> String {
     guard text.includes("《") || text.includes("［＃") else { return text }
     return text.removingEnclosed("［＃", "］") { _ in true }.removingEnclosed("《", "》", where: \.isKana).substituting(
       "｜", "")
   }
 
-  /// Nil unless nearly every line, or every item between commas, is a word or two. Bullets and numbers may lead them.
+  /// Returns the words of a word list, or nil unless nearly every line, or every item between commas, is a word or two.
+  /// Bullets and numbers may lead them.
   private static func list(in lines: [String]) -> [String]? {
     func isWord(_ item: String) -> Bool {
       item.utf8.count < 100 && item.words.count <= 3 && !Sentences.endsSentence(item)
@@ -70,7 +72,7 @@ enum PlainText {
 }
 
 extension String {
-  /// Without each short stretch between two marks that `isGone` says so of, and its marks.
+  /// Removes each short stretch between `opener` and `closer` for which `isGone` is true, along with the two marks.
   func removingEnclosed(_ opener: String, _ closer: String, where isGone: (String) -> Bool) -> String {
     guard includes(opener), case let parts = pieces(opener) else { return self }
     return parts[0]

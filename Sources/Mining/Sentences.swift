@@ -3,10 +3,10 @@ import UnicodeText
 
 /// Cuts paragraphs into sentences.
 enum Sentences {
-  /// A longer one, in bytes, is cut wherever it can be.
+  /// A sentence of more bytes than this is cut at the next space or `、`, and at twice as many anywhere.
   private static let longest: Int = 1500
   private static let stops: Set<Unicode.Scalar> = Set("。！？｡".unicodeScalars)
-  /// These end a sentence only before a space and something that can start one.
+  /// Marks that end a sentence only before a space and something that can start one.
   private static let spacedStops: Set<Unicode.Scalar> = Set(".!?…؟।".unicodeScalars)
   private static let closers: Set<Unicode.Scalar> = Set("」』）)\"”“’'»«".unicodeScalars)
   private static let abbreviations: Set<String> = Set(
@@ -17,7 +17,7 @@ enum Sentences {
     text.unicodeScalars.last { !closers.contains($0) }.map { stops.contains($0) || spacedStops.contains($0) } == true
   }
 
-  /// With nothing between two lines of a script that has no spaces.
+  /// Joins lines with spaces, but with nothing between two lines of a script that has no spaces.
   static func joining(_ lines: [String]) -> String {
     lines.reduce(into: "") { text, line in
       let isUnspaced = [text.unicodeScalars.last, line.unicodeScalars.first].allSatisfy {
@@ -27,7 +27,7 @@ enum Sentences {
     }
   }
 
-  /// Each is one plain line.
+  /// Returns a paragraph's sentences, each as one line without control or invisible characters.
   static func split(_ paragraph: String) -> [String] {
     let text = paragraph.withoutEscapes.collapsed.keeping { !$0.isControl && !isInvisible($0) }.nfc
     let scalars = Array(text.unicodeScalars)
@@ -56,7 +56,7 @@ enum Sentences {
       ? scalar == "." || scalar == "!" || scalar == "?" : stops.contains(scalar) || spacedStops.contains(scalar)
   }
 
-  /// Soft hyphens, marks of direction and the like.
+  /// Whether a character is a soft hyphen, a mark of direction or the like.
   private static func isInvisible(_ scalar: Unicode.Scalar) -> Bool {
     switch scalar.value {
     case 0xAD, 0x200B, 0x200E, 0x200F, 0x202A...0x202E, 0x2060...0x2069, 0xFEFF, 0xFFFC: true
@@ -74,7 +74,8 @@ enum Sentences {
     return letters.count != 1 && !abbreviations.contains(word.lowercased()) && !(letters.count == 2 && Int(word) != nil)
   }
 
-  /// Without a dash before it, and without the quotation marks round all of it, or those whose partners are in other sentences.
+  /// Returns a sentence without a leading dash, and without quotation marks that enclose all of it or whose partners
+  /// are in other sentences.
   private static func unquoted(_ sentence: String) -> String {
     var text = sentence.drop { "—–― ".contains($0) }
     for (opener, closer) in pairs where text.first == opener || text.last == closer {

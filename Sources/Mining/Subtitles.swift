@@ -7,7 +7,7 @@ enum Subtitles {
     ("&nbsp;", " "), ("&lrm;", ""), ("&rlm;", ""), ("&lt;", "<"), ("&gt;", ">"), ("&#39;", "'"), ("&quot;", "\""),
     ("&amp;", "&"),
   ]
-  /// A sentence goes on over no more cues than this.
+  /// The most cues that one sentence may run over.
   private static let mostCues: Int = 4
 
   static func recognizes(_ text: String) -> Bool {
@@ -53,7 +53,7 @@ enum Subtitles {
     line.includes("-->") && line.first?.isNumber == true && line.includes(":")
   }
 
-  /// A cue runs to a blank line, or to the number of the next.
+  /// Returns the lines of each SubRip or WebVTT cue. A cue runs to a blank line, or to the number of the next.
   private static func timed(_ lines: [String]) -> [[String]] {
     lines.indices.filter { isTiming(lines[$0]) }.map { start in
       let own = lines[(start + 1)...].prefix(20).prefix { !isTiming($0) }
@@ -61,7 +61,8 @@ enum Subtitles {
     }
   }
 
-  /// The text is the last of a line's fields, and may have commas. Drawings and karaoke are not speech.
+  /// Returns the lines of each SubStation dialogue, in order of time, without drawings and karaoke. The text is the
+  /// last of a line's fields, and may have commas.
   private static func events(in lines: [String]) -> [[String]] {
     let events = lines.drop { $0 != "[Events]" }
     let count = events.lazy.compactMap { $0.after("Format:") }.first?.pieces(",").count ?? 10

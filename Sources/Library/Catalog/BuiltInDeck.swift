@@ -13,10 +13,10 @@ package struct BuiltInDeck: Sendable {
   ]
 
   package let name: String
-  /// Its name in `decks/`, without the extension.
+  /// The name of the deck's file in `decks/`, without the extension.
   package let file: String
   let language: String
-  /// Whether its front has the pronunciation, so that someone who cannot read kana can start.
+  /// Whether the cards' fronts show the pronunciation, so that someone who cannot read kana can start.
   var showsRomaji: Bool = false
 
   package var text: String { kuchi_deck(file).map { String(cString: $0) } ?? "" }

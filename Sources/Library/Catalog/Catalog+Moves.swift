@@ -3,7 +3,7 @@ import Platform
 
 /// Letting a deck's settings follow its file.
 extension Catalog {
-  /// The decks of files that are now in `source` get what was set for them under their old names.
+  /// Moves the settings of decks whose files have moved into `source` from their old names to their new ones.
   func follow(_ moves: [(old: String, new: String)], into source: DeckSource) throws {
     guard !moves.isEmpty else { return }
     let holders =
@@ -14,7 +14,7 @@ extension Catalog {
         continue
       }
       if holder.kind == .missing, holder.name != source.name { gone.insert(holder.name) }
-      // Each folder that has gone with it is a deck too.
+      // Each folder that has moved with the file is a deck too, and may have settings.
       var (from, to) = (old, new)
       repeat {
         renames[holder.deckName(of: from == old || from == holder.path ? from : from + ".")] = source.deckName(
@@ -23,7 +23,7 @@ extension Catalog {
         (from, to) = (Path.folder(of: from), Path.folder(of: to))
       } while !Files.exists(from)
     }
-    // The folder's own settings stay when the note that is named after it goes.
+    // A folder that is still there keeps its settings when the note that is named after it moves away.
     renames = renames.filter {
       $0 != $1 && (gone.contains($0) || self.source(named: $0) == nil) && !config.keys(in: $0).isEmpty
     }

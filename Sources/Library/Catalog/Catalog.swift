@@ -14,7 +14,7 @@ final class Catalog {
   let home: Home
   private let store: ConfigStore
   private(set) var sources: [DeckSource] = []
-  /// Paths that this run has been pointed at. Each stands in for the listed source of its name, and is not remembered.
+  /// The sources that this run has been pointed at. Each replaces the listed source of its name, and is not remembered.
   private var guests: [DeckSource] = []
   private var listedKeys: Set<SourceKey> = []
   private var indexed: [DeckPart] = []
@@ -36,7 +36,7 @@ final class Catalog {
   }
 
   var config: Configuration { store.current }
-  /// Nil unless shared decks are out of reach.
+  /// The failure to report while the sync folder is missing and shared decks with it. Nil otherwise.
   var absenceOfSyncFolder: Failure? {
     guard !shelves.away.isEmpty, let folder = config[Setting.syncFolder, nil] else { return nil }
     return Failure(
@@ -48,19 +48,19 @@ final class Catalog {
   var generation: Int { ownGeneration + store.generation }
   var listed: [DeckSource] { sources.filter { !$0.isRemoved } }
   var inUse: [DeckSource] { sources.filter { $0.isInUse && !$0.isRemoved } }
-  /// The sources whose paths the state has, as the disk has them now.
+  /// The sources whose paths are kept in the program's state. Reading this looks at the disk for each one's kind.
   var remembered: [DeckSource] {
     config.sections.compactMap { name in
       config[StateKey.path, name].map { DeckSource(name: name, path: home.expanding($0)) }
     }
   }
   var chosen: [DeckSource] { listed.filter(\.isChosen) }
-  /// In the order of their sources and files, removed ones included.
+  /// Every part, in the order of the sources and their files, removed ones included.
   var parts: [ListedPart] { currentTree.parts }
-  /// Those of the sources, and of every deck and parent deck in them.
+  /// The names of the sources, of every deck and parent deck in them, and of the linked decks.
   var names: [String] { sources.map(\.name) + parts.flatMap { DeckName.lineage(of: $0.part.name) } + linkedNames }
 
-  /// Nil without a link, and until its replica has been made.
+  /// The linked collection's replica, opened on first use. Nil without a link, or until the replica has been made.
   var replica: Replica? {
     if openReplica == nil, link != nil, Files.exists(home.replica) { openReplica = try? Replica(path: home.replica) }
     return openReplica
@@ -69,7 +69,8 @@ final class Catalog {
   var linkedDecks: ProfileDecks? { try? replica?.decks }
   var linkedSource: DeckSource? { link.flatMap { source(at: $0.folder(in: home)) } }
 
-  /// Anki's decks, empty and filtered ones too. Like Anki, this leaves out its Default deck while that has no cards.
+  /// The names of the linked profile's decks, empty and filtered ones too. As in Anki, the Default deck is left out
+  /// while it has no cards.
   var linkedNames: [String] {
     guard linkedSource?.isRemoved == false, let decks = linkedDecks else { return [] }
     return decks.names.filter { (decks.id(of: $0) != 1 || !parts(named: $0).isEmpty) && !isRemoved(deck: $0) }
@@ -80,16 +81,16 @@ final class Catalog {
   func source(holding path: String) -> DeckSource? {
     part(inFile: path)?.source ?? source(at: path) ?? sources.first { Path.relative(path, to: $0.identity) != nil }
   }
-  /// A guest may stand in for the very source that is on the list.
+  /// Whether a source is on the list. A guest counts if a listed source has the same path and reading options.
   func isListed(_ source: DeckSource) -> Bool { listedKeys.contains(source.key) }
   func part(inFile path: String) -> ListedPart? { parts.first { $0.part.path == path } }
 
-  /// By the files' paths.
+  /// The key of each indexed file's reading options, by the file's path.
   var optionsKeys: [String: String] {
     Dictionary(parts.map { ($0.part.path, $0.part.source.optionsKey) }) { first, _ in first }
   }
 
-  /// Those of a deck and its subdecks, or of the source of that name, removed ones included.
+  /// Returns the parts of a deck and its subdecks, or of the source of that name, removed ones included.
   func parts(named name: String) -> [ListedPart] { currentTree.parts(named: name) }
 
   /// The sources that a deck's cards come from, as far as is known.
@@ -104,7 +105,7 @@ final class Catalog {
 
   func isLinked(_ source: DeckSource) -> Bool { link.map { source.path == $0.folder(in: home) } == true }
 
-  /// The linked profile's notes have their media in the profile.
+  /// Returns where a source's cards may take files from. For the linked profile, that includes Anki's media folder.
   func reach(of source: DeckSource) -> Reach {
     let own = Reach(ofDeckAt: writablePath(of: source.identity, in: source), userFolder: home.userFolder)
     return link.flatMap { isLinked(source) ? own.including($0.profile.media) : nil } ?? own
@@ -130,12 +131,12 @@ final class Catalog {
     DeckName.lineage(of: name).contains { config[StateKey.removed, $0] == "yes" }
   }
 
-  /// A built-in deck is changed in a copy of it.
+  /// Returns the path that edits to `file` are written to. A built-in deck is edited in a copy on a shelf.
   func writablePath(of file: String, in source: DeckSource) -> String {
     source.kind == .builtIn ? shelves.place(of: source.name + ".tsv") : file
   }
 
-  /// `name`, or the first of `name (2)`, `name (3)` and so on that is free.
+  /// Returns `name`, or the first of `name (2)`, `name (3)` and so on that is free.
   static func unusedName(like name: String, isFree: (String) -> Bool) -> String {
     var candidate = name
     for number in 2... {
@@ -194,12 +195,13 @@ final class Catalog {
     try updateConfig { $0.set(StateKey.sharedDecks, to: note, in: nil) }
   }
 
-  /// A deck that was imported, linked or made stands on a shelf, and any other is noted at its first answer.
+  /// Whether a source is in use whatever the index says: it is on a shelf, as imported, linked and new decks are, or it
+  /// was noted at its first answer.
   private func isKnownInUse(_ source: DeckSource) -> Bool {
     source.path.map(shelves.has) == true || config[StateKey.inUse, source.name] == "yes"
   }
 
-  /// The deck that was opened last is in use while it is that, with or without answers.
+  /// Sets `isInUse` on every source. The deck that was opened last counts as in use even without answers.
   private func markThoseInUse() {
     let last = DeckList(catalog: self).lastDeck?.names ?? []
     let keysOfLast = Set(indexed.filter { part in last.contains { DeckName.contains($0, part.name) } }.map(\.source))
@@ -222,7 +224,7 @@ final class Catalog {
     ownGeneration += 1
   }
 
-  /// The paths that the state remembers, then what is on the shelves, then the built-in decks.
+  /// Rebuilds `sources` from the remembered paths, the shelves and the built-in decks, in that order, and the guests.
   private func relist() {
     if case let stamp = Files.status(of: home.linkFile).stamp, exchange(&linkStamp, with: stamp) != stamp {
       (link, openReplica) = (LinkFile(at: home.linkFile), nil)
@@ -247,7 +249,7 @@ final class Catalog {
       names.insert(source.name)
       all.append(source)
     }
-    // This machine's own decks have had the first choice of names.
+    // Sorted only after naming, so that this machine's own decks get the first choice of names.
     if shelves.shared != nil { all[firstOnShelves...].sort { Path.name(of: $0.identity) < Path.name(of: $1.identity) } }
     for deck in BuiltInDeck.all {
       if names.contains(deck.name), let copy = all.firstIndex(where: { $0.name == deck.name }) {

@@ -16,7 +16,8 @@ struct Course {
 
   var isOver: Bool { Self.decks.last.flatMap(catalog.source(named:)).map(isFinished) == true && next == nil }
 
-  /// The first deck that is not in use and follows one that is, once those before it have no new cards left.
+  /// The course's next deck, with the one before it: the first that is not in use and follows one that is. Nil while an
+  /// earlier deck in use is unfinished.
   var next: (deck: DeckSource, after: DeckSource)? {
     var previous: DeckSource?
     for name in Self.decks {

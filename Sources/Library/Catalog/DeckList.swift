@@ -29,7 +29,7 @@ package struct DeckList: DeckListing {
 
   package var builtInNames: [String] { BuiltInDeck.all.map(\.name).filter(has) }
 
-  /// What "All decks" stands for: all but the built-in ones that are not in use.
+  /// The names of the sources that "All decks" stands for: all but the built-in ones that are not in use.
   package var chosenNames: [String] { catalog.chosen.map(\.name) }
 
   /// Whether there is nothing to study but what the welcome offers, or a collection that has just come from Anki.
@@ -45,7 +45,7 @@ package struct DeckList: DeckListing {
     catalog.config.sections.filter { catalog.config[StateKey.lacking, $0] != nil && !has(deck: $0) }.sorted()
   }
 
-  /// Those in use that the sync folder does not carry, and could.
+  /// The names of the sources in use that are not in the sync folder, but could be moved there.
   package var unshared: [String] {
     guard catalog.shelves.shared != nil else { return [] }
     return catalog.inUse.filter { !$0.isShared && $0.path != nil && !catalog.isLinked($0) }.map(\.name)
@@ -65,7 +65,8 @@ package struct DeckList: DeckListing {
     names.count == 1 && !names[0].begins("[") ? names[0] : JSON(names).encoded
   }
 
-  /// Returns what the settings must say for a deck to be off the list.
+  /// Returns the change of settings that takes a deck off the list. Also notes the files that will be forgotten in
+  /// `RemovedFiles`, and dismisses a guest of that name.
   func removal(of name: String) -> (inout Configuration) -> Void {
     let wasLast = lastDeck?.names.contains { DeckName.contains(name, $0) } == true
     // A file whose every deck goes is forgotten as a whole, unless it is in the library, where it would be found again.
@@ -88,8 +89,8 @@ package struct DeckList: DeckListing {
     }
   }
 
-  /// Puts a source on the list, with its options and these of its decks. Returns its name there, which is another if
-  /// a second kuchi has just given this one away.
+  /// Puts a source on the list with its reading options, and restores `decks` if they were removed. Returns the
+  /// source's name on the list, which differs if another kuchi has just taken the name.
   func enlist(_ source: DeckSource, restoring decks: [String]) throws -> String {
     let home = catalog.home
     let path = isOutside(source) ? source.path : nil
@@ -103,7 +104,8 @@ package struct DeckList: DeckListing {
         }
         return other == path || (candidate == source.name && !Files.exists(other))
       }
-      // Another kuchi may have taken the name meanwhile, and it may be one such as `words (2)` already.
+      // Another kuchi may have taken the name meanwhile. Start again from the file's name, since this one may already
+      // be numbered, as in `words (2)`.
       if let path, !isFree(name) {
         name = Catalog.unusedName(like: DeckSource.name(for: path, isFolder: source.isFolder), isFree: isFree)
       }

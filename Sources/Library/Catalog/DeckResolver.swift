@@ -2,14 +2,14 @@ import Learning
 import Platform
 import UnicodeText
 
-/// From what a user types to a deck. It has the files refreshed that it needs to see into.
+/// Turns what a user types into a deck's name, scanning whichever files that takes.
 package struct DeckResolver {
   /// What a deck is wanted for, which decides whether it goes on the list.
   enum Purpose: Equatable {
     case looking
     /// A path joins the list with its options, and decks that were removed come back.
     case studying
-    /// The same, but of a folder's removed decks only this file's come back.
+    /// Like `studying`, but of a folder's removed decks only those in the given file come back.
     case adding(to: String)
   }
 
@@ -22,12 +22,13 @@ package struct DeckResolver {
     try resolve(argument, options: options, for: .looking)
   }
 
-  /// The same, putting the deck on the list.
+  /// Returns the name of the deck that an argument means, as `find` does, and puts the deck on the list.
   package func open(_ argument: String, options: ReadingOptions = ReadingOptions()) throws -> String {
     try resolve(argument, options: options, for: .studying)
   }
 
-  /// The top-level deck that stands for a source's cards, if there is one: Anki's files name their own decks.
+  /// Returns the one top-level deck that holds a source's cards and no others, or else `name`. The two can differ
+  /// because Anki's files name their own decks.
   package func title(of name: String) -> String {
     let own = catalog.parts(named: name).filter { $0.source.name == name }
     let tops = Set(own.map { DeckName.lineage(of: $0.part.name)[0] })
@@ -49,7 +50,8 @@ package struct DeckResolver {
     return name
   }
 
-  /// Puts on the list a file that has this card and has only been looked at, as `kuchi next FILE` leaves it.
+  /// Lists the indexed but unlisted file that has this card, such as one that `kuchi next FILE` read. Returns the
+  /// deck's name, or nil if there is no such file.
   package func openSource(holding id: CardID) throws -> String? {
     let keys = try refresher.withIndex { try $0.parts(holding: id) }.map(\.source)
     return try keys.first {
@@ -66,7 +68,7 @@ package struct DeckResolver {
       : resolve(path: argument, options: options, for: purpose)
   }
 
-  /// The deck's name as the list spells it.
+  /// Returns a typed deck name as the list spells it. Throws, with a suggestion, if there is no such deck.
   func knownName(_ typed: String) throws -> String {
     if catalog.source(named: typed) != nil || !catalog.parts(named: typed).isEmpty { return typed }
     try refresher.scanOnce(catalog.sources)
@@ -79,7 +81,7 @@ package struct DeckResolver {
     throw Failure("no such file or deck; \(suggestion ?? "check the path, or see `kuchi decks`")", file: typed)
   }
 
-  /// The listed source that is, or holds, a path; otherwise a new one.
+  /// Returns the listed source that is, or holds, a path, or else a new source for the path.
   func source(for path: String, options: ReadingOptions) -> DeckSource {
     if let same = catalog.source(at: path) { return same }
     let holder = catalog.listed.first { $0.kind == .folder && Path.relative(path, to: $0.identity) != nil }
@@ -96,7 +98,7 @@ package struct DeckResolver {
         .flatMap(
           catalog.source(holding:))
       if let former, !Files.exists(former.identity) { source.options = former.options }
-      // With the name of one of Anki's decks, it would be studied together with that deck.
+      // A source that shared its name with one of Anki's decks would be studied together with that deck.
       source.name = Catalog.unusedName(like: source.name) {
         catalog.source(named: $0) == nil && catalog.parts(named: $0).isEmpty
       }
@@ -132,7 +134,8 @@ package struct DeckResolver {
     return name
   }
 
-  /// Has a source read for this run, and refuses one that has no cards.
+  /// Scans a source as a guest, lists it unless the purpose is `looking`, and returns its name. Throws if it has no
+  /// cards.
   private func admit(_ given: DeckSource, calledAs argument: String, options: ReadingOptions, for purpose: Purpose)
     throws
     -> String
@@ -144,7 +147,7 @@ package struct DeckResolver {
     source.mediaFolder = catalog.source(named: source.name)?.mediaFolder
     try refresher.scan([source], pruning: true, isJoining: purpose != .looking)
     var parts = catalog.parts(named: source.name).filter { $0.source.name == source.name }.map(\.part)
-    // The app asks about a file that must wait for the learner's word.
+    // A file whose cards are withheld until the learner confirms its layout is let in, since the app asks about it.
     let isAsked = purpose == .studying && refresher.report(on: source)?.withheld.isEmpty == false
     guard !parts.isEmpty || isAsked || catalog.isLinked(source) else {
       throw try emptiness(of: source, calledAs: argument)
@@ -159,7 +162,7 @@ package struct DeckResolver {
     return name
   }
 
-  /// Why a source has no cards.
+  /// Returns the failure that says why a source has no cards.
   private func emptiness(of source: DeckSource, calledAs file: String) throws -> Failure {
     if var failure = refresher.report(on: source)?.failures.first {
       if failure.file == source.path { failure.file = file }

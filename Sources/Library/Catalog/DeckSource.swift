@@ -8,30 +8,30 @@ import UnicodeText
 
 /// An entry in the list of decks: a file, a folder or a built-in deck, from which one or more decks come.
 struct DeckSource {
-  /// What was at its path when it was listed.
+  /// What was at the source's path when it was listed.
   enum Kind { case builtIn, file, folder, ankiImport, missing }
 
   private static let builtInPrefix: String = "built-in:"
 
   var name: String
-  /// Nil for a built-in deck that has not been copied into the library.
+  /// The file or folder. Nil for a built-in deck that has not been copied into the library.
   let path: String?
   let kind: Kind
   var options: ReadingOptions = ReadingOptions()
-  /// The built-in deck that it is, or is a copy of.
+  /// The built-in deck that this source is, or is a copy of.
   var builtIn: BuiltInDeck?
   var isRemoved: Bool = false
-  /// Whether the day takes it in.
+  /// Whether the source's decks are part of the day's agenda.
   var isInUse: Bool = true
-  /// Whether it is in the sync folder, where two machines may change it at once.
+  /// Whether the source is in the sync folder, where two machines may change it at once.
   var isShared: Bool = false
-  /// For a shared file: the copies that such changes have left beside it.
+  /// The conflict copies that a sync program has left beside a shared file.
   var conflictCopies: [String] = []
 
-  /// For the linked profile, whose media stay where they are.
+  /// Anki's media folder, if this source is the linked profile. Its media are not copied into the library.
   var mediaFolder: String?
 
-  /// Without a name, it is called after its file or folder.
+  /// Without `name`, the source is called after its file or folder.
   init(name: String? = nil, path: String, options: ReadingOptions = ReadingOptions()) {
     let status = Files.status(of: path)
     self.name = name ?? Self.name(for: path, isFolder: status.isFolder)
@@ -57,14 +57,14 @@ struct DeckSource {
 
   static func isBuiltIn(_ identity: String) -> Bool { identity.begins(builtInPrefix) }
 
-  /// What the index and the history know it by.
+  /// What the index and the history know the source by: its path, or a built-in deck's prefixed name.
   var identity: String { path ?? Self.builtInPrefix + name }
   var key: SourceKey { SourceKey(identity: identity, optionsKey: options.fingerprint) }
-  /// Whether it is one of "All decks", as any is that the learner has put on the list.
+  /// Whether the source is part of "All decks". Only a built-in deck that is not in use is left out.
   var isChosen: Bool { isInUse || kind != .builtIn }
   var isFolder: Bool { kind == .folder || kind == .ankiImport }
 
-  /// The files that may hold its cards, as the disk has them now.
+  /// The files that may hold the source's cards, as the disk has them now.
   var files: [String] {
     switch kind {
     case .builtIn, .file: [identity] + conflictCopies
@@ -83,7 +83,7 @@ struct DeckSource {
     return DeckName.joining([name] + levels.dropLast(isFoldersOwn ? 1 : 0))
   }
 
-  /// Nil unless the file is a conflict copy whose cards belong to another of this source's.
+  /// Returns the file that a conflict copy was made from. Nil unless the source is shared and that original exists.
   func original(ofConflictCopy file: String) -> String? {
     guard isShared, file != path else { return nil }
     return DeckFolder.original(ofConflictCopy: file).flatMap { Files.exists($0) ? $0 : nil }
@@ -91,10 +91,11 @@ struct DeckSource {
 
   var storePath: String { NoteStore.path(in: identity) }
 
-  /// What the cards of a note store are made from, besides its notes.
+  /// Returns a text naming all that a note store's indexed cards depend on: the store's revision, the parser's version
+  /// and the media folder.
   func basis(at revision: Int) -> String { "\(revision) \(DeckFile.parserVersion) \(mediaFolder ?? "")" }
 
-  /// The files of an import say how they are read.
+  /// Whether layouts are stored for the source's files. Imports and built-in decks need none.
   var keepsLayouts: Bool { kind == .file || kind == .folder || kind == .missing }
 
   /// A text that changes whenever reading the file again could give other cards.
@@ -104,7 +105,7 @@ struct DeckSource {
     return "\(DeckFile.parserVersion) \(content) \(name)\(mediaFolder ?? "")"
   }
 
-  /// What a signature goes on with, for the notes that a file embeds.
+  /// Returns the text to append to a file's signature for the notes that it embeds.
   static func signature(ofEmbedded files: [String]) -> String {
     files.map { "\n\($0)\n\(Files.status(of: $0).stamp)" }.joined()
   }

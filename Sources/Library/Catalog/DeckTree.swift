@@ -7,9 +7,9 @@ struct DeckTree {
   private(set) var parts: [ListedPart] = []
   private(set) var sourcesByName: [String: DeckSource] = [:]
   private(set) var sourcesByPath: [String: DeckSource] = [:]
-  /// Places in `parts`, under the name of each one's source, of its deck and of that deck's parents.
+  /// Indices into `parts`, by the name of each part's source, of its deck and of that deck's parents.
   private var places: [String: [Int]] = [:]
-  /// The sources' names, under their own and under their parents'.
+  /// For each deck name, the names of the sources that have that name or are below it.
   private var sourceNamesBelow: [String: [String]] = [:]
 
   init(sources: [DeckSource], indexed: [DeckPart]) {
@@ -29,7 +29,8 @@ struct DeckTree {
 
   func parts(named name: String) -> [ListedPart] { places[name, default: []].map { parts[$0] } }
 
-  /// The sources that are named as parents or children of a deck, and those that are known to hold its cards.
+  /// Returns the names of the sources that are named as a deck, its parents or its children, or are known to hold its
+  /// cards.
   func sourceNames(of deck: String) -> [String] {
     let above = DeckName.lineage(of: deck).filter { sourcesByName[$0] != nil }
     return above + sourceNamesBelow[deck, default: []] + places[deck, default: []].map { parts[$0].source.name }

@@ -6,7 +6,8 @@ import Platform
 struct RemovedFiles {
   let home: Home
 
-  /// Goes by the file itself, which a link may give another name.
+  /// Whether a file is one of the removed ones. Compares the files and not their paths, since a link may give a file
+  /// another name.
   func contains(_ path: String) -> Bool {
     let status = Files.status(of: path)
     return status.exists && paths.contains { Files.status(of: $0).stamp == status.stamp }

@@ -8,9 +8,9 @@ import UnicodeText
 /// sync folder.
 struct Shelves {
   let own: String
-  /// Nil without a sync folder, and while that is not mounted.
+  /// The `decks` folder in the sync folder. Nil without a sync folder, and while that is not mounted.
   let shared: String?
-  /// The decks that the sync folder had, while it is missing or is only an empty place to mount it on.
+  /// The shared decks that are out of reach because the sync folder is missing or is an empty mount point.
   let away: [DeckSource]
 
   /// `lastSeen` is what `note(of:)` gave for the shared decks.
@@ -34,7 +34,7 @@ struct Shelves {
   /// Where new decks are made.
   var forNewDecks: String { shared ?? own }
 
-  /// Whether a file or a folder stands directly on one.
+  /// Whether a file or a folder is directly on a shelf.
   func has(_ path: String) -> Bool { all.contains(Path.folder(of: path)) }
 
   /// The deck, directly on a shelf, that a path is or is inside.
@@ -48,7 +48,7 @@ struct Shelves {
     all.map { "\($0)/\(name)" }.first(where: Files.isTaken) ?? "\(forNewDecks)/\(name)"
   }
 
-  /// Their decks' paths, and by those the conflict copies that a sync program has left beside them.
+  /// The paths of the decks on the shelves, and by deck path the conflict copies that a sync program has left.
   var contents: (decks: [String], conflictCopies: [String?: [String]]) {
     let (own, others) = (Self.paths(in: own), shared.map(Self.paths) ?? [])
     let copies = Dictionary(grouping: others.filter(DeckFolder.isCopy)) { DeckFolder.original(ofConflictCopy: $0) }

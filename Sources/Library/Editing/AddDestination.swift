@@ -8,12 +8,12 @@ import UnicodeText
 /// The file, or the note store, that takes a card which is added to a deck's name, a file or a folder.
 struct AddDestination {
   enum Cargo {
-    /// A new deck for it is a table.
+    /// A question and an answer. A new deck for these is a table.
     case plain
     case markdown
     /// A note of one of Anki's types, which goes among an import's notes and not beside them.
     case typed
-    /// Only Markdown and Anki can hold these.
+    /// A picture with masks, which only a Markdown file or a note store can hold.
     case masks
   }
 
@@ -72,7 +72,8 @@ struct AddDestination {
     }
   }
 
-  /// A new subdeck of a folder or of an import goes there, and any other new deck into the library.
+  /// Chooses the file for a new deck. A subdeck of a folder or of an import goes in there, and any other deck on a
+  /// shelf.
   init(newDeck name: String, catalog: Catalog, suffix: String = "tsv") throws {
     let levels = DeckName.levels(of: name).map(\.trimmed)
     deck = DeckName.joining(levels)
@@ -90,8 +91,8 @@ struct AddDestination {
     file = components.joined(separator: "/") + "." + suffix
   }
 
-  /// Where the cards that are added to an imported deck go.
-  /// Where that loses something of the deck's name, a digest keeps it apart from others.
+  /// Returns the name of the file for cards that are added to an imported deck. If a file name cannot spell the deck's
+  /// name exactly, a digest keeps it apart from other decks' files.
   static func addedFile(forDeck given: String) -> String {
     let deck = given + " (added)"
     let name = Path.safeName(DeckName.levels(of: deck).joined(separator: " - "))
@@ -99,7 +100,7 @@ struct AddDestination {
     return isFaithful ? "\(name).tsv" : "\(name.substituting("~", "_")) \(Digest.hex(deck).prefix(6)).tsv"
   }
 
-  /// Nil unless the card is to be a stored note.
+  /// Returns where in a note store the card goes, or nil if the destination is an ordinary file.
   func target(type: String? = nil) -> NoteBatch.Target? {
     NoteStore.isStore(file) ? NoteBatch.Target(store: file, deck: deck, type: type) : nil
   }
@@ -112,7 +113,8 @@ struct AddDestination {
       of: file, in: source, options: options, template: heading + FileEditor.template(for: file, note: note))
   }
 
-  /// For a file that has a column of decks, unless the deck is the file's own.
+  /// Returns the field that names the deck in a file's deck column. Nil if there is no such column, or the deck is the
+  /// file's own.
   func deckField(in editor: FileEditor) -> Field? {
     guard let source, editor.hasDeckColumn else { return nil }
     return (editor.namesDecks ? deck : deck.after(source.deckName(of: file) + DeckName.separator)).map {
@@ -127,7 +129,7 @@ struct AddDestination {
     try resolver.catalog.noteSharedDecks()
   }
 
-  /// A deck that was taken off the list still has its file.
+  /// Sets the file, source and name for a known deck. A deck that was taken off the list still has its file.
   private mutating func chooseFile(ofDeck name: String, resolver: DeckResolver) throws {
     let catalog = resolver.catalog
     try resolver.refresher.scan(catalog.sources(of: FlashDeck([name])))

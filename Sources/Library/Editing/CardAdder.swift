@@ -11,7 +11,7 @@ package struct CardAdder {
 
   private var catalog: Catalog { editor.catalog }
 
-  /// Returns where they went: the file, or the deck if they are stored notes.
+  /// Adds the notes as one step. Returns the step and where they went: the file, or the deck if they are stored notes.
   package func add(
     _ notes: [[Field]], to deck: String, type: String? = nil, options: ReadingOptions, at now: Moment
   )
@@ -42,7 +42,7 @@ package struct CardAdder {
       && note.contains { ($0.role == .answer && !$0.isEmpty) || $0.isCloze || $0.isMasks || $0.markup == .markdown }
   }
 
-  /// Returns a title for each card.
+  /// Adds the notes to an ordinary file, and returns a title for each new card.
   private func add(
     _ notes: [[Field]], to destination: AddDestination, options: ReadingOptions, step: inout JournalStep,
     entries: inout [Journal.Entry], at now: Moment

@@ -13,7 +13,8 @@ package struct CardCopier {
   let refresher: Refresher
   let journal: Journal
 
-  /// How to read a file whose cards are for a deck: as the deck's own file is read, if it is a copy of that.
+  /// Returns how to read a file whose cards are for `deck`: as the deck's own file is read if it looks like a copy of
+  /// that, and otherwise by guessing.
   package func reading(of path: String, options: ReadingOptions, for deck: String, at now: Moment) throws -> Reading {
     try refresher.begin(at: now)
     let (guessed, destination) = (Reading(options), try AddDestination(for: deck, resolver: resolver))

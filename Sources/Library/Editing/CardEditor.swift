@@ -161,7 +161,8 @@ package struct CardEditor: CardEditing {
 
   func noteBatch(at now: Moment) -> NoteBatch { NoteBatch(catalog, random: journal.history.splitRandom(), at: now) }
 
-  /// A step that rewrites one card of a long table is tried on an excerpt first. Only the whole file may refuse it.
+  /// Runs `plan` as one step of the journal. A rewrite of one card in a long table is tried on an excerpt first, and on
+  /// the whole file if that fails.
   private func perform(
     on files: [String], rewriting card: FlashCard?, at now: Moment, isDryRun: Bool = false,
     _ plan: (EditBatch) throws -> (step: JournalStep, entries: [Journal.Entry])
@@ -184,7 +185,7 @@ package struct CardEditor: CardEditing {
     try Excerpt(around: card, selector: selector, catalog: catalog, layouts: LayoutStore(journal.history))
   }
 
-  /// Where they are now, if their files have been renamed or moved since they were dealt.
+  /// Returns the cards with their current origins and decks, in case their files have moved since they were dealt.
   private func located(_ cards: [FlashCard]) throws -> [FlashCard] {
     let gone = Set(cards.map(\.origin.file)).filter { !DeckSource.isBuiltIn($0) && !Files.exists($0) }
     guard !gone.isEmpty else { return cards }
@@ -251,7 +252,8 @@ package struct CardEditor: CardEditing {
     }
   }
 
-  /// None for a card that is so already.
+  /// Returns the events that make a change to the cards. A card that is already in the wanted state gets none, except
+  /// when a due day is set.
   func events(for change: CardChange, on all: [FlashCard], at now: Moment) throws -> [Journal.Entry] {
     var seen: Set<CardID> = []
     let cards = all.filter { seen.insert($0.id.base).inserted }

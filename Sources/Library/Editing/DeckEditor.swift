@@ -40,7 +40,7 @@ package struct DeckEditor: DeckEditing {
     }
   }
 
-  /// Cards that were set aside come back too.
+  /// Makes all of a deck's cards new again, and restores those that were set aside.
   @discardableResult
   package func reset(deck: String, at now: Moment) throws -> Step {
     try resolver.refresher.refresh(FlashDeck([deck]), at: now)
@@ -78,7 +78,8 @@ package struct DeckEditor: DeckEditing {
   package func setReadingOptions(_ options: ReadingOptions, for deck: String, at now: Moment) throws -> Step {
     var (source, file) = try ownList(of: deck)
     let parsed = try preview(deck: deck, options: options)
-    // Which choice is first goes into this file's layout, since the folder's other banks may count another way.
+    // The `firstChoice` option goes only into this file's layout, since a folder's other question banks may number
+    // their choices another way.
     let firstChoice = source.options[.firstChoice]
     source.options = options
     if source.isFolder { source.options[.firstChoice] = firstChoice }
@@ -93,7 +94,7 @@ package struct DeckEditor: DeckEditing {
     }
   }
 
-  /// Where the journal cannot be written, the change still holds for this run.
+  /// Changes the settings as one step. If the journal cannot be written, the change is still made, but has no undo.
   private func changeSettings(
     _ report: String, of decks: Set<String>, at now: Moment, _ change: @escaping (inout Configuration) -> Void
   ) throws -> Step {

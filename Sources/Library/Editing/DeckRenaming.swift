@@ -4,7 +4,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// What renaming a deck takes, which depends on where its name comes from: the settings, a file's name, or a line in the file.
+/// Plans the renaming of a deck, which depends on where its name comes from: the settings, a file's name, or a line in
+/// the file.
 struct DeckRenaming {
   private let old: String
   private let new: String
@@ -60,7 +61,8 @@ struct DeckRenaming {
     DeckName.contains(old, name) ? new + name.slice(from: old.utf8.count) : name
   }
 
-  /// A file of the learner's own keeps its name, since the settings can give it another. Returns what they must say.
+  /// Adds the renaming of a source on a shelf, or the copying of a built-in deck, to `step`, and returns the settings
+  /// to write. A file elsewhere keeps its name, since the settings can give its deck another.
   private func rename(_ source: DeckSource, in step: inout JournalStep) throws -> [(
     key: String, value: String, section: String
   )] {
@@ -100,7 +102,7 @@ struct DeckRenaming {
     step.renames.append((path, "\(Path.folder(of: path))/\(file)"))
   }
 
-  /// A subdeck of a folder is called after its file, or its own folder.
+  /// Renames a subdeck of a folder, by renaming the file or the subfolder that it is called after.
   private func renameFile(_ path: String, of source: DeckSource, in step: inout JournalStep) throws {
     let (olds, news) = (DeckName.levels(of: old), DeckName.levels(of: new))
     guard source.kind == .folder, DeckName.contains(old, source.deckName(of: path)) else {

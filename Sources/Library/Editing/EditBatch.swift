@@ -9,14 +9,14 @@ final class EditBatch {
   private let catalog: Catalog
   private let reader: DeckReader
   private var editors: [String: FileEditor] = [:]
-  /// The options of each file that is open.
+  /// The reading options of each open file, by its path.
   private var options: [String: ReadingOptions] = [:]
-  /// For each file, the cards that its new notes stand for, where they were moved there.
+  /// By destination path, the original cards of each note that was moved or copied there.
   private var arrivals: [String: [[FlashCard]]] = [:]
-  /// Those of them whose layouts are stored.
+  /// The paths of the open files whose layouts are to be stored.
   private var laidOut: Set<String> = []
   private let excerpt: Excerpt?
-  /// What each file gave, once it is finished.
+  /// The outcome of each file's edits, set by `finish`.
   private(set) var outcomes: [EditOutcome] = []
 
   /// The notes whose text was changed on purpose, so that they need not read the same after a move.
@@ -27,7 +27,7 @@ final class EditBatch {
     (self.catalog, reader) = (catalog, DeckReader(catalog, history))
   }
 
-  /// That of a built-in deck is for a copy in the library.
+  /// Returns the editor of the card's file. A built-in deck is edited in a copy in the library.
   func editor(of card: FlashCard) throws -> FileEditor {
     let source = catalog.part(inFile: card.origin.file)?.source
     return try editor(
@@ -104,14 +104,14 @@ final class EditBatch {
     arrivals[destination.path, default: []] += try editor.move(card, to: destination, deck: deck)
   }
 
-  /// Writes a note of a file that is no part of this step, and so stays as it is, with some more tags.
+  /// Copies a card's note to `destination`, adding `tags`. The source is no part of this step, so it stays as it is.
   func copy(_ card: FlashCard, from source: FileEditor, adding tags: [String], to destination: FileEditor, deck: Field?)
     throws
   {
     arrivals[destination.path, default: []] += try source.move(card, to: destination, deck: deck, adding: tags)
   }
 
-  /// Reads every file back.
+  /// Reads every edited file back, and adds its changes to `step` and the links for its cards to `entries`.
   func finish(into step: inout JournalStep, entries: inout [Journal.Entry]) throws {
     outcomes = try editors.keys.sorted().compactMap { try editors[$0]?.finish() }
     for outcome in outcomes where !outcome.change.hunks.isEmpty {
@@ -139,7 +139,7 @@ final class EditBatch {
     }
   }
 
-  /// A card that moves must show all that it did. Its pictures and sounds are copied to its new folder.
+  /// Copies the pictures and sounds of moved cards to their new folder. Throws if a card would lose content or tags.
   private func copyMedia(of olds: [FlashCard], for news: [FlashCard], into step: inout JournalStep) throws {
     func content(_ card: FlashCard) -> [String] {
       let own = card.challenge

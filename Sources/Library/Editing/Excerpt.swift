@@ -10,20 +10,20 @@ struct Excerpt {
   /// A shorter file is quick to read whole.
   private static let fewestCards: Int = 2000
   private static let topCards: Int = 24
-  /// On either side.
+  /// How many cards are taken on either side of the edited one.
   private static let neighbours: Int = 24
   private static let formats: Set<DeckFormat> = [.csv, .tsv, .list]
 
-  /// Counted from 0.
+  /// The ranges of the file's lines that make up the excerpt, counted from 0.
   let lines: [Range<Int>]
   private let listed: ListedPart
   private let layout: Layout?
   private let refresher: Refresher
-  /// As the index has them, from the place `start` in the file on.
+  /// The cards round the edited one, as the index has them. The first is at the place `start` in the file.
   private let cards: [FlashCard]
   private let start: Int
 
-  /// Nil unless the index is up to date with a file that is one deck and has no problems.
+  /// Fails unless the card is in a long table that is one deck, has no problems, and is up to date in the index.
   init?(around card: FlashCard, selector: CardSelector, catalog: Catalog, layouts: LayoutStore) throws {
     let parts = catalog.parts.filter { $0.part.path == card.origin.file }
     guard parts.count == 1, case (let part, let source) = parts[0], part.size >= Self.fewestCards,

@@ -14,7 +14,7 @@ struct FileUndoing {
   /// Whether a kill may have cut the step short.
   let wasInterrupted: Bool
 
-  /// What each file holds, and should. `renames` are those that are still in force.
+  /// Returns each file's contents now and after the undo. `renames` are the step's renames that are still in force.
   func results(renames: [(old: String, new: String)]) throws -> [Result] {
     if let blocked = renames.first(where: { Files.isTaken($0.old) }) {
       throw Failure("is in the way; rename it", file: blocked.old)
@@ -26,12 +26,13 @@ struct FileUndoing {
       let new = try change.reverting(whole) { try objection(to: $0, replacing: whole ?? [], at: path) }
       return new == old ? nil : (change.path, old, new)
     }
-    // A card that moves back is in both files before it is in one.
+    // Files that grow are written first, so that a kill leaves a moved card in both files and not in neither.
     func growth(_ result: Result) -> Int { (result.new?.count ?? 0) - (result.old?.count ?? 0) }
     return results.sorted { growth($0) > growth($1) }
   }
 
-  /// Only the step's own cards may come, go or change.
+  /// Returns why `bytes` may not replace the file, or nil if they may. Only the step's own cards may come, go or
+  /// change.
   private func objection(to bytes: [UInt8], replacing current: [UInt8], at path: String) throws -> Failure? {
     guard !Path.name(of: path).begins("."), case let reading = reader.reading(ofFile: path),
       let before = try? DeckFile.read(bytes: current, path: path, reading)

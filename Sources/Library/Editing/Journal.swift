@@ -10,12 +10,12 @@ import UnicodeText
 /// A step is written down as `pending` before anything is touched, and gets its number once all of it is done. Undoing
 /// makes it `pending` again. So whatever is found pending, after a kill, is taken back.
 struct Journal {
-  /// Events, each for a card, and for a link the text of that card.
+  /// An event to append to the history: its kind, its card, and any text of that card to keep.
   typealias Entry = (kind: Event.Kind, card: CardID, text: CardText?)
 
   static let mostSteps: Int = 100
   private static let mostBytes: Int = 256 << 20
-  /// Beyond this many folders, only the last look at each file guards it.
+  /// The most folders that one step locks. A file in any other is guarded only by the check just before it is replaced.
   private static let mostLocks: Int = 100
 
   let catalog: Catalog
@@ -25,10 +25,10 @@ struct Journal {
   private var pending: String { "\(folder)/pending" }
   private var numbers: [Int] { Files.names(in: folder).compactMap { Int($0) }.sorted() }
 
-  /// Changes with each step and each undo.
+  /// The number of the last step, or 0 if there is none.
   var lastNumber: Int { numbers.last ?? 0 }
 
-  /// What the next undo would take back.
+  /// The report of the step that the next undo would take back.
   var lastReport: String? { numbers.last.flatMap { try? JournalStep(at: path(of: $0)).report } }
 
   /// Runs `plan` while no other kuchi changes these files, and carries out the step that it gives.
@@ -69,7 +69,7 @@ struct Journal {
     }
   }
 
-  /// Forgets the last step, and says which that was.
+  /// Forgets the last step without undoing it, and returns its report. Nil if there is none.
   func skip(at now: Moment) throws -> String? {
     try exclusively(at: now) {
       guard let number = numbers.last else { return nil }
@@ -84,7 +84,7 @@ struct Journal {
     if Files.exists(pending) { try exclusively(at: now) {} }
   }
 
-  /// Those that can be read, oldest first.
+  /// The steps that can be read, oldest first.
   var steps: [(number: Int, step: JournalStep)] {
     numbers.compactMap { number in (try? JournalStep(at: path(of: number))).map { (number, $0) } }
   }
@@ -114,7 +114,7 @@ struct Journal {
       Files.tidy(folder)
       defer { catalog.reload() }
       do { try takeBackPending(at: now) } catch {
-        // It becomes a step like any other, which can be undone once its files allow.
+        // A pending step that cannot be taken back is kept as a numbered step, to be undone once its files allow.
         if Files.exists(pending) { _ = try keepPending() }
         throw error
       }
@@ -122,12 +122,13 @@ struct Journal {
     }
   }
 
-  /// An import holds all the shelves, through the library's own folder.
+  /// Runs `body` with the files' folders locked. The library's own folder is the lock for every shelf, as it is in an
+  /// import.
   private func locking<Result>(_ files: [String], _ body: () throws -> Result) throws -> Result {
     let library = catalog.home.decks
     let folders = Set(
       files.map { catalog.shelves.entry(holding: $0) == nil ? Path.resolved(Path.folder(of: $0)) : library })
-    // It is locked already, and its files are no decks even if a folder that holds it has been opened as one.
+    // The journal's folder is locked already, and its files are no decks even if a folder above has been opened as one.
     guard !folders.contains(Path.resolved(folder)) else {
       throw Failure("is where kuchi keeps what can be undone; choose other cards, or another deck", file: folder)
     }
@@ -138,11 +139,12 @@ struct Journal {
     return try lock(folders.sorted().prefix(Self.mostLocks))
   }
 
-  /// The events are committed last, so that they are there only if the files have changed.
+  /// Writes the step down as pending, makes its changes, and returns it as done. The events are committed last, so that
+  /// they are there only if the files have changed.
   private func carryOut(_ planned: JournalStep, entries: [Entry], at now: Moment) throws -> JournalStep {
     var step = planned
     step.files.removeAll(where: \.isEmpty)
-    // A card that moves is in both files before it is in one.
+    // Files that lose text are written last, so that a kill leaves a moved card in both files and not in neither.
     step.files.sort { $0.hunks.allSatisfy { !$0.new.isEmpty } && $1.hunks.contains(where: \.new.isEmpty) }
     let digests = Dictionary(step.files.map { ($0.path, $0.before) }) { first, _ in first }
     guard !step.isEmpty || !entries.isEmpty else { return step }
@@ -187,8 +189,8 @@ struct Journal {
     if Files.exists(pending) { try takeBack(try JournalStep(at: pending), at: now, from: nil) }
   }
 
-  /// Each part can be done twice. A step that is `kept` under its number becomes pending once it is known that all can
-  /// be done, and gets the number back if a file fails and the others can be put back.
+  /// Undoes a step, in a way that is safe to repeat after a kill. A numbered step, at the path `kept`, becomes pending
+  /// once all of it is known to be undoable, and gets its number back if a file fails and the others can be put back.
   private func takeBack(_ step: JournalStep, at now: Moment, from kept: String?) throws {
     let renames = step.renames.filter { Files.isTaken($0.new) }
     let removed = try locking(step.files.map(\.path) + step.stores) {
@@ -243,8 +245,8 @@ struct Journal {
     Files.remove(pending)
   }
 
-  /// A link stays if the card has been answered under its new text, which would otherwise take those answers away with
-  /// it. If that text was another card's, with a history of its own, each goes back to its own.
+  /// Whether an undo may withdraw an event. A link stays if the card has been answered since, or the card would lose
+  /// those answers, unless both linked cards had histories of their own before.
   private func mayWithdraw(_ key: JournalStep.EventKey) throws -> Bool {
     let own = try history.events(of: key.card)
     guard let event = own.first(where: { $0.time == key.time && $0.nonce == key.nonce }) else { return false }
@@ -256,7 +258,7 @@ struct Journal {
     return wereTwo || !sides.joined().contains { $0.time > key.time && $0.answer != nil }
   }
 
-  /// A setting that has been changed again since stays as it is.
+  /// Applies a step's changes to the settings, or reverts them. A setting that has been changed again is not reverted.
   private func apply(_ settings: [JournalStep.SettingChange], isBackwards: Bool) throws {
     guard !settings.isEmpty else { return }
     try catalog.updateConfig { config in

@@ -26,20 +26,20 @@ struct JournalStep {
     let new: String
   }
 
-  /// Format 1 ends after the settings.
+  /// The version of the packed form. Version 1 ends after the settings.
   private static let format: Int = 2
 
   var report: String
   var changes: Changes
   var files: [FileChange] = []
-  /// They come after the changes to `files`.
+  /// The files and folders to rename, after the changes to `files` are made.
   var renames: [(old: String, new: String)] = []
   var newFolders: [String] = []
   var events: [EventKey] = []
   var settings: [SettingChange] = []
   var notes: [NoteChange] = []
   var storedDecks: [DeckChange] = []
-  /// The notes as they are afterwards, by their stores, and how its files are read. The journal does not keep these.
+  /// The changed notes to save, by their stores' paths. The journal keeps neither these nor `layouts`.
   var savedNotes: [String: [StoredNote]] = [:]
   var layouts: [StoredLayout] = []
 
@@ -78,7 +78,7 @@ struct JournalStep {
   var isEmpty: Bool { files.isEmpty && renames.isEmpty && events.isEmpty && settings.isEmpty && savedNotes.isEmpty }
   var stores: [String] { Set(notes.map(\.store) + storedDecks.map(\.store)).sorted() }
 
-  /// It ends in its own digest.
+  /// The step as the journal stores it, followed by a digest of those bytes.
   var packed: [UInt8] {
     var item = Packer()
     item.put(Self.format)

@@ -8,7 +8,7 @@ import UnicodeText
 
 /// Making new notes in a store.
 extension NoteBatch {
-  /// For the editor, which starts with the type that the deck has most of.
+  /// Returns an empty draft for a new note. Unless the target names a type, it has the type that the deck uses most.
   func draft(for target: Target) throws -> Draft {
     let (store, types) = try open(target.store)
     let (here, anywhere) = (try store.uses(inDeck: target.deck), try store.uses(inDeck: nil))
@@ -23,7 +23,8 @@ extension NoteBatch {
     return draft
   }
 
-  /// `media` are those that its fields name, wherever they are now.
+  /// Makes a new note with its cards, and returns it. `media` are the files that its fields name, which are copied into
+  /// the store's media folder.
   @discardableResult
   func add(_ given: [Field], media: [Media] = [], to target: Target, guid: String? = nil) throws -> StoredNote {
     let fields = try attaching(to: given, in: target.store)
@@ -48,7 +49,8 @@ extension NoteBatch {
     return note
   }
 
-  /// For a note of one of the learner's own files. Its cards' histories go with it.
+  /// Copies a card's note from one of the learner's own files into a store, and links the cards so that they keep their
+  /// histories.
   func copy(
     _ card: FlashCard, from editor: FileEditor, adding tags: [String] = [], to target: Target, guid: String? = nil
   ) throws {
@@ -82,7 +84,8 @@ extension NoteBatch {
     return type
   }
 
-  /// One that has every field that is named, if any has. Then the fewest cards and fields, and then the most used.
+  /// Returns the note type that best fits the fields: the one that lacks the fewest of those named, then has the fewest
+  /// cards and fields, and then is used most.
   private func plainestType(for fields: [Field], in path: String) throws -> NoteType {
     let (store, types) = try open(path)
     let (isCloze, named) = (
@@ -118,13 +121,13 @@ extension NoteBatch {
     return type
   }
 
-  /// The fields with their attached pictures named in their text.
+  /// Returns the fields with their attached pictures named in their text, and queues the pictures for copying.
   func attaching(to fields: [Field], in store: String) throws -> [Field] {
     let folder = mediaFolder(of: store)
     return try attachments[store, default: Attachments(mediaFolder: folder)].placed(in: fields)
   }
 
-  /// Returns the names that they get there.
+  /// Queues media for copying into a store's media folder, and returns each file's old and new name.
   private func copy(_ media: [Media], into store: String) throws -> [(old: String, new: String)] {
     let folder = mediaFolder(of: store)
     return try media.uniqued().map { item in

@@ -25,11 +25,13 @@ final class NoteBatch {
   let catalog: Catalog
   let now: Moment
   var random: SeededRandom
-  /// Pictures and sounds to copy into each store, and the links that keep the histories of cards which have moved in.
+  /// The pictures and sounds to copy into each store, by the store's path.
   var attachments: [String: Attachments] = [:]
+  /// The links that keep the histories of the cards that were copied in.
   var entries: [Journal.Entry] = []
-  /// The id that the last new note would like, and by store how many cards each type has.
+  /// The Anki id that was proposed for the last new note.
   var lastNoteID: Int?
+  /// By store, how many cards each note type has.
   var uses: [String: [String: Int]] = [:]
   private var stores: [String: (store: NoteStore, types: [String: NoteType])] = [:]
   private var makers: [String: CardMaker] = [:]
@@ -67,7 +69,7 @@ final class NoteBatch {
     }
   }
 
-  /// With the card's ordinal there.
+  /// Returns a card's note, the note's type and the card's ordinal. Throws if the store no longer has the card.
   func note(of card: FlashCard) throws -> (note: StoredNote, type: NoteType, ordinal: Int) {
     guard case (let note, let type?)? = try note(card.id.guid.guid, in: card.origin.file), !note.isDeleted,
       let own = note.cards.first(where: { $0.name == card.id.base })
@@ -127,7 +129,7 @@ final class NoteBatch {
       keepsEmpty: isLinked(store))
   }
 
-  /// Takes only the fields that differ from how they were `shown`, since an exchange may have changed the others.
+  /// Saves only the typed fields that differ from how they were `shown`, since an exchange may have changed the others.
   func set(_ typed: [Field], over shown: [Field], of card: FlashCard) throws {
     var current = try fields(of: card)
     guard current.map(\.name) == shown.map(\.name) else { throw Failure(Self.changedMeanwhile) }
@@ -143,7 +145,7 @@ final class NoteBatch {
     try set(type.text(of: fields), of: note.guid, in: card.origin.file)
   }
 
-  /// For a change to its text. A note's cards all give it the same.
+  /// Applies a change of tags or of a field, or a deletion, to the card's whole note. Other changes are ignored.
   func apply(_ change: CardChange, to card: FlashCard) throws {
     let (note, store) = (try note(of: card).note, card.origin.file)
     var (text, tags) = (note.text, TagList(words: note.text.tags))
@@ -164,7 +166,7 @@ final class NoteBatch {
     try set(text, of: note.guid, in: store)
   }
 
-  /// It stays in its import, which has its type and its media.
+  /// Moves a card to another deck. The note stays in its store, which has its type and its media.
   func move(_ card: FlashCard, to deck: String) throws {
     try change(note(of: card).note.guid, in: card.origin.file) { note in
       for place in note.cards.indices where note.cards[place].name == card.id.base {
@@ -183,7 +185,7 @@ final class NoteBatch {
     }
   }
 
-  /// By their stores.
+  /// The notes that have changed, by their stores' paths.
   var results: [String: [StoredNote]] {
     Dictionary(grouping: order.filter { changed[$0] != found[$0] }, by: \.store).mapValues {
       $0.compactMap { changed[$0] }

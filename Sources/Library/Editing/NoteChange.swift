@@ -55,7 +55,7 @@ struct NoteChange {
     }
   }
 
-  /// It can be done twice.
+  /// Undoes this change in `batch`. Doing so twice is harmless.
   func takeBack(in batch: NoteBatch) throws {
     guard let (note, type) = try batch.note(guid, in: store) else { return }
     func refusal(_ reason: String) -> Failure { Failure("'\(note.note.title.prefix(40))' \(reason)") }

@@ -14,7 +14,8 @@ struct NoteFiles {
 
   private var folder: String { editor.catalog.home.editing }
 
-  /// An earlier file of the same note is opened again if it has changes that could not be saved.
+  /// Writes a card's note to a file, and returns where to edit it. An earlier file of the same note is kept if it has
+  /// changes that could not be saved.
   func write(_ card: FlashCard) throws -> EditorPlace {
     let fields = try editor.noteBatch(at: editor.refresher.now).fields(of: card)
     let guid = card.id.guid.guid
@@ -31,7 +32,7 @@ struct NoteFiles {
       line: above.count < fields.count ? Self.text(of: Array(above)).utf8.count { $0 == 0x0A } + 2 : 2)
   }
 
-  /// Saves what has been changed in such files, as one step. They are kept until it has been.
+  /// Saves the changes in all note files as one step, and only then removes the files. Nil if nothing has changed.
   func takeEdits(at now: Moment) throws -> Step? {
     let names = Files.names(in: folder).filter { original(of: $0) != nil }.sorted()
     guard !names.isEmpty else { return nil }

@@ -6,14 +6,14 @@ import Platform
 /// The pictures and sounds that go out with an export. They come from several decks, and must share one folder.
 struct ExportedMedia {
   private(set) var files: [(name: String, source: String)] = []
-  /// What was left out, or given another name to keep a file that was there.
+  /// A warning for each file that was left out, or was renamed so as not to replace another.
   private(set) var warnings: [Failure] = []
-  /// The folder that they go into, unless that is inside a package.
+  /// The folder that the files go into. Nil if they go into a package.
   private let folder: String?
   private var names: [Media: String?] = [:]
-  /// By lower-cased name, since some file systems ignore case.
+  /// The source path of each exported file, by its lower-cased name, since some file systems ignore case.
   private var sources: [String: String] = [:]
-  /// By the files that cards are in.
+  /// The reach of each deck file, cached by its path.
   private var reaches: [String: Reach] = [:]
   private let catalog: Catalog
   private let takesAll: Bool
@@ -38,7 +38,7 @@ struct ExportedMedia {
     return name
   }
 
-  /// The file's own name, unless another file has it.
+  /// Adds a file to the export, and returns its name there: its own, with a digest added if another file has that.
   private mutating func include(_ source: String) -> String {
     var name = Path.safeName(Path.name(of: source).nfc)
     func marked(_ digest: String) -> String { "\(Path.stem(of: name))-\(digest.prefix(8)).\(Path.suffix(of: name))" }

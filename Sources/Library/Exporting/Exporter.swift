@@ -9,11 +9,11 @@ import UnicodeText
 /// What an export wrote.
 package struct ExportSummary {
   package var cards: Int = 0
-  /// Nil for a format that holds no history.
+  /// How many reviews were written. Nil for a format that holds no history.
   package var reviews: Int?
   /// Answer-first reviews of Anki's own cards, for which Anki has no card.
   package var reviewsLeftOut: Int = 0
-  /// About the media.
+  /// Warnings about media, masks and choices that could not be exported as they are.
   package var warnings: [Failure] = []
 }
 
@@ -48,7 +48,8 @@ package struct Exporter {
           chosen, besides: deck.isNarrowed ? [] : catalog.sources(of: deck).filter { $0.kind == .ankiImport }, of: deck,
           to: path)
       }
-      // An edit is followed only for a card whose text the history has. One that cannot be written still exports.
+      // A later edit is followed only for a card whose text the history has. The export succeeds even if the history
+      // cannot be written.
       let keys = catalog.optionsKeys
       try? history.keep(chosen.filter(\.id.isHash).map { CardText($0, optionsKey: keys[$0.origin.file] ?? "") })
       return summary
@@ -70,7 +71,8 @@ package struct Exporter {
       cards: chosen.count, warnings: warnings + (occlusions > 0 ? [leftOut] : []) + (banked > 0 ? [bare] : []))
   }
 
-  /// Goes by the file itself, which a link may give another name.
+  /// Throws if the target is the file of a listed or removed deck. Compares the files and not their paths, since a link
+  /// may give a file another name.
   private func checkIsNoDeck(_ target: String, calledAs path: String) throws {
     let status = Files.status(of: target)
     guard status.exists else { return }

@@ -13,7 +13,7 @@ struct PackageExport {
     var note: AnkiNote
     let type: NoteType
     let mediaFolder: String
-    /// Its store.
+    /// The path of the note's store.
     let file: String
   }
 
@@ -21,7 +21,7 @@ struct PackageExport {
   private let history: HistoryStore
   private let model: MemoryModel
   private let catalog: Catalog
-  /// Those still to be written, by guid.
+  /// The imported notes that are still to be written, by guid.
   private var originals: [String: Original] = [:]
   private var media: ExportedMedia
 
@@ -33,7 +33,8 @@ struct PackageExport {
     model = try history.memoryModel
   }
 
-  /// Of `whole` sources, every card in the deck goes: those that cannot work in a terminal work in Anki.
+  /// Writes the package. From the `whole` sources it takes every card in `deck`, besides `cards`, since those that
+  /// cannot work in a terminal work in Anki.
   mutating func write(_ cards: [FlashCard], besides whole: [DeckSource], of deck: FlashDeck, to path: String) throws
     -> ExportSummary
   {
@@ -107,7 +108,7 @@ struct PackageExport {
     return summary
   }
 
-  /// The cards of one picture are one note.
+  /// Adds the cards of one masked picture as one Image Occlusion note.
   private mutating func addOcclusion(of cards: [FlashCard]) throws {
     let (first, type) = (cards[0], OcclusionNote.type)
     let note = AnkiNote(
@@ -118,7 +119,7 @@ struct PackageExport {
     try writer.add(note, type: type, renames: renames, history: record)
   }
 
-  /// Does nothing if the note has been added already, for a sibling.
+  /// Adds an imported note as it came, unless it has been added already for a sibling.
   private mutating func addOriginal(_ guid: String) throws {
     guard let original = originals.removeValue(forKey: guid) else { return }
     let note = original.note

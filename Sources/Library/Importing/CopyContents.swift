@@ -7,7 +7,7 @@ import UnicodeText
 /// All that a file or a folder in the library holds, for telling whether replacing it would lose anything.
 struct CopyContents {
   private let path: String
-  /// Each file's path after `path`, in order. For a lone file that is nothing.
+  /// Each file's path after `path`, in order. For a lone file, this is one empty string.
   private let files: [String]
 
   init(at path: String) {
@@ -22,7 +22,7 @@ struct CopyContents {
     self.files = files(below: "", depth: 0)
   }
 
-  /// Changes with any byte.
+  /// A digest of all the files' paths and contents.
   var digest: String {
     get throws {
       Digest.hex(try files.map { try $0 + Files.bytes(of: path + $0).withUnsafeBufferPointer(Digest.hex) }.joined())

@@ -7,7 +7,7 @@ import UnicodeText
 /// A user's file or folder on its way into the library, with the media that its cards name.
 struct FileImport {
   private let source: DeckSource
-  /// The name that it is listed under where it is, if it is.
+  /// The name under which the original is on the list, if it is.
   private let listedName: String?
   private let catalog: Catalog
   private let reader: DeckReader
@@ -16,7 +16,7 @@ struct FileImport {
   private var files: [String] = []
   private var cards: [FlashCard] = []
   private var embedded: Set<String> = []
-  /// A file with media gets a folder, so that two decks can each have a `map.png`.
+  /// Whether the copy is a folder. A file with media gets one, so that two decks can each have a `map.png`.
   private var needsFolder: Bool = false
 
   init(_ given: String, options: ReadingOptions, allMedia: Bool, catalog: Catalog, reader: DeckReader) throws {
@@ -40,7 +40,7 @@ struct FileImport {
     needsFolder = source.isFolder || !embedded.isEmpty || cards.contains(where: Self.bringsMedia)
   }
 
-  /// A column of files that are not there, or of addresses, has nothing to bring.
+  /// Whether a card has media to copy. A column of missing files or of web addresses does not count.
   private static func bringsMedia(_ card: FlashCard) -> Bool {
     !(card.challenge.question.media + card.challenge.answer.media).isEmpty
       || card.challenge.media.contains { MediaFiles.locate($0) != nil }
@@ -48,7 +48,8 @@ struct FileImport {
 
   private var staged: String { "\(catalog.home.staging)/deck" }
 
-  /// It takes the place of an earlier copy only if nothing would be lost, and otherwise a place that holds nothing.
+  /// Copies the deck onto the shelf. It replaces an earlier copy only if nothing would be lost, and otherwise gets a
+  /// free name.
   func install(on shelf: inout LibraryShelf, progress: (Double) throws -> Void) throws -> Importer.Installed {
     try progress(0)
     let origin = Digest.hex(source.identity).slice(0..<16)
@@ -91,7 +92,8 @@ struct FileImport {
     return try stage(stem: stem, listedAs: listedName ?? stem)
   }
 
-  /// The same lines in another order can be other cards. A copy with no card in common is another deck.
+  /// Whether the new cards include all of an earlier copy's, and that has any. Comparing lines is not enough, since the
+  /// same lines in another order can be other cards.
   private func hasEveryCard(ofCopyAt path: String) -> Bool {
     let copy = DeckSource(path: path, options: source.options)
     func key(_ card: FlashCard) -> [String?] {
@@ -104,7 +106,8 @@ struct FileImport {
     return !earlier.isEmpty && Set(cards.map(key)).isSuperset(of: earlier.map(key))
   }
 
-  /// Copies made by release 1.0.0 are stamped with a digest of the path and the cards, and with no origin.
+  /// Whether a copy made by release 1.0.0 came from this source and is unchanged. Its stamp is one digest of the
+  /// source's path and the cards.
   private func isFirstStamp(_ stamp: String?, of path: String) -> Bool {
     guard let stamp, !stamp.includes(" "), let earlier = catalog.source(at: path) else { return false }
     var cards = earlier.files.flatMap { (try? reader.read($0, of: earlier))?.cards ?? [] }
@@ -157,7 +160,8 @@ struct FileImport {
     summary.media = copied.count
   }
 
-  /// A file keeps its place below the deck if the card's name for it leads there, and is otherwise gathered.
+  /// Stages one media file. It keeps its place below the deck if the card's name for it leads there, and otherwise goes
+  /// into the folder of gathered media.
   private func stage(_ media: Media, from file: String) throws {
     var moved = media
     moved.folder = stagedPath(of: media.folder) ?? staged
@@ -169,7 +173,7 @@ struct FileImport {
     try Self.copy(file, to: MediaFiles.gatheredPath(of: moved))
   }
 
-  /// Nil for a path that is not below the deck's own folder.
+  /// Returns where a path of the original lies in the staged copy. Nil if it is not below the deck's own folder.
   private func stagedPath(of path: String) -> String? {
     Path.relative(path, to: source.isFolder ? source.identity : Path.folder(of: source.identity)).map {
       "\(staged)/\($0)"

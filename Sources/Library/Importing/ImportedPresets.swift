@@ -7,7 +7,7 @@ import Platform
 struct ImportedPresets {
   let catalog: Catalog
 
-  /// Only what a deck would not have anyway is written.
+  /// Writes the presets' values into the decks' settings, except for values that a deck would inherit anyway.
   func adopt(_ options: [DeckOptions]) throws {
     guard !options.isEmpty else { return }
     try catalog.updateConfig { config in
@@ -27,7 +27,7 @@ struct ImportedPresets {
     }
   }
 
-  /// For decks that are linked, and follow their presets themselves.
+  /// Removes the settings that decks got from presets. Linked decks read their presets directly.
   func withdraw(from decks: [String]) throws {
     try catalog.updateConfig { config in
       for deck in decks {

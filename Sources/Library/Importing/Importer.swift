@@ -13,7 +13,7 @@ package struct ImportSummary {
   package var cards: Int = 0
   package var newNotes: Int = 0
   package var updatedNotes: Int = 0
-  /// Those that were deleted here, and stay so.
+  /// How many of the package's notes had been deleted here, and stay deleted.
   package var deletedNotes: Int = 0
   /// The first fields of the notes that changed in Anki, but are kept as they were edited here.
   package var keptNotes: [String] = []
@@ -24,13 +24,14 @@ package struct ImportSummary {
   package var media: Int = 0
   package var isPackage: Bool = false
   package var problems: [Failure] = []
-  /// Its decks that were taken off the list earlier, and stay off.
+  /// The import's decks that were taken off the list earlier, and stay off.
   package var removedDecks: [String] = []
-  /// The decks that have settings from their presets.
+  /// How many decks have settings from their presets.
   package var presetDecks: Int = 0
-  /// As they were edited here, in fields that their types have lost.
+  /// The notes that had edits in fields that their types have lost, as they were before the import.
   var lostNotes: [AnkiNote] = []
-  /// By Anki's ids, those in kuchi of the cards whose templates have moved.
+  /// By Anki's card id, the id in kuchi of each card whose id does not follow from its guid and ordinal, as after its
+  /// template has moved.
   var cardNames: [Int: CardID] = [:]
 }
 
@@ -52,7 +53,8 @@ package struct Importer {
   let problems: ProblemQueries
   let history: HistoryStore
 
-  /// `progress` is told the fraction done of each, and may throw to call the rest off. `report` hears of each in turn.
+  /// Imports each path. `progress` is told the fraction done of each, and may throw to cancel the rest. `report` gets
+  /// each outcome once the decks are listed.
   package func importDecks(
     at paths: [String], options: ReadingOptions, allMedia: Bool = false, now: Moment, progress: (Double) throws -> Void,
     report: (String, Result<ImportSummary, Failure>) throws -> Void
@@ -89,7 +91,7 @@ package struct Importer {
     }
   }
 
-  /// A deck on the list may be given by its name.
+  /// Returns the path that an argument means. A deck on the list may be given by its name.
   private func located(_ argument: String) -> String {
     guard !Files.exists(argument) else { return argument }
     let sources = catalog.sources(of: FlashDeck([argument]))
@@ -114,11 +116,12 @@ package struct Importer {
   /// Puts what has been installed on the list, has it indexed, and completes the summaries.
   private func list(_ attempts: [Attempt], report: (String, Result<ImportSummary, Failure>) throws -> Void) throws {
     let installed = attempts.compactMap { try? $0.outcome.get() }
-    // The two checkpoints would otherwise come one after the other, at the end of the program or the next answer.
+    // The history is checkpointed in the background, since it and the index would otherwise take turns at the end of
+    // the program or at the next answer.
     let checkpoint = BackgroundTask { [file = history.file] in try file.checkpoint() }
     try catalog.updateConfig { config in
       for deck in installed { deck.configure(&config) }
-      // Its cards may be due on days off.
+      // Imported cards may be due on days off, so have the due days spread again.
       if config[Setting.daysOff, nil] != nil { config.set(StateKey.plannedDaysOff, to: "", in: nil) }
     }
     catalog.reload()

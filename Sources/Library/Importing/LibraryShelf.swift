@@ -23,7 +23,8 @@ struct LibraryShelf {
 
   func copies(ofOrigin digest: String) -> [String] { copiesByOrigin[digest] ?? [] }
 
-  /// A name like `wanted` that no other deck has, and whose place holds nothing. `own` may be used although it is listed.
+  /// Returns a name like `wanted` that no other deck has, and whose place holds nothing. `own` may be used although it
+  /// is listed.
   func freeName(like wanted: String, own: String? = nil, place: (String) -> String) -> String {
     Catalog.unusedName(like: Path.safeName(wanted)) {
       ($0 == own || !takenNames.contains($0)) && !Files.isTaken(place($0))
@@ -40,7 +41,7 @@ struct LibraryShelf {
     if let origin { copiesByOrigin[origin, default: []].append(destination) }
   }
 
-  /// A new folder all at once, and otherwise each file on its own.
+  /// Moves a file or a new folder in one go. Into a folder that exists, it moves each file on its own.
   private static func move(_ staged: String, to destination: String) throws {
     let status = Files.status(of: staged)
     if status.isFolder, Files.exists(destination) {

@@ -8,7 +8,7 @@ struct LogMerge: Sendable {
   private(set) var reviews: Int = 0
   /// The cards that had a history before.
   private(set) var knownCards: [CardID] = []
-  /// The history's revisions before and after.
+  /// The history's revision before the merge.
   let revisionBefore: Int
   private(set) var revisionAfter: Int = 0
 
@@ -37,10 +37,10 @@ struct LogMerge: Sendable {
     return events
   }
 
-  /// The events that are neither known as they are, nor known ones come back through an export.
+  /// Returns the events that are not among `known`, either exactly or as echoes that came back through an export.
   static func unknown(_ events: [Event], among known: [Event]) -> [Event] {
     var bySecond = Dictionary(grouping: known) { $0.time / 1000 }
-    /// Each known event accounts for one of the package's at most.
+    /// Removes one matching known event, and returns whether there was one, so that each matches at most once.
     func claim(_ event: Event, where matches: (Event) -> Bool) -> Bool {
       for second in [event.time / 1000 - 1, event.time / 1000] {
         guard let index = bySecond[second]?.firstIndex(where: matches) else { continue }

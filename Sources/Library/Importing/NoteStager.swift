@@ -6,11 +6,12 @@ import Platform
 struct NoteStager {
   private let catalog: Catalog
   private let own: OwnCards
-  /// The folders of earlier imports, and for each guid the places among them that hold it. Read once for many packages.
+  /// The folders of earlier imports, and for each guid the indices of the folders that hold it. Read once for many
+  /// packages.
   private var imports: (folders: [String], holders: [String: [Int]])?
-  /// Those of the package that was staged last, with their parents.
+  /// The decks of the package that was staged last, with their parents.
   private(set) var decks: Set<String> = []
-  /// The folders that were staged for last, whose notes are not in `imports` yet.
+  /// The folders of imports whose guids have yet to be read into `imports`.
   private var unread: [String]
 
   init(catalog: Catalog, refresher: Refresher, cards: CardQueries) {
@@ -77,7 +78,7 @@ struct NoteStager {
     return summary
   }
 
-  /// A fault in one folder must not stop an import into another.
+  /// Returns the guids in a folder's store, or none if it cannot be read, so that it does not stop another import.
   private static func guids(in folder: String) -> [String] {
     (try? NoteStore(path: NoteStore.path(in: folder)).guids()) ?? []
   }

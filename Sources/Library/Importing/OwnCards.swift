@@ -5,7 +5,7 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Knows kuchi's own cards again, when they come back from Anki.
+/// Recognises cards that kuchi exported, when they come back from Anki.
 struct OwnCards {
   let catalog: Catalog
   let refresher: Refresher
@@ -16,7 +16,7 @@ struct OwnCards {
     (self.catalog, self.refresher, self.cards) = (catalog, refresher, cards)
   }
 
-  /// Leaves out kuchi's own cards that have come back to a library which still has them, and gives one deck of theirs.
+  /// Returns the notes other than exported cards that the library still has, and the source of one of those cards.
   func filter(_ notes: [AnkiNote]) throws -> (others: [AnkiNote], ownDeck: DeckSource?) {
     guard notes.contains(where: Self.wasExported) else { return (notes, nil) }
     catalog.reload()
@@ -36,12 +36,13 @@ struct OwnCards {
     }
   }
 
-  /// Masks go out in a type of Anki's, so only their guid tells.
+  /// Whether kuchi exported a note. Masks go out in one of Anki's own types, so only their guid tells.
   private static func wasExported(_ note: AnkiNote) -> Bool {
     NoteType.isOwn(note.type) || note.guid.begins(MaskLines.guidPrefix)
   }
 
-  /// A note's guid is its card's first id. A library that never saw the edits since knows the card by its text.
+  /// Returns the library's card that an exported note was made from. The guid is the card's first id; if that finds
+  /// nothing, the card is found by its text and linked to the guid.
   private func ownCard(of note: AnkiNote, in selection: Selection) throws -> FlashCard? {
     let (id, history) = (CardID(guid: note.guid, ordinal: 0), cards.history)
     let siblings = (note.cards ?? []).map { CardID(guid: note.guid, ordinal: $0.ordinal) }

@@ -37,7 +37,7 @@ struct PackageImport {
     let logReading = BackgroundTask { [source = package.logSource, now] in try source.read(utcOffset: now.utcOffset) }
     var summary = try stager.stage(package, in: staged, on: shelf) { try progress(0.15 + 0.15 * $0) }
     let newDeck = Files.exists(summary.path) ? nil : DeckSource(name: summary.name, path: "\(staged)/\(summary.name)")
-    // Its permissions are part of what the index knows a file by.
+    // Permissions are set before indexing, since they are part of the signature that the index knows a file by.
     shelf.home.makePrivate(deck: staged)
 
     var log = try logReading.value()

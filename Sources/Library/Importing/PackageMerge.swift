@@ -15,7 +15,7 @@ struct PackageMerge {
     store = try NoteStore(path: NoteStore.path(in: staged), isNew: true, random: random)
   }
 
-  /// `decks` are all those of the package.
+  /// Merges the offered notes and types into the store, and counts them in `summary`. `decks` are all of the package's.
   func run(on offered: [AnkiNote], types offeredTypes: [NoteType], decks: Set<String>, summary: inout ImportSummary)
     throws
   {
@@ -61,7 +61,7 @@ struct PackageMerge {
     }
   }
 
-  /// A type gets another name if an unrelated one has its own here.
+  /// Returns the offered type, with its id added to its name if an unrelated type here has that name.
   private static func named(_ offered: NoteType, among held: [String: NoteType]) -> NoteType {
     var type = offered
     if let other = held[type.name], other.id != type.id, other.fields != type.fields { type.name += "#\(type.id)" }

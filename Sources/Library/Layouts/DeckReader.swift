@@ -11,7 +11,7 @@ final class DeckReader {
   struct Outcome {
     /// Nil for a file in a folder that turns out not to be a deck.
     var parsed: ParsedDeck?
-    /// What there is to store, if the file has cards.
+    /// The layout to store, if the file has cards.
     var layout: StoredLayout?
     /// Where the file was when its layout was stored, if it has gone from there.
     var formerPath: String?
@@ -19,7 +19,7 @@ final class DeckReader {
 
   private let catalog: Catalog
   private let history: HistoryStore
-  /// By their sources.
+  /// The reach of each source, cached by its identity.
   private var reaches: [String: Reach] = [:]
   private var ids: [String: Set<CardID>] = [:]
   private lazy var kin: LayoutFinder = LayoutFinder((try? history.layouts()) ?? [])
@@ -32,7 +32,7 @@ final class DeckReader {
 
   init(_ catalog: Catalog, _ history: HistoryStore) { (self.catalog, self.history) = (catalog, history) }
 
-  /// Refuses a file whose cards must wait for the learner's word.
+  /// Parses a file. Throws if its cards are withheld until the learner confirms how it is read.
   func read(_ file: String, of source: DeckSource) throws -> ParsedDeck? {
     let parsed = try outcome(of: file, in: source).parsed
     try parsed?.doubt?.refuseCards(of: file)
@@ -62,7 +62,7 @@ final class DeckReader {
     var reading = reading(of: source, known: known)
     reading.isRewritten = known?.sketch.share(in: sketch) == 0
     var parsed = try known == nil ? guess(file, of: source, reading) : parse(file, of: source, reading)
-    // Another file's layout that does not fit is only no help.
+    // A layout borrowed from another file that does not fit is no fault: guess instead.
     if own == nil, case .misfit = parsed?.doubt {
       (known, reading.layout) = (nil, nil)
       parsed = try guess(file, of: source, reading)
@@ -84,7 +84,7 @@ final class DeckReader {
       formerPath: known.flatMap { Files.exists($0.path) ? nil : $0.path })
   }
 
-  /// For editing. A file that has no layout yet is guessed as a scan would, if it has cards.
+  /// Returns how to read a file that is to be edited. A file with cards and no layout yet is guessed as a scan would.
   func reading(of file: String, in source: DeckSource) throws -> Reading {
     guard source.keepsLayouts, Files.status(of: file).size > 0 else { return Reading(source.options) }
     let stored =
@@ -100,14 +100,14 @@ final class DeckReader {
     return (try? reading(of: path, in: source)) ?? Reading(source.options)
   }
 
-  /// The file that has gone, and of which most is in this one.
+  /// Returns the path that a file was probably moved from: that of a file which has gone, and is mostly in this one.
   func formerPath(of file: String) -> String? {
     kin.record(like: Sketch(ofFile: file), ofFile: file, optionsKey: nil).flatMap {
       Files.exists($0.path) ? nil : $0.path
     }
   }
 
-  /// A backup or a conflict copy, read as if it were a deck.
+  /// Parses a backup or a conflict copy as if it were a deck.
   func cards(inCopy file: String, of source: DeckSource, isLenient: Bool = false) -> ParsedDeck? {
     var reading = Reading(source.options)
     reading.isLenient = isLenient
@@ -126,7 +126,8 @@ final class DeckReader {
       ? DeckFolder.read(member: file, reading) : DeckFile.read(file, reading, scratch: catalog.home.scratch)
   }
 
-  /// A card that has been answered in this file does not vanish because the file would be refused today.
+  /// Parses a file that has no layout. It is read leniently if that finds more of the cards that were answered in it,
+  /// so that stricter guessing does not make them vanish.
   private func guess(_ file: String, of source: DeckSource, _ reading: Reading) throws -> ParsedDeck? {
     let strict = Result { try parse(file, of: source, reading) }
     let own = Set(answered[file, default: []].map(\.id))
@@ -153,7 +154,7 @@ final class DeckReader {
     return own.prefix(20).contains { card in rows.contains { $0.isSuperset(of: [card.question, card.answer]) } }
   }
 
-  /// Those that were answered in this very copy, and are in none of the folder's decks.
+  /// Returns the cards that were answered in this very backup or conflict copy, and are in none of the folder's decks.
   private func answeredCards(inCopy file: String, of source: DeckSource) throws -> ParsedDeck? {
     guard let own = answered[file].map({ Set($0.map(\.id)) }),
       var deck = cards(inCopy: file, of: source, isLenient: true)
@@ -165,8 +166,8 @@ final class DeckReader {
     return deck.cards.isEmpty ? nil : deck
   }
 
-  /// Those that the source's decks do not have, even as they were before an edit. The copy is read as its original is,
-  /// and again whenever that changes.
+  /// Returns the cards of a conflict copy that the source's decks lack, even in an edited form. The copy is read as its
+  /// original is, and again whenever that changes.
   private func ownCards(inConflictCopy file: String, of original: String, in source: DeckSource) throws -> ParsedDeck? {
     var reading = try reading(of: original, in: source)
     reading.isLenient = true

@@ -3,7 +3,7 @@ import Platform
 
 /// Finds the layout of the file that another was renamed from, or is a copy of.
 struct LayoutFinder {
-  /// A line that more files than this have tells nothing.
+  /// The most files that are compared for one shared line. A commoner line tells nothing.
   private static let mostHolders: Int = 50
 
   private let records: [(record: LayoutRecord, sketch: Sketch)]
@@ -18,7 +18,8 @@ struct LayoutFinder {
 
   var isEmpty: Bool { records.isEmpty }
 
-  /// A file that has gone must be mostly in this one, and a file that is still there must be the same.
+  /// Returns the layout record of a file like this one: a file that has gone and is mostly in this one, or else one
+  /// with the same sketch and size.
   func record(like sketch: Sketch, ofFile path: String, optionsKey: String?) -> LayoutRecord? {
     let places = Set(sketch.digests.flatMap { holders[$0, default: []].prefix(Self.mostHolders) }).sorted()
     let alike = places.map { (record: records[$0].record, share: records[$0].sketch.share(in: sketch)) }.filter {

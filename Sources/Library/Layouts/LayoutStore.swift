@@ -9,7 +9,7 @@ struct StoredLayout {
   var optionsKey: String
   var layout: Layout
   var sketch: Sketch
-  /// Whether it is a doubtful guess that the learner has yet to see.
+  /// Whether the layout is a doubtful guess that the learner has yet to see.
   var awaitsLook: Bool = false
 }
 

@@ -3,7 +3,7 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Some of a file's lines, as digests, by which it is known under another name and after small changes.
+/// Digests of some of a file's lines, by which the file is recognised under another name and after small changes.
 struct Sketch {
   private static let openingBytes: Int = 32 << 10
   private static let size: Int = 12
@@ -11,10 +11,11 @@ struct Sketch {
 
   let digests: Set<Int>
 
-  /// Of all its first lines, to look for a stored one in.
+  /// Sketches all of a file's first lines, so that stored sketches can be looked for in it.
   init(ofFile path: String) { digests = Set(Self.lines(of: Self.opening(of: path)).flatMap(Self.digests)) }
 
-  /// To be stored: of the longest line of each card, since notes that share a template are not one note.
+  /// Makes the small sketch that is stored. It takes each card's longest line, so that files which share only a
+  /// template do not look alike.
   init(of cards: [FlashCard], in bytes: [UInt8]) {
     let lines = Self.lines(of: bytes)
     let own = cards.lazy.prefix { $0.origin.line <= lines.count }.prefix(Self.mostCards).compactMap { card in
@@ -30,7 +31,7 @@ struct Sketch {
 
   var stored: String { digests.sorted().map { String($0, radix: 16) }.joined(separator: " ") }
 
-  /// The share of these lines that are in another's.
+  /// Returns the fraction of this sketch's digests that are also in `other`.
   func share(in other: Sketch) -> Double {
     Double(digests.intersection(other.digests).count) / Double(max(1, digests.count))
   }
@@ -41,7 +42,7 @@ struct Sketch {
     }.lines
   }
 
-  /// JSON may have all its records on one line.
+  /// Returns a digest for each piece of a line between closing braces, since JSON may have all its records on one line.
   private static func digests(of line: String) -> [Int] {
     line.pieces("}").filter { $0.containsByte { $0 >= UInt8(ascii: "0") } }.map { Digest.number($0) & 0xFFFF_FFFF }
   }

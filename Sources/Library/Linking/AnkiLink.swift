@@ -7,7 +7,7 @@ import UnicodeText
 
 /// One schedule with an Anki profile: linking, exchanging and unlinking.
 package struct AnkiLink {
-  /// For how many milliseconds a clash is mentioned.
+  /// For how many milliseconds the status mentions an edit that lost to one of Anki's.
   private static let clashNotice: Int = 3_600_000
 
   let importer: Importer
@@ -29,7 +29,8 @@ package struct AnkiLink {
     return (given.isEmpty ? all.filter { $0.name.caseFolded == name.caseFolded } : given).map(\.folder)
   }
 
-  /// Takes in the profile, once `announce` has been told what will be written to it. Nothing is until `exchange`.
+  /// Links a profile and imports its notes and log, after telling `announce` what kuchi will write to it. Nothing is
+  /// written to the profile until `exchange`.
   package func link(
     _ folder: String, at now: Moment, announce: (String) throws -> Void, progress: (Double) throws -> Void
   ) throws -> ExchangeReport {
@@ -42,7 +43,7 @@ package struct AnkiLink {
     return report
   }
 
-  /// Nil if no profile is linked.
+  /// Runs one exchange with the linked profile. Nil if no profile is linked.
   package func exchange(at now: Moment) throws -> ExchangeReport? {
     guard catalog.link != nil else { return nil }
     let report = try holdingLink { link -> ExchangeReport? in
@@ -60,13 +61,14 @@ package struct AnkiLink {
     return report ?? nil
   }
 
-  /// After an upgrade, or if it has been deleted. Until there is one, the linked decks are studied by kuchi's own rules.
+  /// Makes the replica if it is missing, as after an upgrade. Until there is one, the linked decks are studied by
+  /// kuchi's own rules.
   func makeReplicaIfNeeded(at now: Moment) throws {
     guard catalog.link != nil, !Files.exists(home.replica) else { return }
     try holdingLink { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
   }
 
-  /// Never opens the profile. Nil if none is linked.
+  /// Returns the link's status without opening the profile. Nil if no profile is linked.
   package func status(at now: Moment) throws -> LinkStatus? {
     guard let link = catalog.link else { return nil }
     var waiting = (try? NoteStore(path: NoteStore.path(in: link.folder(in: home))).editedCount) ?? 0
@@ -87,7 +89,7 @@ package struct AnkiLink {
     return status
   }
 
-  /// The cards stay as an import, with copies of their media. Returns where.
+  /// Ends the link. The cards stay as an import, with copies of their media, in the folder that is returned.
   package func unlink() throws -> String {
     guard let link = catalog.link else { throw Failure("no Anki profile is linked; see `kuchi link`") }
     let folder = link.folder(in: home)
@@ -111,7 +113,7 @@ package struct AnkiLink {
     return folder
   }
 
-  /// No other kuchi exchanges meanwhile, or edits a note. Nil if another has just unlinked.
+  /// Runs `body` while no other kuchi can exchange or edit a note. Nil if another has just unlinked.
   @discardableResult
   private func holdingLink<Result>(_ body: (LinkFile) throws -> Result) throws -> Result? {
     try Files.locking(folder: home.link) {
@@ -122,7 +124,8 @@ package struct AnkiLink {
     }
   }
 
-  /// The number is 0 for a machine that shares its history with no other.
+  /// Returns the link, with a writer id if it had none, and this machine's writer number. The number is 0 for a machine
+  /// that shares its history with no other.
   private func registeringWriter(of given: LinkFile, at now: Moment) throws -> (LinkFile, number: Int) {
     var (link, random) = (given, history.splitRandom())
     if link.writer == 0 {

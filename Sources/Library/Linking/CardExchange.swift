@@ -11,14 +11,14 @@ struct CardExchange {
   let state: LinkState
   /// The profile as the last exchange left it.
   let earlier: OpenProfile.Stamp?
-  /// What has been done in kuchi since then.
+  /// What has been done in kuchi since the last exchange.
   let recent: RecentEvents
 
   private(set) var memos: [(card: Int, memo: LinkState.Memo)] = []
   private(set) var snapshots: [Int: CardSnapshot] = [:]
-  /// By their ids, whether notes are to have the tag for leeches.
+  /// By note id, whether the note is to have Anki's tag for leeches.
   private(set) var leeches: [Int: Bool] = [:]
-  /// For the history, once the profile has been committed.
+  /// The events to add to the history once the profile has been committed.
   private(set) var news: [Event] = []
   private(set) var received: Int = 0
   private(set) var written: Int = 0
@@ -30,7 +30,8 @@ struct CardExchange {
     (self.profile, self.history, self.state, self.earlier, self.recent) = (profile, history, state, earlier, recent)
   }
 
-  /// `names` give the cards' ids in kuchi. They are written in the order of their last changes here, as Anki would have.
+  /// Reconciles the cards in `names`, which maps Anki's ids to kuchi's. The cards are written in the order of their
+  /// last changes here, as Anki would have written them.
   mutating func run(on names: [Int: CardID]) throws {
     guard !names.isEmpty else { return }
     let cards = try profile.log(of: names).sorted { recent.lastTime(of: $0.ankiID) < recent.lastTime(of: $1.ankiID) }
@@ -87,7 +88,7 @@ struct CardExchange {
     if writer.isRepaired { repaired += 1 }
   }
 
-  /// Whether a card is an older self, as after a restored backup, and not one that has been changed in Anki.
+  /// Whether a card has reverted to an older state, as after a restored backup, and has not just been changed in Anki.
   private func hasGoneBack(_ card: ProfileCard, logLength: Int, from memo: LinkState.Memo) -> Bool {
     guard card.modified == memo.modified, let earlier else {
       return card.modified < memo.modified || logLength < memo.logLength
@@ -97,7 +98,8 @@ struct CardExchange {
       || (card.digest != memo.digest && (isUnmarked || profile.stamp.isOlder(than: earlier)))
   }
 
-  /// Being set aside, and a flag, are in no log. Each goes to Anki unless Anki has changed it since they last agreed.
+  /// Writes a card's suspension and flag, which are in no log. Each goes to Anki unless Anki has changed it since the
+  /// last exchange.
   private func sendMarks(
     of schedule: Schedule, events: [Event], memo: LinkState.Memo?, wentBack: Bool, to writer: inout CardWriter
   ) {

@@ -8,7 +8,7 @@ struct ChangedCards {
   /// The notes that have a card which is new, or has another deck or template.
   private(set) var notes: Set<Int> = []
   private(set) var deleted: [Int] = []
-  /// Those that a sync has only marked as sent.
+  /// The cards whose only change is that Anki's sync has marked them as sent, with their updated memos.
   private(set) var sent: [(card: Int, memo: LinkState.Memo)] = []
 
   /// Compares every card. Unburying and Check Database change cards without marking them.
@@ -22,7 +22,7 @@ struct ChangedCards {
     deleted = Array(memos.keys)
   }
 
-  /// Goes by the marks that Anki leaves for its own sync. Nil if those do not account for every card.
+  /// Compares only the cards that Anki has marked for its own sync. Fails if the numbers of cards then do not add up.
   init?(markedIn profile: OpenProfile, since stamp: OpenProfile.Stamp, state: LinkState) throws {
     // A one-way download drops unsent rows without a trace.
     var unsent = Set(try state.unsentCards)

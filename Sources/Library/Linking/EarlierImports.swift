@@ -4,9 +4,9 @@ import Platform
 
 /// The imports that hold some of a profile's notes. Those notes join the link with their edits, and any others stay.
 struct EarlierImports {
-  /// Each with its type there.
+  /// The notes that join the link, each with its type in the earlier import.
   private(set) var notes: [(note: StoredNote, type: NoteType?)] = []
-  /// The folder of one that joins as a whole. The link takes it over, and so its settings and its added cards.
+  /// The folder of an import that joins as a whole. The link takes it over, with its settings and its added cards.
   private(set) var whole: String?
   private var joined: [(store: String, notes: [StoredNote])] = []
 

@@ -7,7 +7,7 @@ import UnicodeText
 
 /// What one exchange with the linked profile did.
 package struct ExchangeReport: Sendable {
-  /// If so, nothing was read or written.
+  /// Whether Anki had the profile open, in which case nothing was read or written.
   package var isAnkiOpen: Bool = false
   package var received: Int = 0
   package var written: Int = 0
@@ -20,7 +20,7 @@ package struct ExchangeReport: Sendable {
 /// One exchange. The profile is committed first, then the history, the notes and the replica. Each step goes by what it
 /// finds, so a kill at any point leaves only work that the next exchange does again.
 struct Exchange {
-  /// What `OpenCollection` takes.
+  /// This machine's number among those that write to the same cards. See `WriterNumbers`.
   var writerNumber: Int = 0
   var ownRetention: (String) -> Double? = { _ in nil }
   private let catalog: Catalog
@@ -128,7 +128,7 @@ struct Exchange {
     (report.received, report.repaired, report.written) = (cards.received, cards.repaired, cards.written + notes.written)
   }
 
-  /// A card may have been buried or unburied for another's sake, after its own turn or without one.
+  /// Returns updated memos for the cards that the exchange changed on the side, as by burying or unburying a sibling.
   private func memos(ofTouchedIn collection: OpenCollection) throws -> [(card: Int, memo: LinkState.Memo)] {
     try collection.touchedCards.compactMap { id in
       guard let card = try collection.card(id), var memo = try state.memo(of: id), memo.digest != card.digest else {
@@ -146,7 +146,8 @@ struct Exchange {
       try profile.noteIDs(syncedSince: stamp))
   }
 
-  /// `named` are the cards of the notes that have just been merged, of which some may be new.
+  /// Reconciles the cards that either side has changed. `named` are the cards of the notes that have just been merged,
+  /// of which some may be new.
   private func exchangeCards(
     _ changed: Set<Int>, of profile: OpenProfile, recent given: RecentEvents, named: [(card: Int, name: Replica.Name)]
   ) throws -> CardExchange {
@@ -172,7 +173,7 @@ struct Exchange {
     try state.replica.decks.ids.compactMapValues(profile.collection.decks.name).filter { $0 != $1 }
   }
 
-  /// A deck's settings, such as its exam, go with it.
+  /// Moves the settings of decks that were renamed in Anki, such as an exam's date, to their new names.
   private func followRenamings(_ names: [String: String]) throws {
     guard !names.isEmpty else { return }
     try catalog.updateConfig { config in

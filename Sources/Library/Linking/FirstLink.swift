@@ -14,7 +14,8 @@ struct FirstLink {
   private var catalog: Catalog { importer.catalog }
   private var home: Home { catalog.home }
 
-  /// The link's file is written last. Until then, what is there is only an import, which the next attempt joins.
+  /// Imports the profile, and writes the link's file last. An attempt that is cut short leaves only an import, which
+  /// the next attempt joins.
   func run(announce: () throws -> Void, progress: (Double) throws -> Void) throws -> ExchangeReport {
     try Files.makeFolder(home.decks)
     return try Files.locking(folder: home.decks) {

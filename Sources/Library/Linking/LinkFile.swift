@@ -13,7 +13,7 @@ struct LinkFile: Equatable {
   var rolloverHour: Int = 4
   /// A digest of the decks and their options.
   var options: Int = 0
-  /// What this machine is known by among those that write to the same cards.
+  /// A random id of this machine among those that write to the same cards. It is 0 until the first exchange.
   var writer: Int = 0
   /// When an edit last lost to one of Anki's, in milliseconds.
   var lastClash: Int = 0

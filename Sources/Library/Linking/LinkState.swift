@@ -19,25 +19,25 @@ struct LinkState {
     var surplus: CardWriter.Surplus = CardWriter.Surplus()
   }
 
-  /// How far each side had got.
+  /// How far the last exchange got in the profile and in the history.
   struct Marks: Equatable {
     var profile: OpenProfile.Stamp?
-    /// Of the history.
+    /// The history's revision up to which events have been sent.
     var revision: Int = 0
     /// A digest of the note types and the decks' names.
     var shapes: Int = 0
-    /// When all the cards were last compared.
+    /// The number of the day on which all the cards were last compared.
     var day: Int = 0
   }
 
-  /// How far the replica has followed what has been done here since.
+  /// How far the replica has been brought up to date with the history and the note store.
   struct Following: Equatable {
     var revision: Int
     /// A digest of the note store's file.
     var store: Int
   }
 
-  /// In seconds.
+  /// For how many seconds sent notes and snapshots are kept.
   private static let memoryOfWrites: Int = 90 * 86400
   private static let memoColumns: String = "digest, placement, suspended, flag, mod, usn, logged, surplus, resets"
   /// A snapshot that is `local` is of a write to the replica alone.
@@ -119,7 +119,7 @@ struct LinkState {
     for card in cards { try database.run("DELETE FROM kuchi_memos WHERE id = ?", .integer(card)) }
   }
 
-  /// By the ids of the log's rows that they came before.
+  /// Returns a card's snapshots, each by the id of the log row that it was taken before.
   func snapshots(of card: Int, withLocal: Bool) throws -> [Int: CardSnapshot] {
     var snapshots: [Int: CardSnapshot] = [:]
     let sql = "SELECT entry, row, last_change, changes FROM kuchi_snapshots WHERE card = ? AND local <= ?"
@@ -131,7 +131,8 @@ struct LinkState {
     return snapshots
   }
 
-  /// The interval that the replica's card got from the answer at this time. Nil unless it has followed that.
+  /// Returns the interval that the replica's card got from the answer at `time`. Nil if that answer has not been
+  /// applied to the replica.
   func localInterval(of card: Int, after time: Int) throws -> Int? {
     let sql = "SELECT row FROM kuchi_snapshots WHERE card = ? AND entry >= ? AND local ORDER BY entry LIMIT 2"
     let rows = try database.all(sql, .integer(card), .integer(time)) { ProfileCard(packed: $0.text(0)) }
@@ -151,7 +152,7 @@ struct LinkState {
 
   // MARK: Notes
 
-  /// By their ids, the digests of the notes that Anki had yet to sync.
+  /// By note id, the digests of the notes that Anki had yet to sync at the last exchange.
   var unsentNotes: [Int: Int] {
     get throws {
       Dictionary(
@@ -170,7 +171,7 @@ struct LinkState {
     try database.first("SELECT json FROM kuchi_sent WHERE guid = ?", .text(guid)) { SentNote(packed: $0.text(0)) }
   }
 
-  /// By their guids. Nil forgets one.
+  /// Stores the records of sent notes, by guid. A nil record is deleted.
   func keep(sent notes: [String: SentNote?]) throws {
     for (guid, note) in notes {
       guard let note else {

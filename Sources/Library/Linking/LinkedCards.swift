@@ -20,7 +20,7 @@ final class LinkedCards {
 
   func ownRetention(of deck: String) -> Double? { settings.own(.retention, ofLinked: deck).flatMap { Double($0) } }
 
-  /// Nil without a replica.
+  /// Returns the replica's collection, brought up to date with the history and the note store. Nil without a replica.
   func collection(at now: Moment) throws -> OpenCollection? {
     guard let replica = catalog.replica, let source = catalog.linkedSource else { return nil }
     let state = LinkState(replica: replica)
@@ -34,7 +34,7 @@ final class LinkedCards {
     return try open(replica, at: now)
   }
 
-  /// The row of a linked card that faces forwards.
+  /// Returns a linked card's row in the replica. Nil for any other card, and for one that is asked answer first.
   func row(of card: FlashCard, at now: Moment) throws -> (card: ProfileCard, collection: OpenCollection)? {
     guard catalog.isLinked(card), !card.id.isReversed, let collection = try collection(at: now) else { return nil }
     return try catalog.replica?.card(named: card.id).map { ($0, collection) }

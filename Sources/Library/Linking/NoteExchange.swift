@@ -6,9 +6,9 @@ import UnicodeText
 /// Merges the notes that have changed on either side, and writes to the profile what it lacks.
 struct NoteExchange {
   private(set) var notes: ProfileNotes
-  /// By their guids, what is to be remembered of the notes that have been written. Nil forgets one.
+  /// By guid, the records to keep of the notes that have been written to the profile. A nil record is to be deleted.
   private(set) var sent: [String: SentNote?] = [:]
-  /// Texts that were written, and that Anki has since replaced after having had them.
+  /// The texts that kuchi wrote, and that someone who had probably seen them has since replaced in Anki.
   private(set) var superseded: [AnkiNote] = []
   private(set) var written: Int = 0
   private let profile: OpenProfile
@@ -16,7 +16,7 @@ struct NoteExchange {
   /// The profile as the last exchange left it.
   private let earlier: OpenProfile.Stamp?
   private var writer: NoteWriter
-  /// The place for the next new card, before anything was added.
+  /// Anki's position for the next new card, as it was before this exchange added any.
   private let firstPosition: Int
 
   init(_ notes: ProfileNotes, profile: OpenProfile, state: LinkState, earlier: OpenProfile.Stamp?) throws {
@@ -26,7 +26,8 @@ struct NoteExchange {
 
   private var second: Int { profile.collection.now.milliseconds / 1000 }
 
-  /// `ids` are the notes that may have changed in Anki, and nil is all of them. `guids` may have gone there.
+  /// Merges and writes the notes. `ids` are those that may have changed in Anki, or nil for all, and `guids` are those
+  /// that may have been deleted there.
   mutating func run(on ids: Set<Int>?, missing guids: Set<String>, renamedDecks: [String: String]) throws {
     if ids == nil { try notes.loadAll() }
     for note in try notes.store.editedNotes() { notes.load(note) }
@@ -55,7 +56,7 @@ struct NoteExchange {
     try reread(rewritten)
   }
 
-  /// By their notes' ids, whether each is to have Anki's tag for leeches.
+  /// Adds or removes Anki's tag for leeches. `leeches` says, by note id, whether the note is to have it.
   mutating func tag(leeches: [Int: Bool]) throws {
     guard !leeches.isEmpty else { return }
     for old in try profile.notes(Set(leeches.keys), of: notes.types) {
@@ -105,7 +106,7 @@ struct NoteExchange {
     return present
   }
 
-  /// For a note that the profile lacks. Returns its id there, unless it has been deleted in Anki.
+  /// Adds a note that the profile lacks, and returns its id there. If it was deleted in Anki, drops it and returns nil.
   private mutating func add(_ given: StoredNote) throws -> Int? {
     var note = given
     let position = try profile.collection.nextPosition
@@ -123,8 +124,9 @@ struct NoteExchange {
     return note.ankiID
   }
 
-  /// Whether a note that kuchi added has gone with the whole collection, as by a restored backup or a one-way download.
-  /// A one-way upload forgets what was deleted before it, and leaves only the place that the note had used up.
+  /// Whether a note that kuchi added was lost with the whole collection, as by a restored backup or a one-way download,
+  /// and not deleted. A one-way upload erases the record of deletions, so then only the new-card position that the note
+  /// used up shows that it was deleted.
   private mutating func isTakenBack(_ note: StoredNote) throws -> Bool {
     guard let position = try record(of: note.guid)?.position, try !profile.isInGrave(note: note.ankiID ?? 0) else {
       return false

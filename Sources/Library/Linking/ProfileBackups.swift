@@ -6,7 +6,7 @@ import UnicodeText
 /// Copies of a linked collection from before each day's first write. They are kept in kuchi's own folder, since a fresh
 /// file among Anki's backups would make Anki skip its own.
 struct ProfileBackups {
-  /// Besides the very first.
+  /// How many recent copies are kept, besides the very first.
   private static let kept: Int = 5
 
   let folder: String
@@ -14,7 +14,8 @@ struct ProfileBackups {
 
   var refusedEdits: String { "\(folder)/edits not sent.txt" }
 
-  /// A collection whose copy is damaged is not written to.
+  /// Makes today's copy unless there is one. Throws if the copy is damaged, so that such a collection is not written
+  /// to.
   func makeTodays(of open: OpenProfile) throws {
     let prefix = Path.safeName(profile.name) + " "
     let path = "\(folder)/\(prefix)\(open.collection.today).anki2"
@@ -30,7 +31,7 @@ struct ProfileBackups {
     for name in own.sorted().dropFirst().dropLast(Self.kept) { Files.remove("\(folder)/\(name)") }
   }
 
-  /// Keeps notes as they were edited here, and returns what to tell the learner.
+  /// Appends notes, as they were edited here, to the file of refused edits. Returns what to tell the learner.
   func keep(refused notes: [AnkiNote], at now: Moment) throws -> String {
     try prepare()
     let path = refusedEdits

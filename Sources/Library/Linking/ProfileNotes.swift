@@ -5,31 +5,33 @@ import Platform
 /// The linked store's notes while a profile's are merged into them. Nothing is saved until `save`.
 struct ProfileNotes {
   let store: NoteStore
-  /// By their ids.
+  /// The profile's note types, by their ids.
   let types: [Int: NoteType]
-  /// Gives those of some notes that are not kuchi's own cards, exported earlier.
+  /// Filters out the notes that are kuchi's own cards, exported earlier.
   let withoutOwn: ([AnkiNote]) throws -> [AnkiNote]
-  /// Whether the stored cards may have the ids of another collection.
+  /// Whether this is the link's first merge, in which the stored cards may have the ids of another collection.
   var isFirst: Bool = false
   /// The edits that have lost to Anki's.
   var refused: [AnkiNote] = []
   private let storedTypes: [String: NoteType]
-  /// By their guids: as they were read, and as they are to be.
+  /// The notes as they were read from the store, by guid.
   private var found: [String: StoredNote] = [:]
+  /// The notes as they are to be saved, by guid.
   private var merged: [String: StoredNote] = [:]
   private var order: [String] = []
   private var hasAll: Bool = false
-  /// By Anki's ids, those of the cards that are kuchi's own.
+  /// By Anki's card id, kuchi's id of each card that kuchi exported earlier.
   private var ownCards: [Int: CardID] = [:]
 
   init(_ store: NoteStore, types: [Int: NoteType], withoutOwn: @escaping ([AnkiNote]) throws -> [AnkiNote]) throws {
     (self.store, self.types, self.withoutOwn, storedTypes) = (store, types, withoutOwn, try store.types())
   }
 
-  /// Those that have been looked at.
+  /// The notes that have been loaded or merged so far.
   var notes: [StoredNote] { order.compactMap { merged[$0] } }
 
-  /// What each card of those is in kuchi. A new one has its place only after `save`.
+  /// Anki's id of each card in `notes` and `ownCards`, with its name in kuchi. A new card has its place only after
+  /// `save`.
   var names: [(card: Int, name: Replica.Name)] {
     notes.flatMap {
       $0.liveCards.compactMap { card in card.ankiID.map { ($0, Replica.Name(card.name, place: card.place)) } }
@@ -44,7 +46,7 @@ struct ProfileNotes {
     hasAll = true
   }
 
-  /// Takes a note in as its type is now.
+  /// Adds a stored note to `notes`, adapted to any change that Anki has made to its type.
   mutating func load(_ stored: StoredNote) {
     guard merged[stored.guid] == nil else { return }
     var merge = NoteMerge(stored)
@@ -63,7 +65,8 @@ struct ProfileNotes {
     if merged.updateValue(note, forKey: note.guid) == nil { order.append(note.guid) }
   }
 
-  /// `prepare` may change what a note is taken to have been, before it is merged. Returns the guids that they are under.
+  /// Merges the profile's notes into the stored ones, and returns the guids that they are stored under. `prepare` may
+  /// change a stored note, such as its base, just before it is merged.
   @discardableResult
   mutating func take(
     _ all: [AnkiNote], isPresent: (Int) throws -> Bool,
@@ -105,7 +108,7 @@ struct ProfileNotes {
     return guids
   }
 
-  /// For a note that Anki no longer has.
+  /// Marks as deleted a note that Anki no longer has. Any unsent edit of it goes to `refused`.
   mutating func drop(_ note: StoredNote) {
     var gone = note
     if note.base != .same { refused.append(note.note) }

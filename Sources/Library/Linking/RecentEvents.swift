@@ -14,7 +14,7 @@ struct RecentEvents {
 
   var isEmpty: Bool { events.isEmpty }
 
-  /// An event and its undo make no change.
+  /// How many changes wait to be sent. An event and its undo cancel out.
   var changeCount: Int {
     byCard.values.reduce(0) { count, events in
       let undone = events.compactMap { if case .undo(let time, _) = $0.kind { time } else { nil } }
@@ -25,7 +25,8 @@ struct RecentEvents {
     }
   }
 
-  /// `unsaved` are the cards that the replica does not know yet.
+  /// Fills `byCard` by looking up each event's card in the replica. `unsaved` has Anki's ids for the cards that the
+  /// replica does not know yet.
   mutating func findCards(in replica: Replica, history: HistoryStore, unsaved: [CardID: Int] = [:]) throws {
     for (card, own) in events {
       let ids = card.isHash ? try history.linked(to: card).ids : [card]
@@ -37,7 +38,8 @@ struct RecentEvents {
 
   func lastTime(of card: Int) -> Int { byCard[card]?.lazy.map(\.time).max() ?? 0 }
 
-  /// Whether one of a card's events is of some kind, or withdraws one that is. `all` are its whole history.
+  /// Whether one of a card's recent events is of a wanted kind, or undoes one that is. `all` is the card's whole
+  /// history.
   func touches(_ card: Int, among all: [Event], where isWanted: (Event.Kind) -> Bool) -> Bool {
     byCard[card, default: []].contains { event in
       guard case .undo(let time, let nonce) = event.kind else { return isWanted(event.kind) }
@@ -45,7 +47,8 @@ struct RecentEvents {
     }
   }
 
-  /// Burying is in no log, and lasts for a day, so it is written once.
+  /// Buries or unburies a card if a recent event asks for that. Burying is in no log and lasts a day, so it is written
+  /// only once.
   func applyBurial(of inForce: CardHistory, all: [Event], to writer: inout CardWriter, on today: Day) throws {
     guard touches(writer.card.id, among: all, where: { $0 == .bury(today) || $0 == .restore }) else { return }
     let last = inForce.events.last {

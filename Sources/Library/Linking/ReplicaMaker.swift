@@ -8,7 +8,7 @@ struct ReplicaMaker: Sendable {
   let profile: AnkiProfile
   let now: Moment
 
-  /// The copy becomes the replica at `path`. `fill` gives whatever is known of the last exchange.
+  /// Turns a copy of the collection into the replica at `path`. `fill` writes whatever is known of the last exchange.
   func make(
     from copy: String, at path: String, names: [(card: Int, name: Replica.Name)], fill: (LinkState) throws -> Void
   ) throws {
@@ -21,7 +21,8 @@ struct ReplicaMaker: Sendable {
     try Files.moveToAnyDisk(copy, to: path)
   }
 
-  /// What an exchange with the copy would have left, had nothing been done in kuchi.
+  /// Returns a `fill` that writes the state which an exchange with the copy would have left, had nothing been done in
+  /// kuchi.
   func agreement(with copy: String) throws -> (LinkState) throws -> Void {
     let open = try OpenProfile(copy: copy, of: profile, at: now)
     var memos: [(card: Int, memo: LinkState.Memo)] = []

@@ -11,8 +11,8 @@ struct ReplicaRepair {
   private var catalog: Catalog { importer.catalog }
   private var home: Home { catalog.home }
 
-  /// Notes stay as they are, since only an exchange can tell what has become of those that kuchi wrote. It finds every
-  /// one of them changed.
+  /// Makes the replica if it is missing. Stored notes are not changed, since only an exchange can tell what has become
+  /// of those that kuchi wrote, and the next one compares them all.
   func runIfNeeded() throws {
     guard var link = catalog.link, !Files.exists(home.replica) else { return }
     let copy = "\(home.link)/.collection"

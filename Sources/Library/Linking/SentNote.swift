@@ -8,31 +8,32 @@ import UnicodeText
 /// A note that kuchi has written to the profile. It is kept for a while, since a restored backup may take that back, and
 /// so may a sync with a phone that has changed the note too.
 struct SentNote {
-  /// What has become of the writing.
+  /// What has become of the text that kuchi wrote.
   enum Fate {
     case stands
-    /// It is to be written again, as an edit of this text.
+    /// The write was lost, and is to be made again as an edit of `base`.
     case undone(base: NoteText)
-    /// Someone has put another text in its place, and unless `knowingly`, perhaps without having seen it.
+    /// Someone has replaced the text. `knowingly` says that they had probably seen it.
     case replaced(knowingly: Bool)
   }
 
   private static let mostEarlier: Int = 8
-  /// In seconds. Whoever changes a note this long after a sync has sent it is taken to have seen it.
+  /// Whoever changes a note this many seconds after a sync has sent it is taken to have seen kuchi's text.
   private static let timeToReachPhone: Int = 12 * 3600
 
-  /// The `mod` that it got.
+  /// The modification time, Anki's `mod`, that the write gave the note.
   var modified: Int
-  /// The second at which it was last written.
+  /// When the note was last written, in Unix seconds.
   private(set) var written: Int
-  /// For a note that kuchi added: the place for the next new card, before it had taken one.
+  /// Anki's position for the next new card, just before kuchi added this note. Nil if kuchi did not add it.
   var position: Int?
-  /// Digests of the fields, and the tags, that it had before each writing.
+  /// The note as it was before each recent write: digests of its fields, and its tags.
   private var earlier: [NoteText] = []
-  /// The places of the fields, and the tags, that those writings changed. The others came from Anki.
+  /// The indices of the fields that kuchi's writes changed. The other fields came from Anki.
   private var ownFields: Set<Int> = []
+  /// The tags that kuchi's writes added or removed.
   private var ownTags: Set<String> = []
-  /// The second of the first sync after which it was seen in the profile.
+  /// The time, in Unix seconds, of the first sync after which the written text was still in the profile.
   var synced: Int?
 
   init(modified: Int, position: Int?) { (self.modified, written, self.position) = (modified, modified, position) }
@@ -69,10 +70,11 @@ struct SentNote {
 
   var hasWrittenFields: Bool { !ownFields.isEmpty }
 
-  /// Once the note has been changed by someone who has seen the writing.
+  /// Forgets what the writes changed, once someone who has seen them has changed the note.
   mutating func forgetTexts() { (earlier, ownFields, ownTags) = ([], [], []) }
 
-  /// `ours` is what Anki had after the writing. Without a sync since, whoever has changed the note has seen that.
+  /// Returns what has become of the write, given `ours`, the text that Anki had just after it. Without a sync since,
+  /// whoever has changed the note has seen that text.
   func fate(of ours: NoteText, in incoming: AnkiNote, afterSync: Bool) -> Fate {
     let wentBack = incoming.modified < modified
     guard wentBack || afterSync else { return .stands }
@@ -86,13 +88,14 @@ struct SentNote {
         && earlier.contains { $0.tags.contains(tag) == theirs.tags.contains(tag) }
     }
     guard !lost.isEmpty || (own.tags + theirs.tags).contains(where: isLost) else { return .stands }
-    // A later note that is an earlier one in every way has been changed back on purpose.
+    // A note that is newer than the write, yet equals an earlier text in every way, has been changed back on purpose.
     guard wentBack || !earlier.contains(theirs) else { return lost.isEmpty ? .stands : .replaced(knowingly: true) }
     let isAsBefore = lost.allSatisfy { place in
       earlier.isEmpty || earlier.contains { $0.fields[safe: place] == theirs.fields[safe: place] }
     }
     guard isAsBefore else { return .replaced(knowingly: synced != nil && !wentBack) }
-    // A phone that had not synced for longer would leave the same, so a field that goes back is mentioned.
+    // A late change back is probably meant, but a phone that had not synced for long would leave the same, so a
+    // reverted field is reported to the learner.
     if let synced, incoming.modified > synced + Self.timeToReachPhone { return .replaced(knowingly: lost.isEmpty) }
     var base = ours
     for place in lost { base.fields[place] = incoming.fields[safe: place] ?? "" }

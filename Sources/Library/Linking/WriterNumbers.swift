@@ -11,7 +11,8 @@ struct WriterNumbers {
 
   let history: HistoryStore
 
-  /// A machine that finds its number in another's hands takes a free one.
+  /// Returns this machine's writer number, and whether it was claimed just now. A machine that has none, or finds that
+  /// another has the same, claims a free one.
   func claim(for writer: Int, at now: Moment) throws -> (number: Int, isNew: Bool) {
     var numbers: [Int: Int] = [:]
     for event in try history.events(of: HistoryStore.noCard) {

@@ -13,10 +13,12 @@ struct AddedCards {
   let history: HistoryStore
   let now: Moment
 
-  /// As an earlier release would have given it, which may have sent the note already.
+  /// Returns the guid of the note made from a card. It must match the one that an earlier release gave, since that
+  /// release may have sent the note already.
   static func guid(of card: CardID) -> String { "k" + Digest.hex(card.description).prefix(15) }
 
-  /// Returns the files whose cards are in the store now. One that cannot become Anki's notes stays a deck.
+  /// Copies the folder's added cards into the store, and returns the files that were copied. A file whose cards cannot
+  /// become Anki's notes stays a deck.
   func copyIntoStore() throws -> [String] {
     try DeckFolder.files(in: Path.folder(of: store.path)).filter { try Path.suffix(of: $0) == "tsv" && copy(file: $0) }
   }

@@ -6,17 +6,17 @@ import UnicodeText
 
 /// Turns the journal's changes to an import's text files into changes to its notes, so that they can still be undone.
 struct JournalConversion {
-  /// The notes that those steps deleted, the latest first.
+  /// The notes that the converted steps deleted, the latest first.
   private(set) var deletedNotes: [TextImport.Row] = []
-  /// By their guids, the texts that notes were imported with, where a step has changed that.
+  /// By guid, the text that a note was imported with, where a step has changed that.
   private(set) var originals: [String: NoteText] = [:]
   private let journal: Journal
   private let store: String
   private let types: [NoteType]
-  /// By their numbers, with what they did to the text files converted.
+  /// The converted steps, by their numbers.
   private var steps: [Int: JournalStep] = [:]
 
-  /// `decks` are by the paths of their files.
+  /// Converts every step that touched the store's folder. `decks` has the deck of each text file, by its path.
   init(journal: Journal, store: String, types: [NoteType], decks: [String: String]) throws {
     (self.journal, self.store, self.types) = (journal, store, types)
     var decks = decks
@@ -26,7 +26,8 @@ struct JournalConversion {
     }
   }
 
-  /// `guids` are those of the store. `addedFiles` held notes that are in it now.
+  /// Writes the converted steps back to the journal. `guids` are those in the store, and `addedFiles` are the files of
+  /// added cards that were copied into it.
   func rewrite(guids: Set<String>, addedFiles: [String]) throws {
     for case (let number, var step) in steps {
       let waited = step.files.filter {
@@ -43,7 +44,7 @@ struct JournalConversion {
     }
   }
 
-  /// `decks` go back to what they were before the step.
+  /// Returns a step with its changes to text files turned into changes to notes, and winds `decks` back to before it.
   private mutating func converted(_ old: JournalStep, decks: inout [String: String]) throws -> JournalStep {
     var step = old
     // Another machine may have moved the files away already.

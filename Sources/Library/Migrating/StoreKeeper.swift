@@ -16,7 +16,8 @@ package struct StoreKeeper {
   private var home: Home { catalog.home }
   private var folders: [DeckSource] { catalog.sources.filter { $0.isFolder && catalog.shelves.has($0.identity) } }
 
-  /// Returns what the learner should hear. A folder that cannot be migrated can still be studied.
+  /// Moves imports that are still text files into note stores, and returns warnings for the learner. A folder that
+  /// cannot be migrated can still be studied.
   func migrate(at now: Moment) -> [Failure] {
     let hasOldSteps = folders.contains { $0.kind == .ankiImport } && journal.isOfEarlierFormat
     let old = folders.filter { TextImport(folder: $0.identity).hasNotes || (hasOldSteps && $0.kind == .ankiImport) }
@@ -54,7 +55,8 @@ package struct StoreKeeper {
     }
   }
 
-  /// Takes in the copies that a sync program leaves when two machines have changed one store, and moves them to the backups.
+  /// Merges the copies that a sync program leaves when two machines have changed one store, and moves them to the
+  /// backups. Returns a warning for each copy in which edits clashed.
   func mergeConflictCopies() throws -> [Failure] {
     try folders.filter { $0.isShared && $0.kind == .ankiImport }.flatMap { source in
       let copies = Files.names(in: source.identity).sorted().map { "\(source.identity)/\($0)" }
@@ -65,7 +67,7 @@ package struct StoreKeeper {
     }
   }
 
-  /// Copies each store that has edits, unless it is as its last copy has it.
+  /// Backs up each unlinked store that has edits, once a day, unless it is unchanged since its last backup.
   package func backUp(on day: Day) throws {
     for source in folders where source.kind == .ankiImport && !catalog.isLinked(source) {
       let (store, prefix) = (try NoteStore(path: source.storePath), "notes of \(Path.name(of: source.identity)) ")

@@ -3,13 +3,14 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Takes into a note store what was done to the same notes elsewhere: in a sync program's conflict copy, or in text files.
+/// Merges into a note store what was done to its notes elsewhere: in a sync program's conflict copy, or in text files.
 struct StoreMerge {
   private let store: NoteStore
 
   init(_ store: NoteStore) { self.store = store }
 
-  /// Of each part of a note, the later change stays. Returns the texts that have lost to a change made without seeing them.
+  /// Merges the other notes in, keeping the later change to each part of a note. Returns the texts that lost to a
+  /// change made without seeing them.
   func absorb(_ others: [StoredNote], types: [NoteType]) throws -> [AnkiNote] {
     let (known, ownTypes) = (
       Dictionary(try store.notes().map { ($0.guid, $0) }) { first, _ in first }, try store.types()
@@ -29,14 +30,14 @@ struct StoreMerge {
 
   private static func merged(_ own: StoredNote, _ other: StoredNote, lost: inout [AnkiNote]) -> StoredNote {
     var note = own
-    /// Text files give no times. Of two parts without any, one that has been edited or imported later stays.
+    /// Whether the other note changed a part later. `untimed` decides if neither has a time, as with text files.
     func isOthers(_ part: EditTimes.Part, untimed: Bool) -> Bool {
       let (ours, theirs) = (own.editTimes.last(part), other.editTimes.last(part))
       return ours == 0 && theirs == 0 ? untimed : theirs > ours
     }
     let isEditedThere = other.base == .same ? own.base == .same && other.modified > own.modified : own.base == .same
     if isOthers(.deletion, untimed: other.isDeleted) { note.isDeleted = other.isDeleted }
-    // Only the guid of a deleted note may have been kept.
+    // A note with an empty type is a deleted one of which only the guid was kept.
     if own.type.isEmpty || (own.type == other.type && own.text.fields.count == other.text.fields.count) {
       var text = own.type.isEmpty ? other.text : own.text
       var losers: Set<Bool> = []

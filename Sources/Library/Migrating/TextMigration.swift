@@ -16,10 +16,10 @@ struct TextMigration {
 
   private var home: Home { catalog.home }
   private var isLinked: Bool { catalog.link?.folder(in: home) == folder }
-  /// A linked profile's notes as the last exchange left them.
+  /// The folder that has a linked profile's notes, as text, as the last exchange left them.
   private var baseFolder: String { "\(home.link)/notes" }
 
-  /// Returns what the learner should hear.
+  /// Migrates the folder, and returns a warning if some notes could not be taken in.
   func run() throws -> [Failure] {
     let old = TextImport(folder: folder)
     let hasStore = Files.exists(NoteStore.path(in: folder))
@@ -53,7 +53,8 @@ struct TextMigration {
     return unread == 0 ? [] : [Failure(message, file: backup)]
   }
 
-  /// A note whose cards are in several decks has a row in the file of each.
+  /// Returns the notes that the rows make, deleted ones included. A note whose cards are in several decks has a row in
+  /// the file of each.
   private func notes(
     in rows: [TextImport.Row], marks: (deleted: Set<String>, moved: Set<String>), journal: JournalConversion
   ) throws
@@ -97,7 +98,7 @@ struct TextMigration {
 }
 
 extension Home {
-  /// Moves those of the files that exist into a new folder among the backups, and returns that.
+  /// Moves whichever of the files exist into a new folder among the backups, and returns that folder.
   @discardableResult
   func moveToBackups(textFiles paths: [String], of folder: String) throws -> String {
     let name = Catalog.unusedName(like: "\(Path.name(of: folder)) as text") { !Files.exists("\(backups)/\($0)") }
@@ -111,7 +112,7 @@ extension Home {
 }
 
 extension NoteText {
-  /// Blind to what saving a text file changes, and to the order of tags.
+  /// Whether two texts are the same, apart from the order of tags and what saving a text file changes.
   fileprivate func reads(as other: NoteText) -> Bool {
     Set(tags) == Set(other.tags)
       && (0..<max(fields.count, other.fields.count)).allSatisfy {

@@ -12,16 +12,17 @@ struct Attachments {
   /// What stands before a picture's name on a card.
   private let prefix: String
   private let markup: Field.Markup
-  /// Ends each file's name in the sync folder, where another machine's card could come to name the same file, and an undo
-  /// here would then take it away.
+  /// A suffix that makes each file's name unique in the sync folder. Otherwise another machine's card could come to
+  /// name the same file, and an undo here would take it away.
   private var mark: String = ""
   private(set) var files: [FileChange] = []
   private var names: [String] = []
 
-  /// Among Anki's notes.
+  /// Attaches pictures to stored notes, whose media are in `mediaFolder`.
   init(mediaFolder: String) { (folder, prefix, markup) = (mediaFolder, "", .html) }
 
-  /// In the library the folder is hidden, since any other would be taken for a deck.
+  /// Attaches pictures to a deck's file, in a folder beside it. On a shelf that folder is hidden, since any other would
+  /// be taken for a deck.
   init(beside file: String, in catalog: Catalog, at now: Moment) {
     let name = catalog.shelves.entry(holding: file) == nil ? "\(Path.stem(of: file)).media" : MediaFiles.gatheredFolder
     (folder, prefix) = ("\(Path.folder(of: file))/\(name)", name + "/")
@@ -31,7 +32,7 @@ struct Attachments {
     }
   }
 
-  /// The fields, with their pictures named in their text.
+  /// Returns the fields with their pictures named in their text, and queues the pictures for copying.
   mutating func placed(in fields: [Field]) throws -> [Field] {
     try fields.map { field in
       guard !field.pictures.isEmpty else { return field }
@@ -47,7 +48,7 @@ struct Attachments {
     }
   }
 
-  /// Returns the name that it gets. A file that is there already is never replaced.
+  /// Queues a file for copying, and returns the name that it will have. A file that is there already is never replaced.
   mutating func copy(_ source: String) throws -> String {
     let bytes = try Files.bytes(of: source)
     var name = Media.storedName(Path.name(of: source).nfc.keeping { !"[]<>:\"?*^|&#%".unicodeScalars.contains($0) })
@@ -64,7 +65,7 @@ struct Attachments {
     return name
   }
 
-  /// Refuses unless the file, as it was read back, shows them all.
+  /// Adds the copies to `step`. Throws unless the deck's file, as it was read back, shows every picture.
   func finish(into step: inout JournalStep, of file: String, after batch: EditBatch, within reach: Reach) throws {
     guard !names.isEmpty else { return }
     let cards = batch.outcomes.flatMap { $0.rewritten + $0.added.joined() }

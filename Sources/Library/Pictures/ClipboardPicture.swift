@@ -10,7 +10,7 @@ struct ClipboardPicture {
 
   let home: Home
 
-  /// A copy of it, or the file that was copied in a file manager.
+  /// Returns the path of a saved copy of the clipboard's picture, or the address of a file copied in a file manager.
   func file() throws -> String {
     var isInstalled = false
     for (mime, suffix) in Self.types + [("text/uri-list", "")] {
@@ -42,7 +42,7 @@ struct ClipboardPicture {
       + (has("SSH_CONNECTION") ? [] : [["pngpaste", "-"]])
   }
 
-  /// Nil if it is not installed, and nothing if it does not end in time.
+  /// Returns a command's output: nil if the program is not installed, and empty if it is too slow or gives too much.
   private static func output(of command: [String]) -> [UInt8]? {
     guard let program = Coprocess(command) else { return nil }
     var bytes: [UInt8] = []

@@ -5,14 +5,14 @@ import UnicodeText
 
 /// Joins the words of tesseract's table into labels.
 package enum Labels {
-  /// In pixels.
+  /// A word, a line or a label, with its bounds in pixels.
   private struct Piece {
     var left: Double
     var top: Double
     var right: Double
     var bottom: Double
     var text: String
-    /// That of its least sure word, up to 100.
+    /// Tesseract's confidence in the least sure word, up to 100.
     var confidence: Double
     var lineHeight: Double
 
@@ -27,10 +27,10 @@ package enum Labels {
     }
   }
 
-  /// Below the first it is no word. Below the second it is masked, but not trusted to be spelt right.
+  /// The least confidence for a short word to be masked at all, and for a label's spelling to be trusted.
   private static let confidences: (word: Double, text: Double) = (45, 80)
 
-  /// From the top down.
+  /// Returns the labels in tesseract's table, from the top down. A label whose spelling is doubtful has no text.
   package static func found(in table: String) -> [(box: MaskSheet.Box, text: String)] {
     let rows = table.lines.map { $0.pieces("\t") }.filter { $0.count >= 11 }.map { cells in
       (

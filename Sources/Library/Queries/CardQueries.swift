@@ -105,8 +105,8 @@ package struct CardQueries: CardQuerying {
     }
   }
 
-  /// The reviews in force, oldest first. An edited card's reviews all come under the id that it has now in `deck`.
-  /// `isAlone` leaves out those of all other cards.
+  /// Returns every review that has not been undone, oldest first. An edited card's reviews all come under the id that
+  /// it has now in `deck`. `isAlone` leaves out the reviews of cards that are not in `deck`.
   package func reviews(knownAsIn deck: FlashDeck, isAlone: Bool = false) throws -> [Review] {
     try selector.query(deck) { selection, _ in
       var reviews: [Review] = []
@@ -121,7 +121,8 @@ package struct CardQueries: CardQuerying {
     }
   }
 
-  /// A card that has never been answered has no link, but is recognised after an edit by the same rule.
+  /// Returns the id that a card has after an edit, for a card that was never answered and so has no link. It is matched
+  /// by the same rules that make links.
   private static func unansweredSuccessor(of card: FlashCard, in selection: Selection, index: DeckIndex) throws
     -> CardID?
   {

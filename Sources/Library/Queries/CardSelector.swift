@@ -2,14 +2,14 @@ import Index
 import Learning
 import UnicodeText
 
-/// From a deck to its rows in the index, as the last refresh left them.
+/// Selects a deck's rows in the index, as the last refresh left them.
 final class CardSelector {
   private let catalog: Catalog
   private let settings: SettingsStore
   let refresher: Refresher
   let linked: LinkedCards
   let strokes: StrokeFinder
-  /// A round asks about one deck again and again, and a search is dear to repeat.
+  /// The last two selections, cached because a round asks about one deck again and again, and a search is slow.
   private var recent: [(deck: FlashDeck, version: [Int], selection: Selection)] = []
 
   init(catalog: Catalog, settings: SettingsStore, refresher: Refresher, linked: LinkedCards, strokes: StrokeFinder) {
@@ -29,7 +29,7 @@ final class CardSelector {
     Selection(parts.map(member), in: index, judge: judge.verdicts)
   }
 
-  /// One deck of the list, whose `parts` are known, with the cards of the filtered decks in it.
+  /// Returns the selection for one listed deck, given its `parts`, with the cards of any filtered decks in it.
   func selection(of parts: [ListedPart], named name: String, in index: DeckIndex) throws -> Selection {
     try Selection(withVisitors(parts.map(member), of: [name]), in: index).narrowed(
       to: FlashDeck([name]), setting: querySetting)
@@ -41,7 +41,8 @@ final class CardSelector {
     return StoreJudge(catalog: catalog, linked: linked, now: now, endOfDay: end)
   }
 
-  /// A card in a filtered deck stays in the part of its own deck, which joins the members for that card's sake.
+  /// Returns the members, plus the linked parts whose cards may be in filtered decks under `names`. The index keeps
+  /// such a card in the part of its home deck.
   private func withVisitors(_ members: [Selection.Member], of names: [String]) throws -> [Selection.Member] {
     guard let source = catalog.linkedSource,
       let cards = try judge.cards(inFilteredDecks: { deck in names.contains { DeckName.contains($0, deck) } })
@@ -84,7 +85,7 @@ final class CardSelector {
     return selection
   }
 
-  /// A slip such as `tga:verbs` must not just find nothing.
+  /// Throws if a query names an unknown field, so that a slip such as `tga:verbs` does not just find nothing.
   private func checkFieldNames(in query: Query) throws {
     for case .field(let name, let typed, _) in query.terms {
       let known = Set(catalog.parts.flatMap(\.part.fieldNames))
@@ -96,7 +97,7 @@ final class CardSelector {
     }
   }
 
-  /// In the order of the deck's names, each part once.
+  /// Returns a deck's members, each part once, in the order of their turns.
   private func members(of deck: FlashDeck) -> [Selection.Member] {
     var (members, taken): ([Selection.Member], Set<DeckPart>) = ([], [])
     for (turn, parts) in turns(of: deck).enumerated() {
@@ -108,7 +109,8 @@ final class CardSelector {
     return members
   }
 
-  /// A day has its first decks, then each other top deck in use, and then the course's. Anything else is one turn.
+  /// Returns a deck's parts, grouped into turns. A day has its first decks, then each other top deck in use, and then
+  /// the course's. Any other deck is one turn.
   private func turns(of deck: FlashDeck) -> [[ListedPart]] {
     guard deck.names.isEmpty else { return [deck.names.flatMap(catalog.parts(named:))] }
     guard let agenda = deck.agenda else { return [catalog.parts.filter { $0.source.isChosen }] }

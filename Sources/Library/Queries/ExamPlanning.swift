@@ -23,7 +23,7 @@ final class ExamPlanning {
     (self.catalog, self.settings, self.selector, self.history) = (catalog, settings, selector, history)
   }
 
-  /// Nil if the member has no exam ahead.
+  /// Returns today's plan for the exam that covers a member. Nil if it has no exam ahead.
   func day(for member: Selection.Member, after answers: TodaysAnswers, in index: DeckIndex) throws -> ExamDay? {
     guard let exam = member.settings.examDate, exam > answers.day else { return nil }
     let (deck, version) = (owner(of: member.part), [catalog.generation, answers.day.number])
@@ -33,7 +33,8 @@ final class ExamPlanning {
     return day
   }
 
-  /// That of the deck which sets the date. For a deck without one, that of the next exam among its subdecks.
+  /// Returns the forecast for a deck's exam, made for the deck that sets the date. A deck without a date gets that of
+  /// the next exam among its subdecks.
   func forecast(for deck: String, on today: Day, in index: DeckIndex, caps: (String) throws -> [ExamForecast.Cap])
     throws
     -> ExamForecast?
@@ -63,14 +64,15 @@ final class ExamPlanning {
     ExamPlanner(exam: exam, settings: settings.inForce(for: deck), model: selector.memoryModel(for: deck))
   }
 
-  /// Without the subdecks that have a date of their own, and the cards that `exam_query` leaves out.
+  /// Returns the cards that a deck's exam covers: not those of subdecks with a date of their own, nor those that
+  /// `exam_query` leaves out.
   private func selection(of deck: String, in index: DeckIndex) throws -> Selection {
     let parts = catalog.parts(named: deck).filter { !catalog.isRemoved($0) && owner(of: $0.part) == deck }
     return try selector.selection(of: parts, in: index).narrowed(
       by: \.settings.examQuery, setting: selector.querySetting)
   }
 
-  /// The parts share the new cards as they share the unseen ones.
+  /// Plans one day for an exam. The new cards are shared among the parts in proportion to their unseen cards.
   private func plan(_ deck: String, exam: Day, after answers: TodaysAnswers, in index: DeckIndex) throws -> ExamDay {
     var day = ExamDay(selection: try selection(of: deck, in: index))
     let (planner, today, members) = (planner(of: deck, exam: exam), answers.day, day.selection.members)

@@ -8,7 +8,7 @@ struct LinkedPlanning {
   let settings: SettingsStore
   let linked: LinkedCards
 
-  /// For a planner whose decks are the selection's members.
+  /// Returns the linked cards that Anki's rules deal today. The planner's decks must be the selection's members.
   func queue(of selection: Selection, as deck: FlashDeck, for planner: DayPlanner, at now: Moment) throws
     -> DayPlanner.Queue
   {
@@ -42,7 +42,8 @@ struct LinkedPlanning {
     return queue
   }
 
-  /// As if each were opened in Anki in turn: the decks that were asked for, and then the top decks of any other members.
+  /// Returns the decks to gather from, as if each were opened in Anki in turn: those that were asked for, and then the
+  /// top decks of any other members.
   private func roots(of deck: FlashDeck, holding members: [Selection.Member], in decks: ProfileDecks) -> [String] {
     let asked = deck.askedNames.filter { decks.id(of: $0) != nil }
     let isWhole =

@@ -11,11 +11,11 @@ final class Planning {
   private let selector: CardSelector
   private var knownTime: (version: [Int], time: TimeToday)?
 
-  /// What the limits in time go by. Time is counted in answers at the learner's pace.
+  /// The figures that limits in minutes are worked out from. Time is counted in answers at the learner's pace.
   private struct TimeToday {
     var pace: Pace
     var spent: (all: Double, inPart: (DeckPart) -> Double)
-    /// In all the decks in use.
+    /// How many cards are due in all the decks in use.
     var dueCards: Int
   }
 
@@ -28,7 +28,8 @@ final class Planning {
     get throws { Pace(durations: try selector.refresher.withIndex { try $0.recentDurations(cards: Pace.sample) }) }
   }
 
-  /// `asked` is what the selection was made for.
+  /// Returns the day's planner for a selection, with its limits, exams and linked queue. `asked` is the deck that the
+  /// selection was made for.
   func planner(
     for selection: Selection, of asked: FlashDeck, after answers: TodaysAnswers, extraNew: Int, at now: Moment,
     in index: DeckIndex
@@ -99,7 +100,7 @@ final class Planning {
     return workload
   }
 
-  /// What its limits leave a deck on a day like this one.
+  /// Returns the caps that a deck's limits in cards and minutes put on a day like today, for an exam's forecast.
   func dailyCaps(of deck: String, on today: Day, in index: DeckIndex) throws -> [ExamForecast.Cap] {
     let own = settings.inForce(for: deck)
     var caps = own.cardsPerDay.map { [ExamForecast.Cap(cards: $0)] } ?? []
@@ -135,7 +136,8 @@ final class Planning {
     return timeLimits(under: member.settings, owners: settings.owners(of: .minutesPerDay, for: member.part))
   }
 
-  /// A limit that holds everywhere has no owner, and is for the whole day. A deck that was given more stands outside it.
+  /// Returns the limits in minutes that apply, each with the deck that sets it. The global limit has no owner and is
+  /// for the whole day; a deck that was given more minutes is exempt from it.
   private func timeLimits(under own: Settings, owners: [String]) -> [(owner: String?, minutes: Int)] {
     let limits: [(owner: String?, minutes: Int)] = owners.compactMap { owner in
       settings.inForce(for: owner).minutesPerDay.map { (owner, $0) }

@@ -11,7 +11,7 @@ package struct ProblemQueries {
     package var files: [(file: String, parsed: Result<ParsedDeck, Failure>)] = []
     /// The files of a folder that are no decks.
     package var passedOver: [String] = []
-    /// The backups and conflict copies among them that have a card which is nowhere else.
+    /// A warning for each backup or conflict copy that has a card which is nowhere else.
     package var copies: [Failure] = []
   }
 
@@ -22,7 +22,7 @@ package struct ProblemQueries {
   /// The problems of the files that had any at the last refresh.
   package func all(in deck: FlashDeck) throws -> [Failure] { try catalog.sources(of: deck).flatMap(all) }
 
-  /// With the options that are remembered for the files, and then `options`.
+  /// Reads a path or a deck afresh, with its remembered reading options overridden by `options`.
   package func check(_ argument: String, options: ReadingOptions) throws -> Check {
     var (check, reader) = (Check(), refresher.reader())
     let real = Files.exists(argument) ? Path.resolved(argument) : nil
@@ -73,7 +73,7 @@ package struct ProblemQueries {
     return failures
   }
 
-  /// Those of a source that has been scanned.
+  /// Counts the cards that will look poor here, in a source that has been scanned.
   func poorCards(in source: DeckSource) throws -> PoorCards {
     let parts = catalog.parts(named: source.name).filter { $0.source.name == source.name && $0.part.mayLookPoor }
     var (poor, reader) = (PoorCards(), refresher.reader())

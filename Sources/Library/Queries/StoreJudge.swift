@@ -8,10 +8,10 @@ struct StoreJudge {
   let catalog: Catalog
   let linked: LinkedCards
   let now: Moment
-  /// In seconds.
+  /// When the learner's day ends, in Unix seconds.
   let endOfDay: Int
 
-  /// A term that none of the cards could answer must not just find nothing.
+  /// Throws if a query has a term that applies to none of these parts, so that it does not just find nothing.
   func check(_ query: Query, against parts: [DeckPart]) throws {
     for case .anki(let test, let typed) in query.terms where !parts.isEmpty {
       if case .schedule = test, catalog.replica == nil || !parts.contains(where: { catalog.isLinked(store: $0.path) }) {
@@ -37,7 +37,7 @@ struct StoreJudge {
     }
   }
 
-  /// Nil if there are no such decks.
+  /// Returns which cards are in the wanted filtered decks. Nil if there are no such decks.
   func cards(inFilteredDecks isWanted: (String) -> Bool) throws -> Verdicts? {
     guard catalog.linkedDecks?.filteredNames.contains(where: isWanted) == true else { return nil }
     return try linked.collection(at: now).map { try CardSearch($0).verdicts(onFilteredDecks: isWanted) }

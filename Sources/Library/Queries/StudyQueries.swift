@@ -18,7 +18,8 @@ package struct StudyQueries: StudyQuerying {
 
   package func memoryModel(for deck: String?) -> MemoryModel { selector.memoryModel(for: deck) }
 
-  /// Days off that are set in kuchi choose among the days that Anki's fuzz allows.
+  /// Returns a linked card's outcomes under Anki's rules, or nil for any other card. Days off that are set in kuchi
+  /// choose among the days that Anki's fuzz allows.
   package func presetOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]? {
     guard let (row, collection) = try selector.linked.row(of: card, at: now) else { return nil }
     let chooser = try settings.inForce(for: card.deck).daysOff.map {
@@ -29,7 +30,8 @@ package struct StudyQueries: StudyQuerying {
     return try collection.outcomes(of: row, choosing: chooser)
   }
 
-  /// The course goes on by itself where it has lessons, from the day after its last deck ran out of new cards.
+  /// Returns the day's agenda. It includes the course's next deck, if that gives lessons, from the day after the deck
+  /// before it ran out of new cards.
   package func agenda(at now: Moment) throws -> FlashDeck.Agenda {
     let last = DeckList(catalog: catalog).lastDeck?.names ?? (catalog.inUse.isEmpty ? [BuiltInDeck.all[0].name] : [])
     var agenda = FlashDeck.Agenda(first: last)
@@ -195,7 +197,7 @@ package struct StudyQueries: StudyQuerying {
       try selection.countDue(before: today + DeckOverview.forecastDays) { day, count in
         if day > today { overview.forecast[day - today] += count } else { dueByToday += count }
       }
-      // A card whose sibling has today waits for tomorrow, here as in a round.
+      // A card that is held back because a sibling is dealt today counts for tomorrow, as it does in a round.
       let work = try planning.workload(
         of: selection, as: deck, after: TodaysAnswers(on: today, in: index), at: now, in: index
       )
@@ -224,7 +226,7 @@ package struct StudyQueries: StudyQuerying {
     try selector.refresher.withIndex { try $0.hasAnswered(atLeast: count) }
   }
 
-  /// By decks, with their subdecks.
+  /// Returns how many stored cards cannot be asked here, by deck. A deck's count includes its subdecks.
   private func leftOutCounts(in index: DeckIndex) throws -> [String: Int] {
     var counts: [String: Int] = [:]
     for card in try catalog.listed.filter({ $0.kind == .ankiImport }).flatMap({ try index.leftOut(of: $0.key) }) {
@@ -246,7 +248,7 @@ package struct StudyQueries: StudyQuerying {
     return summary
   }
 
-  /// Parents come before their children, and the built-in decks last, in their own order.
+  /// Returns a deck's sort key. Parents come before their children, and the built-in decks last, in their own order.
   private static func order(of name: String) -> (Int, String) {
     let builtIn = BuiltInDeck.all.firstIndex { DeckName.contains($0.name, name) }
     let levels = DeckName.levels(of: name).map { DeckFolder.naturalKey($0) + $0 }

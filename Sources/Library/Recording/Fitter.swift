@@ -33,7 +33,8 @@ package struct Fitter {
     return reviews > Optimizer.leastItems && (afterImport ? reviews > before : reviews * 10 >= before * 11)
   }
 
-  /// Adopts the fit if it is better than the parameters in use. With too little history there is no fit.
+  /// Fits the model, and adopts the fit if it is better than the parameters in use. With too little history the fit is
+  /// nil.
   package func fit(at now: Moment) throws -> (items: Int, fit: Optimizer.Fit?) {
     try refresher.catchUp()
     let (set, reviews) = try refresher.withIndex { index in

@@ -18,7 +18,8 @@ package struct Recorder: Recording {
       text = CardText(card, optionsKey: catalog.part(inFile: card.origin.file)?.part.source.optionsKey ?? "")
     }
     var deck: String?
-    // An imported log names no deck, and another machine needs a name to say what it lacks.
+    // The answer names its deck, so that another machine can say which deck it lacks. A card from Anki always does,
+    // since its first answer may be from an imported log, which names none.
     if case .review = kind, card.schedule.firstDay == nil || !card.id.isHash { deck = card.deck }
     let source = catalog.part(inFile: card.origin.file)?.source
     let row = kind.isGraded ? try selector.linked.row(of: card, at: now)?.card : nil
@@ -26,13 +27,14 @@ package struct Recorder: Recording {
       kind, to: card.id, deck: deck, ankiCard: row.map { max(0, $0.id) }, text: text, at: now)
     if case .review(_, let due, _, _) = kind {
       refresher.noteReview(wasDue: card.schedule.due, isDue: due)
-      // The answer is saved whether or not this is.
+      // The answer is saved already, so a failure to note that the deck is in use is passed over.
       try? catalog.noteUse(of: [source].compactMap { $0 })
     }
     return (event, Changes(answers: [card.id]))
   }
 
-  /// Each such event is withdrawn and made again, so that other machines follow by sync.
+  /// Moves the events that are dated in the future to now. Each is withdrawn and made again, so that other machines
+  /// follow by sync.
   package func redate(at now: Moment) throws -> Changes {
     let horizon = now.milliseconds + Event.clockTolerance
     let today = settings.today(at: now)
@@ -51,7 +53,7 @@ package struct Recorder: Recording {
     }
   }
 
-  /// A linked deck's due days are Anki's, and stay.
+  /// Moves due days to suit `days_off`, if that has changed. A linked deck's due days are Anki's, and stay.
   @discardableResult
   package func spreadRoundDaysOff(at now: Moment) throws -> Changes {
     let daysOff = settings.inForce(for: nil).daysOff

@@ -9,14 +9,14 @@ package struct ScriptedStudy {
 
   package init(_ library: Library) { self.library = library }
 
-  /// What `kuchi` alone deals, with its files taken in.
+  /// Returns the deck that `kuchi` without arguments deals, after refreshing its files.
   package func day(at now: Moment) throws -> FlashDeck {
     var day = FlashDeck(day: try library.study.agenda(at: now))
     try Dealer(library.services).refresh(&day, at: now)
     return day
   }
 
-  /// In the order that Learn would ask them in, if each were remembered.
+  /// Returns the cards to study, in the order that Learn would ask them if each were remembered.
   package func next(in deck: FlashDeck, limit: Int? = nil, at now: Moment) throws -> Deal {
     // One round is quicker to plan than the whole day, and is often enough.
     var deal = try limit == nil ? Deal() : library.study.deal(deck, rounds: 1, extraNew: 0, at: now)
@@ -60,7 +60,8 @@ package struct ScriptedStudy {
     return times
   }
 
-  /// The journal gives the numbers of undone steps out again, so what was noted for those is forgotten.
+  /// Notes the time of the first scripted answer after the journal's last step. Entries for undone steps are dropped,
+  /// since the journal gives their numbers out again.
   private func note(answerAt time: Int) throws {
     let step = library.journal.lastNumber
     let times = firstAnswers.filter { (step - Journal.mostSteps...step).contains($0.key) }.merging([step: time]) {
@@ -70,7 +71,8 @@ package struct ScriptedStudy {
     try library.catalog.updateConfig { $0.set(StateKey.scriptedSince, to: text, in: nil) }
   }
 
-  /// A script does not say which deck it took a card from, and a new card counts against one deck's limit.
+  /// Returns a new card as part of the deck that would deal it soonest. A script does not say which deck it took a card
+  /// from, and a new card counts against one deck's limit.
   private func inDeckThatDealsItSoonest(_ card: FlashCard, at now: Moment) throws -> FlashCard {
     guard card.schedule.isNew else { return card }
     let holders = try library.refresher.withIndex { try $0.parts(holding: card.id) }
@@ -84,7 +86,8 @@ package struct ScriptedStudy {
     return try places.min { $0.place < $1.place }.flatMap { try library.cards.card(card.id, in: $0.deck) } ?? card
   }
 
-  /// A card that is in two decks is answered in the one that the day would deal it from.
+  /// Finds a card by its id, first among the day's decks, so that a card in two decks is answered in the one that the
+  /// day would deal it from.
   private func card(_ id: CardID, at now: Moment) throws -> FlashCard? {
     if let card = try library.cards.card(id, in: day(at: now)) { return card }
     try library.refresher.refreshAll(at: now)

@@ -61,7 +61,7 @@ struct SettingsSync {
     return values
   }
 
-  /// The latest value of each. One that this release would refuse is passed over.
+  /// The latest value of each setting in the history. A value that this release would refuse is passed over.
   private var remote: [Place: String] {
     get throws {
       var values: [Place: String] = [:]

@@ -14,7 +14,7 @@ package struct Syncer {
   let refresher: Refresher
   let stores: StoreKeeper
 
-  /// Settings travel only through the folder that the settings name.
+  /// Syncs the history with a folder. Settings are synced too, but only if it is the folder that `sync_folder` names.
   package func sync(with given: String, at now: Moment) throws -> FolderSync.Outcome {
     guard Files.status(of: given).isFolder else {
       throw Failure("no such folder; create it, or check that it is mounted", file: given)
@@ -59,7 +59,7 @@ package struct Syncer {
     _ = try SettingsSync(catalog: catalog, history: history).run(at: now)
   }
 
-  /// The answers may be to a built-in deck that has never been opened here.
+  /// Refreshes every source after a sync, since the answers may be to a built-in deck that has never been opened here.
   private func takeInAnswers(at now: Moment) throws {
     try refresher.refreshAll(at: now)
     try refresher.withIndex(refresher.keepMissingTexts)

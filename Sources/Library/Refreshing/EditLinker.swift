@@ -3,11 +3,12 @@ import Index
 import Learning
 import Platform
 
-/// Finds the cards of a file that are others edited, whose history they should have.
+/// Finds the cards of a file that are edited versions of earlier cards, and links them so that they keep their
+/// histories.
 struct EditLinker {
   struct Link {
     var old: CardID
-    /// Nil if it is not known.
+    /// The old card's text, if it is known.
     var oldText: CardText?
     var new: FlashCard
   }
@@ -18,7 +19,7 @@ struct EditLinker {
   let history: HistoryStore
   let reader: DeckReader
 
-  /// For the same bytes, which an earlier release read in another way. Each card is known by its place.
+  /// Returns the links for an unchanged file that an earlier release read in another way. Cards are paired by place.
   func rereadings(in cards: [FlashCard], before: [CardID]) throws -> [Link] {
     try RereadMatcher.pairs(before: before, after: cards.map(\.id)).filter { old, new in
       try old.isHash && cards[new].id.isHash && index.hasEvents(old)
@@ -26,7 +27,8 @@ struct EditLinker {
     }.map { Link(old: $0, new: cards[$1]) }
   }
 
-  /// `before` are the file's cards as the index last saw them, if it has; `known` is the file, if they are still there.
+  /// Returns the links for the file's edited cards. `before` are its cards as the index last saw them, if it has, and
+  /// `known` is its entry in the index, if that still holds those cards.
   func edits(in cards: [FlashCard], of file: String, before: [CardID], known: IndexedFile?, besides found: [Link])
     throws -> [Link]
   {
@@ -75,7 +77,8 @@ struct EditLinker {
     }
   }
 
-  /// Those of a file's former cards that the history knows. An answer that came by sync may have brought no text.
+  /// Returns the texts of those former cards of a file that the history knows. An answer that came by sync may have
+  /// brought no text, which is then taken from the index.
   private func texts(of ids: [CardID], in file: IndexedFile?) throws -> [CardText] {
     let indexed = Selection(try file.map(index.parts)?.map { Selection.Member($0) } ?? [], in: index)
     return try ids.filter(\.isHash).compactMap { id in
@@ -84,8 +87,8 @@ struct EditLinker {
     }
   }
 
-  /// For a file that the index has not seen, the history says what was in it: under this path, or under one that
-  /// it was moved or copied from.
+  /// Returns the answered cards that have gone from a file that the index has not seen. The history says what was in
+  /// the file, under this path or under one that it was moved or copied from.
   private func vanishedByHistory(from file: String, present: Set<CardID>) throws -> [CardText] {
     var shared: [String: Int] = [:]
     for case let other? in present.lazy.map({ reader.filesOfAnswered[$0] }) { shared[other, default: 0] += 1 }

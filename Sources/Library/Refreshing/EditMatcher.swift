@@ -11,7 +11,7 @@ struct EditMatcher {
 
   /// Where more cards than this could be each other, no match can be trusted.
   private static let largestGroup: Int = 200
-  /// Any number of unrelated questions have these.
+  /// Answers that any number of unrelated questions have, and that so say little about which card it is.
   private static let stockAnswers: Set<String> = Set(
 
     """
@@ -23,7 +23,7 @@ struct EditMatcher {
 
   let vanished: [CardText]
   let newcomers: [CardText]
-  /// All the file's cards, in order. There are none before if that order is not known.
+  /// The file's cards before the edit, in order. Empty if that order is not known.
   let before: [CardID]
   let after: [FlashCard]
 
@@ -61,7 +61,7 @@ struct EditMatcher {
     return pairs.sorted { $0.old < $1.old }
   }
 
-  /// For each card that has gone or come, the last before it that has stayed.
+  /// Returns, for each card that has gone or come, the nearest unchanged card before it.
   private func places() -> [CardID: CardID] {
     let stayed = Set(before).intersection(after.lazy.map(\.id))
     var places: [CardID: CardID] = [:]
@@ -72,7 +72,8 @@ struct EditMatcher {
     return places
   }
 
-  /// Both sides are what they were, but for a slip, a few words more or fewer, or the name of a picture or a sound.
+  /// Whether both sides are what they were, but for a slip, a few words more or fewer, or the name of a picture or a
+  /// sound.
   private static func isCorrected(_ old: CardText, _ new: CardText) -> Bool {
     func sides(_ card: CardText) -> [String] {
       [card.question, card.answer].map { $0.words.filter { !Media.hasKnownSuffix($0) }.joined(separator: " ") }
@@ -84,7 +85,7 @@ struct EditMatcher {
     guard pairs.contains(where: { !$0.0.isEmpty }) else {
       return zip(mediaNames(old), mediaNames(new)).contains { $0 == $1 }
     }
-    // Another picture with another text is another card, and other numbers on both sides make another sum.
+    // Different media with different text make another card. So do different numbers on both sides, as in sums.
     guard mediaNames(old) == mediaNames(new) else { return pairs.allSatisfy { $0 == $1 } }
     guard pairs.contains(where: { $0.filter(\.isNumber) == $1.filter(\.isNumber) }) else { return false }
     return pairs.allSatisfy { old, new in
@@ -94,7 +95,7 @@ struct EditMatcher {
     }
   }
 
-  /// A letter in eight that is wrong, two that are missing, or some that have changed places.
+  /// Whether two texts differ only by a slip: one letter in eight wrong, two missing, or some in another order.
   private static func isSlip(_ old: String, _ new: String) -> Bool {
     let (length, growth) = (max(old.count, new.count), abs(old.count - new.count))
     let limit = min(max(1, length / 8, min(growth, 2)), 400)
@@ -102,7 +103,7 @@ struct EditMatcher {
     return editDistance(Array(old), Array(new), limit: limit).map { $0 * 2 < length } == true
   }
 
-  /// Within two edits or a fifth, with under half of the characters changed.
+  /// Whether two texts are within two edits or a fifth of their length, with under half of the characters changed.
   private static func isTypo(_ old: String, _ new: String) -> Bool {
     let length = max(old.count, new.count)
     let distance = editDistance(
@@ -110,7 +111,8 @@ struct EditMatcher {
     return distance.map { $0 * 2 < length } == true
   }
 
-  /// For one answer. The less that tells, the more of their longer words the questions must share.
+  /// Whether two cards with the same answer have similar questions. These must share a longer word, or with a stock
+  /// answer all the longer words of one of them.
   private static func askAlike(_ old: CardText, _ new: CardText) -> Bool {
     let words = [old, new].map {
       Set(letterWords($0.question).filter { $0.count > 3 || !$0.isASCII }).subtracting(askingWords)

@@ -19,7 +19,7 @@ package final class Refresher: Refreshing {
   private var knownLoad: DayLoad?
   /// For a command that changes nothing: no layout, link or progress is stored, and no setting follows a file.
   package var isOnlyLooking: Bool = false
-  /// Those that cards would have if it did.
+  /// The schedules that cards would have, had the links and progress found while `isOnlyLooking` been stored.
   private(set) var unsavedSchedules: [CardID: Schedule] = [:]
 
   init(catalog: Catalog, history: HistoryStore, now: Moment) throws {
@@ -65,7 +65,7 @@ package final class Refresher: Refreshing {
     if exchange(&revision, with: reached.revision) != reached.revision { knownLoad = nil }
   }
 
-  /// Saves later queries the work that new parameters would give them.
+  /// Stores each card's memory state under the current parameters, so that later queries need not work it out.
   func storeMemories() throws {
     try catchUp()
     try withIndex(ScheduleWriter.storeMemories)
@@ -120,7 +120,7 @@ package final class Refresher: Refreshing {
     }
   }
 
-  /// For a few cards of a file that have changed where they stand.
+  /// Updates the index for a few cards of a file that were edited without changing their places.
   func update(_ part: DeckPart, at places: [Int], to cards: [FlashCard], signature: String) throws {
     var deck = ParsedDeck(format: .text)
     deck.cards = cards
@@ -143,8 +143,8 @@ package final class Refresher: Refreshing {
 
   func report(on source: DeckSource) -> ScanReport? { reports[source.key] }
 
-  /// Looks at sources' files, and indexes those that have changed. `pruning` drops what has left the list. A guest
-  /// that `isJoining` it has its layouts stored like the others.
+  /// Looks at sources' files, and indexes those that have changed. `pruning` drops from the index what has left the
+  /// list. `isJoining` stores a guest's layouts, since it is about to be listed.
   func scan(_ sources: [DeckSource], pruning: Bool = false, isJoining: Bool = false) throws {
     try withIndex { index in
       if pruning { try FileWriter(index).prune(keeping: Set(catalog.sources.map(\.key))) }
@@ -152,7 +152,7 @@ package final class Refresher: Refreshing {
     }
   }
 
-  /// The same for those that this run has not scanned yet.
+  /// Scans only the sources that this run has not scanned yet.
   func scanOnce(_ sources: [DeckSource]) throws {
     let unseen = sources.filter { reports[$0.key] == nil }
     if !unseen.isEmpty { try scan(unseen) }
@@ -172,11 +172,11 @@ package final class Refresher: Refreshing {
     }
   }
 
-  /// For indexing an import while its history is still being written.
+  /// Returns an indexer that can index an import while its history is still being written.
   func importIndexer() -> ImportIndexer { ImportIndexer(index: index, history: history) }
 
-  /// An answer given here keeps its card's text in the history, so that an edit can be matched without the index.
-  /// Answers that come by sync or import bring no text, and get it from the decks.
+  /// Copies from the index to the history the texts of answered cards that lack one, as after a sync or an import. With
+  /// its text there, an edited card can be matched even without the index.
   func keepMissingTexts(from index: DeckIndex) throws {
     let ids = try history.idsWithoutText()
     guard !ids.isEmpty else { return }
@@ -187,7 +187,8 @@ package final class Refresher: Refreshing {
     try? history.keep(texts)
   }
 
-  /// A file that has been renamed on its shelf must have its reading options back before it is read.
+  /// Returns the source with the reading options that its file had before it was renamed on its shelf. It needs them
+  /// before it is read.
   private func followingRename(of source: DeckSource) throws -> DeckSource {
     guard source.kind == .file, source.options.isEmpty, catalog.shelves.has(source.identity),
       try history.layout(of: source.identity, optionsKey: source.key.optionsKey) == nil,

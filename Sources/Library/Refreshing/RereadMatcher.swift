@@ -6,13 +6,13 @@ import UnicodeText
 
 /// Recognises a card whose text has changed because kuchi reads its markup differently, on both sides perhaps.
 enum RereadMatcher {
-  /// The share of their letters, in pairs, that two readings of one card have in common at least.
+  /// The least share of letter pairs that two readings of one card must have in common.
   private static let leastLikeness: Double = 0.6
   /// Beyond this many comparisons, only cards with the very same letters are matched.
   private static let mostComparisons: Int = 1_000_000
 
-  /// For two readings of the same bytes. Between two cards that both have, those that differ stand in the same order,
-  /// and are paired if there are as many of each.
+  /// Pairs the cards of two readings of the same bytes by their order. The changed cards between two unchanged ones are
+  /// paired if both readings have as many there.
   static func pairs(before: [CardID], after: [CardID]) -> [(old: CardID, new: Int)] {
     let common = Set(before).intersection(after)
     let olds = before.split(omittingEmptySubsequences: false, whereSeparator: common.contains)
@@ -26,7 +26,8 @@ enum RereadMatcher {
     [challenge.question, challenge.answer].contains { !$0.inlays.isEmpty || $0.has(.ornament) || $0.text.includes("$") }
   }
 
-  /// By their letters and digits alone: the pairs that are more like each other than like any other.
+  /// Pairs cards by their letters and digits. Each vanished card gets its one best match, unless another is more like
+  /// that.
   static func pairs(vanished: [CardText], newcomers: [CardText]) -> [(old: Int, new: Int)] {
     let (olds, news) = (vanished.map(skeleton), newcomers.map(skeleton))
     let bySkeleton = Dictionary(grouping: news.indices) { news[$0] }
@@ -48,7 +49,8 @@ enum RereadMatcher {
     return scored.sorted { $0.likeness > $1.likeness }.filter { taken.insert($0.new).inserted }.map { ($0.old, $0.new) }
   }
 
-  /// One reader may spell out a command that the other draws, so those are left out.
+  /// Returns a card's letters and digits without the names of LaTeX commands, which one reader may spell out and
+  /// another draw.
   private static func skeleton(of card: CardText) -> String {
     [card.question, card.answer].map { side in
       let words = side.split { !$0.isLetter && !$0.isNumber }.map(String.init)
@@ -56,13 +58,13 @@ enum RereadMatcher {
     }.joined(separator: " ")
   }
 
-  /// Sorted, so that two can be compared in one pass.
+  /// Returns each pair of neighbouring characters as a number, sorted so that two lists can be compared in one pass.
   private static func letterPairs(_ text: String) -> [UInt64] {
     let values = [0] + text.unicodeScalars.prefix(600).map { UInt64($0.value) } + [0]
     return zip(values, values.dropFirst()).map { $0 << 32 | $1 }.sorted()
   }
 
-  /// Only settles ties, between formulas that have the same letters.
+  /// Returns a tiny score for the whole texts, signs included, to settle ties between formulas with the same letters.
   private static func signLikeness(_ old: CardText, _ new: CardText, if isWanted: Bool) -> Double {
     isWanted ? likeness(letterPairs(old.question + old.answer), letterPairs(new.question + new.answer)) / 1000 : 0
   }

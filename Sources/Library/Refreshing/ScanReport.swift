@@ -10,13 +10,13 @@ struct ScanReport {
   var failures: [Failure] = []
   /// What the learner should know of how a file is read now.
   var notices: [Failure] = []
-  /// The files whose cards wait for the learner's word.
+  /// The files whose cards are withheld until the learner confirms how they are read.
   var withheld: [(path: String, doubt: Doubt)] = []
   /// The files that were found under new paths.
   var moves: [(old: String, new: String)] = []
   var flawed: [(path: String, flaws: IndexedFile.Flaws)] = []
 
-  /// Several reports in a line or two, for under the card.
+  /// Sums up several reports in a line or two, to show under the card.
   static func warnings(of reports: [ScanReport]) -> [String] {
     let failures = reports.flatMap { $0.notices + $0.failures }.map(\.description)
     let flawed = reports.flatMap(\.flawed)

@@ -9,18 +9,18 @@ import UnicodeText
 
 /// One pass over some sources' files, which indexes those that have changed and links the cards that were edited.
 struct Scanner {
-  /// Three days, in milliseconds.
+  /// How long a notice about a file is shown: three days, in milliseconds.
   private static let noticeLife: Int = 3 * 86_400_000
 
   /// Whether a file was read afresh that has cards known by their text.
   private(set) var hasReadHashIDs: Bool = false
-  /// The histories that cards would have, if what a look has found were kept.
+  /// The histories that cards would have, had the links and progress found while `isOnlyLooking` been stored.
   private(set) var unsaved: [CardID: CardHistory] = [:]
   private let index: DeckIndex
   private let history: HistoryStore
   private let reader: DeckReader
   private let now: Moment
-  /// A look changes nothing but the index.
+  /// Whether the scan must change nothing but the index.
   private let isOnlyLooking: Bool
   /// Whether every file is read, changed or not.
   private let readsAll: Bool
@@ -30,10 +30,10 @@ struct Scanner {
     (reader, readsAll) = (DeckReader(catalog, history), catalog.guessesAfresh)
   }
 
-  /// The layouts are stored if the source `isListed`.
+  /// Indexes a source's changed files, and reports on them all. Layouts are stored only if the source `isListed`.
   mutating func scan(_ source: DeckSource, isListed: Bool) throws -> ScanReport {
     let (writer, keepsLayouts) = (FileWriter(index), isListed && !isOnlyLooking && source.keepsLayouts)
-    // By bytes, since two files' names may differ only in their normal form.
+    // Keyed by the paths' bytes, since two files' names may differ only in their Unicode normal form.
     var unseen = Dictionary(uniqueKeysWithValues: try index.files(of: source.key).map { (Array($0.path.utf8), $0) })
     var (report, layouts) = (ScanReport(folderDeck: source.kind == .folder ? source.name : nil), [StoredLayout]())
     for file in source.files {
@@ -90,7 +90,7 @@ struct Scanner {
     }
   }
 
-  /// As a file does that has only been looked at.
+  /// Whether an indexed file should have a stored layout and has none, as when it has only been looked at.
   private func lacksLayout(_ file: IndexedFile, of source: DeckSource) throws -> Bool {
     try history.layout(of: file.path, optionsKey: source.key.optionsKey) == nil && !index.parts(of: file).isEmpty
       && !DeckFolder.isCopy(file.path) && !DeckFile.isPackage(file.path)
@@ -114,7 +114,7 @@ struct Scanner {
       try ScheduleWriter.catchUp(index, with: history)
       let isLinked =
         try !parsed.hasHashIDs || link(parsed, of: file, in: source, signature: signature, replacing: known)
-      // A card that has been answered here goes by that, whatever its file says later.
+      // Progress written in the file is ignored for a card that has answers in the history.
       let progress = try parsed.progress.filter { event in
         try unsaved[event.card] == nil
           && history.linked(to: event.card).events.allSatisfy { $0.answer == nil && $0.time != event.time }
@@ -127,7 +127,7 @@ struct Scanner {
         try history.commit(progress)
         try ScheduleWriter.catchUp(index, with: history)
       }
-      // What a look has left undone has the file read again.
+      // If links or progress were left unstored, a signature that cannot match has the next scan read the file again.
       let isSettled = !isOnlyLooking || (isLinked && progress.isEmpty && !readsAll)
       try FileWriter(index).store(
         parsed, in: source.runs(in: parsed, of: file), path: file, of: source.key,
@@ -135,7 +135,8 @@ struct Scanner {
     }
   }
 
-  /// Returns whether the history has all the links that it should.
+  /// Links the file's edited cards to their earlier ids. Returns false if links were found but, while only looking, not
+  /// stored.
   private mutating func link(
     _ parsed: ParsedDeck, of file: String, in source: DeckSource, signature: String, replacing known: IndexedFile?
   ) throws -> Bool {
@@ -181,7 +182,7 @@ extension DeckSource {
     }
   }
 
-  /// A title that a file gives itself takes the place of the file's name.
+  /// Returns the name of a file's deck. A title that the file gives itself takes the place of the file's name.
   private func deckName(of file: String, title: String?) -> String {
     let usual = deckName(of: file)
     guard let title else { return usual }

@@ -11,7 +11,7 @@ struct StoreIndexer {
   let index: DeckIndex
   let source: DeckSource
 
-  /// `place` is where the store will be, if it is staged.
+  /// Indexes the store at `path`. For a staged store, `place` is the path and source that it will have once installed.
   func run(on path: String, replacing known: IndexedFile?, as place: (path: String, source: SourceKey)? = nil) throws {
     let signature = source.signature(of: path)
     let (deck, basis, places) = try read(path, since: known)
@@ -27,7 +27,8 @@ struct StoreIndexer {
     }
   }
 
-  /// The places are those of the changed notes' cards, and nil if all were read.
+  /// Reads the notes that have changed since `known`, or else all. `places` are those of the changed notes' cards, and
+  /// nil if all were read.
   private func read(_ path: String, since known: IndexedFile?) throws -> (ParsedDeck, basis: String, places: [Int]?) {
     do {
       let store = try NoteStore(path: path)

@@ -52,7 +52,7 @@ struct ConfigFile {
 
   func hasSameLines(as other: ConfigFile) -> Bool { blocks == other.blocks }
 
-  /// Those of a section's values whose keys are of one kind.
+  /// Returns the values in a section whose keys are cases of `Key`.
   func values<Key: RawRepresentable<String> & Hashable>(in section: String?) -> [Key: String] {
     var found: [Key: String] = [:]
     for (name, value) in values[section] ?? [:] {
@@ -61,7 +61,7 @@ struct ConfigFile {
     return found
   }
 
-  /// Nil removes the key. Of several lines with it, the last is changed and the others go.
+  /// Sets a key, or removes it if `value` is nil. Of several lines with the key, the last is changed and the others go.
   mutating func set(key: String, to value: String?, in section: String?) {
     guard self.value(of: key, in: section) != value || value == nil else { return }
     var pending = value.map { value in
@@ -96,7 +96,8 @@ struct ConfigFile {
     blocks[block].lines.insert(line, at: lastFilled.map { $0 + 1 } ?? 0)
   }
 
-  /// Keys are judged together, so that two actions can swap theirs. Of two that clash, the later line is passed over.
+  /// Ignores the later line of any two key bindings that clash. Bindings are judged together, so that two actions can
+  /// swap their keys.
   private mutating func dropClashingKeys(path: String) {
     while let clash = KeyTable(actionKeys).clash {
       let names = clash.actions.map { KeyTable.prefix + $0.rawValue }.filter { values[nil]?[$0] != nil }
@@ -115,7 +116,7 @@ struct ConfigFile {
   private mutating func parse(_ text: String) throws(Failure) {
     let trimmed = text.trimmed
     if let heading = trimmed.after("[") {
-      // It starts a section even if it is not closed.
+      // A heading starts a section even if its bracket is not closed.
       startSection((heading.ends("]") ? String(heading.dropLast()) : heading).trimmed, heading: text)
       guard heading.ends("]") else { throw Failure("this heading is not closed; end it with ]") }
       return

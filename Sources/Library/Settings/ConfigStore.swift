@@ -6,13 +6,13 @@ final class ConfigStore {
   private let home: Home
   private let history: HistoryStore
   private var stamp: String = ""
-  /// As the disk had them when they were last read.
+  /// The settings file and the state, as the disk had them when they were last read.
   private var stored: (file: ConfigFile, state: [StateRecord]) = (ConfigFile(text: ""), [])
   /// Changes that could not be saved. They hold for this run, and are saved with the next that can be.
   private var unsaved: [(inout Configuration) -> Void] = []
   private var unreadable: Failure?
   private(set) var current: Configuration = Configuration(file: ConfigFile(text: ""), state: ProgramState())
-  /// Rises with every change, so that what was worked out from them can be known to be out of date.
+  /// Rises with every change to `current`, so that a cache can tell that it is out of date.
   private(set) var generation: Int = 0
 
   init(home: Home, history: HistoryStore) throws {
@@ -27,8 +27,8 @@ final class ConfigStore {
     if Files.status(of: home.config).stamp != stamp || state != stored.state { read(state: state) }
   }
 
-  /// Applies `change` to what the disk has now, under a lock, so that two kuchis keep each other's changes.
-  /// It may be called more than once.
+  /// Applies `change` to what the disk has now, under a lock, so that two kuchis keep each other's changes. `change`
+  /// may be called more than once.
   func update(_ change: @escaping (inout Configuration) -> Void) throws {
     var trial = current
     change(&trial)
@@ -38,7 +38,7 @@ final class ConfigStore {
     unsaved.append(change)
     try Files.locking(folder: home.data) {
       read(state: try history.state())
-      // The state goes first, so that what leaves the file is never in neither place.
+      // The state is written first, so that a kill cannot lose a value that is moving from the file into the state.
       if current.state.records != stored.state { try history.keep(state: current.state.records) }
       if !current.file.hasSameLines(as: stored.file) { try writeFile() }
       unsaved = []
@@ -58,7 +58,8 @@ final class ConfigStore {
     if isNew { Files.makePrivate(home.config) }
   }
 
-  /// For a history that was restored from a backup older than its state.
+  /// The state in the saved copy of the old settings file. It is used when the history has none, as after restoring an
+  /// old backup.
   private var formerState: ProgramState {
     guard Files.exists(home.formerConfig), let text = Files.text(of: home.formerConfig)?.text else {
       return ProgramState()

@@ -7,7 +7,7 @@ struct Configuration {
   private(set) var file: ConfigFile
   private(set) var state: ProgramState
 
-  /// State that stands in the file, as earlier releases kept it, is taken out of it.
+  /// Moves any state keys that are in the file, where earlier releases kept them, into the state.
   init(file: ConfigFile, state: ProgramState) {
     (self.file, self.state) = (file, state)
     for section in [nil] + file.sections as [String?] {
@@ -37,7 +37,7 @@ struct Configuration {
     ReadingOptions(file.values(in: section))
   }
 
-  /// Nil removes the key.
+  /// Sets a key, or removes it if `value` is nil.
   mutating func set(_ key: some RawRepresentable<String>, to value: String?, in section: String?) {
     set(key: key.rawValue, to: value, in: section)
   }

@@ -7,7 +7,7 @@ import UnicodeText
 /// The settings in force for each deck, and best times.
 package final class SettingsStore: SettingsKeeping {
   private let catalog: Catalog
-  /// Screens ask in every frame.
+  /// Each deck's settings, cached because screens ask in every frame.
   private var known: (generation: Int, settings: [String?: Settings]) = (0, [:])
 
   init(catalog: Catalog) { self.catalog = catalog }
@@ -28,15 +28,16 @@ package final class SettingsStore: SettingsKeeping {
     return settings
   }
 
-  /// Only the cards of its note store are a linked deck's. Any plain file beside that is kuchi's own.
+  /// Returns the settings for a part. Anki's preset applies only to the linked note store, not to a plain file beside
+  /// it.
   func inForce(for entry: ListedPart) -> Settings {
     var settings = inForce(for: entry.part.name, from: entry.source)
     if !entry.part.isStored { settings.linked = nil }
     return settings
   }
 
-  /// A deck's own section wins, then its parents', then its file's, then a linked deck's preset or a built-in deck's
-  /// language, then the rest. While a profile is linked, the day turns when Anki's does.
+  /// Returns a deck's settings. Its own section wins, then its parents', then its source's, then a linked deck's preset
+  /// or a built-in deck's language, then the global values. While a profile is linked, the day turns when Anki's does.
   func inForce(for deck: String?, from source: DeckSource?) -> Settings {
     let linked = source.map(catalog.isLinked) == false ? nil : deck.flatMap { catalog.linkedDecks?.options(of: $0) }
     var values: [Setting: String] = config.file.values(in: nil)
@@ -59,19 +60,20 @@ package final class SettingsStore: SettingsKeeping {
     return settings
   }
 
-  /// The decks that have this setting in their own sections and give it to a part, the nearest first. Each stands for
-  /// itself with its subdecks.
+  /// Returns the decks whose own sections give this setting to a part, the nearest first. Each stands for itself with
+  /// its subdecks.
   func owners(of setting: Setting, for part: DeckPart) -> [String] {
     let source = catalog.source(at: part.source.identity) ?? catalog.source(named: part.name)
     return Self.sections(for: part.name, from: source).filter { config[setting, $0] != nil }
   }
 
-  /// What the learner has set in kuchi for a linked deck, which goes before its preset.
+  /// Returns what the learner has set in kuchi for a linked deck, which overrides its preset.
   func own(_ setting: Setting, ofLinked deck: String) -> String? {
     Self.sections(for: deck, from: catalog.linkedSource).lazy.compactMap { self.config[setting, $0] }.first
   }
 
-  /// Its `owners`, or without any the part's top deck, which takes a value that holds everywhere as its own.
+  /// Returns the setting's `owners`, or if there are none the part's top deck, which treats the global value as its
+  /// own.
   func holders(of setting: Setting, for part: DeckPart) -> [String] {
     let own = owners(of: setting, for: part)
     return own.isEmpty ? [DeckName.lineage(of: part.name)[0]] : own
@@ -119,7 +121,7 @@ package final class SettingsStore: SettingsKeeping {
     return Changes()
   }
 
-  /// They are kept as `pairs:seconds`, with spaces between.
+  /// Returns a deck's best times by the number of pairs. They are stored as `pairs:seconds`, with spaces between.
   private func bestTimes(for deck: FlashDeck) -> [Int: Double] {
     var times: [Int: Double] = [:]
     for entry in config[StateKey.bestTime, FlashDeck(deck.names).title]?.words ?? [] {

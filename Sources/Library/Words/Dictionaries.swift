@@ -18,7 +18,7 @@ package final class Dictionaries {
     "es": "dict-freedict-spa-eng hunspell-es libhunspell-1.7-0",
     "fr": "dict-freedict-fra-eng hunspell-fr libhunspell-1.7-0",
   ]
-  /// The languages that FreeDict translates into English, besides those.
+  /// The languages that FreeDict translates into English, besides those in `packages`.
   private static let inFreeDict: Set<String> = Set(
     "af ar cs cy da el eo fi ga hr hu is it la lt nl pl pt sk sl sr sv sw tr".words)
 
@@ -33,10 +33,11 @@ package final class Dictionaries {
 
   deinit { work?.progress.state.withLock { $0.isAbandoned = true } }
 
-  /// Those that have a dictionary, in the order of their first. An empty one stands for those that say none.
+  /// The languages that have a dictionary, in the order of their first. An empty code stands for dictionaries that name
+  /// no language.
   package var languages: [String] { volumes.map(\.imprint.language).uniqued() }
 
-  /// What to do, if the language lacks anything that it needs.
+  /// Returns advice on what to install, or nil if the language has all that it needs.
   package func lack(for language: String, toMine: Bool = false) -> String? {
     let name = Languages.name(of: language)
     guard volumes(for: language).isEmpty else {
@@ -52,14 +53,15 @@ package final class Dictionaries {
     return "there is no \(name) dictionary; run: sudo apt install \(packages)"
   }
 
-  /// Indexes what the language lacks, here and now.
+  /// Indexes the language's dictionaries that have no index yet, on this thread.
   package func index(_ language: String, progress: @escaping (Indexing) throws -> Void) throws {
     for volume in volumes(for: language) where lexicons[language] == nil && bookcase.open(volume) == nil {
       try bookcase.index(volume) { try progress(Indexing(name: volume.imprint.name, fraction: $0)) }
     }
   }
 
-  /// The same on another thread, one at a time. Nil once it is done.
+  /// Indexes the languages' dictionaries on another thread, one at a time. Call it repeatedly: it returns the progress,
+  /// or nil once all are done.
   func prepare(_ languages: [String]) throws -> Indexing? {
     if let work, !work.task.isFinished {
       return Indexing(name: work.volume.imprint.name, fraction: work.progress.state.withLock { $0.fraction })
@@ -80,7 +82,7 @@ package final class Dictionaries {
     return Indexing(name: volume.imprint.name, fraction: 0)
   }
 
-  /// Nil until all of its dictionaries are indexed, and if it has none.
+  /// Returns a language's lexicon. Nil if it has no dictionary, or until all of its dictionaries are indexed.
   package func lexicon(for language: String) -> Lexicon? {
     if let known = lexicons[language] { return known }
     let own = volumes(for: language)
@@ -93,7 +95,7 @@ package final class Dictionaries {
     lexicons.values.flatMap(\.imprints).first { $0.name == name }?.credit ?? ""
   }
 
-  /// Returns what to tell the learner, or nil if the file is no dictionary.
+  /// Imports a dictionary. Returns what to tell the learner, or nil if the file is no dictionary.
   package func add(_ path: String, language: String?, progress: @escaping (Double) throws -> Void) throws -> String? {
     guard let file = try DictionaryFile(path) else { return nil }
     let (imprint, count) = try bookcase.add(file, from: path, language: language, progress: progress)
@@ -106,13 +108,13 @@ package final class Dictionaries {
       + (imprint.credit.isEmpty ? "" : " By \(imprint.credit)")
   }
 
-  /// Says whether an imported one had this name.
+  /// Removes an imported dictionary, and returns whether there was one of this name.
   package func remove(_ name: String) -> Bool {
     (listed, lexicons) = (nil, [:])
     return bookcase.remove(name)
   }
 
-  /// Has the next question see what has been installed meanwhile.
+  /// Forgets the list of dictionaries, so that any installed meanwhile are found. Does nothing during indexing.
   func lookAgain() { if work == nil { (listed, lexicons) = (nil, [:]) } }
 
   private var volumes: [Bookcase.Volume] {
@@ -120,7 +122,7 @@ package final class Dictionaries {
     return listed ?? []
   }
 
-  /// An imported one that names no language is asked for any.
+  /// Returns a language's dictionaries. An imported one that names no language counts for every language.
   private func volumes(for language: String) -> [Bookcase.Volume] {
     volumes.filter { $0.imprint.language == language }
       + volumes.filter { $0.imprint.language.isEmpty && $0.isImported && !language.isEmpty }

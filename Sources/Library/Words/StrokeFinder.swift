@@ -23,7 +23,7 @@ final class StrokeFinder: StrokeFinding {
       .hasKanji(in: card.deck, voice: settings.inForce(for: card.deck).language)
   }
 
-  /// Nil unless the part's cards are to be written, as far as the book has their characters.
+  /// Returns the book of strokes if the part's cards are to be written by hand, and otherwise nil.
   func book(for part: DeckPart, under settings: Settings) -> StrokeBook? {
     settings.ask == .written && part.languages.hasKanji(in: part.name, voice: settings.language) ? try? book() : nil
   }

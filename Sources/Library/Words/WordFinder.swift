@@ -11,7 +11,7 @@ import UnicodeText
 /// Looks words up, and mines texts for those that the learner has neither a card for nor called known.
 package final class WordFinder: WordFinding {
   private static let longestWord: Int = 200
-  /// So many words of a list are tried in each language.
+  /// About how many words of a text are looked up in each language, to tell which it is in.
   private static let sampleSize: Int = 50
 
   package let dictionaries: Dictionaries
@@ -47,19 +47,19 @@ package final class WordFinder: WordFinding {
 
   package func offers(for word: String, in languages: [String]) throws -> [Sense] {
     let found = try ranked(word, in: languages) { try $0.lemma(of: word).senses }
-    // The best of each other language is in sight too.
+    // The best sense of each other language comes near the top, so that it is in sight too.
     let first = found.first ?? []
     return Array(first.prefix(2)) + found.dropFirst().flatMap { $0.prefix(1) } + first.dropFirst(2)
   }
 
-  /// All of them, entry by entry.
+  /// Returns all the senses of a word, entry by entry.
   package func senses(of word: String, in languages: [String]) throws -> [Sense] {
     try ranked(word, in: languages) { try $0.senses(of: word) }.flatMap { $0 }
   }
 
-  /// The languages that have the word as it stands come first, then Japanese, and then those that have a form of it.
-  /// A dictionary that names no language answers for each of them, and is heard once, last.
-  /// Asked for several, it cannot tell which its word is in, so its senses claim none.
+  /// Returns a word's senses, grouped by language: first those that have the word as it stands, then Japanese, then
+  /// those that have a form of it. Senses from a dictionary that names no language come once, last, and have no
+  /// language if several were asked.
   private func ranked(_ word: String, in languages: [String], senses: (Lexicon) throws -> [Sense]) throws -> [[Sense]] {
     let lexicons = languages.compactMap(dictionaries.lexicon)
     let unnamed = Set(lexicons.flatMap(\.imprints).filter(\.language.isEmpty).map(\.name))
@@ -173,7 +173,8 @@ package final class WordFinder: WordFinding {
 
   private static func knownList(of text: SourceText) -> CardID { CardID("known:\(text.language)") }
 
-  /// A text is known by its file's name, which it keeps on another machine, and when it grows.
+  /// Returns the id under which the history keeps a text's skipped words. It comes from the file's name, which stays
+  /// the same on another machine, and when the text grows.
   private static func skippedList(of text: SourceText) -> CardID {
     CardID("skipped:\(Digest.hex(Path.name(of: text.path)))")
   }
@@ -189,14 +190,15 @@ package final class WordFinder: WordFinding {
       })
   }
 
-  /// That of its questions: by its setting, its columns, its name, or its kana.
+  /// Returns the language of a deck's questions, going by its setting, its columns, its name, or its kana.
   private func language(ofDeck deck: String) -> String? {
     let own = catalog.parts(named: deck).first?.part.languages
     return Languages.code(given: editor.settings.inForce(for: deck).language) ?? own?.question
       ?? Languages.code(namedIn: deck) ?? (own?.isJapanese == true ? "ja" : nil)
   }
 
-  /// For a list, or a text that is too short to tell.
+  /// Returns the language whose dictionaries know most of a sample of the words. For lists, and texts too short to
+  /// guess from.
   private func languageKnowingMost(of source: SourceText) throws -> String {
     let words =
       source.picks.map(\.word)
