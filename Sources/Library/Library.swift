@@ -40,7 +40,7 @@ package struct Library {
     let config = try ConfigStore(home: home, history: history)
     var warnings = config.problems + [loss].compactMap { $0 }
     catalog = Catalog(home: home, config: config)
-    warnings += [catalog.absenceOfSyncFolder].compactMap { $0 }
+    warnings += [catalog.missingSyncFolderFailure].compactMap { $0 }
     settings = SettingsStore(catalog: catalog)
     journal = Journal(catalog: catalog, history: history)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }

@@ -8,7 +8,7 @@ package struct CardWords {
   /// A word on a card.
   private struct Mention {
     /// Whether the mention can only mean this word, provided that its side is in the text's language.
-    let isPlain: Bool
+    let isUnambiguous: Bool
     let isCapitalised: Bool
     /// The deck whose sampled words tell whether the side is in the text's language. Nil if that needs no telling.
     let deck: String?
@@ -18,11 +18,11 @@ package struct CardWords {
 
   private static let longestSide: Int = 120
   private static let sampleSize: Int = 40
-  private static let emptyWords: Set<String> = Set("to a an the of sth sb s e g etc".words)
+  private static let stopWords: Set<String> = Set("to a an the of sth sb s e g etc".words)
   /// Words that count in comparing meanings only where a card's meaning has no others.
   private static let lightWords: Set<String> = ["be", "one"]
-  private static let inHan: Set<String?> = ["ja", "zh", "yue"]
-  private static let leads: Set<String> = ["to", "sich", "etw", "jdn", "jdm"]
+  private static let hanLanguages: Set<String?> = ["ja", "zh", "yue"]
+  private static let leadingWords: Set<String> = ["to", "sich", "etw", "jdn", "jdm"]
   private static let separators: Set<Unicode.Scalar> = Set(",;/、・／；".unicodeScalars)
   private static let punctuation: Set<Unicode.Scalar> = Set("¡!¿?.。！？～〜~".unicodeScalars)
 
@@ -46,23 +46,27 @@ package struct CardWords {
     let (challenge, language) = (card.challenge, lexicon.language)
     let (question, answer) = (challenge.question.plain, challenge.expected.plain)
     let (deck, mayBeOwn) = (languages.question == nil ? card.deck : nil, languages.question ?? language == language)
-    guard !challenge.question.has(.cloze) else { return try add(answer, isPlain: mayBeOwn, deck: deck, meaning: "") }
+    guard !challenge.question.has(.cloze) else {
+      return try add(answer, isUnambiguous: mayBeOwn, deck: deck, meaning: "")
+    }
     let lines = ([question, challenge.answer.plain] + challenge.extras.map(\.text.plain)).flatMap { $0.pieces("\n") }
     for example in lines where byExample[example] != nil {
       byExample[example]?.formUnion(
         lines.filter { $0 != example }.map { $0.has(.han) ? $0.words[0].pieces("[")[0] : $0.trimmed })
     }
     // Chinese and Japanese share many words' characters, and not always their meanings.
-    func isPlain(_ own: String?, _ otherwise: Bool) -> Bool {
-      Self.inHan.contains(language) ? own == language || !Self.inHan.contains(own) : otherwise
+    func isUnambiguous(_ own: String?, _ otherwise: Bool) -> Bool {
+      Self.hanLanguages.contains(language) ? own == language || !Self.hanLanguages.contains(own) : otherwise
     }
     try add(
-      question, isPlain: isPlain(languages.question, mayBeOwn && languages.answer != language), deck: deck,
+      question, isUnambiguous: isUnambiguous(languages.question, mayBeOwn && languages.answer != language), deck: deck,
       meaning: answer)
-    try add(answer, isPlain: isPlain(languages.answer, languages.answer == language), deck: nil, meaning: question)
+    try add(
+      answer, isUnambiguous: isUnambiguous(languages.answer, languages.answer == language), deck: nil, meaning: question
+    )
     for reading in challenge.pronunciation?.pieces("·") ?? [] where reading.isKana {
       mentions[Entry.key(of: reading.trimmed), default: []].append(
-        Mention(isPlain: false, isCapitalised: false, deck: nil, meaning: "\(answer) \(question)"))
+        Mention(isUnambiguous: false, isCapitalised: false, deck: nil, meaning: "\(answer) \(question)"))
     }
   }
 
@@ -72,7 +76,9 @@ package struct CardWords {
     let written = spellings.flatMap { mentions[Entry.key(of: $0)] ?? [] }
     // In German, `Weg` is not `weg`.
     let isCapitalised = lexicon.language == "de" ? lemma.word.first?.isUppercase == true : nil
-    if written.contains(where: { $0.isPlain && $0.isCapitalised == isCapitalised ?? $0.isCapitalised && isOwn($0.deck) }
+    if written.contains(where: {
+      $0.isUnambiguous && $0.isCapitalised == isCapitalised ?? $0.isCapitalised && isInTextLanguage($0.deck)
+    }
     ) {
       return true
     }
@@ -90,17 +96,21 @@ package struct CardWords {
   package func hasCard(madeFrom sentences: [String], of lemma: Lemma) -> Bool {
     let words = lemma.senses.map(\.word)
     guard !sentences.isEmpty else {
-      return words.contains { $0 != lemma.word && mentions[Entry.key(of: $0)]?.contains(where: \.isPlain) == true }
+      return words.contains {
+        $0 != lemma.word && mentions[Entry.key(of: $0)]?.contains(where: \.isUnambiguous) == true
+      }
     }
     return sentences.contains { byExample[$0]?.isDisjoint(with: words) == false }
   }
 
-  private func isOwn(_ deck: String?) -> Bool { deck.flatMap { samples[$0] }.map { $0.found * 2 >= $0.tried } ?? true }
+  private func isInTextLanguage(_ deck: String?) -> Bool {
+    deck.flatMap { samples[$0] }.map { $0.found * 2 >= $0.tried } ?? true
+  }
 
-  private mutating func add(_ side: String, isPlain: Bool, deck: String?, meaning: String) throws {
+  private mutating func add(_ side: String, isUnambiguous: Bool, deck: String?, meaning: String) throws {
     guard let line = side.pieces("\n").first, line.utf8.count <= Self.longestSide,
       case let isEastern = line.unicodeScalars.contains(where: { $0.script?.isJapanese == true }),
-      isEastern == Self.inHan.contains(lexicon.language)
+      isEastern == Self.hanLanguages.contains(lexicon.language)
     else { return }
     let bare = [("(", ")"), ("（", "）"), ("[", "]")].reduce(line) { $0.removingEnclosed($1.0, $1.1) { _ in true } }
     for word in try bare.unicodeScalars.split(whereSeparator: Self.separators.contains).flatMap({
@@ -114,7 +124,7 @@ package struct CardWords {
       let isSound = word.isKana && (word.count == 1 || (word.count < 4 && word.script == .hiragana))
       mentions[Entry.key(of: word), default: []].append(
         Mention(
-          isPlain: isPlain && !isSound, isCapitalised: word.first?.isUppercase == true,
+          isUnambiguous: isUnambiguous && !isSound, isCapitalised: word.first?.isUppercase == true,
           deck: isEastern ? nil : deck, meaning: meaning))
     }
   }
@@ -125,7 +135,7 @@ package struct CardWords {
     var words = piece.keeping { !Self.punctuation.contains($0) }.withPlainApostrophes.words[...]
     if let (article, noun) = words.first?.cut(at: "'"), article.count == 1 { words[0] = noun }
     while words.count > 1, let first = words.first?.lowercased(),
-      Self.leads.contains(first) || lexicon.isParticle(first)
+      Self.leadingWords.contains(first) || lexicon.isParticle(first)
     {
       words.removeFirst()
     }
@@ -138,6 +148,6 @@ package struct CardWords {
   }
 
   private static func words(in text: String) -> Set<String> {
-    Set(text.prefix(400).lowercased().split { !$0.isLetter }.map(String.init)).subtracting(emptyWords)
+    Set(text.prefix(400).lowercased().split { !$0.isLetter }.map(String.init)).subtracting(stopWords)
   }
 }

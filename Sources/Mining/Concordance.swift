@@ -62,14 +62,14 @@ package struct Concordance {
   }
 
   private mutating func add(_ lemma: Lemma, at use: Vocabulary.Use?) -> Int {
-    let (word, reading) = byLemma[ObjectIdentifier(lemma)] ?? file(lemma)
+    let (word, reading) = byLemma[ObjectIdentifier(lemma)] ?? register(lemma)
     words[word].count += 1
     words[word].readings[reading].count += 1
     if let use { words[word].readings[reading].uses.append(use) }
     return word
   }
 
-  private mutating func file(_ lemma: Lemma) -> (word: Int, reading: Int) {
+  private mutating func register(_ lemma: Lemma) -> (word: Int, reading: Int) {
     let names = [lemma.word] + lemma.senses.prefix(1).map { "\($0.reading ?? $0.word)\t\($0.text)" }
     let word = names.lazy.compactMap { [byName] in byName[$0] }.first ?? words.count
     if word == words.count { words.append(Gathered()) }

@@ -19,7 +19,8 @@ enum Subtitles {
   static func sentences(in text: String) -> [String] {
     let lines = text.lines.map(\.trimmed)
     var last: [String] = []
-    let cues = (lines.contains("[Events]") ? events(in: lines) : timed(lines)).compactMap { cue -> [String]? in
+    let cues = (lines.contains("[Events]") ? subStationCues(in: lines) : timedCues(lines)).compactMap {
+      cue -> [String]? in
       let spoken = cue.map(spoken).filter { $0.script != nil }
       // Automatic captions roll, so each line comes twice. Styled ones repeat a line for each layer.
       defer { if !spoken.isEmpty { last = spoken } }
@@ -54,7 +55,7 @@ enum Subtitles {
   }
 
   /// Returns the lines of each SubRip or WebVTT cue. A cue runs to a blank line, or to the number of the next.
-  private static func timed(_ lines: [String]) -> [[String]] {
+  private static func timedCues(_ lines: [String]) -> [[String]] {
     lines.indices.filter { isTiming(lines[$0]) }.map { start in
       let own = lines[(start + 1)...].prefix(20).prefix { !isTiming($0) }
       return Array(own.drop(while: \.isEmpty).prefix { !$0.isEmpty }.filter { Int($0) == nil })
@@ -63,7 +64,7 @@ enum Subtitles {
 
   /// Returns the lines of each SubStation dialogue, in order of time, without drawings and karaoke. The text is the
   /// last of a line's fields, and may have commas.
-  private static func events(in lines: [String]) -> [[String]] {
+  private static func subStationCues(in lines: [String]) -> [[String]] {
     let events = lines.drop { $0 != "[Events]" }
     let count = events.lazy.compactMap { $0.after("Format:") }.first?.pieces(",").count ?? 10
     let fields = events.compactMap { $0.after("Dialogue:")?.pieces(",") }.filter { $0.count >= max(2, count) }

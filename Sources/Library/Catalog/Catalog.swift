@@ -8,8 +8,8 @@ import UnicodeText
 /// A part of the index, and the source that it was read for.
 typealias ListedPart = (part: DeckPart, source: DeckSource)
 
-/// Which sources are on the list, and which decks the last refresh found in them. Looking anything up here touches
-/// no file.
+/// Which sources are on the list, and which decks the last refresh found in them. Looking up a source or a part
+/// touches no file.
 final class Catalog {
   let home: Home
   private let store: ConfigStore
@@ -37,10 +37,10 @@ final class Catalog {
 
   var config: Configuration { store.current }
   /// The failure to report while the sync folder is missing and shared decks with it. Nil otherwise.
-  var absenceOfSyncFolder: Failure? {
-    guard !shelves.away.isEmpty, let folder = config[Setting.syncFolder, nil] else { return nil }
+  var missingSyncFolderFailure: Failure? {
+    guard !shelves.unreachableDecks.isEmpty, let folder = config[Setting.syncFolder, nil] else { return nil }
     return Failure(
-      "the sync folder is missing or empty, and \(counted(shelves.away.count, "deck")) with it; mount it, or set sync_folder afresh",
+      "the sync folder is missing or empty, and \(counted(shelves.unreachableDecks.count, "deck")) with it; mount it, or set sync_folder afresh",
       file: folder)
   }
   var hasConfigProblems: Bool { !store.problems.isEmpty }
@@ -231,7 +231,7 @@ final class Catalog {
     }
     shelves = Shelves(
       home: home, syncFolder: config[Setting.syncFolder, nil], lastSeen: config[StateKey.sharedDecks, nil])
-    var all = remembered + shelves.away.filter { config[StateKey.path, $0.name] == nil }
+    var all = remembered + shelves.unreachableDecks.filter { config[StateKey.path, $0.name] == nil }
     let paths = Set(all.compactMap(\.path))
     var names = Set(all.map(\.name))
     let (onShelves, conflictCopies) = shelves.contents

@@ -150,7 +150,7 @@ package struct DeckResolver {
     // A file whose cards are withheld until the learner confirms its layout is let in, since the app asks about it.
     let isAsked = purpose == .studying && refresher.report(on: source)?.withheld.isEmpty == false
     guard !parts.isEmpty || isAsked || catalog.isLinked(source) else {
-      throw try emptiness(of: source, calledAs: argument)
+      throw try noCardsFailure(of: source, calledAs: argument)
     }
     if case .adding(let file) = purpose { parts.removeAll { $0.path != file } }
     // A read-only disk must not keep the cards from being shown.
@@ -163,7 +163,7 @@ package struct DeckResolver {
   }
 
   /// Returns the failure that says why a source has no cards.
-  private func emptiness(of source: DeckSource, calledAs file: String) throws -> Failure {
+  private func noCardsFailure(of source: DeckSource, calledAs file: String) throws -> Failure {
     if var failure = refresher.report(on: source)?.failures.first {
       if failure.file == source.path { failure.file = file }
       return failure

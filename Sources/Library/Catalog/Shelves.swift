@@ -11,19 +11,20 @@ struct Shelves {
   /// The `decks` folder in the sync folder. Nil without a sync folder, and while that is not mounted.
   let shared: String?
   /// The shared decks that are out of reach because the sync folder is missing or is an empty mount point.
-  let away: [DeckSource]
+  let unreachableDecks: [DeckSource]
 
   /// `lastSeen` is what `note(of:)` gave for the shared decks.
   init(home: Home, syncFolder: String?, lastSeen: String? = nil) {
     own = home.decks
     guard let folder = syncFolder?.nonEmpty.map({ Path.resolved(home.expanding($0)) }), folder != home.data else {
-      (shared, away) = (nil, [])
+      (shared, unreachableDecks) = (nil, [])
       return
     }
     let isThere = Files.exists(folder + "/decks") || !Files.names(in: folder).isEmpty
     let rows = isThere ? [] : lastSeen.flatMap { try? JSON(parsing: $0) }?.elements ?? []
-    away = rows.compactMap { row in row["path"]?.text.map { DeckSource(name: row["name"]?.text, path: $0) } }
-    shared = away.isEmpty && Files.status(of: folder).isFolder ? Path.resolved(folder + "/decks") : nil
+    unreachableDecks = rows.compactMap { row in row["path"]?.text.map { DeckSource(name: row["name"]?.text, path: $0) }
+    }
+    shared = unreachableDecks.isEmpty && Files.status(of: folder).isFolder ? Path.resolved(folder + "/decks") : nil
   }
 
   static func note(of decks: [DeckSource]) -> String? {

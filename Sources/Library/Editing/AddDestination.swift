@@ -7,7 +7,7 @@ import UnicodeText
 
 /// The file, or the note store, that takes a card which is added to a deck's name, a file or a folder.
 struct AddDestination {
-  enum Cargo {
+  enum NoteKind {
     /// A question and an answer. A new deck for these is a table.
     case plain
     case markdown
@@ -26,7 +26,7 @@ struct AddDestination {
   /// The deck's name, as the list spells it if it is there.
   private(set) var deck: String
 
-  init(for argument: String, resolver: DeckResolver, for content: Cargo = .plain) throws {
+  init(for argument: String, resolver: DeckResolver, for content: NoteKind = .plain) throws {
     try self.init(finding: argument, resolver: resolver, prefersMarkdown: content == .markdown || content == .masks)
     let isOfType = content == .typed
     if content == .masks, source?.kind == .folder, Path.suffix(of: file) == "tsv" {
@@ -78,7 +78,9 @@ struct AddDestination {
     let levels = DeckName.levels(of: name).map(\.trimmed)
     deck = DeckName.joining(levels)
     guard !deck.isEmpty else { throw Failure("a deck needs a name") }
-    if catalog.shelves.away.contains(where: { $0.name == levels[0] }), let absence = catalog.absenceOfSyncFolder {
+    if catalog.shelves.unreachableDecks.contains(where: { $0.name == levels[0] }),
+      let absence = catalog.missingSyncFolderFailure
+    {
       throw absence
     }
     if let parent = DeckName.lineage(of: deck).dropLast().first, catalog.linkedNames.contains(parent) {

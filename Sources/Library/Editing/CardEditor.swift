@@ -172,7 +172,7 @@ package struct CardEditor: CardEditing {
       guard let excerpt = try card.flatMap(excerpt(around:)),
         case let batch = EditBatch(catalog, journal.history, excerpt: excerpt),
         let planned = try? plan(batch), let outcome = batch.outcomes.first(where: { $0.change.path == excerpt.path }),
-        try excerpt.settles(outcome)
+        try excerpt.leavesOtherRowsAlone(outcome)
       else { return try plan(EditBatch(catalog, journal.history)) }
       settled = (excerpt, outcome)
       return planned

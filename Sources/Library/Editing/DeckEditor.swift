@@ -56,7 +56,7 @@ package struct DeckEditor: DeckEditing {
     try changeSettings("took \(deck) off the list", of: [deck], at: now, resolver.deckList.removal(of: deck))
   }
 
-  package func readingOptions(for deck: String) throws -> ReadingOptions { try ownList(of: deck).source.options }
+  package func readingOptions(for deck: String) throws -> ReadingOptions { try sourceAndFile(of: deck).source.options }
 
   package func doubt(about deck: FlashDeck) throws -> (deck: String, doubt: Doubt)? {
     for source in catalog.sources(of: deck) {
@@ -70,13 +70,13 @@ package struct DeckEditor: DeckEditing {
   }
 
   package func preview(deck: String, options: ReadingOptions) throws -> ParsedDeck {
-    var (source, file) = try ownList(of: deck)
+    var (source, file) = try sourceAndFile(of: deck)
     source.options = options
     return try resolver.refresher.reader().outcome(of: file, in: source).parsed ?? ParsedDeck(format: .text)
   }
 
   package func setReadingOptions(_ options: ReadingOptions, for deck: String, at now: Moment) throws -> Step {
-    var (source, file) = try ownList(of: deck)
+    var (source, file) = try sourceAndFile(of: deck)
     let parsed = try preview(deck: deck, options: options)
     // The `firstChoice` option goes only into this file's layout, since a folder's other question banks may number
     // their choices another way.
@@ -114,7 +114,7 @@ package struct DeckEditor: DeckEditing {
     return name
   }
 
-  private func ownList(of deck: String) throws -> (source: DeckSource, file: String) {
+  private func sourceAndFile(of deck: String) throws -> (source: DeckSource, file: String) {
     let sources = catalog.sources(of: FlashDeck([deck]))
     guard sources.count == 1, sources[0].kind == .file || sources[0].kind == .folder,
       let file = resolver.refresher.report(on: sources[0])?.withheld.first?.path ?? catalog.parts(named: deck).first?

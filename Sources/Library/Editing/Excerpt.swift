@@ -53,7 +53,7 @@ struct Excerpt {
   var path: String { listed.part.path }
 
   /// Whether the rest of the file is bound to read as it did: no row moves, and none has the new text already.
-  func settles(_ outcome: EditOutcome) throws -> Bool {
+  func leavesOtherRowsAlone(_ outcome: EditOutcome) throws -> Bool {
     func lineCount(_ bytes: [UInt8]) -> Int { bytes.count { $0 == 0x0A || $0 == 0x0D } }
     guard outcome.change.hunks.allSatisfy({ lineCount($0.old) == lineCount($0.new) }),
       outcome.after.layout == layout ?? outcome.after.layout,

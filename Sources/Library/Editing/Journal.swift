@@ -97,7 +97,7 @@ struct Journal {
   }
 
   /// Runs `body` while no other kuchi takes a step, or changes anything on the shelves.
-  func holdingLibrary<Result>(at now: Moment, _ body: () throws -> Result) throws -> Result {
+  func withLibraryLocked<Result>(at now: Moment, _ body: () throws -> Result) throws -> Result {
     try exclusively(at: now) { try Files.locking(folder: catalog.home.decks, body) }
   }
 

@@ -79,7 +79,7 @@ struct FileImport {
       let earlier = CopyContents(at: path)
       let stamp = catalog.config[StateKey.imported, name]
       if try stamp == "\(earlier.digest) \(origin)" || (earlier.isContained(in: staged) && hasEveryCard(ofCopyAt: path))
-        || isFirstStamp(stamp, of: path)
+        || matchesFirstReleaseStamp(stamp, of: path)
       {
         return summary
       }
@@ -108,7 +108,7 @@ struct FileImport {
 
   /// Whether a copy made by release 1.0.0 came from this source and is unchanged. Its stamp is one digest of the
   /// source's path and the cards.
-  private func isFirstStamp(_ stamp: String?, of path: String) -> Bool {
+  private func matchesFirstReleaseStamp(_ stamp: String?, of path: String) -> Bool {
     guard let stamp, !stamp.includes(" "), let earlier = catalog.source(at: path) else { return false }
     var cards = earlier.files.flatMap { (try? reader.read($0, of: earlier))?.cards ?? [] }
     for index in cards.indices { cards[index].challenge.details.extras = [] }

@@ -22,7 +22,7 @@ final class DeckReader {
   /// The reach of each source, cached by its identity.
   private var reaches: [String: Reach] = [:]
   private var ids: [String: Set<CardID>] = [:]
-  private lazy var kin: LayoutFinder = LayoutFinder((try? history.layouts()) ?? [])
+  private lazy var layoutFinder: LayoutFinder = LayoutFinder((try? history.layouts()) ?? [])
   /// The history's record of which card was answered in which file.
   private(set) lazy var answered: [String: [CardText]] = Dictionary(
     grouping: (try? history.texts(optionsKey: nil)) ?? [], by: \.file)
@@ -57,8 +57,8 @@ final class DeckReader {
     lazy var sketch = Sketch(ofFile: file)
     let own = catalog.guessesAfresh ? nil : try LayoutStore(history).layout(of: file, optionsKey: key)
     var known =
-      own == nil && !catalog.guessesAfresh && !kin.isEmpty
-      ? try kin.record(like: sketch, ofFile: file, optionsKey: key).flatMap(LayoutStore.layout) : own
+      own == nil && !catalog.guessesAfresh && !layoutFinder.isEmpty
+      ? try layoutFinder.record(like: sketch, ofFile: file, optionsKey: key).flatMap(LayoutStore.layout) : own
     var reading = reading(of: source, known: known)
     reading.isRewritten = known?.sketch.share(in: sketch) == 0
     var parsed = try known == nil ? guess(file, of: source, reading) : parse(file, of: source, reading)
@@ -102,7 +102,7 @@ final class DeckReader {
 
   /// Returns the path that a file was probably moved from: that of a file which has gone, and is mostly in this one.
   func formerPath(of file: String) -> String? {
-    kin.record(like: Sketch(ofFile: file), ofFile: file, optionsKey: nil).flatMap {
+    layoutFinder.record(like: Sketch(ofFile: file), ofFile: file, optionsKey: nil).flatMap {
       Files.exists($0.path) ? nil : $0.path
     }
   }

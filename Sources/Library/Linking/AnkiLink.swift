@@ -8,7 +8,7 @@ import UnicodeText
 /// One schedule with an Anki profile: linking, exchanging and unlinking.
 package struct AnkiLink {
   /// For how many milliseconds the status mentions an edit that lost to one of Anki's.
-  private static let clashNotice: Int = 3_600_000
+  private static let clashNoticeMilliseconds: Int = 3_600_000
 
   let importer: Importer
   let linked: LinkedCards
@@ -46,7 +46,7 @@ package struct AnkiLink {
   /// Runs one exchange with the linked profile. Nil if no profile is linked.
   package func exchange(at now: Moment) throws -> ExchangeReport? {
     guard catalog.link != nil else { return nil }
-    let report = try holdingLink { link -> ExchangeReport? in
+    let report = try withLinkLocked { link -> ExchangeReport? in
       try ReplicaRepair(importer: importer, now: now).runIfNeeded()
       guard let replica = catalog.replica else { return nil }
       let (link, number) = try registeringWriter(of: link, at: now)
@@ -65,7 +65,7 @@ package struct AnkiLink {
   /// kuchi's own rules.
   func makeReplicaIfNeeded(at now: Moment) throws {
     guard catalog.link != nil, !Files.exists(home.replica) else { return }
-    try holdingLink { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
+    try withLinkLocked { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
   }
 
   /// Returns the link's status without opening the profile. Nil if no profile is linked.
@@ -73,7 +73,7 @@ package struct AnkiLink {
     guard let link = catalog.link else { return nil }
     var waiting = (try? NoteStore(path: NoteStore.path(in: link.folder(in: home))).editedCount) ?? 0
     if let replica = catalog.replica, try linked.collection(at: now) != nil {
-      var recent = try RecentEvents(after: LinkState(replica: replica).marks.revision, in: history)
+      var recent = try RecentEvents(after: LinkState(replica: replica).cursor.revision, in: history)
       try recent.findCards(in: replica, history: history)
       waiting += recent.changeCount
     }
@@ -83,7 +83,7 @@ package struct AnkiLink {
     status.leftForAnki =
       try catalog.linkedSource.map { source in try importer.refresher.withIndex { try $0.leftOut(of: source.key).count }
       } ?? 0
-    if now.milliseconds - link.lastClash < Self.clashNotice {
+    if now.milliseconds - link.lastClash < Self.clashNoticeMilliseconds {
       status.lostEdits = ProfileBackups(folder: home.ankiBackups, profile: link.profile).refusedEdits
     }
     return status
@@ -93,7 +93,7 @@ package struct AnkiLink {
   package func unlink() throws -> String {
     guard let link = catalog.link else { throw Failure("no Anki profile is linked; see `kuchi link`") }
     let folder = link.folder(in: home)
-    try holdingLink { _ in
+    try withLinkLocked { _ in
       let media = "\(folder)/\(NoteStore.mediaFolder)"
       for name in Files.names(in: link.profile.media) where Files.status(of: "\(link.profile.media)/\(name)").isRegular
       {
@@ -115,7 +115,7 @@ package struct AnkiLink {
 
   /// Runs `body` while no other kuchi can exchange or edit a note. Nil if another has just unlinked.
   @discardableResult
-  private func holdingLink<Result>(_ body: (LinkFile) throws -> Result) throws -> Result? {
+  private func withLinkLocked<Result>(_ body: (LinkFile) throws -> Result) throws -> Result? {
     try Files.locking(folder: home.link) {
       try Files.locking(folder: home.decks) {
         catalog.reload()

@@ -19,7 +19,7 @@ struct CardExchange {
   /// By note id, whether the note is to have Anki's tag for leeches.
   private(set) var leeches: [Int: Bool] = [:]
   /// The events to add to the history once the profile has been committed.
-  private(set) var news: [Event] = []
+  private(set) var newEvents: [Event] = []
   private(set) var received: Int = 0
   private(set) var written: Int = 0
   private(set) var repaired: Int = 0
@@ -45,18 +45,20 @@ struct CardExchange {
         known.append(own + new)
       }
     }
-    for (card, events) in zip(cards, known) { try settle(card, events: events) }
+    for (card, events) in zip(cards, known) { try reconcileCard(card, events: events) }
   }
 
-  private mutating func settle(_ logged: AnkiLog.Card, events: [Event]) throws {
+  private mutating func reconcileCard(_ logged: AnkiLog.Card, events: [Event]) throws {
     guard let found = try profile.collection.card(logged.ankiID) else { return }
     let memo = try state.memo(of: found.id)
     var writer = try CardWriter(found, in: profile.collection)
     writer.knownInterval = { [state] in try state.localInterval(of: found.id, after: $0) }
     let inForce = CardHistory(events)
     let schedule = inForce.schedule(using: MemoryModel())
-    let wentBack = memo.map { hasGoneBack(found, logLength: writer.logLength, from: $0) } ?? false
-    if !logged.id.isReversed { sendMarks(of: schedule, events: events, memo: memo, wentBack: wentBack, to: &writer) }
+    let wentBack = memo.map { hasReverted(found, logLength: writer.logLength, from: $0) } ?? false
+    if !logged.id.isReversed {
+      sendSuspensionAndFlag(of: schedule, events: events, memo: memo, wentBack: wentBack, to: &writer)
+    }
     try writer.applyHistory(
       events, surplus: memo?.surplus ?? CardWriter.Surplus(),
       snapshots: { [state] in try state.snapshots(of: found.id, withLocal: false) },
@@ -78,7 +80,7 @@ struct CardExchange {
       if schedule.isActive == writer.card.isSuspended { kinds.append(schedule.isActive ? .setAside : .restore) }
       if schedule.tally.flag ?? 0 != writer.card.flag { kinds.append(.flag(writer.card.flag)) }
     }
-    news += kinds.map { Event(imported: $0, card: logged.id, time: time) }
+    newEvents += kinds.map { Event(imported: $0, card: logged.id, time: time) }
 
     var next = LinkState.Memo(writer.card, logLength: writer.logLength)
     next.surplus = writer.surplus
@@ -89,7 +91,7 @@ struct CardExchange {
   }
 
   /// Whether a card has reverted to an older state, as after a restored backup, and has not just been changed in Anki.
-  private func hasGoneBack(_ card: ProfileCard, logLength: Int, from memo: LinkState.Memo) -> Bool {
+  private func hasReverted(_ card: ProfileCard, logLength: Int, from memo: LinkState.Memo) -> Bool {
     guard card.modified == memo.modified, let earlier else {
       return card.modified < memo.modified || logLength < memo.logLength
     }
@@ -100,7 +102,7 @@ struct CardExchange {
 
   /// Writes a card's suspension and flag, which are in no log. Each goes to Anki unless Anki has changed it since the
   /// last exchange.
-  private func sendMarks(
+  private func sendSuspensionAndFlag(
     of schedule: Schedule, events: [Event], memo: LinkState.Memo?, wentBack: Bool, to writer: inout CardWriter
   ) {
     let (card, own) = (writer.card, events.filter { !$0.isImported })

@@ -29,7 +29,7 @@ struct Exchange {
   private let store: NoteStore
   private let backups: ProfileBackups
   private let now: Moment
-  private let earlier: LinkState.Marks
+  private let earlier: LinkState.SyncCursor
   private var link: LinkFile
   private var report: ExchangeReport = ExchangeReport()
 
@@ -37,11 +37,11 @@ struct Exchange {
     (self.link, self.catalog, self.history, self.state, self.now) = (link, catalog, history, state, now)
     store = try NoteStore(path: NoteStore.path(in: link.folder(in: catalog.home)), random: history.splitRandom())
     backups = ProfileBackups(folder: catalog.home.ankiBackups, profile: link.profile)
-    var earlier = try state.marks
+    var earlier = try state.cursor
     if try !history.has(revision: earlier.revision) {
       // The history has been replaced, by a backup for instance, and may lack anything.
       try state.transaction { try state.forget(cards: Array(state.allMemos().keys)) }
-      earlier = LinkState.Marks()
+      earlier = LinkState.SyncCursor()
     }
     self.earlier = earlier
   }
@@ -56,10 +56,10 @@ struct Exchange {
         try profile.stamp != earlier.profile || profile.collection.today.number != earlier.day || !recent.isEmpty
           || store.editedCount > 0
       else { return report }
-      profile.willWrite = backups.makeTodays
+      profile.willWrite = backups.makeTodaysBackup
       (profile.collection.writerNumber, profile.collection.ownRetention) = (writerNumber, ownRetention)
       profile.collection.writer = link.writer
-      try meet(profile, recent: recent, upTo: revision, withoutOwn: withoutOwn)
+      try syncWithOpenProfile(profile, recent: recent, upTo: revision, withoutOwn: withoutOwn)
     } catch is OpenProfile.Busy {
       return ExchangeReport(isAnkiOpen: true)
     } catch let error as SQLiteError where error.file.path == link.profile.collection {
@@ -69,27 +69,27 @@ struct Exchange {
     return report
   }
 
-  private mutating func meet(
+  private mutating func syncWithOpenProfile(
     _ profile: OpenProfile, recent given: RecentEvents, upTo revision: Int,
     withoutOwn: @escaping ([AnkiNote]) throws -> [AnkiNote]
   ) throws {
-    var marks = LinkState.Marks(revision: revision, shapes: earlier.shapes, day: profile.collection.today.number)
+    var cursor = LinkState.SyncCursor(revision: revision, shapes: earlier.shapes, day: profile.collection.today.number)
     let isReplaced =
       earlier.profile.map { profile.stamp.isOlder(than: $0) || profile.stamp.schemaModified != $0.schemaModified }
       ?? true
-    if profile.stamp != earlier.profile || earlier.shapes == 0 { marks.shapes = try profile.shapesDigest() }
+    if profile.stamp != earlier.profile || earlier.shapes == 0 { cursor.shapes = try profile.shapesDigest() }
     let marked =
-      try isReplaced || marks.day != earlier.day
+      try isReplaced || cursor.day != earlier.day
       || profile.collection.lastUnburied != state.replica.collection(at: now).lastUnburied
       ? nil : try earlier.profile.flatMap { try ChangedCards(markedIn: profile, since: $0, state: state) }
     let changed = try marked ?? ChangedCards(comparingAllOf: profile, with: state)
-    let renamedDecks = marks.shapes == earlier.shapes ? [:] : try renamedDecks(in: profile)
+    let renamedDecks = cursor.shapes == earlier.shapes ? [:] : try renamedDecks(in: profile)
 
     var notes = try NoteExchange(
       ProfileNotes(store, types: profile.noteTypes(), withoutOwn: withoutOwn), profile: profile, state: state,
       earlier: earlier.profile)
     try notes.run(
-      on: isReplaced || marks.shapes != earlier.shapes ? nil : changedNotes(in: profile).union(changed.notes),
+      on: isReplaced || cursor.shapes != earlier.shapes ? nil : changedNotes(in: profile).union(changed.notes),
       missing: Set(try changed.deleted.compactMap(state.replica.name).map(\.id.guid.guid)), renamedDecks: renamedDecks)
     let cards = try exchangeCards(changed.ids, of: profile, recent: given, named: notes.notes.names)
     try notes.tag(leeches: cards.leeches)
@@ -100,16 +100,16 @@ struct Exchange {
     }
     _ = try profile.commit()
 
-    try history.commit(cards.news)
+    try history.commit(cards.newEvents)
     try notes.save()
-    try followRenamings(renamedDecks)
+    try moveSettingsOfRenamedDecks(renamedDecks)
     try link.read(profile)
     // What the exchange has itself added to the history need not be looked through next time.
     if case let reached = try history.revision, try history.ownEvents(after: revision).isEmpty {
-      marks.revision = reached
+      cursor.revision = reached
     }
-    if cards.isUnfinished { marks.revision = earlier.revision }
-    marks.profile = profile.stamp
+    if cards.isUnfinished { cursor.revision = earlier.revision }
+    cursor.profile = profile.stamp
     try state.transaction {
       try state.replica.copy(
         cards: Set(cards.memos.map(\.card) + changed.deleted).union(profile.collection.touchedCards),
@@ -121,9 +121,9 @@ struct Exchange {
       try state.keep(sent: notes.sent.filter { $1 == nil })
       try state.set(unsentNotes: profile.unsentNotes())
       try state.forgetLocalSnapshots()
-      try state.set(marks)
-      try state.set(LinkState.Following(revision: marks.revision, store: 0))
-      if marks.day != earlier.day { try state.forgetOldWrites(at: now) }
+      try state.set(cursor)
+      try state.set(LinkState.ReplicaCursor(revision: cursor.revision, store: 0))
+      if cursor.day != earlier.day { try state.forgetOldWrites(at: now) }
     }
     (report.received, report.repaired, report.written) = (cards.received, cards.repaired, cards.written + notes.written)
   }
@@ -174,7 +174,7 @@ struct Exchange {
   }
 
   /// Moves the settings of decks that were renamed in Anki, such as an exam's date, to their new names.
-  private func followRenamings(_ names: [String: String]) throws {
+  private func moveSettingsOfRenamedDecks(_ names: [String: String]) throws {
     guard !names.isEmpty else { return }
     try catalog.updateConfig { config in
       let moved = names.flatMap { old, new in

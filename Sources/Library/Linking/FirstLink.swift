@@ -82,10 +82,10 @@ struct FirstLink {
     try earlier.removeJoinedNotes(random: importer.history.splitRandom())
     try making.value()
     let state = LinkState(replica: try Replica(path: home.replica))
-    var marks = try state.marks
-    marks.revision = hadEvents ? 0 : try importer.history.revision
-    try state.set(marks)
-    try state.set(LinkState.Following(revision: marks.revision, store: 0))
+    var cursor = try state.cursor
+    cursor.revision = hadEvents ? 0 : try importer.history.revision
+    try state.set(cursor)
+    try state.set(LinkState.ReplicaCursor(revision: cursor.revision, store: 0))
     return report
   }
 

@@ -20,7 +20,7 @@ struct LinkState {
   }
 
   /// How far the last exchange got in the profile and in the history.
-  struct Marks: Equatable {
+  struct SyncCursor: Equatable {
     var profile: OpenProfile.Stamp?
     /// The history's revision up to which events have been sent.
     var revision: Int = 0
@@ -31,14 +31,14 @@ struct LinkState {
   }
 
   /// How far the replica has been brought up to date with the history and the note store.
-  struct Following: Equatable {
+  struct ReplicaCursor: Equatable {
     var revision: Int
     /// A digest of the note store's file.
     var store: Int
   }
 
   /// For how many seconds sent notes and snapshots are kept.
-  private static let memoryOfWrites: Int = 90 * 86400
+  private static let secondsToKeepWrites: Int = 90 * 86400
   private static let memoColumns: String = "digest, placement, suspended, flag, mod, usn, logged, surplus, resets"
   /// A snapshot that is `local` is of a write to the replica alone.
   private static let schema: String = """
@@ -59,32 +59,35 @@ struct LinkState {
   func create() throws { try database.execute(Self.schema) }
   func transaction<Result>(_ body: () throws -> Result) throws -> Result { try database.transaction(body) }
 
-  var marks: Marks {
+  var cursor: SyncCursor {
     get throws {
       let all = try numbers
       let stamp = all["mod"].map {
         OpenProfile.Stamp(
           modified: $0, schemaModified: all["scm"] ?? 0, syncNumber: all["usn"] ?? 0, lastSync: all["ls"] ?? 0)
       }
-      return Marks(profile: stamp, revision: all["revision"] ?? 0, shapes: all["shapes"] ?? 0, day: all["day"] ?? 0)
+      return SyncCursor(
+        profile: stamp, revision: all["revision"] ?? 0, shapes: all["shapes"] ?? 0, day: all["day"] ?? 0)
     }
   }
 
-  func set(_ marks: Marks) throws {
+  func set(_ cursor: SyncCursor) throws {
     try set([
-      "mod": marks.profile?.modified, "scm": marks.profile?.schemaModified, "usn": marks.profile?.syncNumber,
-      "ls": marks.profile?.lastSync, "revision": marks.revision, "shapes": marks.shapes, "day": marks.day,
+      "mod": cursor.profile?.modified, "scm": cursor.profile?.schemaModified, "usn": cursor.profile?.syncNumber,
+      "ls": cursor.profile?.lastSync, "revision": cursor.revision, "shapes": cursor.shapes, "day": cursor.day,
     ])
   }
 
-  var following: Following {
+  var replicaCursor: ReplicaCursor {
     get throws {
       let all = try numbers
-      return Following(revision: all["followed"] ?? 0, store: all["store"] ?? 0)
+      return ReplicaCursor(revision: all["followed"] ?? 0, store: all["store"] ?? 0)
     }
   }
 
-  func set(_ following: Following) throws { try set(["followed": following.revision, "store": following.store]) }
+  func set(_ replicaCursor: ReplicaCursor) throws {
+    try set(["followed": replicaCursor.revision, "store": replicaCursor.store])
+  }
 
   // MARK: Cards
 
@@ -184,7 +187,7 @@ struct LinkState {
   }
 
   func forgetOldWrites(at now: Moment) throws {
-    let second = now.milliseconds / 1000 - Self.memoryOfWrites
+    let second = now.milliseconds / 1000 - Self.secondsToKeepWrites
     try database.run("DELETE FROM kuchi_sent WHERE written < ?", .integer(second))
     try database.run("DELETE FROM kuchi_snapshots WHERE entry < ?", .integer(second * 1000))
   }

@@ -24,11 +24,11 @@ final class LinkedCards {
   func collection(at now: Moment) throws -> OpenCollection? {
     guard let replica = catalog.replica, let source = catalog.linkedSource else { return nil }
     let state = LinkState(replica: replica)
-    let present = LinkState.Following(
+    let present = LinkState.ReplicaCursor(
       revision: try history.revision, store: Digest.number(Files.status(of: source.storePath).stamp))
-    if try state.following != present {
+    if try state.replicaCursor != present {
       try state.transaction {
-        try follow(from: state.following, to: present, in: state, store: source.storePath, at: now)
+        try follow(from: state.replicaCursor, to: present, in: state, store: source.storePath, at: now)
       }
     }
     return try open(replica, at: now)
@@ -65,7 +65,8 @@ final class LinkedCards {
   }
 
   private func follow(
-    from old: LinkState.Following, to new: LinkState.Following, in state: LinkState, store: String, at now: Moment
+    from old: LinkState.ReplicaCursor, to new: LinkState.ReplicaCursor, in state: LinkState, store: String,
+    at now: Moment
   )
     throws
   {
@@ -83,7 +84,7 @@ final class LinkedCards {
         all, surplus: state.memo(of: card)?.surplus ?? CardWriter.Surplus(),
         snapshots: { try state.snapshots(of: card, withLocal: true) },
         wasInformed: history.wasInformed)
-      try applyMarks(of: all, recent: recent, to: &writer, on: collection.today)
+      try applySuspensionFlagAndBurial(of: all, recent: recent, to: &writer, on: collection.today)
       _ = try writer.save()
       try state.keep(snapshots: writer.snapshots, areLocal: true)
     }
@@ -95,7 +96,9 @@ final class LinkedCards {
     try replica.name(of: card).map { try history.linked(to: $0.id).events } ?? []
   }
 
-  private func applyMarks(of all: [Event], recent: RecentEvents, to writer: inout CardWriter, on today: Day) throws {
+  private func applySuspensionFlagAndBurial(
+    of all: [Event], recent: RecentEvents, to writer: inout CardWriter, on today: Day
+  ) throws {
     let (card, inForce) = (writer.card.id, CardHistory(all))
     if recent.touches(card, among: all, where: { $0 == .setAside || $0 == .restore }),
       writer.isLeech != true || !writer.card.isSuspended

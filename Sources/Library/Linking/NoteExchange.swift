@@ -110,7 +110,7 @@ struct NoteExchange {
   private mutating func add(_ given: StoredNote) throws -> Int? {
     var note = given
     let position = try profile.collection.nextPosition
-    guard try note.base == .nothing || isTakenBack(note), let type = notes.type(named: note.type) else {
+    guard try note.base == .nothing || wasLostWithCollection(note), let type = notes.type(named: note.type) else {
       if note.base == .same, let record = try record(of: note.guid), record.hasWrittenFields {
         if record.synced == nil { notes.refused.append(note.note) } else { superseded.append(note.note) }
       }
@@ -127,7 +127,7 @@ struct NoteExchange {
   /// Whether a note that kuchi added was lost with the whole collection, as by a restored backup or a one-way download,
   /// and not deleted. A one-way upload erases the record of deletions, so then only the new-card position that the note
   /// used up shows that it was deleted.
-  private mutating func isTakenBack(_ note: StoredNote) throws -> Bool {
+  private mutating func wasLostWithCollection(_ note: StoredNote) throws -> Bool {
     guard let position = try record(of: note.guid)?.position, try !profile.isInGrave(note: note.ankiID ?? 0) else {
       return false
     }

@@ -16,7 +16,7 @@ struct ProfileBackups {
 
   /// Makes today's copy unless there is one. Throws if the copy is damaged, so that such a collection is not written
   /// to.
-  func makeTodays(of open: OpenProfile) throws {
+  func makeTodaysBackup(of open: OpenProfile) throws {
     let prefix = Path.safeName(profile.name) + " "
     let path = "\(folder)/\(prefix)\(open.collection.today).anki2"
     guard !Files.exists(path) else { return }

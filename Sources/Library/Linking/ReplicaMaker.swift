@@ -27,10 +27,11 @@ struct ReplicaMaker: Sendable {
     let open = try OpenProfile(copy: copy, of: profile, at: now)
     var memos: [(card: Int, memo: LinkState.Memo)] = []
     try open.forEachCard { memos.append(($0.id, LinkState.Memo($0, logLength: $1))) }
-    let marks = LinkState.Marks(profile: open.stamp, shapes: try open.shapesDigest(), day: open.collection.today.number)
+    let cursor = LinkState.SyncCursor(
+      profile: open.stamp, shapes: try open.shapesDigest(), day: open.collection.today.number)
     return { [memos, unsent = try open.unsentNotes()] state in
       try state.keep(memos)
-      try state.set(marks)
+      try state.set(cursor)
       try state.set(unsentNotes: unsent)
     }
   }

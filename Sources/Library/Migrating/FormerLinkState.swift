@@ -41,8 +41,8 @@ struct FormerLinkState {
     guard numbers.count == 8 else { return }
     let stamp = OpenProfile.Stamp(
       modified: numbers[4], schemaModified: numbers[5], syncNumber: numbers[6], lastSync: numbers[7])
-    try state.set(LinkState.Marks(profile: stamp, revision: numbers[0]))
-    try state.set(LinkState.Following(revision: numbers[0], store: 0))
+    try state.set(LinkState.SyncCursor(profile: stamp, revision: numbers[0]))
+    try state.set(LinkState.ReplicaCursor(revision: numbers[0], store: 0))
   }
 
   func remove() { for suffix in ["", "-wal", "-shm"] { Files.remove(path + suffix) } }

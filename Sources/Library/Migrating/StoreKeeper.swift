@@ -23,13 +23,13 @@ package struct StoreKeeper {
     let old = folders.filter { TextImport(folder: $0.identity).hasNotes || (hasOldSteps && $0.kind == .ankiImport) }
     guard !old.isEmpty else { return [] }
     defer {
-      try? journal.holdingLibrary(at: now) {
+      try? journal.withLibraryLocked(at: now) {
         for (number, step) in journal.steps.suffix(1) { try journal.replace(step: number, with: step) }
       }
     }
     return old.flatMap { source in
       do {
-        return try journal.holdingLibrary(at: now) {
+        return try journal.withLibraryLocked(at: now) {
           try TextMigration(folder: source.identity, catalog: catalog, history: history, journal: journal, now: now)
             .run()
         }
@@ -45,7 +45,7 @@ package struct StoreKeeper {
   /// Makes notes to send of the plain cards in a folder that has just been linked.
   func adoptAddedCards(at now: Moment) throws {
     guard let folder = catalog.link?.folder(in: home) else { return }
-    try journal.holdingLibrary(at: now) {
+    try journal.withLibraryLocked(at: now) {
       let store = try NoteStore(path: NoteStore.path(in: folder), random: history.splitRandom())
       let files = try AddedCards(store: store, catalog: catalog, history: history, now: now).copyIntoStore()
       guard !files.isEmpty else { return }

@@ -31,18 +31,18 @@ struct StoreMerge {
   private static func merged(_ own: StoredNote, _ other: StoredNote, lost: inout [AnkiNote]) -> StoredNote {
     var note = own
     /// Whether the other note changed a part later. `untimed` decides if neither has a time, as with text files.
-    func isOthers(_ part: EditTimes.Part, untimed: Bool) -> Bool {
+    func prefersOther(_ part: EditTimes.Part, untimed: Bool) -> Bool {
       let (ours, theirs) = (own.editTimes.last(part), other.editTimes.last(part))
       return ours == 0 && theirs == 0 ? untimed : theirs > ours
     }
     let isEditedThere = other.base == .same ? own.base == .same && other.modified > own.modified : own.base == .same
-    if isOthers(.deletion, untimed: other.isDeleted) { note.isDeleted = other.isDeleted }
+    if prefersOther(.deletion, untimed: other.isDeleted) { note.isDeleted = other.isDeleted }
     // A note with an empty type is a deleted one of which only the guid was kept.
     if own.type.isEmpty || (own.type == other.type && own.text.fields.count == other.text.fields.count) {
       var text = own.type.isEmpty ? other.text : own.text
       var losers: Set<Bool> = []
       for place in own.text.fields.indices where !NoteMerge.areAlike(own.text.fields[place], other.text.fields[place]) {
-        let takesOthers = isOthers(.field(place), untimed: isEditedThere)
+        let takesOthers = prefersOther(.field(place), untimed: isEditedThere)
         let (winner, loser) = takesOthers ? (other, own) : (own, other)
         text.fields[place] = winner.text.fields[place]
         if wasTyped(place, in: loser), !winner.editTimes.follows(loser.editTimes, in: .field(place)) {
@@ -54,7 +54,7 @@ struct StoreMerge {
       }
       for tag in differing
       where !own.type.isEmpty
-        && isOthers(.tag(tag), untimed: isEditedThere || (other.base != .same && other.text.tags.contains(tag)))
+        && prefersOther(.tag(tag), untimed: isEditedThere || (other.base != .same && other.text.tags.contains(tag)))
       {
         if other.text.tags.contains(tag) { text.tags.append(tag) } else { text.tags.removeAll { $0 == tag } }
       }
@@ -70,7 +70,8 @@ struct StoreMerge {
     for var card in other.cards {
       let place = note.cards.firstIndex { $0.name == card.name }
       guard
-        place.map({ isOthers(.card(card.name.description), untimed: card.isMoved && !note.cards[$0].isMoved) }) != false
+        place.map({ prefersOther(.card(card.name.description), untimed: card.isMoved && !note.cards[$0].isMoved) })
+          != false
       else { continue }
       (card.place, card.ankiID) = (
         place.flatMap { note.cards[$0].place }, place.flatMap { note.cards[$0].ankiID } ?? card.ankiID

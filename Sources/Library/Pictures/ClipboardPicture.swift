@@ -6,7 +6,7 @@ import UnicodeText
 /// The picture on the desktop's clipboard. A terminal pastes only text, so another program fetches it.
 struct ClipboardPicture {
   private static let types: [(mime: String, suffix: String)] = [("image/png", "png"), ("image/jpeg", "jpg")]
-  private static let patience: Double = 3
+  private static let timeoutSeconds: Double = 3
 
   let home: Home
 
@@ -46,7 +46,9 @@ struct ClipboardPicture {
   private static func output(of command: [String]) -> [UInt8]? {
     guard let program = Coprocess(command) else { return nil }
     var bytes: [UInt8] = []
-    while bytes.count <= InputLimits.pictureBytes, !Descriptor.wait(for: [program.channel], seconds: patience).isEmpty {
+    while bytes.count <= InputLimits.pictureBytes,
+      !Descriptor.wait(for: [program.channel], seconds: timeoutSeconds).isEmpty
+    {
       guard let more = program.channel.take() else { return bytes }
       bytes += more
     }

@@ -16,7 +16,7 @@ package enum Labels {
     var confidence: Double
     var lineHeight: Double
 
-    var goesOn: Bool { [" of", " the", " and", " for", " to", ",", "-"].contains(where: text.ends) }
+    var endsMidPhrase: Bool { [" of", " the", " and", " for", " to", ",", "-"].contains(where: text.ends) }
 
     mutating func append(_ other: Piece) {
       (left, top, right, bottom) = (
@@ -61,7 +61,7 @@ package enum Labels {
         $0.top < $1.top
       }
     ) { label, line in
-      (line.text.first?.isUppercase == false || label.goesOn)
+      (line.text.first?.isUppercase == false || label.endsMidPhrase)
         && line.top - label.bottom < max(label.lineHeight, line.lineHeight) * 0.8
         && line.left < label.right && label.left < line.right
     }

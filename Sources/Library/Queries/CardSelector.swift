@@ -31,7 +31,7 @@ final class CardSelector {
 
   /// Returns the selection for one listed deck, given its `parts`, with the cards of any filtered decks in it.
   func selection(of parts: [ListedPart], named name: String, in index: DeckIndex) throws -> Selection {
-    try Selection(withVisitors(parts.map(member), of: [name]), in: index).narrowed(
+    try Selection(addingFilteredCards(parts.map(member), of: [name]), in: index).narrowed(
       to: FlashDeck([name]), setting: querySetting)
   }
 
@@ -43,7 +43,7 @@ final class CardSelector {
 
   /// Returns the members, plus the linked parts whose cards may be in filtered decks under `names`. The index keeps
   /// such a card in the part of its home deck.
-  private func withVisitors(_ members: [Selection.Member], of names: [String]) throws -> [Selection.Member] {
+  private func addingFilteredCards(_ members: [Selection.Member], of names: [String]) throws -> [Selection.Member] {
     guard let source = catalog.linkedSource,
       let cards = try judge.cards(inFilteredDecks: { deck in names.contains { DeckName.contains($0, deck) } })
     else { return members }
@@ -75,7 +75,7 @@ final class CardSelector {
       try [catalog.generation] + (usesHistory ? [index.revision] : []) + (usesReplica ? linked.version : [])
       + (usesHistory || usesReplica ? [today.number] : [])
     if let known = recent.first(where: { $0.deck == deck && $0.version == version }) { return known.selection }
-    let (members, judge) = (try withVisitors(members(of: deck), of: deck.names), judge)
+    let (members, judge) = (try addingFilteredCards(members(of: deck), of: deck.names), judge)
     if let query = deck.query?.query {
       try checkFieldNames(in: query)
       try judge.check(query, against: members.map(\.part))

@@ -23,7 +23,7 @@ struct SettingsSync {
     let isFirstSync = catalog.config[StateKey.sharedSettings, nil] == nil
     var (settled, sent, adopted): ([Place: Values], [Place], [Place]) = ([:], [], [])
     // What was agreed about a deck that is out of reach holds until it is back.
-    settled = seen.filter { !travels($0.key) && !catalog.shelves.away.isEmpty }
+    settled = seen.filter { !travels($0.key) && !catalog.shelves.unreachableDecks.isEmpty }
     for place in Set(here.keys).union(there.keys).sorted(by: { ($0.deck ?? "", $0.key) < ($1.deck ?? "", $1.key) }) {
       var values: Values = (here[place], there[place])
       let before = seen[place] ?? (isFirstSync && values.here != nil && values.there != nil ? values : (nil, nil))

@@ -22,7 +22,7 @@ package struct Syncer {
     let folder = Path.resolved(given)
     catalog.reload()
     // Files written on an empty mount point would be hidden by the mount.
-    if let absence = catalog.absenceOfSyncFolder,
+    if let absence = catalog.missingSyncFolderFailure,
       absence.file.map({ Path.resolved(catalog.home.expanding($0)) }) == folder
     {
       throw absence

@@ -52,9 +52,9 @@ struct EditMatcher {
     let places = places()
     pairs += match(by: { places[$0.id] }, where: Self.isCorrected)
     let answers = Dictionary(after.map { (CardText($0, optionsKey: "").answer, 1) }, uniquingKeysWith: +)
-    pairs += match(by: \.answer) { answers[$0.answer] == 1 && Self.askAlike($0, $1) }
+    pairs += match(by: \.answer) { answers[$0.answer] == 1 && Self.haveSimilarQuestions($0, $1) }
     let reworded = match(by: \.answer) {
-      answers[$0.answer] == 1 && Self.isTelling($0.answer) && $0.question.script == $1.question.script
+      answers[$0.answer] == 1 && Self.isDistinctive($0.answer) && $0.question.script == $1.question.script
     }
     // Where most of the questions are others, the file has become another deck, as a translation is.
     if reworded.count < 4 || reworded.count * 2 <= after.count { pairs += reworded }
@@ -113,7 +113,7 @@ struct EditMatcher {
 
   /// Whether two cards with the same answer have similar questions. These must share a longer word, or with a stock
   /// answer all the longer words of one of them.
-  private static func askAlike(_ old: CardText, _ new: CardText) -> Bool {
+  private static func haveSimilarQuestions(_ old: CardText, _ new: CardText) -> Bool {
     let words = [old, new].map {
       Set(letterWords($0.question).filter { $0.count > 3 || !$0.isASCII }).subtracting(askingWords)
     }
@@ -122,7 +122,7 @@ struct EditMatcher {
     return shared > 0 && (!isStock || shared == min(words[0].count, words[1].count))
   }
 
-  private static func isTelling(_ answer: String) -> Bool {
+  private static func isDistinctive(_ answer: String) -> Bool {
     answer.contains(where: \.isLetter) && (answer.count > 2 || !answer.isASCII)
       && !stockAnswers.contains(letters(answer))
   }

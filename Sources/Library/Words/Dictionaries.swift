@@ -115,7 +115,7 @@ package final class Dictionaries {
   }
 
   /// Forgets the list of dictionaries, so that any installed meanwhile are found. Does nothing during indexing.
-  func lookAgain() { if work == nil { (listed, lexicons) = (nil, [:]) } }
+  func forgetCachedList() { if work == nil { (listed, lexicons) = (nil, [:]) } }
 
   private var volumes: [Bookcase.Volume] {
     listed = listed ?? bookcase.volumes

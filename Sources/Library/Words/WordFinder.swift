@@ -100,7 +100,7 @@ package final class WordFinder: WordFinding {
   }
 
   package func read(_ typed: String, language: String?, encoding: String?) throws -> SourceText {
-    dictionaries.lookAgain()
+    dictionaries.forgetCachedList()
     let path = catalog.home.path(typed: typed)
     var source = try MinedFile.read(path, language: language, encoding: encoding)
     if source.language == "zh", language == nil, !source.picks.isEmpty, !dictionaries.languages.contains("zh") {
