@@ -3,7 +3,8 @@ import Lexicon
 import Platform
 import UnicodeText
 
-/// Gathers the uses of each word of a text. Two spellings of one entry are one word, and so are two entries of one spelling.
+/// Gathers the uses of each word of a text. Two spellings of one entry are one word, and so are two entries of one
+/// spelling.
 package struct Concordance {
   private struct Gathered {
     /// Each lemma that the word was understood as, with its uses.

@@ -4,8 +4,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// A stored note as a file for the learner's editor: each field's HTML under a line that names it. A hidden copy says which
-/// note it is, and what the editor started from.
+/// A stored note as a file for the learner's editor: each field's HTML under a line that names it. A hidden copy says
+/// which note it is, and what the editor started from.
 struct NoteFiles {
   private static let opener: String = "<!-- kuchi: "
   private static let closer: String = " -->"

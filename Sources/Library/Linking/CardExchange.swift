@@ -3,8 +3,8 @@ import History
 import Learning
 import Platform
 
-/// Brings some cards to one state on both sides. Anki's log comes into the history, the history is written to the cards,
-/// and whatever those then say is what kuchi follows.
+/// Brings some cards to one state on both sides. Anki's log comes into the history, the history is written to the
+/// cards, and whatever those then say is what kuchi follows.
 struct CardExchange {
   let profile: OpenProfile
   let history: HistoryStore

@@ -5,8 +5,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// A note that kuchi has written to the profile. It is kept for a while, since a restored backup may take that back, and
-/// so may a sync with a phone that has changed the note too.
+/// A note that kuchi has written to the profile. It is kept for a while, since a restored backup may take that back,
+/// and so may a sync with a phone that has changed the note too.
 struct SentNote {
   /// What has become of the text that kuchi wrote.
   enum Fate {

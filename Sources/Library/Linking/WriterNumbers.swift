@@ -4,8 +4,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Linked machines that share a history each claim an `OpenCollection.writerNumber` in it. A claim travels no later than
-/// the machine's answers, so whoever could write the same answer has seen the claim.
+/// Linked machines that share a history each claim an `OpenCollection.writerNumber` in it. A claim travels no later
+/// than the machine's answers, so whoever could write the same answer has seen the claim.
 struct WriterNumbers {
   private static let key: String = "anki_writer"
 

@@ -6,7 +6,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// The plain cards that were added to a folder before it was linked, or by an earlier release. They become notes to send.
+/// The plain cards that were added to a folder before it was linked, or by an earlier release. They become notes to
+/// send.
 struct AddedCards {
   let store: NoteStore
   let catalog: Catalog

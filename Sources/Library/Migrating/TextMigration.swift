@@ -5,8 +5,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Moves the notes of one folder from the text files of an earlier release into a note store. The files go to the backups.
-/// Each step can be done twice, and the file of types, by which such a folder is known, goes last.
+/// Moves the notes of one folder from the text files of an earlier release into a note store. The files go to the
+/// backups. Each step can be done twice, and the file of types, by which such a folder is known, goes last.
 struct TextMigration {
   let folder: String
   let catalog: Catalog

@@ -3,7 +3,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Studying without a screen, as `kuchi next` and `kuchi answer` do. It deals and grades through the same parts as Learn.
+/// Studying without a screen, as `kuchi next` and `kuchi answer` do. It deals and grades through the same parts as
+/// Learn.
 package struct ScriptedStudy {
   private let library: Library
 
