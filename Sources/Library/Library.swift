@@ -40,7 +40,7 @@ package struct Library {
     let config = try ConfigStore(home: home, history: history)
     var warnings = config.problems + [loss].compactMap { $0 }
     catalog = Catalog(home: home, config: config)
-    warnings += [catalog.absenceOfSyncFolder].compactMap { $0 }
+    warnings += [catalog.missingSyncFolderFailure].compactMap { $0 }
     settings = SettingsStore(catalog: catalog)
     journal = Journal(catalog: catalog, history: history)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }
@@ -70,7 +70,7 @@ package struct Library {
     exporter = Exporter(catalog: catalog, cards: cards, history: history)
     syncer = Syncer(history: history, catalog: catalog, refresher: refresher, stores: stores)
     words = WordFinder(editor: editor, cards: cards, deckList: deckList)
-    // The next exchange says what is in the way.
+    // A failure is passed over here, since the next exchange reports it.
     try? link.makeReplicaIfNeeded(at: now)
   }
 

@@ -7,10 +7,10 @@ import UnicodeText
 package struct CardWords {
   /// A word on a card.
   private struct Mention {
-    /// Whether it can be nothing but the word, if its side is in the language.
-    let isPlain: Bool
+    /// Whether the mention can only mean this word, provided that its side is in the text's language.
+    let isUnambiguous: Bool
     let isCapitalised: Bool
-    /// Nil for a side that is known to be in the language, and otherwise the deck whose questions would tell.
+    /// The deck whose sampled words tell whether the side is in the text's language. Nil if that needs no telling.
     let deck: String?
     /// What the card's other side says.
     let meaning: String
@@ -18,11 +18,11 @@ package struct CardWords {
 
   private static let longestSide: Int = 120
   private static let sampleSize: Int = 40
-  private static let emptyWords: Set<String> = Set("to a an the of sth sb s e g etc".words)
-  /// They count only where a meaning has nothing else.
+  private static let stopWords: Set<String> = Set("to a an the of sth sb s e g etc".words)
+  /// Words that count in comparing meanings only where a card's meaning has no others.
   private static let lightWords: Set<String> = ["be", "one"]
-  private static let inHan: Set<String?> = ["ja", "zh", "yue"]
-  private static let leads: Set<String> = ["to", "sich", "etw", "jdn", "jdm"]
+  private static let hanLanguages: Set<String?> = ["ja", "zh", "yue"]
+  private static let leadingWords: Set<String> = ["to", "sich", "etw", "jdn", "jdm"]
   private static let separators: Set<Unicode.Scalar> = Set(",;/、・／；".unicodeScalars)
   private static let punctuation: Set<Unicode.Scalar> = Set("¡!¿?.。！？～〜~".unicodeScalars)
 
@@ -41,37 +41,44 @@ package struct CardWords {
 
   package var isEmpty: Bool { mentions.isEmpty }
 
-  /// `languages` are those of its question and its answer, where its deck says.
+  /// Notes the words on a card. `languages` are those of its question and its answer, where its deck says.
   package mutating func add(_ card: FlashCard, languages: (question: String?, answer: String?)) throws {
     let (challenge, language) = (card.challenge, lexicon.language)
     let (question, answer) = (challenge.question.plain, challenge.expected.plain)
     let (deck, mayBeOwn) = (languages.question == nil ? card.deck : nil, languages.question ?? language == language)
-    guard !challenge.question.has(.cloze) else { return try add(answer, isPlain: mayBeOwn, deck: deck, meaning: "") }
+    guard !challenge.question.has(.cloze) else {
+      return try add(answer, isUnambiguous: mayBeOwn, deck: deck, meaning: "")
+    }
     let lines = ([question, challenge.answer.plain] + challenge.extras.map(\.text.plain)).flatMap { $0.pieces("\n") }
     for example in lines where byExample[example] != nil {
       byExample[example]?.formUnion(
         lines.filter { $0 != example }.map { $0.has(.han) ? $0.words[0].pieces("[")[0] : $0.trimmed })
     }
     // Chinese and Japanese share many words' characters, and not always their meanings.
-    func isPlain(_ own: String?, _ otherwise: Bool) -> Bool {
-      Self.inHan.contains(language) ? own == language || !Self.inHan.contains(own) : otherwise
+    func isUnambiguous(_ own: String?, _ otherwise: Bool) -> Bool {
+      Self.hanLanguages.contains(language) ? own == language || !Self.hanLanguages.contains(own) : otherwise
     }
     try add(
-      question, isPlain: isPlain(languages.question, mayBeOwn && languages.answer != language), deck: deck,
+      question, isUnambiguous: isUnambiguous(languages.question, mayBeOwn && languages.answer != language), deck: deck,
       meaning: answer)
-    try add(answer, isPlain: isPlain(languages.answer, languages.answer == language), deck: nil, meaning: question)
+    try add(
+      answer, isUnambiguous: isUnambiguous(languages.answer, languages.answer == language), deck: nil, meaning: question
+    )
     for reading in challenge.pronunciation?.pieces("·") ?? [] where reading.isKana {
       mentions[Entry.key(of: reading.trimmed), default: []].append(
-        Mention(isPlain: false, isCapitalised: false, deck: nil, meaning: "\(answer) \(question)"))
+        Mention(isUnambiguous: false, isCapitalised: false, deck: nil, meaning: "\(answer) \(question)"))
     }
   }
 
-  /// A card that could be for another word counts only if its other side shares a word with the senses.
+  /// Whether the learner has a card for a lemma. A card that could be for another word counts only if its other side
+  /// shares a word with the lemma's senses.
   package func has(_ lemma: Lemma, spelt spellings: [String]) -> Bool {
     let written = spellings.flatMap { mentions[Entry.key(of: $0)] ?? [] }
     // In German, `Weg` is not `weg`.
     let isCapitalised = lexicon.language == "de" ? lemma.word.first?.isUppercase == true : nil
-    if written.contains(where: { $0.isPlain && $0.isCapitalised == isCapitalised ?? $0.isCapitalised && isOwn($0.deck) }
+    if written.contains(where: {
+      $0.isUnambiguous && $0.isCapitalised == isCapitalised ?? $0.isCapitalised && isInTextLanguage($0.deck)
+    }
     ) {
       return true
     }
@@ -84,22 +91,26 @@ package struct CardWords {
     }
   }
 
-  /// Whether a card was made from one of its uses, though under another sense's word, or with the sentence in front.
-  /// A word of a list has no sentence to tell by.
+  /// Whether a card was made from one of a lemma's sentences, though under another sense's word, or with the sentence
+  /// in front. A word of a list has no sentence, and is looked for under its other senses' words.
   package func hasCard(madeFrom sentences: [String], of lemma: Lemma) -> Bool {
     let words = lemma.senses.map(\.word)
     guard !sentences.isEmpty else {
-      return words.contains { $0 != lemma.word && mentions[Entry.key(of: $0)]?.contains(where: \.isPlain) == true }
+      return words.contains {
+        $0 != lemma.word && mentions[Entry.key(of: $0)]?.contains(where: \.isUnambiguous) == true
+      }
     }
     return sentences.contains { byExample[$0]?.isDisjoint(with: words) == false }
   }
 
-  private func isOwn(_ deck: String?) -> Bool { deck.flatMap { samples[$0] }.map { $0.found * 2 >= $0.tried } ?? true }
+  private func isInTextLanguage(_ deck: String?) -> Bool {
+    deck.flatMap { samples[$0] }.map { $0.found * 2 >= $0.tried } ?? true
+  }
 
-  private mutating func add(_ side: String, isPlain: Bool, deck: String?, meaning: String) throws {
+  private mutating func add(_ side: String, isUnambiguous: Bool, deck: String?, meaning: String) throws {
     guard let line = side.pieces("\n").first, line.utf8.count <= Self.longestSide,
       case let isEastern = line.unicodeScalars.contains(where: { $0.script?.isJapanese == true }),
-      isEastern == Self.inHan.contains(lexicon.language)
+      isEastern == Self.hanLanguages.contains(lexicon.language)
     else { return }
     let bare = [("(", ")"), ("（", "）"), ("[", "]")].reduce(line) { $0.removingEnclosed($1.0, $1.1) { _ in true } }
     for word in try bare.unicodeScalars.split(whereSeparator: Self.separators.contains).flatMap({
@@ -113,21 +124,22 @@ package struct CardWords {
       let isSound = word.isKana && (word.count == 1 || (word.count < 4 && word.script == .hiragana))
       mentions[Entry.key(of: word), default: []].append(
         Mention(
-          isPlain: isPlain && !isSound, isCapitalised: word.first?.isUppercase == true,
+          isUnambiguous: isUnambiguous && !isSound, isCapitalised: word.first?.isUppercase == true,
           deck: isEastern ? nil : deck, meaning: meaning))
     }
   }
 
-  /// Without its article, or an ending that word lists add: `食べます`, `綺麗な`, `levantarse`.
+  /// Returns the words that a piece of a side asks for, without an article, or an ending that word lists add: `食べます`,
+  /// `綺麗な`, `levantarse`.
   private func words(askedBy piece: String) throws -> [String] {
     var words = piece.keeping { !Self.punctuation.contains($0) }.withPlainApostrophes.words[...]
     if let (article, noun) = words.first?.cut(at: "'"), article.count == 1 { words[0] = noun }
     while words.count > 1, let first = words.first?.lowercased(),
-      Self.leads.contains(first) || lexicon.isParticle(first)
+      Self.leadingWords.contains(first) || lexicon.isParticle(first)
     {
       words.removeFirst()
     }
-    // Its reading and its meaning may follow it on the line.
+    // A word in Han characters may be followed on its line by its reading and its meaning.
     if words.first?.has(.han) == true, !words.dropFirst().contains(where: { $0.has(.han) }) { words = words.prefix(1) }
     guard let word = words.joined(separator: " ").nonEmpty else { return [] }
     if word.count < 10, ["ます", "する"].contains(where: word.ends) { return [try lexicon.lemma(of: word).word] }
@@ -136,6 +148,6 @@ package struct CardWords {
   }
 
   private static func words(in text: String) -> Set<String> {
-    Set(text.prefix(400).lowercased().split { !$0.isLetter }.map(String.init)).subtracting(emptyWords)
+    Set(text.prefix(400).lowercased().split { !$0.isLetter }.map(String.init)).subtracting(stopWords)
   }
 }

@@ -8,22 +8,23 @@ import UnicodeText
 /// sync folder.
 struct Shelves {
   let own: String
-  /// Nil without a sync folder, and while that is not mounted.
+  /// The `decks` folder in the sync folder. Nil without a sync folder, and while that is not mounted.
   let shared: String?
-  /// The decks that the sync folder had, while it is missing or is only an empty place to mount it on.
-  let away: [DeckSource]
+  /// The shared decks that are out of reach because the sync folder is missing or is an empty mount point.
+  let unreachableDecks: [DeckSource]
 
   /// `lastSeen` is what `note(of:)` gave for the shared decks.
   init(home: Home, syncFolder: String?, lastSeen: String? = nil) {
     own = home.decks
     guard let folder = syncFolder?.nonEmpty.map({ Path.resolved(home.expanding($0)) }), folder != home.data else {
-      (shared, away) = (nil, [])
+      (shared, unreachableDecks) = (nil, [])
       return
     }
     let isThere = Files.exists(folder + "/decks") || !Files.names(in: folder).isEmpty
     let rows = isThere ? [] : lastSeen.flatMap { try? JSON(parsing: $0) }?.elements ?? []
-    away = rows.compactMap { row in row["path"]?.text.map { DeckSource(name: row["name"]?.text, path: $0) } }
-    shared = away.isEmpty && Files.status(of: folder).isFolder ? Path.resolved(folder + "/decks") : nil
+    unreachableDecks = rows.compactMap { row in row["path"]?.text.map { DeckSource(name: row["name"]?.text, path: $0) }
+    }
+    shared = unreachableDecks.isEmpty && Files.status(of: folder).isFolder ? Path.resolved(folder + "/decks") : nil
   }
 
   static func note(of decks: [DeckSource]) -> String? {
@@ -34,7 +35,7 @@ struct Shelves {
   /// Where new decks are made.
   var forNewDecks: String { shared ?? own }
 
-  /// Whether a file or a folder stands directly on one.
+  /// Whether a file or a folder is directly on a shelf.
   func has(_ path: String) -> Bool { all.contains(Path.folder(of: path)) }
 
   /// The deck, directly on a shelf, that a path is or is inside.
@@ -48,7 +49,7 @@ struct Shelves {
     all.map { "\($0)/\(name)" }.first(where: Files.isTaken) ?? "\(forNewDecks)/\(name)"
   }
 
-  /// Their decks' paths, and by those the conflict copies that a sync program has left beside them.
+  /// The paths of the decks on the shelves, and by deck path the conflict copies that a sync program has left.
   var contents: (decks: [String], conflictCopies: [String?: [String]]) {
     let (own, others) = (Self.paths(in: own), shared.map(Self.paths) ?? [])
     let copies = Dictionary(grouping: others.filter(DeckFolder.isCopy)) { DeckFolder.original(ofConflictCopy: $0) }

@@ -7,8 +7,8 @@ import UnicodeText
 
 /// One schedule with an Anki profile: linking, exchanging and unlinking.
 package struct AnkiLink {
-  /// For how many milliseconds a clash is mentioned.
-  private static let clashNotice: Int = 3_600_000
+  /// For how many milliseconds the status mentions an edit that lost to one of Anki's.
+  private static let clashNoticeMilliseconds: Int = 3_600_000
 
   let importer: Importer
   let linked: LinkedCards
@@ -29,7 +29,8 @@ package struct AnkiLink {
     return (given.isEmpty ? all.filter { $0.name.caseFolded == name.caseFolded } : given).map(\.folder)
   }
 
-  /// Takes in the profile, once `announce` has been told what will be written to it. Nothing is until `exchange`.
+  /// Links a profile and imports its notes and log, after telling `announce` what kuchi will write to it. Nothing is
+  /// written to the profile until `exchange`.
   package func link(
     _ folder: String, at now: Moment, announce: (String) throws -> Void, progress: (Double) throws -> Void
   ) throws -> ExchangeReport {
@@ -42,10 +43,10 @@ package struct AnkiLink {
     return report
   }
 
-  /// Nil if no profile is linked.
+  /// Runs one exchange with the linked profile. Nil if no profile is linked.
   package func exchange(at now: Moment) throws -> ExchangeReport? {
     guard catalog.link != nil else { return nil }
-    let report = try holdingLink { link -> ExchangeReport? in
+    let report = try withLinkLocked { link -> ExchangeReport? in
       try ReplicaRepair(importer: importer, now: now).runIfNeeded()
       guard let replica = catalog.replica else { return nil }
       let (link, number) = try registeringWriter(of: link, at: now)
@@ -60,18 +61,19 @@ package struct AnkiLink {
     return report ?? nil
   }
 
-  /// After an upgrade, or if it has been deleted. Until there is one, the linked decks are studied by kuchi's own rules.
+  /// Makes the replica if it is missing, as after an upgrade. Until there is one, the linked decks are studied by
+  /// kuchi's own rules.
   func makeReplicaIfNeeded(at now: Moment) throws {
     guard catalog.link != nil, !Files.exists(home.replica) else { return }
-    try holdingLink { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
+    try withLinkLocked { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
   }
 
-  /// Never opens the profile. Nil if none is linked.
+  /// Returns the link's status without opening the profile. Nil if no profile is linked.
   package func status(at now: Moment) throws -> LinkStatus? {
     guard let link = catalog.link else { return nil }
     var waiting = (try? NoteStore(path: NoteStore.path(in: link.folder(in: home))).editedCount) ?? 0
     if let replica = catalog.replica, try linked.collection(at: now) != nil {
-      var recent = try RecentEvents(after: LinkState(replica: replica).marks.revision, in: history)
+      var recent = try RecentEvents(after: LinkState(replica: replica).cursor.revision, in: history)
       try recent.findCards(in: replica, history: history)
       waiting += recent.changeCount
     }
@@ -81,17 +83,17 @@ package struct AnkiLink {
     status.leftForAnki =
       try catalog.linkedSource.map { source in try importer.refresher.withIndex { try $0.leftOut(of: source.key).count }
       } ?? 0
-    if now.milliseconds - link.lastClash < Self.clashNotice {
+    if now.milliseconds - link.lastClash < Self.clashNoticeMilliseconds {
       status.lostEdits = ProfileBackups(folder: home.ankiBackups, profile: link.profile).refusedEdits
     }
     return status
   }
 
-  /// The cards stay as an import, with copies of their media. Returns where.
+  /// Ends the link. The cards stay as an import, with copies of their media, in the folder that is returned.
   package func unlink() throws -> String {
     guard let link = catalog.link else { throw Failure("no Anki profile is linked; see `kuchi link`") }
     let folder = link.folder(in: home)
-    try holdingLink { _ in
+    try withLinkLocked { _ in
       let media = "\(folder)/\(NoteStore.mediaFolder)"
       for name in Files.names(in: link.profile.media) where Files.status(of: "\(link.profile.media)/\(name)").isRegular
       {
@@ -111,9 +113,9 @@ package struct AnkiLink {
     return folder
   }
 
-  /// No other kuchi exchanges meanwhile, or edits a note. Nil if another has just unlinked.
+  /// Runs `body` while no other kuchi can exchange or edit a note. Nil if another has just unlinked.
   @discardableResult
-  private func holdingLink<Result>(_ body: (LinkFile) throws -> Result) throws -> Result? {
+  private func withLinkLocked<Result>(_ body: (LinkFile) throws -> Result) throws -> Result? {
     try Files.locking(folder: home.link) {
       try Files.locking(folder: home.decks) {
         catalog.reload()
@@ -122,7 +124,8 @@ package struct AnkiLink {
     }
   }
 
-  /// The number is 0 for a machine that shares its history with no other.
+  /// Returns the link, with a writer id if it had none, and this machine's writer number. The number is 0 for a machine
+  /// that shares its history with no other.
   private func registeringWriter(of given: LinkFile, at now: Moment) throws -> (LinkFile, number: Int) {
     var (link, random) = (given, history.splitRandom())
     if link.writer == 0 {

@@ -3,23 +3,23 @@ import History
 import Learning
 import Platform
 
-/// Brings some cards to one state on both sides. Anki's log comes into the history, the history is written to the cards,
-/// and whatever those then say is what kuchi follows.
+/// Brings some cards to one state on both sides. Anki's log comes into the history, the history is written to the
+/// cards, and whatever those then say is what kuchi follows.
 struct CardExchange {
   let profile: OpenProfile
   let history: HistoryStore
   let state: LinkState
   /// The profile as the last exchange left it.
   let earlier: OpenProfile.Stamp?
-  /// What has been done in kuchi since then.
+  /// What has been done in kuchi since the last exchange.
   let recent: RecentEvents
 
   private(set) var memos: [(card: Int, memo: LinkState.Memo)] = []
   private(set) var snapshots: [Int: CardSnapshot] = [:]
-  /// By their ids, whether notes are to have the tag for leeches.
+  /// By note id, whether the note is to have Anki's tag for leeches.
   private(set) var leeches: [Int: Bool] = [:]
-  /// For the history, once the profile has been committed.
-  private(set) var news: [Event] = []
+  /// The events to add to the history once the profile has been committed.
+  private(set) var newEvents: [Event] = []
   private(set) var received: Int = 0
   private(set) var written: Int = 0
   private(set) var repaired: Int = 0
@@ -30,7 +30,8 @@ struct CardExchange {
     (self.profile, self.history, self.state, self.earlier, self.recent) = (profile, history, state, earlier, recent)
   }
 
-  /// `names` give the cards' ids in kuchi. They are written in the order of their last changes here, as Anki would have.
+  /// Reconciles the cards in `names`, which maps Anki's ids to kuchi's. The cards are written in the order of their
+  /// last changes here, as Anki would have written them.
   mutating func run(on names: [Int: CardID]) throws {
     guard !names.isEmpty else { return }
     let cards = try profile.log(of: names).sorted { recent.lastTime(of: $0.ankiID) < recent.lastTime(of: $1.ankiID) }
@@ -44,18 +45,20 @@ struct CardExchange {
         known.append(own + new)
       }
     }
-    for (card, events) in zip(cards, known) { try settle(card, events: events) }
+    for (card, events) in zip(cards, known) { try reconcileCard(card, events: events) }
   }
 
-  private mutating func settle(_ logged: AnkiLog.Card, events: [Event]) throws {
+  private mutating func reconcileCard(_ logged: AnkiLog.Card, events: [Event]) throws {
     guard let found = try profile.collection.card(logged.ankiID) else { return }
     let memo = try state.memo(of: found.id)
     var writer = try CardWriter(found, in: profile.collection)
     writer.knownInterval = { [state] in try state.localInterval(of: found.id, after: $0) }
     let inForce = CardHistory(events)
     let schedule = inForce.schedule(using: MemoryModel())
-    let wentBack = memo.map { hasGoneBack(found, logLength: writer.logLength, from: $0) } ?? false
-    if !logged.id.isReversed { sendMarks(of: schedule, events: events, memo: memo, wentBack: wentBack, to: &writer) }
+    let wentBack = memo.map { hasReverted(found, logLength: writer.logLength, from: $0) } ?? false
+    if !logged.id.isReversed {
+      sendSuspensionAndFlag(of: schedule, events: events, memo: memo, wentBack: wentBack, to: &writer)
+    }
     try writer.applyHistory(
       events, surplus: memo?.surplus ?? CardWriter.Surplus(),
       snapshots: { [state] in try state.snapshots(of: found.id, withLocal: false) },
@@ -77,7 +80,7 @@ struct CardExchange {
       if schedule.isActive == writer.card.isSuspended { kinds.append(schedule.isActive ? .setAside : .restore) }
       if schedule.tally.flag ?? 0 != writer.card.flag { kinds.append(.flag(writer.card.flag)) }
     }
-    news += kinds.map { Event(imported: $0, card: logged.id, time: time) }
+    newEvents += kinds.map { Event(imported: $0, card: logged.id, time: time) }
 
     var next = LinkState.Memo(writer.card, logLength: writer.logLength)
     next.surplus = writer.surplus
@@ -87,8 +90,8 @@ struct CardExchange {
     if writer.isRepaired { repaired += 1 }
   }
 
-  /// Whether a card is an older self, as after a restored backup, and not one that has been changed in Anki.
-  private func hasGoneBack(_ card: ProfileCard, logLength: Int, from memo: LinkState.Memo) -> Bool {
+  /// Whether a card has reverted to an older state, as after a restored backup, and has not just been changed in Anki.
+  private func hasReverted(_ card: ProfileCard, logLength: Int, from memo: LinkState.Memo) -> Bool {
     guard card.modified == memo.modified, let earlier else {
       return card.modified < memo.modified || logLength < memo.logLength
     }
@@ -97,8 +100,9 @@ struct CardExchange {
       || (card.digest != memo.digest && (isUnmarked || profile.stamp.isOlder(than: earlier)))
   }
 
-  /// Being set aside, and a flag, are in no log. Each goes to Anki unless Anki has changed it since they last agreed.
-  private func sendMarks(
+  /// Writes a card's suspension and flag, which are in no log. Each goes to Anki unless Anki has changed it since the
+  /// last exchange.
+  private func sendSuspensionAndFlag(
     of schedule: Schedule, events: [Event], memo: LinkState.Memo?, wentBack: Bool, to writer: inout CardWriter
   ) {
     let (card, own) = (writer.card, events.filter { !$0.isImported })

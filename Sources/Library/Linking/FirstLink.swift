@@ -14,7 +14,8 @@ struct FirstLink {
   private var catalog: Catalog { importer.catalog }
   private var home: Home { catalog.home }
 
-  /// The link's file is written last. Until then, what is there is only an import, which the next attempt joins.
+  /// Imports the profile, and writes the link's file last. An attempt that is cut short leaves only an import, which
+  /// the next attempt joins.
   func run(announce: () throws -> Void, progress: (Double) throws -> Void) throws -> ExchangeReport {
     try Files.makeFolder(home.decks)
     return try Files.locking(folder: home.decks) {
@@ -81,10 +82,10 @@ struct FirstLink {
     try earlier.removeJoinedNotes(random: importer.history.splitRandom())
     try making.value()
     let state = LinkState(replica: try Replica(path: home.replica))
-    var marks = try state.marks
-    marks.revision = hadEvents ? 0 : try importer.history.revision
-    try state.set(marks)
-    try state.set(LinkState.Following(revision: marks.revision, store: 0))
+    var cursor = try state.cursor
+    cursor.revision = hadEvents ? 0 : try importer.history.revision
+    try state.set(cursor)
+    try state.set(LinkState.ReplicaCursor(revision: cursor.revision, store: 0))
     return report
   }
 

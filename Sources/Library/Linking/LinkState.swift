@@ -19,26 +19,26 @@ struct LinkState {
     var surplus: CardWriter.Surplus = CardWriter.Surplus()
   }
 
-  /// How far each side had got.
-  struct Marks: Equatable {
+  /// How far the last exchange got in the profile and in the history.
+  struct SyncCursor: Equatable {
     var profile: OpenProfile.Stamp?
-    /// Of the history.
+    /// The history's revision up to which events have been sent.
     var revision: Int = 0
     /// A digest of the note types and the decks' names.
     var shapes: Int = 0
-    /// When all the cards were last compared.
+    /// The number of the day on which all the cards were last compared.
     var day: Int = 0
   }
 
-  /// How far the replica has followed what has been done here since.
-  struct Following: Equatable {
+  /// How far the replica has been brought up to date with the history and the note store.
+  struct ReplicaCursor: Equatable {
     var revision: Int
     /// A digest of the note store's file.
     var store: Int
   }
 
-  /// In seconds.
-  private static let memoryOfWrites: Int = 90 * 86400
+  /// For how many seconds sent notes and snapshots are kept.
+  private static let secondsToKeepWrites: Int = 90 * 86400
   private static let memoColumns: String = "digest, placement, suspended, flag, mod, usn, logged, surplus, resets"
   /// A snapshot that is `local` is of a write to the replica alone.
   private static let schema: String = """
@@ -59,32 +59,35 @@ struct LinkState {
   func create() throws { try database.execute(Self.schema) }
   func transaction<Result>(_ body: () throws -> Result) throws -> Result { try database.transaction(body) }
 
-  var marks: Marks {
+  var cursor: SyncCursor {
     get throws {
       let all = try numbers
       let stamp = all["mod"].map {
         OpenProfile.Stamp(
           modified: $0, schemaModified: all["scm"] ?? 0, syncNumber: all["usn"] ?? 0, lastSync: all["ls"] ?? 0)
       }
-      return Marks(profile: stamp, revision: all["revision"] ?? 0, shapes: all["shapes"] ?? 0, day: all["day"] ?? 0)
+      return SyncCursor(
+        profile: stamp, revision: all["revision"] ?? 0, shapes: all["shapes"] ?? 0, day: all["day"] ?? 0)
     }
   }
 
-  func set(_ marks: Marks) throws {
+  func set(_ cursor: SyncCursor) throws {
     try set([
-      "mod": marks.profile?.modified, "scm": marks.profile?.schemaModified, "usn": marks.profile?.syncNumber,
-      "ls": marks.profile?.lastSync, "revision": marks.revision, "shapes": marks.shapes, "day": marks.day,
+      "mod": cursor.profile?.modified, "scm": cursor.profile?.schemaModified, "usn": cursor.profile?.syncNumber,
+      "ls": cursor.profile?.lastSync, "revision": cursor.revision, "shapes": cursor.shapes, "day": cursor.day,
     ])
   }
 
-  var following: Following {
+  var replicaCursor: ReplicaCursor {
     get throws {
       let all = try numbers
-      return Following(revision: all["followed"] ?? 0, store: all["store"] ?? 0)
+      return ReplicaCursor(revision: all["followed"] ?? 0, store: all["store"] ?? 0)
     }
   }
 
-  func set(_ following: Following) throws { try set(["followed": following.revision, "store": following.store]) }
+  func set(_ replicaCursor: ReplicaCursor) throws {
+    try set(["followed": replicaCursor.revision, "store": replicaCursor.store])
+  }
 
   // MARK: Cards
 
@@ -119,7 +122,7 @@ struct LinkState {
     for card in cards { try database.run("DELETE FROM kuchi_memos WHERE id = ?", .integer(card)) }
   }
 
-  /// By the ids of the log's rows that they came before.
+  /// Returns a card's snapshots, each by the id of the log row that it was taken before.
   func snapshots(of card: Int, withLocal: Bool) throws -> [Int: CardSnapshot] {
     var snapshots: [Int: CardSnapshot] = [:]
     let sql = "SELECT entry, row, last_change, changes FROM kuchi_snapshots WHERE card = ? AND local <= ?"
@@ -131,7 +134,8 @@ struct LinkState {
     return snapshots
   }
 
-  /// The interval that the replica's card got from the answer at this time. Nil unless it has followed that.
+  /// Returns the interval that the replica's card got from the answer at `time`. Nil if that answer has not been
+  /// applied to the replica.
   func localInterval(of card: Int, after time: Int) throws -> Int? {
     let sql = "SELECT row FROM kuchi_snapshots WHERE card = ? AND entry >= ? AND local ORDER BY entry LIMIT 2"
     let rows = try database.all(sql, .integer(card), .integer(time)) { ProfileCard(packed: $0.text(0)) }
@@ -151,7 +155,7 @@ struct LinkState {
 
   // MARK: Notes
 
-  /// By their ids, the digests of the notes that Anki had yet to sync.
+  /// By note id, the digests of the notes that Anki had yet to sync at the last exchange.
   var unsentNotes: [Int: Int] {
     get throws {
       Dictionary(
@@ -170,7 +174,7 @@ struct LinkState {
     try database.first("SELECT json FROM kuchi_sent WHERE guid = ?", .text(guid)) { SentNote(packed: $0.text(0)) }
   }
 
-  /// By their guids. Nil forgets one.
+  /// Stores the records of sent notes, by guid. A nil record is deleted.
   func keep(sent notes: [String: SentNote?]) throws {
     for (guid, note) in notes {
       guard let note else {
@@ -183,7 +187,7 @@ struct LinkState {
   }
 
   func forgetOldWrites(at now: Moment) throws {
-    let second = now.milliseconds / 1000 - Self.memoryOfWrites
+    let second = now.milliseconds / 1000 - Self.secondsToKeepWrites
     try database.run("DELETE FROM kuchi_sent WHERE written < ?", .integer(second))
     try database.run("DELETE FROM kuchi_snapshots WHERE entry < ?", .integer(second * 1000))
   }

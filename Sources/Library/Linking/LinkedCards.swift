@@ -20,21 +20,21 @@ final class LinkedCards {
 
   func ownRetention(of deck: String) -> Double? { settings.own(.retention, ofLinked: deck).flatMap { Double($0) } }
 
-  /// Nil without a replica.
+  /// Returns the replica's collection, brought up to date with the history and the note store. Nil without a replica.
   func collection(at now: Moment) throws -> OpenCollection? {
     guard let replica = catalog.replica, let source = catalog.linkedSource else { return nil }
     let state = LinkState(replica: replica)
-    let present = LinkState.Following(
+    let present = LinkState.ReplicaCursor(
       revision: try history.revision, store: Digest.number(Files.status(of: source.storePath).stamp))
-    if try state.following != present {
+    if try state.replicaCursor != present {
       try state.transaction {
-        try follow(from: state.following, to: present, in: state, store: source.storePath, at: now)
+        try follow(from: state.replicaCursor, to: present, in: state, store: source.storePath, at: now)
       }
     }
     return try open(replica, at: now)
   }
 
-  /// The row of a linked card that faces forwards.
+  /// Returns a linked card's row in the replica. Nil for any other card, and for one that is asked answer first.
   func row(of card: FlashCard, at now: Moment) throws -> (card: ProfileCard, collection: OpenCollection)? {
     guard catalog.isLinked(card), !card.id.isReversed, let collection = try collection(at: now) else { return nil }
     return try catalog.replica?.card(named: card.id).map { ($0, collection) }
@@ -65,7 +65,8 @@ final class LinkedCards {
   }
 
   private func follow(
-    from old: LinkState.Following, to new: LinkState.Following, in state: LinkState, store: String, at now: Moment
+    from old: LinkState.ReplicaCursor, to new: LinkState.ReplicaCursor, in state: LinkState, store: String,
+    at now: Moment
   )
     throws
   {
@@ -83,7 +84,7 @@ final class LinkedCards {
         all, surplus: state.memo(of: card)?.surplus ?? CardWriter.Surplus(),
         snapshots: { try state.snapshots(of: card, withLocal: true) },
         wasInformed: history.wasInformed)
-      try applyMarks(of: all, recent: recent, to: &writer, on: collection.today)
+      try applySuspensionFlagAndBurial(of: all, recent: recent, to: &writer, on: collection.today)
       _ = try writer.save()
       try state.keep(snapshots: writer.snapshots, areLocal: true)
     }
@@ -95,7 +96,9 @@ final class LinkedCards {
     try replica.name(of: card).map { try history.linked(to: $0.id).events } ?? []
   }
 
-  private func applyMarks(of all: [Event], recent: RecentEvents, to writer: inout CardWriter, on today: Day) throws {
+  private func applySuspensionFlagAndBurial(
+    of all: [Event], recent: RecentEvents, to writer: inout CardWriter, on today: Day
+  ) throws {
     let (card, inForce) = (writer.card.id, CardHistory(all))
     if recent.touches(card, among: all, where: { $0 == .setAside || $0 == .restore }),
       writer.isLeech != true || !writer.card.isSuspended

@@ -4,14 +4,15 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Linked machines that share a history each claim an `OpenCollection.writerNumber` in it. A claim travels no later than
-/// the machine's answers, so whoever could write the same answer has seen the claim.
+/// Linked machines that share a history each claim an `OpenCollection.writerNumber` in it. A claim travels no later
+/// than the machine's answers, so whoever could write the same answer has seen the claim.
 struct WriterNumbers {
   private static let key: String = "anki_writer"
 
   let history: HistoryStore
 
-  /// A machine that finds its number in another's hands takes a free one.
+  /// Returns this machine's writer number, and whether it was claimed just now. A machine that has none, or finds that
+  /// another has the same, claims a free one.
   func claim(for writer: Int, at now: Moment) throws -> (number: Int, isNew: Bool) {
     var numbers: [Int: Int] = [:]
     for event in try history.events(of: HistoryStore.noCard) {

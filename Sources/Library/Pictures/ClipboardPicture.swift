@@ -6,11 +6,11 @@ import UnicodeText
 /// The picture on the desktop's clipboard. A terminal pastes only text, so another program fetches it.
 struct ClipboardPicture {
   private static let types: [(mime: String, suffix: String)] = [("image/png", "png"), ("image/jpeg", "jpg")]
-  private static let patience: Double = 3
+  private static let timeoutSeconds: Double = 3
 
   let home: Home
 
-  /// A copy of it, or the file that was copied in a file manager.
+  /// Returns the path of a saved copy of the clipboard's picture, or the address of a file copied in a file manager.
   func file() throws -> String {
     var isInstalled = false
     for (mime, suffix) in Self.types + [("text/uri-list", "")] {
@@ -42,11 +42,13 @@ struct ClipboardPicture {
       + (has("SSH_CONNECTION") ? [] : [["pngpaste", "-"]])
   }
 
-  /// Nil if it is not installed, and nothing if it does not end in time.
+  /// Returns a command's output: nil if the program is not installed, and empty if it is too slow or gives too much.
   private static func output(of command: [String]) -> [UInt8]? {
     guard let program = Coprocess(command) else { return nil }
     var bytes: [UInt8] = []
-    while bytes.count <= InputLimits.pictureBytes, !Descriptor.wait(for: [program.channel], seconds: patience).isEmpty {
+    while bytes.count <= InputLimits.pictureBytes,
+      !Descriptor.wait(for: [program.channel], seconds: timeoutSeconds).isEmpty
+    {
       guard let more = program.channel.take() else { return bytes }
       bytes += more
     }

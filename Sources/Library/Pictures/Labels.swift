@@ -5,18 +5,18 @@ import UnicodeText
 
 /// Joins the words of tesseract's table into labels.
 package enum Labels {
-  /// In pixels.
+  /// A word, a line or a label, with its bounds in pixels.
   private struct Piece {
     var left: Double
     var top: Double
     var right: Double
     var bottom: Double
     var text: String
-    /// That of its least sure word, up to 100.
+    /// Tesseract's confidence in the least sure word, up to 100.
     var confidence: Double
     var lineHeight: Double
 
-    var goesOn: Bool { [" of", " the", " and", " for", " to", ",", "-"].contains(where: text.ends) }
+    var endsMidPhrase: Bool { [" of", " the", " and", " for", " to", ",", "-"].contains(where: text.ends) }
 
     mutating func append(_ other: Piece) {
       (left, top, right, bottom) = (
@@ -27,10 +27,10 @@ package enum Labels {
     }
   }
 
-  /// Below the first it is no word. Below the second it is masked, but not trusted to be spelt right.
+  /// The least confidence for a short word to be masked at all, and for a label's spelling to be trusted.
   private static let confidences: (word: Double, text: Double) = (45, 80)
 
-  /// From the top down.
+  /// Returns the labels in tesseract's table, from the top down. A label whose spelling is doubtful has no text.
   package static func found(in table: String) -> [(box: MaskSheet.Box, text: String)] {
     let rows = table.lines.map { $0.pieces("\t") }.filter { $0.count >= 11 }.map { cells in
       (
@@ -61,7 +61,7 @@ package enum Labels {
         $0.top < $1.top
       }
     ) { label, line in
-      (line.text.first?.isUppercase == false || label.goesOn)
+      (line.text.first?.isUppercase == false || label.endsMidPhrase)
         && line.top - label.bottom < max(label.lineHeight, line.lineHeight) * 0.8
         && line.left < label.right && label.left < line.right
     }
