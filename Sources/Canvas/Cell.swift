@@ -30,7 +30,7 @@ package struct Glyph: Hashable, Sendable {
   /// Four 16-bit scalars, the first in the lowest bits.
   private var packedMarks: UInt64 = 0
   package var scalar: UInt32
-  /// 0 is the right half of a wide glyph.
+  /// The width in columns. 0 marks the right half of a wide glyph.
   package var width: UInt8
 
   package static let space: Glyph = Glyph(" ")

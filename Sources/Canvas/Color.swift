@@ -1,4 +1,4 @@
-/// A colour as a terminal can be told it.
+/// A colour in one of the forms that a terminal accepts.
 package enum Color: Hashable, Sendable {
   /// The terminal's own background and text colours.
   case paper, ink
@@ -8,12 +8,12 @@ package enum Color: Hashable, Sendable {
 
 /// A 24-bit colour.
 package struct RGB: Hashable, Sendable {
-  /// Bytes keep a cell small, and a frame is mostly the copying and comparing of cells.
+  /// The channels are bytes to keep a cell small, since a frame is mostly the copying and comparing of cells.
   private let redByte: UInt8
   private let greenByte: UInt8
   private let blueByte: UInt8
 
-  /// From 0xRRGGBB.
+  /// Makes a colour from 0xRRGGBB.
   package init(_ hex: UInt32) { self.init(red: Int(hex >> 16), green: Int(hex >> 8), blue: Int(hex)) }
 
   package init(red: Int, green: Int, blue: Int) {

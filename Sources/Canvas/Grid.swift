@@ -33,7 +33,7 @@ package struct Grid: Equatable, Sendable {
     }
   }
 
-  /// Takes on another grid's cells without giving up its own storage.
+  /// Copies another grid's cells into this grid's existing storage.
   mutating func copyCells(from other: Grid) {
     cells.withUnsafeMutableBufferPointer { target in
       other.cells.withUnsafeBufferPointer { _ = target.update(fromContentsOf: $0) }
@@ -62,7 +62,8 @@ package struct Grid: Equatable, Sendable {
     }
   }
 
-  /// Changes how cells look. A glyph may only stay, or become a space in all of a row.
+  /// Applies `change` to each cell in a rectangle. Wide glyphs are not mended, so `change` must keep each glyph, or
+  /// blank all of a row.
   package mutating func restyle(_ rect: Rect, _ change: (Cell) -> Cell) {
     let area = rect.intersection(clip)
     for row in area.rows {
@@ -82,8 +83,8 @@ package struct Grid: Equatable, Sendable {
     }
   }
 
-  /// Draws a line from a column, giving each glyph the style that `style` makes of its own.
-  /// With `surface`, only over that colour, so that text stays on a tilted card.
+  /// Draws a line from a column, giving each glyph the style that `style` makes of its own. If `surface` is given, only
+  /// cells of that colour are drawn on, so that text stays on a tilted card.
   package mutating func draw(
     _ line: TextLine, column: Int, row: Int, on surface: Color? = nil, style: (TextStyle) -> Style
   ) {

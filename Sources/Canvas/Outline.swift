@@ -33,7 +33,7 @@ struct Outline {
     rows = Int(((box.centerY - reach) / 2).rounded(.down))..<Int(((box.centerY + reach) / 2).rounded(.up))
   }
 
-  /// Where the line at height `y` enters and leaves, in steps of which `steps` make a column.
+  /// Returns where the horizontal line at `y` enters and leaves the box, in units of 1/`steps` of a column.
   func span(at y: Double, steps: Double) -> Range<Int>? {
     var left = Double.infinity
     var right = -Double.infinity
@@ -53,6 +53,6 @@ struct Outline {
   /// The columns of a row whose centres are inside.
   func columns(inRow row: Int) -> Range<Int> { span(at: Double(row) * 2 + 1, steps: 1) ?? 0..<0 }
 
-  /// `rounded()` is a call into the C library on x86-64, which took a tenth of a frame.
+  /// Rounds to the nearest integer. `rounded()` calls the C library on x86-64, which would cost a tenth of a frame.
   private static func nearest(_ value: Double) -> Int { Int(value < 0 ? value - 0.5 : value + 0.5) }
 }

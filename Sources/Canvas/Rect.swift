@@ -32,7 +32,7 @@ package struct Rect: Hashable, Sendable {
     return Rect(x: left, y: top, width: max(maxX, other.maxX) - left, height: max(maxY, other.maxY) - top)
   }
 
-  /// What is left of it above, below and beside a hole.
+  /// Returns the parts of this rectangle that lie above, below and beside `other`.
   package func subtracting(_ other: Rect) -> [Rect] {
     let hole = intersection(other)
     guard !hole.isEmpty else { return [self] }

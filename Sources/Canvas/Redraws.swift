@@ -10,7 +10,7 @@ package struct Redraws: CustomStringConvertible {
 
   package var regions: [(name: String, cause: Cause)] = []
   package var skipped: Int = 0
-  /// Also true when a region has merely gone.
+  /// Whether the frame changed the screen, even if only by removing a region.
   package var changesScreen: Bool = false
 
   package var description: String {

@@ -7,9 +7,9 @@ package struct Region {
 
   package let name: String
   package let frame: Rect
-  /// What it shows of the model.
+  /// The part of the model that the region shows.
   let model: any Equatable
-  /// What it keeps for itself: focus, scrolling, motion.
+  /// The region's own state: focus, scrolling, motion.
   let state: any Equatable
   /// A floating region is drawn over the others and leaves them intact, so it can move without their redrawing.
   package let floats: Bool

@@ -5,7 +5,7 @@ package struct RoundedBox: Equatable, Sendable {
   package var width: Double
   package var height: Double
   package var radius: Double
-  /// Radians, clockwise.
+  /// The rotation, in radians clockwise.
   package var angle: Double = 0
 
   package init(_ rect: Rect, radius: Double) {

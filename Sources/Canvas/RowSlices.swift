@@ -5,7 +5,7 @@ struct RowSlices {
   private var starts: SIMD8<Int> = SIMD8(repeating: .max / 2)
   private var ends: SIMD8<Int> = SIMD8(repeating: .min / 2)
 
-  /// Nil if it covers nothing.
+  /// Returns nil if the outline covers none of the row.
   init?(_ outline: Outline, row: Int) {
     for slice in 0..<8 {
       guard let span = outline.span(at: Double(row) * 2 + (Double(slice) + 0.5) / 4, steps: 8) else { continue }
@@ -24,7 +24,7 @@ struct RowSlices {
     return first < end ? first..<end : 0..<0
   }
 
-  /// A mask like those of `Block`.
+  /// Returns the covered part of a cell, as an 8×8 mask like those of `Block`.
   func coverage(ofColumn column: Int) -> UInt64 {
     var coverage: UInt64 = 0
     for slice in 0..<8 {

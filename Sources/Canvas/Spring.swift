@@ -5,14 +5,14 @@ package struct Spring: Equatable, Sendable {
   private var origin: Double
   private var initialVelocity: Double = 0
   private var start: Double = 0
-  /// Radians a second.
+  /// The undamped frequency, in radians a second.
   private var frequency: Double = 1
   private var damping: Double = 1
   /// When what is left of the movement is too small to see.
   package private(set) var end: Double = -.infinity
   package private(set) var target: Double
 
-  /// At rest.
+  /// Makes a spring that is at rest at `value`.
   package init(_ value: Double) {
     origin = value
     target = value

@@ -13,8 +13,8 @@ extension TextLine {
     }
   }
 
-  /// Texts that must be told apart, each in at most `height` lines. What does not fit goes from the end, unless two
-  /// would then look the same: those lose their middles instead.
+  /// Wraps texts that must be told apart, each in at most `height` lines. A text that is too long loses its end, or its
+  /// middle if it would otherwise look the same as another.
   package static func abridge(_ texts: [String], width: Int, height: Int, reorders: Bool = true) -> [[TextLine]] {
     let openings = texts.map { cuttingEnd(of: $0, width: max(width, 2), height: height, reorders: reorders) }
     return zip(texts, openings).map { text, opening in

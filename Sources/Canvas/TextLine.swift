@@ -42,7 +42,7 @@ package struct TextLine: Equatable, Sendable {
     return String(String.UnicodeScalarView(scalars))
   }
 
-  /// With spaces after it, up to a width.
+  /// Returns the line padded with trailing spaces to a width.
   package func padded(to width: Int) -> TextLine {
     TextLine(letters: letters + repeatElement(Letter(glyph: .space, style: []), count: max(0, width - self.width)))
   }
@@ -71,7 +71,7 @@ package struct TextLine: Equatable, Sendable {
         } else if scalar == Self.nonJoiner {
           if !letters.isEmpty { letters[letters.count - 1].glyph.add(mark: scalar) }
         } else if scalar == .roundhand {
-          // No terminal draws this form, so a bold one stands in for it.
+          // No terminal draws roundhand letters, so a bold script letter stands in.
           guard let bold = letters.last.flatMap({ Unicode.Scalar($0.glyph.scalar)?.boldScript }) else { continue }
           letters[letters.count - 1].glyph.scalar = bold.value
         } else if let plain = scalar.withoutMathsBold {
@@ -81,7 +81,7 @@ package struct TextLine: Equatable, Sendable {
             letters.append(Letter(glyph: width > 0 ? Glyph(scalar, width: width) : Glyph("◌"), style: span.style))
           }
           if width == 0 { letters[letters.count - 1].glyph.add(mark: scalar) }
-          // Curses has no attribute for it.
+          // Curses has no strikethrough attribute, so a combining stroke stands in.
           if width > 0, span.style.contains(.struck) { letters[letters.count - 1].glyph.add(mark: "\u{336}") }
         }
       }
@@ -91,7 +91,7 @@ package struct TextLine: Equatable, Sendable {
 
   func reordered(in paragraph: [Letter]) -> TextLine {
     guard letters.contains(where: { Bidi.isRightToLeft($0.glyph.scalar) }) else { return self }
-    // A non-joiner rides on its letter, and must stand by itself to keep that from the next.
+    // A non-joiner is stored as a mark on its letter, but FriBidi needs it as a scalar to keep the letters unjoined.
     let scalars = letters.enumerated().flatMap { index, letter -> [(value: UInt32, letter: Int?)] in
       let parts = letter.glyph.marks.contains(Self.nonJoiner.value)
       return [(letter.glyph.scalar, index)] + (parts ? [(Self.nonJoiner.value, nil)] : [])

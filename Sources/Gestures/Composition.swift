@@ -1,15 +1,16 @@
-/// All of the gestures follow the press, each on its own.
+/// Returns a gesture in which every member follows the press independently.
 package func simultaneous<Action>(_ gestures: any Gesture<Action>...) -> any Gesture<Action> {
   Group(members: gestures, isExclusive: false)
 }
 
-/// The first gesture to be recognised wins, and the others fail. A tie goes to the earlier one.
+/// Returns a gesture in which the first member to be recognised wins, and the others fail. A tie goes to the earlier
+/// one.
 package func exclusive<Action>(_ gestures: any Gesture<Action>...) -> any Gesture<Action> {
   Group(members: gestures, isExclusive: true)
 }
 
 extension Gesture {
-  /// `next` starts from wherever the pointer is once this gesture is recognised.
+  /// Returns a gesture in which `next` starts, from wherever the pointer is, once this gesture is recognised.
   package func sequenced(before next: any Gesture<Action>) -> any Gesture<Action> {
     Sequenced(first: self, second: next)
   }
@@ -91,7 +92,8 @@ private struct Sequenced<Action>: Gesture {
 /// A gesture that waits for another to fail.
 private struct Dependent<Action>: Gesture {
   var waiting: any Gesture<Action>
-  /// The waiting gesture as its handlers know it, which is what fails if the blocker wins.
+  /// The waiting gesture before it received any touch. Its handlers have seen nothing since, so this copy is the one
+  /// that fails if the blocker wins.
   let untouched: any Gesture<Action>
   var blocker: any Gesture<Action>
   var held: [Action] = []

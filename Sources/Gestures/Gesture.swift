@@ -5,6 +5,6 @@ package protocol Gesture<Action> {
   var state: GestureState { get }
   var deadline: Double? { get }
   mutating func receive(_ touch: Touch) -> [Action]
-  /// Forces a verdict on whatever has none: cancelled if it had begun, otherwise failed.
+  /// Ends every recogniser that has not finished: as cancelled if it had begun, and otherwise as failed.
   mutating func cancel() -> [Action]
 }

@@ -13,7 +13,7 @@ package struct PressTracker<Action> {
 
   package var deadline: Double? { press?.deadline }
 
-  /// Starts a press. Cancel first: a press while one is down means that the release was lost.
+  /// Starts a press. Any press that is still down is cancelled first, since its release must have been lost.
   package mutating func begin(_ event: PointerEvent, capturing gesture: any Gesture<Action>) -> [Action] {
     let lost = cancel()
     press = Press(touch: Touch(event), gesture: gesture)

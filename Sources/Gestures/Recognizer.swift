@@ -2,7 +2,7 @@
 package protocol Recognizer {
   /// The state that follows `state`, now that the press has become `touch`.
   mutating func step(_ touch: Touch, from state: GestureState) -> GestureState
-  /// When to be stepped even if the pointer stays still.
+  /// When `step` should be called even if the pointer stays still.
   var deadline: Double? { get }
 }
 
@@ -19,7 +19,7 @@ extension Recognizer {
   }
 }
 
-/// Holds a recogniser to the rules: exactly one verdict, by the release at the latest.
+/// A recogniser with its handler. It ensures that exactly one final state is reached, by the release at the latest.
 private struct Attached<Base: Recognizer, Action>: Gesture {
   var recognizer: Base
   let handler: (GestureState, Base) -> Action?

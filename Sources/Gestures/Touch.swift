@@ -14,7 +14,7 @@ package struct Touch: Sendable {
   package private(set) var startTime: Double
   package internal(set) var position: Point
   package internal(set) var time: Double
-  /// Columns a second.
+  /// The pointer's velocity, in columns a second.
   package internal(set) var velocity: Point = .zero
   package let button: PointerEvent.Button
   package let modifiers: Modifiers
@@ -32,11 +32,11 @@ package struct Touch: Sendable {
   /// The translation at which the pointer would come to rest if it were let go now.
   package var predictedEnd: Point { translation + velocity * 0.5 }
   package var hasLeftStart: Bool { translation.length > Touch.slop }
-  /// A right- or Alt-drag, which stands in for two fingers.
+  /// Whether this is a right- or Alt-drag, which stands in for two fingers.
   package var isTwoFingered: Bool { button == .right || modifiers.contains(.alt) }
   package var isOneFingered: Bool { button == .left && !isTwoFingered }
 
-  /// The same press as a recogniser sees it when it joins late.
+  /// Returns this touch as if the press had started at `origin`, for a recogniser that joins late.
   func restarted(from origin: Touch) -> Touch {
     var touch = self
     touch.start = origin.position

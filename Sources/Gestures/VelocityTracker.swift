@@ -1,9 +1,11 @@
 /// Estimates velocity by a straight-line fit over the last tenth of a second.
 struct VelocityTracker {
   private static let window: Double = 0.1
-  /// A terminal reports only cell changes, so a slow pointer is silent for a while without having stopped.
+  /// Seconds of silence after which the pointer counts as stopped. A terminal reports only cell changes, so a slow
+  /// pointer is silent for a while.
   private static let stoppedAfter: Double = 0.09
-  /// Events that are read together share a time, and say nothing about speed.
+  /// The least seconds that the samples must span. Events that are read together share a time, and say nothing about
+  /// speed.
   private static let shortestSpan: Double = 0.012
 
   private var samples: [(time: Double, position: Point)] = []

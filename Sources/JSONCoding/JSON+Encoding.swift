@@ -1,14 +1,14 @@
 import UnicodeText
 
 extension JSON {
-  /// On one line. Control characters are escaped, C1 included, so it is safe to print.
+  /// The value as JSON text on one line. Control characters are escaped, C1 included, so it is safe to print.
   package var encoded: String {
     var output: [UInt8] = []
     write(to: &output)
     return String(decoding: output, as: UTF8.self)
   }
 
-  /// As programs that write only ASCII have it.
+  /// The value as JSON text, with every character outside ASCII escaped.
   package var encodedAsASCII: String {
     encoded.utf16.map { UTF16.isASCII($0) ? String(Unicode.Scalar(UInt8($0))) : Self.escape($0) }.joined()
   }

@@ -9,7 +9,7 @@ extension JSON {
     let flags = Int(JSON_DECODE_ANY | JSON_ALLOW_NUL)
     guard let root = json_loadb(text, text.utf8.count, flags, &error) else {
       let cause = withUnsafeBytes(of: error.text) { String(decoding: $0.prefix { $0 != 0 }, as: UTF8.self) }
-      // Jansson has nothing to say when it runs out of memory.
+      // Jansson leaves the message empty when it runs out of memory.
       guard !cause.isEmpty else { throw Failure("is too large for the memory that is free; split it", file: file) }
       throw Failure("not valid JSON (\(cause)); correct it", file: file, line: max(1, Int(error.line)))
     }
@@ -20,7 +20,7 @@ extension JSON {
     self = value
   }
 
-  /// Nil if it nests too deep.
+  /// Converts a Jansson node. Returns nil if it nests too deep.
   private init?(_ node: UnsafeMutablePointer<json_t>, depth: Int) {
     guard depth <= Self.deepest else { return nil }
     switch node.pointee.type {

@@ -2,7 +2,7 @@ import UnicodeText
 
 /// What a dictionary says of one word.
 package struct Entry: Equatable, Sendable {
-  /// Parts of speech, and marks of use. Imported dictionaries store these numbers.
+  /// Parts of speech and usage labels. Imported dictionaries store the raw values.
   package struct Traits: OptionSet, Hashable, Sendable {
     package let rawValue: Int
 
@@ -14,7 +14,7 @@ package struct Entry: Equatable, Sendable {
     package static let adverb: Traits = Traits(rawValue: 1 << 3)
     /// An expression, an interjection or a conjunction.
     package static let phrase: Traits = Traits(rawValue: 1 << 4)
-    /// A counter too.
+    /// A suffix, or a Japanese counter.
     package static let suffix: Traits = Traits(rawValue: 1 << 5)
     package static let prefix: Traits = Traits(rawValue: 1 << 6)
     package static let name: Traits = Traits(rawValue: 1 << 7)
@@ -34,14 +34,14 @@ package struct Entry: Equatable, Sendable {
     package init(_ text: String, _ traits: Traits = []) { (self.text, self.traits) = (text, traits) }
   }
 
-  /// The weight of a word that its dictionary calls common. That of any other is nearer 0.
+  /// The weight of a word that its dictionary marks as common. Other words weigh nearer 0.
   static let common: Int = 100
 
   package var word: String
   package var reading: String?
   package var meanings: [Meaning]
   package var weight: Int = 0
-  /// The place of its dictionary among those that are asked.
+  /// The index of this entry's dictionary among the dictionaries being searched.
   var source: Int = 0
 
   package init(_ word: String, reading: String? = nil, meanings: [Meaning], weight: Int = 0) {
@@ -50,7 +50,7 @@ package struct Entry: Equatable, Sendable {
 
   var traits: Traits { meanings.reduce([]) { $0.union($1.traits) } }
 
-  /// The form under which a word is filed. Imported dictionaries store these, so this must not change.
+  /// Returns the lookup key of a word. Imported dictionaries store these keys, so the result must never change.
   package static func key(of word: String) -> String {
     let folded = word.caseFolded.hiragana.withPlainApostrophes
     guard !folded.allScalars({ $0 != 0x301 && $0 != 0x451 }) else { return folded }
@@ -59,18 +59,18 @@ package struct Entry: Equatable, Sendable {
   }
 }
 
-/// Takes what a dictionary's reader finds.
+/// Receives the entries and word forms that a dictionary's reader finds.
 package protocol EntrySink {
   func add(_ entry: Entry) throws
-  /// Another form or spelling of a word.
+  /// Records that `form` is an inflection or another spelling of `word`.
   func add(form: String, of word: String) throws
   func report(progress: Double) throws
 }
 
-/// What a dictionary says of itself.
+/// A dictionary's name, language and credits.
 package struct Imprint: Equatable, Sendable {
   package var name: String
-  /// That of its headwords. It is empty if it is not known.
+  /// The language code of the headwords, or empty if unknown.
   package var language: String
   package var credit: String
 

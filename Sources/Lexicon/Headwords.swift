@@ -5,11 +5,11 @@ import UnicodeText
 /// An entry that a word could be.
 struct Match {
   var entry: Entry
-  /// Higher is likelier. Only the differences count.
+  /// How likely the match is. Scores mean something only relative to each other.
   var score: Int
   /// The word as a card would ask it.
   var word: String
-  /// The meanings that have any of these come first.
+  /// The parts of speech that fit the word's use. Meanings with any of them come first.
   var wanted: Entry.Traits = []
 
   init(_ entry: Entry, adding score: Int = 0) {
@@ -26,14 +26,15 @@ extension Match {
 }
 
 extension [Match] {
-  /// The best first, and otherwise in their order.
+  /// The matches by descending score. Ties keep their order.
   var ranked: [Match] {
     let levelled = allSatisfy { $0.entry.source == self[0].entry.source } ? self : levelled
     return indices.sorted { (levelled[$1].score, $0) < (levelled[$0].score, $1) }.map { levelled[$0] }
   }
 
-  /// Whichever dictionary knows most about a word's forms says which word it is. Its senses then come from the earliest,
-  /// with another's reading if that has none.
+  /// The matches with their scores made comparable across dictionaries. Each dictionary's best match for a word gets
+  /// the word's best score in any of them, less a penalty for each earlier dictionary that has the word. A missing
+  /// reading is taken from another match.
   private var levelled: [Match] {
     let words = Dictionary(grouping: self) { [$0.word, $0.entry.reading.flatMap { $0.isKana ? $0 : nil }] }
     return map { match in
@@ -48,12 +49,12 @@ extension [Match] {
   }
 }
 
-/// Several dictionaries as one, which remembers what it has been asked.
+/// Searches several dictionaries as one, and caches the results.
 final class Headwords {
   static let mostSenses: Int = 9
   /// How much less likely each of an entry's meanings is than the one before it.
   private static let laterMeaning: Int = 12
-  /// A match that is so much worse than the best is not offered.
+  /// A match that scores more than this below the best is not offered.
   private static let farthest: Int = 150
   private static let mostKept: Int = 200_000
 
@@ -72,7 +73,7 @@ final class Headwords {
       try dictionary.entries(under: key).map { entry in
         var entry = entry
         entry.source = place
-        // One that names no language may well be of another.
+        // A dictionary that does not name this language may well be for another.
         if dictionary.imprint.language != language { entry.weight -= Entry.common }
         return entry
       }
@@ -82,7 +83,7 @@ final class Headwords {
     return entries
   }
 
-  /// The entries of the words that any of the dictionaries gives this form.
+  /// Returns the entries of every word for which some dictionary lists `key` as a form.
   func entries(withForm key: String) throws -> [Entry] {
     try dictionaries.flatMap { try $0.heads(ofForm: key) }.uniqued().flatMap(entries(under:))
   }
@@ -94,7 +95,7 @@ final class Headwords {
     return answer
   }
 
-  /// Those that fit its use come first, and rare ones last.
+  /// Returns a match's senses, with those of the wanted parts of speech first and rare ones last.
   func senses(of match: Match) -> [Sense] {
     let meanings = match.entry.meanings
     func rank(_ place: Int) -> Int {
@@ -108,8 +109,8 @@ final class Headwords {
     }
   }
 
-  /// The senses of entries that are about as likely take turns, so that the first few cover more. One that repeats
-  /// the start of an earlier one is left out.
+  /// Builds a lemma from the best matches. The senses of about equally likely entries are interleaved, so that the
+  /// first few cover more. A sense whose first synonym repeats an earlier sense's is left out.
   func lemma(among matches: [Match], written: String) -> Lemma {
     let ranked = matches.ranked
     guard let best = ranked.first else { return Lemma(written) }
@@ -126,7 +127,8 @@ final class Headwords {
     return lemma
   }
 
-  /// `to sound` for `to sound sth. (of a bell); to ring`. An adverb is as its adjective.
+  /// Returns the key by which duplicate senses are found: `to sound` for `to sound sth. (of a bell); to ring`. An
+  /// adverb in -ly has the key of its adjective.
   private static func gist(of sense: String) -> String {
     let words = Gloss.removing("()", from: sense.cut(at: "; ")?.before ?? sense).words.filter { !$0.ends(".") }
     let gist = words.joined(separator: " ").substituting("-", " ").nonEmpty ?? sense

@@ -4,7 +4,7 @@ import UnicodeText
 
 /// Tells the language of a text or of a dictionary.
 package enum LanguageGuess {
-  /// FreeDict names its files by these.
+  /// Maps the three-letter language codes in FreeDict's file names to two-letter codes.
   private static let longCodes: [String: String] = Dictionary(
     uniqueKeysWithValues: """
       eng:en deu:de spa:es fra:fr ita:it por:pt nld:nl rus:ru ukr:uk pol:pl ces:cs jpn:ja zho:zh kor:ko ara:ar hin:hi tur:tr \
@@ -17,10 +17,10 @@ package enum LanguageGuess {
   ]
   private static let englishTitles: Set<String> = Set("wn gcide foldoc jargon vera devil moby".words)
 
-  /// As FreeDict's packages have it.
+  /// Returns the three-letter code that FreeDict's packages use for a language.
   package static func longCode(of language: String) -> String? { longCodes.filter { $1 == language }.keys.min() }
 
-  /// Nil if they do not tell.
+  /// Guesses the language of sentences from their script and their function words. Returns nil if neither shows it.
   package static func language(of sentences: [String]) -> String? {
     let sample = stride(from: 0, to: sentences.count, by: max(1, sentences.count / 400)).map { sentences[$0] }
     let own = language(byScriptOf: sample)
@@ -30,7 +30,7 @@ package enum LanguageGuess {
     return count * 8 >= words.count && count > 0 ? best : own
   }
 
-  /// Nil for the Latin alphabet.
+  /// Guesses a language from the commonest script. Returns nil for a script that suggests none, such as Latin.
   package static func language(byScriptOf texts: [String]) -> String? {
     // Japanese subtitles often come with a translation.
     if texts.count(where: \.hasKana) * 5 > texts.count { return "ja" }
@@ -43,7 +43,7 @@ package enum LanguageGuess {
     return script == .han && texts.count(where: \.hasKana) * 10 > texts.count ? "ja" : ofScripts[script]
   }
 
-  /// From a name such as `freedict-spa-eng`, `es-en` or `French-English Wiktionary`.
+  /// Guesses a dictionary's language from a title such as `freedict-spa-eng`, `es-en` or `French-English Wiktionary`.
   static func language(inTitle title: String) -> String? {
     let words = title.lowercased().split { !$0.isLetter }.map(String.init)
     if words.contains("cedict") { return "zh" }
@@ -54,7 +54,8 @@ package enum LanguageGuess {
     return zip(codes, codes.dropFirst()).first { $0 != nil && $1 != nil }?.0 ?? Languages.code(namedIn: title)
   }
 
-  /// `functionWords` are those of any language that the dictionary has.
+  /// Guesses a dictionary's language from a sample of its headwords. `functionWords` are its headwords that are
+  /// function words in any language.
   static func language(ofHeadwords sample: [String], among functionWords: [String]) -> String? {
     if let own = language(byScriptOf: sample) { return own }
     let words = Set(functionWords)

@@ -5,12 +5,12 @@ import UnicodeText
 /// A word of a text as the dictionaries have it.
 package final class Lemma {
   package let word: String
-  /// The likeliest first. It has none if it is in no dictionary.
+  /// The word's senses, the likeliest first. Empty if no dictionary has the word.
   package let senses: [Sense]
-  /// Every way to write it that is known, `word` first.
+  /// Every known spelling, `word` first.
   package let spellings: [String]
 
-  /// Whether its dictionary says so.
+  /// Whether the word's dictionary marks it as common.
   var isCommon: Bool = false
 
   init(_ word: String, senses: [Sense] = [], spellings: [String] = []) {
@@ -26,9 +26,9 @@ package struct Occurrence {
 
 /// Finds the words of one language in its dictionaries, whatever forms they are in.
 protocol Grammar {
-  /// For each sentence, its words. Particles and names are left out.
+  /// Returns the words of each sentence, leaving out particles and names.
   func words(in sentences: [String]) throws -> [[Occurrence]]
-  /// What one word could be, on its own.
+  /// Returns the entries that a word could be, with no sentence to go by.
   func matches(for word: String) throws -> [Match]
   func isParticle(_ word: String) -> Bool
 }
@@ -39,7 +39,7 @@ package struct Lexicon {
   private let headwords: Headwords
   private let grammar: any Grammar
 
-  /// `dataFolders` are those such as `/usr/share`.
+  /// `dataFolders` are the system's data folders, such as `/usr/share`, where Hunspell's dictionaries are looked for.
   package init(language: String, dictionaries: [DictionaryIndex], dataFolders: [String]) {
     self.language = language
     headwords = Headwords(dictionaries, language: language)
@@ -58,7 +58,7 @@ package struct Lexicon {
 
   package func isParticle(_ word: String) -> Bool { grammar.isParticle(word) }
 
-  /// All of them, entry by entry, the likeliest first. A rarer spelling of an entry is left out.
+  /// Returns all of a word's senses, entry by entry, the likeliest first. A rarer spelling of an entry is left out.
   package func senses(of word: String) throws -> [Sense] {
     var seen: Set<[String]> = []
     return try grammar.matches(for: word.nfc.collapsed).ranked.flatMap(headwords.senses).filter {
@@ -66,10 +66,11 @@ package struct Lexicon {
     }
   }
 
-  /// Whether a dictionary lists it as it stands.
+  /// Whether a dictionary has the word as a headword, without undoing any inflection.
   package func has(_ word: String) throws -> Bool { try !headwords.entries(under: Entry.key(of: word)).isEmpty }
 
-  /// With those of the entries that sound and mean the same, as 子供 and 子ども do.
+  /// Returns the lemma's spellings. In Japanese they include other entries that sound and mean the same, as 子供 and 子ども
+  /// do.
   package func spellings(of lemma: Lemma) throws -> [String] {
     guard language == "ja", let sense = lemma.senses.first else { return lemma.spellings }
     let alike = try headwords.entries(withForm: Entry.key(of: sense.reading ?? sense.word))

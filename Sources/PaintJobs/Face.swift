@@ -33,13 +33,13 @@ package struct Face: Equatable, Sendable {
     package var isPage: Bool { self == .page }
   }
 
-  /// Without the margin for its shadow.
+  /// The card's size in pixels, without the margin for its shadow.
   package let size: Rect
   /// The height of the terminal's own lines, which the reader has chosen for comfort.
   package let unit: Int
   package let paints: Paints
   package var layout: Layout = .card
-  /// From 0 for the largest type to 1 for the smallest. Nil leaves that to what fits.
+  /// How far the type is shrunk, from 0 for the largest to 1 for the smallest. If nil, the painter chooses what fits.
   package var tightness: Double?
   package var textScale: Double = 1
   package var language: String = ""
@@ -50,7 +50,7 @@ package struct Face: Equatable, Sendable {
   /// Each grade's name over its interval, side by side in `gradesWidth`, in the last two units of the card.
   package var grades: [[String]] = []
   package var gradesWidth: Int = 0
-  /// The units by which the reader has scrolled on from where the text in focus is in sight.
+  /// How many units the reader has scrolled from the position that shows the text in focus.
   package var scroll: Int = 0
 
   package init(size: Rect, unit: Int, paints: Paints) {
@@ -59,7 +59,8 @@ package struct Face: Equatable, Sendable {
     self.paints = paints
   }
 
-  /// Where the grades' names go in a width: each has its length's share, so that cells and pixels agree.
+  /// Divides a width among the grades' labels in proportion to their lengths. Cells and pixels both use this, so they
+  /// agree.
   package static func spans(of labels: [String], in width: Int) -> [Range<Int>] {
     let total = labels.reduce(0) { $0 + $1.count + 2 }
     var passed = 0
@@ -70,7 +71,8 @@ package struct Face: Equatable, Sendable {
     }
   }
 
-  /// How far to scroll to have a stretch in a window of `room`: all of it, or else its start, with a line to spare.
+  /// Returns the scroll offset that shows `focus` in a window of height `room`: all of it if it fits, or else its
+  /// start, with a line to spare.
   package static func offset(showing focus: ClosedRange<Double>, in room: Double, line: Double) -> Double {
     guard focus.upperBound > room else { return 0 }
     guard focus.upperBound - focus.lowerBound > room else {
@@ -79,7 +81,7 @@ package struct Face: Equatable, Sendable {
     return focus.lowerBound <= room * 0.4 ? 0 : focus.lowerBound - line
   }
 
-  /// Round the card, on each side.
+  /// The room for the shadow on each side of the card, in pixels.
   package var margin: Int { unit }
 
   package var palette: Palette { layout == .card ? paints.palette : .sheet(isLight: paints.isOnLight) }

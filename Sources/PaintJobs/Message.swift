@@ -5,7 +5,7 @@ package struct Message: Sendable {
   package var head: [UInt8]
   package var pixels: [UInt32] = []
 
-  /// All that comes before the pixels.
+  /// The bytes that are sent before the pixels: the two lengths and the head.
   package var opening: [UInt8] { [UInt32(head.count), UInt32(pixels.count)].withUnsafeBytes(Array.init) + head }
 }
 
@@ -22,7 +22,7 @@ package struct MessageReader {
 
   private var lengths: [UInt32] = [0, 0]
   private var message: Message?
-  /// The bytes that have come of the lengths, or of the message once those are known.
+  /// How many bytes have arrived: of the lengths at first, and of the message once the lengths are known.
   private var received: Int = 0
 
   package init() {}

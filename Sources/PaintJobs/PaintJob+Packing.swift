@@ -5,7 +5,7 @@ import Packing
 extension PaintJob {
   /// Raised whenever a job or a painting is packed differently. kuchi passes it to the painter that it starts.
   package static let version: String = "3"
-  /// The painter's exit status if its version is another.
+  /// The painter's exit status if its version differs from kuchi's.
   package static let wrongVersionStatus: Int = 3
 
   package var message: Message {

@@ -8,7 +8,7 @@ package enum PaintJob: Equatable, Sendable {
   case tile(Tile)
   /// The label that says what letting go of a card will do.
   case stamp(String, Paints, height: Int)
-  /// As large as fits in the size, in the middle of it.
+  /// A picture, centred in `size` and as large as fits.
   case picture(Picture, size: Rect)
   /// Characters in one colour, for block characters: `rows` cells high, with two by two pixels to a cell.
   case glyphs(String, language: String, rows: Int)
@@ -21,7 +21,7 @@ package struct Paints: Hashable, Sendable {
   package let card: RGB
   package let ink: RGB
   package let isFlat: Bool
-  /// A shadow is lighter on a light page.
+  /// Whether the terminal's background is light, which calls for a lighter shadow and a light sheet.
   package let isOnLight: Bool
 
   package init(card: RGB, ink: RGB, isFlat: Bool, isOnLight: Bool) {
@@ -37,10 +37,10 @@ package struct Paints: Hashable, Sendable {
 /// A small card with a few words on it, as in a match.
 package struct Tile: Equatable, Sendable {
   package let lines: [String]
-  /// Under the lines, and smaller.
+  /// Smaller text under the lines.
   package let caption: String
   package let language: String
-  /// Without the margin for its shadow.
+  /// The tile's size in pixels, without the margin for its shadow.
   package let size: Rect
   package let paints: Paints
 
@@ -51,20 +51,20 @@ package struct Tile: Equatable, Sendable {
   package var margin: Int { max(1, size.height / 6) }
 }
 
-/// What came of a job.
+/// The result of a paint job.
 package struct Painting: Equatable, Sendable {
-  /// The one trouble with large characters that every card of a language will have.
+  /// The error for a missing font for large characters. Unlike other errors, it affects every card of a language.
   package static let lackOfFont: String = "Large characters need a font here, such as fonts-noto-cjk."
 
-  /// Nil if it could not be drawn.
+  /// The painted pixels. Nil if the job failed, or only wrote a file.
   package var bitmap: Bitmap?
-  /// What a face's `scroll` may be.
+  /// The range of valid values for the face's `scroll`.
   package var scrolls: ClosedRange<Int> = 0...0
-  /// The path of the picture that takes most of a face.
+  /// The path of the face's picture that is most fully in view.
   package var pictureInView: String?
-  /// What the learner should hear, in a line that gives no answer away.
+  /// An error to show the learner, in one line that gives no answer away.
   package var trouble: String?
-  /// Whether the painter has grown, and ends after this so that a fresh one can start.
+  /// Whether the painter uses too much memory, and should be replaced by a fresh one after this job.
   package var isLast: Bool = false
 
   package init(_ bitmap: Bitmap?, trouble: String? = nil) {

@@ -13,7 +13,7 @@ package struct Palette: Hashable, Sendable {
 
   package let ground: RGB
   package let ink: RGB
-  /// For what a cloze asks.
+  /// The colour of a cloze's gap and of its answer.
   package let gap: RGB
 
   package static func sheet(isLight: Bool) -> Palette { isLight ? lightSheet : darkSheet }
@@ -27,7 +27,7 @@ package struct Palette: Hashable, Sendable {
   private var isCode: Bool { self == Self.darkCode || self == Self.lightCode }
   private var isSheet: Bool { self == Self.darkSheet || self == Self.lightSheet }
 
-  /// What lies behind letters of a style; nil where that is the ground itself.
+  /// Returns the background colour for text of a style, or nil if it is the palette's own `ground`.
   package func ground(of style: TextStyle) -> RGB? {
     if let highlight = style.highlight { return RGB(highlight) }
     if style.contains(.cloze), isSheet || isCode { return ground.mixed(with: gap, isDark ? 0.16 : 0.1) }
@@ -35,7 +35,8 @@ package struct Palette: Hashable, Sendable {
     return isSheet ? ground.mixed(with: ink, 0.09) : ground.mixed(with: RGB(0), 0.25)
   }
 
-  /// Nil for the usual ink. An author's colour is made only as much lighter or darker as reading needs.
+  /// Returns the colour for text of a style, or nil for the usual `ink`. An author's colour is lightened or darkened
+  /// only as far as legibility needs.
   package func ink(of style: TextStyle) -> RGB? {
     let behind = ground(of: style) ?? ground
     let wanted: RGB? =
@@ -57,7 +58,7 @@ package struct Palette: Hashable, Sendable {
 }
 
 extension RGB {
-  /// WCAG's ratio, from 1 to 21.
+  /// Returns WCAG's contrast ratio between two colours, from 1 to 21.
   package func contrast(with other: RGB) -> Double {
     let (own, others) = (luminance + 0.05, other.luminance + 0.05)
     return max(own, others) / min(own, others)

@@ -4,7 +4,8 @@ import PaintJobs
 
 /// Does paint jobs. It knows no terminal.
 package final class Painter {
-  /// tesseract misses small print, and is slow on a large picture.
+  /// The longest side, in pixels, of a copy for text recognition. tesseract misses small print, and is slow on a large
+  /// picture.
   private static let readingSide: Double = 2400
 
   private lazy var fonts: Fonts = Fonts()

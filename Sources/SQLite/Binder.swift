@@ -22,7 +22,7 @@ package struct Binder {
   /// SQLITE_TRANSIENT, a macro that Swift cannot import: SQLite takes its own copy.
   private var copying: sqlite3_destructor_type { unsafeBitCast(-1, to: sqlite3_destructor_type.self) }
 
-  /// Every value starts as null, which for a wide and sparse row is quicker than binding each.
+  /// Starts with every value null, which for a wide and sparse row is quicker than binding each null.
   init(_ handle: OpaquePointer?) {
     self.handle = handle
     sqlite3_clear_bindings(handle)

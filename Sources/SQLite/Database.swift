@@ -56,7 +56,7 @@ package final class Database {
     sqlite3_close_v2(handle)
   }
 
-  /// The rows changed by the last statement.
+  /// The number of rows that the last statement changed.
   package var changes: Int { Int(sqlite3_changes(handle)) }
   package var lastInsertedKey: Int { Int(sqlite3_last_insert_rowid(handle)) }
 
@@ -136,10 +136,12 @@ package final class Database {
   /// Folds the write-ahead log into the database, as far as no reader is in the way.
   package func checkpoint() throws { try execute("PRAGMA wal_checkpoint(PASSIVE)") }
 
-  /// For a connection whose files have been replaced: closing it must not fold in, or delete, another's log.
+  /// Stops closing from checkpointing or deleting the write-ahead log. A connection whose files have been replaced must
+  /// not touch the new database's log.
   package func keepFilesOnClosing() { kuchi_skip_checkpoint_on_close(handle) }
 
-  /// `compare` gives a negative number if its first text comes first, and 0 if the two are the same.
+  /// Defines a collation. `compare` returns a negative number if its first text comes first, and 0 if the two are
+  /// equal.
   package func define(collation name: String, compare: @escaping (String, String) -> Int) {
     sqlite3_create_collation_v2(
       handle, name, SQLITE_UTF8, Unmanaged.passRetained(Collation(compare)).toOpaque(),
@@ -153,7 +155,8 @@ package final class Database {
       }, { $0.map { Unmanaged<Collation>.fromOpaque($0) }?.release() })
   }
 
-  /// A function of one text, which gives 1 or 0. Of NULL it gives 0.
+  /// Defines an SQL function of one text, which returns 1 if `holds` is true of it, and otherwise 0. For NULL it
+  /// returns 0.
   package func define(test name: String, holds: @escaping (String) -> Bool) {
     sqlite3_create_function_v2(
       handle, name, 1, SQLITE_UTF8, Unmanaged.passRetained(Test(holds)).toOpaque(),
@@ -164,8 +167,8 @@ package final class Database {
       }, nil, nil, { $0.map { Unmanaged<Test>.fromOpaque($0) }?.release() })
   }
 
-  /// Lets a schema that names a collation of its own be read. It folds the case of ASCII letters only, and is no
-  /// good for writing.
+  /// Defines a stand-in collation, so that a schema that names it can be read. The stand-in folds the case of ASCII
+  /// letters only, and must not be used for writing.
   package func tolerate(collation name: String) {
     sqlite3_create_collation(handle, name, SQLITE_UTF8, nil) { _, leftCount, left, rightCount, right in
       let order = sqlite3_strnicmp(

@@ -1,11 +1,12 @@
-/// An `INSERT` for many rows. Those that go in by one statement share its set-up and its cursors.
+/// An `INSERT` for many rows. They go in by batches, so that the rows of a batch share one statement's set-up and
+/// cursors.
 package final class Insertion {
   private static let batchSize: Int = 32
 
   private let database: Database
   private let head: String
   private let placeholders: String
-  /// By the number of rows that each takes.
+  /// The prepared statements, indexed by the number of rows that each inserts.
   private var statements: [Statement?] = Array(repeating: nil, count: batchSize + 1)
 
   /// `head` is all of the statement that comes before `VALUES`. Each row starts with `leading`: constants, and `?1`,

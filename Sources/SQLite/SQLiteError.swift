@@ -35,7 +35,8 @@ package struct SQLiteError: Error, CustomStringConvertible {
 }
 
 extension SQLiteError {
-  /// The low byte of an extended result code is the primary one.
+  /// Makes the error for a connection's failed call. An extended result code is reduced to its low byte, the primary
+  /// code.
   init(_ result: Int32, of connection: OpaquePointer?, file: DatabaseFile) {
     self.init(code: result & 0xFF, message: String(cString: sqlite3_errmsg(connection)), file: file)
   }

@@ -2,22 +2,23 @@ import Gestures
 
 /// One go at writing a word, a character at a time, with the slips that were made.
 package struct Attempt {
-  /// After so many slips on one stroke, it is shown.
+  /// The number of slips on one stroke after which that stroke is shown.
   private static let slipsBeforeHelp: Int = 3
-  /// In cells. A press that moves less is a click, which can stand only for a stroke that is shorter than `longestDot`.
+  /// Lengths in cell heights. A press that moves less than `longestClick` is a click, which can stand only for a stroke
+  /// that is shorter than `longestDot`.
   private static let longestClick: Double = 0.6
   private static let longestDot: Double = 3
 
   package let letters: [Letter]
   private let lookAlikes: [[Letter]]
   private var judges: [StrokeJudge]
-  /// For each character, any other that it was written more like.
+  /// For each character, the look-alike that the writing resembled more, if any.
   private var likelier: [Letter?]
   private var slipsOnStroke: Int = 0
-  /// Whether the hand has gone on to something else since the last stroke.
+  /// Whether the learner has swiped or begun the word again since finishing it. Further strokes are then ignored.
   private var isOver: Bool = false
 
-  /// Of the character that is being written. It stays on the last.
+  /// The index of the character being written. It stays on the last character once the word is complete.
   package private(set) var place: Int = 0
   package private(set) var slips: Int = 0
   /// How many strokes were shown before they were written, and whether the next one is among them.
@@ -26,7 +27,7 @@ package struct Attempt {
   /// Whether a stroke came after the last, as the ticks of ば do where は was asked.
   package private(set) var hasSurplus: Bool = false
 
-  /// Nil if the book lacks one of its characters.
+  /// Returns nil if the word is empty, or the book lacks one of its characters.
   package init?(_ word: String, from book: StrokeBook) {
     letters = word.compactMap(book.letter)
     guard !letters.isEmpty, letters.count == word.count else { return nil }
@@ -35,7 +36,7 @@ package struct Attempt {
   }
 
   package var letter: Letter { letters[place] }
-  /// How many of that character's strokes are written.
+  /// How many strokes of the current character are written.
   package var written: Int { judges[place].count }
   package var isComplete: Bool { judges[place].isComplete }
   package var isBlank: Bool { place + written == 0 }
@@ -46,7 +47,8 @@ package struct Attempt {
     zip(letters, likelier).compactMap { wanted, written in written.map { (wanted, $0) } }
   }
 
-  /// Returns nil for what is no part of the word, such as a click. `grain` is the height of a cell, as a share of the pad's.
+  /// Judges a stroke and records the result. Returns nil for input that is no part of the word, such as a click.
+  /// `grain` is the height of a cell, as a share of the pad's.
   package mutating func write(_ stroke: Stroke, grain: Double) -> StrokeJudge.Ruling? {
     let ruling = judges[place].ruling(on: stroke, grain: grain)
     let isDot = ruling == .accepted && letter.strokes[written].length < Self.longestDot * grain
@@ -68,7 +70,8 @@ package struct Attempt {
     if !isComplete, !exchange(&isNextShown, with: true) { shownStrokes += 1 }
   }
 
-  /// Takes the last stroke off the pad. Slips stay, and a fault that is mended in this way becomes one.
+  /// Takes the last stroke off the pad. Earlier slips still count, and undoing a surplus stroke or a look-alike adds
+  /// one.
   package mutating func takeBack() {
     guard !exchange(&hasSurplus, with: false) else {
       slips += 1
@@ -80,7 +83,8 @@ package struct Attempt {
     (slipsOnStroke, isNextShown, isOver) = (0, false, false)
   }
 
-  /// A swipe to the left, which no stroke is like, or the word begun again.
+  /// Whether a stroke after the finished word is a swipe to the left, which no real stroke resembles, or the word begun
+  /// again.
   private func isAfterthought(_ stroke: Stroke, grain: Double) -> Bool {
     let way = stroke.end - stroke.start
     return -way.x > 3 * abs(way.y) || StrokeJudge(letters[0]).ruling(on: stroke, grain: grain) == .accepted

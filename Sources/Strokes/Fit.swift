@@ -8,7 +8,7 @@ struct Fit {
 
   private let axes: (x: (Double) -> Double, y: (Double) -> Double)
 
-  /// `fading` is what a stroke weighs against the one after it.
+  /// Fits the written strokes to their models. `fading` is each stroke's weight relative to the one after it.
   init(_ written: [Trace], to models: [Trace], fading: Double) {
     let pairs = written.indices.flatMap { index in
       let weight = pow(fading, Double(written.count - 1 - index)) / Double(Trace.size)
@@ -22,7 +22,7 @@ struct Fit {
 
   func applied(to trace: Trace) -> Trace { Trace(even: trace.points.map { Point(x: axes.x($0.x), y: axes.y($0.y)) }) }
 
-  /// Weighted least squares.
+  /// Returns the linear map from `from` to `to` by weighted least squares, held towards no change by `stiffness`.
   private static func line(through pairs: [(from: Double, to: Double, weight: Double)]) -> (Double) -> Double {
     guard !pairs.isEmpty else { return { $0 } }
     func sum(_ term: (_ from: Double, _ to: Double) -> Double) -> Double {

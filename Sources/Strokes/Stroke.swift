@@ -3,7 +3,7 @@ import UnicodeText
 
 /// One line of the pen, as points in the order in which they are drawn. A character fills the square from 0 to 1.
 package struct Stroke: Equatable, Sendable {
-  /// Never empty.
+  /// The points in drawing order. There is always at least one.
   package let points: [Point]
 
   package init(_ points: [Point]) { self.points = points.isEmpty ? [.zero] : points }
@@ -15,7 +15,7 @@ package struct Stroke: Equatable, Sendable {
 
   package func map(_ transform: (Point) -> Point) -> Stroke { Stroke(points.map(transform)) }
 
-  /// With `count` points, at even distances along it.
+  /// Returns the stroke as `count` evenly spaced points.
   package func resampled(to count: Int) -> Stroke {
     let step = length / Double(count - 1)
     var (even, ahead) = ([start], step)
@@ -30,7 +30,7 @@ package struct Stroke: Equatable, Sendable {
     return Stroke(even + repeatElement(end, count: count - even.count))
   }
 
-  /// As far as the pen has got after this share of its length.
+  /// Returns the start of the stroke, up to `share` of its length.
   package func prefix(share: Double) -> Stroke {
     var (drawn, left) = ([start], length * share)
     for (from, to) in zip(points, points.dropFirst()) where left > 0 {
@@ -41,13 +41,14 @@ package struct Stroke: Equatable, Sendable {
     return Stroke(drawn)
   }
 
-  /// This share of the way to another stroke's shape.
+  /// Returns a shape that is `share` of the way from this stroke to `other`.
   package func mixed(with other: Stroke, _ share: Double) -> Stroke {
     let count = max(24, other.points.count)
     return Stroke(zip(resampled(to: count).points, other.resampled(to: count).points).map { $0 + ($1 - $0) * share })
   }
 
-  /// With only the points that keep it so near to its course, by the Ramer–Douglas–Peucker method.
+  /// Returns the stroke with only the points needed to stay within `tolerance` of its course, by the
+  /// Ramer–Douglas–Peucker method.
   package func simplified(within tolerance: Double) -> Stroke {
     let chord = end - start
     let gaps = points.map { point in
@@ -61,7 +62,7 @@ package struct Stroke: Equatable, Sendable {
     return Stroke(halves[0].points + halves[1].points.dropFirst())
   }
 
-  /// Without the steps of a pointer that is reported in cells. Its ends stay where they are.
+  /// The stroke with the steps smoothed out that come of a pointer reported in cells. Its ends stay where they are.
   package var smoothed: Stroke {
     guard points.count > 2 else { return self }
     let inner = points.indices.dropFirst().dropLast().map { (points[$0 - 1] + points[$0] + points[$0 + 1]) * (1 / 3) }

@@ -4,17 +4,18 @@ import UnicodeText
 
 /// KanjiVG's strokes, from the file that `StrokePacker` makes.
 ///
-/// After its first line, that has the number of characters and the size of their records, and a sorted table of each one's
-/// code point and offset, all as little-endian 32-bit numbers. A record is a byte for the number of strokes. Each stroke
-/// is a byte for the number of its cubic curves, its start, and three points for each curve. A point is two bytes.
+/// After its first line, the file has the number of characters, the total size of their records, and a sorted table of
+/// each one's code point and offset, all as little-endian 32-bit numbers. A record starts with a byte for the number of
+/// strokes. Each stroke is a byte for the number of its cubic curves, its start, and three points for each curve. A
+/// point is two bytes.
 package struct StrokeBook: Sendable {
   private static let magic: [UInt8] = Array("kuchi strokes 1\n".utf8)
   private static let tableStart: Int = magic.count + 8
   private static let largestFile: Int = 20_000_000
-  /// The length of the lines that stand for a curve.
+  /// The rough length of the straight segments that a curve is cut into.
   private static let flatness: Double = 0.02
   private static let nearness: Double = 0.35
-  /// Alone on a pad, these may be written at any size.
+  /// Small kana and marks, which are left out of look-alikes, since alone on a pad they may be written at any size.
   private static let smallKana: String = "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ゛゜ゝゞ"
 
   private let bytes: [UInt8]
@@ -33,7 +34,8 @@ package struct StrokeBook: Sendable {
     return Letter(character, strokes: strokes.map(Self.flattened))
   }
 
-  /// Those with as many strokes: all kana, and for a kanji also the kanji whose strokes end in like places.
+  /// Returns the characters that could be mistaken for `letter`. Among those with as many strokes, they are all kana,
+  /// and for a kanji also the kanji whose strokes start and end in similar places.
   package func lookAlikes(of letter: Letter) -> [Letter] {
     guard !Self.smallKana.contains(letter.character) else { return [] }
     return (0..<count).compactMap { index in
@@ -67,7 +69,7 @@ package struct StrokeBook: Sendable {
     bytes.dropFirst(recordsStart + number(at: Self.tableStart + 8 * index + 4))
   }
 
-  /// Those of each stroke; nothing for a record that is cut short.
+  /// Returns the control points of each of a character's strokes, or none if its record is cut short.
   private func controlPoints(at index: Int) -> [[Point]] {
     var (rest, strokes) = (record(at: index), [[Point]]())
     for _ in 0..<(rest.popFirst() ?? 0) {

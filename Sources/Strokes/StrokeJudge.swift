@@ -4,24 +4,27 @@
 package struct StrokeJudge {
   package enum Ruling: Equatable, Sendable {
     case accepted, backwards, outOfOrder
-    /// This stroke and the next, without a lift between them.
+    /// The expected stroke and the next were drawn as one, without lifting the pen.
     case joined
-    /// Neither this stroke nor a later one.
+    /// The stroke matches neither the expected stroke nor a later one.
     case missed
   }
 
-  /// The most that a stroke may cost, and the first, which has nothing on the pad to go by.
+  /// The highest cost at which a stroke is accepted. The first stroke's is higher, since the pad has nothing to go by
+  /// yet.
   private static let limits: (usual: Double, first: Double) = (0.30, 0.36)
-  /// What a stroke may cost besides, for each side of the square by which it is longer than one. Hands differ most in loops.
+  /// The extra cost allowed for each side of the square by which a stroke is longer than one side. Handwriting differs
+  /// most in loops.
   private static let curl: Double = 0.08
   /// By how much another stroke must be cheaper to be the one that was meant.
   private static let margins: (later: Double, overFirst: Double, earlier: Double) = (0.03, 0.06, 0.1)
-  /// What it costs to be read against the strokes on the pad, when the hand has been writing elsewhere or at another size.
+  /// The penalty for comparing a stroke where it was drawn, without the shift and scale fitted to the earlier strokes.
   private static let returnCost: Double = 0.04
-  /// Later strokes weigh more in the fit, since a hand drifts from one part of a character to the next.
+  /// Each stroke's weight in the fit, relative to the next. Later strokes weigh more, since a hand drifts from one part
+  /// of a character to the next.
   private static let fading: Double = 0.5
-  /// Another character is what was written if it costs less than this share of the right one's, and less by so much.
-  /// Between scripts it takes more, since り without its hook is half way to リ.
+  /// A look-alike counts as what was written if its cost is under `share` of the right character's, and lower by
+  /// `margin`. Between scripts the margin is wider, since り without its hook is half way to リ.
   private static let likeness: (share: Double, margin: Double, betweenScripts: Double) = (0.7, 0.04, 0.09)
 
   private let letter: Letter
@@ -34,7 +37,7 @@ package struct StrokeJudge {
   package var count: Int { written.count }
   package var isComplete: Bool { written.count == models.count }
 
-  /// `grain` is the height of a cell, as a share of the square's.
+  /// Judges a stroke against the one that comes next. `grain` is the height of a cell, as a share of the square's.
   package func ruling(on stroke: Stroke, grain: Double) -> Ruling {
     guard !isComplete else { return .missed }
     let (drawn, fit) = (Trace(stroke), Fit(written, to: models, fading: Self.fading))
@@ -61,7 +64,7 @@ package struct StrokeJudge {
 
   mutating func takeBack() { _ = written.popLast() }
 
-  /// The one among `others` that the finished character is plainly more like, as ソ may be when リ was asked.
+  /// Returns the letter among `others` that the finished character clearly resembles more, as ソ may when リ was asked.
   package func likelier(among others: [Letter], grain: Double) -> Letter? {
     func cost(as models: [Trace]) -> Double {
       let fit = Fit(written, to: models, fading: 1)
@@ -75,6 +78,6 @@ package struct StrokeJudge {
     return cheaper.min { $0.cost < $1.cost }?.letter
   }
 
-  /// What every margin gains on a pad of under 15 rows, where two strokes may share their cells.
+  /// Returns the amount added to the margins on a pad of under 15 rows, where two strokes may share their cells.
   private static func slack(at grain: Double) -> Double { max(0, grain - 1 / 15) }
 }

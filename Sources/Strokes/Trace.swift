@@ -4,7 +4,7 @@ import Platform
 /// A stroke as a few points at even distances, which can be compared with another's one by one.
 struct Trace {
   static let size: Int = 13
-  /// The points that one heading spans. Over fewer, the steps of cells would count as turns.
+  /// How many points apart a heading is measured. Over fewer, the steps between cells would count as turns.
   private static let span: Int = 2
   /// What it costs to run at right angles to the model all along.
   private static let turnCost: Double = 0.25
@@ -25,7 +25,7 @@ struct Trace {
 
   var reversed: Trace { Trace(even: points.reversed()) }
 
-  /// How unlike the model it is in place, shape, heading and length, in sides of the square.
+  /// Returns how much this trace differs from the model in place, shape, heading and length, in sides of the square.
   func cost(as model: Trace, grain: Double) -> Double {
     let offset = center - model.center
     let gaps = zip(points, model.points).map { $0 - $1 }
@@ -36,7 +36,8 @@ struct Trace {
     return distance + Self.turnCost * trust * turn(from: model) + Self.lengthCost * stretch
   }
 
-  /// From 0, where the two always run the same way, to 2, where they always run against each other.
+  /// Returns the mean difference in heading: from 0, where the two always run the same way, to 2, where they always run
+  /// against each other.
   private func turn(from model: Trace) -> Double {
     let turns = (Self.span..<Self.size).map { end in
       let (own, wanted) = (points[end] - points[end - Self.span], model.points[end] - model.points[end - Self.span])

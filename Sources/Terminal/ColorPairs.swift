@@ -4,10 +4,10 @@ import Canvas
 /// The numbers by which curses knows each pair of colours.
 struct ColorPairs {
   private var numbers: [Int: Int32] = [:]
-  /// Neighbouring cells mostly have the same colours.
+  /// The last pair looked up, kept because neighbouring cells mostly have the same colours.
   private var last: (colors: Int, number: Int32) = (0, 0)
 
-  /// Nil when curses has no more to give.
+  /// Returns the pair's number, defining the pair if it is new. Returns nil when curses has run out of pairs.
   mutating func number(for foreground: Color, on background: Color) -> Int32? {
     let front = Self.number(of: foreground)
     let back = Self.number(of: background)
@@ -24,7 +24,7 @@ struct ColorPairs {
     return number
   }
 
-  /// Cells that are on the screen lose their colours, and must be drawn again.
+  /// Forgets every pair. Cells that are on the screen lose their colours, and must be drawn again.
   mutating func reset() {
     reset_color_pairs()
     self = ColorPairs()
@@ -34,7 +34,7 @@ struct ColorPairs {
     switch color {
     case .paper, .ink: -1
     case .indexed(let index): Int32(index)
-    // With 24-bit colour, the numbers 16 to 255 still stand for the palette, so the blues among them give way.
+    // With 24-bit colour, the numbers 16 to 255 still mean the palette, so those pure blues get a trace of green.
     case .rgb(let rgb): Int32((16..<256).contains(rgb.hex) ? rgb.hex + 256 : rgb.hex)
     }
   }

@@ -6,7 +6,7 @@ import Platform
 final class CursesScreen {
   let depth: ColorDepth
   private let window: UnsafeMutablePointer<WINDOW>?
-  /// What curses has been given, so that only the cells that differ are passed on.
+  /// The cells that curses was last given, so that only those that differ are passed on.
   private var shown: [Cell] = []
   private var size: Rect = Rect(width: 0, height: 0)
   private var pairs: ColorPairs = ColorPairs()
@@ -14,10 +14,10 @@ final class CursesScreen {
 
   init(environment: [String: String]) throws {
     TerminalDevice.useUTF8()
-    // Either would override the real size for good.
+    // Curses would let either variable override the real size permanently.
     for name in ["COLUMNS", "LINES"] { ThisProcess.setVariable(name, to: nil) }
     let isPlain = !(environment["NO_COLOR"] ?? "").isEmpty
-    // GNU screen passes the variable on, but not the colours.
+    // GNU screen passes `COLORTERM` on, but not 24-bit colours.
     let isInScreen = environment["STY"]?.isEmpty == false
     let hasDirectColor = !isPlain && !isInScreen && ["truecolor", "24bit"].contains(environment["COLORTERM"])
     try Self.start(environment: environment, hasDirectColor: hasDirectColor)
@@ -79,7 +79,7 @@ final class CursesScreen {
     wrefresh(window)
   }
 
-  /// What is on the screen, which is nothing if it is about to be cleared.
+  /// Returns the grid that is on the screen, or a blank one if the screen is about to be cleared.
   func lastGrid(sized bounds: Rect) -> Grid {
     var grid = Grid(width: bounds.width, height: bounds.height)
     guard bounds == size else { return grid }
@@ -95,7 +95,7 @@ final class CursesScreen {
     if isKnown, Int(bitPattern: tigetstr("cup")) == 0 {
       throw Failure("this terminal cannot move its cursor; check TERM, which is '\(environment["TERM"] ?? "")'")
     }
-    // Every terminal with 256 colours speaks our own entry, whose short strings curses expands much faster.
+    // Every terminal with 256 colours understands kuchi's own terminfo entry, which curses expands much faster.
     let usesOwnEntry = !isKnown || tigetnum("colors") >= 256
     if usesOwnEntry {
       ThisProcess.setVariable("TERMINFO", to: TerminalDescription(hasDirectColor: hasDirectColor).terminfo)
@@ -106,7 +106,7 @@ final class CursesScreen {
     guard screen != nil else { throw Failure("cannot start curses on this terminal; check TERM") }
   }
 
-  /// Returns false if the colour pairs ran out.
+  /// Passes the changed cells to curses. Returns false if the colour pairs ran out.
   private func copyChanges(of grid: Grid) -> Bool {
     var shown = exchange(&self.shown, with: [])
     defer { self.shown = shown }
@@ -120,7 +120,8 @@ final class CursesScreen {
     }
   }
 
-  /// Cells are compared as bytes, which is several times as fast as `==` and at worst draws one again.
+  /// Passes curses each cell of `new` that differs from `old`, and updates `old`. Cells are compared as bytes, which is
+  /// several times as fast as `==` and at worst draws a cell again.
   private func copyChanges(from new: UnsafePointer<Cell>, over old: UnsafeMutablePointer<Cell>) -> Bool {
     var hasPairs = true
     let rowBytes = size.width * MemoryLayout<Cell>.stride
@@ -136,7 +137,8 @@ final class CursesScreen {
     return hasPairs
   }
 
-  /// A terminal that does not tell its background is taken for a dark one, but its own ink may well be black.
+  /// Returns the default text colour for a background: an explicit light one on a dark background. A terminal that does
+  /// not report its background is taken for dark, but its own text colour may well be black.
   private static func ink(on ground: Color) -> Color {
     switch ground {
     case .rgb(let color) where color.luma < 0.3: .rgb(RGB(0xE8E8EC))
@@ -145,7 +147,7 @@ final class CursesScreen {
     }
   }
 
-  /// Returns false if there was no colour pair for the cell.
+  /// Passes one cell to curses. Returns false if there was no colour pair for it.
   private func put(_ cell: Cell, column: Int, row: Int) -> Bool {
     var attributes: attr_t = 0
     if cell.attributes.contains(.bold) { attributes |= KUCHI_BOLD }

@@ -3,7 +3,7 @@ import Gestures
 
 /// Turns bytes into events, however they are split across reads. Curses' own decoder loses presses and keys.
 package struct InputDecoder {
-  /// What the bytes at the front of the buffer come to.
+  /// The result of decoding the bytes at the front of the buffer.
   private enum Step {
     case incomplete
     case consumed(Int, TerminalReport?)
@@ -22,11 +22,11 @@ package struct InputDecoder {
   private static let longestSequence: Int = 256
   private static let longestPaste: Int = 1 << 20
   private static let pasteEnd: [UInt8] = Array("\u{1B}[201~".utf8)
-  /// By the number in `Esc [ number ~`.
+  /// The keys that are sent as `Esc [ number ~`, by that number.
   private static let editingKeys: [Int: Key] = [
     1: .home, 3: .delete, 4: .end, 5: .pageUp, 6: .pageDown, 7: .home, 8: .end,
   ]
-  /// By the final byte.
+  /// The cursor keys, by the final byte of their sequences.
   private static let cursorKeys: [Unicode.Scalar: Key] = [
     "A": .up, "B": .down, "C": .right, "D": .left, "H": .home, "F": .end, "Z": .backTab,
   ]
@@ -85,7 +85,8 @@ package struct InputDecoder {
     return reports
   }
 
-  /// A person may well type P after Esc, but then it comes by itself.
+  /// Whether bytes that follow a lone Esc look like the rest of its sequence. A person may well type P or X after Esc,
+  /// but then the letter arrives by itself.
   private static func continuesEscape(_ bytes: some Collection<UInt8>) -> Bool {
     guard let first = bytes.first else { return false }
     return "[]O_^".utf8.contains(first) || (bytes.count > 1 && ReplyString.introducers.contains(first))
@@ -109,7 +110,8 @@ package struct InputDecoder {
     }
   }
 
-  /// In eight-bit mode a terminal sends one C1 control, as a byte or in UTF-8, for Esc and the letter 0x40 below it.
+  /// Decodes input that does not start with Esc: a key, or a C1 control. In eight-bit mode a terminal sends that
+  /// control, as a byte or in UTF-8, in place of Esc and the letter 0x40 below it.
   private mutating func unescaped(_ bytes: ArraySlice<UInt8>, time: Double) -> Step {
     let length = bytes.first == 0xC2 ? 2 : 1
     guard let control = bytes.dropFirst(length - 1).first, (0x80...0x9F).contains(control) else {
@@ -142,21 +144,21 @@ package struct InputDecoder {
     return .key(character.map(Key.character), length: length)
   }
 
-  /// `Esc O` and one byte more.
+  /// Decodes `Esc O` and the byte after it.
   private func keypadKey(in bytes: ArraySlice<UInt8>) -> Step {
     guard let final = bytes.dropFirst(2).first else { return .incomplete }
     guard Self.finalBytes.contains(final) else { return .consumed(2, nil) }
     return .key(final == UInt8(ascii: "M") ? .enter : Self.cursorKeys[Unicode.Scalar(final)], length: 3)
   }
 
-  /// `Esc [`, a body of numbers and punctuation, and a final byte.
+  /// Decodes `Esc [`, a body of numbers and punctuation, and a final byte.
   private mutating func controlSequence(in bytes: ArraySlice<UInt8>, introducer: Int, time: Double) -> Step {
     let body = bytes.dropFirst(introducer).prefix(while: Self.bodyBytes.contains)
     guard body.endIndex < bytes.endIndex else {
       guard body.count >= Self.longestSequence else { return .incomplete }
       return beginReply(UInt8(ascii: "["), length: bytes.count)
     }
-    // A sequence that is cut short ends here, and whatever cut it is read for itself.
+    // A sequence that is cut short is dropped, and the byte that interrupted it is decoded afresh.
     guard Self.finalBytes.contains(bytes[body.endIndex]) else { return .consumed(introducer + body.count, nil) }
     let final = Unicode.Scalar(bytes[body.endIndex])
     if body.isEmpty, final == "M" || final == "[" {
@@ -187,7 +189,7 @@ package struct InputDecoder {
     }
   }
 
-  /// A number that is malformed, or too large for 32 bits, counts as 0.
+  /// Returns a sequence's parameters. A number that is malformed, or too large for 32 bits, counts as 0.
   private static func numbers(in body: ArraySlice<UInt8>) -> [Int] {
     let fields = body.split { !digits.contains($0) && $0 != UInt8(ascii: "-") }
     return fields.map { Int(Int32(String(decoding: $0, as: UTF8.self)) ?? 0) }

@@ -14,12 +14,13 @@ struct Outbox {
 
   mutating func sendWhatFits() {
     guard !isEmpty else { return }
-    // If the terminal has gone, that is found out by reading it.
+    // After a failed write the bytes are dropped. A terminal that has gone is noticed when it is next read.
     sent += Descriptor.output.offer(bytes[sent...]) ?? bytes.count - sent
     if isEmpty { (bytes, sent) = ([], 0) }
   }
 
-  /// Half an image is never dropped, since what followed would be read as the rest of it.
+  /// Waits until everything is written. Half an image is never dropped, since what followed would be read as the rest
+  /// of it.
   mutating func sendAll() {
     try? Descriptor.output.write(bytes[sent...])
     (bytes, sent) = ([], 0)

@@ -3,7 +3,7 @@ import Canvas
 /// A string that a terminal sends in answer to some program's question: APC, DCS, OSC, PM or SOS, or a control
 /// sequence too long to be a key. It may be of any length, and none of it is ever a key.
 struct ReplyString {
-  /// The letters that start one after an Esc.
+  /// The characters that start a reply string after an Esc.
   static let introducers: [UInt8] = Array("_P]^X".utf8)
   private static let escape: UInt8 = 0x1B
   private static let bell: UInt8 = 0x07
@@ -11,14 +11,14 @@ struct ReplyString {
   private static let keptBytes: Int = 64
 
   private let introducer: UInt8
-  /// Its first bytes, which are all that any report needs.
+  /// The string's first bytes, which are all that any report needs.
   private var start: [UInt8] = []
   /// How many bytes of a UTF-8 character are yet to come. One of them may look like a terminator.
   private var continuations: Int = 0
 
   init(introducer: UInt8) { self.introducer = introducer }
 
-  /// The background colour comes as `11;rgb:RRRR/GGGG/BBBB`.
+  /// The report that the string carries, if kuchi knows it. The background colour comes as `11;rgb:RRRR/GGGG/BBBB`.
   var report: TerminalReport? {
     let text = String(decoding: start, as: UTF8.self)
     if introducer == UInt8(ascii: "_") {
@@ -41,7 +41,7 @@ struct ReplyString {
     for (length, byte) in bytes.enumerated() {
       if byte == Self.escape {
         guard let next = bytes.dropFirst(length + 1).first else { return length > 0 ? (length, false) : nil }
-        // Any other sequence cuts the string short, and is read for itself.
+        // Any other escape sequence cuts the string short, and is left to be decoded afresh.
         return (next == UInt8(ascii: "\\") ? length + 2 : length, true)
       }
       if isTerminator(byte) { return (length + 1, true) }

@@ -36,7 +36,7 @@ extension Terminal {
     if !ready.contains(.input) {
       reports = decoder.flush(at: now())
     } else if received.contains(.suspend) {
-      // What was waiting has been thrown away since.
+      // Suspending discarded the waiting input, so there is nothing to read.
     } else if let bytes = Descriptor.input.take() {
       reports = decoder.decode(bytes, at: now())
     } else {
@@ -55,7 +55,7 @@ extension Terminal {
 
   func takeSignals() -> [Signal] { (signals.take() ?? []).map(Signal.init(number:)) }
 
-  /// Otherwise they would be typed into the shell.
+  /// Waits briefly for the answers that the terminal still owes, which would otherwise be typed into the shell.
   func awaitAnswers() {
     let end = now() + Self.lingering
     while images.pacer.expectsAnswer || images.abilities.deadline.map({ now() < $0 }) == true, now() < end {
@@ -86,7 +86,7 @@ extension Terminal {
   }
 
   private func follow(_ input: InputEvent, in tmux: Tmux) {
-    // tmux says so when a terminal attaches.
+    // tmux reports focus when a terminal attaches, and that may be a different terminal.
     if input == .focus(true) { return lookOutsideTmux() }
     if case .pointer(let pointer) = input {
       let (left, right) = tmux.neighbours
@@ -103,7 +103,7 @@ extension Terminal {
     if images.abilities.readsSharedMemory { SharedMemory.removeOrphans() }
   }
 
-  /// Says whether they are other than they were.
+  /// Applies a change to the terminal's abilities, resets the images if they now differ, and returns whether they do.
   @discardableResult
   private func changeAbilities(_ change: (inout Abilities) -> Void) -> Bool {
     let before = images.abilities

@@ -3,7 +3,7 @@ import Platform
 
 /// The user's terminal while kuchi has it: its modes, its size and what it shows.
 package final class Terminal {
-  /// The settings that bear on it.
+  /// The user's settings that affect the terminal.
   package struct Options {
     let usesMouse: Bool
     let usesGraphics: Bool
@@ -19,14 +19,14 @@ package final class Terminal {
   private let screen: CursesScreen
   /// A descriptor that gives the number of each signal as a byte.
   let signals: Descriptor
-  /// Those that came during a pause.
+  /// Signals that arrived while kuchi was paused, for the next `wait` to handle.
   var heldSignals: [Signal] = []
   /// The time, on a clock that never jumps.
   let now: () -> Double
   private let asksQuestions: Bool
   /// Whether the terminal itself is asked about its graphics, and believed.
   let mayHaveGraphics: Bool
-  /// Nil unless images may go through it.
+  /// The tmux that kuchi runs in. Nil outside tmux, or where images cannot go through it.
   let tmux: Tmux?
   private let isRemote: Bool
   var decoder: InputDecoder = InputDecoder()
@@ -137,7 +137,7 @@ package final class Terminal {
     if frame.clears { screen.enter() }
     for grid in frame.grids { screen.show(grid, caret: caret) }
     if hasImages { finish(frame.update, isMoving: layer.isMoving) }
-    // Asked after the first frame, which never waits for the answers.
+    // The terminal is queried after the first frame, so that the frame never waits for the answers.
     ask(aboutGraphics: options.usesGraphics)
   }
 
@@ -163,7 +163,8 @@ package final class Terminal {
     decoder.pixelsPerCell = (Double(cell.width), Double(cell.height))
   }
 
-  /// A new size may come with a new font, and terminals move or drop images as they please.
+  /// Handles a change of the window's size. Images are sent again, since the font may have changed and terminals move
+  /// or drop images on a resize.
   func followResize() {
     measure()
     lookOutsideTmux()
@@ -176,7 +177,8 @@ package final class Terminal {
     if hasAskedAboutGraphics { tmux?.look(at: now()) }
   }
 
-  /// The images are not removed first: they are sent again under the same id, or there is no terminal to take that.
+  /// Takes in any new answer from tmux, and starts the images afresh. The old ones are not removed first: they are sent
+  /// again under the same id, or else no terminal is left to take the removal.
   func followTmux() {
     guard let tmux, tmux.advance(to: now()) else { return }
     images.passthrough = tmux.outside.map { outside in
@@ -198,9 +200,10 @@ package final class Terminal {
     return CellSize(width: size.pixelWidth / size.columns, height: size.pixelHeight / size.rows)
   }
 
-  /// Curses knows nothing of this, so its cursor is put back.
+  /// Sends a frame's images and ends the frame. Curses knows nothing of this output, so the cursor is put back.
   private func finish(_ update: ImageUpdate, isMoving: Bool) {
-    // tmux types an answer into the active pane, so there a frame is asked about only while that must be kuchi's.
+    // tmux types an answer into the active pane, so in tmux a frame ends in a question only during a drag, when that
+    // pane must be kuchi's.
     let isPaced = update.hasPixels && (images.passthrough == nil || (isMoving && decoder.isButtonDown))
     let ending = forOuterTerminal(ControlSequence.endFrame + (isPaced ? ControlSequence.status : ""))
     outbox.add(ControlSequence.saveCursor.utf8 + update.bytes + ControlSequence.restoreCursor.utf8 + ending)

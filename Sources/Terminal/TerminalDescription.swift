@@ -50,9 +50,9 @@ struct TerminalDescription {
       values.map { Int16(truncatingIfNeeded: $0).littleEndian }.withUnsafeBytes { Array($0) }
     }
     let names = Array(Self.name.utf8) + [0]
-    // am, xenl and msgr.
+    // The boolean capabilities am, xenl and msgr.
     let flags: [UInt8] = (0..<16).map { [1, 4, 14].contains($0) ? 1 : 0 }
-    // cols and lines, and after ten more that are absent, colors and pairs.
+    // The numeric capabilities cols and lines, and after ten more that are absent, colors and pairs.
     let numbers = [80, -1, 24] + Array(repeating: -1, count: 10) + [hasDirectColor ? 1 << 24 : 256, 1 << 15]
     var offsets: [Int] = Array(repeating: -1, count: 361)
     var table: [UInt8] = []

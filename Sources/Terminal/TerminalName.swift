@@ -10,7 +10,8 @@ package struct TerminalName: Equatable, Sendable {
     version = text.dropFirst(program.count).split { !$0.isNumber }.compactMap { Int($0) }
   }
 
-  /// For one that does not answer. zellij passes on the variables of the terminal outside it.
+  /// Guesses the name from the environment, for a terminal that does not report one. zellij is checked first, since it
+  /// passes on the variables of the terminal outside it.
   init(environment: [String: String]) {
     self.init(environment["ZELLIJ"] != nil ? "zellij" : environment["TERM_PROGRAM"] == "vscode" ? "xterm.js" : "")
   }
@@ -19,14 +20,14 @@ package struct TerminalName: Equatable, Sendable {
     program == "ghostty" || (program == "kitty" && !version.lexicographicallyPrecedes([0, 28]))
   }
 
-  /// Up to 0.44, zellij claims sixel whatever it runs in.
+  /// Whether the terminal claims graphics that it may not have. Up to 0.44, zellij claims sixel whatever it runs in.
   var claimsFalsely: Bool { program == "zellij" && version.first ?? 0 < 4500 }
 
-  /// With the kitty protocol, iTerm2 stretches a cropped image and never frees a texture, and xterm.js, which is VS
-  /// Code's terminal, leaves a copy wherever an image has been.
+  /// Whether to avoid the kitty protocol. With it, iTerm2 stretches a cropped image and never frees a texture, and
+  /// xterm.js, which is VS Code's terminal, leaves a copy wherever an image has been.
   var needsSixel: Bool { program == "iterm2" || program == "xterm.js" }
 
-  /// In xterm.js text does not erase an image, and only clearing the screen does.
+  /// Whether an image stays when text is written over it. In xterm.js, only clearing the screen erases one.
   var keepsImagesOverText: Bool { program == "xterm.js" }
 
   var keepsDeletedImages: Bool { program == "konsole" }

@@ -3,14 +3,14 @@ import Gestures
 
 /// What the terminal can send.
 package enum TerminalReport: Equatable {
-  /// An answer about its graphics.
+  /// The terminal's answer to a query about its graphics.
   package enum Ability: Equatable {
     case name(TerminalName)
     case kitty, sharedMemory
     case sixelColors(Int)
     case largestSixel(Rect)
     case cell(CellSize)
-    /// The last of the answers.
+    /// The device attributes, which are always the last answer.
     case device(hasSixel: Bool)
   }
 
@@ -23,10 +23,10 @@ package enum TerminalReport: Equatable {
   /// The terminal can report the pointer in pixels.
   case knowsPixels
   case ability(Ability)
-  /// It has dealt with all that came before a question about its status.
+  /// The answer to a status query, which shows that the terminal has processed everything sent before it.
   case caughtUp
 
-  /// From a control sequence that is no key.
+  /// Reads a control sequence as the answer to a query. Returns nil for any other sequence, such as a key.
   init?(lead: Unicode.Scalar?, numbers: [Int], final: Unicode.Scalar) {
     switch (lead, final, numbers.count) {
     case ("?", "y", _) where numbers == [1016, 1] || numbers == [1016, 2]: self = .knowsPixels

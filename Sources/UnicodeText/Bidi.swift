@@ -10,7 +10,7 @@ package enum Bidi {
     (0x590...0x8FF).contains(scalar) || (0xFB1D...0xFDFF).contains(scalar) || (0xFE70...0xFEFC).contains(scalar)
   }
 
-  /// A line from left to right: each scalar, joined and mirrored as it should be drawn, with its index in `line`.
+  /// Returns a line's scalars from left to right, joined and mirrored for drawing, each with its index in `line`.
   /// `paragraph` is the text that the line was wrapped from, whose first letter sets the direction.
   package static func visualOrder(of line: [UInt32], in paragraph: [UInt32]) -> [(scalar: UInt32, index: Int)] {
     let firstLetter = paragraph.first { value in

@@ -45,7 +45,7 @@ extension String {
 }
 
 extension String {
-  /// Cut short at its start, if it is wider than `width`.
+  /// Returns the text with its start replaced by an ellipsis, if it is wider than `width` columns.
   package func keepingEnd(width: Int) -> String {
     guard cellWidth > width else { return self }
     var end = suffix(Swift.max(0, width - 1))

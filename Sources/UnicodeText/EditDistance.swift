@@ -24,7 +24,7 @@ package func editDistance<Element: Equatable>(_ a: [Element], _ b: [Element], li
   return nil
 }
 
-/// The candidate that `word` is most likely a slip for.
+/// Returns the candidate that `word` is most likely a typo for, or nil if none is close.
 package func closest(to word: String, among candidates: [String]) -> String? {
   let foldedWord = word.searchFolded
   let typed = Array(foldedWord.unicodeScalars)
@@ -33,7 +33,7 @@ package func closest(to word: String, among candidates: [String]) -> String? {
   let scored = candidates.compactMap { candidate -> (candidate: String, distance: Int)? in
     let folded = candidate.searchFolded
     if let distance = editDistance(typed, Array(folded.unicodeScalars), limit: limit) { return (candidate, distance) }
-    // A candidate that merely contains the word ranks below every slip.
+    // A candidate that merely contains the word ranks below every typo.
     return typed.count >= 3 && folded.includes(foldedWord) ? (candidate, mostEdits + 1) : nil
   }
   return scored.min { $0.distance < $1.distance }?.candidate

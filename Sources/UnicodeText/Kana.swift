@@ -16,7 +16,7 @@ package enum Kana {
     "lt": ". . っ . .", "xts": ". . っ . .", "lts": ". . っ . .", "dz": ". . づ . .", "tw": ". . とぅ . .",
     "dw": ". . どぅ . .", "wh": "うぁ うぃ う うぇ うぉ",
   ]
-  /// The kana that takes a small ゃ, ぃ, ゅ, ぇ or ょ after it.
+  /// The first kana of each contracted syllable, by its consonants. A small ゃ, ぃ, ゅ, ぇ or ょ follows it.
   private static let glides: [String: String] = [
     "ky": "き", "sy": "し", "ty": "ち", "cy": "ち", "ny": "に", "hy": "ひ", "my": "み", "ry": "り", "gy": "ぎ",
     "zy": "じ", "jy": "じ", "dy": "ぢ", "by": "び", "py": "ぴ", "fy": "ふ",
@@ -60,7 +60,7 @@ package enum Kana {
     return kana
   }
 
-  /// The few likeliest ways to write it in hiragana. None unless all of it is romaji.
+  /// Returns the few likeliest hiragana spellings of `romaji`, or none unless all of it is valid romaji.
   package static func spellings(ofRomaji romaji: String) -> [String] {
     let letters = Array(romaji.caseFolded.filter { !$0.isWhitespace })
     var reached = [[String]](repeating: [], count: letters.count + 1)
@@ -96,7 +96,8 @@ package enum Kana {
     return reached[letters.count].contains(target.count)
   }
 
-  /// The ways to read the letters at `position`, the usual one first. Without `previous`, only the usual one counts.
+  /// Returns the ways to read the letters at `position`, the usual one first. `previous` is the letter before, by which
+  /// a repeated vowel may also be read as ー.
   private static func readings(of letters: [Character], at position: Int, after previous: Character?) -> [Reading] {
     let letter = letters[position]
     let next = letters[safe: position + 1]
@@ -135,7 +136,8 @@ package enum Kana {
     return found
   }
 
-  /// ん from `nn`, `n'` or `n-`. Before a vowel, the second n more likely starts the next syllable.
+  /// Returns the readings of `nn`, `n'` or `n-` as ん. Before a vowel, the second n more likely starts the next
+  /// syllable.
   private static func twoLetterReadingsOfN(next: Character?, third: Character?) -> [Reading] {
     switch next {
     case "n":
@@ -148,7 +150,7 @@ package enum Kana {
 }
 
 extension String {
-  /// With its katakana as hiragana.
+  /// The text with its katakana turned into hiragana.
   package var hiragana: String { shifting(0x30A1...0x30F6, by: -0x60) }
   package var katakana: String { shifting(0x3041...0x3096, by: 0x60) }
 

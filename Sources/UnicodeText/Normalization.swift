@@ -4,7 +4,7 @@ extension String {
   package var nfc: String { allScalars(Self.isPlainlyNormal) ? self : mapped([UTF8PROC_COMPOSE]) }
   package var nfd: String { isASCII ? self : mapped([UTF8PROC_DECOMPOSE]) }
 
-  /// Without differences of case or width.
+  /// The text with differences of case and width folded away.
   package var caseFolded: String {
     if allScalars({ $0 < 0x80 || ($0 > 0x3000 && Self.isPlainlyNormal($0)) }) {
       return withBytes { bytes in
@@ -17,13 +17,15 @@ extension String {
     return mapped([UTF8PROC_COMPOSE, UTF8PROC_COMPAT, UTF8PROC_CASEFOLD, UTF8PROC_IGNORE])
   }
 
-  /// By code points after full case folding and nothing else, as Anki orders names. Negative if this comes first.
+  /// Compares by code points after full case folding and nothing else, as Anki orders names. Returns a negative number
+  /// if this text comes first.
   package func comparedIgnoringCase(with other: String) -> Int {
     let (own, others) = (mapped([UTF8PROC_CASEFOLD]).utf8, other.mapped([UTF8PROC_CASEFOLD]).utf8)
     return own.elementsEqual(others) ? 0 : own.lexicographicallyPrecedes(others) ? -1 : 1
   }
 
-  /// Without accents, or the optional vowel marks of Hebrew and Arabic. Dakuten make another sound, and stay.
+  /// The text without accents, or the optional vowel marks of Hebrew and Arabic. Dakuten stay, since they make another
+  /// sound.
   package var withoutAccents: String {
     guard !allScalars({ !(0xC0..<0x2000).contains($0) }) else { return self }
     return nfd.keeping { scalar in
@@ -54,7 +56,7 @@ extension String {
     return plain.reduce(self) { $0.substituting($1.0, $1.1) }
   }
 
-  /// ASCII without its capitals, hiragana and common kanji, which a search compares as they are.
+  /// Whether search folding leaves a scalar as it is: true for hiragana, common kanji, and ASCII other than capitals.
   @inline(__always)
   private static func isPlainlyFolded(_ scalar: UInt32) -> Bool {
     switch scalar {
@@ -63,7 +65,8 @@ extension String {
     }
   }
 
-  /// Common letters that composing never changes. Text of these alone is spared a call to utf8proc.
+  /// Whether a scalar is a common one that composing never changes. Text made only of those is spared a call to
+  /// utf8proc.
   @inline(__always)
   private static func isPlainlyNormal(_ scalar: UInt32) -> Bool {
     switch scalar {

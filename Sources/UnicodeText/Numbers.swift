@@ -1,4 +1,4 @@
-/// "1 card", "2,000 cards".
+/// Formats a count with its noun, as "1 card" or "2,000 cards".
 package func counted(_ count: Int, _ noun: String) -> String {
   var digits = String(count)
   for position in stride(from: digits.count - 3, to: 0, by: -3) {

@@ -2,7 +2,8 @@
 package enum Pinyin {
   private static let toneMarks: [Character: String] = ["1": "\u{304}", "2": "\u{301}", "3": "\u{30C}", "4": "\u{300}"]
 
-  /// Lower-case numbered pinyin with tone marks instead: `ni3 hao3` is `nǐ hǎo`. Other text comes back as it is.
+  /// Turns the tone numbers of lower-case pinyin into marks: `ni3 hao3` becomes `nǐ hǎo`. Other text comes back as it
+  /// is.
   package static func marked(_ numbered: String) -> String {
     var result = ""
     var syllable: [String] = []
@@ -27,7 +28,7 @@ package enum Pinyin {
     text.nfd.unicodeScalars.contains { [0x304, 0x301, 0x30C, 0x300].contains($0.value) }
   }
 
-  /// The mark goes on a or e, on the o of ou, and otherwise on the last vowel.
+  /// Returns the index of the vowel that takes the tone mark: a or e, the o of ou, and otherwise the last vowel.
   private static func toneCarrier(in letters: [String]) -> Int? {
     func isVowel(_ letter: String) -> Bool { "aeiouü".includes(letter) }
     guard let last = letters.lastIndex(where: isVowel) else { return nil }

@@ -38,7 +38,8 @@ extension Unicode.Scalar {
     }
   }
 
-  /// Unicode's White_Space, spelt out because card ids depend on it and must never change.
+  /// Whether the scalar has Unicode's White_Space property. The list is spelt out, because card ids depend on it and
+  /// must never change.
   package var isSpace: Bool {
     switch value {
     case 0x21...0x84: false
@@ -69,7 +70,7 @@ extension String {
 
   package var hasKana: Bool { unicodeScalars.contains { $0.script?.isKana == true } }
 
-  /// Whether all of its letters are kana.
+  /// Whether the text has letters, and all of them are kana.
   package var isKana: Bool {
     let scripts = unicodeScalars.lazy.compactMap(\.script)
     return !scripts.isEmpty && scripts.allSatisfy(\.isKana)

@@ -1,7 +1,7 @@
 import Platform
 
-// These work on UTF-8 bytes. The standard library's versions compare grapheme clusters, which is many times slower
-// on large decks, and misses a delimiter that a combining mark follows.
+// String operations that work on UTF-8 bytes. The standard library's versions compare grapheme clusters, which is many
+// times slower on large decks, and misses a delimiter that a combining mark follows.
 extension String {
   package var isASCII: Bool { !containsByte { $0 >= 0x80 } }
 
@@ -24,7 +24,7 @@ extension String {
     }
   }
 
-  /// Without white space at either end.
+  /// The text without white space at either end.
   package var trimmed: String {
     guard unicodeScalars.first?.isSpace == true || unicodeScalars.last?.isSpace == true else { return self }
     var rest = unicodeScalars[...]
@@ -33,7 +33,7 @@ extension String {
     return String(rest)
   }
 
-  /// Trimmed, with each run of white space as one space.
+  /// The text trimmed, with each run of white space reduced to one space.
   package var collapsed: String {
     var afterSpace = true
     let isCollapsed = allScalars { value in
@@ -97,7 +97,7 @@ extension String {
     offset(of: separator).map { (slice(0..<$0), slice(from: $0 + separator.utf8.count)) }
   }
 
-  /// Split at every `separator`, keeping empty pieces.
+  /// Splits the text at every `separator`, keeping empty pieces.
   package func pieces(_ separator: String) -> [String] {
     withBytes { text in
       separator.withBytes { separator in
@@ -122,7 +122,7 @@ extension String {
     unicodeScalars.allSatisfy(isKept) ? self : String(unicodeScalars.filter(isKept))
   }
 
-  /// With each `%20` and the like as its byte.
+  /// The text with each percent escape, such as `%20`, decoded.
   package var percentDecoded: String {
     let parts = pieces("%")
     let bytes = parts.dropFirst().flatMap { piece -> [UInt8] in
@@ -138,7 +138,7 @@ extension String {
 
   package var withCapital: String { prefix(1).uppercased() + dropFirst() }
 
-  /// Without the sequences by which a terminal's text is coloured.
+  /// The text without `Esc [` control sequences, such as those that colour a terminal's text.
   package var withoutEscapes: String {
     guard includes("\u{1B}["), case let parts = pieces("\u{1B}[") else { return self }
     return parts[0]
@@ -149,7 +149,8 @@ extension String {
       }.joined()
   }
 
-  /// Safe to print as one line: nothing in it can move the cursor or start an escape sequence.
+  /// The text with its control characters replaced, so that nothing in it can move the cursor or start an escape
+  /// sequence.
   package var printable: String {
     if allScalars({ (0x20..<0x7F).contains($0) || Unicode.Scalar($0)?.isControl == false }) { return self }
     return String(String.UnicodeScalarView(unicodeScalars.map { $0.isControl ? ($0.isSpace ? " " : "\u{FFFD}") : $0 }))

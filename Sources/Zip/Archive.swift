@@ -6,7 +6,8 @@ import UnicodeText
 package final class Archive {
   package static let zipMagic: [UInt8] = [UInt8(ascii: "P"), UInt8(ascii: "K"), 3, 4]
   private static let blockSize: Int = 1 << 16
-  /// libarchive gives names in the locale's encoding, and none that this cannot spell.
+  /// Switches to a UTF-8 locale, once. libarchive gives names in the locale's encoding, and omits any that the encoding
+  /// cannot represent.
   private static let locale: Void = TerminalDevice.useUTF8()
 
   private let handle: OpaquePointer? = archive_read_new()
@@ -17,7 +18,7 @@ package final class Archive {
   package init(zip path: String) throws {
     self.path = path
     _ = Self.locale
-    // Only this reader goes by the directory at the end, and so notices a download that was cut short.
+    // Only the seekable reader uses the directory at the end, and so notices a download that was cut short.
     archive_read_support_format_zip_seekable(handle)
     guard archive_read_open_filename(handle, path.systemName, Self.blockSize) == ARCHIVE_OK else { throw damage }
   }
@@ -49,7 +50,7 @@ package final class Archive {
     return names
   }
 
-  /// Bytes that are not in gzip's format come back as they are.
+  /// Decompresses gzip data. Bytes that are not in gzip's format come back as they are.
   package static func gunzip(_ bytes: [UInt8], limit: Int, file: String) throws -> [UInt8] {
     try bytes.withUnsafeBytes { packed in
       let stream = try Archive(stream: packed, through: archive_read_support_filter_gzip, path: file)

@@ -4,13 +4,16 @@ import Platform
 
 // Draws what kuchi asks for on standard input, one job at a time, until kuchi goes.
 
-/// kuchi gives up on a job sooner. This ends a painter that is stuck where the system does not end it with kuchi.
+/// The time limit for one job. kuchi gives up sooner, so this only ends a stuck painter on a system that does not end
+/// it together with kuchi.
 let secondsForAJob: Int = 60
-/// Caches of glyphs and decoders never give memory back, so past this a painter makes way for a fresh one.
+/// The resident memory above which a painter asks to be replaced. Caches of glyphs and decoders never give memory back.
 let mostBytes: Int = 30 << 20
-/// Room for the largest picture that is drawn. It holds however a drawing hides a larger one from `PictureHeader`.
+/// The hard limit on memory, with room for the largest picture that is drawn. It also stops a drawing that hides a
+/// larger picture from `PictureHeader`.
 let mostBytesForAJob: Int = 512 << 20
-/// Even a painter that has grown does this many jobs, so that a deck of photos does not start one for each.
+/// The fewest jobs that a painter does before asking to be replaced, so that a deck of photos does not start a painter
+/// for each.
 let leastJobs: Int = 30
 
 guard CommandLine.arguments.dropFirst() == [PaintJob.version] else {

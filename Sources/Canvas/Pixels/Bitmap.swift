@@ -2,7 +2,7 @@
 package final class Bitmap: Equatable, Sendable {
   package let width: Int
   package let height: Int
-  /// Row by row, as 0xAARRGGBB with each colour already multiplied by the alpha.
+  /// The pixels row by row, as 0xAARRGGBB with each colour already multiplied by the alpha.
   package let pixels: [UInt32]
 
   package init(width: Int, height: Int, pixels: [UInt32]) {
@@ -16,7 +16,7 @@ package final class Bitmap: Equatable, Sendable {
 
   package subscript(x: Int, y: Int) -> UInt32 { pixels[y * width + x] }
 
-  /// With `share` of another of the same size.
+  /// Returns a blend with `share` of another bitmap. If their sizes differ, returns whichever has the greater share.
   package func mixed(with other: Bitmap, _ share: Double) -> Bitmap {
     guard other.width == width, other.height == height else { return share < 0.5 ? self : other }
     let weight = UInt64(share * 256)
@@ -42,7 +42,7 @@ package final class Bitmap: Equatable, Sendable {
 
   package var bounds: Rect { Rect(width: width, height: height) }
 
-  /// Lays it at `frame` over the pixels that fill `area`.
+  /// Draws the bitmap at `frame` over `target`, which holds the pixels of `area`.
   package func draw(at frame: Rect, on target: inout [UInt32], of area: Rect) {
     let shared = frame.intersection(area)
     guard !shared.isEmpty else { return }

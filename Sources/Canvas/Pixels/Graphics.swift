@@ -1,6 +1,6 @@
 /// What a terminal can do with pixels.
 package enum Graphics: Hashable, Sendable {
-  /// It has yet to answer.
+  /// The terminal has yet to answer the graphics queries.
   case unknown
   case none
   case pixels(Display)
@@ -18,17 +18,17 @@ package enum Graphics: Hashable, Sendable {
     }
   }
 
-  /// How much motion it keeps up with.
+  /// How much motion the terminal keeps up with.
   package enum Pace: Sendable {
-    /// A new image in every frame.
+    /// The terminal can take a new image in every frame.
     case turns
-    /// Moving an image that it already has.
+    /// The terminal can only move an image that it already has.
     case slides
     case stands
   }
 }
 
-/// The pixels of one cell.
+/// The size of one cell, in pixels.
 package struct CellSize: Hashable, Sendable {
   package let width: Int
   package let height: Int
@@ -42,7 +42,7 @@ package struct CellSize: Hashable, Sendable {
     Rect(x: cells.x * width, y: cells.y * height, width: cells.width * width, height: cells.height * height)
   }
 
-  /// Those on the screen that the pixels touch.
+  /// Returns the cells that a rectangle of pixels touches, leaving out any above or to the left of the screen.
   package func cells(under pixels: Rect) -> Rect {
     let (left, top) = (max(0, pixels.x) / width, max(0, pixels.y) / height)
     return Rect(

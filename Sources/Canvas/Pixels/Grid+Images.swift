@@ -7,7 +7,7 @@ extension Grid {
     }
   }
 
-  /// Takes another grid's colours and shapes, without its text.
+  /// Copies another grid's colours and block characters in an area, without its text.
   package mutating func copyColors(in area: Rect, from other: Grid) {
     clip = bounds
     for row in area.rows {
@@ -19,7 +19,7 @@ extension Grid {
     }
   }
 
-  /// Makes every cell differ from the other grid's, in a way that is hardly seen.
+  /// Toggles bold on each cell that equals the other grid's, so that it counts as changed but looks nearly the same.
   package mutating func toggleBold(in area: Rect, whereSameAs other: Grid) {
     clip = bounds
     for row in area.rows {

@@ -2,11 +2,11 @@
 package struct ImageLayer: Equatable, Sendable {
   package struct Image: Equatable, Sendable {
     package private(set) var pose: Pose
-    /// In pixels from the window's corner. Whole ones, or text would blur.
+    /// Where the image lies, in pixels from the window's corner. They are whole pixels, or its text would blur.
     package let frame: Rect
-    /// The cells between the images of two groups keep their text.
+    /// The image's group. Sixel sends each group as one rectangle, so the cells between two groups keep their text.
     package var group: Int = 0
-    /// Whether it is a few plain colours that change in every frame, over an image that stays.
+    /// Whether the image is a few plain colours that change in every frame, over an image that stays.
     package var isFleeting: Bool = false
 
     package init(_ pose: Pose, centerX: Double, centerY: Double) {
@@ -23,20 +23,20 @@ package struct ImageLayer: Equatable, Sendable {
       return image
     }
 
-    /// Without its shadow.
+    /// The image's frame without its shadow.
     package var body: Rect {
       let size = pose.size(inset: pose.margin)
       return frame.centered(width: size.width, height: size.height)
     }
   }
 
-  /// From the bottom up.
+  /// The images, from the bottom up.
   package var images: [Image] = []
-  /// The cells that they may cover. No two of these overlap.
+  /// The areas, in cells, that the images may cover. No two overlap.
   package var windows: [Rect] = []
-  /// The colour behind them.
+  /// The colour behind the images.
   package var page: RGB = RGB(0)
-  /// Whether they are on the move, so that more frames will follow at once.
+  /// Whether the images are moving, so that more frames will follow at once.
   package var isMoving: Bool = false
 
   package init() {}

@@ -13,10 +13,10 @@ package struct Pose: Equatable, Sendable {
   }
   private var scaleX: Double = 1
   private var scaleY: Double = 1
-  /// Radians, clockwise.
+  /// The rotation, in radians clockwise.
   package var angle: Double = 0
   package var opacity: Double = 1
-  /// Below 1 its colours sink into the page's, while it still hides what is under it.
+  /// Below 1, the bitmap's colours blend into the page's. Unlike with `opacity`, it still hides what is under it.
   package var brightness: Double = 1
 
   package init(_ bitmap: Bitmap, margin: Int = 0) {
@@ -24,7 +24,7 @@ package struct Pose: Equatable, Sendable {
     self.margin = margin
   }
 
-  /// The size of the upright box round it, leaving out `inset` pixels at each of its own edges.
+  /// Returns the size of the upright bounding box, leaving out `inset` pixels at each of the bitmap's edges.
   package func size(inset: Int = 0) -> Rect {
     let width = Double(bitmap.width - 2 * inset) * scaleX
     let height = Double(bitmap.height - 2 * inset) * scaleY
@@ -43,7 +43,7 @@ package struct Pose: Equatable, Sendable {
     return Bitmap(width: size.width, height: size.height, pixels: pixels)
   }
 
-  /// Bilinear, in 16.16 fixed point.
+  /// Returns the pixels rotated and scaled, by bilinear sampling in 16.16 fixed point.
   private func resampled(to size: Rect) -> [UInt32] {
     let (sine, cosine) = (sin(angle), cos(angle))
     let (stepX, stepY) = (Int(cosine / scaleX * Self.one), Int(-sine / scaleY * Self.one))

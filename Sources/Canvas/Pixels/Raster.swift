@@ -1,13 +1,14 @@
 import Platform
 
-/// Pixels to draw on with a round pen. Ink must follow the pointer in the same frame, so it cannot wait for the painter.
+/// Pixels to draw on with a round pen. Ink must follow the pointer in the same frame, so it cannot wait for the
+/// painter.
 package struct Raster {
   package typealias Place = (x: Double, y: Double)
 
   private let area: Rect
   private var pixels: [UInt32]
 
-  /// Clear. Places are in the same pixels as `area`.
+  /// Makes a transparent raster. Places are given in the same coordinates as `area`.
   package init(_ area: Rect) { (self.area, pixels) = (area, Array(repeating: 0, count: area.width * area.height)) }
 
   package var bitmap: Bitmap { Bitmap(width: area.width, height: area.height, pixels: pixels) }
@@ -22,7 +23,7 @@ package struct Raster {
       x: left, y: top, width: Int((xs.max() ?? 0) + radius + 2) - left, height: Int((ys.max() ?? 0) + radius + 2) - top)
   }
 
-  /// Fills all of it, but for its rounded corners.
+  /// Fills the whole raster with a colour, except for its rounded corners.
   package mutating func fill(with color: RGB, cornerRadius radius: Int) {
     let solid = Channels(0xFF00_0000 | color.hex)
     pixels = Array(repeating: solid.pixel, count: pixels.count)
@@ -38,7 +39,7 @@ package struct Raster {
     }
   }
 
-  /// Where the line crosses itself, it is no darker.
+  /// Draws a line through the places with a round pen. The line is no darker where it crosses itself.
   package mutating func draw(_ line: [Place], radius: Double, in color: RGB, opacity: Double = 1) {
     let box = Self.bounds(of: line, radius: radius).intersection(area)
     guard let first = line.first, !box.isEmpty else { return }

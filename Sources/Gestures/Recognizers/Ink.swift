@@ -1,6 +1,7 @@
 /// A press that draws. Unlike a drag it begins at the press itself, since a stroke may be shorter than `Touch.slop`.
 package struct Ink: Recognizer {
-  /// Beyond so many, every other point is dropped, so that an endless scribble costs no more than a long stroke.
+  /// When the path has this many points, every other one is dropped, so that an endless scribble costs no more than a
+  /// long stroke.
   private static let mostPoints: Int = 512
 
   /// Everywhere that the pointer has been, from the press on.

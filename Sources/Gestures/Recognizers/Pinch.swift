@@ -1,6 +1,6 @@
 /// A two-fingered drag away from or towards a centre.
 package struct Pinch: Recognizer {
-  /// Added to both distances, so that a pinch that starts on the centre does not divide by nothing.
+  /// Added to both distances, so that a pinch that starts on the centre does not divide by zero.
   private static let grip: Double = 12
 
   private let center: Point

@@ -5,7 +5,7 @@ package struct Rotation: Recognizer {
   private let center: Point
   private let leastRadius: Double
   private var previous: Point?
-  /// Radians, clockwise, adding up over whole turns.
+  /// The rotation so far, in radians clockwise. It keeps adding up over whole turns.
   package private(set) var angle: Double = 0
 
   /// Inside `leastRadius` one cell is a large angle, so movement there does not count.

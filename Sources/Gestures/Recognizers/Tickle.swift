@@ -1,4 +1,4 @@
-/// A sideways wiggle: three changes of direction, each after a least travel.
+/// A sideways wiggle: three changes of direction, each after moving at least `leastTravel`.
 package struct Tickle: Recognizer {
   private let leastTravel: Double
   /// Where the present stroke started.

@@ -2,11 +2,11 @@ import Content
 import Platform
 import UnicodeText
 
-/// dictd's pair of files: lines of a word, an offset and a length, and the text that they point into.
+/// Reads dictd's pair of files: an index with a word, an offset and a length on each line, and the text it points into.
 package enum Dictd {
   private static let digits: [UInt8] = Array("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/".utf8)
 
-  /// Returns whose work it says that it is.
+  /// Adds the dictionary's entries to `sink`, and returns its credit: the short name and URL that it gives for itself.
   package static func read(index: String, text: [UInt8], file: String, into sink: some EntrySink) throws -> String {
     let lines = index.pieces("\n")
     var (bodies, credit): (EntryBodies, [String]) = (EntryBodies(text, file: file), [])
@@ -33,7 +33,8 @@ package enum Dictd {
     return credit.filter { $0 != "unknown" }.joined(separator: ", ")
   }
 
-  /// The index has a word in lower case and without its punctuation, and the text's first line has it as it is written.
+  /// Returns the headword as the entry's first line spells it, since the index has it in lower case and without
+  /// punctuation. Falls back to `key` if the two have different letters.
   private static func headword(in line: String, filedAs key: String) -> String {
     let written = [" /", " <", " \\", " ["].reduce(line) { $0.cut(at: $1)?.before ?? $0 }.trimmed
     func letters(_ text: String) -> String { Entry.key(of: text).keeping { $0.script != nil } }
@@ -48,7 +49,8 @@ package enum Dictd {
   }
 }
 
-/// The text that an index points into. Entries that overlap could make a small file cost any time, so they are counted.
+/// The text that a dictionary's index points into. The total bytes read are capped, since overlapping entries could
+/// otherwise make a small file take unlimited time.
 struct EntryBodies {
   private let text: [UInt8]
   private let file: String

@@ -4,14 +4,14 @@ import UnicodeText
 /// The German dictionary of Debian's `trans-de-en`. A line has a sense, its forms and its examples, with bars between,
 /// first in German and then in English: `Haus {n} | Häuser {pl} | frei Haus :: house | houses | carriage free`.
 package enum Ding {
-  /// One of a part's synonyms.
+  /// One of the synonyms in a bar-separated part of a line.
   private struct Term {
     var word: String
     var mark: String
     var isReflexive: Bool
-    /// Whether it is marked as of one region, register or subject.
+    /// Whether the term is labelled as belonging to one region, register or subject.
     var isNarrow: Bool
-    /// Whether it comes with a preposition, or with a remark on when it has this sense.
+    /// Whether the term comes with a preposition, or with a remark on when it has this sense.
     var isQualified: Bool
   }
 
@@ -22,7 +22,7 @@ package enum Ding {
   private static let subjects: Set<String> = Set("ich du er sie es wir ihr man sich am".words)
   private static let prepositions: Set<String> = Set(
     "an auf aus bei durch für gegen in mit nach über um unter von vor zu als".words)
-  /// These leave a word as good as any other.
+  /// Labels that do not make a term narrow, and so do not lower its weight.
   private static let broadLabels: Set<String> = Set(
     "Dt. übtr. stud. school anat. soc. psych. cook. textil. zool. bot.".words)
 
@@ -44,7 +44,8 @@ package enum Ding {
     }
   }
 
-  /// The first part gives entries, and so does any later one that names its own part of speech.
+  /// Returns the entries of one line, and adds its inflected forms to `sink`. The first part gives entries, and so does
+  /// any later part that names its own part of speech.
   private static func entries(in parts: [(String, String)], into sink: some EntrySink) throws -> [Entry] {
     var (entries, heads, start): ([Entry], [Term], Int) = ([], [], 0)
     for (place, (german, english)) in parts.enumerated() {
@@ -78,7 +79,8 @@ package enum Ding {
     return entries
   }
 
-  /// A form stands in the same place among its part's synonyms as its word does among the first part's.
+  /// Adds `terms` to `sink` as forms of `heads`. A form is paired with the headword at the same position in the list of
+  /// synonyms, or by its first two letters if the lists differ in length.
   private static func addForms(
     _ terms: [Term], of heads: [Term], distance: Int, english: String, into sink: some EntrySink
   ) throws {
@@ -134,7 +136,7 @@ package enum Ding {
         mark: text.cut(at: "{")?.after.cut(at: "}")?.before ?? "", isReflexive: isReflexive,
         isNarrow: !labels.allSatisfy(broadLabels.contains), isQualified: !governed.isEmpty || text.includes("("))
     }
-    // A mark after the last of several verbs or adjectives is that of them all.
+    // A mark after the last of several verbs or adjectives applies to all of them.
     for place in terms.indices.dropLast().reversed()
     where terms[place].mark.isEmpty && terms[place].word.first?.isUppercase == terms[place + 1].word.first?.isUppercase
       && articles[terms[place + 1].mark] == nil
@@ -150,7 +152,7 @@ package enum Ding {
       })
   }
 
-  /// Split at the semicolons that stand outside brackets.
+  /// Splits a part at the semicolons that stand outside brackets.
   private static func synonyms(in part: String) -> [String] {
     var (pieces, start, depth): ([String], Int, Int) = ([], 0, 0)
     for (offset, byte) in part.utf8.enumerated() {

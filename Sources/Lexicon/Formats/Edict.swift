@@ -2,14 +2,15 @@ import Content
 import Platform
 import UnicodeText
 
-/// The Japanese dictionary of Debian's `edict`: lines such as `見る [みる] /(v1,vt) (1) to see/to look/(v1) (2) to try/(P)/`.
+/// The Japanese dictionary of Debian's `edict`: lines such as
+/// `見る [みる] /(v1,vt) (1) to see/to look/(v1) (2) to try/(P)/`.
 package enum Edict {
   package static let imprint: Imprint = Imprint(
     name: "EDICT", language: "ja", credit: "Electronic Dictionary Research and Development Group, CC BY-SA")
 
   /// The marks of a spelling or a reading that is seldom used.
   private static let irregular: Set<String> = Set("oK iK ok ik io rK sK rk sk".words)
-  /// Marks that mean nothing to a card, besides those that start with a capital.
+  /// Marks that mean nothing to a card. `isMark` lists the capitalised ones.
   private static let otherMarks: Set<String> = Set(
     """
     ateji gikun vt vi hanaf unc hon hum pol fam col sl vulg derog abbr on-mim id yoji male fem chn sens joc \
@@ -34,8 +35,8 @@ package enum Edict {
     }
   }
 
-  /// For each common word in kanji, how many others start or end with it and its sound. The file has no frequencies,
-  /// and this tells 犬 from 戌.
+  /// Returns, for each common word in kanji, how many other entries start or end with its spelling and reading. The
+  /// file has no frequencies, and this count ranks 犬 above 戌.
   private static func compoundCounts(of entries: [Entry]) -> [Int] {
     let common = entries.indices.filter { entries[$0].weight >= Entry.common && entries[$0].reading != nil }
     let places = Dictionary(grouping: common) { Digest.number(entries[$0].word) }
@@ -106,7 +107,7 @@ package enum Edict {
       || ["MA", "Shinto", "Christn"].contains(text) || (text.utf8.count == 4 && text.ends("b:"))
   }
 
-  /// Such as `(por:)` or `(wasei: salary man)`.
+  /// Removes a trailing note on a loanword's origin, such as `(por:)` or `(wasei: salary man)`.
   private static func withoutOrigin(_ gloss: String) -> String {
     guard gloss.ends(")"), gloss.includes(":"), case let pieces = gloss.pieces(" ("), pieces.count > 1,
       let code = pieces[pieces.count - 1].cut(at: ":")?.before, code.utf8.count == 3 || code == "wasei"

@@ -5,14 +5,14 @@ import UnicodeText
 /// Cuts a dictionary's prose down to senses that fit on a card.
 enum Gloss {
   private static let longest: Int = 160
-  /// More synonyms are given only while a sense is shorter than this.
+  /// Synonyms are added to a sense only while it has fewer bytes than this.
   private static let ample: Int = 40
   private static let mostSenses: Int = 40
   private static let asides: [String] = [
     "\"", "“", "Note:", "Synonym", "Antonym", "see:", "See also", "Syn:", "Syn.", "{", "Etymology", "Example",
   ]
 
-  /// The first few ways to say one sense.
+  /// Joins the first few distinct synonyms into one short sense.
   static func joining(_ synonyms: [String]) -> String {
     synonyms.uniqued().prefix(4).reduce("") { text, next in
       text.isEmpty
@@ -20,7 +20,7 @@ enum Gloss {
     }
   }
 
-  /// One line with nothing in it that a terminal would obey.
+  /// Returns the text as one line of limited length, without control characters or escape sequences.
   static func tidied(_ text: String) -> String {
     let line = (text.allScalars { $0 >= 0x20 && !(0x7F...0x9F).contains($0) } ? text : spaced(text.withoutEscapes))
       .collapsed
@@ -28,7 +28,7 @@ enum Gloss {
     return kept[..<(kept.lastIndex(of: " ") ?? kept.endIndex)] + "…"
   }
 
-  /// Without whatever stands in brackets of these kinds, which are given as pairs such as `{}[]`.
+  /// Removes the given brackets and everything inside them. `brackets` lists pairs, such as `{}[]`.
   static func removing(_ brackets: String, from text: String) -> String {
     let marks = Array(brackets.utf8)
     guard text.containsByte(where: marks.contains) else { return text }
@@ -48,7 +48,8 @@ enum Gloss {
     return prose.items.isEmpty ? senses(in: prose.paragraphs, of: word) : Array(prose.items.prefix(mostSenses))
   }
 
-  /// Its numbered paragraphs if it has any, or else its lines. A line that only repeats the word is none.
+  /// Returns an entry's senses: its numbered paragraphs if it has any, or else its lines. A line that only repeats the
+  /// word is skipped.
   static func senses(in lines: [String], of word: String) -> [String] {
     var (numbered, plain, isInAside): ([String], [String], Bool) = ([], [], false)
     for line in lines.lazy.map(\.trimmed) where numbered.count <= mostSenses {
@@ -80,7 +81,7 @@ enum Gloss {
     return bare.isEmpty || Entry.key(of: bare) == Entry.key(of: word) || line.cut(at: "【")?.after.begins(word) == true
   }
 
-  /// What follows `1.`, `2)`, `①`, or WordNet's `n 1:`.
+  /// Returns the text after a leading `1.`, `2)`, `①` or WordNet's `n 1:`, or nil if the line is not numbered.
   private static func afterNumber(_ line: String) -> String? {
     if let first = line.unicodeScalars.first, (0x2460...0x2473).contains(first.value) { return line.slice(from: 3) }
     let rest = ["n ", "v ", "adj ", "adv "].lazy.compactMap(line.after).first ?? line

@@ -1,10 +1,10 @@
 import Platform
 import UnicodeText
 
-/// Ranks the senses of a dictionary that does not, by its own phrases: the more of its lines have a German word and an
+/// Ranks the senses of an unranked dictionary by its own phrases: the more of its lines have a German word and an
 /// English one in the same pair of phrases, the likelier it is that one means the other.
 struct SenseEvidence {
-  /// A word without its endings, as a number.
+  /// The hash of a word without its ending.
   private typealias Stem = UInt32
   /// A German stem and an English one, and how far to trust that they stand for a sense.
   private typealias Clue = (pair: UInt64, share: Double)
@@ -25,7 +25,7 @@ struct SenseEvidence {
     )
   }
 
-  /// What to add to the weight of each. A rare English word is also less use to a learner.
+  /// Returns the amount to add to each entry's weight. A rare English word earns less, being of less use to a learner.
   func weights(of entries: [Entry]) -> [Int] {
     let clues = entries.map(Self.clues)
     var counts = Dictionary(clues.joined().map { ($0.pair, (lines: 0.0, last: -1)) }) { first, _ in first }
@@ -34,7 +34,7 @@ struct SenseEvidence {
       for right in english {
         uses[right, default: 0] += 1
         for case let place? in german.lazy.map({ counts.index(forKey: Self.pair($0, right)) }) {
-          // A line's own forms and examples say little that its first phrase has not.
+          // Repeats within one line count for little, since its forms and examples mostly restate its first phrase.
           counts.values[place] = (counts.values[place].lines + (counts.values[place].last == line ? 0.15 : 1), line)
         }
       }
@@ -48,7 +48,8 @@ struct SenseEvidence {
     }
   }
 
-  /// One for each of its synonyms. `to go for` shares its clue with `to go`, and so gains less from it.
+  /// Returns a clue for each of the entry's English synonyms. `to go for` has the same stems as `to go`, so a synonym
+  /// of several words gets a smaller share.
   private static func clues(to entry: Entry) -> [Clue] {
     guard case let own = stems(in: entry.word, without: germanEndings), own.count == 1 else { return [] }
     return entry.meanings[0].text.pieces("; ").enumerated().compactMap { place, synonym in

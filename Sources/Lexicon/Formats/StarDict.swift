@@ -9,7 +9,7 @@ package struct StarDict {
   private static let title: String = "StarDict's dict ifo file"
 
   private let file: String
-  /// By their suffixes.
+  /// The contents of each file, keyed by its suffix.
   private let parts: [String: [UInt8]]
   private let settings: [String: String]
 
@@ -55,7 +55,7 @@ package struct StarDict {
     try parts[plain] ?? parts[packed].map { try Archive.gunzip($0, limit: InputLimits.dictionaryBytes, file: file) }
   }
 
-  /// Each is a word, a NUL and some numbers.
+  /// Calls `take` with each record of an `.idx` or `.syn` file. A record is a word, a NUL and `numberBytes` bytes.
   private func forEachRecord(in bytes: [UInt8], numberBytes: Int, _ take: (String, ArraySlice<UInt8>) throws -> Void)
     throws
   {
@@ -71,7 +71,8 @@ package struct StarDict {
 
   private static func number(_ bytes: ArraySlice<UInt8>) -> Int { bytes.reduce(0) { $0 << 8 | Int($1) } }
 
-  /// A field has a letter for its kind, here or in the settings. Text ends with a NUL, and anything else starts with its size.
+  /// Parses an entry's fields. Each has a type letter, either before it or in the `sametypesequence` setting. A text
+  /// field ends with a NUL, and any other starts with its size.
   private func entry(of word: String, in body: ArraySlice<UInt8>) -> Entry {
     var (rest, kinds) = (body, settings["sametypesequence"].map { Array($0.utf8)[...] })
     var entry = Entry(word, meanings: [])

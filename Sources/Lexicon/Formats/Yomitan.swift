@@ -4,9 +4,10 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Yomitan's dictionaries: `index.json`, and banks of rows such as `[term, reading, tags, rules, score, definitions, sequence, tags]`.
+/// Yomitan's dictionaries: `index.json`, and banks of rows such as
+/// `[term, reading, tags, rules, score, definitions, sequence, tags]`.
 package enum Yomitan {
-  /// The parts of a tree that are not what a word means, by their tags and by what their makers call them.
+  /// The HTML tags, and below them the content names, of the nodes in a structured definition that hold no meaning.
   private static let asideTags: Set<String> = ["rt", "rp", "img", "details", "table"]
   private static let asideNames: [String] = [
     "example", "extra", "attribution", "forms", "-info", "tag", "note", "xref", "backlink", "preamble", "reference",
@@ -46,14 +47,14 @@ package enum Yomitan {
       if counts[identity(of: row)] ?? 0 > 1, definitions.allSatisfy({ $0.text != nil }) {
         texts = [Gloss.joining(texts)]
       }
-      // Jitendex has its marks in the tree.
+      // Jitendex keeps its part-of-speech marks inside the structured definition.
       let codes = definitions.flatMap {
         nodes(in: $0["content"] ?? .null, entersAsides: true) { $0["data"]?["code"] != nil }
       }
       var traits = (marks + codes.compactMap { $0["data"]?["code"]?.text }).reduce(into: Entry.Traits()) {
         $0.formUnion(Edict.traits(of: $1) ?? ($1 == "name" ? .name : []))
       }
-      // Here they do not say which sense is the rare one.
+      // The marks apply to the whole row, so with several senses there is no telling which is the rare one.
       if texts.count > 1 { traits.remove(.rare) }
       let (reading, score) = (row[1].text?.nonEmpty, row[4].number ?? 0)
       let isCommon = marks.contains { ["P", "★", "⭐"].contains($0) } || score >= Double(Entry.common)
@@ -76,7 +77,7 @@ package enum Yomitan {
     return listed.isEmpty ? Gloss.senses(in: text(of: tree).lines, of: word) : listed
   }
 
-  /// The own words of each item of the outermost lists. One that has none stands for those under it.
+  /// Returns the text of each item of the outermost lists. An item with no text of its own gives its nested items.
   private static func items(in tree: JSON) -> [String] {
     nodes(in: tree) { $0["tag"]?.text == "li" }.flatMap { item -> [String] in
       let content = item["content"] ?? .null
@@ -84,7 +85,7 @@ package enum Yomitan {
     }
   }
 
-  /// The outermost that are wanted.
+  /// Returns the outermost nodes that satisfy `isWanted`.
   private static func nodes(in tree: JSON, entersAsides: Bool = false, where isWanted: (JSON) -> Bool) -> [JSON] {
     if case .array(let children) = tree {
       return children.flatMap { nodes(in: $0, entersAsides: entersAsides, where: isWanted) }
@@ -94,7 +95,7 @@ package enum Yomitan {
     return nodes(in: content, entersAsides: entersAsides, where: isWanted)
   }
 
-  /// Without any list in it.
+  /// Returns a node's text, leaving out lists and asides.
   private static func text(of tree: JSON) -> String {
     if case .array(let children) = tree { return children.map(text).joined() }
     guard let tag = tree["tag"]?.text else { return tree.text ?? "" }

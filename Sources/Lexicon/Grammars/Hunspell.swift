@@ -18,7 +18,7 @@ final class Hunspell {
   private let encoding: String
   private let calls: (stem: Stem, free: Free, destroy: Destroy)
 
-  /// Nil unless it is installed with the language.
+  /// Fails unless libhunspell and its dictionary for the language are installed.
   init?(language: String, dataFolders: [String]) {
     let files = dataFolders.flatMap { folder in
       Files.names(in: "\(folder)/hunspell").sorted().map { "\(folder)/hunspell/\($0)" }

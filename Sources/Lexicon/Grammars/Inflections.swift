@@ -2,7 +2,8 @@ import UnicodeText
 
 /// The commonest forms of a few languages, for a dictionary that lists none. Model-written.
 enum Inflections {
-  /// Each line has the endings of a dictionary form, a colon, and endings that can stand in their place. `-` is none.
+  /// Regular endings by language. Each rule has the endings of a dictionary form, a colon, and the endings that can
+  /// replace them. `-` is the empty ending.
   private static let endings: [String: String] = [
     "en": """
     e -: ed ing er est
@@ -48,7 +49,7 @@ enum Inflections {
     하다: 해 해요 했다 했어요 합니다 한다 한 할 해서
     """,
   ]
-  /// A dictionary form, and then the forms that no ending explains.
+  /// Irregular forms by language. Each group between bars is a dictionary form followed by its irregular forms.
   private static let irregulars: [String: String] = [
     "en": """
     go went gone|do did done does|say said|make made|take took taken|come came|see seen saw|know knew known|get got gotten|\

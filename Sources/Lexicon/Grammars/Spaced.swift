@@ -1,7 +1,8 @@
 import Platform
 import UnicodeText
 
-/// Any other language that has spaces: the dictionary's own forms, then Hunspell's stems, then the regular endings.
+/// The grammar for languages with spaces, other than German. It tries the dictionary's own forms, then Hunspell's
+/// stems, then the regular endings.
 final class Spaced: Grammar {
   private let headwords: Headwords
   private let language: String
@@ -49,7 +50,7 @@ final class Spaced: Grammar {
     found += try known(Inflections.irregular(key, in: language), cost: -5)
     if found.isEmpty { found = try known(hunspell?.stems(of: word) ?? [], cost: 0) }
     if found.isEmpty { found = try known(Inflections.stems(of: key, in: language), cost: 0) }
-    // It may have been typed with its article.
+    // The word may have been typed with its article.
     guard found.isEmpty, let (first, rest) = word.cut(at: " ") ?? word.cut(at: "'"), isParticle(first) else {
       return found
     }

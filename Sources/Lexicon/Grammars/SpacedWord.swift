@@ -4,9 +4,9 @@ import UnicodeText
 struct SpacedWord {
   var text: String
   var bytes: Range<Int>
-  /// Whether its place alone would give it a capital.
+  /// Whether the word's position alone would give it a capital, as at the start of a sentence.
   var isInitial: Bool
-  /// Whether punctuation, or the sentence's end, follows it.
+  /// Whether punctuation or the end of the sentence follows the word.
   var endsClause: Bool = false
   let lower: String
 
@@ -14,7 +14,8 @@ struct SpacedWord {
     (self.text, self.bytes, self.isInitial, lower) = (text, bytes, isInitial, text.lowercased())
   }
 
-  /// An apostrophe or a hyphen between two letters is part of a word, unless words are cut there. What has a digit is none.
+  /// Splits a sentence into words, leaving out any with a digit. An apostrophe or a hyphen between two letters is part
+  /// of a word, unless it is in `cuts`.
   static func all(in sentence: String, cuttingAt cuts: String = "") -> [SpacedWord] {
     var (tokens, start, end, offset): ([SpacedWord], Int?, Int, Int) = ([], nil, 0, 0)
     var (isInitial, hasDigit) = (true, false)
@@ -50,7 +51,7 @@ extension String {
   var isCapitalised: Bool { unicodeScalars.first?.properties.isUppercase == true }
 }
 
-/// Which words a text writes with a capital where it need not, and which without one.
+/// Counts how often a text writes each word in lower case, and how often with a capital in mid-sentence.
 struct Capitals {
   private var counts: [String: (small: Int, capital: Int)] = [:]
 
@@ -64,7 +65,7 @@ struct Capitals {
     }
   }
 
-  /// Whether it would have a capital in the middle of a sentence. Nil if the text does not tell.
+  /// Whether the word would have a capital in the middle of a sentence. Nil if the text does not show that.
   func keepsCapital(_ token: SpacedWord) -> Bool? {
     guard token.text.isCapitalised else { return false }
     guard token.isInitial || token.text.dropFirst().contains(where: \.isUppercase) else { return true }

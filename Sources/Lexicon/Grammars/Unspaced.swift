@@ -15,7 +15,8 @@ final class Unspaced: Grammar {
   func matches(for word: String) throws -> [Match] {
     let key = Entry.key(of: word)
     return try (headwords.entries(under: key) + headwords.entries(withForm: key)).map { entry in
-      // The learner keeps to the characters that they read, simplified or not. A name's reading has a capital.
+      // A capitalised reading marks a name, which is less likely. The match keeps the characters as they were written,
+      // simplified or traditional.
       var match = Match(entry, adding: entry.reading?.first?.isUppercase == true ? -30 : 0)
       match.word = word
       return match

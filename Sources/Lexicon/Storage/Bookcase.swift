@@ -24,16 +24,17 @@ package struct Bookcase: Sendable {
   /// Raised whenever one of the system's dictionaries would be indexed in another way.
   private static let readerVersion: Int = 3
 
-  /// Where the imported ones are, and where the others' indexes go.
+  /// The folder of imported dictionaries, and the folder for the indexes of the system's dictionaries.
   private let folders: (own: String, indexes: String)
-  /// Such as `/usr/share`.
+  /// The system's data folders, such as `/usr/share`.
   package let dataFolders: [String]
 
   package init(own: String, indexes: String, dataFolders: [String]) {
     (folders, self.dataFolders) = ((own, indexes), dataFolders)
   }
 
-  /// The learner's own first, the latest before the others. FreeDict's copies of EDICT and Ding give way to them.
+  /// Every dictionary: the imported ones, newest first, and then the system's. FreeDict's copies of EDICT and Ding are
+  /// left out when the originals are installed.
   package var volumes: [Volume] {
     let paths = Files.names(in: folders.own).filter { $0.ends(".sqlite") && !$0.begins(".") }.map {
       "\(folders.own)/\($0)"
@@ -62,13 +63,13 @@ package struct Bookcase: Sendable {
       }
   }
 
-  /// Nil if it has yet to be indexed.
+  /// Opens a dictionary's index. Returns nil if the index is missing, unreadable or out of date.
   package func open(_ volume: Volume) -> DictionaryIndex? {
     guard Files.exists(volume.index), let index = try? DictionaryIndex(path: volume.index) else { return nil }
     return index.stamp == Self.stamp(of: volume.source) ? index : nil
   }
 
-  /// One kuchi does it at a time, and another then finds it done.
+  /// Builds the index of a system dictionary. It holds a lock, so a second kuchi waits and then finds the work done.
   package func index(_ volume: Volume, progress: @escaping (Double) throws -> Void) throws {
     try writing(in: folders.indexes) { partial in
       guard open(volume) == nil else { return }
@@ -90,7 +91,7 @@ package struct Bookcase: Sendable {
     }
   }
 
-  /// It replaces one of the same name.
+  /// Imports a dictionary, replacing any imported one of the same name.
   package func add(
     _ file: DictionaryFile, from path: String, language: String?, progress: @escaping (Double) throws -> Void
   ) throws -> (imprint: Imprint, entries: Int) {
@@ -104,7 +105,7 @@ package struct Bookcase: Sendable {
     }
   }
 
-  /// Deletes an imported one, and says whether there was one of this name.
+  /// Deletes the imported dictionary of this name, and returns whether there was one.
   package func remove(_ name: String) -> Bool {
     let found = volumes.first { $0.isImported && $0.imprint.name.caseFolded == name.caseFolded }
     if let found { Files.remove(found.index) }
@@ -126,7 +127,7 @@ package struct Bookcase: Sendable {
     }
   }
 
-  /// Those that translate into English come first.
+  /// Returns a dictd dictionary's sort order. Dictionaries that translate into English come first.
   private static func rank(_ name: String) -> Int {
     name.ends("-eng") ? 0 : name.begins("freedict") ? 1 : name == "wn" ? 2 : 3
   }

@@ -17,12 +17,12 @@ package struct DictionaryFile {
   private let wrapping: Wrapping
   private let names: [String]
 
-  /// By its name alone.
+  /// Whether a file could be a dictionary, judging by its name alone.
   package static func mayBe(_ name: String) -> Bool {
     (tarSuffixes + [".zip", ".ifo"]).contains(where: name.lowercased().ends)
   }
 
-  /// Nil if it is no dictionary.
+  /// Returns nil if the path holds neither a Yomitan nor a StarDict dictionary.
   package init?(_ path: String) throws {
     self.path = path
     let status = Files.status(of: path)
@@ -82,7 +82,7 @@ package struct DictionaryFile {
     names.first { $0.ends(".ifo") && !Path.name(of: $0).begins(".") }.map { String($0.dropLast(".ifo".count)) }
   }
 
-  /// `limit` is for each of them.
+  /// Calls `take` with the name and bytes of each wanted file. `limit` is the most bytes that any one file may have.
   private func forEachFile(among wanted: Set<String>, limit: Int, _ take: (String, [UInt8]) throws -> Void) throws {
     var total = 0
     func count(_ size: Int, of file: String) throws {

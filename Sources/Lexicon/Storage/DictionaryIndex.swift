@@ -7,7 +7,7 @@ package final class DictionaryIndex {
   static let format: Int = 1
 
   package let imprint: Imprint
-  /// Tells whether it was made from its source as that is now.
+  /// Identifies the version of the source file and of the reader, so that an outdated index is noticed.
   let stamp: String
   private let database: Database
 
@@ -19,7 +19,7 @@ package final class DictionaryIndex {
         decode: { (Imprint(name: $0.text(0), language: $0.text(1), credit: $0.text(2)), $0.text(3)) })
     else { throw Failure("is damaged, or from a newer kuchi; import the dictionary again", file: path) }
     (imprint, stamp) = about
-    // Mapped pages are the system's own, and cost no copy.
+    // Memory mapping reads pages from the system's cache without copying them.
     try database.execute("PRAGMA mmap_size = 1000000000")
   }
 

@@ -3,7 +3,7 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// Writes a `DictionaryIndex`. Whatever a dictionary says is made one plain line of bounded length here.
+/// Writes a `DictionaryIndex`. Every text from the dictionary is reduced here to one plain line of limited length.
 package final class IndexWriter: EntrySink {
   private static let batchSize: Int = 1024
   private static let longestWord: Int = 200
@@ -26,13 +26,13 @@ package final class IndexWriter: EntrySink {
   private var entries: [Entry] = []
   private var forms: [(key: String, head: String)] = []
   private var rowCount: Int = 0
-  /// Headwords from all through it.
+  /// An evenly spaced sample of the headwords, for guessing the language.
   private var sample: [String] = []
   private var sampleStep: Int = 1
-  /// Those that are function words in some language.
+  /// The headwords that are function words in some language.
   private var functionWords: [String] = []
 
-  /// `source` is named in any failure.
+  /// Creates the index at `path`. `source` names the dictionary in error messages.
   package init(path: String, source: String, progress: @escaping (Double) throws -> Void) throws {
     database = try Database(path: path)
     (self.source, self.progress) = (source, progress)

@@ -8,7 +8,7 @@ struct Figure {
   var width: Double = 0
   var ascent: Double = 0
   var descent: Double = 0
-  /// The room that a font keeps above and below its ink.
+  /// The empty space that a font leaves above and below the glyphs.
   var slack: (top: Double, bottom: Double) = (0, 0)
   /// How far below the baseline the text that is in focus starts and ends, if it has any.
   var focus: ClosedRange<Double>?
@@ -16,12 +16,12 @@ struct Figure {
 
   var height: Double { ascent + descent }
 
-  /// Without its slack, so that it can be centred as it is seen.
+  /// The figure without its `slack`, so that its visible part can be centred.
   var trimmed: Figure {
     Figure(width: width, ascent: ascent - slack.top, descent: descent - slack.bottom, focus: focus, drawing: drawing)
   }
 
-  /// Side by side, on one baseline.
+  /// Places figures side by side on one baseline.
   static func row(_ figures: [Figure]) -> Figure {
     var x = 0.0
     return group(
@@ -31,7 +31,7 @@ struct Figure {
       })
   }
 
-  /// Each at its own distance right of the start, and above the baseline.
+  /// Combines figures, each placed `x` to the right of the start and `rise` above the baseline.
   static func group(_ members: [(figure: Figure, x: Double, rise: Double)]) -> Figure {
     Figure(
       width: members.map { $0.x + $0.figure.width }.max() ?? 0,
@@ -43,7 +43,7 @@ struct Figure {
     }
   }
 
-  /// One under another. `alignment` is the share of its spare width that each has on its left.
+  /// Stacks figures from top to bottom. `alignment` is the share of a row's spare width that goes on its left.
   static func column(_ rows: [(figure: Figure, alignment: Double)], gap: Double = 0) -> Figure {
     let width = rows.map(\.figure.width).max() ?? 0
     var top = -(rows.first?.figure.ascent ?? 0)
@@ -63,7 +63,7 @@ struct Figure {
     }
   }
 
-  /// With all of it in focus, if a text is.
+  /// Returns the figure with its whole height in focus if `text` has the focus style, and otherwise unchanged.
   func focused(like text: StyledText) -> Figure {
     var figure = self
     if text.has(.focus) { figure.focus = -ascent...max(-ascent, descent) }
@@ -100,7 +100,7 @@ struct Figure {
     }
   }
 
-  /// On whole pixels.
+  /// Draws the figure with its position rounded to whole pixels.
   func draw(on surface: Surface, left: Double, top: Double) {
     drawing(surface, left.rounded(), (top + ascent).rounded())
   }
@@ -115,7 +115,7 @@ extension ClosedRange<Double> {
 }
 
 extension [ClosedRange<Double>] {
-  /// The least range that holds them all.
+  /// The smallest range that contains every range, or nil if there are none.
   var spanning: ClosedRange<Double>? {
     map(\.lowerBound).min().flatMap { lowest in map(\.upperBound).max().map { lowest...$0 } }
   }

@@ -40,10 +40,10 @@ final class Surface {
     cairo_surface_destroy(target)
   }
 
-  /// Nil if there was no memory for it.
+  /// A copy of the pixels, or nil if cairo could not allocate the surface.
   var bitmap: Bitmap? { withPixels { Bitmap(width: width, height: height, pixels: Array($0)) } }
 
-  /// In this format, cairo's rows have no padding.
+  /// Gives `body` the pixels, row by row. In ARGB32, cairo's rows have no padding.
   func withPixels<Result>(_ body: (UnsafeMutableBufferPointer<UInt32>) -> Result) -> Result? {
     cairo_surface_flush(target)
     defer { cairo_surface_mark_dirty(target) }
@@ -54,7 +54,7 @@ final class Surface {
 
   func writePNG(to path: String) -> Bool { cairo_surface_write_to_png(target, path) == CAIRO_STATUS_SUCCESS }
 
-  /// Whatever `body` changes of the transform, the clip and the paint is put back afterwards.
+  /// Runs `body`, and then restores the transform, the clip and the paint.
   func saving(_ body: () -> Void) {
     cairo_save(cairo)
     body()
@@ -66,7 +66,7 @@ final class Surface {
     cairo_set_source_rgba(cairo, red, green, blue, tint.alpha)
   }
 
-  /// From one point to another, with each tint at its share of the way.
+  /// Sets the paint to a linear gradient. Each stop is a position from 0 to 1 and its tint.
   func useGradient(from start: (x: Double, y: Double), to end: (x: Double, y: Double), _ stops: [(Double, Tint)]) {
     let pattern = cairo_pattern_create_linear(start.x, start.y, end.x, end.y)
     for (share, tint) in stops {

@@ -15,7 +15,7 @@ struct CardBody: Equatable {
   func surface() -> Surface {
     let surface = Surface(width: size.width + 2 * margin, height: size.height + 2 * margin)
     let (width, height, margin) = (Double(size.width), Double(size.height), Double(margin))
-    // Ever narrower lines round the edge add up to a blur, at far less cost.
+    // A few translucent outlines of decreasing width look like a blur, and cost far less.
     for step in 0..<Self.shadowSteps {
       let reach = margin * 0.72 * Double(Self.shadowSteps - step) / Double(Self.shadowSteps)
       surface.addBox(x: margin + 2, y: margin * 1.28, width: width - 4, height: height - 2, radius: radius)

@@ -3,7 +3,7 @@ import PaintJobs
 
 /// Where a face's sheet and its content lie, in pixels from the card's corner.
 struct FaceFrame {
-  /// Nil where the content lies on the card itself.
+  /// The sheet's inset and bottom edge, or nil where the content lies on the card itself.
   let sheet: (inset: Double, bottom: Double)?
   let window: ClosedRange<Double>
   let width: Double

@@ -7,7 +7,7 @@ import UnicodeText
 /// A side's parts, one under another. On a card, each text starts as large as suits it, and all shrink together until
 /// they fit. What does not fit at a comfortable size scrolls.
 struct FaceLayout {
-  /// A part's text between its pictures, or those pictures that stand together.
+  /// A run of a part's text, or a group of pictures that stand side by side.
   private enum Item {
     case text(SizedText)
     case pictures([Side.Block])
@@ -55,7 +55,7 @@ struct FaceLayout {
     stack(figures.map { $0 ?? Figure() })
   }
 
-  /// In units, each way from where the focus is in sight.
+  /// The range of scroll positions, in units. 0 is the position that shows the focus.
   var scrolls: ClosedRange<Int> {
     -Int((focusOffset / unit).rounded(.up))...Int(((overflow - focusOffset) / unit).rounded(.up))
   }
@@ -69,7 +69,8 @@ struct FaceLayout {
     }
   }
 
-  /// The one of which the greatest share can be seen. Of two that are nearly alike, the answer's, or else the later.
+  /// Returns the path of the picture with the greatest share of it in view. A near tie goes to the picture in focus,
+  /// and an exact tie to the later one.
   func pictureInView(offset: Double) -> String? {
     func share(_ row: Row) -> Double {
       let seen = (row.top...row.top + row.figure.height).moved(by: -offset).clamped(to: frame.window)
@@ -83,7 +84,8 @@ struct FaceLayout {
     rows.allSatisfy { $0.top >= height || (Double(face.size.width) - $0.figure.width) / 2 >= width }
   }
 
-  /// A card is wider than it is high, so a few pictures in a row are larger beside each other.
+  /// Appends a part's texts and pictures to `items`. Except on a page, a few consecutive pictures share a row, since a
+  /// card is wider than it is high.
   private mutating func add(_ part: Face.Part, typesetter: Typesetter) {
     var rest = part.blocks[...]
     while let first = rest.first {
@@ -105,7 +107,7 @@ struct FaceLayout {
     }
   }
 
-  /// The items up to the end of the answer.
+  /// The number of items up to the end of the answer.
   private var mainCount: Int { (items.lastIndex { $0.role.rawValue <= Face.Role.answer.rawValue } ?? -1) + 1 }
 
   private func pictures(at place: Int) -> [Side.Block]? {
@@ -121,7 +123,7 @@ struct FaceLayout {
     return all.first(where: \.1) ?? all.first
   }
 
-  /// Above an item.
+  /// Returns the space above an item.
   private func gap(at place: Int) -> Double {
     guard place > 0 else { return 0 }
     let base = min(unit * face.textScale, room / 10) * (face.layout.isPage ? 0.8 : 1)
@@ -142,7 +144,8 @@ struct FaceLayout {
     items.map { if case .text(let text) = $0.item { text.figure(tightness: tightness) } else { nil } }
   }
 
-  /// If even the commentary cannot be made to fit, the question and the answer are not squeezed for its sake.
+  /// Returns the texts at the largest size that fits, with nil in each picture's place. If no size fits the commentary
+  /// too, the question and the answer are not squeezed for its sake.
   private func fitted() -> [Figure?] {
     if let tightness = face.tightness { return self.figures(tightness: tightness) }
     let share = room * (items.indices.contains { pictures(at: $0) != nil } ? 1 - Self.pictureShare : 1)
@@ -161,8 +164,9 @@ struct FaceLayout {
       ?? figures(at: Self.tightnesses)
   }
 
-  /// Those of the question and the answer share what their text has left. On a page, a picture would rather be
-  /// scrolled to than be small, but the question's keep to what the question leaves, on both sides.
+  /// Fills in the pictures' figures. The pictures of the question and the answer share the height that their text
+  /// leaves. On a page, a picture is scrolled to rather than made small, but the question's pictures keep to what the
+  /// question leaves, on both sides of the card.
   private func add(_ store: FacePictures, to figures: inout [Figure?]) {
     let places = items.indices.filter { pictures(at: $0) != nil }
     let asking = items.prefix { $0.role != .divider && $0.role != .answer }.count
@@ -189,7 +193,7 @@ struct FaceLayout {
     let (window, total) = (frame.window, height(of: figures.map { $0 }[...]))
     overflow = total > room + 1 ? total - room : 0
     var top = window.lowerBound + max(0, room - total) * (face.layout.isPage ? 0 : face.layout == .sheet ? 0.5 : 0.62)
-    // Centred on the card itself, as far as the grades allow.
+    // Centre the content on the whole card, as far as the grades allow.
     if face.layout == .card {
       let centered = max(window.lowerBound, min((Double(face.size.height) - total) / 2, window.upperBound - total))
       top = face.grades.isEmpty ? centered : min(top, centered)

@@ -10,7 +10,7 @@ final class FacePainter {
   private let fonts: Fonts
   private let pictures: PictureStore
   private var bodies: [(body: CardBody, surface: Surface)] = []
-  /// So that scrolling lays nothing out again.
+  /// The last layout that overflowed, kept so that scrolling does not lay the face out again.
   private var last: (face: Face, layout: FaceLayout)?
 
   init(fonts: Fonts, pictures: PictureStore) {
@@ -74,7 +74,7 @@ final class FacePainter {
       Tint(face.palette.ground))
   }
 
-  /// It fades out where there is more, and a bar at the side shows how much.
+  /// Draws overflowing content with a scroll bar, fading it out at each edge beyond which there is more.
   private func drawScrolled(_ layout: FaceLayout, by offset: Double, of face: Face, on surface: Surface) {
     let (unit, width) = (Double(face.unit), Double(face.size.width))
     let window = layout.frame.window
@@ -109,7 +109,7 @@ final class FacePainter {
     return Typesetter(fonts: fonts).label(text, lettering)
   }
 
-  /// It gives way to the content, and under a sheet to the grades.
+  /// Draws the badge, unless it would overlap the content or, below a sheet, the grades.
   private func drawBadge(of face: Face, beside layout: FaceLayout, on surface: Surface) {
     guard !face.badge.isEmpty else { return }
     let unit = Double(face.unit)

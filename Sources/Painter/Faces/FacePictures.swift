@@ -1,15 +1,15 @@
 import Content
 import PaintJobs
 
-/// The pictures of one face as figures. One that cannot be drawn leaves a word in its place.
+/// Makes figures of one face's pictures. A picture that cannot be drawn becomes the label "[picture]".
 final class FacePictures {
-  /// On a card, where a picture is what is asked, it may be enlarged so much.
+  /// The most that a picture is enlarged on a card, where the picture itself is what is asked.
   private static let greatestScale: Double = 3
-  /// Below this, a diagram's labels are hard to read.
+  /// The scale below which a diagram's labels are hard to read.
   private static let legibleScale: Double = 0.6
-  /// In heights of the window.
+  /// The greatest height of a diagram, as a multiple of the content window's height.
   private static let tallestDiagram: Double = 1.7
-  /// The line of text, in pixels, that authors have beside their pictures.
+  /// The line height, in pixels, that a deck's author is assumed to have seen beside its pictures.
   private static let usualLine: Double = 22
 
   private let face: Face
@@ -26,7 +26,8 @@ final class FacePictures {
   private var unit: Double { Double(face.unit) }
   private var naturalScale: Double { unit * face.textScale / Self.usualLine }
 
-  /// Side by side, each in its share of the width. Where it `mayScroll`, a diagram is as high as its labels need.
+  /// Places pictures side by side, each in an equal share of the width. If `mayScroll`, a diagram may exceed `height`
+  /// to keep its labels legible.
   func row(of blocks: [Side.Block], height: Double, mayScroll: Bool) -> Figure {
     let widest = ((frame.width + unit) / Double(max(1, blocks.count)) - unit).rounded(.down)
     let figures = blocks.compactMap { block in
@@ -44,14 +45,15 @@ final class FacePictures {
     return figures.count == 1 ? figures[0] : .row(figures.map { $0.raised(by: -$0.ascent / 2).padded(x: unit / 2) })
   }
 
-  /// In a line or in a table's cell, at the size that it has beside text.
+  /// Returns a picture for a line of text or a table's cell, scaled in proportion to the text.
   func inText(_ media: Media) -> Figure {
     let figure = inTexts[media] ?? figure(of: media, width: frame.width, height: frame.room * 0.7, scale: naturalScale)
     inTexts[media] = figure
     return figure
   }
 
-  /// Without a `scale`, a drawing is as large as fits.
+  /// Returns a picture fitted to a size, and enlarged by at most `scale`. With no `scale`, a vector drawing is as large
+  /// as fits.
   private func figure(of media: Media, width: Double, height: Double, scale: Double?) -> Figure {
     do {
       guard let picture = media.picture else { return Figure() }

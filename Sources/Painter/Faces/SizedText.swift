@@ -6,14 +6,14 @@ import UnicodeText
 
 /// One of a side's texts, at any size between the one that suits it and the smallest that is comfortable to read.
 final class SizedText {
-  /// Sizes are steps on a ladder, so that the fonts' caches hold few of them.
+  /// The number of font sizes between one size and its double. Using few sizes keeps the fonts' caches small.
   private static let stepsInOctave: Double = 8
-  /// Of the terminal's line.
+  /// The smallest comfortable font size, as a share of the terminal's line height.
   private static let comfortableSize: Double = 0.76
 
   private static let pageSizes: ClosedRange<Double> = 0.68...0.88
 
-  /// The share of its spare width that it has on its left.
+  /// The share of the spare width that goes on the text's left: 0 aligns it left, 0.5 centres it and 1 aligns it right.
   let alignment: Double
   let blocks: [Side.Block]
   private let isOnPage: Bool
@@ -53,7 +53,7 @@ final class SizedText {
     if role == .answer, largest >= comfortable + 4 { smallest = comfortable + 2 }
   }
 
-  /// From 0 at its largest to 1 at its smallest.
+  /// Returns the text laid out at a size from its largest (`tightness` 0) to its smallest (1).
   func figure(tightness: Double) -> Figure {
     let step = largest - Int((Double(largest - smallest) * tightness).rounded())
     if let known = figures[step] { return known }
@@ -73,7 +73,7 @@ final class SizedText {
       style: isLabel ? .italic : isBold ? .bold : [])
   }
 
-  /// Of the face's usual type. On a page, a word that is asked still stands out.
+  /// Returns the text's size as a multiple of the face's usual type. On a page, a word that is asked still stands out.
   private static func scale(of text: StyledText, role: Face.Role, isHeadline: Bool, isOnPage: Bool) -> Double {
     if role == .heading || role == .caption { return isOnPage ? 0.92 : 0.75 }
     guard isOnPage else { return 1 }
@@ -87,7 +87,7 @@ final class SizedText {
   {
     let height = min(Double(face.size.height), Double(face.size.width) * 0.7)
     let script = text.text.script
-    // Their characters are dense, and have no ascenders to leave room for.
+    // Han, kana and hangul are dense, and have no ascenders to leave room for.
     let isSquare = script?.isJapanese == true || script == .hangul
     let hasPictures = face.parts.contains { $0.role != .commentary && $0.blocks.contains { $0.media != nil } }
     if hasPictures, role == .question || role == .answer { return height * (isSquare ? 0.12 : 0.075) }
@@ -110,7 +110,7 @@ final class SizedText {
     return typesetter.set(blocks, own, width: width, squeezes: isOnPage || step <= comfortable, mayCenter: !isOnPage)
   }
 
-  /// The larger the type, the fewer lines it may be wrapped into.
+  /// Returns how many lines wrapping may add at a size. Larger type is allowed fewer.
   private func mostWraps(at step: Int) -> Int {
     let steps = step - comfortable
     return steps > 12 ? 0 : steps > 7 ? 1 : steps > 4 ? 2 : steps > 2 ? 4 : 8
@@ -123,7 +123,7 @@ final class SizedText {
     }
     func suits(_ step: Int) -> Bool {
       let setting = set(at: step)
-      // Large type needs air at its sides.
+      // Large type needs a margin at its sides.
       guard setting.figure.width <= (step > comfortable + 12 ? width * 0.92 : width + 1),
         setting.wraps <= mostWraps(at: step)
       else { return false }

@@ -8,12 +8,12 @@ struct MathAtom {
 
   var figure: Figure
   var kind: Kind = .ordinary
-  /// How far its top leans out, which its width includes.
+  /// The italic correction: how far the glyph's top leans out to the right. The figure's width includes it.
   var lean: Double = 0
-  /// Where an accent goes, if it is a single glyph.
+  /// The distance from the left at which an accent is centred. Nil unless the atom is a single glyph.
   var accentPlace: Double?
 
-  /// In eighteenths of an em. In a script, only that beside a large operator is kept.
+  /// Returns the space between two atoms, in eighteenths of an em. In a script, only a large operator has any.
   static func space(between left: Kind, and right: Kind, isInScript: Bool) -> Double {
     switch (left, right) {
     case (.opener, _), (_, .closer), (_, .punctuation), (.relation, .relation), (.large, .opener): 0
@@ -48,7 +48,7 @@ extension MathAtom.Kind {
 }
 
 extension MathNode {
-  /// As in `3{,}14`, where the braces take the space after it away.
+  /// Whether this is the comma of `3{,}14`, whose braces remove the space after it.
   var isDecimalComma: Bool { kind == .group([MathNode(.symbol(","))]) }
 }
 
@@ -58,7 +58,8 @@ extension Unicode.Scalar {
     "-": 0x2212, "*": 0x2217, "'": 0x2032, "·": 0x22C5,
   ]
 
-  /// As a formula prints it. Latin letters and small Greek ones are slanted, unless `isUpright`.
+  /// Returns the character that a formula prints for this one. Latin letters and small Greek ones are slanted, unless
+  /// `isUpright`.
   func mathForm(isUpright: Bool) -> Unicode.Scalar {
     guard !isUpright || !properties.isAlphabetic else { return self }
     let slanted: UInt32? =

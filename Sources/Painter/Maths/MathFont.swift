@@ -1,9 +1,10 @@
 import CPango
 import Platform
 
-/// An OpenType font for formulas: its glyphs, their larger forms, and the distances that it prescribes. Lengths are in ems.
+/// An OpenType font for formulas: its glyphs, their larger forms, and the distances that it prescribes. Lengths are in
+/// ems.
 final class MathFont {
-  /// Its letters are smaller than a sans-serif's.
+  /// How much a formula is enlarged beside text, since a maths font's letters are smaller than a sans-serif's.
   static let sizeBesideText: Double = 1.18
   private static let families: [String] = ["Latin Modern Math", "STIX Two Math", "DejaVu Math TeX Gyre"]
   /// Light strokes on a colour look thinner than they are, so outlines are thickened by this many pixels.
@@ -16,7 +17,7 @@ final class MathFont {
   init?(in context: OpaquePointer?) {
     let description = pango_font_description_from_string(Self.families.joined(separator: ",") + " 12")
     defer { pango_font_description_free(description) }
-    // Kept for as long as the painter runs.
+    // The loaded font is never released, since it is needed for as long as the painter runs.
     guard let loaded = pango_context_load_font(context, description),
       case let shapes = hb_font_get_face(pango_font_get_hb_font(loaded)), hb_ot_math_has_data(shapes) != 0
     else { return nil }
@@ -32,13 +33,13 @@ final class MathFont {
     return hb_font_get_nominal_glyph(font, scalar.value, &glyph) != 0 ? glyph : nil
   }
 
-  /// How far its top leans out past its advance.
+  /// Returns how far a glyph's top leans out past its advance.
   func italicCorrection(of glyph: UInt32) -> Double { ems(hb_ot_math_get_glyph_italics_correction(font, glyph)) }
 
-  /// Where an accent goes over it, from its left.
+  /// Returns the distance from a glyph's left at which an accent is centred.
   func accentPlace(of glyph: UInt32) -> Double { ems(hb_ot_math_get_glyph_top_accent_attachment(font, glyph)) }
 
-  /// The first of its forms that is at least so long, or else the longest.
+  /// Returns the first size variant of a glyph that is at least `length` long, or else the longest.
   func variant(of glyph: UInt32, atLeast length: Double, isVertical: Bool) -> UInt32 {
     var variants = [hb_ot_math_glyph_variant_t](repeating: hb_ot_math_glyph_variant_t(), count: 16)
     var count = UInt32(variants.count)
@@ -47,7 +48,8 @@ final class MathFont {
     return (found.first { ems($0.advance) >= length } ?? found.last)?.glyph ?? glyph
   }
 
-  /// `isInkOnly` measures a glyph that has no advance, such as an accent.
+  /// Returns a glyph as a figure. With `isInkOnly` its width is that of its outline, for a glyph with no advance, such
+  /// as an accent.
   func figure(of glyph: UInt32, size: Double, _ tint: Tint, isInkOnly: Bool = false) -> Figure {
     var ink = hb_glyph_extents_t()
     hb_font_get_glyph_extents(font, glyph, &ink)

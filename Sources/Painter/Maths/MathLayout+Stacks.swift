@@ -55,7 +55,7 @@ extension MathLayout {
     return figure
   }
 
-  /// An arrow grows to the length of what is written on it.
+  /// Places labels centred above and below a base. An arrow grows to the length of its labels.
   func limits(on base: [MathNode], lower: [MathNode], upper: [MathNode]) -> Figure {
     let (above, below) = (forScripts.row(upper), forScripts.row(lower))
     var body = row(base)
@@ -76,7 +76,7 @@ extension MathLayout {
     let isCases = grid.open.isEmpty != grid.close.isEmpty
     let cells = grid.rows.map { row in
       row.enumerated().map { column, nodes in
-        // What starts the right half of an equation is still a sign between two things.
+        // An empty operand goes first, so that a sign at the start of an equation's right half keeps its spacing.
         inner.row(grid.isAligned && column % 2 == 1 ? [MathNode(.text(""))] + nodes : nodes)
       }
     }

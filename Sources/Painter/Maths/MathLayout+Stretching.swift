@@ -64,7 +64,7 @@ extension MathLayout {
     return figure.padded(x: ruleThickness, y: ruleThickness)
   }
 
-  /// Its shaft lies on the baseline.
+  /// Returns a horizontal arrow whose shaft lies on the baseline.
   func arrow(pointsRight: Bool, width: Double) -> Figure {
     let (reach, tint, thickness) = (0.14 * em, lettering.tint, ruleThickness)
     return Figure(width: width, ascent: reach, descent: reach) { surface, x, baseline in

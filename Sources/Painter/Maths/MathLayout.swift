@@ -20,7 +20,7 @@ struct MathLayout {
   /// Sets text that the font has no glyphs for.
   let words: (String, Lettering) -> Figure
 
-  /// In pixels.
+  /// The font size at this level, in pixels.
   var em: Double { lettering.size * level.scale }
   /// The height of a fraction's bar, on which brackets and operators are centred.
   var axis: Double { self[HB_OT_MATH_CONSTANT_AXIS_HEIGHT] }
@@ -29,7 +29,7 @@ struct MathLayout {
 
   subscript(constant: hb_ot_math_constant_t) -> Double { font[constant] * em }
 
-  /// The first in a displayed formula, and the second anywhere else.
+  /// Returns the constant `displayed` in a displayed formula, and `other` anywhere else.
   subscript(displayed: hb_ot_math_constant_t, other: hb_ot_math_constant_t) -> Double {
     self[level == .display ? displayed : other]
   }
@@ -40,7 +40,8 @@ struct MathLayout {
     return layout
   }
 
-  /// A whole formula, cut after each relation and sign outside brackets.
+  /// Lays a formula out in pieces between which a line may break: after each relation, binary sign and wide space
+  /// outside brackets.
   func pieces(of nodes: [MathNode]) -> [Figure] {
     if nodes.count == 1, case .formula(let inner, _, _) = nodes[0].kind { return pieces(of: inner) }
     var pieces: [[Figure]] = [[]]
@@ -57,7 +58,7 @@ struct MathLayout {
 
   func row(_ nodes: [MathNode]) -> Figure { .row(spacedAtoms(nodes).map(\.figure)) }
 
-  /// Several nodes as one atom, which is the only one's own if there is just one.
+  /// Lays nodes out as one atom. A single atom is returned as it is, with its kind and its measures.
   func whole(_ nodes: [MathNode]) -> MathAtom {
     let atoms = spacedAtoms(nodes)
     return atoms.count == 1 ? atoms[0] : MathAtom(figure: .row(atoms.map(\.figure)))
@@ -71,7 +72,7 @@ struct MathLayout {
 
   func onAxis(_ figure: Figure) -> Figure { figure.raised(by: axis - (figure.ascent - figure.descent) / 2) }
 
-  /// Each is widened by the space that follows it.
+  /// Lays nodes out as atoms, each widened by the space that follows it.
   private func spacedAtoms(_ nodes: [MathNode]) -> [MathAtom] {
     let nodes = nodes.flattened { $0.isBoxed || $0.isDecimalComma }.filter { $0.kind != .space(ems: 0) }
     var atoms = nodes.map(atom)
@@ -130,7 +131,7 @@ struct MathLayout {
   }
 
   private func symbol(_ text: String, isUpright: Bool, isLarge: Bool) -> MathAtom {
-    // The font for formulas has only one script, and the fonts for text have the other.
+    // The maths font has only one style of script letters, so roundhand ones come from the text fonts.
     if text.unicodeScalars.last == .roundhand {
       return MathAtom(figure: words(String(text.unicodeScalars.dropLast()), lettering.scaled(by: level.scale)).trimmed)
     }
@@ -140,7 +141,7 @@ struct MathLayout {
     if isLarge, level == .display { glyph = font.variant(of: glyph, atLeast: 1.3, isVertical: true) }
     var figure = figure(of: glyph)
     let lean = isUpright ? 0 : font.italicCorrection(of: glyph) * em
-    // A large operator's advance has its lean in it already.
+    // A large operator's advance already includes its italic correction.
     guard !isLarge else { return MathAtom(figure: onAxis(figure), lean: lean) }
     figure.width += lean
     return MathAtom(figure: figure, lean: lean, accentPlace: font.accentPlace(of: glyph) * em)

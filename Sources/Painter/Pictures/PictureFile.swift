@@ -5,7 +5,7 @@ import Platform
 /// A picture as gdk-pixbuf decodes it. It is given as bytes with no name, so an SVG has no place from which to reach
 /// another file or an address.
 final class PictureFile {
-  /// What is told to the loader once it knows the size.
+  /// The state shared with the loader's `size-prepared` callback, which chooses the size to decode at.
   private final class Sizing {
     let choose: (_ width: Double, _ height: Double, _ isVector: Bool) -> Double
     var natural: (width: Int, height: Int) = (0, 0)
@@ -15,7 +15,7 @@ final class PictureFile {
     init(choose: @escaping (Double, Double, Bool) -> Double) { self.choose = choose }
   }
 
-  /// No window shows more.
+  /// The most pixels that a photo's longer side is decoded to. No window shows more.
   static let longestSide: Int = 3000
 
   /// The size that the file says it has.
@@ -23,7 +23,7 @@ final class PictureFile {
   let isVector: Bool
   private let pixbuf: OpaquePointer
 
-  /// A drawing is made to fit `size`, and a photo keeps its own size up to `longestSide`.
+  /// Decodes a picture. A vector drawing is made to fit `size`, and a photo keeps its own size up to `longestSide`.
   init(path: String, fitting size: (width: Double, height: Double)) throws {
     guard Files.status(of: path).size <= InputLimits.pictureBytes else { throw Self.tooLarge }
     guard let bytes = try? Files.bytes(of: path) else { throw Self.unreadable }
@@ -52,7 +52,7 @@ final class PictureFile {
   deinit { g_object_unref(UnsafeMutableRawPointer(pixbuf)) }
 
   func surface(width: Int, height: Int) throws -> Surface {
-    // Its bilinear filter averages all the pixels that fall into one.
+    // gdk-pixbuf's bilinear filter averages all the source pixels that fall into one, so it shrinks smoothly.
     guard let scaled = gdk_pixbuf_scale_simple(pixbuf, Int32(width), Int32(height), GDK_INTERP_BILINEAR),
       let bytes = gdk_pixbuf_read_pixels(scaled)
     else { throw Self.tooLarge }
@@ -76,7 +76,8 @@ final class PictureFile {
   private static var tooLarge: Trouble { Trouble("The picture is too large to draw; o opens it.") }
   private static var unreadable: Trouble { Trouble("The picture is damaged, or of a kind that cannot be drawn.") }
 
-  /// Two of the loaders are packages of their own.
+  /// Returns the error for a picture that did not load. The WebP and SVG loaders are separate packages, so a missing
+  /// one is named.
   private static func trouble(with path: String) -> Trouble {
     let suffix = Path.suffix(of: path)
     guard let package = ["webp": "webp-pixbuf-loader", "svg": "librsvg2-common"][suffix] else { return unreadable }
@@ -95,7 +96,7 @@ final class PictureFile {
       sizing.natural = (max(1, Int(width)), max(1, Int(height)))
       sizing.isVector = gdk_pixbuf_loader_get_format(loader).map(gdk_pixbuf_format_is_scalable) ?? 0 != 0
       sizing.isTooLarge = !sizing.isVector && Int(width) * Int(height) > InputLimits.picturePixels
-      // A size of nothing stops the loader.
+      // Setting a size of zero stops the loader.
       guard !sizing.isTooLarge else { return gdk_pixbuf_loader_set_size(loader, 0, 0) }
       let (across, down) = (Double(sizing.natural.width), Double(sizing.natural.height))
       let scale = sizing.choose(across, down, sizing.isVector)

@@ -4,10 +4,12 @@ import Platform
 /// How many pixels a picture has, read from its first bytes. A gdk-pixbuf that is built on glycin decodes a picture
 /// whole before it tells its size, and librsvg sets no limit on one inside a drawing.
 enum PictureHeader {
-  /// Enough for a JPEG's thumbnail and colour profile, which come before its size.
+  /// How much of an embedded picture's base64 is decoded: enough for a JPEG's thumbnail and colour profile, which come
+  /// before its size.
   private static let embeddedBytes: Int = 1 << 20
 
-  /// Of the largest picture that a drawing holds, or of the picture itself. 0 if that cannot be told.
+  /// Returns the pixel count of a picture, or for an SVG that of the largest picture embedded in it. Returns 0 if
+  /// unknown.
   static func pixels(of bytes: [UInt8]) -> Int {
     guard isDrawing(bytes) else { return rasterPixels(of: bytes) }
     return String(decoding: bytes, as: UTF8.self).pieces(";base64,").dropFirst().map { encoded in
@@ -18,7 +20,8 @@ enum PictureHeader {
     }.max() ?? 0
   }
 
-  /// gdk-pixbuf knows an SVG only if its root comes early.
+  /// Whether the bytes start like XML, and so are taken for an SVG. gdk-pixbuf recognises one only if its root element
+  /// comes early.
   static func isDrawing(_ bytes: [UInt8]) -> Bool {
     bytes.first { $0 > 0x20 && ![0xEF, 0xBB, 0xBF].contains($0) } == UInt8(ascii: "<")
   }

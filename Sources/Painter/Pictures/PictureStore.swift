@@ -16,7 +16,8 @@ final class PictureStore {
 
   init(label: @escaping (String, Double) -> Figure) { self.label = label }
 
-  /// As large as fits. `greatestScale` keeps an icon from turning into a blur, which a drawing never does.
+  /// Returns the picture with its masks, as large as fits. `greatestScale` keeps an icon from turning into a blur, and
+  /// applies to a vector drawing only if `limitsVectorScale`.
   func figure(
     of picture: Picture, width: Double, height: Double, greatestScale: Double, bindsDrawings: Bool = false,
     radius: Double = 0
@@ -40,7 +41,8 @@ final class PictureStore {
     }
   }
 
-  /// Nil for a photo, of which no one colour covers much.
+  /// Returns a diagram's natural height in pixels, or nil for a photo. A diagram is a picture of which one colour
+  /// covers much.
   func heightOfDiagram(_ picture: Picture) -> Double? {
     guard let file = try? file(at: picture.path, fitting: (64, 64)) else { return nil }
     let counts = (try? file.surface(width: 48, height: 48))?.withPixels {
@@ -57,11 +59,12 @@ final class PictureStore {
     return file
   }
 
-  /// White, as on the page that it was made for, unless all of its lines are light.
+  /// Returns the colour to put behind a picture: white, as on the page that it was made for, or dark if it is mostly
+  /// transparent and all of its lines are light.
   private static func ground(for image: Surface) -> Tint {
     let isLight = image.withPixels { pixels in
       let sample = stride(from: 0, to: pixels.count, by: max(1, pixels.count / 20_000) | 1).map { pixels[$0] }
-      // By their alpha, since a thin line in a small picture is only faint.
+      // Pixels are weighted by their alpha, since a thin line in a small picture is only faint.
       let inked = sample.reduce(0) { $0 + Int($1 >> 24) }
       let dark = sample.filter { RGB($0).luma * 255 < 0.7 * Double($0 >> 24) }.reduce(0) { $0 + Int($1 >> 24) }
       return inked > 0 && inked < sample.count * 128 && dark * 50 < inked
@@ -73,7 +76,7 @@ final class PictureStore {
     _ masks: [Mask], on surface: Surface, size: (width: Double, height: Double), label: (String, Double) -> Figure
   ) {
     let side = max(size.width, size.height)
-    // What is asked lies on top, or another mask could hide which one that is.
+    // The mask being asked is drawn last, so that no other mask hides it.
     for mask in masks.filter({ $0.state == .covering }) + masks.filter({ $0.state != .covering }) {
       if mask.shape == .label, let place = mask.points.first, size.height >= 100 {
         let figure = label(mask.label, size.height / 22).padded(x: 3).onGround(Tint.white.faded(0.85), radius: 3)

@@ -3,8 +3,8 @@ import Canvas
 import PaintJobs
 import UnicodeText
 
-/// Characters at the few pixels that block characters have. They are hinted for that exact size, since scaling down
-/// would merge their strokes. This needs no Pango, and so starts sooner.
+/// Renders characters at the low resolution of a terminal's block characters. They are hinted for that exact size,
+/// since scaling down would merge their strokes. This needs no Pango, and so starts sooner.
 final class BlockFonts {
   private static let ink: UInt32 = 0xFFFF_FFFF
   /// The share of the em that lies above the baseline in East Asian fonts.
@@ -15,7 +15,8 @@ final class BlockFonts {
 
   init() { FT_Init_FreeType(&library) }
 
-  /// A wide character takes twice as many columns as rows, so its pixels are twice as high as they are wide.
+  /// Renders text `rows` cells high. A wide character takes twice as many columns as rows, so its pixels are twice as
+  /// high as they are wide.
   func bitmap(of text: String, language: String, rows: Int) throws -> Bitmap {
     let face = try face(for: language)
     guard text.nfc.unicodeScalars.allSatisfy({ $0.cellWidth == 0 || FT_Get_Char_Index(face, FT_ULong($0.value)) != 0 })
@@ -23,7 +24,7 @@ final class BlockFonts {
     let scalars = text.nfc.unicodeScalars.map { (value: $0.value, width: ($0.cellWidth ?? 0) * rows * 2) }
     let (width, height) = (max(1, scalars.reduce(0) { $0 + $1.width }), rows * 2)
     var pixels = [UInt32](repeating: 0, count: width * height)
-    // Slightly narrow, which leaves a gap between characters.
+    // The glyphs are made slightly narrow, to leave a gap between characters.
     FT_Set_Pixel_Sizes(face, FT_UInt(rows * 4 - 2), FT_UInt(height))
     var start = 0
     for scalar in scalars where scalar.width > 0 {

@@ -1,12 +1,12 @@
 import CPango
 
-/// Pango, set up to draw as a card needs: in grey, with no hinting, since it will be turned.
+/// Pango, set up for cards: grey antialiasing and no hinting, since a card's bitmap will be rotated.
 final class Fonts {
   static let text: String = "Noto Sans, sans-serif"
   static let code: String = "DejaVu Sans Mono, monospace"
 
   let context: OpaquePointer?
-  /// Nil if no font for formulas is installed.
+  /// The font for formulas, or nil if none is installed.
   private(set) lazy var math: MathFont? = MathFont(in: context)
 
   init() {
@@ -20,7 +20,7 @@ final class Fonts {
     pango_context_set_round_glyph_positions(context, 0)
   }
 
-  /// It decides the forms of Han characters.
+  /// Sets the language of the text to come, which decides the forms of Han characters.
   func use(language: String) {
     pango_context_set_language(context, pango_language_from_string(language.isEmpty ? "en" : language))
   }

@@ -6,7 +6,7 @@ import UnicodeText
 
 /// How a text is to be set.
 struct Lettering {
-  /// In pixels.
+  /// The font size, in pixels.
   var size: Double
   var tint: Tint
   var palette: Palette = .sheet(isLight: true)
@@ -19,11 +19,11 @@ struct Lettering {
   }
 }
 
-/// One paragraph in Pango's hands. Styles are given as attributes, so no text is ever read as markup.
+/// One paragraph, laid out by Pango. Styles are given as attributes, so no text is ever read as markup.
 final class Paragraph {
   enum Piece {
     case text(String, TextStyle)
-    /// It stands in the line as one character.
+    /// A figure that takes the place of one character in the line.
     case figure(Figure, ground: RGB? = nil)
   }
 
@@ -42,7 +42,7 @@ final class Paragraph {
   private var figures: [(offset: Int32, figure: Figure)] = []
   /// The bytes from the first text in focus to the last.
   private var focus: Range<Int>?
-  /// Whether it is all in one colour, which is all that an outline has.
+  /// Whether the paragraph is all in one colour, and so can be filled as an outline.
   private var isPlain: Bool = true
 
   init(_ pieces: [Piece], _ lettering: Lettering, fonts: Fonts) {
@@ -106,7 +106,8 @@ final class Paragraph {
     return figure
   }
 
-  /// Lines after the first are set in by `hanging`. A word that is too long sticks out, unless `breaksWords`.
+  /// Wraps the paragraph, indenting lines after the first by `hanging`. A word that is too long sticks out, unless
+  /// `breaksWords`.
   func wrap(to width: Double, isCentered: Bool, breaksWords: Bool, hanging: Double = 0) {
     pango_layout_set_width(layout, Self.units(width))
     pango_layout_set_wrap(layout, breaksWords ? PANGO_WRAP_WORD_CHAR : PANGO_WRAP_WORD)
@@ -114,7 +115,7 @@ final class Paragraph {
     pango_layout_set_indent(layout, -Self.units(hanging))
   }
 
-  /// Narrows it as far as its number of lines allows, so that the last is not left with one word.
+  /// Narrows the paragraph as far as it can without adding a line, so that the last line is not left with one word.
   func balance() {
     let (lines, full) = (lineCount, pango_layout_get_width(layout))
     guard lines > 1 else { return }
@@ -128,7 +129,7 @@ final class Paragraph {
     pango_layout_set_width(layout, wide)
   }
 
-  /// From the paragraph's top, for the line that holds a byte.
+  /// Returns the top and bottom of the line that holds a byte, measured from the paragraph's top.
   private func extentOfLine(at offset: Int) -> ClosedRange<Double> {
     var (number, box) = (Int32(0), PangoRectangle())
     pango_layout_index_to_line_x(layout, Int32(max(0, offset)), 0, &number, nil)

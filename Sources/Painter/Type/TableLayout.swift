@@ -12,7 +12,7 @@ struct TableLayout {
 
   let table: Tabulation
   let lettering: Lettering
-  /// A cell by its row and column, wrapped to a width.
+  /// Lays out the cell at a row and a column, wrapped to a width.
   let cell: (Int, Int, Double) -> Figure
 
   private var padding: (x: Double, y: Double) { (lettering.size * 0.55, lettering.size * 0.2) }
@@ -20,7 +20,7 @@ struct TableLayout {
   func figure(width: Double) -> Figure {
     var widths = columnWidths { _ in Self.unwrapped }
     let room = width - 2 * padding.x * Double(table.columnCount)
-    // No word is broken, so wrapped to nothing a cell is as wide as its longest word. A picture may shrink further.
+    // Words are never broken, so wrapping a cell to 1 pixel measures its longest word. A picture may shrink further.
     if widths.reduce(0, +) > room {
       widths = Tabulation.widths(
         in: room, least: columnWidths { $0.media.isEmpty ? 1 : lettering.size * 4 }, wanted: widths)
@@ -42,7 +42,7 @@ struct TableLayout {
     return framed.padded(y: lettering.size * 0.25)
   }
 
-  /// A cell that spans columns has no say in them.
+  /// Returns the width of each column's widest cell, ignoring cells that span columns.
   private func columnWidths(wrappedTo width: (StyledText) -> Double) -> [Double] {
     (0..<table.columnCount).map { column in
       table.cells.enumerated().map { row, cells in
@@ -57,7 +57,7 @@ struct TableLayout {
       let columns = table.columns(of: Place(row, column))
       let room = lefts[columns.upperBound] - lefts[column] - 2 * padding.x
       let figure = cell(row, column, room).shrunk(toWidth: room + padding.x)
-      // A cell that starts with a picture has its top, and not its foot, on the first line.
+      // A cell that starts with a picture is aligned by the picture's top rather than its bottom.
       return (
         figure, lefts[column] + padding.x, figure.ascent > 2 * lettering.size ? lettering.size - figure.ascent : 0
       )

@@ -5,12 +5,12 @@ import PaintJobs
 import Platform
 import UnicodeText
 
-/// Sets a card's texts as figures, and remembers what it could not do.
+/// Lays a card's texts out as figures, and records whether glyphs or the maths font were missing.
 final class Typesetter {
-  /// Some blocks at one size.
+  /// Blocks laid out at one font size.
   struct Setting {
     let figure: Figure
-    /// The lines that wrapping added.
+    /// The number of lines that wrapping added.
     let wraps: Int
   }
 
@@ -26,24 +26,25 @@ final class Typesetter {
     (self.fonts, self.picture) = (fonts, picture)
   }
 
-  /// On one line.
+  /// Lays plain text out on one line.
   func label(_ text: String, _ lettering: Lettering) -> Figure {
     checked(Paragraph([.text(text.printable, [])], lettering, fonts: fonts)).figure
   }
 
-  /// Unless `squeezes`, a word, a formula or a table that is too wide is left so, for a smaller size to be tried.
+  /// Lays blocks out in a width. Unless `squeezes`, a word, a formula or a table that is too wide is left too wide, so
+  /// that the caller can try a smaller size.
   func set(_ blocks: [Side.Block], _ lettering: Lettering, width: Double, squeezes: Bool, mayCenter: Bool = true)
     -> Setting
   {
     let widest = squeezes ? width : .infinity
     var paragraphs: [Int: Paragraph] = [:]
     for (place, block) in blocks.enumerated() where block.lead != nil {
-      // A space is too narrow to show a list's depth.
+      // An ordinary space is too narrow to show a list's depth, so the indent is made of en spaces.
       let indent = block.lead?.prefix { $0 == " " }.count ?? 0
       let text = block.text.replacing(
         indent == 0 ? [] : [(0..<indent, StyledText(String(repeating: "\u{2002}", count: indent)))])
       let paragraph = paragraph(text, lettering, widest: widest)
-      // With no font at all, its measures mean nothing.
+      // Give up if a glyph is missing: with no font at all, Pango's measurements mean nothing.
       guard !checked(paragraph).hasUnknownGlyphs else { return Setting(figure: Figure(), wraps: 0) }
       paragraph.wrap(to: width, isCentered: false, breaksWords: squeezes)
       paragraphs[place] = paragraph
@@ -60,7 +61,7 @@ final class Typesetter {
         let hanging = block.lead?.nonEmpty.map { min(width / 2, label(Self.widened($0), lettering).width) } ?? 0
         paragraph.wrap(to: width, isCentered: isCentered, breaksWords: squeezes, hanging: hanging)
         if isCentered { paragraph.balance() }
-        // Where lines wrap, a little air shows where a paragraph ends.
+        // Where lines wrap, a little padding shows where each paragraph ends.
         let figure = checked(paragraph).figure
         let isRightToLeft = block.text.text.script?.isRightToLeft == true
         return (
@@ -147,7 +148,8 @@ final class Typesetter {
     return [.figure(both.shrunk(toWidth: widest))]
   }
 
-  /// In pieces between which a line may break, if it is too wide for one. Without a font for it, the formula is its text.
+  /// Lays a formula out, in pieces between which a line may break if it is too wide. Falls back to `text` if there is
+  /// no maths font or the source does not parse.
   private func formula(
     _ source: String, standingFor text: StyledText, _ lettering: Lettering, isDisplayed: Bool, widest: Double
   ) -> [Paragraph.Piece] {
@@ -166,7 +168,7 @@ final class Typesetter {
     let pieces = (whole.width <= widest * 1.1 ? [whole] : parts).map {
       Paragraph.Piece.figure($0.shrunk(toWidth: widest).focused(like: text), ground: own.palette.ground(of: style))
     }
-    // Isolated, so that its pieces keep their order in right-to-left text.
+    // Unicode's isolate marks keep the formula's pieces in order within right-to-left text.
     return [.text("\u{2066}", [])] + pieces + [.text("\u{2069}", [])]
   }
 

@@ -3,7 +3,7 @@ import Platform
 
 /// What the terminal has said about its graphics.
 struct Abilities: Equatable {
-  /// A terminal that has not answered by then is drawn to in cells, until it does.
+  /// Seconds to wait for the terminal's answers. After that, cards are drawn in cells until it does answer.
   private static let patience: Double = 0.3
   private static let leastSixelColors: Int = 64
 
@@ -12,21 +12,22 @@ struct Abilities: Equatable {
   var readsSharedMemory: Bool = false
   var hasSixel: Bool = false
   var sixelColors: Int = 256
-  /// xterm's, unless a terminal says otherwise.
+  /// The largest sixel image that the terminal takes, in pixels. The default is xterm's limit.
   var largestSixel: Rect = Rect(width: 1000, height: 1000)
-  /// For when the kernel does not know it.
+  /// The cell size that the terminal reported, for when the kernel does not know it.
   var cell: CellSize?
-  /// Until when the last of the answers is waited for.
+  /// When to stop waiting for the terminal's last answer. Nil when none is awaited.
   private(set) var deadline: Double?
 
   static func shareOnePixel() -> String? { [UInt8](repeating: 0, count: 3).withUnsafeBytes(SharedMemory.share) }
 
-  /// A terminal that can read shared memory shows that by removing it.
+  /// Returns a kitty query that gets no reply. A terminal that can read the shared memory shows that by removing it.
   static func silentQuestion(sharing name: String) -> [UInt8] {
     KittyCommands.command("i=\(TerminalReport.sharedQuestion),a=q,s=1,v=1,f=24,t=s", payload: base64(Array(name.utf8)))
   }
 
-  /// Asked with real images of one pixel. The answer about the device, which every terminal gives, must come last.
+  /// Returns the graphics queries, which use real images of one pixel, and starts the wait. The caller must send the
+  /// device query after them, since every terminal answers it and that answer ends the wait.
   mutating func questions(sharing name: String?, at time: Double) -> String {
     deadline = time + Self.patience
     let shared = name.map { String(decoding: base64(Array($0.utf8)), as: UTF8.self) }
@@ -55,7 +56,8 @@ struct Abilities: Equatable {
 
   var usesKitty: Bool { hasKitty && !name.needsSixel }
 
-  /// None before the last of the answers, which may bring a name that overrules the others.
+  /// Returns the presenter for the terminal's protocol, or nil if it has no usable one. Also nil until the last answer,
+  /// since the terminal's name may overrule the other answers.
   func presenter(cell: CellSize) -> (any Presenter)? {
     guard deadline == nil, !name.claimsFalsely else { return nil }
     if usesKitty {

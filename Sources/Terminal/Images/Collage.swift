@@ -7,7 +7,7 @@ struct Collage {
 
   var bitmaps: [Bitmap] { rendered.map(\.bitmap) }
 
-  /// An image whose pose is as it was is not rendered again.
+  /// Renders the images of a new layer, reusing any whose pose has not changed.
   mutating func take(_ new: ImageLayer) {
     if layer.page != new.page { rendered = [] }
     layer = new

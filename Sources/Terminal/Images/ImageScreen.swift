@@ -11,18 +11,18 @@ struct ImageScreen {
     var clears: Bool = false
   }
 
-  /// The terminal outside tmux, which stands in for all that a terminal would say itself.
+  /// What is known of the terminal outside tmux. In tmux this is used instead of `abilities`.
   struct Passthrough {
     let cell: CellSize
     let id: UInt8
     let isRemote: Bool
-    /// A piece of shared memory that it has been asked to read, and so to remove.
+    /// The name of a piece of shared memory that the outer terminal was asked to read. If it is gone, the read worked.
     let probe: String?
 
     var readsSharedMemory: Bool { probe.map(SharedMemory.isUnread) == false }
   }
 
-  /// Beyond this, a cell's size is taken for a mistake.
+  /// The plausible widths and heights of a cell, in pixels. Any other is taken for a mistake.
   private static let cellSides: ClosedRange<Int> = 2...200
   private static let mostWindowPixels: Int = 40_000_000
 
@@ -43,7 +43,7 @@ struct ImageScreen {
     return .pixels(Graphics.Display(cell: cell, wantsFlatColors: isFlat, pace: pace))
   }
 
-  /// Starts afresh, as after a resize. Returns what removes the images that there were.
+  /// Starts afresh, as after a resize. Returns the bytes that remove the earlier images.
   mutating func reset(cell measured: CellSize?, bounds: Rect) -> [UInt8] {
     let removal = presenter?.clear() ?? []
     cell = (passthrough.map { [$0.cell] } ?? [measured, abilities.cell]).lazy.compactMap { $0 }.first {
@@ -58,7 +58,8 @@ struct ImageScreen {
     return removal
   }
 
-  /// `shown` is the last frame's grid, and is asked for only when an image first overwrites cells.
+  /// Returns the output for one frame. `shown` gives the last frame's grid, and is called only when an image first
+  /// overwrites cells.
   mutating func frame(of grid: Grid, under layer: ImageLayer, after shown: () -> Grid) -> Frame {
     guard presenter != nil, !layer.images.isEmpty || !self.layer.images.isEmpty else { return Frame(grids: [grid]) }
     self.layer = layer

@@ -15,7 +15,7 @@ enum KittyCommands {
 
   static func deletion(of id: Int) -> [UInt8] { command("a=d,d=I,i=\(id)") }
 
-  /// One command, or one for each chunk.
+  /// Returns the commands that send a bitmap: one if it goes by shared memory, or else one for each chunk.
   static func sending(_ bitmap: Bitmap, keys: String, share: Sharing) -> [[UInt8]] {
     let keys = "\(keys),f=32,s=\(bitmap.width),v=\(bitmap.height)"
     return straightRGBA(of: bitmap).withUnsafeBytes { bytes in
@@ -29,11 +29,11 @@ enum KittyCommands {
     }
   }
 
-  /// Red comes first, and no colour is multiplied by the alpha.
+  /// Converts the pixels to RGBA byte order, with the colours no longer multiplied by the alpha.
   private static func straightRGBA(of bitmap: Bitmap) -> [UInt32] {
     [UInt32](unsafeUninitializedCapacity: bitmap.pixels.count) { target, count in
       bitmap.pixels.withUnsafeBufferPointer { source in
-        // Only an edge is both coloured and see-through, so a stretch is first done by a loop that can be vectorised.
+        // Only edges are both coloured and translucent, so each block first gets a plain loop that can be vectorised.
         for start in stride(from: 0, to: source.count, by: 64) {
           let stretch = start..<min(start + 64, source.count)
           var mixedColors: UInt32 = 0

@@ -6,7 +6,7 @@ struct KittyPresenter: Presenter {
   private struct Sent {
     let id: Int
     let pose: Pose
-    /// The part in each window, on the screen and in the image.
+    /// The image's part in each window, as a rectangle on the screen and one in the image.
     var placements: [Placement] = []
   }
 
@@ -16,19 +16,20 @@ struct KittyPresenter: Presenter {
     let depth: Int
   }
 
-  /// More than an image can have windows. iTerm2 takes a placement's id to be unique among all images.
+  /// The placement ids reserved for each image, which is more than it can have windows. iTerm2 takes a placement's id
+  /// to be unique among all images.
   private static let placementsEach: Int = 100
-  /// Below this are the ids of the questions.
+  /// The first image id. Lower ids are kept for the graphics queries.
   private static let firstID: Int = 100
 
   private let cell: CellSize
   private let share: KittyCommands.Sharing
-  /// Konsole frees an image only when its id is sent again.
+  /// Whether the terminal frees a deleted image only when its id is sent again, as Konsole does.
   private let keepsDeleted: Bool
   private var sent: [Sent] = []
   private var page: RGB?
-  /// Those of images that have been deleted. Sending one that is in use would take its image off the screen until the
-  /// new one had arrived.
+  /// The ids of deleted images, ready for reuse. Reusing the id of a visible image would take that image off the screen
+  /// until the new one had arrived.
   private var freeIDs: [Int] = []
   private var nextID: Int = firstID
 

@@ -2,19 +2,19 @@
 /// and the answers show how far the terminal has got.
 struct Pacer {
   private static let mostUnanswered: Int = 2
-  /// A terminal that is silent for this long is not waited for any more.
+  /// Seconds of silence after which the terminal's answers are no longer waited for.
   private static let patience: Double = 1
-  /// Seconds a frame, on average over `window` frames, above which motion looks broken.
+  /// Seconds per frame, averaged over recent frames, above which motion looks broken.
   private static let slowFrame: Double = 0.09
   private static let window: Int = 5
-  /// Seconds between frames of which nothing will be heard.
+  /// The least seconds between frames that the terminal will not acknowledge.
   private static let blindFrame: Double = 1 / 15
-  /// How long it counts as slow, before it is tried again.
+  /// Seconds for which a terminal counts as slow, before full motion is tried again.
   private static let probation: Double = 120
 
   /// When each unanswered frame was sent, and whether it was part of a motion.
   private var unanswered: [(time: Double, isMoving: Bool)] = []
-  /// Frames that have been given up on, whose answers may still come.
+  /// The number of frames that were given up on, whose answers may still come.
   private var overdue: Int = 0
   private var lastAnswer: Double = 0
   private var recent: [Double] = []
@@ -32,7 +32,7 @@ struct Pacer {
     unanswered.count >= Self.mostUnanswered ? max(unanswered[0].time, lastAnswer) + Self.patience : nil
   }
 
-  /// For a frame that could not end in a question.
+  /// Records a frame that could not end in a question, and holds the next one back for a fixed time.
   mutating func didSendBlindly(at time: Double) { restEnd = time + Self.blindFrame }
 
   mutating func didSend(at time: Double, isMoving: Bool) {
@@ -46,12 +46,12 @@ struct Pacer {
     unanswered.removeFirst()
     guard frame.isMoving else { return }
     recent = recent.suffix(Self.window - 1) + [time - max(frame.time, lastAnswer)]
-    // One long frame is a hiccup, and is left out.
+    // The longest frame is left out, so that a single delay does not make the terminal count as slow.
     let usual = recent.sorted().dropLast()
     if recent.count == Self.window, usual.reduce(0, +) / Double(usual.count) > Self.slowFrame { slowSince = time }
   }
 
-  /// For when the answers will go to another program.
+  /// Stops expecting answers, for when they will go to another program.
   mutating func forgetUnanswered() { (unanswered, overdue) = ([], 0) }
 
   mutating func advance(to time: Double, isMoving: Bool) {

@@ -2,13 +2,13 @@ import Canvas
 
 /// Turns a frame's images into one protocol's bytes.
 protocol Presenter {
-  /// The cells that the images would overwrite. Writing to them in turn erases that part of an image.
+  /// Returns the cells that the images would overwrite. Writing to those cells erases that part of an image.
   func cellsReplaced(by layer: ImageLayer, over grid: Grid) -> [Rect]
-  /// What brings the screen from the last layer to this one.
+  /// Returns the output that brings the screen from the last layer to this one.
   mutating func update(to layer: ImageLayer, over grid: Grid) -> ImageUpdate
-  /// The grid with the cells that the last update needs in it.
+  /// Returns the grid with any placeholder cells that the last update needs.
   func marked(_ grid: Grid) -> Grid
-  /// What removes every image, for when the screen is about to be cleared or left.
+  /// Returns the bytes that remove every image, for when the screen is about to be cleared or left.
   mutating func clear() -> [UInt8]
 }
 
@@ -19,7 +19,7 @@ extension Presenter {
 
 struct ImageUpdate {
   private(set) var bytes: [UInt8] = []
-  /// Whether it has new pixels, which a terminal takes a while over.
+  /// Whether the update sends new pixels, which a terminal is slow to process.
   var hasPixels: Bool = false
 
   mutating func add(_ text: String) { bytes += text.utf8 }

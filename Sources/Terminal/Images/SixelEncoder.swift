@@ -1,9 +1,10 @@
-/// Writes opaque pixels as a sixel string. Each band of six rows is gone through once, a run of equal columns at a time.
+/// Writes opaque pixels as a sixel string. Each band of six rows is gone through once, a run of equal columns at a
+/// time.
 struct SixelEncoder {
   /// One colour's part of the band that is being written.
   private struct Track {
     var length: Int = 0
-    /// The columns that it has accounted for, the open run included.
+    /// The number of columns that the track covers so far, including the run that is not yet written.
     var column: Int = 0
     var bits: UInt8 = 0
     var run: Int = 0
@@ -14,7 +15,7 @@ struct SixelEncoder {
 
   private let width: Int
   private let tracks: UnsafeMutableBufferPointer<Track>
-  /// `width` bytes for each track, which is enough since no run is written longer than it is.
+  /// The encoded bytes of every track. Each has `width` bytes, since a run never takes more bytes than it has columns.
   private let texts: UnsafeMutableBufferPointer<UInt8>
   private var body: [UInt8] = []
   private var isUsed: [Bool] = Array(repeating: false, count: colorCount)
@@ -35,7 +36,7 @@ struct SixelEncoder {
         encoder.write(band: band, palette: &palette)
       }
     }
-    // The 1 leaves alone what the last band does not paint.
+    // The parameter 1 makes unpainted pixels transparent, such as the rest of the last band.
     var head = "\u{1B}P0;1q\"1;1;\(width);\(height)"
     for (number, color) in palette.colors.enumerated() where encoder.isUsed[number] {
       head += "#\(number);2" + [color.red, color.green, color.blue].map { ";\(($0 * 100 + 127) / 255)" }.joined()

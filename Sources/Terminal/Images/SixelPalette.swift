@@ -18,7 +18,7 @@ struct SixelPalette {
   mutating func choose(for bitmaps: [Bitmap], on page: RGB) {
     var sample: [RGB] = []
     for bitmap in bitmaps.reversed() where !bitmap.pixels.isEmpty {
-      // From the middle, in steps that no width divides.
+      // Sample from the middle, in steps of a large prime so that the samples do not line up in columns.
       let middle = bitmap.height / 2 * bitmap.width + bitmap.width / 2
       let places = (0..<Self.samples / bitmaps.count).map { (step: Int) in
         (middle + step * 104_729) % bitmap.pixels.count
@@ -42,13 +42,14 @@ struct SixelPalette {
     return (red * 64 + green) * 64 + blue
   }
 
-  /// Returns false if the sample leaves too little room for edges and shadows.
+  /// Fills the palette with the page's colour and the sample's. Returns false if that leaves too little room for edges
+  /// and shadows.
   private mutating func gather(_ sample: [RGB], after page: RGB) -> Bool {
     colors = [page]
     return sample.allSatisfy { admit($0) < capacity * 3 / 4 }
   }
 
-  /// The number of the nearest colour, which is a new one if none is near and there is room.
+  /// Returns the number of the nearest colour, first adding this one if none is near and there is room.
   private mutating func admit(_ color: RGB) -> Int {
     var nearest = (number: 0, distance: Int.max)
     for (number, known) in colors.enumerated() {

@@ -1,9 +1,10 @@
 import Canvas
 import Platform
 
-/// Sixel. It has no alpha and no layers, so all the images are put together over the page's colour, in whole cells.
+/// Shows images as sixel. That has no alpha and no layers, so all the images are put together over the page's colour,
+/// in whole cells.
 struct SixelPresenter: Presenter {
-  /// Terminals drop an image that is larger than they allow, so a larger one goes in tiles.
+  /// The largest tile, in cells. Terminals drop an image that is larger than they allow, so a larger one goes in tiles.
   private let largest: Rect
   private let cell: CellSize
   private var palette: SixelPalette
@@ -28,7 +29,7 @@ struct SixelPresenter: Presenter {
   private func cells(under images: [ImageLayer.Image], over grid: Grid) -> Rect {
     var area = cell.cells(under: images.reduce(images[0].frame) { $0.union($1.frame) }).intersection(grid.bounds)
     let body = cell.cells(under: images.reduce(images[0].body) { $0.union($1.body) })
-    // A shadow gives way to text.
+    // Trim the shadow on each side where it would cover text.
     while area.y < body.y, !grid.isBlank(area.row(0, height: body.y - area.y)) { area = area.dropping(rows: 1) }
     while area.maxY > body.maxY, !grid.isBlank(area.dropping(rows: body.maxY - area.y)) { area.height -= 1 }
     while area.x < body.x, !grid.isBlank(Rect(x: area.x, y: area.y, width: body.x - area.x, height: area.height)) {
@@ -67,13 +68,14 @@ struct SixelPresenter: Presenter {
     return update
   }
 
-  /// Clearing the cells is all that it takes.
+  /// Returns no bytes, since clearing the cells erases a sixel image.
   mutating func clear() -> [UInt8] {
     last = nil
     return []
   }
 
-  /// Of an area that has been sent, only the cells under the images that have come or gone.
+  /// Returns the areas to send: all of a new area, and of one already sent only the cells under images that came or
+  /// went.
   private func stale(_ areas: [Rect], under layer: ImageLayer) -> [Rect] {
     guard let last, last.layer.page == layer.page else { return areas }
     let changed = (layer.images + last.layer.images).filter {

@@ -9,7 +9,7 @@ struct PaneExit {
   private var last: PointerEvent?
   private(set) var deadline: Double?
 
-  /// `borders` are the pane's edges that have another pane beyond them, in columns.
+  /// Follows a pointer event. `borders` are the pane's edges that have another pane beyond them, in columns.
   mutating func take(_ pointer: PointerEvent, borders: (left: Double?, right: Double?)) {
     let (x, step) = (pointer.position.x, pointer.position.x - (last?.position.x ?? pointer.position.x))
     let isLeaving =
@@ -19,7 +19,8 @@ struct PaneExit {
     deadline = pointer.phase == .move && isLeaving ? pointer.time + Self.silence : nil
   }
 
-  /// The release that was never reported, once it is due. A pointer that has reached the border drags that along, if tmux has the mouse.
+  /// Returns the release that tmux never reported, once it is due. A resize makes it due at once, since with tmux's
+  /// mouse mode on, a pointer that reaches the border drags the border along.
   mutating func release(at time: Double, isResized: Bool = false) -> PointerEvent? {
     guard let deadline, time >= deadline || isResized, var release = last else { return nil }
     (last, self.deadline, release.phase, release.time) = (nil, nil, .release, time)

@@ -2,8 +2,9 @@ import Canvas
 import Platform
 import UnicodeText
 
-/// The kitty protocol's placeholders, for tmux. All the images go to the outer terminal as one, and each cell that shows
-/// a piece of it holds a character that says which. tmux takes those for text, so it clips, moves and restores them.
+/// The kitty protocol's placeholders, for tmux. All the images go to the outer terminal as one, and each cell that
+/// shows a piece of it holds a character that says which. tmux takes those for text, so it clips, moves and restores
+/// them.
 struct PlaceholderPresenter: Presenter {
   private static let placeholder: Unicode.Scalar = "\u{10EEEE}"
   /// The marks that number rows and columns, as far as a cell has room for them.
@@ -18,11 +19,11 @@ struct PlaceholderPresenter: Presenter {
       let ends = range.pieces("-").compactMap { UInt32($0, radix: 16) }
       return (ends[0]...ends[ends.count - 1]).compactMap(Unicode.Scalar.init)
     }
-  /// A moving image's cells are renumbered whenever its corner moves, so that moves by so many at a time.
+  /// A moving image's corner snaps to multiples of this many cells, since every move of it renumbers all the cells.
   private static let step: (columns: Int, rows: Int) = (6, 2)
 
   private let cell: CellSize
-  /// Also the colour of its cells, among the 256.
+  /// The image's id, which is also its placeholders' colour in the 256-colour palette.
   private let id: UInt8
   private let share: KittyCommands.Sharing
   private var collage: Collage = Collage()
@@ -53,7 +54,8 @@ struct PlaceholderPresenter: Presenter {
     return update
   }
 
-  /// A cell holds text or a piece of the image, so text stays where it would be seen through a shadow.
+  /// Returns the grid with placeholders under the image. A cell holds either text or a piece of the image, so text
+  /// stays where the image is translucent, as in a shadow.
   func marked(_ grid: Grid) -> Grid {
     guard let (bitmap, area) = shown else { return grid }
     var marked = grid

@@ -10,12 +10,13 @@ final class Tmux {
   private static let retries: [Double] = [0.01, 0.03, 0.1, 0.3, 1]
   private static let patience: Double = 1
   private static let secondsBetweenChecks: Double = 5
-  /// tmux drops a longer string than a megabyte.
+  /// The size at which a new passthrough string is begun. tmux drops a string longer than a megabyte.
   private static let mostPassedBytes: Int = 200_000
 
-  /// Panes share the outer terminal's ids. Colours below 16 would be written in another way.
+  /// The id of this pane's image. It depends on the pane, since panes share the outer terminal's ids, and is at least
+  /// 16, since it is also a colour and lower colours are written in another way.
   let imageID: UInt8
-  /// Nil while cards must be in cells.
+  /// What is known of the terminals outside tmux. Nil while cards must be drawn in cells.
   private(set) var outside: TmuxReport.Outside?
   private(set) var hasAnswered: Bool = false
   private let pane: String
@@ -24,13 +25,13 @@ final class Tmux {
   private var nextLook: Double?
   private var retry: Int = 0
   private var lastLook: Double = 0
-  /// Whether the question that is out was asked with no reason to think that anything has changed.
+  /// Whether the running query is a routine check, made with no reason to think that anything has changed.
   private var isChecking: Bool = false
   private var report: TmuxReport = TmuxReport("")
-  /// It puts tmux's options back when its input ends, as that does however kuchi ends.
+  /// A shell that restores tmux's options when its input closes, which happens however kuchi ends.
   private var restorer: Coprocess?
 
-  /// Nil outside tmux, and in a popup, which is no pane.
+  /// Returns nil outside tmux, and in a popup, which is not a pane.
   init?(environment: [String: String]) {
     guard let server = environment["TMUX"]?.nonEmpty, let pane = environment["TMUX_PANE"],
       let number = pane.after("%").flatMap({ UInt32($0) })
@@ -54,14 +55,15 @@ final class Tmux {
   var deadline: Double? { running?.deadline ?? nextLook }
   var neighbours: (left: Bool, right: Bool) { report.neighbours }
 
-  /// For when another terminal may have attached, or the images may have been lost.
+  /// Queries tmux afresh, for when another terminal may have attached or the images may have been lost.
   func look(at time: Double) {
     (nextLook, retry, lastLook) = (time, 0, time)
-    // A failure to ask is told by the next `advance`.
+    // If the query cannot be started, the next `advance` tries again and reports the failure.
     if running == nil, advance(to: time) { nextLook = time }
   }
 
-  /// For when the learner does something. Reloading tmux's own configuration can take kuchi's hooks away.
+  /// Queries tmux again on user input, at most every few seconds, since reloading its configuration can remove kuchi's
+  /// hooks.
   func check(at time: Double) {
     guard hasAnswered, deadline == nil, time > lastLook + Self.secondsBetweenChecks else { return }
     look(at: time)

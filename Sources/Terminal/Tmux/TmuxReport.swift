@@ -6,7 +6,7 @@ struct TmuxReport {
   /// The terminals outside tmux, if every one of them draws placeholders.
   struct Outside: Equatable {
     let cell: CellSize
-    /// Only one terminal can read a piece of shared memory.
+    /// Whether just one terminal is attached. Shared memory needs that, since only one terminal can read each piece.
     let isOneTerminal: Bool
   }
 
@@ -14,9 +14,9 @@ struct TmuxReport {
 
   private(set) var device: String = ""
   private(set) var version: String = ""
-  /// The pane's own setting, if it has one.
+  /// The pane's own `allow-passthrough` setting, if it has one.
   private(set) var passthrough: String?
-  /// Whether another pane lies on that side.
+  /// Whether another pane lies to the left, and to the right.
   private(set) var neighbours: (left: Bool, right: Bool) = (false, false)
   private var clients: [(process: String, cell: CellSize, name: TerminalName)] = []
 

@@ -19,7 +19,7 @@ final class German: Grammar {
     """.words)
   private static let titles: Set<String> = Set("herr herrn frau fräulein".words)
   private static let verbsOfSaying: Set<String> = Set("sagte fragte rief dachte".words)
-  /// What follows a title so often is a name, even if it also has an article somewhere.
+  /// A word that follows a title or a verb of saying this many times is a name, even if it has an article elsewhere.
   private static let usesOfName: Int = 4
 
   private let headwords: Headwords
@@ -58,11 +58,11 @@ final class German: Grammar {
     }
   }
 
-  /// It may come with its article or with `sich`, or be a verb with its particle.
+  /// Returns the matches for a typed word, which may come with its article, with `sich`, or with a verb's particle.
   func matches(for typed: String) throws -> [Match] {
     let words = typed.words
     guard words.count > 1 else {
-      // Someone who types a capital means it, and someone who types none may not.
+      // A typed capital is deliberate, so it counts against lower-case entries. A missing capital may be an oversight.
       return try forms.matches(for: Use(text: typed)).map {
         $0.worse(by: typed.isCapitalised && !$0.word.isCapitalised ? 160 : 0)
       }
@@ -86,7 +86,8 @@ final class German: Grammar {
     return zip([-1] + ends, ends).map { sentence[$0 + 1...$1] }
   }
 
-  /// A name may be a noun too, but a noun seldom stands straight after a title or a verb of saying.
+  /// Returns the capitalised words that are taken for names. A name may be a noun too, but a noun seldom stands
+  /// straight after a title or a verb of saying.
   private static func names(in sentences: [[SpacedWord]]) -> Set<String> {
     var (bare, determined): ([String: Int], Set<String>) = ([:], [])
     for sentence in sentences {
@@ -103,7 +104,7 @@ final class German: Grammar {
     return Set(bare.filter { $0.value >= (determined.contains($0.key) ? usesOfName : 1) }.keys)
   }
 
-  /// The first of a clause's words that makes one verb with the particle at its end, and that verb.
+  /// Finds the first word of a clause that makes a separable verb with `particle`, and returns its index and that verb.
   private func verb(taking particle: SpacedWord, among uses: [Use]) throws -> (place: Int, verb: String)? {
     guard GermanForms.particles.contains(particle.text) else { return nil }
     for (place, use) in uses.enumerated().filter({ $1.isNoun != true && $1.text != particle.text }).prefix(4) {
@@ -116,7 +117,7 @@ final class German: Grammar {
     return nil
   }
 
-  /// Nil for a name.
+  /// Returns the lemma for one use of a word, or nil if the word is a name.
   private func lemma(of use: Use) throws -> Lemma? {
     if let known = lemmas[use] { return known }
     let found = try forms.matches(for: use)
@@ -126,7 +127,7 @@ final class German: Grammar {
     return lemma
   }
 
-  /// Whether it ends in a long word, and so is one that the dictionary lacks rather than a name.
+  /// Whether the word ends in a long dictionary word, and so is an unlisted compound rather than a name.
   private func isCompound(_ word: String) throws -> Bool {
     try stride(from: 3, to: min(word.count, 60) - 4, by: 1).contains {
       try !headwords.entries(under: Entry.key(of: String(word.dropFirst($0)))).isEmpty

@@ -3,21 +3,21 @@ import UnicodeText
 
 /// The entries that one German word could be a form of: by the dictionary's own forms, and by the regular endings.
 struct GermanForms {
-  /// What a word's sentence says of it.
+  /// A word, with the grammatical hints that its sentence gives.
   struct Use: Hashable {
     var text: String
-    /// Nil where a capital says nothing.
+    /// Whether capitalisation marks the word as a noun. Nil where it cannot tell, as at the start of a sentence.
     var isNoun: Bool?
     var followsSubject: Bool = false
-    /// Whether its clause has a pronoun such as `sich`. Nil for a word on its own.
+    /// Whether the word's clause has a pronoun such as `sich`. Nil for a word on its own.
     var mayBeReflexive: Bool?
-    /// Whether its clause has a form of `haben`, `sein` or `werden`, as a participle needs.
+    /// Whether the word's clause has a form of `haben`, `sein` or `werden`, as a participle needs.
     var mayBeParticiple: Bool = true
-    /// Whether it starts its clause.
+    /// Whether the word starts its clause, as an imperative does.
     var mayBeCommand: Bool = false
   }
 
-  /// Those that a verb can leave at the end of its clause.
+  /// The separable particles that a verb can leave at the end of its clause.
   static let particles: Set<String> = Set(
     """
     ab an auf aus bei dar davon dazu durch ein empor entgegen entlang fest fort frei gegenüber heim her herab heran \
@@ -25,7 +25,7 @@ struct GermanForms {
     los mit nach nieder raus rein runter statt teil über um umher unter vor voran voraus vorbei vorüber wahr weg weiter \
     zu zurecht zurück zusammen
     """.words)
-  /// A verb with one of these has no `ge` in its participle.
+  /// Prefixes whose verbs have no `ge` in the participle.
   private static let unstressedPrefixes: [String] = "be emp ent er miss zer durch um voll".words
   private static let nounEndings: [String] = "n en e s es er ern".words
   private static let adjectiveEndings: [String] = "e en er em es".words
@@ -40,7 +40,7 @@ struct GermanForms {
       found += try entries(under: stem, of: .noun, cost: 30)
     }
     found += try verbs(for: key, isListed: !found.isEmpty && !use.mayBeCommand)
-    // A small letter rules a noun out, while a verb or an adjective can be made one.
+    // A lower-case word cannot be a noun, but a capitalised one may be a verb or an adjective used as a noun.
     return found.filter { use.isNoun != false || !$0.word.isCapitalised }.map {
       $0.worse(by: cost(of: $0, in: use, key: key))
     }
@@ -58,7 +58,7 @@ struct GermanForms {
     return cost
   }
 
-  /// A participle takes an adjective's endings too.
+  /// Returns the adjectives that `key` could be a form of, and the verbs too, since participles take the same endings.
   private func adjectives(for key: String) throws -> [Match] {
     let stems = Self.stems(of: key, without: Self.adjectiveEndings)
     var found: [Match] = []
@@ -77,7 +77,8 @@ struct GermanForms {
     return found
   }
 
-  /// `isListed` says that it is some word without the help of these guesses.
+  /// Returns the verbs that `key` could be a form of. If `isListed`, the word already has a match, and is not tried as
+  /// a bare imperative such as `geh`.
   private func verbs(for key: String, isListed: Bool) throws -> [Match] {
     func verbs(among entries: [Entry], cost: Int) -> [Match] {
       entries.filter { $0.traits.contains(.verb) || ($0.traits.isEmpty && !$0.word.isCapitalised) }.map {
@@ -99,7 +100,8 @@ struct GermanForms {
         headwords.entries(withForm:)), cost: 30)
   }
 
-  /// `ist` is a form of the verb `sein`, and not of the pronoun.
+  /// Returns the entries that have `key` as their headword or as a listed form. Where a verb and another word share a
+  /// spelling, the form goes to the verb: `ist` belongs to the verb `sein`, not the pronoun.
   private func entries(under key: String, of kind: Entry.Traits?, cost: Int) throws -> [Match] {
     let heads = try headwords.entries(withForm: key)
     let verbs = Set(heads.filter { $0.traits.contains(.verb) }.map(\.word))

@@ -6,7 +6,8 @@ final class Japanese: Grammar {
   private typealias Piece = (morpheme: Morpheme, bytes: Range<Int>)
 
   private static let longestJoin: Int = 5
-  /// A common word that has been inflected is likelier than a rare one as it stands.
+  /// The score that an inflected match loses. It is small enough that an inflected common word beats an uninflected
+  /// rare one.
   private static let costOfEnding: Int = 90
   private static let titles: Set<String> = Set("さん 君 くん ちゃん 氏 先生 先輩 教授 様 さま 殿".words)
 
@@ -14,12 +15,12 @@ final class Japanese: Grammar {
   private let entries: JapaneseEntries
   private lazy var mecab: MeCab? = MeCab()
   private var morphemes: [String: Morpheme] = [:]
-  /// By the pieces that they are made of. Nil for those that make no word together.
+  /// Cached lemmas, keyed by the morphemes that they are made of. The value is nil if those make no word.
   private var lemmas: [[ObjectIdentifier]: Lemma?] = [:]
 
   init(_ headwords: Headwords) { (self.headwords, entries) = (headwords, JapaneseEntries(headwords: headwords)) }
 
-  /// A rare word that is used as a name anywhere in the text is one all through it.
+  /// Returns each sentence's words. A rare word that is used as a name anywhere in the text is left out everywhere.
   func words(in sentences: [String]) throws -> [[Occurrence]] {
     var names: Set<String> = []
     let found = try sentences.map { sentence -> [Occurrence] in
@@ -42,12 +43,12 @@ final class Japanese: Grammar {
     return found.map { $0.filter { $0.lemma.isCommon || !names.contains($0.lemma.word) } }
   }
 
-  /// MeCab knows one only after a word.
+  /// Whether the word is a particle. MeCab recognises one only after another word, so a noun is put in front.
   func isParticle(_ word: String) -> Bool {
     word.count <= 2 && pieces(of: "猫" + word).dropFirst().map(\.morpheme.role) == [.particle]
   }
 
-  /// Romaji is read as kana.
+  /// Returns the matches for a typed word. Romaji is read as kana.
   func matches(for typed: String) throws -> [Match] {
     let isRomaji = !typed.unicodeScalars.contains { $0.script?.isJapanese == true }
     return try (isRomaji ? Kana.spellings(ofRomaji: typed) : [typed]).enumerated().flatMap { place, word in

@@ -6,7 +6,8 @@ enum JapaneseEndings {
   private static let afterNegative: [String] = "ない なかった なくて なければ ないで ず".words
   private static let afterTe: [String] = [""] + "いる いた います いました いません いない る ください".words
   private static let adjectiveEndings: [String] = "かった くない くなかった くて ければ く かったです くないです いです".words
-  /// Each kind of verb by its last kana: its stem, negative, imperative, volitional, past and て forms.
+  /// A row for each kind of godan verb: its last kana, then its stem, negative, imperative, volitional, past and て
+  /// forms.
   private static let godan: [[String]] = """
     う い わ え お った って,く き か け こ いた いて,く き か け こ った って,ぐ ぎ が げ ご いだ いで,す し さ せ そ した して,\
     つ ち た て と った って,ぬ に な ね の んだ んで,ぶ び ば べ ぼ んだ んで,む み ま め も んだ んで,る り ら れ ろ った って

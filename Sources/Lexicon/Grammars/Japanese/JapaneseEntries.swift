@@ -8,7 +8,8 @@ struct JapaneseEntries {
 
   let headwords: Headwords
 
-  /// `reading` and `traits` are what MeCab says, if it does. Romaji does not say which kana it stands for.
+  /// Returns the scored entries for a word. `reading` and `traits` come from MeCab, where it gives them. With
+  /// `isRomaji` the spelling is not scored, since romaji does not show how the word is written.
   func matches(_ word: String, reading: String = "", traits: Entry.Traits = [], isRomaji: Bool = false) throws
     -> [Match]
   {
@@ -29,7 +30,8 @@ struct JapaneseEntries {
     }
   }
 
-  /// MeCab takes a potential form such as 書ける for a verb of its own.
+  /// Returns the matches for a single morpheme. MeCab takes a potential form such as 書ける for a verb of its own, so the
+  /// plain verb is tried if the form is not listed.
   func matches(alone piece: Morpheme) throws -> [Match] {
     let found = try matches(piece.base, reading: piece.baseReading, traits: piece.traits)
     // A short name in katakana sounds like some word in kanji more often than not.
@@ -41,7 +43,8 @@ struct JapaneseEntries {
       "\(piece.base.dropLast(2))\(plain)", reading: "\(piece.baseReading.dropLast(2))\(plain)", traits: .verb)
   }
 
-  /// The last piece may be in its dictionary form, or as it stands: a noun such as 引き出し is cut into verbs.
+  /// Returns the matches for several morphemes read as one word. The last is tried both in its dictionary form and as
+  /// written, since MeCab cuts a noun such as 引き出し into verbs.
   func matches(joining run: [Morpheme]) throws -> [Match] {
     guard let last = run.last, !run.allSatisfy({ $0.role == .number }) else { return [] }
     let start = (text: run.dropLast().map(\.surface).joined(), sound: run.dropLast().map(\.reading).joined())
@@ -57,7 +60,7 @@ struct JapaneseEntries {
     }
   }
 
-  /// By its ending alone.
+  /// Returns the matches for the dictionary forms that the word's ending suggests, without MeCab.
   func matches(deinflecting word: String) throws -> [Match] {
     try JapaneseEndings.stems(of: word).flatMap { base, traits in
       try matches(base, traits: traits).filter { match in
@@ -83,7 +86,8 @@ struct JapaneseEntries {
     run.last?.role == .particle || run.suffix(2).map(\.role) == [.particle, .helper]
   }
 
-  /// Pieces may spell a word by chance, as 今日 and は do, so it must also sound right and be of a fitting kind.
+  /// Whether a run of morphemes really is this entry. A run may spell a word by chance, as 今日 and は do, so the reading
+  /// and the part of speech must fit too.
   private static func isMeant(_ entry: Entry, by run: [Morpheme], word: String, reading: String, isInflected: Bool)
     -> Bool
   {
@@ -94,7 +98,7 @@ struct JapaneseEntries {
     else { return false }
     if run.contains(where: { $0.role == .name }) { return isCompound && isCommon }
     if endsInGrammar(run) {
-      // 静かに is only 静か.
+      // An adjective with a particle, such as 静かに, counts as the adjective alone.
       let kinds: Entry.Traits =
         first.inflects ? [.phrase, .adjective] : first.traits == .adjective ? [] : [.phrase, .adverb]
       return isCommon && !traits.isDisjoint(with: kinds)
@@ -103,7 +107,7 @@ struct JapaneseEntries {
     return isCommon || (isCompound && (word.has(.han) || word.script == .katakana))
   }
 
-  /// Without the voicing that words take in a compound.
+  /// Returns the kana as hiragana without voicing marks, which words gain in compounds.
   private static func unvoiced(_ kana: String) -> String {
     kana.hiragana.nfd.keeping { $0.value != 0x3099 && $0.value != 0x309A }
   }

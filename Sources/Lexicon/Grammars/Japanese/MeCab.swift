@@ -1,12 +1,12 @@
 import Platform
 import UnicodeText
 
-/// Cuts Japanese into words through libmecab, with the IPA dictionary, whose parts of speech these are.
+/// Cuts Japanese into words through libmecab. It uses the IPA dictionary, whose parts of speech the tokens carry.
 package final class MeCab {
   struct Token {
     let bytes: Range<Int>
     let surface: String
-    /// Its part of speech in three levels, its conjugation, its dictionary form and its reading, with commas between.
+    /// The IPA dictionary's comma-separated columns: part of speech, conjugation, dictionary form and reading.
     let features: String
   }
 
@@ -17,7 +17,8 @@ package final class MeCab {
   private static let libraries: [String] = [
     "libmecab.so.2", "/opt/homebrew/lib/libmecab.dylib", "/usr/local/lib/libmecab.dylib",
   ]
-  /// The system's default may be another dictionary, with other columns or in another encoding.
+  /// Where the IPA dictionary may be. MeCab's default may be another dictionary, with other columns or another
+  /// encoding.
   private static let folders: [String] = [
     "/var/lib/mecab/dic/ipadic-utf8", "/usr/lib/mecab/dic/ipadic", "/usr/lib64/mecab/dic/ipadic",
     "/opt/homebrew/lib/mecab/dic/ipadic", "/usr/local/lib/mecab/dic/ipadic",
@@ -27,7 +28,7 @@ package final class MeCab {
   private let parse: Parse
   private let destroy: Destroy
 
-  /// Nil if it is not installed.
+  /// Fails if MeCab or the IPA dictionary is not installed.
   package init?() {
     guard let folder = Self.folders.first(where: { Files.exists("\($0)/sys.dic") }),
       let library = SharedLibrary(Self.libraries), let make: Make = library.function("mecab_new"),
@@ -44,7 +45,7 @@ package final class MeCab {
   deinit { destroy(tagger) }
 
   func tokens(in sentence: String) -> [Token] {
-    // What it returns may point into the text that it was given.
+    // MeCab's result may point into its input, so it is copied while the input is still alive.
     let output = sentence.withCString { parse(tagger, $0).map { String(cString: $0) } } ?? ""
     return output.pieces("\n").compactMap { line in
       let cells = line.pieces("\t")

@@ -7,7 +7,7 @@ final class Morpheme {
     case word, name, number, punctuation
     /// A particle or an ending.
     case particle
-    /// A verb that is a word by itself, and only grammar after て.
+    /// A verb or an adjective that is a word by itself, but only an auxiliary after て.
     case helper
     case prefix, suffix
   }
@@ -16,7 +16,7 @@ final class Morpheme {
 
   let surface: String
   let base: String
-  /// Those of `surface` and of `base`, in hiragana. They are empty for a word that MeCab does not know.
+  /// The readings of `surface` and of `base`, in hiragana. Both are empty for a word that MeCab does not know.
   let reading: String
   let baseReading: String
   let role: Role
@@ -67,6 +67,6 @@ final class Morpheme {
     (role == .word || role == .name) && traits == .noun && surface.utf8.count == 3 && surface.has(.han)
   }
 
-  /// Whether it is a verb or an adjective that changes its ending.
+  /// Whether this is a verb, or an adjective that changes its ending.
   var inflects: Bool { traits.contains(.verb) || (traits == .adjective && base.ends("い")) }
 }
