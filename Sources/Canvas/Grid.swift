@@ -43,7 +43,7 @@ package struct Grid: Equatable, Sendable {
   package mutating func put(_ cell: Cell, column: Int, row: Int) {
     let last = column + Int(cell.glyph.width) - 1
     guard clip.contains(column: column, row: row), last < clip.maxX else { return }
-    mendWideGlyphs(around: column..<last + 1, row: row)
+    blankSplitWideGlyphs(around: column..<last + 1, row: row)
     cells[row * bounds.width + column] = cell
     if last > column {
       cells[row * bounds.width + last] = cell
@@ -56,7 +56,7 @@ package struct Grid: Equatable, Sendable {
     guard area.width > 0 else { return }
     let blank = Cell(on: color)
     for row in area.rows {
-      mendWideGlyphs(around: area.columns, row: row)
+      blankSplitWideGlyphs(around: area.columns, row: row)
       let start = row * bounds.width + area.x
       cells.withUnsafeMutableBufferPointer { $0[start..<start + area.width].update(repeating: blank) }
     }
@@ -112,7 +112,7 @@ package struct Grid: Equatable, Sendable {
   }
 
   /// Blanks the surviving half of any wide glyph that is about to lose its other half.
-  private mutating func mendWideGlyphs(around columns: Range<Int>, row: Int) {
+  private mutating func blankSplitWideGlyphs(around columns: Range<Int>, row: Int) {
     let start = row * bounds.width
     if cells[start + columns.lowerBound].glyph.width == 0 { cells[start + columns.lowerBound - 1].glyph = .space }
     if columns.upperBound < bounds.width, cells[start + columns.upperBound].glyph.width == 0 {

@@ -17,11 +17,11 @@ extension Gesture {
 
   /// This gesture's actions wait until `other` fails, and never come if it is recognised.
   package func requiring(toFail other: any Gesture<Action>) -> any Gesture<Action> {
-    Dependent(waiting: self, untouched: self, blocker: other)
+    AwaitingFailure(waiting: self, untouched: self, blocker: other)
   }
 
   package func map<Mapped>(_ transform: @escaping (Action) -> Mapped) -> any Gesture<Mapped> {
-    Translated(base: self, transform: transform)
+    MappedGesture(base: self, transform: transform)
   }
 }
 
@@ -90,7 +90,7 @@ private struct Sequenced<Action>: Gesture {
 }
 
 /// A gesture that waits for another to fail.
-private struct Dependent<Action>: Gesture {
+private struct AwaitingFailure<Action>: Gesture {
   var waiting: any Gesture<Action>
   /// The waiting gesture before it received any touch. Its handlers have seen nothing since, so this copy is the one
   /// that fails if the blocker wins.
@@ -121,7 +121,7 @@ private struct Dependent<Action>: Gesture {
 }
 
 /// A gesture whose actions are turned into others.
-private struct Translated<Base: Gesture, Action>: Gesture {
+private struct MappedGesture<Base: Gesture, Action>: Gesture {
   var base: Base
   let transform: (Base.Action) -> Action
 

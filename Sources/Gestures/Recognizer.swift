@@ -11,7 +11,7 @@ extension Recognizer {
 
   /// A gesture that tells `handler` of every change of state.
   package func onChange<Action>(_ handler: @escaping (GestureState, Self) -> Action?) -> any Gesture<Action> {
-    Attached(recognizer: self, handler: handler)
+    HandledRecognizer(recognizer: self, handler: handler)
   }
 
   package func onEnded<Action>(_ action: Action) -> any Gesture<Action> {
@@ -20,7 +20,7 @@ extension Recognizer {
 }
 
 /// A recogniser with its handler. It ensures that exactly one final state is reached, by the release at the latest.
-private struct Attached<Base: Recognizer, Action>: Gesture {
+private struct HandledRecognizer<Base: Recognizer, Action>: Gesture {
   var recognizer: Base
   let handler: (GestureState, Base) -> Action?
   var state: GestureState = .possible

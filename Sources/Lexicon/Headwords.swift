@@ -28,23 +28,23 @@ extension Match {
 extension [Match] {
   /// The matches by descending score. Ties keep their order.
   var ranked: [Match] {
-    let levelled = allSatisfy { $0.entry.source == self[0].entry.source } ? self : levelled
-    return indices.sorted { (levelled[$1].score, $0) < (levelled[$0].score, $1) }.map { levelled[$0] }
+    let rescored = allSatisfy { $0.entry.source == self[0].entry.source } ? self : rescored
+    return indices.sorted { (rescored[$1].score, $0) < (rescored[$0].score, $1) }.map { rescored[$0] }
   }
 
   /// The matches with their scores made comparable across dictionaries. Each dictionary's best match for a word gets
   /// the word's best score in any of them, less a penalty for each earlier dictionary that has the word. A missing
   /// reading is taken from another match.
-  private var levelled: [Match] {
+  private var rescored: [Match] {
     let words = Dictionary(grouping: self) { [$0.word, $0.entry.reading.flatMap { $0.isKana ? $0 : nil }] }
     return map { match in
       let alike = words[[match.word, match.entry.reading.flatMap { $0.isKana ? $0 : nil }]] ?? []
       let (best, source) = (alike.max { $0.score < $1.score } ?? match, match.entry.source)
       let ownBest = alike.filter { $0.entry.source == source }.map(\.score).max() ?? 0
       let earlier = Set(alike.map(\.entry.source)).count { $0 < source }
-      var levelled = match.worse(by: ownBest - best.score + 30 * earlier)
-      levelled.entry.reading = match.entry.reading ?? alike.lazy.compactMap(\.entry.reading).first
-      return levelled
+      var rescored = match.worse(by: ownBest - best.score + 30 * earlier)
+      rescored.entry.reading = match.entry.reading ?? alike.lazy.compactMap(\.entry.reading).first
+      return rescored
     }
   }
 }
@@ -53,10 +53,10 @@ extension [Match] {
 final class Headwords {
   static let mostSenses: Int = 9
   /// How much less likely each of an entry's meanings is than the one before it.
-  private static let laterMeaning: Int = 12
+  private static let laterMeaningPenalty: Int = 12
   /// A match that scores more than this below the best is not offered.
-  private static let farthest: Int = 150
-  private static let mostKept: Int = 200_000
+  private static let greatestScoreGap: Int = 150
+  private static let mostCachedKeys: Int = 200_000
 
   let dictionaries: [DictionaryIndex]
   private let language: String
@@ -78,7 +78,7 @@ final class Headwords {
         return entry
       }
     }
-    if found.count > Self.mostKept { found = [:] }
+    if found.count > Self.mostCachedKeys { found = [:] }
     found[key] = entries
     return entries
   }
@@ -88,9 +88,9 @@ final class Headwords {
     try dictionaries.flatMap { try $0.heads(ofForm: key) }.uniqued().flatMap(entries(under:))
   }
 
-  func goesOn(from key: String) throws -> Bool {
+  func hasLongerKey(startingWith key: String) throws -> Bool {
     if let known = prefixes[key] { return known }
-    let answer = try dictionaries.contains { try $0.goesOn(from: key) }
+    let answer = try dictionaries.contains { try $0.hasLongerKey(startingWith: key) }
     prefixes[key] = answer
     return answer
   }
@@ -114,14 +114,15 @@ final class Headwords {
   func lemma(among matches: [Match], written: String) -> Lemma {
     let ranked = matches.ranked
     guard let best = ranked.first else { return Lemma(written) }
-    let scored = ranked.prefix(3 * Self.mostSenses).filter { $0.score >= best.score - Self.farthest }.flatMap { match in
+    let scored = ranked.prefix(3 * Self.mostSenses).filter { $0.score >= best.score - Self.greatestScoreGap }.flatMap {
+      match in
       senses(of: match).prefix(Self.mostSenses).enumerated().map {
-        (sense: $1, score: match.score - $0 * Self.laterMeaning)
+        (sense: $1, score: match.score - $0 * Self.laterMeaningPenalty)
       }
     }
     var seen: Set<String> = []
     let distinct = scored.indices.sorted { (scored[$1].score, $0) < (scored[$0].score, $1) }.map { scored[$0].sense }
-      .filter { seen.insert(Self.gist(of: $0.text)).inserted }
+      .filter { seen.insert(Self.duplicateKey(of: $0.text)).inserted }
     let lemma = Lemma(best.word, senses: Array(distinct.prefix(Self.mostSenses)), spellings: [best.entry.word])
     lemma.isCommon = best.entry.weight >= Entry.common
     return lemma
@@ -129,9 +130,9 @@ final class Headwords {
 
   /// Returns the key by which duplicate senses are found: `to sound` for `to sound sth. (of a bell); to ring`. An
   /// adverb in -ly has the key of its adjective.
-  private static func gist(of sense: String) -> String {
+  private static func duplicateKey(of sense: String) -> String {
     let words = Gloss.removing("()", from: sense.cut(at: "; ")?.before ?? sense).words.filter { !$0.ends(".") }
-    let gist = words.joined(separator: " ").substituting("-", " ").nonEmpty ?? sense
-    return words.count == 1 && gist.ends("ly") && gist.utf8.count > 5 ? String(gist.dropLast(2)) : gist
+    let key = words.joined(separator: " ").substituting("-", " ").nonEmpty ?? sense
+    return words.count == 1 && key.ends("ly") && key.utf8.count > 5 ? String(key.dropLast(2)) : key
   }
 }

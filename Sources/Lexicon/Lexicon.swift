@@ -47,8 +47,8 @@ package struct Lexicon {
       switch language {
       case "ja": Japanese(headwords)
       case "de": German(headwords)
-      case "zh", "yue", "th": Unspaced(headwords, language: language)
-      default: Spaced(headwords, language: language, dataFolders: dataFolders)
+      case "zh", "yue", "th": UnspacedGrammar(headwords, language: language)
+      default: SpacedGrammar(headwords, language: language, dataFolders: dataFolders)
       }
   }
 

@@ -6,7 +6,7 @@ import PaintJobs
 package final class Painter {
   /// The longest side, in pixels, of a copy for text recognition. tesseract misses small print, and is slow on a large
   /// picture.
-  private static let readingSide: Double = 2400
+  private static let textRecognitionSide: Double = 2400
 
   private lazy var fonts: Fonts = Fonts()
   private lazy var blockFonts: BlockFonts = BlockFonts()
@@ -32,11 +32,13 @@ package final class Painter {
         figure.draw(on: surface, centerX: Double(size.width) / 2, top: (Double(size.height) - figure.height) / 2)
         return Painting(surface.bitmap)
       case .copy(let picture, let path, let isForReading):
-        let side = isForReading ? Self.readingSide : Double(PictureFile.longestSide)
+        let side = isForReading ? Self.textRecognitionSide : Double(PictureFile.longestSide)
         let figure = try pictures.figure(of: picture, width: side, height: side, greatestScale: isForReading ? 3 : 1)
         let surface = Surface(width: Int(figure.width), height: Int(figure.height))
         figure.draw(on: surface, left: 0, top: 0)
-        guard surface.writePNG(to: path) else { throw Trouble("The picture's copy cannot be saved; free some space.") }
+        guard surface.writePNG(to: path) else {
+          throw PaintError("The picture's copy cannot be saved; free some space.")
+        }
         return Painting(nil)
       }
     } catch {
@@ -46,8 +48,8 @@ package final class Painter {
 }
 
 /// Why something cannot be drawn, in a line for the learner.
-struct Trouble: Error, CustomStringConvertible {
-  static let lackOfGlyphs: Trouble = Trouble("No font here has this card's characters; fonts-noto has most.")
+struct PaintError: Error, CustomStringConvertible {
+  static let missingGlyphs: PaintError = PaintError("No font here has this card's characters; fonts-noto has most.")
 
   let description: String
 

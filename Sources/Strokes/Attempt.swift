@@ -54,7 +54,7 @@ package struct Attempt {
     let isDot = ruling == .accepted && letter.strokes[written].length < Self.longestDot * grain
     guard stroke.length >= Self.longestClick * grain || isDot else { return nil }
     if isComplete {
-      isOver = isOver || isAfterthought(stroke, grain: grain)
+      isOver = isOver || isSwipeOrRestart(stroke, grain: grain)
       guard !isOver else { return nil }
       hasSurplus = true
     } else if ruling == .accepted {
@@ -85,7 +85,7 @@ package struct Attempt {
 
   /// Whether a stroke after the finished word is a swipe to the left, which no real stroke resembles, or the word begun
   /// again.
-  private func isAfterthought(_ stroke: Stroke, grain: Double) -> Bool {
+  private func isSwipeOrRestart(_ stroke: Stroke, grain: Double) -> Bool {
     let way = stroke.end - stroke.start
     return -way.x > 3 * abs(way.y) || StrokeJudge(letters[0]).ruling(on: stroke, grain: grain) == .accepted
   }

@@ -13,8 +13,8 @@ package struct StrokeBook: Sendable {
   private static let tableStart: Int = magic.count + 8
   private static let largestFile: Int = 20_000_000
   /// The rough length of the straight segments that a curve is cut into.
-  private static let flatness: Double = 0.02
-  private static let nearness: Double = 0.35
+  private static let segmentLength: Double = 0.02
+  private static let lookAlikeDistance: Double = 0.35
   /// Small kana and marks, which are left out of look-alikes, since alone on a pad they may be written at any size.
   private static let smallKana: String = "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ゛゜ゝゞ"
 
@@ -45,7 +45,7 @@ package struct StrokeBook: Sendable {
       if other.script?.isKana == true || other == "ー" { return self.letter(Character(other)) }
       guard other.script == .han, letter.script == .han else { return nil }
       let isNear = zip(controlPoints(at: index), letter.strokes).allSatisfy { points, own in
-        max((points[0] - own.start).length, (points[points.count - 1] - own.end).length) < Self.nearness
+        max((points[0] - own.start).length, (points[points.count - 1] - own.end).length) < Self.lookAlikeDistance
       }
       return isNear ? self.letter(Character(other)) : nil
     }
@@ -85,7 +85,7 @@ package struct StrokeBook: Sendable {
     var points = [controls[0]]
     for first in stride(from: 0, to: controls.count - 1, by: 3) {
       let curve = Array(controls[first...first + 3])
-      let steps = 1 + Int(Stroke(curve).length / flatness)
+      let steps = 1 + Int(Stroke(curve).length / segmentLength)
       for step in 1...steps {
         let (done, left) = (Double(step) / Double(steps), 1 - Double(step) / Double(steps))
         let weights = [left * left * left, 3 * left * left * done, 3 * left * done * done, done * done * done]

@@ -15,11 +15,11 @@ package struct StrokeJudge {
   private static let limits: (usual: Double, first: Double) = (0.30, 0.36)
   /// The extra cost allowed for each side of the square by which a stroke is longer than one side. Handwriting differs
   /// most in loops.
-  private static let curl: Double = 0.08
+  private static let longStrokeAllowance: Double = 0.08
   /// By how much another stroke must be cheaper to be the one that was meant.
   private static let margins: (later: Double, overFirst: Double, earlier: Double) = (0.03, 0.06, 0.1)
   /// The penalty for comparing a stroke where it was drawn, without the shift and scale fitted to the earlier strokes.
-  private static let returnCost: Double = 0.04
+  private static let unfittedCost: Double = 0.04
   /// Each stroke's weight in the fit, relative to the next. Later strokes weigh more, since a hand drifts from one part
   /// of a character to the next.
   private static let fading: Double = 0.5
@@ -45,9 +45,10 @@ package struct StrokeJudge {
     func cost(_ ways: (asDrawn: Trace, fitted: Trace), as index: Int) -> Double {
       min(
         ways.fitted.cost(as: models[index], grain: grain),
-        ways.asDrawn.cost(as: models[index], grain: grain) + Self.returnCost)
+        ways.asDrawn.cost(as: models[index], grain: grain) + Self.unfittedCost)
     }
-    let limit = (count == 0 ? Self.limits.first : Self.limits.usual) + Self.curl * max(0, models[count].length - 1)
+    let limit =
+      (count == 0 ? Self.limits.first : Self.limits.usual) + Self.longStrokeAllowance * max(0, models[count].length - 1)
     let (own, reversed) = (cost(forwards, as: count), cost(backwards, as: count))
     let later = models.indices.dropFirst(count + 1).map { cost(forwards, as: $0) }.min() ?? .infinity
     let earlier = (0..<count).map { cost(forwards, as: $0) }.min() ?? .infinity

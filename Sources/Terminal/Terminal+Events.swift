@@ -15,7 +15,7 @@ extension Terminal {
   }
 
   /// How long answers that are still due are waited for before the terminal is given back.
-  private static let lingering: Double = 0.5
+  private static let answerTimeoutOnLeaving: Double = 0.5
 
   /// Whether the terminal is keeping up. While it is not, frames are dropped rather than queued.
   package var acceptsOutput: Bool { outbox.isEmpty && !images.pacer.isBehind && Descriptor.output.isWritable }
@@ -57,7 +57,7 @@ extension Terminal {
 
   /// Waits briefly for the answers that the terminal still owes, which would otherwise be typed into the shell.
   func awaitAnswers() {
-    let end = now() + Self.lingering
+    let end = now() + Self.answerTimeoutOnLeaving
     while images.pacer.expectsAnswer || images.abilities.deadline.map({ now() < $0 }) == true, now() < end {
       let limit = images.pacer.expectsAnswer ? end : images.abilities.deadline ?? end
       guard !Descriptor.wait(for: [.input], seconds: limit - now()).isEmpty else { continue }
@@ -105,7 +105,7 @@ extension Terminal {
 
   /// Applies a change to the terminal's abilities, resets the images if they now differ, and returns whether they do.
   @discardableResult
-  private func changeAbilities(_ change: (inout Abilities) -> Void) -> Bool {
+  private func changeAbilities(_ change: (inout GraphicsAbilities) -> Void) -> Bool {
     let before = images.abilities
     change(&images.abilities)
     guard images.abilities != before else { return false }

@@ -182,8 +182,8 @@ package final class Terminal {
   func followTmux() {
     guard let tmux, tmux.advance(to: now()) else { return }
     images.passthrough = tmux.outside.map { outside in
-      let probe = outside.isOneTerminal ? Abilities.shareOnePixel() : nil
-      if let probe { outbox.add(Tmux.passing([Abilities.silentQuestion(sharing: probe)])) }
+      let probe = outside.isOneTerminal ? GraphicsAbilities.shareOnePixel() : nil
+      if let probe { outbox.add(Tmux.passing([GraphicsAbilities.silentQuestion(sharing: probe)])) }
       return ImageScreen.Passthrough(cell: outside.cell, id: tmux.imageID, isRemote: isRemote, probe: probe)
     }
     _ = images.reset(cell: nil, bounds: bounds)
@@ -222,7 +222,7 @@ package final class Terminal {
     let isFirst = !exchange(&hasAsked, with: true)
     var questions = ControlSequence.questions
     if aboutGraphics, mayHaveGraphics, !exchange(&hasAskedAboutGraphics, with: true) {
-      questions = images.abilities.questions(sharing: Abilities.shareOnePixel(), at: now()) + questions
+      questions = images.abilities.questions(sharing: GraphicsAbilities.shareOnePixel(), at: now()) + questions
     } else if !isFirst || !asksQuestions {
       return
     }

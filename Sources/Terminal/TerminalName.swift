@@ -21,7 +21,7 @@ package struct TerminalName: Equatable, Sendable {
   }
 
   /// Whether the terminal claims graphics that it may not have. Up to 0.44, zellij claims sixel whatever it runs in.
-  var claimsFalsely: Bool { program == "zellij" && version.first ?? 0 < 4500 }
+  var overstatesGraphics: Bool { program == "zellij" && version.first ?? 0 < 4500 }
 
   /// Whether to avoid the kitty protocol. With it, iTerm2 stretches a cropped image and never frees a texture, and
   /// xterm.js, which is VS Code's terminal, leaves a copy wherever an image has been.

@@ -6,9 +6,9 @@ import UnicodeText
 enum Gloss {
   private static let longest: Int = 160
   /// Synonyms are added to a sense only while it has fewer bytes than this.
-  private static let ample: Int = 40
+  private static let enoughSynonymBytes: Int = 40
   private static let mostSenses: Int = 40
-  private static let asides: [String] = [
+  private static let asidePrefixes: [String] = [
     "\"", "“", "Note:", "Synonym", "Antonym", "see:", "See also", "Syn:", "Syn.", "{", "Etymology", "Example",
   ]
 
@@ -16,7 +16,8 @@ enum Gloss {
   static func joining(_ synonyms: [String]) -> String {
     synonyms.uniqued().prefix(4).reduce("") { text, next in
       text.isEmpty
-        ? next : text.utf8.count < ample && text.utf8.count + next.utf8.count < 80 ? "\(text); \(next)" : text
+        ? next
+        : text.utf8.count < enoughSynonymBytes && text.utf8.count + next.utf8.count < 80 ? "\(text); \(next)" : text
     }
   }
 
@@ -56,7 +57,7 @@ enum Gloss {
       if let text = afterNumber(line) {
         numbered.append(text)
         isInAside = false
-      } else if line.isEmpty || asides.contains(where: line.begins) {
+      } else if line.isEmpty || asidePrefixes.contains(where: line.begins) {
         isInAside = true
       } else if let last = numbered.last {
         if !isInAside || last.isEmpty { numbered[numbered.count - 1] = last + " " + line }

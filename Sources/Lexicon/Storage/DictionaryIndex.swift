@@ -38,7 +38,7 @@ package final class DictionaryIndex {
   }
 
   /// Whether any word or form is longer than the key, and starts with it.
-  func goesOn(from key: String) throws -> Bool {
+  func hasLongerKey(startingWith key: String) throws -> Bool {
     try ["SELECT key FROM entries WHERE key > ? ORDER BY key LIMIT 1", "SELECT key FROM forms WHERE key > ? LIMIT 1"]
       .contains { try database.first($0, .text(key)) { $0.text(0).begins(key) } == true }
   }

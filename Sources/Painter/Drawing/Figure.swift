@@ -93,7 +93,7 @@ struct Figure {
     width > limit && limit > 0 ? scaled(x: limit / width, y: limit / width) : self
   }
 
-  func onGround(_ tint: Tint, radius: Double) -> Figure {
+  func withBackground(_ tint: Tint, radius: Double) -> Figure {
     Figure(width: width, ascent: ascent, descent: descent, focus: focus) { surface, x, baseline in
       surface.fillBox(x: x, y: baseline - ascent, width: width, height: height, radius: radius, tint)
       drawing(surface, x, baseline)

@@ -22,8 +22,8 @@ struct FaceLayout {
 
   /// The share of the room that is kept for pictures, however much text there is.
   private static let pictureShare: Double = 0.58
-  private static let tightnesses: Int = 8
-  private static let mostAbreast: Int = 3
+  private static let tightnessSteps: Int = 8
+  private static let mostPicturesInRow: Int = 3
 
   let frame: FaceFrame
   private(set) var overflow: Double = 0
@@ -49,7 +49,7 @@ struct FaceLayout {
     }
     var figures = fitted()
     add(pictures, to: &figures)
-    guard !typesetter.hasUnknownGlyphs else { throw Trouble.lackOfGlyphs }
+    guard !typesetter.hasUnknownGlyphs else { throw PaintError.missingGlyphs }
     trouble = pictures.trouble
     if typesetter.lacksMathFont { trouble = "Typeset formulas need a font here, such as fonts-lmodern." }
     stack(figures.map { $0 ?? Figure() })
@@ -97,7 +97,7 @@ struct FaceLayout {
         continue
       }
       if case .pictures(let before) = items.last?.item, !face.layout.isPage,
-        before.count < (items.last?.role == part.role ? Self.mostAbreast : before[0].media == first.media ? 0 : 2)
+        before.count < (items.last?.role == part.role ? Self.mostPicturesInRow : before[0].media == first.media ? 0 : 2)
       {
         items[items.count - 1] = (part.role, .pictures(before + [first]))
       } else {
@@ -149,11 +149,11 @@ struct FaceLayout {
   private func fitted() -> [Figure?] {
     if let tightness = face.tightness { return self.figures(tightness: tightness) }
     let share = room * (items.indices.contains { pictures(at: $0) != nil } ? 1 - Self.pictureShare : 1)
-    func figures(at step: Int) -> [Figure?] { self.figures(tightness: Double(step) / Double(Self.tightnesses)) }
+    func figures(at step: Int) -> [Figure?] { self.figures(tightness: Double(step) / Double(Self.tightnessSteps)) }
     func loosest(where fits: ([Figure?]) -> Bool) -> [Figure?]? {
       if case let loose = figures(at: 0), fits(loose) { return loose }
-      guard fits(figures(at: Self.tightnesses)) else { return nil }
-      var (loose, tight) = (0, Self.tightnesses)
+      guard fits(figures(at: Self.tightnessSteps)) else { return nil }
+      var (loose, tight) = (0, Self.tightnessSteps)
       while tight - loose > 1 {
         if fits(figures(at: (loose + tight) / 2)) { tight = (loose + tight) / 2 } else { loose = (loose + tight) / 2 }
       }
@@ -161,7 +161,7 @@ struct FaceLayout {
     }
     return loosest { height(of: $0[...]) <= share }
       ?? (face.layout.isPage ? nil : loosest { height(of: $0[..<mainCount]) <= share * 0.5 })
-      ?? figures(at: Self.tightnesses)
+      ?? figures(at: Self.tightnessSteps)
   }
 
   /// Fills in the pictures' figures. The pictures of the question and the answer share the height that their text

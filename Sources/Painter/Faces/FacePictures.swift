@@ -59,7 +59,7 @@ final class FacePictures {
       guard let picture = media.picture else { return Figure() }
       return try store.figure(
         of: picture, width: width, height: height, greatestScale: scale ?? Self.greatestScale,
-        bindsDrawings: scale != nil, radius: scale == nil ? unit / 3 : unit / 8)
+        limitsVectorScale: scale != nil, radius: scale == nil ? unit / 3 : unit / 8)
     } catch {
       trouble = "\(error)"
       let lettering = Lettering(size: unit * 0.57, tint: Tint(face.palette.ink, alpha: 0.75), style: .italic)

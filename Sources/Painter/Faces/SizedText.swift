@@ -100,12 +100,12 @@ final class SizedText {
     }
   }
 
-  private func set(at step: Int) -> Typesetter.Setting {
+  private func set(at step: Int) -> Typesetter.TypesetBlocks {
     var own = lettering
     own.size = pow(2, Double(step) / Self.stepsInOctave)
     guard blocks.first?.kind != .rule || blocks.count > 1 else {
       let rule = Figure.rule(width: isOnPage ? width : width / 4, height: 1, own.tint.faded(isOnPage ? 0.24 : 0.45))
-      return Typesetter.Setting(figure: rule, wraps: 0)
+      return Typesetter.TypesetBlocks(figure: rule, wraps: 0)
     }
     return typesetter.set(blocks, own, width: width, squeezes: isOnPage || step <= comfortable, mayCenter: !isOnPage)
   }

@@ -18,7 +18,7 @@ struct TilePainter {
       lines.append(
         typesetter.label(tile.caption, Lettering(size: size * (height > 90 ? 0.55 : 0.72), tint: ink.faded(0.88))))
     }
-    guard !typesetter.hasUnknownGlyphs else { throw Trouble.lackOfGlyphs }
+    guard !typesetter.hasUnknownGlyphs else { throw PaintError.missingGlyphs }
     let text = Figure.column(lines.map { ($0, 0.5) }, gap: -size * 0.12).shrunk(toWidth: width - min(height, width / 6))
     let surface = CardBody(size: tile.size, margin: tile.margin, paints: tile.paints).surface()
     text.draw(

@@ -9,7 +9,7 @@ struct MathAtom {
   var figure: Figure
   var kind: Kind = .ordinary
   /// The italic correction: how far the glyph's top leans out to the right. The figure's width includes it.
-  var lean: Double = 0
+  var italicCorrection: Double = 0
   /// The distance from the left at which an accent is centred. Nil unless the atom is a single glyph.
   var accentPlace: Double?
 

@@ -49,7 +49,7 @@ extension MathLayout {
     }
     var members = [(figure: body.figure, x: 0.0, rise: 0.0)]
     if !upper.isEmpty { members.append((above, body.figure.width, rise)) }
-    if !lower.isEmpty { members.append((below, body.figure.width - body.lean, -drop)) }
+    if !lower.isEmpty { members.append((below, body.figure.width - body.italicCorrection, -drop)) }
     var figure = Figure.group(members)
     figure.width += self[HB_OT_MATH_CONSTANT_SPACE_AFTER_SCRIPT]
     return figure

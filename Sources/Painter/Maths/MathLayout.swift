@@ -100,7 +100,9 @@ struct MathLayout {
     if let height = node.height, let bracket = node.symbol?.unicodeScalars.first {
       atom.figure = own.tall(bracket, height: height * em).map(onAxis) ?? atom.figure
     }
-    if let highlight = node.style.highlight { atom.figure = atom.figure.onGround(Tint(RGB(highlight)), radius: 0) }
+    if let highlight = node.style.highlight {
+      atom.figure = atom.figure.withBackground(Tint(RGB(highlight)), radius: 0)
+    }
     if node.isBoxed { atom = MathAtom(figure: own.boxed(atom.figure)) }
     if node.isDecimalComma { atom.kind = .ordinary }
     if atom.kind == .ordinary { atom.kind = MathAtom.Kind(of: node) }
@@ -140,11 +142,11 @@ struct MathLayout {
     else { return MathAtom(figure: upright(text, style: [])) }
     if isLarge, level == .display { glyph = font.variant(of: glyph, atLeast: 1.3, isVertical: true) }
     var figure = figure(of: glyph)
-    let lean = isUpright ? 0 : font.italicCorrection(of: glyph) * em
+    let italicCorrection = isUpright ? 0 : font.italicCorrection(of: glyph) * em
     // A large operator's advance already includes its italic correction.
-    guard !isLarge else { return MathAtom(figure: onAxis(figure), lean: lean) }
-    figure.width += lean
-    return MathAtom(figure: figure, lean: lean, accentPlace: font.accentPlace(of: glyph) * em)
+    guard !isLarge else { return MathAtom(figure: onAxis(figure), italicCorrection: italicCorrection) }
+    figure.width += italicCorrection
+    return MathAtom(figure: figure, italicCorrection: italicCorrection, accentPlace: font.accentPlace(of: glyph) * em)
   }
 
   private func upright(_ text: String, style: TextStyle) -> Figure {

@@ -73,16 +73,16 @@ final class PictureFile {
     return surface
   }
 
-  private static var tooLarge: Trouble { Trouble("The picture is too large to draw; o opens it.") }
-  private static var unreadable: Trouble { Trouble("The picture is damaged, or of a kind that cannot be drawn.") }
+  private static var tooLarge: PaintError { PaintError("The picture is too large to draw; o opens it.") }
+  private static var unreadable: PaintError { PaintError("The picture is damaged, or of a kind that cannot be drawn.") }
 
   /// Returns the error for a picture that did not load. The WebP and SVG loaders are separate packages, so a missing
   /// one is named.
-  private static func trouble(with path: String) -> Trouble {
+  private static func trouble(with path: String) -> PaintError {
     let suffix = Path.suffix(of: path)
     guard let package = ["webp": "webp-pixbuf-loader", "svg": "librsvg2-common"][suffix] else { return unreadable }
     guard let loader = gdk_pixbuf_loader_new_with_type(suffix, nil) else {
-      return Trouble("Drawing this picture needs \(package); o opens it.")
+      return PaintError("Drawing this picture needs \(package); o opens it.")
     }
     gdk_pixbuf_loader_close(loader, nil)
     g_object_unref(loader)

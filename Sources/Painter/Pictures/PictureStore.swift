@@ -19,12 +19,12 @@ final class PictureStore {
   /// Returns the picture with its masks, as large as fits. `greatestScale` keeps an icon from turning into a blur, and
   /// applies to a vector drawing only if `limitsVectorScale`.
   func figure(
-    of picture: Picture, width: Double, height: Double, greatestScale: Double, bindsDrawings: Bool = false,
+    of picture: Picture, width: Double, height: Double, greatestScale: Double, limitsVectorScale: Bool = false,
     radius: Double = 0
   ) throws -> Figure {
     let file = try file(at: picture.path, fitting: (max(1, width), max(1, height)))
     let (across, down) = (Double(file.natural.width), Double(file.natural.height))
-    let scale = min(width / across, height / down, file.isVector && !bindsDrawings ? .infinity : greatestScale)
+    let scale = min(width / across, height / down, file.isVector && !limitsVectorScale ? .infinity : greatestScale)
     let image = try file.surface(
       width: max(1, Int((across * scale).rounded())), height: max(1, Int((down * scale).rounded())))
     let size = (width: Double(image.width), height: Double(image.height))
@@ -79,7 +79,7 @@ final class PictureStore {
     // The mask being asked is drawn last, so that no other mask hides it.
     for mask in masks.filter({ $0.state == .covering }) + masks.filter({ $0.state != .covering }) {
       if mask.shape == .label, let place = mask.points.first, size.height >= 100 {
-        let figure = label(mask.label, size.height / 22).padded(x: 3).onGround(Tint.white.faded(0.85), radius: 3)
+        let figure = label(mask.label, size.height / 22).padded(x: 3).withBackground(Tint.white.faded(0.85), radius: 3)
         figure.draw(on: surface, left: place.x * size.width, top: place.y * size.height)
       }
       let corners = mask.outline(width: size.width, height: size.height)

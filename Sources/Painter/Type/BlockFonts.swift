@@ -20,7 +20,7 @@ final class BlockFonts {
   func bitmap(of text: String, language: String, rows: Int) throws -> Bitmap {
     let face = try face(for: language)
     guard text.nfc.unicodeScalars.allSatisfy({ $0.cellWidth == 0 || FT_Get_Char_Index(face, FT_ULong($0.value)) != 0 })
-    else { throw Trouble("The font for large characters lacks one of this card's.") }
+    else { throw PaintError("The font for large characters lacks one of this card's.") }
     let scalars = text.nfc.unicodeScalars.map { (value: $0.value, width: ($0.cellWidth ?? 0) * rows * 2) }
     let (width, height) = (max(1, scalars.reduce(0) { $0 + $1.width }), rows * 2)
     var pixels = [UInt32](repeating: 0, count: width * height)
@@ -62,7 +62,7 @@ final class BlockFonts {
       FcPatternDestroy(match)
     }
     guard let face, FT_Get_Char_Index(face, FT_ULong(probe.value)) != 0 else {
-      throw Trouble(Painting.lackOfFont)
+      throw PaintError(Painting.lackOfFont)
     }
     faces[language] = face
     return face

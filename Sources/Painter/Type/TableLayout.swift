@@ -35,7 +35,7 @@ struct TableLayout {
         cairo_translate(surface.cairo, x.rounded(), (baseline - body.ascent).rounded())
         surface.addBox(x: 0, y: 0, width: full, height: body.height, radius: lettering.size * 0.35)
         cairo_clip(surface.cairo)
-        drawGrounds(lefts: lefts, tops: tops, on: surface)
+        drawBackgrounds(lefts: lefts, tops: tops, on: surface)
       }
       body.drawing(surface, x, baseline)
     }
@@ -65,7 +65,7 @@ struct TableLayout {
     return Figure.group(members).padded(y: padding.y)
   }
 
-  private func drawGrounds(lefts: [Double], tops: [Double], on surface: Surface) {
+  private func drawBackgrounds(lefts: [Double], tops: [Double], on surface: Surface) {
     let (tint, hasHeader) = (lettering.tint, table.hasHeader)
     for (row, cells) in table.cells.enumerated() {
       for column in 0..<table.columnCount {

@@ -8,7 +8,7 @@ import UnicodeText
 /// Lays a card's texts out as figures, and records whether glyphs or the maths font were missing.
 final class Typesetter {
   /// Blocks laid out at one font size.
-  struct Setting {
+  struct TypesetBlocks {
     let figure: Figure
     /// The number of lines that wrapping added.
     let wraps: Int
@@ -34,7 +34,7 @@ final class Typesetter {
   /// Lays blocks out in a width. Unless `squeezes`, a word, a formula or a table that is too wide is left too wide, so
   /// that the caller can try a smaller size.
   func set(_ blocks: [Side.Block], _ lettering: Lettering, width: Double, squeezes: Bool, mayCenter: Bool = true)
-    -> Setting
+    -> TypesetBlocks
   {
     let widest = squeezes ? width : .infinity
     var paragraphs: [Int: Paragraph] = [:]
@@ -45,7 +45,7 @@ final class Typesetter {
         indent == 0 ? [] : [(0..<indent, StyledText(String(repeating: "\u{2002}", count: indent)))])
       let paragraph = paragraph(text, lettering, widest: widest)
       // Give up if a glyph is missing: with no font at all, Pango's measurements mean nothing.
-      guard !checked(paragraph).hasUnknownGlyphs else { return Setting(figure: Figure(), wraps: 0) }
+      guard !checked(paragraph).hasUnknownGlyphs else { return TypesetBlocks(figure: Figure(), wraps: 0) }
       paragraph.wrap(to: width, isCentered: false, breaksWords: squeezes)
       paragraphs[place] = paragraph
     }
@@ -81,7 +81,7 @@ final class Typesetter {
         return (figure, 0.5)
       }
     }
-    return Setting(figure: .column(rows), wraps: wraps)
+    return TypesetBlocks(figure: .column(rows), wraps: wraps)
   }
 
   func rule(_ lettering: Lettering, width: Double) -> Figure {
@@ -185,7 +185,8 @@ final class Typesetter {
       return (checked(paragraph).figure, 0)
     }
     let block = Figure.column(rows, gap: own.size * 0.15).padded(x: padding, y: padding * 0.8)
-    return block.onGround(Tint(palette.ground), radius: padding * 0.6).shrunk(toWidth: width).padded(y: own.size * 0.25)
+    return block.withBackground(Tint(palette.ground), radius: padding * 0.6).shrunk(toWidth: width).padded(
+      y: own.size * 0.25)
   }
 
   private func table(_ table: Tabulation, _ lettering: Lettering, width: Double, squeezes: Bool) -> Figure {

@@ -26,7 +26,7 @@ struct ImageScreen {
   private static let cellSides: ClosedRange<Int> = 2...200
   private static let mostWindowPixels: Int = 40_000_000
 
-  var abilities: Abilities = Abilities()
+  var abilities: GraphicsAbilities = GraphicsAbilities()
   var passthrough: Passthrough?
   var pacer: Pacer = Pacer()
   private var presenter: (any Presenter)?

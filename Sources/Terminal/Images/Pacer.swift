@@ -3,14 +3,14 @@
 struct Pacer {
   private static let mostUnanswered: Int = 2
   /// Seconds of silence after which the terminal's answers are no longer waited for.
-  private static let patience: Double = 1
+  private static let answerTimeout: Double = 1
   /// Seconds per frame, averaged over recent frames, above which motion looks broken.
   private static let slowFrame: Double = 0.09
   private static let window: Int = 5
   /// The least seconds between frames that the terminal will not acknowledge.
-  private static let blindFrame: Double = 1 / 15
+  private static let unacknowledgedFrameGap: Double = 1 / 15
   /// Seconds for which a terminal counts as slow, before full motion is tried again.
-  private static let probation: Double = 120
+  private static let slowPeriod: Double = 120
 
   /// When each unanswered frame was sent, and whether it was part of a motion.
   private var unanswered: [(time: Double, isMoving: Bool)] = []
@@ -19,21 +19,21 @@ struct Pacer {
   private var lastAnswer: Double = 0
   private var recent: [Double] = []
   private var slowSince: Double?
-  private var restEnd: Double?
+  private var pauseEnd: Double?
 
   var isSlow: Bool { slowSince != nil }
-  var isBehind: Bool { patienceEnd != nil || restEnd != nil }
+  var isBehind: Bool { answerDeadline != nil || pauseEnd != nil }
   var isIdle: Bool { unanswered.isEmpty && overdue == 0 }
   var expectsAnswer: Bool { !unanswered.isEmpty }
   /// When `advance` would stop waiting.
-  var deadline: Double? { restEnd ?? patienceEnd }
+  var deadline: Double? { pauseEnd ?? answerDeadline }
 
-  private var patienceEnd: Double? {
-    unanswered.count >= Self.mostUnanswered ? max(unanswered[0].time, lastAnswer) + Self.patience : nil
+  private var answerDeadline: Double? {
+    unanswered.count >= Self.mostUnanswered ? max(unanswered[0].time, lastAnswer) + Self.answerTimeout : nil
   }
 
   /// Records a frame that could not end in a question, and holds the next one back for a fixed time.
-  mutating func didSendBlindly(at time: Double) { restEnd = time + Self.blindFrame }
+  mutating func didSendBlindly(at time: Double) { pauseEnd = time + Self.unacknowledgedFrameGap }
 
   mutating func didSend(at time: Double, isMoving: Bool) {
     if overdue > 0 { overdue += 1 } else { unanswered.append((time, isMoving)) }
@@ -55,11 +55,11 @@ struct Pacer {
   mutating func forgetUnanswered() { (unanswered, overdue) = ([], 0) }
 
   mutating func advance(to time: Double, isMoving: Bool) {
-    if let restEnd, time >= restEnd { self.restEnd = nil }
-    if let patienceEnd, time >= patienceEnd {
+    if let pauseEnd, time >= pauseEnd { self.pauseEnd = nil }
+    if let answerDeadline, time >= answerDeadline {
       overdue = exchange(&unanswered, with: []).count
       slowSince = time
-    } else if let since = slowSince, time > since + Self.probation, isIdle, !isMoving {
+    } else if let since = slowSince, time > since + Self.slowPeriod, isIdle, !isMoving {
       (slowSince, recent) = (nil, [])
     }
   }

@@ -11,7 +11,7 @@ struct SixelPresenter: Presenter {
   /// The bitmaps that the palette was chosen for.
   private var paletteSources: [Bitmap] = []
   private var last: (layer: ImageLayer, areas: [Rect])?
-  private var collage: Collage = Collage()
+  private var flattened: FlattenedLayer = FlattenedLayer()
 
   init(cell: CellSize, colors: Int, largest: Rect) {
     self.cell = cell
@@ -47,10 +47,10 @@ struct SixelPresenter: Presenter {
     guard last?.layer.images != layer.images || last?.areas != areas || last?.layer.page != layer.page else {
       return update
     }
-    collage.take(layer)
+    flattened.take(layer)
     let sources = layer.images.filter { !$0.isFleeting }.map(\.pose.bitmap)
     if exchange(&paletteSources, with: sources) != sources {
-      palette.choose(for: collage.bitmaps, on: layer.page)
+      palette.choose(for: flattened.bitmaps, on: layer.page)
       last = nil
     }
     let stale = stale(areas, under: layer)
@@ -60,7 +60,7 @@ struct SixelPresenter: Presenter {
       // An image's last band of six pixels must not reach the last row, or the screen scrolls.
       if tile.maxY >= grid.bounds.height - 1 { area.height -= area.height % 6 }
       guard !area.isEmpty else { continue }
-      let pixels = collage.pixels(of: area, over: 0xFF00_0000 | layer.page.hex)
+      let pixels = flattened.pixels(of: area, over: 0xFF00_0000 | layer.page.hex)
       update.moveCursor(column: tile.x, row: tile.y)
       update.add(bytes: SixelEncoder.encode(pixels, width: area.width, palette: &palette))
       update.hasPixels = true

@@ -26,7 +26,7 @@ struct PlaceholderPresenter: Presenter {
   /// The image's id, which is also its placeholders' colour in the 256-colour palette.
   private let id: UInt8
   private let share: KittyCommands.Sharing
-  private var collage: Collage = Collage()
+  private var flattened: FlattenedLayer = FlattenedLayer()
   private var layer: ImageLayer = ImageLayer()
   /// The image that the terminal has, and its cells.
   private var shown: (bitmap: Bitmap, area: Rect)?
@@ -44,9 +44,9 @@ struct PlaceholderPresenter: Presenter {
       update.add(bytes: clear())
       return update
     }
-    collage.take(new)
+    flattened.take(new)
     let frame = cell.pixels(of: area)
-    let bitmap = Bitmap(width: frame.width, height: frame.height, pixels: collage.pixels(of: frame, over: 0))
+    let bitmap = Bitmap(width: frame.width, height: frame.height, pixels: flattened.pixels(of: frame, over: 0))
     shown = (bitmap, area)
     let keys = "a=T,U=1,i=\(id),p=1,c=\(area.width),r=\(area.height)"
     update.add(bytes: Tmux.passing(KittyCommands.sending(bitmap, keys: keys, share: share)))

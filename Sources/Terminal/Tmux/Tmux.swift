@@ -4,11 +4,11 @@ import UnicodeText
 /// The tmux that kuchi runs in. It is asked what lies outside it, since the outer terminal's own answers would be typed
 /// into whichever pane is active. Nothing here waits for it, except leaving.
 final class Tmux {
-  private enum Errand { case asking, granting }
+  private enum Request { case asking, granting }
 
   /// Seconds after which a terminal that has not yet given its name is asked about again.
   private static let retries: [Double] = [0.01, 0.03, 0.1, 0.3, 1]
-  private static let patience: Double = 1
+  private static let answerTimeout: Double = 1
   private static let secondsBetweenChecks: Double = 5
   /// The size at which a new passthrough string is begun. tmux drops a string longer than a megabyte.
   private static let mostPassedBytes: Int = 200_000
@@ -21,7 +21,7 @@ final class Tmux {
   private(set) var hasAnswered: Bool = false
   private let pane: String
   private let device: String?
-  private var running: (errand: Errand, process: Coprocess, answer: [UInt8], deadline: Double)?
+  private var running: (request: Request, process: Coprocess, answer: [UInt8], deadline: Double)?
   private var nextLook: Double?
   private var retry: Int = 0
   private var lastLook: Double = 0
@@ -72,7 +72,7 @@ final class Tmux {
 
   /// Returns true when `outside` has been brought up to date, and the images must be sent again.
   func advance(to time: Double) -> Bool {
-    guard let (errand, process, _, deadline) = running else {
+    guard let (request, process, _, deadline) = running else {
       guard let due = nextLook, time >= due else { return false }
       nextLook = nil
       return !start(.asking, TmuxReport.question(about: pane), at: time)
@@ -83,7 +83,7 @@ final class Tmux {
       bytes = process.channel.take()
     }
     guard bytes == nil || time >= deadline, let answer = running.take()?.answer else { return false }
-    if errand == .asking {
+    if request == .asking {
       let before = exchange(&report, with: TmuxReport(String(decoding: answer, as: UTF8.self)))
       if exchange(&isChecking, with: false), report.hasSameTerminals(as: before) { return false }
       if report.awaitsName, nextLook == nil {
@@ -97,8 +97,8 @@ final class Tmux {
 
   /// Leaves tmux's options as they were.
   func leave() {
-    if running?.errand == .granting { running?.process.finish(within: Self.patience) }
-    restorer?.finish(within: Self.patience)
+    if running?.request == .granting { running?.process.finish(within: Self.answerTimeout) }
+    restorer?.finish(within: Self.answerTimeout)
     (running, restorer, nextLook, outside, hasAnswered, isChecking) = (nil, nil, nil, nil, false, false)
   }
 
@@ -120,8 +120,8 @@ final class Tmux {
     return start(.granting, restorer == nil ? [] : ["tmux"] + granting, at: time)
   }
 
-  private func start(_ errand: Errand, _ arguments: [String], at time: Double) -> Bool {
-    running = (arguments.isEmpty ? nil : Coprocess(arguments)).map { (errand, $0, [], time + Self.patience) }
+  private func start(_ request: Request, _ arguments: [String], at time: Double) -> Bool {
+    running = (arguments.isEmpty ? nil : Coprocess(arguments)).map { (request, $0, [], time + Self.answerTimeout) }
     if running == nil { (outside, hasAnswered) = (nil, true) }
     return running != nil
   }

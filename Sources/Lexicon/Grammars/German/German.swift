@@ -20,7 +20,7 @@ final class German: Grammar {
   private static let titles: Set<String> = Set("herr herrn frau fräulein".words)
   private static let verbsOfSaying: Set<String> = Set("sagte fragte rief dachte".words)
   /// A word that follows a title or a verb of saying this many times is a name, even if it has an article elsewhere.
-  private static let usesOfName: Int = 4
+  private static let leastUsesAsName: Int = 4
 
   private let headwords: Headwords
   private let forms: GermanForms
@@ -101,7 +101,7 @@ final class German: Grammar {
         }
       }
     }
-    return Set(bare.filter { $0.value >= (determined.contains($0.key) ? usesOfName : 1) }.keys)
+    return Set(bare.filter { $0.value >= (determined.contains($0.key) ? leastUsesAsName : 1) }.keys)
   }
 
   /// Finds the first word of a clause that makes a separable verb with `particle`, and returns its index and that verb.

@@ -8,7 +8,7 @@ final class Japanese: Grammar {
   private static let longestJoin: Int = 5
   /// The score that an inflected match loses. It is small enough that an inflected common word beats an uninflected
   /// rare one.
-  private static let costOfEnding: Int = 90
+  private static let inflectionPenalty: Int = 90
   private static let titles: Set<String> = Set("さん 君 くん ちゃん 氏 先生 先輩 教授 様 さま 殿".words)
 
   private let headwords: Headwords
@@ -57,7 +57,7 @@ final class Japanese: Grammar {
       var inflected = try matches(inflectedAs: own)
       // MeCab misreads much that is all in kana.
       if word.isKana || inflected.isEmpty { inflected += try entries.matches(deinflecting: word) }
-      return (exact + inflected.map { $0.worse(by: Self.costOfEnding) }).map { $0.worse(by: place * 10) }
+      return (exact + inflected.map { $0.worse(by: Self.inflectionPenalty) }).map { $0.worse(by: place * 10) }
     }
   }
 
@@ -88,7 +88,7 @@ final class Japanese: Grammar {
     guard first.role != .punctuation, first.role != .particle, !isEnding else { return (nil, 1) }
     var (run, key) = ([first], first.key)
     while run.count < Self.longestJoin, let next = pieces[safe: place + run.count]?.morpheme, next.role != .punctuation,
-      try headwords.goesOn(from: key)
+      try headwords.hasLongerKey(startingWith: key)
     {
       run.append(next)
       key += next.key

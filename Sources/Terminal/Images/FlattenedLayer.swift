@@ -1,7 +1,7 @@
 import Canvas
 
 /// A layer's images laid over one another, for a terminal that shows only one image in a place.
-struct Collage {
+struct FlattenedLayer {
   private var layer: ImageLayer = ImageLayer()
   private var rendered: [(pose: Pose, bitmap: Bitmap)] = []
 

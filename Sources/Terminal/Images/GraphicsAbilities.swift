@@ -2,9 +2,9 @@ import Canvas
 import Platform
 
 /// What the terminal has said about its graphics.
-struct Abilities: Equatable {
+struct GraphicsAbilities: Equatable {
   /// Seconds to wait for the terminal's answers. After that, cards are drawn in cells until it does answer.
-  private static let patience: Double = 0.3
+  private static let answerTimeout: Double = 0.3
   private static let leastSixelColors: Int = 64
 
   var name: TerminalName = TerminalName("")
@@ -29,7 +29,7 @@ struct Abilities: Equatable {
   /// Returns the graphics queries, which use real images of one pixel, and starts the wait. The caller must send the
   /// device query after them, since every terminal answers it and that answer ends the wait.
   mutating func questions(sharing name: String?, at time: Double) -> String {
-    deadline = time + Self.patience
+    deadline = time + Self.answerTimeout
     let shared = name.map { String(decoding: base64(Array($0.utf8)), as: UTF8.self) }
     return "\u{1B}_Gi=\(TerminalReport.directQuestion),a=q,s=1,v=1,f=24,t=d;AAAA\u{1B}\\"
       + (shared.map { "\u{1B}_Gi=\(TerminalReport.sharedQuestion),a=q,s=1,v=1,f=24,t=s;\($0)\u{1B}\\" } ?? "")
@@ -59,7 +59,7 @@ struct Abilities: Equatable {
   /// Returns the presenter for the terminal's protocol, or nil if it has no usable one. Also nil until the last answer,
   /// since the terminal's name may overrule the other answers.
   func presenter(cell: CellSize) -> (any Presenter)? {
-    guard deadline == nil, !name.claimsFalsely else { return nil }
+    guard deadline == nil, !name.overstatesGraphics else { return nil }
     if usesKitty {
       return KittyPresenter(cell: cell, keepsDeleted: name.keepsDeletedImages) { [readsSharedMemory] in
         readsSharedMemory ? SharedMemory.share($0) : nil

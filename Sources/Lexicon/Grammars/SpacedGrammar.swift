@@ -3,7 +3,7 @@ import UnicodeText
 
 /// The grammar for languages with spaces, other than German. It tries the dictionary's own forms, then Hunspell's
 /// stems, then the regular endings.
-final class Spaced: Grammar {
+final class SpacedGrammar: Grammar {
   private let headwords: Headwords
   private let language: String
   private let dataFolders: [String]

@@ -1,7 +1,7 @@
 import UnicodeText
 
 /// Chinese and Thai, which have no spaces and no forms: the longest word that a dictionary lists is taken.
-final class Unspaced: Grammar {
+final class UnspacedGrammar: Grammar {
   private static let longestWord: Int = 20
 
   private let headwords: Headwords
@@ -32,7 +32,7 @@ final class Unspaced: Grammar {
           lemma = try self.lemma(of: word) ?? Lemma(word)
           var longer = word
           for next in rest.dropFirst().prefix(Self.longestWord) {
-            guard try headwords.goesOn(from: longer) else { break }
+            guard try headwords.hasLongerKey(startingWith: longer) else { break }
             longer.append(next)
             if let known = try self.lemma(of: longer) { (word, lemma) = (longer, known) }
           }
