@@ -33,7 +33,7 @@ package struct Grid: Equatable, Sendable {
     }
   }
 
-  /// Takes on another grid's cells without giving up its own storage.
+  /// Copies another grid's cells into this grid's existing storage.
   mutating func copyCells(from other: Grid) {
     cells.withUnsafeMutableBufferPointer { target in
       other.cells.withUnsafeBufferPointer { _ = target.update(fromContentsOf: $0) }
@@ -43,7 +43,7 @@ package struct Grid: Equatable, Sendable {
   package mutating func put(_ cell: Cell, column: Int, row: Int) {
     let last = column + Int(cell.glyph.width) - 1
     guard clip.contains(column: column, row: row), last < clip.maxX else { return }
-    mendWideGlyphs(around: column..<last + 1, row: row)
+    blankSplitWideGlyphs(around: column..<last + 1, row: row)
     cells[row * bounds.width + column] = cell
     if last > column {
       cells[row * bounds.width + last] = cell
@@ -56,13 +56,14 @@ package struct Grid: Equatable, Sendable {
     guard area.width > 0 else { return }
     let blank = Cell(on: color)
     for row in area.rows {
-      mendWideGlyphs(around: area.columns, row: row)
+      blankSplitWideGlyphs(around: area.columns, row: row)
       let start = row * bounds.width + area.x
       cells.withUnsafeMutableBufferPointer { $0[start..<start + area.width].update(repeating: blank) }
     }
   }
 
-  /// Changes how cells look. A glyph may only stay, or become a space in all of a row.
+  /// Applies `change` to each cell in a rectangle. Wide glyphs are not mended, so `change` must keep each glyph, or
+  /// blank all of a row.
   package mutating func restyle(_ rect: Rect, _ change: (Cell) -> Cell) {
     let area = rect.intersection(clip)
     for row in area.rows {
@@ -82,8 +83,8 @@ package struct Grid: Equatable, Sendable {
     }
   }
 
-  /// Draws a line from a column, giving each glyph the style that `style` makes of its own.
-  /// With `surface`, only over that colour, so that text stays on a tilted card.
+  /// Draws a line from a column, giving each glyph the style that `style` makes of its own. If `surface` is given, only
+  /// cells of that colour are drawn on, so that text stays on a tilted card.
   package mutating func draw(
     _ line: TextLine, column: Int, row: Int, on surface: Color? = nil, style: (TextStyle) -> Style
   ) {
@@ -111,7 +112,7 @@ package struct Grid: Equatable, Sendable {
   }
 
   /// Blanks the surviving half of any wide glyph that is about to lose its other half.
-  private mutating func mendWideGlyphs(around columns: Range<Int>, row: Int) {
+  private mutating func blankSplitWideGlyphs(around columns: Range<Int>, row: Int) {
     let start = row * bounds.width
     if cells[start + columns.lowerBound].glyph.width == 0 { cells[start + columns.lowerBound - 1].glyph = .space }
     if columns.upperBound < bounds.width, cells[start + columns.upperBound].glyph.width == 0 {

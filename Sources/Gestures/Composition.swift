@@ -1,26 +1,27 @@
-/// All of the gestures follow the press, each on its own.
+/// Returns a gesture in which every member follows the press independently.
 package func simultaneous<Action>(_ gestures: any Gesture<Action>...) -> any Gesture<Action> {
   Group(members: gestures, isExclusive: false)
 }
 
-/// The first gesture to be recognised wins, and the others fail. A tie goes to the earlier one.
+/// Returns a gesture in which the first member to be recognised wins, and the others fail. A tie goes to the earlier
+/// one.
 package func exclusive<Action>(_ gestures: any Gesture<Action>...) -> any Gesture<Action> {
   Group(members: gestures, isExclusive: true)
 }
 
 extension Gesture {
-  /// `next` starts from wherever the pointer is once this gesture is recognised.
+  /// Returns a gesture in which `next` starts, from wherever the pointer is, once this gesture is recognised.
   package func sequenced(before next: any Gesture<Action>) -> any Gesture<Action> {
     Sequenced(first: self, second: next)
   }
 
   /// This gesture's actions wait until `other` fails, and never come if it is recognised.
   package func requiring(toFail other: any Gesture<Action>) -> any Gesture<Action> {
-    Dependent(waiting: self, untouched: self, blocker: other)
+    AwaitingFailure(waiting: self, untouched: self, blocker: other)
   }
 
   package func map<Mapped>(_ transform: @escaping (Action) -> Mapped) -> any Gesture<Mapped> {
-    Translated(base: self, transform: transform)
+    MappedGesture(base: self, transform: transform)
   }
 }
 
@@ -89,9 +90,10 @@ private struct Sequenced<Action>: Gesture {
 }
 
 /// A gesture that waits for another to fail.
-private struct Dependent<Action>: Gesture {
+private struct AwaitingFailure<Action>: Gesture {
   var waiting: any Gesture<Action>
-  /// The waiting gesture as its handlers know it, which is what fails if the blocker wins.
+  /// The waiting gesture before it received any touch. Its handlers have seen nothing since, so this copy is the one
+  /// that fails if the blocker wins.
   let untouched: any Gesture<Action>
   var blocker: any Gesture<Action>
   var held: [Action] = []
@@ -119,7 +121,7 @@ private struct Dependent<Action>: Gesture {
 }
 
 /// A gesture whose actions are turned into others.
-private struct Translated<Base: Gesture, Action>: Gesture {
+private struct MappedGesture<Base: Gesture, Action>: Gesture {
   var base: Base
   let transform: (Base.Action) -> Action
 

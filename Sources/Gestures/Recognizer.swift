@@ -2,7 +2,7 @@
 package protocol Recognizer {
   /// The state that follows `state`, now that the press has become `touch`.
   mutating func step(_ touch: Touch, from state: GestureState) -> GestureState
-  /// When to be stepped even if the pointer stays still.
+  /// When `step` should be called even if the pointer stays still.
   var deadline: Double? { get }
 }
 
@@ -11,7 +11,7 @@ extension Recognizer {
 
   /// A gesture that tells `handler` of every change of state.
   package func onChange<Action>(_ handler: @escaping (GestureState, Self) -> Action?) -> any Gesture<Action> {
-    Attached(recognizer: self, handler: handler)
+    HandledRecognizer(recognizer: self, handler: handler)
   }
 
   package func onEnded<Action>(_ action: Action) -> any Gesture<Action> {
@@ -19,8 +19,8 @@ extension Recognizer {
   }
 }
 
-/// Holds a recogniser to the rules: exactly one verdict, by the release at the latest.
-private struct Attached<Base: Recognizer, Action>: Gesture {
+/// A recogniser with its handler. It ensures that exactly one final state is reached, by the release at the latest.
+private struct HandledRecognizer<Base: Recognizer, Action>: Gesture {
   var recognizer: Base
   let handler: (GestureState, Base) -> Action?
   var state: GestureState = .possible

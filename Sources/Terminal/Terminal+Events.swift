@@ -15,7 +15,7 @@ extension Terminal {
   }
 
   /// How long answers that are still due are waited for before the terminal is given back.
-  private static let lingering: Double = 0.5
+  private static let answerTimeoutOnLeaving: Double = 0.5
 
   /// Whether the terminal is keeping up. While it is not, frames are dropped rather than queued.
   package var acceptsOutput: Bool { outbox.isEmpty && !images.pacer.isBehind && Descriptor.output.isWritable }
@@ -36,7 +36,7 @@ extension Terminal {
     if !ready.contains(.input) {
       reports = decoder.flush(at: now())
     } else if received.contains(.suspend) {
-      // What was waiting has been thrown away since.
+      // Suspending discarded the waiting input, so there is nothing to read.
     } else if let bytes = Descriptor.input.take() {
       reports = decoder.decode(bytes, at: now())
     } else {
@@ -55,9 +55,9 @@ extension Terminal {
 
   func takeSignals() -> [Signal] { (signals.take() ?? []).map(Signal.init(number:)) }
 
-  /// Otherwise they would be typed into the shell.
+  /// Waits briefly for the answers that the terminal still owes, which would otherwise be typed into the shell.
   func awaitAnswers() {
-    let end = now() + Self.lingering
+    let end = now() + Self.answerTimeoutOnLeaving
     while images.pacer.expectsAnswer || images.abilities.deadline.map({ now() < $0 }) == true, now() < end {
       let limit = images.pacer.expectsAnswer ? end : images.abilities.deadline ?? end
       guard !Descriptor.wait(for: [.input], seconds: limit - now()).isEmpty else { continue }
@@ -86,7 +86,7 @@ extension Terminal {
   }
 
   private func follow(_ input: InputEvent, in tmux: Tmux) {
-    // tmux says so when a terminal attaches.
+    // tmux reports focus when a terminal attaches, and that may be a different terminal.
     if input == .focus(true) { return lookOutsideTmux() }
     if case .pointer(let pointer) = input {
       let (left, right) = tmux.neighbours
@@ -103,9 +103,9 @@ extension Terminal {
     if images.abilities.readsSharedMemory { SharedMemory.removeOrphans() }
   }
 
-  /// Says whether they are other than they were.
+  /// Applies a change to the terminal's abilities, resets the images if they now differ, and returns whether they do.
   @discardableResult
-  private func changeAbilities(_ change: (inout Abilities) -> Void) -> Bool {
+  private func changeAbilities(_ change: (inout GraphicsAbilities) -> Void) -> Bool {
     let before = images.abilities
     change(&images.abilities)
     guard images.abilities != before else { return false }

@@ -2,8 +2,9 @@ import Canvas
 import Platform
 import UnicodeText
 
-/// The kitty protocol's placeholders, for tmux. All the images go to the outer terminal as one, and each cell that shows
-/// a piece of it holds a character that says which. tmux takes those for text, so it clips, moves and restores them.
+/// The kitty protocol's placeholders, for tmux. All the images go to the outer terminal as one, and each cell that
+/// shows a piece of it holds a character that says which. tmux takes those for text, so it clips, moves and restores
+/// them.
 struct PlaceholderPresenter: Presenter {
   private static let placeholder: Unicode.Scalar = "\u{10EEEE}"
   /// The marks that number rows and columns, as far as a cell has room for them.
@@ -18,14 +19,14 @@ struct PlaceholderPresenter: Presenter {
       let ends = range.pieces("-").compactMap { UInt32($0, radix: 16) }
       return (ends[0]...ends[ends.count - 1]).compactMap(Unicode.Scalar.init)
     }
-  /// A moving image's cells are renumbered whenever its corner moves, so that moves by so many at a time.
+  /// A moving image's corner snaps to multiples of this many cells, since every move of it renumbers all the cells.
   private static let step: (columns: Int, rows: Int) = (6, 2)
 
   private let cell: CellSize
-  /// Also the colour of its cells, among the 256.
+  /// The image's id, which is also its placeholders' colour in the 256-colour palette.
   private let id: UInt8
   private let share: KittyCommands.Sharing
-  private var collage: Collage = Collage()
+  private var flattened: FlattenedLayer = FlattenedLayer()
   private var layer: ImageLayer = ImageLayer()
   /// The image that the terminal has, and its cells.
   private var shown: (bitmap: Bitmap, area: Rect)?
@@ -43,9 +44,9 @@ struct PlaceholderPresenter: Presenter {
       update.add(bytes: clear())
       return update
     }
-    collage.take(new)
+    flattened.take(new)
     let frame = cell.pixels(of: area)
-    let bitmap = Bitmap(width: frame.width, height: frame.height, pixels: collage.pixels(of: frame, over: 0))
+    let bitmap = Bitmap(width: frame.width, height: frame.height, pixels: flattened.pixels(of: frame, over: 0))
     shown = (bitmap, area)
     let keys = "a=T,U=1,i=\(id),p=1,c=\(area.width),r=\(area.height)"
     update.add(bytes: Tmux.passing(KittyCommands.sending(bitmap, keys: keys, share: share)))
@@ -53,7 +54,8 @@ struct PlaceholderPresenter: Presenter {
     return update
   }
 
-  /// A cell holds text or a piece of the image, so text stays where it would be seen through a shadow.
+  /// Returns the grid with placeholders under the image. A cell holds either text or a piece of the image, so text
+  /// stays where the image is translucent, as in a shadow.
   func marked(_ grid: Grid) -> Grid {
     guard let (bitmap, area) = shown else { return grid }
     var marked = grid

@@ -1,13 +1,13 @@
 import Canvas
 
 /// A layer's images laid over one another, for a terminal that shows only one image in a place.
-struct Collage {
+struct FlattenedLayer {
   private var layer: ImageLayer = ImageLayer()
   private var rendered: [(pose: Pose, bitmap: Bitmap)] = []
 
   var bitmaps: [Bitmap] { rendered.map(\.bitmap) }
 
-  /// An image whose pose is as it was is not rendered again.
+  /// Renders the images of a new layer, reusing any whose pose has not changed.
   mutating func take(_ new: ImageLayer) {
     if layer.page != new.page { rendered = [] }
     layer = new

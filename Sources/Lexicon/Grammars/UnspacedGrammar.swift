@@ -1,7 +1,7 @@
 import UnicodeText
 
 /// Chinese and Thai, which have no spaces and no forms: the longest word that a dictionary lists is taken.
-final class Unspaced: Grammar {
+final class UnspacedGrammar: Grammar {
   private static let longestWord: Int = 20
 
   private let headwords: Headwords
@@ -15,7 +15,8 @@ final class Unspaced: Grammar {
   func matches(for word: String) throws -> [Match] {
     let key = Entry.key(of: word)
     return try (headwords.entries(under: key) + headwords.entries(withForm: key)).map { entry in
-      // The learner keeps to the characters that they read, simplified or not. A name's reading has a capital.
+      // A capitalised reading marks a name, which is less likely. The match keeps the characters as they were written,
+      // simplified or traditional.
       var match = Match(entry, adding: entry.reading?.first?.isUppercase == true ? -30 : 0)
       match.word = word
       return match
@@ -31,7 +32,7 @@ final class Unspaced: Grammar {
           lemma = try self.lemma(of: word) ?? Lemma(word)
           var longer = word
           for next in rest.dropFirst().prefix(Self.longestWord) {
-            guard try headwords.goesOn(from: longer) else { break }
+            guard try headwords.hasLongerKey(startingWith: longer) else { break }
             longer.append(next)
             if let known = try self.lemma(of: longer) { (word, lemma) = (longer, known) }
           }
