@@ -1,14 +1,15 @@
 import UnicodeText
 
 extension Challenge {
-  /// A longer question is a sentence, and is not written.
+  /// The most characters in a word to write. A longer question counts as a sentence.
   private static let longestWritten: Int = 20
   private static let unwritten: Set<Unicode.Scalar> = Set("。、！？!?,.…〜～~・「」".unicodeScalars)
 
-  /// The question's characters, without spaces and punctuation, if they are one line of a few kana or kanji.
+  /// The word to write by hand: the question without spaces and punctuation. Nil unless that is one line of a few kana
+  /// or kanji.
   package var wordToWrite: String? {
     let (word, meaning) = isReversed ? (answer, question) : (question, answer)
-    // Every card that is indexed comes through here. Kana and kanji begin with a byte of 0xE3 or more.
+    // Runs for every indexed card, so the cheap test is first: kana and kanji begin with a byte of 0xE3 or more.
     guard word.text.utf8.contains(where: { $0 >= 0xE3 }), isReversible, details.choices.isEmpty,
       word.media.allSatisfy({ $0.kind == .sound })
     else { return nil }
@@ -20,10 +21,10 @@ extension Challenge {
     return String(letters)
   }
 
-  /// Whether it says how its characters are read in Mandarin.
+  /// Whether the card says how its characters are read in Mandarin.
   package var hasPinyin: Bool { hasPinyin(besides: isReversed ? question : answer) }
 
-  /// For a card that is written: its front has the reading, but never the word itself.
+  /// The card as it is asked in writing: its front has the reading, but never the word itself.
   package var hidingWordToWrite: Challenge {
     guard let word = wordToWrite else { return self }
     // A back from Anki often repeats the word, with the furigana that its front left out.
@@ -44,7 +45,8 @@ extension Challenge {
     text.unicodeScalars.filter { !$0.isSpace && !unwritten.contains($0) }
   }
 
-  /// Romaji has macrons too, and a meaning may be in Spanish or French.
+  /// Whether the pronunciation or the meaning has pinyin's tone marks. Macrons do not count, since romaji has them too.
+  /// In a meaning, which may be in Spanish or French, only carons count.
   private func hasPinyin(besides meaning: StyledText) -> Bool {
     let reading = (pronunciation ?? "").lowercased()
     return !reading.hasKana

@@ -9,26 +9,26 @@ package struct Challenge: Equatable, Sendable {
     package init(_ text: String, isRight: Bool) { (self.text, self.isRight) = (text, isRight) }
   }
 
-  /// What only some cards have. It is boxed in `Challenge`, so that a plain card stays small.
+  /// What only some cards have. The details are boxed in `Challenge`, so that a plain card stays small.
   package struct Details: Equatable, Sendable {
     package var hint: String?
-    /// The headings above it in someone's notes.
+    /// The headings above the card in its file.
     package var context: String?
     /// What to type or choose, where that is only part of the answer, as in a cloze.
     package var expected: String?
     /// The card's own choices, in their order.
     package var choices: [Choice] = []
-    /// The question as the back repeats it, where that marks some of its words, such as the right option.
+    /// The question as the back repeats it, if the back marks some of its words, such as the right option.
     package var markedQuestion: StyledText?
-    /// Whether its template asks for the answer to be typed.
+    /// Whether the card's template asks for the answer to be typed.
     package var isTyped: Bool = false
-    /// Whether it faces answer-first to have its question written. That is never stored.
+    /// Whether the card has been turned answer-first so that its question is written by hand. Never stored.
     package var isWritten: Bool = false
     /// What a side asks to have spoken.
     package var questionSpeech: Utterance?
     package var answerSpeech: Utterance?
     package var extras: [Extra] = []
-    /// What was lost in reading it.
+    /// What was lost in reading the card.
     package var shortcomings: [Shortcoming] = []
 
     package init() {}
@@ -58,7 +58,7 @@ package struct Challenge: Equatable, Sendable {
     set { box = newValue == Details() ? nil : .details(newValue) }
   }
 
-  /// What counts towards `InputLimits.cardBytes`.
+  /// The size that counts towards `InputLimits.cardBytes`: the question, the answer and the extras.
   package var byteCount: Int {
     extras.reduce(question.text.utf8.count + answer.text.utf8.count) { $0 + $1.text.text.utf8.count }
   }
@@ -91,7 +91,7 @@ package struct Challenge: Equatable, Sendable {
     return answer.slice(end + 1..<answer.text.utf8.count)
   }
 
-  /// What the front shows. Answer-first, that is the answer without what a back has round it.
+  /// The text that the front shows. A reversed card shows only the answer proper, without the rest of its back.
   package var asked: StyledText { isReversed ? question.answerProper : question }
 
   /// Whether the answer is in a picture, and so cannot be typed, chosen or hinted at.
@@ -99,7 +99,7 @@ package struct Challenge: Equatable, Sendable {
     isOcclusion || (question.has(.blank) && details.expected == nil && !answer.media.isEmpty && answer.askedText == nil)
   }
 
-  /// The question without its choices, which follow it as ornament.
+  /// The question without the choices that follow it.
   package var stem: StyledText {
     question.runs.first { $0.style.contains(.option) }.map { question.slice(0..<$0.bytes.lowerBound) } ?? asked
   }
@@ -112,10 +112,10 @@ package struct Challenge: Equatable, Sendable {
     return answer.gaps.count >= count ? count : 0
   }
 
-  /// A cloze's answer holds its question, so it cannot be turned round, and nor can an occlusion.
+  /// Whether the card can be asked answer-first. A cloze's answer holds its question, so clozes and occlusions cannot.
   package var isReversible: Bool { !question.has(.cloze) && !isOcclusion }
 
-  /// The card answer-first, if it can be.
+  /// The card with its sides swapped, or unchanged if it is not reversible.
   package var reversed: Challenge {
     guard isReversible else { return self }
     var turned = Challenge(question: answer, pronunciation: pronunciation, answer: question)
@@ -129,7 +129,7 @@ package struct Challenge: Equatable, Sendable {
   /// The card as its deck has it, whichever way it faces now.
   package var questionFirst: Challenge { isReversed ? reversed : self }
 
-  /// The card's own hint; failing that its pronunciation, unless that is in sight; failing that a first letter.
+  /// Returns the card's own hint, or else a reading that is out of sight, or else the answer's first letter.
   package func hint(showsPronunciation: Bool, hidesFurigana: Bool = false) -> String {
     if let hint = details.hint { return hint }
     if let pronunciation, !showsPronunciation { return pronunciation }
@@ -142,7 +142,7 @@ package struct Challenge: Equatable, Sendable {
     return "\(lead)\(initial)…"
   }
 
-  /// Whether the two ask and answer the same, whatever their styles, pronunciations and details.
+  /// Whether two cards have the same plain question and answer, whatever their styles, pronunciations and details.
   package func hasSameSides(as other: Challenge) -> Bool {
     question.plain == other.question.plain && answer.plain == other.answer.plain
   }

@@ -8,10 +8,10 @@ package struct Extra: Equatable, Sendable {
     "mean transl eng gloss audio sound image picture pinyin romaji cloze ubersetz traduc 訳 译 意味".words
 
   package var name: String?
-  /// Its column or field, counted from 0.
+  /// The column or field that the extra came from, counted from 0.
   package var place: Int
   package var text: StyledText
-  /// Whether it waits to be asked for, as a field behind a button in Anki does.
+  /// Whether the extra is hidden until it is asked for, as a field behind a button in Anki is.
   package var isFolded: Bool
 
   package init(name: String?, place: Int, text: StyledText, isFolded: Bool = false) {
@@ -29,6 +29,6 @@ package struct Extra: Equatable, Sendable {
     return exampleWords.contains(where: name.includes) && !glossWords.contains(where: name.includes)
   }
 
-  /// What the `hidden_extras` setting calls it. Commas part the items of that.
+  /// The extra's name in the `hidden_extras` setting. It has no commas, since they separate that setting's items.
   package var key: String { name?.substituting(",", " ").collapsed ?? "column \(place + 1)" }
 }

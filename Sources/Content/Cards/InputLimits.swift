@@ -4,7 +4,7 @@ import UnicodeText
 package enum InputLimits {
   /// A text file or a spreadsheet, and all of a spreadsheet's XML once unpacked.
   package static let fileBytes: Int = 256 << 20
-  /// A parsed JSON value takes many times the room of its text.
+  /// A JSON file. The limit is lower, since a parsed value takes many times the room of its text.
   package static let jsonBytes: Int = 64 << 20
   package static let jsonValues: Int = 5_000_000
   /// One media file, once unpacked.
@@ -16,24 +16,24 @@ package enum InputLimits {
   package static let cardBytes: Int = 256 << 10
   /// The text of all of a file's cards, which clozes and templates can make far larger than the file.
   package static let allCardBytes: Int = 512 << 20
-  /// Of the pronunciations that duplicate rows bring together.
+  /// The pronunciations that one card gathers from duplicate rows.
   package static let pronunciationBytes: Int = 1000
-  /// Of a card whose duplicate rows bring more.
+  /// The extras that one card gathers from duplicate rows.
   package static let mergedExtras: Int = 20
   package static let mergedTags: Int = 100
   package static let cardsInFile: Int = 2_000_000
-  /// Of an import or a linked profile, counting those that have been deleted.
+  /// The cards of an import or a linked profile, counting those that have been deleted.
   package static let cardsInStore: Int = 16_000_000
-  /// A run of blank lines counts as `blankRun` at most, since no more of it is kept.
+  /// The lines of a file. A run of blank lines counts as `blankRun` at most, since no more of it is kept.
   package static let lines: Int = 6_000_000
   package static let blankRun: Int = 1000
   package static let clozesInNote: Int = 200
   /// A note's size times the number of its clozes, each of whose cards repeats it.
   package static let clozeBytes: Int = 4 << 20
   package static let columns: Int = 1000
-  /// In a table, a sheet or a JSON list, counting the empty ones that stand before others.
+  /// The cells of a table, a sheet or a JSON list, counting the empty ones that stand before others.
   package static let cells: Int = 20_000_000
-  /// Of HTML, XML, LaTeX, templates, clozes and folders.
+  /// The depth of HTML, XML, LaTeX, templates, clozes and folders.
   package static let nesting: Int = 200
   /// What the macros of one card may expand to.
   package static let macroTokens: Int = 50_000
@@ -47,11 +47,11 @@ package enum InputLimits {
   package static let minedBytes: Int = 32 << 20
   /// All of a dictionary, once unpacked.
   package static let dictionaryBytes: Int = 2 << 30
-  /// Its entries and their forms together.
+  /// A dictionary's entries and their forms together.
   package static let dictionaryRows: Int = 30_000_000
-  /// No more of one entry is read.
+  /// How much of one dictionary entry is read.
   package static let entryBytes: Int = 64 << 10
-  /// After this many, a file is no deck, and reading it further only costs time.
+  /// The problems in one file. With more, the file is no deck, and reading it further only costs time.
   package static let problems: Int = 100_000
 }
 

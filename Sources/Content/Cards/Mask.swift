@@ -13,15 +13,15 @@ package struct Mask: Hashable, Sendable {
     }
   }
 
-  /// The index stores the numbers of these and of `State`.
+  /// The index stores the raw values of `Shape` and `State`.
   package enum Shape: Int, Sendable { case rectangle, ellipse, polygon, label }
 
   package enum State: Int, Sendable {
-    /// It hides what the card asks for.
+    /// The mask hides what the card asks for.
     case asked
-    /// It hides something else.
+    /// The mask hides something that the card does not ask for.
     case covering
-    /// Only its outline is drawn, round the answer.
+    /// Only the mask's outline is drawn, round the answer.
     case revealed
   }
 
@@ -31,9 +31,9 @@ package struct Mask: Hashable, Sendable {
   package var state: State
   /// A polygon's corners, a label's place, or the opposite corners of the box round any other shape.
   package var points: [Point]
-  /// How far it is turned clockwise about its box's top left corner.
+  /// The clockwise rotation about the top left corner of the mask's box, in whole turns.
   package var turns: Double = 0
-  /// As 0xRRGGBB, if its author chose one.
+  /// The colour that the author chose, if any, as 0xRRGGBB.
   package var fill: UInt32?
   package var label: String = ""
 
@@ -43,10 +43,10 @@ package struct Mask: Hashable, Sendable {
     self.points = points
   }
 
-  /// Anki's colours.
+  /// The colour to draw the mask in, as 0xRRGGBB. The defaults are Anki's.
   package var color: UInt32 { state == .covering ? fill ?? 0xFFEBA2 : 0xFF8E8E }
 
-  /// Its corners in a picture of this size, in that picture's units. A label has none.
+  /// Returns the mask's corners in a picture of this size, in that picture's units. A label has none.
   package func outline(width: Double, height: Double) -> [Point] {
     let scaled = points.map { Point(x: $0.x * width, y: $0.y * height) }
     guard let left = scaled.map(\.x).min(), let top = scaled.map(\.y).min(), let last = scaled.last else { return [] }

@@ -17,12 +17,12 @@ package struct Media: Hashable, Sendable {
   package var name: String
   /// The folder that the name is relative to.
   package var folder: String
-  /// Whether it came in an Anki package, whose cards reach only the package's own media.
+  /// Whether the file came in an Anki package, whose cards reach only the package's own media.
   package var isFromPackage: Bool
   package var masks: [Mask] = []
-  /// An SVG file beside it that holds its masks, as Image Occlusion Enhanced keeps them.
+  /// The name of an SVG file that holds the picture's masks, as Image Occlusion Enhanced keeps them.
   package var maskFile: String?
-  /// Where it has been found, for a card that is being shown.
+  /// Where the file was found. Set only for a card that is being shown.
   package private(set) var path: String?
 
   package init(name: String, folder: String = "", isFromPackage: Bool = false) {
@@ -31,7 +31,8 @@ package struct Media: Hashable, Sendable {
     self.isFromPackage = isFromPackage
   }
 
-  /// The name under which an import keeps a file. One that has to be changed gets a digest, so that it stays unique.
+  /// Returns the name under which an import keeps a file. An unsafe name is replaced by its digest, so that it stays
+  /// unique.
   package static func storedName(_ name: String) -> String {
     if Path.safeName(name).utf8.elementsEqual(name.utf8) { return name }
     let ending = Path.safeName(String(name.suffix(20)))

@@ -7,7 +7,7 @@ package enum Shortcoming: Hashable, Sendable {
   /// What only a browser can show: a drawing, a frame, or a side that a script puts together.
   case needsBrowser
 
-  /// What follows a number of cards.
+  /// The phrase that follows a number of cards in a message.
   package var reason: String {
     switch self {
     case .unknownCommand: "with a LaTeX command that is shown as typed"
@@ -26,7 +26,7 @@ package struct PoorCards: Equatable, Sendable {
 
   package init() {}
 
-  /// The commonest first. A card may count for several.
+  /// Each reason with its number of cards, the commonest first. A card may count for several reasons.
   package var reasons: [(reason: String, cards: Int)] {
     countsByReason.map { ($0.key, $0.value) }.sorted { ($1.cards, $0.reason) < ($0.cards, $1.reason) }
   }

@@ -62,12 +62,13 @@ package struct CodeLexer {
   private let family: Family
   private let keywords: Set<String>
 
-  /// Code that its author has coloured stays as it is, and so does what is not plainly code.
+  /// Returns the code with syntax colours. Code that its author has coloured is unchanged, and so is text that is not
+  /// plainly code.
   package static func colored(_ code: StyledText, language: String) -> StyledText {
     guard !code.runs.contains(where: \.style.isColored) else { return code }
     if ["diff", "patch"].contains(language.lowercased()) { return inked(code, changes(in: code.text)) }
     guard let family = family(named: language, of: code.text) else { return code }
-    // The author of SQL chooses its case.
+    // SQL's keywords may be in either case.
     let keywords = family.keywords + (family.names.begins("sql") ? " " + family.keywords.uppercased() : "")
     let lexer = CodeLexer(bytes: Array(code.text.utf8), family: family, keywords: Set(keywords.words))
     return inked(code, lexer.tokens)
@@ -145,7 +146,8 @@ package struct CodeLexer {
     return (end ?? bytes.count, isNumber ? .number : isKeyword ? .keyword : nil)
   }
 
-  /// Nil for a mark that opens none: one that its line never closes, an apostrophe, or a lifetime in Rust.
+  /// Returns the offset just past a string. Nil if the quote opens no string: it is not closed on its line, or is an
+  /// apostrophe or a lifetime in Rust.
   private func endOfString(from start: Int) -> Int? {
     let quote = bytes[start]
     let triple = String(repeating: Character(Unicode.Scalar(quote)), count: 3)

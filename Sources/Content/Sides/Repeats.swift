@@ -5,12 +5,12 @@ import UnicodeText
 struct Repeats {
   private static let gapKey: String = "\0gap"
   private static let writtenGap: String = "[...]"
-  /// Gaps that are only written are looked for on a front of at most so many blocks.
+  /// A front with more blocks than this is not searched for a literal `[...]`.
   private static let mostBlocksWithWrittenGaps: Int = 200
 
   private(set) var front: [Side.Block]
   private(set) var back: [Side.Block]
-  /// For each block of the front, the place of the one that repeats it.
+  /// For each block of the front, the index of the back's block that repeats it, if any.
   private(set) var partners: [Int?] = []
   private(set) var isCloze: Bool
 
@@ -21,7 +21,7 @@ struct Repeats {
     partners = pairs()
   }
 
-  /// What two blocks share if one repeats the other. A back may add furigana.
+  /// Returns a key that two blocks share if one repeats the other. Furigana is ignored, since a back may add it.
   private func key(of block: Side.Block) -> String? {
     guard !block.isDivider else { return nil }
     if isCloze, block.text.has(.cloze) || block.text.has(.focus) { return Self.gapKey }
@@ -32,8 +32,8 @@ struct Repeats {
     text.text(without: [.ornament, .furigana]).collapsed + text.media.map(\.name).joined()
   }
 
-  /// An answer may be one of its question's lines, so words alone show a repeat only where the whole question comes
-  /// again, with something more.
+  /// Finds the back's repeat of each block of the front. An answer may equal one of its question's lines, so equal
+  /// words count as a repeat only where the whole question comes again, with something more.
   private func pairs() -> [Int?] {
     let (asked, shown) = (front.map(key), back.map(key))
     func pairs(by keys: [String?]) -> [Int?] {
@@ -60,13 +60,13 @@ struct Repeats {
     return leavesAnswer || isChanged ? found : front.map { _ in nil }
   }
 
-  /// A cloze that has been through a plain format has only `[...]` on its front, and the same words filled in on its
-  /// back. Says whether this is one.
+  /// Styles a literal `[...]` on the front, and the words that fill it on the back, as a cloze, and returns whether
+  /// there was one. That is all that a plain format keeps of a cloze.
   private mutating func markWrittenGaps() -> Bool {
     var gapped = front.indices.filter { front[$0].text.text.includes(Self.writtenGap) }
     guard !gapped.isEmpty, front.count <= Self.mostBlocksWithWrittenGaps else { return false }
     let plains = back.map(\.text.plain.collapsed)
-    // One that the back leaves as it is stands for words left out of a quotation or a listing.
+    // A `[...]` that the back leaves unfilled stands for words left out of a quotation or a listing.
     gapped.removeAll { plains.contains(front[$0].text.plain.collapsed) }
     var (places, next) = ([Int](), 0)
     for pieces in gapped.map({ front[$0].text.plain.collapsed.pieces(Self.writtenGap) }) {
@@ -86,7 +86,8 @@ struct Repeats {
     return !gapped.isEmpty
   }
 
-  /// Nil unless the text is the pieces in their order, with something between each and the next.
+  /// Returns the byte ranges between the pieces. Nil unless the text is the pieces in order, with something between
+  /// each and the next.
   private static func fillings(between pieces: [String], in text: String) -> [Range<Int>]? {
     guard pieces.count > 1, let last = pieces.last, text.begins(pieces[0]), text.ends(last) else { return nil }
     var (fillings, start) = ([Range<Int>](), pieces[0].utf8.count)

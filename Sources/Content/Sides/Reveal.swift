@@ -13,7 +13,8 @@ package struct Reveal: Equatable, Sendable {
 
   package private(set) var entries: [Entry] = []
 
-  /// What has to be in sight gets the style `focus`, unless some of the answer has that already.
+  /// Merges the two sides. What must be scrolled into sight gets the style `focus`, unless some of the answer has that
+  /// already.
   package init(question: StyledText, answer: StyledText) {
     var (asked, shown) = (Side(question).blocks, Side(answer).blocks)
     let isOcclusion = Self.moveMasks(from: &shown, to: &asked)
@@ -23,7 +24,7 @@ package struct Reveal: Equatable, Sendable {
     let restated = Set(
       repeats.partners.compactMap { $0 }.filter { !back[$0].text.has(.answer) || !back[$0].text.has(.restated) })
     let roles = Self.roles(of: back, restated: restated, isCloze: isCloze, isOcclusion: isOcclusion)
-    // What only the front has goes after whatever it follows there.
+    // A block that only the front has goes after whatever it follows there.
     var (own, previous) = ([Int: [Side.Block]](), -1)
     for (block, partner) in zip(repeats.front, repeats.partners) {
       previous = max(previous, partner ?? -1)
@@ -43,7 +44,8 @@ package struct Reveal: Equatable, Sendable {
     }
   }
 
-  /// An occlusion's picture stays where it is, and only its masks change. Says whether there is one.
+  /// Moves an occlusion's picture from the back to its place on the front, so that only its masks change. Returns
+  /// whether there was such a picture.
   private static func moveMasks(from back: inout [Side.Block], to front: inout [Side.Block]) -> Bool {
     guard let asked = front.firstIndex(where: { $0.media?.isMasked == true }),
       let shown = back.firstIndex(where: { $0.media?.name == front[asked].media?.name })
@@ -53,7 +55,8 @@ package struct Reveal: Equatable, Sendable {
     return true
   }
 
-  /// A template may leave the end of a question's line, such as an instruction, off the back.
+  /// Whether the back starts with a shortened copy of the question's first line. A template may leave the end of that
+  /// line, such as an instruction, off the back.
   private static func beginsWithShorterQuestion(_ back: [Side.Block], than front: [Side.Block]) -> Bool {
     guard let copy = back.first?.text, let whole = front.first?.text.plain, copy.has(.restated), copy.media.isEmpty,
       ![.answer, .cloze, .furigana].contains(where: copy.has), back.contains(where: { $0.text.has(.answer) })
@@ -61,7 +64,7 @@ package struct Reveal: Equatable, Sendable {
     return whole.begins(copy.plain + " ")
   }
 
-  /// On the gaps, or on the lines of the question that the back marks or uncovers.
+  /// Returns the back with `focus` on its gaps, or on the lines of the question that it marks or uncovers.
   private static func withFocus(_ repeats: Repeats, addingAny isWanted: Bool) -> [Side.Block] {
     var back = repeats.back
     guard isWanted else { return back }
@@ -72,12 +75,13 @@ package struct Reveal: Equatable, Sendable {
     where back[place].text.look != block.text.look {
       back[place].text = back[place].text.adding(.focus)
     }
-    // Where all of the question looks otherwise, that is the template's style, and marks nothing.
+    // If every line of the question looks different, that is the template's style, and marks nothing.
     let isAll = repeats.partners.compactMap { $0 }.allSatisfy { back[$0].text.has(.focus) }
     return isAll && back.count > repeats.front.count ? repeats.back : back
   }
 
-  /// A template's own words, such as a label, go with the field that follows them, or else with the last one.
+  /// Returns the role of each block of the back. A template's own words, such as a label, take the role of the field
+  /// that follows them.
   private static func roles(of back: [Side.Block], restated: Set<Int>, isCloze: Bool, isOcclusion: Bool) -> [Role] {
     let main: Role = isOcclusion ? .commentary : isCloze ? .question : .answer
     let isTemplated = back.contains { $0.text.has(.answer) || $0.text.has(.restated) || $0.text.has(.commentary) }

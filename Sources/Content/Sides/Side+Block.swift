@@ -4,7 +4,7 @@ extension Side {
   package struct Block: Equatable, Sendable {
     package enum Kind: Equatable, Sendable {
       case paragraph
-      /// A line of a list, or an indented one, with what its further lines hang under.
+      /// A line of a list, or an indented line. Wrapped lines hang under the end of `lead`, its indent and bullet.
       case item(lead: String)
       case code(language: String)
       case formula(source: String, isDisplayed: Bool)
@@ -14,19 +14,19 @@ extension Side {
     }
 
     package var kind: Kind
-    /// Its stretch of the side.
+    /// The block's stretch of the side's text.
     package var text: StyledText
 
     package init(_ kind: Kind, _ text: StyledText) { (self.kind, self.text) = (kind, text) }
 
     package var media: Media? { if case .media(let media) = kind { media } else { nil } }
-    /// For a paragraph or an item, what its further lines hang under.
+    /// An item's indent and bullet. Empty for a paragraph, and nil for any other block.
     package var lead: String? { if case .item(let lead) = kind { lead } else { kind == .paragraph ? "" : nil } }
     package var isCode: Bool { if case .code = kind { true } else { false } }
-    /// Whether it only parts other blocks.
+    /// Whether the block only separates other blocks.
     package var isDivider: Bool { kind == .rule || kind == .space }
 
-    /// A line cut round those of its pictures that are to stand by themselves.
+    /// Splits a paragraph or an item, so that the media which `standsAlone` accepts become blocks of their own.
     package func split(at standsAlone: (Media, TextStyle) -> Bool) -> [Block] {
       let anchors =
         lead == nil
@@ -49,7 +49,8 @@ extension Side {
 extension [Side.Block] {
   private static let longestLabel: Int = 60
 
-  /// kuchi chooses the size of each part, so an author's sizes count only where they set some of its words apart.
+  /// The blocks without the size that most of their words have. kuchi chooses the size of each part, so an author's
+  /// sizes count only where they set some words apart.
   package var inOwnSize: [Side.Block] {
     let sizes: TextStyle = [.huge, .large, .small]
     guard contains(where: { $0.text.runs.contains { !$0.style.isDisjoint(with: sizes) } }) else { return self }
@@ -66,7 +67,8 @@ extension [Side.Block] {
     }
   }
 
-  /// With no divider at either end or beside another, and no space beside a picture, which brings its own.
+  /// The blocks with no divider at either end or beside another, and no space beside a picture, which has its own
+  /// margin.
   package var tidied: [Side.Block] {
     var kept: [Side.Block] = []
     for block in self {

@@ -19,7 +19,7 @@ package struct Side: Equatable, Sendable {
     blocks = blocks.tidied
   }
 
-  /// Nil for an inlay that stands in a line.
+  /// Returns the blocks that an inlay makes, or nil if the inlay stays inside its line.
   private static func blocks(for inlay: Inlay, in text: StyledText) -> [Block]? {
     switch inlay.kind {
     case .table: return blocks(ofTable: Block(.table, text.content(of: inlay)))
@@ -35,7 +35,8 @@ package struct Side: Equatable, Sendable {
     }
   }
 
-  /// A table of one column, or of code beside its line numbers, is only there to frame what it holds.
+  /// Returns the table, or its contents if it only frames them: a table of one column, or of code beside its line
+  /// numbers.
   private static func blocks(ofTable table: Block) -> [Block] {
     let rows = Tabulation(table).cells.map { $0.filter { !$0.isEmpty } }
     if rows.count == 1, rows[0].count == 2, rows[0][1].runs.contains(where: \.style.isMonospaced),
@@ -56,7 +57,8 @@ package struct Side: Equatable, Sendable {
     for line in lines.drop(while: \.text.trimmed.isEmpty) { add(line: line) }
   }
 
-  /// Only a picture that has words on both sides stays in its line.
+  /// Adds a line, with its media as blocks before or after it. Only a picture with words on both sides stays in the
+  /// line.
   private mutating func add(line: StyledText) {
     guard line.has(.anchor), !line.text.trimmed.isEmpty else { return add(words: line) }
     let words = line.extentOfWords(besides: .ornament)
@@ -85,7 +87,7 @@ package struct Side: Equatable, Sendable {
     }
   }
 
-  /// A line that is all code joins the code above it, over any blank lines.
+  /// Adds a line that is all code. It joins any code above it, even across blank lines.
   private mutating func add(code line: StyledText) {
     let spaces = blocks.reversed().prefix { $0.kind == .space }.count
     guard blocks.dropLast(spaces).last?.kind == .code(language: "") else {

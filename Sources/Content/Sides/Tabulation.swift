@@ -10,7 +10,7 @@ package struct Tabulation {
     package init(_ row: Int, _ column: Int) { (self.row, self.column) = (row, column) }
   }
 
-  /// Row by row. One that is missing, or that another spans, is empty.
+  /// The cells, row by row. A cell that is missing, or that another spans, is empty.
   package private(set) var cells: [[StyledText]] = []
   package private(set) var columnCount: Int = 0
   /// For each place that a cell reaches into, the place of that cell.
@@ -29,20 +29,21 @@ package struct Tabulation {
     }
   }
 
-  /// Whether its first row names its columns.
+  /// Whether the first row names the columns, which shows in its being all bold.
   package var hasHeader: Bool {
     cells.count > 1 && cells[0].flatMap(\.spans).allSatisfy { $0.style.contains(.bold) || $0.text.trimmed.isEmpty }
   }
 
   package func isOneCell(_ first: Place, _ second: Place) -> Bool { owners[first] ?? first == owners[second] ?? second }
 
-  /// The columns that the cell which starts in a place takes.
+  /// Returns the columns spanned by the cell that starts at `place`.
   package func columns(of place: Place) -> Range<Int> {
     let more = (place.column + 1..<max(place.column + 1, columnCount)).prefix { owners[Place(place.row, $0)] == place }
     return place.column..<place.column + 1 + more.count
   }
 
-  /// Each column gets the least that it needs, and those that want more share what is left in proportion.
+  /// Returns the columns' widths. Each gets the least that it needs, and those that want more share the rest in
+  /// proportion.
   package static func widths(in room: Double, least: [Double], wanted: [Double]) -> [Double] {
     let (spare, lacking) = (room - least.reduce(0, +), wanted.reduce(0, +) - least.reduce(0, +))
     let share = lacking > 0 ? (spare / lacking).clamped(to: 0...1) : 1

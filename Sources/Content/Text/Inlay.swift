@@ -1,12 +1,12 @@
 /// A stretch of text that stands for something with a shape of its own. Inlays nest, as a formula does in a cell.
 package struct Inlay: Hashable, Sendable {
   package enum Kind: Hashable, Sendable {
-    /// With its LaTeX, in which macros have been expanded.
+    /// A formula with its LaTeX, in which macros have been expanded.
     case formula(source: String, isDisplayed: Bool)
     /// A base and its furigana.
     case ruby
     case table
-    /// With how many rows and columns it spans.
+    /// A table's cell. `rows` and `columns` are how many it spans.
     case cell(row: Int, column: Int, rows: Int = 1, columns: Int = 1)
     /// Lines of code. The language is empty if it is not named.
     case code(language: String)

@@ -15,7 +15,7 @@ extension StyledText {
     for item in media { append(StyledText(anchoring: .media(item))) }
   }
 
-  /// In the author's order.
+  /// The pictures and sounds, in the author's order.
   package var media: [Media] { inlays.isEmpty ? [] : inlays.compactMap(\.media) }
 
   package var hasWords: Bool {
@@ -25,7 +25,7 @@ extension StyledText {
   /// The text that is drawn, with its ornament.
   package var wording: String { text(without: .anchor) }
 
-  /// For where there is one line, in which a table's rule would only be noise.
+  /// The wording as a single line, without a table's rule, which would only be noise there.
   package var oneLine: String {
     wording.pieces("\n").filter { !$0.includes("─┼─") }.joined(separator: " ").collapsed
   }
@@ -42,16 +42,16 @@ extension StyledText {
       position = inlay.bytes.upperBound
     }
     text += position == 0 ? plain : slice(position..<self.text.utf8.count).plain
-    // Which of two scripts a formula's letter is in was never part of an id.
+    // Ids do not depend on whether a formula's letter is in `\mathcal` or `\mathscr`.
     return inlays.contains(where: \.isFormula) ? text.substituting(String(Unicode.Scalar.roundhand), "") : text
   }
 
-  /// `isGone` is asked about each in turn.
+  /// Returns the text without the media that `isGone` accepts. It is called once for each, in order.
   package func removingMedia(where isGone: (Media) -> Bool) -> StyledText {
     removing(inlays.filter { $0.media.map(isGone) == true }.map(\.bytes))
   }
 
-  /// Without the first so many bytes of its wording. The anchors among them stay.
+  /// Returns the text without the first `count` bytes of its wording. The anchors among them stay.
   package func droppingWording(_ count: Int) -> StyledText { removing(stretches(ofWording: count)) }
 
   package func prefix(wording count: Int) -> StyledText {
@@ -67,7 +67,7 @@ extension StyledText {
     return ranges
   }
 
-  /// From its first word to its last, not counting text in the style given. It is empty if there is none.
+  /// Returns the bytes from the first word to the last, not counting text in `style`. Empty if there are no words.
   func extentOfWords(besides style: TextStyle) -> Range<Int> {
     var (first, last) = (Int?.none, 0)
     for stretch in stretches(without: style) {
@@ -79,7 +79,7 @@ extension StyledText {
     return (first ?? 0)..<last
   }
 
-  /// With the white space outside its first and last word counted among the anchors.
+  /// The text with everything before its first word and after its last styled as an anchor.
   var withMarginsAnchored: StyledText {
     let words = extentOfWords(besides: .anchor)
     return adding(Self.anchorStyle, in: 0..<words.lowerBound)

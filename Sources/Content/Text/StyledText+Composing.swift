@@ -8,7 +8,7 @@ extension StyledText {
     append(text, style: style)
   }
 
-  /// The separator has whatever style all the parts share.
+  /// Joins texts with a separator, which gets whatever style all of them share.
   package init(joining parts: [StyledText], with separator: String) {
     self.init()
     let style = parts.reduce(parts.first?.commonStyle ?? []) { $0.intersection($1.commonStyle) }
@@ -18,7 +18,7 @@ extension StyledText {
     }
   }
 
-  /// What all of the text is.
+  /// The style that all of the text has.
   package var commonStyle: TextStyle {
     guard let first = runs.first, runs.reduce(0, { $0 + $1.bytes.count }) == text.utf8.count else { return [] }
     return runs.reduce(first.style) { $0.intersection($1.style) }
@@ -26,7 +26,7 @@ extension StyledText {
 
   package func has(_ style: TextStyle) -> Bool { runs.contains { $0.style.contains(style) } }
 
-  /// Those that no other holds, in the order of the text.
+  /// The inlays that lie inside no other, in the order of the text.
   package var outermostInlays: [Inlay] {
     var outermost: [Inlay] = []
     for inlay in inlays {
@@ -56,15 +56,15 @@ extension StyledText {
     respanned(spans.map { ($0.text, change($0.style)) })
   }
 
-  /// The same text, in other styles.
+  /// Returns the text with its inlays, in the styles of `spans`, which must spell the same text.
   func respanned(_ spans: [(text: String, style: TextStyle)]) -> StyledText {
     var styled = StyledText(spans: spans)
     for inlay in inlays { styled.setInlay(inlay.kind, bytes: inlay.bytes) }
     return styled
   }
 
-  /// The stretches are in order, and apart. A formula or an anchor goes with its stretch, and any other inlay stays round
-  /// what replaces it.
+  /// Replaces byte ranges, which must be in order and must not overlap. A formula or media inside a range is removed
+  /// with it, and any other inlay stays round the replacement.
   package func replacing(_ changes: [(bytes: Range<Int>, text: StyledText)]) -> StyledText {
     guard !changes.isEmpty else { return self }
     var (result, position, starts, brought) = (StyledText(), 0, [Int](), [Inlay]())
@@ -88,7 +88,7 @@ extension StyledText {
     return result
   }
 
-  /// The stretches are in order, and apart.
+  /// Removes byte ranges, which must be in order and must not overlap.
   package func removing(_ ranges: [Range<Int>]) -> StyledText { replacing(ranges.map { ($0, StyledText()) }) }
 
   package var lines: [StyledText] {
@@ -99,7 +99,7 @@ extension StyledText {
     }
   }
 
-  /// Without its furigana, but for any that a cloze asks for.
+  /// The text without its furigana, or unchanged if a cloze asks for any of the furigana.
   package var withoutFurigana: StyledText {
     guard has(.furigana), !runs.contains(where: { $0.style.contains([.furigana, .cloze]) }) else { return self }
     var kept = StyledText(spans: spans)
@@ -107,7 +107,7 @@ extension StyledText {
     return kept.removing(runs.filter { $0.style.contains(.furigana) }.map(\.bytes))
   }
 
-  /// Between two texts, which take the style that all of this has.
+  /// Returns the text between `opener` and `closer`, which get its `commonStyle`.
   package func enclosed(_ opener: String, _ closer: String) -> StyledText {
     let style = commonStyle
     var enclosed = StyledText(opener, style: style)
@@ -116,6 +116,6 @@ extension StyledText {
     return enclosed
   }
 
-  /// In round brackets.
+  /// Returns the text in round brackets, if they are needed.
   package func enclosed(if isNeeded: Bool = true) -> StyledText { isNeeded ? enclosed("(", ")") : self }
 }

@@ -25,7 +25,7 @@ extension StyledText {
     return gaps.map(\.bytes)
   }
 
-  /// With its first gaps filled as `answer` has them, and the last of those in focus.
+  /// Returns the text with its first `count` gaps filled from `answer`, and the last of those in focus.
   package func uncovering(_ count: Int, from answer: StyledText) -> StyledText {
     replacing(
       zip(gaps, answer.gaps).prefix(count).enumerated().map { place, gap in

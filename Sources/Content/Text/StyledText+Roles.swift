@@ -2,7 +2,7 @@ import UnicodeText
 
 /// The parts that a side's words play.
 extension StyledText {
-  /// Of a back that a template has filled in, the lines that hold the answer. Of any other side, all of it.
+  /// The lines that hold the answer, on a back that a template has filled in. Any other side is returned whole.
   package var answerProper: StyledText {
     has(.answer) ? keepingLines { $0.has(.answer) || $0.plain.trimmed.isEmpty && $0.media.isEmpty } : self
   }
@@ -11,14 +11,14 @@ extension StyledText {
     has(.answer) ? keepingLines { $0.has(.commentary) && !$0.has(.answer) } : StyledText()
   }
 
-  /// Without the lines of small print that a template puts beside a word, such as the name of its direction.
+  /// The text without the lines of small print that a template puts beside a word, such as the name of its direction.
   package var withoutLabels: StyledText {
     guard has(.small), case let rest = keepingLines(where: { !$0.trimmed.commonStyle.contains(.small) }), rest.hasWords
     else { return self }
     return rest
   }
 
-  /// Its words in the styles that can be seen.
+  /// The words with only their emphasis, colours and concealment, for comparing how two texts look.
   var look: StyledText { StyledText(spans: seenSpans) }
 
   private var seenSpans: [(text: String, style: TextStyle)] {
@@ -29,7 +29,7 @@ extension StyledText {
     }
   }
 
-  /// Whether it sets some of its words apart that the same words in another text do not.
+  /// Whether the text has more distinct styles than `other`, and so sets apart words that `other` does not.
   package func marksMore(than other: StyledText) -> Bool {
     func looks(_ text: StyledText) -> Int {
       Set(text.seenSpans.filter { !$0.text.trimmed.isEmpty }.map(\.style)).count
@@ -37,7 +37,8 @@ extension StyledText {
     return looks(self) > looks(other)
   }
 
-  /// With a bar for the words that their author made unreadable, unless there would be nothing else.
+  /// Returns the text with a bar in place of words that their author made unreadable, unless nothing else would be
+  /// left.
   package func concealing(onLight isLight: Bool) -> StyledText {
     let hiding: TextStyle = isLight ? [.concealed, .concealedOnLight] : .concealed
     let hidden = runs.filter { !$0.style.isDisjoint(with: hiding) }.map(\.bytes)

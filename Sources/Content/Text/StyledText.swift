@@ -10,10 +10,10 @@ package struct StyledText: Hashable, Sendable {
     package var style: TextStyle
   }
 
-  /// With its ornament and its anchors.
+  /// The characters, including ornament and anchors.
   package private(set) var text: String
   package private(set) var runs: [Run] = []
-  /// Each comes after those that it holds.
+  /// An inlay is listed after the inlays that it holds.
   package private(set) var inlays: [Inlay] = []
 
   package init(_ text: String = "") { self.text = text }
@@ -23,7 +23,7 @@ package struct StyledText: Hashable, Sendable {
     for span in spans { append(span.text, style: span.style) }
   }
 
-  /// Whether it has neither words nor media.
+  /// Whether the text has neither words nor media.
   package var isEmpty: Bool { !hasWords && !inlays.contains { $0.media != nil } }
 
   /// The text without markup or ornament.
@@ -92,7 +92,7 @@ package struct StyledText: Hashable, Sendable {
     for inlay in other.inlays { inlays.append(inlay.moved(by: start)) }
   }
 
-  /// Says what a stretch of the text stands for, or all of it.
+  /// Adds an inlay over `bytes`, or over the whole text.
   package mutating func setInlay(_ kind: Inlay.Kind, bytes: Range<Int>? = nil) {
     let bytes = (bytes ?? 0..<text.utf8.count).clamped(to: 0..<text.utf8.count)
     if !bytes.isEmpty { inlays.append(Inlay(kind, bytes: bytes)) }
@@ -114,7 +114,7 @@ package struct StyledText: Hashable, Sendable {
       slice.runs.append(Run(bytes: shifted, style: run.style))
     }
     let firstInlay = inlays.partitionPoint { $0.bytes.upperBound > bytes.lowerBound }
-    // An inlay may lose white space at its ends, and nothing else.
+    // A cut inlay is kept only if all that it loses is white space at its ends.
     for inlay in inlays[firstInlay...].prefix(while: { $0.bytes.lowerBound < bytes.upperBound }) {
       let kept = inlay.bytes.clamped(to: bytes)
       guard kept == inlay.bytes || text.slice(kept).trimmed == text.slice(inlay.bytes).trimmed else { continue }
@@ -123,7 +123,8 @@ package struct StyledText: Hashable, Sendable {
     return slice
   }
 
-  /// White space between the words and an anchor at either end stays, as part of that anchor.
+  /// The text without white space at its ends. White space between the words and an anchor at either end stays, as part
+  /// of that anchor.
   package var trimmed: StyledText { has(.anchor) ? withMarginsAnchored.withoutOuterSpace : withoutOuterSpace }
 
   private var withoutOuterSpace: StyledText {

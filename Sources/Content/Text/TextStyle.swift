@@ -2,7 +2,7 @@
 package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   /// The colour of letters. All but an author's own are chosen for the ground that they lie on.
   package enum Ink: Hashable, Sendable {
-    /// As 0xRRGGBB.
+    /// An author's own colour, as 0xRRGGBB.
     case color(UInt32)
     case muted, keyword, string, number, comment
   }
@@ -25,7 +25,8 @@ package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   package static let anchor: TextStyle = TextStyle(flags: 1 << 10)
   /// The choices that follow a question's stem.
   package static let option: TextStyle = TextStyle(flags: 1 << 11)
-  /// On a back that a template fills in, each field is one of these three. The template's own words are none.
+  /// On a back that a template fills in, each field is `restated`, `answer` or `commentary`. The template's own words
+  /// are none of these.
   package static let restated: TextStyle = TextStyle(flags: 1 << 12)
   package static let answer: TextStyle = TextStyle(flags: 1 << 13)
   package static let commentary: TextStyle = TextStyle(flags: 1 << 14)
@@ -33,13 +34,13 @@ package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   package static let example: TextStyle = TextStyle(flags: 1 << 15)
   /// What has to be scrolled into sight.
   package static let focus: TextStyle = TextStyle(flags: 1 << 16)
-  /// Set well above or below a page's usual size.
+  /// Text well above a page's usual size. `small` is well below it.
   package static let large: TextStyle = TextStyle(flags: 1 << 17)
   package static let small: TextStyle = TextStyle(flags: 1 << 18)
-  /// In the colour of its own ground, so that it cannot be read: on any page, or only on a light one.
+  /// Text in the colour of its background, which cannot be read. `concealedOnLight` is so only on a light page.
   package static let concealed: TextStyle = TextStyle(flags: 1 << 19)
   package static let concealedOnLight: TextStyle = TextStyle(flags: 1 << 20)
-  /// Set at several times a page's usual size, as a character that is being learnt is.
+  /// Text at several times a page's usual size, such as a character that is being learnt.
   package static let huge: TextStyle = TextStyle(flags: 1 << 21)
   /// The anchor of a picture that its author has made about as high as a line.
   package static let icon: TextStyle = TextStyle(flags: 1 << 22)
@@ -63,13 +64,13 @@ package struct TextStyle: Hashable, Sendable, ExpressibleByArrayLiteral {
   package var isEmpty: Bool { flags == 0 && ink == nil && highlight == nil }
   package var isMonospaced: Bool { flags & (Self.code.flags | Self.monospace.flags) != 0 }
 
-  /// Whether its author gave it a colour or a highlight.
+  /// Whether the author gave the text a colour or a highlight.
   package var isColored: Bool { if case .color = ink { true } else { highlight != nil } }
 
   package func contains(_ other: TextStyle) -> Bool { flags & other.flags == other.flags }
   package func isDisjoint(with other: TextStyle) -> Bool { flags & other.flags == 0 }
 
-  /// Its own colours stay, where it has any.
+  /// Returns both styles together. Where both have a colour or a gap, this style's wins.
   package func union(_ other: TextStyle) -> TextStyle {
     var both = TextStyle(flags: flags | other.flags, ink: ink ?? other.ink, highlight: highlight ?? other.highlight)
     both.gap = gap == 0 ? other.gap : gap
