@@ -5,10 +5,10 @@ import UnicodeText
 package struct CardSide {
   package var text: StyledText = StyledText()
   package var speech: Utterance?
-  /// What the markup keeps for later.
+  /// Text that the markup hides until it is asked for.
   package var hint: String?
   package var pronunciation: String?
-  /// A copy of the question that has been taken off it, if that marks some of its words.
+  /// The copy of the question that `dropRepeated` took off this side, if the copy marks some of its words.
   package var markedQuestion: StyledText?
   package var extras: [Extra] = []
   package var shortcomings: [Shortcoming] = []
@@ -36,7 +36,7 @@ package struct CardSide {
     text = text.trimmed
   }
 
-  /// Makes an extra of another side, unless that has nothing to show.
+  /// Adds another side as an extra, without the media that this side has, unless that leaves nothing to show.
   package mutating func add(extra side: CardSide, name: String?, place: Int, isFolded: Bool = false) {
     let own = side.text.removingMedia(where: media.contains)
     guard !own.isEmpty else { return }

@@ -16,12 +16,12 @@ package enum Marker {
   static let rubyStart: Unicode.Scalar = "\u{10FFF8}"
   static let quotation: Unicode.Scalar = "\u{10FFF9}"
 
-  /// The byte that each of them starts with in UTF-8.
+  /// The byte that every marker starts with in UTF-8.
   static let leadByte: UInt8 = 0xF4
 
   private static let formulas: Range<UInt32> = 0x100000..<0x10FFF0
 
-  /// Stands for a formula, by its place among those of a side.
+  /// Returns the marker for a side's formula with this index, or nil if there are too many.
   static func formula(_ number: Int) -> Unicode.Scalar? {
     number < formulas.count ? Unicode.Scalar(formulas.lowerBound + UInt32(number)) : nil
   }

@@ -1,8 +1,8 @@
 import UnicodeText
 
 extension String {
-  /// Replaces each stretch from an opener to its closer, unless `replacement` gives nil for it. That is shown the
-  /// result so far, and what stands between the two.
+  /// Replaces each stretch from an opener to its closer, unless `replacement` returns nil. `replacement` gets the
+  /// result so far, and the text between the two delimiters.
   package func replacingEnclosed(
     from opener: String, to closer: String, with replacement: (_ before: String, _ inside: String) -> String?
   ) -> String {

@@ -6,8 +6,8 @@ import UnicodeText
 enum TableText {
   private static let widestPadded: Int = 76
 
-  /// In the plain text, a space parts the cells, and the rules are left out. `places` says where each cell stands, if
-  /// some span more than one.
+  /// Returns a table as text. In its plain text, a space separates the cells and the rules are left out. `places` says
+  /// where each cell stands, if some span several rows or columns.
   static func text(of rows: [[StyledText]], places: [[TableGrid.Place]] = [], hasHeader: Bool) -> StyledText {
     let widths = columnWidths(of: rows.filter { $0.contains(where: \.hasWords) })
     var (text, number, wordedRows) = (StyledText(), 0, 0)
@@ -45,7 +45,7 @@ enum TableText {
     }
   }
 
-  /// Nil if the cells are too large to line up.
+  /// Returns each column's width, or nil if the cells are too large to line up.
   private static func columnWidths(of rows: [[StyledText]]) -> [Int]? {
     var widths: [Int] = []
     for row in rows {

@@ -6,7 +6,7 @@ import UnicodeText
 struct TextBuilder {
   private(set) var text: StyledText = StyledText()
   private var hasWords: Bool = false
-  /// White space that is owed before the next words.
+  /// The style of the space to put before the next words, or nil if there is to be none.
   private var owedSpace: TextStyle?
   private var breaks: Int = 0
   private var indent: Int = 0
@@ -23,7 +23,7 @@ struct TextBuilder {
 
   mutating func addLineBreak() { (breaks, indent, owesLine) = (breaks + 1, 0, true) }
 
-  /// Text in which white space collapses, except for no-break spaces that indent a line.
+  /// Adds text in which white space collapses, except for no-break spaces that indent a line.
   mutating func add(running source: String, style: TextStyle) {
     // Most of a template's text is the white space between its tags.
     guard source.isEmpty || source.containsByte(where: { $0 != 0x20 && $0 != 0x0A }) else { return addSpace() }
@@ -48,13 +48,13 @@ struct TextBuilder {
     if onOwnLines { endLine() }
   }
 
-  /// Marks what has been added since the text had `start` bytes. Code keeps the indent of its first line.
+  /// Makes an inlay of what has been added since the text had `start` bytes. Code keeps the indent of its first line.
   mutating func setInlay(_ kind: Inlay.Kind, from start: Int) {
     let space = text.text.withBytes { $0[start...].prefix { kind == .ruby ? $0 <= 0x20 : $0 == 0x0A }.count }
     text.setInlay(kind, bytes: start + space..<text.text.utf8.count)
   }
 
-  /// The gap or the highlight that goes on from the text into a piece, and so lies under the space between them.
+  /// Returns the gap or the highlight that continues from the text into `piece`, for the space between them.
   private func ground(before piece: StyledText) -> TextStyle {
     guard let last = text.runs.last, last.bytes.upperBound == text.text.utf8.count, let next = piece.runs.first,
       next.bytes.lowerBound == 0
@@ -72,7 +72,7 @@ struct TextBuilder {
     } else if let owedSpace {
       text.append(" ", style: owedSpace.union(ground(before: piece)))
     }
-    // Editors leave a lone no-break space anywhere.
+    // A single no-break space is no indent, since editors leave them anywhere.
     if indent > 1 { text.append(String(repeating: " ", count: indent)) }
   }
 }

@@ -28,7 +28,7 @@ package enum XML {
   }
 
   private static func describe(_ error: XML_Error) -> String {
-    // Nothing but its depth aborts a document.
+    // The parser is aborted only when a document nests too deeply.
     if error == XML_ERROR_ABORTED { return "nested more than \(InputLimits.nesting) deep" }
     return String(cString: XML_ErrorString(error))
   }
@@ -48,7 +48,7 @@ package enum XML {
       pointer.map { Unmanaged<Receiver>.fromOpaque($0).takeUnretainedValue() }
     }
 
-    /// `pairs` holds names and values by turns, up to a nil.
+    /// Handles a start tag. `pairs` alternates between attribute names and values, and ends with nil.
     func start(_ name: UnsafePointer<CChar>?, pairs: UnsafeMutablePointer<UnsafePointer<CChar>?>?) {
       guard var pair = pairs else { return }
       depth += 1

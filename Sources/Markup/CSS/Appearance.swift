@@ -5,7 +5,7 @@ import UnicodeText
 struct Appearance {
   enum WhiteSpace { case collapsed, keepsLines, kept }
 
-  /// What a browser puts behind `mark`.
+  /// The background colour that a browser gives `<mark>`.
   static let markColor: UInt32 = 0xFFFF00
 
   private static let usualSizes: [String: Double] = ["px": 20, "pt": 15, "em": 1, "rem": 1.25, "%": 100]
@@ -25,23 +25,23 @@ struct Appearance {
 
   var style: TextStyle = []
   var whiteSpace: WhiteSpace = .collapsed
-  /// Nothing inside it can show.
+  /// Whether the element is hidden so that nothing inside it can show.
   var isRemoved: Bool = false
-  /// Something inside these three may still make itself seen.
+  /// Three ways of hiding that a descendant can override: `visibility`, a transparent colour, and a font size of 0.
   private var isInvisible: Bool = false
   private var hasClearInk: Bool = false
   private var hasNoSize: Bool = false
-  /// The colour behind it, if that is known, and whether that is only the page's.
+  /// The background colour, if known. `isOwn` is false if it is only the page's.
   private var ground: (color: CSSColor, isOwn: Bool)? = (.white, false)
-  /// That of its letters, and whether a note type's styles gave it.
+  /// The colour of the letters, and whether a style sheet's rule gave it.
   private var ink: (color: CSSColor, isByRule: Bool)?
   private(set) var listStyle: String = ""
   private(set) var isBlock: Bool = false
-  /// A box in a line with room round it, which needs no space to stand apart from the next.
+  /// Whether the element is an inline box with room round it, which needs no space to stand apart from the next.
   private(set) var isChip: Bool = false
-  /// It floats over the card, as a menu or a logo does.
+  /// Whether the element floats over the card, as a menu or a logo does.
   private(set) var isFixed: Bool = false
-  /// Whether it is given no more height than two lines.
+  /// Whether the element is given no more height than two lines.
   private(set) var isLow: Bool = false
 
   var isHidden: Bool { isRemoved || isInvisible }
@@ -69,13 +69,13 @@ struct Appearance {
 
   private static func isZero(_ length: String) -> Bool { Double(length.prefix { $0.isNumber || $0 == "." }) == 0 }
 
-  /// That of a child. With `uncovers`, nothing is hidden.
+  /// Returns the appearance of a child element. With `uncovers`, nothing is hidden.
   func of(_ element: HTMLElement, sheet: StyleSheet, uncovers: Bool, effort: inout Int) -> Appearance {
     var own = self
     if let style = Self.styles[element.tag] { own.style = style.union(own.style) }
     let isGap = element.classes.contains("cloze")
     if isGap { own.style.insert(element.classes.contains(HTMLText.blankClass) ? [.cloze, .blank] : .cloze) }
-    // kuchi has a page of its own, and its own look for a gap.
+    // Styles of the page and of a gap are ignored, since kuchi has its own look for both.
     let isPage = isGap || element.tag == "html" || element.tag == "body" || element.id == "qa"
     if element.node.hasAttributes { own.takeColors(fromAttributesOf: element) }
     if element.tag == "pre" { own.whiteSpace = .kept }
@@ -122,7 +122,7 @@ struct Appearance {
     return own
   }
 
-  /// Of Anki's usual 20 pixels.
+  /// Returns a CSS length as a multiple of Anki's usual font size, 20 pixels.
   static func share(ofUsualSize length: String) -> Double? {
     let number = length.prefix { $0.isNumber || $0 == "." }
     return Double(number).flatMap { value in usualSizes[String(length.dropFirst(number.count))].map { value / $0 } }
@@ -143,7 +143,8 @@ struct Appearance {
     if !isClear { ground = declaration.value.includes("url(") ? nil : declaration.color.map { ($0, true) } }
   }
 
-  /// White words in a field are as often what someone typed in Anki's night mode as they are a secret.
+  /// Marks text in the colour of its background as concealed. White words in a field are concealed only on a light
+  /// page, since they were as often typed in Anki's night mode as meant to be a secret.
   private mutating func conceal() {
     style.remove([.concealed, .concealedOnLight])
     guard let ink, let ground, ink.color.isLike(ground.color) else { return }
@@ -155,7 +156,7 @@ struct Appearance {
     if !style.isDisjoint(with: [.concealed, .concealedOnLight]) { (style.ink, style.highlight) = (nil, nil) }
   }
 
-  /// The ground of a whole block is a panel, and marks no words.
+  /// Whether the element's background highlights its words. The background of a whole block is only a panel.
   private static func takesHighlight(_ element: HTMLElement) -> Bool {
     element.tag == "tr" || !(blocks.contains(element.tag) || element.tag == "body" || element.tag == "code")
   }
@@ -182,7 +183,7 @@ struct Appearance {
     }
   }
 
-  /// For each property, the declaration that wins: by importance, then by specificity, and then the later.
+  /// Returns the declaration that wins for each property: by importance, then by specificity, and then the later.
   private static func cascade(for element: HTMLElement, sheet: StyleSheet, effort: inout Int)
     -> [StyleSheet.Declaration]
   {

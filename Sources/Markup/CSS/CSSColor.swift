@@ -39,10 +39,10 @@ struct CSSColor: Sendable {
     return Dictionary(uniqueKeysWithValues: pairs)
   }()
 
-  /// From 0 to 255, as they come out on a white page.
+  /// Red, green and blue from 0 to 255, as they come out on a white page.
   private let channels: [Double]
 
-  /// Nil if the text is no colour. Of a shorthand such as `background`, the first colour counts.
+  /// Parses a colour, or fails if the text has none. Of a shorthand such as `background`, the first colour counts.
   init?(_ text: String) {
     let text = text.lowercased().trimmed
     if let (function, rest) = text.cut(at: "("), let name = function.words.last,
@@ -98,7 +98,8 @@ struct CSSColor: Sendable {
   private var hex: UInt32 { channels.reduce(0) { $0 << 8 | UInt32($1.rounded()) } }
   private var chroma: Double { (channels.max() ?? 0) - (channels.min() ?? 0) }
 
-  /// As the colour of letters. A middle grey plays them down, and a dark slate passes for black.
+  /// The ink for letters of this colour. A middle grey is muted. Other greys, and a dark slate, are nil: the page's
+  /// own.
   var ink: TextStyle.Ink? {
     let least = channels.max() ?? 0 < 100 ? Self.leastDarkInkChroma : Self.leastInkChroma
     return chroma >= least ? .color(hex) : (100...185).contains(channels[1]) ? .muted : nil

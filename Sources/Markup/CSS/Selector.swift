@@ -24,12 +24,12 @@ struct Selector: Sendable {
   private static let mostSteps: Int = 32
   private static let deepestNesting: Int = 4
 
-  /// Each with how it stands to the one before.
+  /// The selector's compound parts, each with the combinator that joins it to the part before.
   private var steps: [(combinator: Combinator, conditions: [Condition])] = []
-  /// Ids, classes and tags, as the digits of one number.
+  /// The counts of ids, classes and tags, as the digits of one number.
   private(set) var specificity: Int = 0
 
-  /// Something that every element which it matches has: an id after `#`, a class after `.`, or a tag. Nil if there is none.
+  /// Something that every matching element has: an id after `#`, a class after `.`, or a tag. Nil if there is none.
   var key: String? {
     let keys = (steps.last?.conditions ?? []).compactMap { condition -> String? in
       switch condition {
@@ -42,7 +42,7 @@ struct Selector: Sendable {
     return keys.min()
   }
 
-  /// The `HTMLElement.names` that an element must have for this to match it.
+  /// The bits of `HTMLElement.nameBits` that an element must have in order to match.
   var names: UInt64 {
     let nested = steps.indices.filter { step in
       steps[safe: step + 1].map { [.descendant, .child].contains($0.combinator) } ?? true
@@ -55,10 +55,10 @@ struct Selector: Sendable {
     }
   }
 
-  /// Whether it asks for a state that a card is never in, such as `:hover`.
+  /// Whether the selector asks for a state that a card is never in, such as `:hover`.
   var neverMatches: Bool { steps.contains { $0.conditions.contains { if case .never = $0 { true } else { false } } } }
 
-  /// Those of a list with commas. One that cannot be understood is left out.
+  /// Parses selectors separated by commas, leaving out any that cannot be understood.
   static func list(_ text: String, depth: Int = 0) -> [Selector] {
     var rest = ArraySlice(text.unicodeScalars)
     var selectors: [Selector] = []
@@ -89,7 +89,8 @@ struct Selector: Sendable {
     guard rest.isEmpty, !steps.isEmpty else { return nil }
   }
 
-  /// `effort` counts the elements that are looked at, and nothing matches once it is used up.
+  /// Whether the selector matches an element. Each element looked at takes one from `stepsLeft`, and at 0 nothing
+  /// matches.
   func matches(_ element: HTMLElement, effort: inout Int) -> Bool {
     matches(element, step: steps.count - 1, effort: &effort)
   }
@@ -186,7 +187,7 @@ struct Selector: Sendable {
       value: value.trimmed.keeping { $0 != "\"" && $0 != "'" })
   }
 
-  /// What stands before the next `closer` outside brackets.
+  /// Consumes up to and including the next `closer` outside brackets, and returns what stood before it.
   private static func take(until closer: Unicode.Scalar, from rest: inout ArraySlice<Unicode.Scalar>) -> String {
     var depth = 0
     let inside = rest.prefix { scalar in

@@ -1,7 +1,8 @@
 import Content
 import UnicodeText
 
-/// CSS, as far as it hides, shows, colours and stresses. A card is taken to be on a desktop, in daylight, with the pointer elsewhere.
+/// CSS, as far as it hides, shows, colours and stresses. A card is taken to be on a desktop, in light mode, with the
+/// pointer elsewhere.
 package struct StyleSheet: Sendable {
   struct Declaration: Sendable {
     let property: Property
@@ -11,9 +12,9 @@ package struct StyleSheet: Sendable {
     /// For a margin or padding: whether it leaves room at the side.
     private(set) var leavesRoom: Bool = false
     private(set) var color: CSSColor?
-    /// For a size of type or a height: how many times Anki's usual type that is.
+    /// A font size or a height, as a multiple of Anki's usual font size.
     private(set) var share: Double?
-    /// Whether it stands in an element's own `style`.
+    /// Whether the declaration stands in an element's own `style` attribute.
     var isInline: Bool = false
 
     init(property: Property, value: String, isImportant: Bool) {
@@ -52,14 +53,14 @@ package struct StyleSheet: Sendable {
   private static let longestSelectors: Int = 4096
 
   private(set) var rules: [Rule] = []
-  /// Places in `rules`, by the ids, classes and tags that they ask for, so that an element is tried only against its own.
+  /// Indices in `rules`, by the id, class or tag that they ask for, so that an element is tried against only a few.
   private var byID: [String: [Int]] = [:]
   private var byClass: [String: [Int]] = [:]
   private var byTag: [String: [Int]] = [:]
   private var universal: [Int] = []
-  /// The `Selector.names` of each rule.
+  /// The `Selector.nameBits` of each rule.
   private var names: [UInt64] = []
-  /// The files that it takes more rules from.
+  /// The files that `@import` names.
   package private(set) var imports: [String] = []
 
   package init(_ css: String = "") {
@@ -88,12 +89,12 @@ package struct StyleSheet: Sendable {
     }
   }
 
-  /// Whether anything at all is hidden by it.
+  /// Whether any rule hides something.
   package var hidesAnything: Bool { rules.contains { $0.declarations.contains { $0.hides } } }
 
   package mutating func append(_ later: StyleSheet) { for rule in later.rules { add(rule) } }
 
-  /// The places of the rules that may be for an element, in their order.
+  /// Returns the indices of the rules that may match an element, in order.
   func candidates(for element: HTMLElement) -> [Int] {
     guard !rules.isEmpty else { return [] }
     var places: [Int] = []
@@ -145,7 +146,7 @@ package struct StyleSheet: Sendable {
     }
   }
 
-  /// Those of a block that opens inside another.
+  /// Returns the selectors of a block nested in a block with the selectors `outer`, or nil if its rules do not apply.
   private static func selectors(of prelude: String, within outer: [String]) -> [String]? {
     if prelude.begins("@") { return isGroupInForce(prelude) ? outer : nil }
     guard !outer.isEmpty else { return [prelude] }
@@ -157,7 +158,7 @@ package struct StyleSheet: Sendable {
     return nested.joined().utf8.count <= longestSelectors ? nested : nil
   }
 
-  /// Each variable has the first value that the sheet gives it, which is nearly always the root's.
+  /// Replaces each `var(--name)` with the first value that the sheet gives it, which is nearly always the root's.
   private static func withVariablesFilled(_ css: String) -> String {
     guard css.includes("var(--") else { return css }
     let definitions = css.pieces("--").dropFirst().compactMap { piece in
@@ -177,7 +178,7 @@ package struct StyleSheet: Sendable {
     return query.pieces(",").contains { condition in !smallOrOdd.contains(where: condition.includes) }
   }
 
-  /// Note types often wrap their CSS in tags, which Anki's page then takes as its own.
+  /// Removes comments and `<style>` tags. Note types often wrap their CSS in those, which Anki's page takes as its own.
   private static func withoutComments(_ css: String) -> String {
     var text = ""
     var position = 0

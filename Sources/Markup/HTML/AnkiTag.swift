@@ -1,7 +1,7 @@
 import Content
 import UnicodeText
 
-/// One of the things that Anki finds in a card's text rather than in its HTML.
+/// A formula, a sound or speech, which Anki finds in a card's text rather than in its HTML.
 struct AnkiTag {
   enum Kind {
     case maths(LaTeX.Mode)
@@ -16,11 +16,11 @@ struct AnkiTag {
 
   let kind: Kind
   let bytes: Range<Int>
-  /// Without its delimiters.
+  /// The bytes between the tag's delimiters.
   let content: Range<Int>
 
   static func all(in text: String) -> [AnkiTag] {
-    // Where each kind's opener comes next. One that has no closer is not looked for again.
+    // Where each kind's opener comes next. An opener that has no closer is not looked for again.
     var starts = delimiters.map { text.offset(of: $0.opener) }
     var tags: [AnkiTag] = []
     while let start = starts.compactMap({ $0 }).min(), let index = starts.firstIndex(of: start) {
@@ -38,7 +38,7 @@ struct AnkiTag {
     return tags
   }
 
-  /// From a speech tag's content, such as ` lang=es_ES speed=1]perro`.
+  /// Parses a speech tag's content, such as ` lang=es_ES speed=1]perro`.
   static func utterance(in content: String) -> Utterance? {
     guard let (options, marked) = content.cut(at: "]") else { return nil }
     let words = marked.replacingEnclosed(from: "\(Marker.clozeStart)\\text{", to: "}\(Marker.clozeEnd)") { _, _ in "…" }

@@ -11,11 +11,12 @@ struct Flow {
     case bullet(String)
     case anchor(Inlay.Kind, TextStyle)
     case lineBreak, blockEdge
-    /// Round ruby or code.
+    /// The start of ruby or code, which `inlayEnd` ends.
     case inlayStart
     case inlayEnd(Inlay.Kind)
 
-    /// What tags are looked for in. MathJax leaves code alone.
+    /// The piece as text in which to look for Anki's tags. Backslashes in code are masked, as MathJax leaves code
+    /// alone.
     fileprivate var searchText: String {
       switch self {
       case .text(let text, let look, _): look.style.contains(.code) ? text.substituting("\\", "/") : text
@@ -37,7 +38,7 @@ struct Flow {
     pieces.append(.text(text, look, isBlank: isBlank))
   }
 
-  /// The speech goes to `side`.
+  /// Returns the pieces as styled text, and stores any speech in `side`.
   mutating func text(latex: inout LaTeX, side: inout CardSide) throws -> StyledText {
     let texts = pieces.map(\.searchText)
     var tags = AnkiTag.all(in: texts.joined())[...]
@@ -65,7 +66,7 @@ struct Flow {
     return builder.text
   }
 
-  /// A piece as part of a formula, with marks round a cloze.
+  /// Returns some bytes of a piece as a formula's source, with marks round a cloze.
   private static func source(of piece: Piece, bytes: Range<Int>, in formula: Appearance) -> String {
     guard !bytes.isEmpty else { return "" }
     guard case .text(let whole, let look, let isBlank) = piece else {
@@ -132,6 +133,6 @@ struct Flow {
 }
 
 extension TextStyle {
-  /// The part that it plays in a card, without its look.
+  /// The style reduced to the part that the text plays in a card, without its look.
   var role: TextStyle { intersection([.cloze, .restated, .answer, .commentary, .example]) }
 }

@@ -1,6 +1,6 @@
 import UnicodeText
 
-/// An element with what selectors ask of it, read once. Its parent owns it, and lasts as long as it is used.
+/// An element with the facts that selectors ask about, read once. Its parent owns it, and must outlive it.
 final class HTMLElement {
   let node: HTMLNode
   let tag: String
@@ -8,11 +8,11 @@ final class HTMLElement {
   let classes: [String]
   private(set) unowned var parent: HTMLElement?
   private(set) unowned var previous: HTMLElement?
-  /// Among the elements of its parent, from 0.
+  /// The index among the parent's child elements, from 0.
   private(set) var place: Int = 0
   private(set) var isLast: Bool = true
 
-  /// A bit for each tag, id and class of its own and of those round it, by which most rules are passed over at once.
+  /// A bit for each tag, id and class of the element and its ancestors, by which most rules are ruled out at once.
   private(set) var names: UInt64
 
   init(_ node: HTMLNode) {
@@ -25,7 +25,7 @@ final class HTMLElement {
 
   static func bit(of name: String) -> UInt64 { 1 &<< name.utf8.reduce(UInt64(7)) { ($0 &* 31 &+ UInt64($1)) % 1021 } }
 
-  /// Each node, with its element if it is one.
+  /// The child nodes, each with its `HTMLElement` if it is an element.
   private(set) lazy var children: [(node: HTMLNode, element: HTMLElement?)] = {
     var previous: HTMLElement?
     return node.children().map { node in

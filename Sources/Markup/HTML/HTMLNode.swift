@@ -29,7 +29,7 @@ struct HTMLNode {
 
   var isElement: Bool { node.pointee.type == GUMBO_NODE_ELEMENT }
 
-  /// Nil for an element or a comment.
+  /// A text node's content. Nil for an element or a comment.
   var text: String? {
     guard [GUMBO_NODE_TEXT, GUMBO_NODE_WHITESPACE, GUMBO_NODE_CDATA].contains(node.pointee.type) else { return nil }
     return String(cString: node.pointee.v.text.text)
@@ -37,7 +37,7 @@ struct HTMLNode {
 
   var comment: String? { node.pointee.type == GUMBO_NODE_COMMENT ? String(cString: node.pointee.v.text.text) : nil }
 
-  // The rest is for elements only.
+  // The members below are valid only for elements.
 
   var tag: String {
     let element = node.pointee.v.element

@@ -1,16 +1,16 @@
 import Content
 import UnicodeText
 
-/// The bare words of a page, for a book or a dictionary: no styles, no furigana and no notes' marks.
+/// The bare words of a page, for a book or a dictionary: no styles, no furigana and no footnote marks.
 package struct HTMLProse {
   private static let unread: Set<String> = Set("head script style rt rp sup svg nav k ex".words)
   private static let blocks: Set<String> = Set(
     "p div br hr li ul ol dl dd dt h1 h2 h3 h4 h5 h6 tr td th blockquote section article pre figcaption".words)
-  /// What hangs under a list's item: its examples, synonyms and finer senses.
+  /// Elements inside a list's item that hold its examples, synonyms and finer senses.
   private static let subordinate: Set<String> = Set("ul ol dl details table blockquote".words)
 
   package private(set) var paragraphs: [String] = []
-  /// The own words of each item of its outermost lists.
+  /// The words of each item of the outermost lists, without those of its subordinate elements.
   package private(set) var items: [String] = []
   private var open: String = ""
 
@@ -19,7 +19,8 @@ package struct HTMLProse {
     endParagraph()
   }
 
-  /// XHTML closes an element such as `<title/>` at once, where HTML would leave it open over all that follows.
+  /// Removes self-closing tags such as `<title/>`. XHTML closes them at once, but HTML would leave them open over all
+  /// that follows.
   private static func withoutEmptyElements(_ html: String) -> String {
     guard html.includes("/>") else { return html }
     let pieces = html.pieces("<")

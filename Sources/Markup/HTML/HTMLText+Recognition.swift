@@ -17,7 +17,7 @@ extension HTMLText {
     return marked > bare
   }
 
-  /// Every tag, entity and sound starts with one of these.
+  /// Whether a tag, an entity or a sound can start with this byte.
   static func isMarkupByte(_ byte: UInt8) -> Bool {
     byte == UInt8(ascii: "<") || byte == UInt8(ascii: "&") || byte == UInt8(ascii: "[")
   }

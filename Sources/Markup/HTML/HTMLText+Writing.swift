@@ -10,7 +10,7 @@ extension HTMLText {
     text.substituting("&", "&amp;").substituting("<", "&lt;").substituting(">", "&gt;").substituting("\n", "<br>")
   }
 
-  /// A side as HTML that reads back as the same blocks. Anki typesets its formulas, ruby and tables.
+  /// Returns a side as HTML that reads back as the same blocks. Anki typesets its formulas, ruby and tables.
   package static func html(_ text: StyledText) -> String {
     var html = ""
     var lists: [String] = []
@@ -28,12 +28,12 @@ extension HTMLText {
     return html + changeLists(&lists, for: nil)
   }
 
-  /// Extras as HTML that reads back as extras.
+  /// Returns HTML that reads back as the same extras.
   package static func html(_ extras: [Extra]) -> String {
     extras.map { "<div class=\(extraClass) title=\"\(quoted($0.name ?? ""))\">\(html($0.text))</div>" }.joined()
   }
 
-  /// The tags that give text a style's colours, which Markdown has too.
+  /// Wraps HTML in a `span` with a style's colours, if it has any. Markdown is coloured in the same way.
   package static func colored(_ html: String, as style: TextStyle) -> String {
     func hex(_ color: UInt32) -> String { "#" + String(0x100_0000 | color, radix: 16).dropFirst() }
     var rules = style.highlight.map { ["background-color:" + hex($0)] } ?? []
@@ -51,12 +51,12 @@ extension HTMLText {
     }
   }
 
-  /// One line of code that names no language may as well have been written in its line.
+  /// Whether code is written as a block. A single line that names no language is written inline.
   package static func isFenced(_ code: Side.Block) -> Bool {
     code.kind != .code(language: "") || code.text.text.includes("\n")
   }
 
-  /// Nil unless it starts with a list's bullet or number, of which `lead` is the length.
+  /// Returns the length of a list item's lead, its depth, and its number if it has one. Nil for any other block.
   private static func listItem(of block: Side.Block) -> (lead: Int, depth: Int, mark: String)? {
     guard case .item(let lead) = block.kind, case let mark = lead.trimmed, mark == "•" || mark.ends(".") else {
       return nil

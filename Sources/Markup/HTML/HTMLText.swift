@@ -1,7 +1,7 @@
 import Content
 import UnicodeText
 
-/// Renders HTML as one side of a card. It is kept from a card's front to its back, which share their macros.
+/// Renders HTML as one side of a card. One value renders a card's front and then its back, so that they share macros.
 package struct HTMLText: Sendable {
   /// The classes of elements in HTML that kuchi makes.
   package static let hintClass: String = "kuchi-hint"
@@ -9,11 +9,11 @@ package struct HTMLText: Sendable {
   package static let blankClass: String = "kuchi-blank"
   static let extraClass: String = "kuchi-extra"
 
-  /// The comments round a field's content, by which a page tells it from its template's own.
+  /// The HTML comments round a field's content, which tell it apart from the template's own text.
   static let fieldOpener: String = "kuchi:"
   static let fieldCloser: String = "/kuchi"
 
-  /// The comment that gives what follows it a role, or with 0 takes that away.
+  /// The HTML comment that gives a role to what follows it. A value of 0 ends the role.
   static let roleMark: String = "kuchi="
 
   package var sheet: StyleSheet = StyleSheet()
@@ -22,9 +22,9 @@ package struct HTMLText: Sendable {
   package var bodyClasses: String?
   /// Whether the fields have been marked, so that what is not marked is the template's.
   package var hasMarkedFields: Bool = false
-  /// Whether what would be hidden is shown.
+  /// Whether to show what the page would hide.
   package var uncovers: Bool = false
-  /// Those that were in sight on the side that was rendered last.
+  /// The fields that were in sight on the side that was rendered last.
   package private(set) var shownFields: Set<Int> = []
 
   package init() {}
@@ -37,7 +37,7 @@ package struct HTMLText: Sendable {
     "<!--\(roleMark)\(role.flags)-->\(html)<!--\(roleMark)0-->"
   }
 
-  /// Besides the marks of roles.
+  /// Whether the HTML has any tag besides the comments that mark roles.
   package static func hasTags(_ html: String) -> Bool {
     html.pieces("<").dropFirst().contains { !$0.begins("!--" + roleMark) }
   }
@@ -47,7 +47,7 @@ package struct HTMLText: Sendable {
     return try renderer.render(html, isFront: isFront)
   }
 
-  /// On a front, what the page would show on a click goes to the side's hint instead of its text.
+  /// Renders one side. On a front, what the page would show on a click goes to the side's hint instead of its text.
   package mutating func render(_ html: String, isFront: Bool = false) throws -> CardSide {
     guard html.utf8.count <= 4 * InputLimits.cardBytes else { throw CardFault.tooLarge }
     shownFields = []

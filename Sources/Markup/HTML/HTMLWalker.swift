@@ -14,23 +14,23 @@ struct HTMLWalker {
   private let hasMarkedFields: Bool
   private var isFront: Bool
   private var uncovers: Bool
-  /// All but the text, which is still in `flow`.
+  /// The side so far, apart from its text, which is still in `flow`.
   private var side: CardSide = CardSide()
   private var flow: Flow = Flow()
   private var openFields: Int = 0
-  /// That of the field which is being read.
+  /// The role of the field that is being read.
   private var role: TextStyle = []
   private var gaps: Int = 0
   /// The sounds of hints, which play though nothing of a hint is shown.
   private var hintSounds: [Media] = []
-  /// How much was in `flow` when the last chip ended.
+  /// The number of pieces in `flow` when the last padded inline box ended.
   private var endOfChip: Int?
   private var openLists: Int = 0
   private var depth: Int = 0
   private var hiddenReadings: [String] = []
   private var effort: Int = InputLimits.selectorSteps
 
-  /// Whether this is what a template says on every card.
+  /// Whether the walk is outside every field, in what the template says on every card.
   private var isInTemplate: Bool { hasMarkedFields && openFields == 0 }
 
   init(_ renderer: HTMLText, isFront: Bool) {
@@ -126,7 +126,7 @@ struct HTMLWalker {
     }
   }
 
-  /// Nothing inside a removed element can come into sight, so its styles need not be worked out. Its sounds still play.
+  /// Walks a removed element for its sounds, which still play. Nothing in it can be seen, so no styles are worked out.
   private mutating func listen(inside parent: HTMLNode, _ look: Appearance) throws {
     guard depth <= InputLimits.nesting + 10 else { throw CardFault.tooDeep }
     depth += 1
@@ -157,13 +157,14 @@ struct HTMLWalker {
     }
   }
 
-  /// As highlighters name it in a class of `pre`, or of the `code` inside.
+  /// Returns the language that a class of `pre`, or of the `code` inside it, names for highlighters.
   private static func language(of pre: HTMLElement) -> String {
     let classes = pre.classes + pre.children.prefix(2).flatMap { $0.element?.classes ?? [] }
     return classes.lazy.compactMap { $0.after("language-") ?? $0.after("lang-") }.first ?? ""
   }
 
-  /// What only a script or a browser could make work, unless it holds some of the note.
+  /// Whether the element is a control that needs a script or a browser. A template's control is kept if it holds a
+  /// field.
   private func isControl(_ element: HTMLElement, _ look: Appearance) -> Bool {
     let address = element.tag == "a" ? element.node["href"] : nil
     let isButton = element.tag == "button" || address == "#" || address?.begins("javascript:") == true
@@ -172,7 +173,8 @@ struct HTMLWalker {
     return (isButton || isWorked || look.isFixed || ["a", "label", "nav"].contains(element.tag)) && !element.holdsField
   }
 
-  /// Takes what is not part of the side's text, and says whether it has dealt with the element.
+  /// Moves a pronunciation, an extra, a hidden reading or a hint out of the side's text. Returns whether that has dealt
+  /// with the element.
   private mutating func takeAside(_ element: HTMLElement, _ look: inout Appearance, outer: Appearance) throws -> Bool {
     let waitsForClick =
       element.classes.contains(HTMLText.hintClass) || (element.tag == "details" && element.node["open"] == nil)
@@ -196,7 +198,7 @@ struct HTMLWalker {
     return true
   }
 
-  /// Where it does not, its own words are only the label of what a script would show.
+  /// Whether a field is in sight inside the element. If none is, its words only label what a script would show.
   private mutating func showsField(_ element: HTMLElement, _ look: Appearance) throws -> Bool {
     var trial = self
     (trial.shownFields, trial.isFront) = ([], false)
@@ -205,7 +207,7 @@ struct HTMLWalker {
     return !trial.shownFields.isEmpty
   }
 
-  /// A sound plays wherever it stands, as in Anki.
+  /// Adds the element's picture or sound. A field's sound plays even if it is hidden, as in Anki.
   private mutating func addMedia(of node: HTMLNode, tag: String, _ look: Appearance) {
     let isPicture = tag == "img" || tag == "object"
     guard isPicture ? !look.isHidden : !(isInTemplate && look.isHidden) && Self.players.contains(tag),
@@ -215,7 +217,7 @@ struct HTMLWalker {
     flow.add(.anchor(.media(media), look.style.union(role).role.union(look.isLow ? .icon : [])))
   }
 
-  /// The brackets that stand in for ruby go when its reading is hidden.
+  /// Whether an `rp` bracket belongs to a hidden reading, and so is left out too.
   private mutating func isBesideHiddenReading(_ bracket: HTMLElement, _ outer: Appearance) -> Bool {
     let readings = bracket.parent?.children.prefix(50).compactMap(\.element).filter { $0.tag == "rt" } ?? []
     return readings.first.map { outer.of($0, sheet: sheet, uncovers: uncovers, effort: &effort).hidesText } == true
@@ -273,7 +275,7 @@ struct HTMLWalker {
 
   // MARK: Parts by themselves
 
-  /// The text of what `body` walks.
+  /// Returns the text of what `body` walks, without adding it to the side.
   private mutating func text(_ body: (inout HTMLWalker) throws -> Void) throws -> StyledText {
     let outer = exchange(&flow, with: Flow())
     var inner = CardSide()
@@ -284,7 +286,7 @@ struct HTMLWalker {
     return text
   }
 
-  /// What an element holds, with nothing hidden, and without the label that it is opened by.
+  /// Renders an element's content with nothing hidden, and without its `summary`.
   private mutating func uncoveredSide(of element: HTMLElement) throws -> CardSide {
     let outer = (exchange(&flow, with: Flow()), exchange(&uncovers, with: true))
     defer { (flow, uncovers) = outer }

@@ -4,7 +4,7 @@ import UnicodeText
 
 /// MathML as LaTeX, so that it is read like any other formula.
 enum MathML {
-  /// Each number stands for the element's child in that place.
+  /// The LaTeX for each element. A digit stands for the child with that index.
   private static let forms: [String: String] = [
     "mfrac": "\\frac{0}{1}", "mroot": "\\sqrt[1]{0}", "msup": "{0}^{1}", "msub": "{0}_{1}", "msubsup": "{0}_{1}^{2}",
     "munderover": "{0}_{1}^{2}", "mover": "\\overset{1}{0}", "munder": "\\underset{1}{0}", "semantics": "0",

@@ -13,7 +13,7 @@ enum Numbering: String, CaseIterable {
     1: "I",
   ]
 
-  /// `style` is CSS's `list-style`.
+  /// Reads a list's numbering from CSS's `list-style`, or else from its `type` attribute.
   init?(type: String?, style: String) {
     let styles: KeyValuePairs<String, Numbering> = [
       "decimal": .digits, "upper-roman": .roman, "lower-roman": .smallRoman, "upper-": .letters,
@@ -25,7 +25,7 @@ enum Numbering: String, CaseIterable {
     self = own
   }
 
-  /// That of a list whose first item has this mark, with that item's number.
+  /// Returns the numbering of a list whose first item has this mark, and that item's number.
   static func starting(with mark: String) -> (numbering: Numbering, number: Int)? {
     if let number = Int(mark) { return (.digits, number) }
     return (1...26).lazy.flatMap { number in allCases.map { ($0, number) } }.first { $0.mark(for: $1) == mark }

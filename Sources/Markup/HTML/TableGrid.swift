@@ -9,7 +9,7 @@ struct TableGrid {
     let columns: Int
   }
 
-  /// Those of each row's cells.
+  /// The places of the cells, row by row.
   private(set) var places: [[Place]] = []
   /// For each column, the first row in which it is free.
   private var taken: [Int] = []
@@ -20,7 +20,7 @@ struct TableGrid {
     next = 0
   }
 
-  /// With its `colspan` and its `rowspan`.
+  /// Adds a cell to the current row, given its `colspan` and `rowspan` attributes.
   mutating func addCell(columns width: String?, rows height: String?) {
     func span(_ text: String?) -> Int { (text.flatMap { Int($0) } ?? 1).clamped(to: 1...50) }
     let row = places.count - 1

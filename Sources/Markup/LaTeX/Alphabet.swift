@@ -11,12 +11,13 @@ enum Alphabet {
     "mathbbm": .doubleStruck,
     "mathds": .doubleStruck,
   ]
-  /// These hold to the end of their group.
+  /// Commands that set the alphabet up to the end of their group.
   static let switches: [String: Alphabet] = [
     "rm": .upright, "sf": .upright, "tt": .upright, "it": .italic, "bf": .bold, "cal": .script,
   ]
 
-  /// Where its A and its 0 are, and the letters that Unicode had earlier and keeps elsewhere.
+  /// The code points of the alphabet's A and 0. Unicode encoded the letters in `usual` earlier and elsewhere, as
+  /// `older`.
   private var layout: (capitalA: UInt32, zero: UInt32?, usual: String, older: String)? {
     switch self {
     case .italic, .upright: nil
@@ -27,10 +28,10 @@ enum Alphabet {
     }
   }
 
-  /// Anything that the alphabet lacks stays as it is.
+  /// Returns a symbol in this alphabet, or unchanged if the alphabet lacks it.
   func letter(for symbol: String) -> String {
     let letter = sharedLetter(for: symbol)
-    // Unicode has the two scripts as variants of one letter.
+    // Unicode has script and roundhand as variants of one letter.
     return self == .roundhand && letter.unicodeScalars.first?.boldScript != nil
       ? "\(letter)\(Unicode.Scalar.roundhand)" : letter
   }

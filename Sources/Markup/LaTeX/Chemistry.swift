@@ -53,7 +53,7 @@ enum Chemistry {
     return "\\mathrm{\(latex)}"
   }
 
-  /// Otherwise a sign is a bond, or a sum.
+  /// Whether a species ends before `next`, which makes the sign before it a charge rather than a bond or a sum.
   private static func endsSpecies(_ next: Unicode.Scalar?) -> Bool {
     next.map { " ()]/,".unicodeScalars.contains($0) || $0 == Marker.clozeEnd } ?? true
   }

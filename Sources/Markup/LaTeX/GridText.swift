@@ -9,7 +9,7 @@ struct GridText {
     "(": ["⎛", "⎜", "⎝"], ")": ["⎞", "⎟", "⎠"], "[": ["⎡", "⎢", "⎣"], "]": ["⎤", "⎥", "⎦"],
     "{": ["⎧", "⎨", "⎩"], "}": ["⎫", "⎬", "⎭"], "|": ["│", "│", "│"], "‖": ["║", "║", "║"],
   ]
-  /// Wider columns are not padded, since their rows will be wrapped anyway.
+  /// A grid wider than this is not padded, since its rows will be wrapped anyway.
   private static let widestPadded: Int = 76
 
   private let grid: MathNode.Grid
@@ -56,7 +56,7 @@ struct GridText {
     return StyledText(joining: lines, with: "\n")
   }
 
-  /// Spaces will do between cells that have none of their own.
+  /// The text between two cells. Spaces will do where the cells have none of their own.
   private var separator: String {
     if grid.isAligned { return " " }
     let areWords = rows.joined().allSatisfy { !$0.isEmpty && !$0.text.includes(" ") }

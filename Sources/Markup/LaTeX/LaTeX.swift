@@ -13,7 +13,7 @@ package struct LaTeX: Sendable {
 
   package init() {}
 
-  /// With the macros that some texts define. Nothing in them is expanded.
+  /// Starts with the macros that some texts define. Nothing in the texts is expanded.
   package init(definitions: [String]) {
     for text in definitions { macros.define(from: Token.lex(text)) }
   }
@@ -27,7 +27,7 @@ package struct LaTeX: Sendable {
     MathTables.symbols[word] != nil || MathTables.accents[word] != nil
   }
 
-  /// What a cloze shows in a formula, in the place of what it hides.
+  /// Returns the LaTeX that a cloze shows in a formula, in place of what it hides.
   static func blank(_ label: String) -> String {
     "\(blankOpening)\(label.keeping { !"\\{}$".unicodeScalars.contains($0) })}\(Marker.clozeEnd)"
   }

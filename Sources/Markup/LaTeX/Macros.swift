@@ -6,7 +6,7 @@ import UnicodeText
 struct Macros: Sendable {
   private struct Macro: Sendable {
     var parameters: Int
-    /// What the first parameter is when it is left out, if it may be.
+    /// The default of the first parameter, if that is optional.
     var fallback: ArraySlice<Token>?
     var body: ArraySlice<Token>
   }
@@ -25,7 +25,7 @@ struct Macros: Sendable {
   private var defined: [String: Macro] = [:]
   private var room: Int = InputLimits.macroTokens
 
-  /// Takes in the definitions, and passes over all else.
+  /// Records the definitions among some tokens, and ignores all else.
   mutating func define(from tokens: [Token]) {
     var rest = tokens[...]
     while let token = rest.popFirst() {
@@ -33,11 +33,11 @@ struct Macros: Sendable {
     }
   }
 
-  /// Takes the definitions out, and replaces each use.
+  /// Returns the tokens with definitions taken out, and each use of a macro expanded.
   mutating func expand(_ tokens: [Token]) throws -> [Token] {
     guard tokens.contains(where: { $0.commandName != nil }) else { return tokens }
     var output: [Token] = []
-    // What is left to read. An expansion goes on top, and arguments may lie in what is under it.
+    // A stack of what is left to read. An expansion goes on top, and its arguments may lie further down.
     var pending: [ArraySlice<Token>] = [tokens[...]]
     while var rest = pending.popLast() {
       guard let token = rest.popFirst() else { continue }
@@ -111,7 +111,7 @@ struct Macros: Sendable {
     }
     macro.body = rest.takeArgument()
     if definer == "DeclareMathOperator" { macro.body = Token.lex("\\operatorname{\(macro.body.plainSource)}")[...] }
-    // Saving a command under another name is the first half of redefining it in terms of itself.
+    // `\let` copies the current definition, since the command is often redefined next in terms of the copy.
     if definer == "let", let saved = macro.body.first?.commandName { macro = defined[saved] ?? macro }
     defined[name] = macro
   }

@@ -28,7 +28,7 @@ extension MathNode {
       return "∑∏∐∫∬∭∮∯⋃⋂⨆⨄⋁⋀⨁⨂⨀".contains(sign) ? .largeOperator : .operand
     case .name(let name): return MathTables.limits.contains(name) ? .largeOperator : .function
     case .space, .lineBreak: return .divider
-    // A remark, such as ` if `.
+    // Text with a space at both ends is a remark, such as ` if `.
     case .text(let text): return text.begins(" ") && text.ends(" ") ? .divider : .operand
     case .scripts(let base, _, _): return base.role
     case .labelled(let body, _, _), .group(let body): return body.trimmed.count == 1 ? body.trimmed[0].role : .operand
@@ -36,7 +36,7 @@ extension MathNode {
     }
   }
 
-  /// Whether it is a word, from which a letter beside it must be parted.
+  /// Whether the node is a word, which needs a space between it and a letter.
   var isName: Bool {
     switch kind {
     case .name, .unknown: true
@@ -46,7 +46,7 @@ extension MathNode {
     }
   }
 
-  /// Whether its text holds together, whatever stands beside it.
+  /// Whether the node's text reads as one unit, whatever stands beside it.
   fileprivate var isFactor: Bool {
     switch kind {
     case .symbol: role == .operand
@@ -87,18 +87,18 @@ extension [MathNode] {
     return depth == 0 && !factors.isEmpty ? factors : nil
   }
 
-  /// Whether it needs no brackets under a stroke or a root sign.
+  /// Whether the nodes need no brackets as a denominator or under a root sign.
   var isOneFactor: Bool {
     guard let bar = first?.symbol, bar == "|" || bar == "‖", count > 2 else { return factors?.count == 1 }
     return last?.base.symbol == bar && count(where: { $0.base.symbol == bar }) == 2
   }
 
-  /// Such as `dx`, which is read as one thing.
+  /// Whether the nodes are a differential such as `dx`, which is read as one thing.
   var isDifferential: Bool { factors?.count == 2 && first?.symbol.map(["d", "∂"].contains) == true }
 }
 
 extension MathNode {
-  /// Without its scripts.
+  /// The node without its scripts.
   package var base: MathNode { if case .scripts(let base, _, _) = kind { base } else { self } }
 
   var upperScript: [MathNode] { if case .scripts(_, _, let upper) = kind { upper } else { [] } }

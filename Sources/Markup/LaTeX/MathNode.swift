@@ -11,7 +11,8 @@ package struct MathNode: Equatable, Sendable {
     case text(String)
     /// A command that is not known, as it was typed.
     case unknown(String)
-    /// One that was merely typed has no width. One of an em or more parts two formulas, and any other means nothing.
+    /// A space that was merely typed has no width. A space of an em or more separates two formulas, and a narrower one
+    /// has no meaning.
     case space(ems: Double)
     case lineBreak
     /// Braces that the author wrote.
@@ -19,12 +20,12 @@ package struct MathNode: Equatable, Sendable {
     case fraction([MathNode], over: [MathNode])
     case binomial([MathNode], over: [MathNode])
     case root([MathNode], index: [MathNode])
-    /// A script that is left out is empty.
+    /// A base with its subscript and superscript. A script that is left out is empty.
     case scripts(MathNode, lower: [MathNode], upper: [MathNode])
     case accent(Accent, [MathNode])
     /// Something with a remark over or under it, such as an arrow or a brace.
     case labelled([MathNode], label: [MathNode], isBelow: Bool)
-    /// Between brackets that grow. One that is left out is empty.
+    /// Nodes between brackets that grow. A bracket that is left out is empty.
     case fenced(open: String, [MathNode], close: String)
     case grid(Grid)
     /// A whole formula, with its source once macros are expanded.
@@ -32,7 +33,7 @@ package struct MathNode: Equatable, Sendable {
   }
 
   package struct Accent: Equatable, Sendable {
-    /// What it is called where it spans several letters.
+    /// The name that is written out where the accent spans several letters.
     package let name: String
     /// The combining character, if there is one.
     package let mark: String?
@@ -47,19 +48,19 @@ package struct MathNode: Equatable, Sendable {
     package var isAligned: Bool = false
     /// The columns that have a bar on their left, as in an augmented matrix.
     package var bars: [Int] = []
-    /// The rows that have a rule above them. One past the last stands for a rule below it.
+    /// The rows that have a rule above them. The index past the last row stands for a rule at the bottom.
     package var rules: [Int] = []
   }
 
   package var kind: Kind
   package var style: TextStyle = []
-  /// For a letter, which print would otherwise slant.
+  /// Whether a letter is set upright, where print would otherwise slant it.
   package var isUpright: Bool = false
-  /// For a symbol that print has in a form which text does without.
+  /// The symbol to typeset, where it differs from the one used in text.
   package var printedForm: String?
-  /// For a bracket after `\big` or the like, in ems.
+  /// The height in ems of a bracket after `\big` or the like.
   package var height: Double?
-  /// For a group with a frame round it.
+  /// Whether a group has a frame round it.
   package var isBoxed: Bool = false
 
   package init(_ kind: Kind, style: TextStyle = []) {
@@ -73,7 +74,7 @@ package struct MathNode: Equatable, Sendable {
 }
 
 extension [MathNode] {
-  /// Without space at either end.
+  /// The nodes without spaces at either end.
   var trimmed: [MathNode] {
     guard let first = firstIndex(where: { !$0.isSpace }), let last = lastIndex(where: { !$0.isSpace }) else {
       return []
@@ -81,7 +82,7 @@ extension [MathNode] {
     return Array(self[first...last])
   }
 
-  /// With the contents of groups in their place. Braces alone change nothing in print.
+  /// The nodes with each group replaced by its contents. Braces alone change nothing in print.
   package var flattened: [MathNode] { flattened { _ in false } }
 
   package func flattened(keeping isKept: (MathNode) -> Bool) -> [MathNode] {

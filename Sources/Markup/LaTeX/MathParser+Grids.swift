@@ -3,7 +3,7 @@ import UnicodeText
 
 /// Environments, and their rows and cells.
 extension MathParser {
-  /// What follows `\begin` in maths.
+  /// Parses the environment that follows `\begin` in maths.
   mutating func environment() throws -> MathNode.Kind {
     var ahead = rest
     let name = takeEnvironmentName()
@@ -21,7 +21,7 @@ extension MathParser {
     return .group([.unknown("\\begin{\(name)}"), .grid(grid), .unknown("\\end{\(name)}")].map { MathNode($0) })
   }
 
-  /// From columns such as `cc|c`.
+  /// Returns the columns with a bar on their left, from a specification such as `cc|c`.
   private static func bars(in columns: String) -> [Int] {
     var count = 0
     return columns.pieces("|").dropLast().prefix(InputLimits.columns).map { run in
@@ -40,7 +40,7 @@ extension MathParser {
     return rules
   }
 
-  /// Without its star, and passing over the arguments that lay its columns out.
+  /// Consumes an environment's name and the arguments that lay out its columns. Returns the name without its star.
   mutating func takeEnvironmentName() -> String {
     let name = rest.takeArgument().plainSource.substituting("*", "")
     guard let count = MathTables.environmentArguments[name] else { return name }
@@ -49,7 +49,7 @@ extension MathParser {
     return name
   }
 
-  /// Up to `\end`, which is left to come next. Rows with nothing in them are dropped, but there is always one.
+  /// Parses rows up to `\end`, which is not consumed. Empty rows are dropped, but at least one row is returned.
   mutating func gridRows(startingWith first: [MathNode]? = nil, isProse: Bool = false) throws -> [[[MathNode]]] {
     var rows: [[[MathNode]]] = []
     var cells: [[MathNode]] = []
@@ -69,7 +69,7 @@ extension MathParser {
     }
   }
 
-  /// The `[2pt]` after a line break, which an interval that starts the next line must not be taken for.
+  /// Skips a length such as `[2pt]` after a line break, but not an interval that starts the next line.
   mutating func skipLineSpacing() {
     var ahead = rest.prefix(12)
     guard let length = ahead.takeOptionalArgument()?.plainSource,

@@ -21,7 +21,7 @@ extension MathParser {
     }
   }
 
-  /// Plain text, up to the next thing that means more; nil if that comes first.
+  /// Consumes plain text up to the next command, brace, dollar or edge of a cloze. Nil if there is no such text.
   private mutating func words() -> [MathNode]? {
     let isAsked = rest.first?.isAsked
     let run = rest.prefix { $0.commandName == nil && $0.isAsked == isAsked && !["{", "}", "$"].contains($0.source) }
@@ -84,7 +84,7 @@ extension MathParser {
       return try prose(in: rest.takeArgument(), style: [])
     }
     if skipSilent(name) { return [] }
-    // Maths that was written without its dollars, as `\ce` may be. One that is unknown is found out there.
+    // Any other command is maths written without dollars, as `\ce` may be. Parsing it as maths reports it if unknown.
     var ahead = rest
     while ahead.first?.kind == .character("{") { _ = ahead.takeArgument() }
     let tokens = [token] + rest[..<ahead.startIndex]
@@ -92,7 +92,7 @@ extension MathParser {
     return try formula(tokens[...], isDisplayed: false)
   }
 
-  /// A line break at either end of a formula belongs to the prose.
+  /// Parses a formula inside prose. A line break at either end of it belongs to the prose.
   private mutating func formula(_ tokens: ArraySlice<Token>, isDisplayed: Bool) throws -> [MathNode] {
     let solid = tokens.filter { $0.kind != .space }
     func lineBreak(_ token: Token?) -> [MathNode] {

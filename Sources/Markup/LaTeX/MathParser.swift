@@ -8,10 +8,10 @@ struct MathParser {
   private var alphabet: Alphabet = .italic
   /// What `\color` has set, up to the end of its group.
   var color: TextStyle = []
-  /// For the bracket that comes next.
+  /// The height that `\big` or the like has set for the next bracket.
   private var bracketHeight: Double?
   private var depth: Int = 0
-  /// The second forms of letters that the formula has in both, and so must keep apart.
+  /// The names of letters that the formula has both with and without `var`, whose two forms must stay distinct.
   private let doubledLetters: [String]
 
   init(_ tokens: [Token]) {
@@ -23,7 +23,7 @@ struct MathParser {
   mutating func wholeFormula(isDisplayed: Bool) throws -> MathNode {
     let source = rest.source.trimmed
     var rows = try gridRows()
-    // A closer with nothing to close.
+    // Skip each `\end` that has nothing to close.
     while let stray = rest.popFirst() {
       if stray.commandName == "end" { _ = rest.takeArgument() }
       rows += try gridRows()
@@ -50,7 +50,7 @@ struct MathParser {
     return try parse(&self)
   }
 
-  /// A command as it was typed, with the arguments in braces that follow it directly.
+  /// Returns an unknown command as it was typed, with the arguments in braces that follow it directly, and records it.
   mutating func unknown(_ name: String) -> MathNode.Kind {
     var text = "\\" + name
     while rest.first?.kind == .character("{") { text += "{\(rest.takeArgument().plainSource)}" }
@@ -64,7 +64,7 @@ struct MathParser {
 
   // MARK: Rows
 
-  /// Nodes up to whatever ends a cell.
+  /// Parses nodes up to whatever ends a cell.
   mutating func row(isFenced: Bool = false) throws -> [MathNode] {
     var nodes: [MathNode] = []
     while let token = rest.first, !Self.endsCell(token), !isFenced || token.commandName != "right" {
@@ -105,7 +105,7 @@ struct MathParser {
     nodes.append(MathNode(.scripts(base, lower: isRaised ? lower : script, upper: isRaised ? script : upper)))
   }
 
-  /// One atom, or what stands between braces.
+  /// Parses one atom, or what stands between braces.
   mutating func argument() throws -> [MathNode] {
     rest.skipSpaces()
     guard let first = rest.first, !Self.endsCell(first), let node = try deeper({ try $0.atom() }) else { return [] }
@@ -113,7 +113,7 @@ struct MathParser {
     return [node]
   }
 
-  /// All of some tokens as maths, in several lines if they have them.
+  /// Parses all of `tokens` as maths. Several lines or cells become a grid.
   mutating func maths(in tokens: ArraySlice<Token>) throws -> [MathNode] {
     try within(tokens) { parser in
       let nodes = try parser.row()
@@ -126,10 +126,10 @@ struct MathParser {
 
   // MARK: Atoms
 
-  /// Nil for a token that shows nothing.
+  /// Parses the next token with its arguments. Nil for a token that shows nothing.
   private mutating func atom() throws -> MathNode? {
     guard let token = rest.popFirst() else { return nil }
-    // These colour only their argument.
+    // Unlike `\color`, these two commands colour only their argument.
     let outer = ["textcolor", "colorbox"].contains(token.commandName) ? color : nil
     defer { color = outer ?? color }
     let kind: MathNode.Kind? =
@@ -141,7 +141,7 @@ struct MathParser {
       case .character(let scalar): .symbol(alphabet.letter(for: String(scalar)))
       case .command(let name): try command(name)
       }
-    // What is asked inside braces says so itself.
+    // A group is not styled as a cloze, since each token inside it has its own mark.
     var node = kind.map { MathNode($0, style: token.isAsked && token.kind != .character("{") ? .cloze : []) }
     if !color.isEmpty { node?.style.insert(color) }
     if node?.symbol != nil { node?.height = bracketHeight.take() }
@@ -195,7 +195,7 @@ struct MathParser {
     }
   }
 
-  /// Upright letters alone are a word, such as a unit.
+  /// Parses an argument in another alphabet. Several upright letters alone are a word, such as a unit.
   private mutating func argument(in chosen: Alphabet) throws -> MathNode.Kind {
     let outer = exchange(&alphabet, with: chosen)
     defer { alphabet = outer }
@@ -244,7 +244,8 @@ struct MathParser {
     return .space(ems: ems)
   }
 
-  /// Says whether this is a command that sets a colour. Its model, such as `[HTML]`, says how that is written.
+  /// Applies a command that sets a colour, and returns whether `name` is one. An optional model, such as `[HTML]`, says
+  /// how the colour is written.
   mutating func takeColor(_ name: String) -> Bool {
     guard ["color", "textcolor", "colorbox"].contains(name) else { return false }
     let (model, value) = (rest.takeOptionalArgument()?.plainSource, rest.takeArgument().plainSource)

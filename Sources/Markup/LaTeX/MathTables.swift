@@ -86,19 +86,19 @@ enum MathTables {
     "bf": .bold, "bfseries": .bold, "it": .italic, "itshape": .italic, "em": .italic, "tt": .code, "rm": [],
   ]
 
-  /// In ems.
+  /// The width of each spacing command, in ems.
   static let spaces: [String: Double] = [
     " ": 0.33, ",": 0.17, ";": 0.28, ":": 0.22, ">": 0.22, "space": 0.33, "thinspace": 0.17, "enspace": 0.5,
     "phantom": 0.5, "hphantom": 0.5, "par": 0, "quad": 1, "qquad": 2, "hspace": 1, "hfill": 1,
   ]
 
-  /// The height of the bracket that follows each, in ems.
+  /// For `\big` and the like, the height of the bracket that follows, in ems.
   static let bracketHeights: [String: Double] = Dictionary(
     uniqueKeysWithValues: ["big": 1.19, "Big": 1.79, "bigg": 2.39, "Bigg": 2.99].flatMap { name, height in
       ["", "l", "r", "m"].map { (name + $0, height) }
     })
 
-  /// How many arguments each takes with it.
+  /// Commands that show nothing, each with the number of arguments that are skipped with it.
   static let silent: [String: Int] = counts([
     """
     ! / - displaystyle textstyle scriptstyle
@@ -123,7 +123,7 @@ enum MathTables {
     "align aligned alignat alignedat flalign split gather gathered multline equation eqnarray displaymath math".words)
   static let lists: Set<String> = ["itemize", "enumerate", "description", "compactitem"]
   static let blocks: Set<String> = Set("center flushleft flushright quote document minipage table figure".words)
-  /// Those that take any, an optional one included, and how many they must have.
+  /// Environments that take arguments, even only an optional one, each with the number that it requires.
   static let environmentArguments: [String: Int] = counts([
     "itemize enumerate description table figure", "array subarray tabular alignat alignedat minipage",
   ])
@@ -148,13 +148,13 @@ enum MathTables {
   static let lowered: [Character: Character] = Dictionary(
     uniqueKeysWithValues: zip("0123456789+-−=()aehijklmnoprstuvx", "₀₁₂₃₄₅₆₇₈₉₊₋₋₌₍₎ₐₑₕᵢⱼₖₗₘₙₒₚᵣₛₜᵤᵥₓ"))
 
-  /// From words that are by turns a name and what it stands for.
+  /// Makes a table from words that alternate between a name and its value.
   private static func pairs(_ text: String) -> [String: String] {
     let words = text.words
     return Dictionary(uniqueKeysWithValues: stride(from: 0, to: words.count, by: 2).map { (words[$0], words[$0 + 1]) })
   }
 
-  /// Each name with the place of its list.
+  /// Maps each name to the index of the list that it is in.
   private static func counts(_ lists: [String]) -> [String: Int] {
     Dictionary(uniqueKeysWithValues: lists.enumerated().flatMap { count, names in names.words.map { ($0, count) } })
   }

@@ -18,8 +18,8 @@ package struct MathText {
     return writer.output.text
   }
 
-  /// A superscript or a subscript: in small characters where Unicode has them all. `isFollowed` says that more could
-  /// be read as part of it.
+  /// Returns a superscript or a subscript, in small characters if Unicode has them all. `isFollowed` says that the text
+  /// after it could be read as part of it.
   package static func script(_ text: StyledText, isRaised: Bool, isFollowed: Bool = false, hasWords: Bool = false)
     -> StyledText
   {
@@ -93,7 +93,7 @@ package struct MathText {
       return before.role == .largeOperator || !(isBracket || [.closer, .divider].contains(node.role))
     }
     guard before.role == .operand || before.role == .closer else { return false }
-    // Scripts with no base, as an isotope has, and the fraction of a mixed number.
+    // A space goes before scripts with no base, as an isotope has, and before the fraction of a mixed number.
     let standsApart = node.base.kind == .group([]) || (isFraction(node) && !isBracket)
     return standsApart || (node.isName && node.base.symbol == nil)
   }
@@ -135,7 +135,7 @@ package struct MathText {
 
   private static func fraction(_ above: [MathNode], over below: [MathNode]) -> StyledText {
     func isRoot(_ nodes: [MathNode]) -> Bool { if nodes.count == 1, case .root = nodes[0].kind { true } else { false } }
-    // The space that ends a command, as in `\partial x`, parts nothing.
+    // The space that ends a command, as in `\partial x`, separates nothing.
     let (above, below) = (withoutIdleSpaces(above), withoutIdleSpaces(below))
     let numerator = line(above).enclosed(if: above.factors == nil && !isRoot(above))
     let denominator = line(below).enclosed(if: !below.isOneFactor && !below.isDifferential && !isRoot(below))
@@ -174,7 +174,8 @@ package struct MathText {
     return text
   }
 
-  /// One mark over two letters is not a mark over each, so that is spelt out. `\hat{x_1}` is meant as `\hat{x}_1`.
+  /// Returns the body with its accent. Over several letters the accent's name is spelt out, since a mark over each
+  /// would mean something else. `\hat{x_1}` is read as `\hat{x}_1`.
   private static func accented(_ body: [MathNode], with accent: MathNode.Accent) -> StyledText {
     let text = line(body)
     if accent.name.ends("brace") { return text.enclosed(if: !body.isOneFactor) }

@@ -10,7 +10,8 @@ struct Token: Sendable {
   }
 
   var kind: Kind
-  /// Inside the cloze that is asked for. That may begin and end anywhere, even between a fraction's two halves.
+  /// Whether the token is inside the cloze that is asked for. A cloze may begin and end anywhere, even between a
+  /// fraction's two halves.
   var isAsked: Bool = false
 
   var commandName: String? { if case .command(let name) = kind { name } else { nil } }
@@ -25,8 +26,8 @@ struct Token: Sendable {
     }
   }
 
-  /// A blank line is `\par`. A `%` starts a comment, unless it follows a number or is in a formula's last line, where
-  /// it more likely means per cent.
+  /// Splits LaTeX into tokens. A blank line is `\par`. A `%` starts a comment, unless it follows a number or is in a
+  /// formula's last line, where it more likely means per cent.
   static func lex(_ source: String, isProse: Bool = false) -> [Token] {
     var tokens: [Token] = []
     var rest = ArraySlice(source.unicodeScalars)
@@ -73,7 +74,7 @@ extension ArraySlice<Token> {
     return isAsked ? text + String(Marker.clozeEnd) : text
   }
 
-  /// Without the marks of a cloze.
+  /// The tokens' LaTeX without the marks of a cloze.
   var plainSource: String { map(\.source).joined() }
 
   mutating func skipSpaces() { self = drop { $0.kind == .space } }
@@ -87,7 +88,7 @@ extension ArraySlice<Token> {
     return true
   }
 
-  /// One token, or what stands between braces.
+  /// Consumes one token, or what stands between braces, and returns it.
   mutating func takeArgument() -> ArraySlice<Token> {
     if take("{") { return take(until: "}") }
     skipSpaces()
@@ -97,7 +98,8 @@ extension ArraySlice<Token> {
 
   mutating func takeOptionalArgument() -> ArraySlice<Token>? { take("[") ? take(until: "]") : nil }
 
-  /// What stands before the next `closer` outside braces, or all that is left if there is none.
+  /// Consumes up to and including the next `closer` outside braces, and returns what stood before it. With no closer,
+  /// it takes all that is left.
   mutating func take(until closer: Unicode.Scalar) -> ArraySlice<Token> {
     var depth = 0
     let end = firstIndex { token in

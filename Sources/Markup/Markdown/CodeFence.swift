@@ -11,7 +11,7 @@ package struct CodeFence {
   /// Whether a fence's marks stand anywhere in the line.
   package static func occurs(in line: String) -> Bool { line.includes("```") || line.includes("~~~") }
 
-  /// Says whether the line opens or closes a fence.
+  /// Reads the next line, and returns whether it opens or closes a fence.
   package mutating func isCrossed(by line: String) -> Bool {
     guard Self.occurs(in: line) else { return false }
     let text = line.trimmed

@@ -19,12 +19,12 @@ final class MarkdownRenderer {
   private var imageDepth: Int = 0
   /// Whether a space that comes next only pads a mark.
   private var dropsSpace: Bool = false
-  /// Whether a matrix has just ended, which nothing may stand beside.
+  /// Whether a formula of several rows has just ended, so that what follows must start a new line.
   private var owesLine: Bool = false
   private var latex: LaTeX
   /// What each `Marker.formula` stands for.
   private var formulas: [(text: StyledText, writtenLength: Int, isDisplayed: Bool)] = []
-  /// Where the word began that furigana will follow, or the script that a `<sup>` or a `<sub>` has opened.
+  /// The offset of the word that furigana will follow. `scriptStart` is the offset of an open `<sup>` or `<sub>`.
   private var rubyStart: Int = 0
   private var scriptStart: Int?
   private var gaps: Int = 0
@@ -36,7 +36,7 @@ final class MarkdownRenderer {
     self.latex = latex
   }
 
-  /// The text with a mark in the place of each formula.
+  /// Renders the formulas, and returns the source with a mark in the place of each.
   func takingFormulas(from source: String) throws -> String {
     try MarkdownSpans.split(source).map { span in
       guard span.kind == .maths, let mark = Marker.formula(formulas.count) else { return span.text }
@@ -50,7 +50,7 @@ final class MarkdownRenderer {
     }.joined()
   }
 
-  /// How long a line was before its formulas were taken.
+  /// Returns the length that a line had before its formulas were replaced by marks.
   func writtenLength(of line: String) -> Int {
     line.unicodeScalars.reduce(line.count) { $0 + (formula(for: $1).map { $0.writtenLength - 1 } ?? 0) }
   }
@@ -97,7 +97,7 @@ final class MarkdownRenderer {
     return side
   }
 
-  /// Its callbacks return 0, which tells md4c to go on.
+  /// Makes md4c's parser. Each callback returns 0, which tells md4c to go on.
   private static func parser() -> MD_PARSER {
     var parser = MD_PARSER()
     parser.flags = UInt32(MD_FLAG_STRIKETHROUGH | MD_FLAG_NOHTMLBLOCKS)
@@ -159,7 +159,7 @@ final class MarkdownRenderer {
     }
   }
 
-  /// A tag that is not known here is more likely text, such as `List<T>`.
+  /// Applies an inline HTML tag. An unknown tag is shown as typed, since it is more likely text, such as `List<T>`.
   private func tag(_ html: String) {
     let name = html.lowercased().keeping { !"</> ".unicodeScalars.contains($0) }
     if name == "br" {
@@ -183,7 +183,7 @@ final class MarkdownRenderer {
     }
   }
 
-  /// Says whether the tag opens or closes a colour or a highlight.
+  /// Applies a tag that opens or closes a colour or a highlight, and returns whether it is one.
   private func takeColor(from html: String) -> Bool {
     let name = String(html.lowercased().drop { $0 == "<" || $0 == "/" }.prefix(while: \.isLetter))
     if html.begins("</") {
@@ -225,7 +225,7 @@ final class MarkdownRenderer {
       if exchange(&dropsSpace, with: false), text.withBytes({ $0[position] }) == UInt8(ascii: " ") { position += 1 }
       let end = text.withBytes { $0[position...].firstIndex(of: Marker.leadByte) ?? $0.count }
       side.text.append(text.slice(position..<end), style: style.union(extra))
-      // Every character with that first byte has four.
+      // Every character that starts with `Marker.leadByte` is four bytes long.
       position = min(end + 4, text.utf8.count)
       if let mark = text.slice(end..<position).unicodeScalars.first { put(mark: mark, style: extra) }
     }

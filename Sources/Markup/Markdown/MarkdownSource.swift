@@ -5,7 +5,7 @@ import UnicodeText
 /// Rewrites what people put on cards as Markdown that md4c reads as they meant it: furigana, Obsidian's links, and
 /// stars that are no emphasis.
 enum MarkdownSource {
-  /// Each line starts with a mark, so that md4c takes none of them for a block.
+  /// Returns the source for md4c. Each line starts with a mark, so that md4c takes none of them for a block.
   static func prepared(_ lines: [String]) -> String {
     let spans = MarkdownSpans.split(lines.joined(separator: "\n"))
     let text = spans.map(rewritten).joined()
@@ -58,7 +58,7 @@ enum MarkdownSource {
     text.replacingEnclosed(from: "[[", to: "]]") { before, link in
       let parts = link.pieces("|")
       if before.ends("!") { return "[](<\(parts[0])>)" }
-      // With a comma it is a list of lists.
+      // Double brackets with a comma inside are a list of lists, not a link.
       return link.includes(",") ? nil : parts.last
     }
   }

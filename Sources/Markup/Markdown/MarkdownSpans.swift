@@ -11,7 +11,7 @@ package struct MarkdownSpans {
     package let kind: Kind
     package let text: String
 
-    /// As many bytes as the text, none of which means anything.
+    /// Filler of the same length in bytes as the text, with no markup in it.
     package var mask: String { String(repeating: "x", count: text.utf8.count) }
   }
 
@@ -27,7 +27,7 @@ package struct MarkdownSpans {
 
   private let text: String
   private let bytes: [UInt8]
-  /// A closer that was not found once will not be found later, and looking again would take quadratic time.
+  /// The closers that the rest of the text lacks. Looking for them again would take quadratic time.
   private var missingClosers: Set<String> = []
 
   private init(_ text: String) {
@@ -104,7 +104,8 @@ package struct MarkdownSpans {
     }
   }
 
-  /// `\text` may hold formulas of its own, whose dollars do not end the one round it.
+  /// Returns the offset just past a formula's closing dollar. `\text` may hold formulas of its own, whose dollars do
+  /// not end the outer one.
   private mutating func endOfFormula(from start: Int) -> Int? {
     var first = end(of: "$", from: start)
     while let close = first, close - start < Self.longestNestedFormula, bytes[close - 2] == UInt8(ascii: "\\"),
@@ -135,7 +136,8 @@ package struct MarkdownSpans {
     return !"/:;,.=-_\"([".utf8.contains(last) && !(isCapitals && next.properties.isUppercase)
   }
 
-  /// Brackets are escaped in prose too, but not round a command, a power or lines of their own.
+  /// Whether `\[…\]` is a formula rather than escaped brackets: it holds a command or a script, or has white space at
+  /// both ends.
   private func isDisplayedMaths(_ inside: Range<Int>) -> Bool {
     guard inside.count < InputLimits.cardBytes, !inside.isEmpty,
       !text.slice(inside.prefix(Self.longestNestedFormula)).includes("\\[")

@@ -7,8 +7,8 @@ extension MarkdownText {
     (.italic, "*", "i"), (.bold, "**", "b"), (.struck, "~~", "s"), (.underline, nil, "u"),
   ]
 
-  /// A side as Markdown that reads back as the same words, with its pictures, lists, tables, code, formulas and colours.
-  /// On one line, as an extra is written, its blocks are only lines.
+  /// Returns a side as Markdown that reads back as the same words, with its pictures, lists, tables, code, formulas and
+  /// colours. With `onOneLine`, as for an extra, blocks become lines joined by `<br>`.
   package static func written(_ text: StyledText, onOneLine: Bool = false) -> String {
     let blocks = Side(text).blocks.filter { $0.kind != .rule }
     let lines = blocks.enumerated().flatMap { place, block -> [String] in
@@ -43,13 +43,13 @@ extension MarkdownText {
           + guarded(line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)), isAlone: false)
       ]
     case .item(let lead) where lead.ends(". "):
-      // Markdown's own numbers are text here, so these become text.
+      // kuchi reads Markdown's numbered lists as plain text, so an item's number is written as text.
       return [lead + line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)) + "  "]
     case .paragraph, .item, .code: return block.text.lines.map { guarded(line($0), isAlone: isAlone || isInline) }
     }
   }
 
-  /// So that a line is not taken for the start of a block or of another side, or for one that an editor has wrapped.
+  /// Escapes a line so that it is not read as the start of a block or of another side, or as wrapped by an editor.
   private static func guarded(_ text: String, isAlone: Bool) -> String {
     guard !isAlone else { return text }
     let indent = text.prefix { $0 == " " }
@@ -86,7 +86,7 @@ extension MarkdownText {
   }
 
   private static func spans(of text: StyledText) -> String {
-    // Spans that differ only in what is not written are one.
+    // Merge spans that differ only in styles that Markdown does not write.
     let flags = emphases.reduce(0) { $0 | $1.style.flags }
     let kept = text.spans.filter { !$0.style.contains(.ornament) }.map { text, style in
       let own = TextStyle(flags: style.flags & flags, ink: style.ink, highlight: style.highlight)

@@ -9,7 +9,7 @@ package enum MarkdownText {
 
   private static let blockOpeners: [String] = ["- ", "* ", "+ ", "#", "> ", "|"]
 
-  /// `latex` has the macros of the card's file.
+  /// Renders one side. `latex` has the macros of the card's file.
   package static func render(_ source: String, clozeHint: String? = nil, latex: LaTeX = LaTeX()) throws -> CardSide {
     guard source.utf8.count <= InputLimits.cardBytes else { throw CardFault.tooLarge }
     let source = source.trimmed
@@ -39,7 +39,7 @@ package enum MarkdownText {
   /// The rendered text without its styles.
   package static func plain(_ source: String) throws -> String { try render(source).text.plain }
 
-  /// Text that reads back as itself.
+  /// Escapes Markdown's punctuation, so that the text reads back as itself.
   package static func escaped(_ text: String) -> String {
     var result = ""
     for scalar in text.unicodeScalars {
@@ -58,7 +58,7 @@ package enum MarkdownText {
     places(ofCellsIn: line).map { line.slice($0).substituting("\\|", "|").trimmed }
   }
 
-  /// Between the bars, but for those in code and formulas.
+  /// Returns the byte ranges of a row's cells. Bars in code and formulas do not separate cells.
   package static func places(ofCellsIn line: String) -> [Range<Int>] {
     let masked = Array(MarkdownSpans.masked(line).utf8)
     let bars = [-1] + masked.indices.filter { masked[$0] == UInt8(ascii: "|") } + [masked.count]
@@ -109,7 +109,7 @@ package enum MarkdownText {
     return text.first?.isNumber == true && text.drop(while: \.isNumber).hasPrefix(". ")
   }
 
-  /// A quotation, or one of Obsidian's callouts, whose title is a heading.
+  /// Replaces a quotation's `>` with `Marker.quotation`. The title of one of Obsidian's callouts becomes a heading.
   private static func withQuotationMarked(_ line: String) -> String {
     guard let text = line.after("> ") ?? (line == ">" || line.begins(">[!") ? line.after(">") : nil) else {
       return line
