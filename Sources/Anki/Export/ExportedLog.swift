@@ -1,6 +1,6 @@
 import Learning
 
-/// One card's events as the rows of Anki's review log. Those that came from Anki go back as they were.
+/// One card's events as the rows of Anki's review log. Events that came from Anki go back unchanged.
 struct ExportedLog {
   /// One row of `revlog`.
   struct Entry {
@@ -31,9 +31,10 @@ struct ExportedLog {
   private(set) var lastReviewTime: Int = 0
   /// The last ease that Anki gave the card.
   private(set) var ease: Int?
-  /// Anki replays memory from the last run of learning answers, so only a card's first ones may be such.
+  /// Whether the next answer is logged as a learning one. Anki replays memory from the last run of learning answers, so
+  /// only a card's first answers may be.
   private var isLearning: Bool = true
-  /// That of a card which came learnt and with no log, until it has one.
+  /// The interval of a card that was imported as learnt but with no log. Nil once a row has been added.
   private var standingInterval: Int?
 
   init(_ events: [Event]) {

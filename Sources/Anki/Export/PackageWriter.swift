@@ -26,7 +26,7 @@ package final class PackageWriter {
     {"1":{"id":1,"name":"Default","mod":0,"usn":0,"maxTaken":60,"autoplay":true,"timer":0,\
     "new":{},"rev":{},"lapse":{}}}
     """
-  /// What stands round a file's name in a field.
+  /// The delimiters that may stand round a file's name in a field.
   private static let mediaDelimiters: [(opener: String, closer: String)] = [
     ("\"", "\""), ("'", "'"), ("=", ">"), ("=", " "), ("sound:", "]"),
   ]
@@ -34,7 +34,7 @@ package final class PackageWriter {
 
   private let folder: String
   private let database: Database
-  /// In milliseconds.
+  /// The time of the export, in milliseconds.
   private let now: Int
   private var types: [NoteType] = []
   private var decks: [String: Int] = [:]
@@ -52,7 +52,7 @@ package final class PackageWriter {
 
   deinit { Files.remove(folder) }
 
-  /// The note that stands for one of kuchi's own cards, and its type.
+  /// Returns the note that stands for one of kuchi's own cards, and its type.
   package static func note(for card: FlashCard, isReversedToo: Bool) -> (note: AnkiNote, type: NoteType) {
     let challenge = card.challenge
     let type: NoteType = challenge.extras.isEmpty ? .kuchi : .kuchiWithExtras
@@ -77,8 +77,8 @@ package final class PackageWriter {
     )
   }
 
-  /// Adds a note. `renames` are for media that has another name in the package, and `history`
-  /// gives each of its cards' schedule and events in force.
+  /// Adds a note. `renames` are for media that has another name in the package. `history` returns a card's schedule,
+  /// and its events that have not been undone.
   package func add(
     _ note: AnkiNote, type: NoteType, renames: [(old: String, new: String)],
     history: (CardID) throws -> (schedule: Schedule, events: [Event])
@@ -123,10 +123,10 @@ package final class PackageWriter {
 
   // MARK: Keys
 
-  /// Anki takes the key of a note or a card for the time that it was made, so these count up from a while ago.
+  /// Returns the key of a note or a card. Anki reads a key as the time of creation, so keys count up from a while ago.
   private func key(ofRow number: Int) -> Int { now - 1_000_000_000 + number }
 
-  /// The type's own id, or the next free one if another type has it.
+  /// Registers a note type, and returns its id, or the next free id if another type has that.
   private func key(of type: NoteType) -> Int {
     var type = type
     while let known = types.first(where: { $0.id == type.id }) {
@@ -146,7 +146,7 @@ package final class PackageWriter {
 
   // MARK: Rows
 
-  /// Returns the note's key.
+  /// Inserts a note's row, and returns its key.
   private func insert(_ note: AnkiNote, type: NoteType, fields: [String]) throws -> Int {
     noteCount += 1
     let noteKey = key(ofRow: noteCount)

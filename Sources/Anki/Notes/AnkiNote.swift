@@ -8,12 +8,12 @@ package struct AnkiNote: Equatable, Sendable {
   package struct Card: Equatable, Sendable {
     package var ordinal: Int
     package var deck: String
-    /// The colour of its flag.
+    /// The name of the colour of the card's flag.
     package var flag: String?
 
-    /// Anki's, where that is known.
+    /// The card's id in Anki, if known.
     package var id: Int?
-    /// Its id in kuchi, where that does not follow from its note's guid and its ordinal.
+    /// The card's id in kuchi, where that does not follow from its note's guid and its ordinal.
     package var name: CardID?
 
     package init(ordinal: Int, deck: String, flag: String? = nil, id: Int? = nil) {
@@ -28,10 +28,10 @@ package struct AnkiNote: Equatable, Sendable {
   /// The cards present; nil where the source does not say, and the templates decide.
   package var cards: [Card]?
   package var deck: String
-  /// When Anki last changed it, in seconds.
+  /// When Anki last changed the note, in seconds.
   package var modified: Int = 0
 
-  /// Known only for a note that has been read from a collection.
+  /// The note's id in Anki. It is 0 unless the note has been read from a collection.
   package var id: Int = 0
 
   package init(guid: String, type: String, tags: [String], fields: [String], cards: [Card]? = nil, deck: String = "") {
@@ -43,24 +43,24 @@ package struct AnkiNote: Equatable, Sendable {
     self.deck = deck
   }
 
-  /// The media that its fields name, whether or not a template shows them.
+  /// The media that the fields name, whether or not a template shows them.
   package var mediaNames: [String] {
     let candidates = fields.filter { $0.includes("src") || $0.includes("data") || $0.includes("[sound:") }
     return candidates.flatMap { (try? HTMLText.mediaNames(in: $0)) ?? [] }
   }
 
-  /// Whether Anki shows some of it as pictures that LaTeX has made, which no field names.
+  /// Whether Anki shows some of the note as pictures made by LaTeX, which no field names.
   package var hasLaTeXPictures: Bool {
     fields.contains { field in ["[latex]", "[$]", "[$$]"].contains(where: field.includes) }
   }
 
-  /// What a person would know it by.
+  /// A name for the note in messages: the words or the media of its first field that has any, or else its guid.
   package var title: String {
     let sides = fields.lazy.filter { !$0.includes("image-occlusion:") }.compactMap { try? HTMLText.render($0) }
     return sides.compactMap { $0.text.plain.collapsed.nonEmpty ?? $0.media.first?.name }.first ?? guid
   }
 
-  /// For keeping a text that has lost to another, where a person can copy it from.
+  /// The note as plain text, which is kept when it loses a merge so that a person can copy from it.
   package var asText: String {
     let lines = ["\(title.prefix(60)), in \(deck)", "Tags: " + tags.joined(separator: " ")]
     return (lines + fields.enumerated().map { "Field \($0 + 1): \($1)" }).joined(separator: "\n") + "\n\n"

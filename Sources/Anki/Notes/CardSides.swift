@@ -10,7 +10,7 @@ struct CardSides {
     let question: Template
     let answer: Template
     fileprivate let sheets: (front: StyleSheet, back: StyleSheet, both: StyleSheet)
-    /// Nil where all that the back shows is the answer.
+    /// The fields' roles on the back. Nil if all that the back shows is the answer.
     fileprivate let roles: FieldRoles?
 
     init(_ question: Template, _ answer: Template, of type: NoteType, under sheet: StyleSheet) {
@@ -86,7 +86,7 @@ struct CardSides {
     return side
   }
 
-  /// A field by itself, away from whatever its template hides.
+  /// Renders a field by itself, so that its template cannot hide it.
   private func render(_ field: Template.Filled) throws -> CardSide {
     var alone = HTMLText()
     alone.latex = page.latex
@@ -98,7 +98,7 @@ struct CardSides {
     return fields.filter { seen.insert($0.place).inserted }
   }
 
-  /// A front whose one field waits for a script to show it.
+  /// Returns the front of a card whose one field is hidden until a script shows it. Throws for any other blank front.
   private mutating func scriptedFront(among hidden: [Template.Filled]) throws -> CardSide {
     var side = try hidden.count == 1 && question.hasScript ? render(hidden[0]) : CardSide()
     guard !side.isEmpty else { throw CardFault("its front is blank, or needs a browser; study it in Anki") }
@@ -148,7 +148,8 @@ struct CardSides {
     Self.hintWords.contains(where: fieldNames[field.place].lowercased().includes)
   }
 
-  /// A hidden field of the front that is called a hint, or that a click would show and the back does not.
+  /// Returns the text of a hidden field of the front that is named as a hint, or that a click would show and the back
+  /// does not.
   private func hint(among hidden: [Template.Filled]) throws -> String? {
     let waiting = hidden.filter { !$0.isInScript && !$0.isCloze }
     let field = waiting.first(where: isHint) ?? (question.hasControls ? unseen(waiting).first : nil)
@@ -171,7 +172,8 @@ struct CardSides {
     }
   }
 
-  /// A cloze inside a formula means nothing without the formula round it.
+  /// Returns the answer to type. A cloze in a formula or a table is taken from the rendered back, since its source
+  /// means nothing by itself.
   private func expected(in back: CardSide) throws -> String? {
     guard let expected = context.expected else { return nil }
     if back.text.inlays.contains(where: { $0.isFormula || $0.kind == .table }), let asked = back.text.askedText,
@@ -184,7 +186,7 @@ struct CardSides {
 }
 
 extension StyledText {
-  /// Its words, without the colours and the roles that a back gives them.
+  /// The words without the colours and the roles that a back gives them.
   fileprivate var withEmphasisOnly: StyledText {
     let kept: TextStyle = [.bold, .italic, .underline, .struck, .code, .cloze, .furigana, .ornament]
     return StyledText(spans: withoutAnchors.spans.map { ($0.text, TextStyle(flags: $0.style.flags & kept.flags)) })

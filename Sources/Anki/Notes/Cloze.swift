@@ -19,12 +19,12 @@ package struct Cloze {
   private var nodes: [Node] = []
   private(set) var numbers: Set<Int> = []
 
-  /// A field that is over a limit counts, so that its fault is reported.
-  /// Those of the cards that a text's clozes make.
+  /// Returns the ordinals of the cards that a text's clozes make.
   package static func ordinals(in text: String) -> Set<Int> {
     Set(((try? Cloze(text).numbers) ?? []).subtracting([0]).map { $0 - 1 })
   }
 
+  /// Whether a field has a cloze. A field that is over a limit counts, so that its fault is reported.
   package static func occurs(in field: String) -> Bool {
     guard field.includes(opener) else { return false }
     guard let cloze = try? Cloze(field) else { return true }
@@ -53,10 +53,10 @@ package struct Cloze {
     numbers.contains(number) ? Self.html(nodes, asking: number, isAnswer: isAnswer) : ""
   }
 
-  /// Without the marks and the hints.
+  /// The field's HTML with every deletion shown, without the marks and the hints.
   var revealed: String { Self.html(nodes, asking: nil, isAnswer: true) }
 
-  /// The outermost ones, each with the cards that it belongs to.
+  /// The outermost deletions, each with the numbers of the cards that it belongs to.
   var deletions: [(numbers: [Int], html: String)] {
     nodes.compactMap { node in
       guard case .deletion(let numbers, let content, _) = node else { return nil }
@@ -64,10 +64,10 @@ package struct Cloze {
     }
   }
 
-  /// Only what the card asks for.
+  /// Returns the HTML of each deletion that a card asks for.
   func asked(_ number: Int) -> [String] { Self.asked(number, in: nodes) }
 
-  /// Nil unless the list is all numbers, such as `1,2`.
+  /// Parses a list such as `1,2`. Nil unless every item is a number.
   private static func numbers(in list: String) -> [Int]? {
     let items = list.pieces(",")
     let numbers = items.compactMap { UInt16($0).map(Int.init) }

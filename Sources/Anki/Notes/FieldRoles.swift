@@ -8,10 +8,10 @@ struct FieldRoles: Sendable {
     beispiel notiz notas remarque hint
     """.words
 
-  /// For a field that the front has not shown.
+  /// The role of each field, by its name, when the front has not shown it.
   private let unasked: [String: TextStyle]
 
-  /// Of a cloze, all but the text is commentary.
+  /// Guesses the roles from the fields' names. In a cloze type, every field that the front has not shown is commentary.
   init(of type: NoteType) {
     let roles = type.fields.map { name -> (String, TextStyle) in
       let isCommentary = type.isCloze || Self.commentaryWords.contains(where: name.lowercased().includes)

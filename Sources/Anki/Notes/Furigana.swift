@@ -30,7 +30,8 @@ package enum Furigana {
     return result + pending
   }
 
-  /// For a field whose template is not known: its brackets are furigana if they all hold kana after kanji.
+  /// Turns a field's brackets into ruby if they all hold kana after kanji. This is for a field whose template is not
+  /// known.
   package static func withJapaneseRuby(_ field: String) -> String {
     var isFurigana = true
     let html = rewrite(field) { base, reading in

@@ -15,7 +15,7 @@ package struct NoteRenderer: Sendable {
   package let type: NoteType
   private let templates: [CardSides.Templates]
   private let kinds: [NoteFields.Kind]
-  /// With the type's styles and macros.
+  /// An HTML renderer with the type's styles and macros.
   private var page: HTMLText = HTMLText()
 
   package init(_ type: NoteType, files: FileReader = { _ in nil }) {
@@ -39,13 +39,13 @@ package struct NoteRenderer: Sendable {
     Dictionary(types.map { ($0.name, NoteRenderer($0, files: files)) }) { first, _ in first }
   }
 
-  /// What a note's cards share, so that they come on different days; nil if its type makes only one.
+  /// Returns the key that a note's cards share, so that they come on different days. Nil if they are not siblings.
   package func siblingKey(of note: AnkiNote) -> String? {
     let hasSiblings = type.isCloze || (templates.count > 1 && !NoteType.isOwn(type.name))
     return hasSiblings ? note.guid.nonEmpty ?? note.fields.joined() : nil
   }
 
-  /// Those that the note says it has, or else one for each of its clozes.
+  /// Returns the cards that the note lists, or else one for each of its clozes.
   package func cards(of note: AnkiNote) throws -> [AnkiNote.Card] {
     let cards =
       try note.cards
@@ -58,7 +58,7 @@ package struct NoteRenderer: Sendable {
     return cards
   }
 
-  /// What a query searches. A field that the file leaves out is empty.
+  /// Returns the fields that a query searches. A field that the file leaves out is empty.
   package func fields(of note: AnkiNote, for card: AnkiNote.Card) -> NoteFields? {
     guard let kind = kinds[safe: type.isCloze ? min(card.ordinal, kinds.count - 1) : card.ordinal] else { return nil }
     let values =
@@ -71,13 +71,13 @@ package struct NoteRenderer: Sendable {
     return NoteFields(kind: kind, ordinal: card.ordinal, values: values, bareSortField: bare)
   }
 
-  /// For a message about the card.
+  /// Describes a card for a message.
   package func name(of card: AnkiNote.Card, in note: AnkiNote) -> String {
     "card \(card.ordinal + 1) of '\(note.title.prefix(40))' (\(type.name), in \(card.deck))"
   }
 
-  /// Throws a `CardFault` for a card that cannot work in a terminal. `clozes` is kept from one of a note's cards to
-  /// the next.
+  /// Renders one card, or throws a `CardFault` if it cannot work in a terminal. `clozes` caches the parsed fields from
+  /// one of a note's cards to the next.
   package func challenge(_ note: AnkiNote, _ card: AnkiNote.Card, clozes: inout [String: Cloze]) throws -> Challenge {
     let position = type.isCloze ? 0 : card.ordinal
     guard let template = templates[safe: position] else { throw CardFault("its template is missing; check it in Anki") }

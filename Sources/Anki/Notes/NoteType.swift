@@ -38,8 +38,8 @@ package struct NoteType: Equatable, Sendable {
     (a.id, a.name, a.isCloze, a.fields, a.templates, a.css) == (b.id, b.name, b.isCloze, b.fields, b.templates, b.css)
   }
 
-  /// The places of the first field on a card's front, and of the first that only its back has. The back of a cloze shows
-  /// only extras, in any order, and the first of its type's is the main one.
+  /// Returns the indices of the first field on a card's front, and of the first that only its back has. The back of a
+  /// cloze shows only extras, in any order, so there the earliest in the type counts.
   package func sideFields(ofCard ordinal: Int) -> (question: Int?, answer: Int?) {
     func shown(in source: String) -> [Int] {
       let tags = source.pieces("{{").dropFirst().compactMap { $0.cut(at: "}}")?.before }
@@ -58,13 +58,13 @@ package struct NoteType: Equatable, Sendable {
     isCloze ? nil : Self.inOrder("tmpls", of: original)[safe: ordinal]?["did"]?.integer
   }
 
-  /// The places of the fields that a search passes over, unless it names them.
+  /// The indices of the fields that a search skips, unless it names them.
   package var unsearchedFields: [Int] {
     Self.inOrder("flds", of: original).enumerated().filter { $1["excludeFromSearch"]?.isTrue == true }.map(\.offset)
   }
 
-  /// For each of its fields, or templates, the place that it has in a later form of the type, or nil if it has gone. It
-  /// is known by Anki's id, or else by its name, or else it has been renamed where it stands.
+  /// Returns the index that each field, or each template, has in a later form of the type, or nil if it has gone. They
+  /// are matched by Anki's id, or else by name, or else taken to have been renamed in place.
   func places(ofFields isFields: Bool, in later: NoteType) -> [Int?] {
     func parts(of type: NoteType) -> [(name: String, id: Int?)] {
       let originals = Self.inOrder(isFields ? "flds" : "tmpls", of: type.original)
@@ -82,16 +82,17 @@ package struct NoteType: Equatable, Sendable {
     }
   }
 
-  /// What Anki's own editor knows a field by, whatever it is called.
+  /// Returns the number by which Anki's editor knows a field, whatever its name.
   func tag(ofField place: Int) -> Int? { Self.inOrder("flds", of: original)[safe: place]?["tag"]?.integer }
 
   var latexPreamble: String { original["latexPre"]?.text ?? "" }
   package var sortField: Int { original["sortf"]?.integer ?? 0 }
 
-  /// In the shape that schema 11 gives it, which is also how the library keeps it.
+  /// The type as schema 11's JSON, which is also how the library keeps it.
   package var json: JSON { json(keepingDecks: true) }
 
-  /// A template's deck means nothing in another collection.
+  /// Returns the type as schema 11's JSON. An export drops the templates' decks, which mean nothing in another
+  /// collection.
   func json(keepingDecks: Bool) -> JSON {
     let originalFields = Self.inOrder("flds", of: original)
     let fields = fields.enumerated().map { ordinal, name in
@@ -133,7 +134,7 @@ package struct NoteType: Equatable, Sendable {
       ], css: ".card { font-size: 24px; text-align: center }" + (extras.isEmpty ? "" : labels))
   }
 
-  /// Each key with its value in the first object that has it.
+  /// Merges objects. Each key gets its value from the first object that has it.
   private static func merging(_ objects: [JSON?]) -> JSON {
     var seen: Set<String> = []
     return .object(objects.flatMap { $0?.members ?? [] }.filter { seen.insert($0.key).inserted })

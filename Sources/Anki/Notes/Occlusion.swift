@@ -15,12 +15,12 @@ struct Occlusion {
 
   private(set) var front: Media
   private(set) var back: Media
-  /// Those that hold the picture and the masks, which the templates must not show as they are.
+  /// The fields that hold the picture and the masks, which the templates must not show as they are.
   let fields: Set<Int>
   /// What the card hides, in words.
   private(set) var label: String = ""
 
-  /// Nil for any other note.
+  /// Reads one card of an occlusion note, Anki's own or Image Occlusion Enhanced's. Nil for any other note.
   init?(_ note: AnkiNote, type: NoteType, clozeNumber: Int) throws {
     let shapes = type.isCloze ? note.fields.firstIndex { $0.includes("::" + Self.shapeMark) } : nil
     guard shapes != nil || (note.fields.count > 2 && note.fields.contains { $0.includes(".svg") }) else { return nil }
@@ -60,7 +60,7 @@ struct Occlusion {
     back.masks.append(revealed)
   }
 
-  /// From text such as `image-occlusion:rect:left=.1:top=.2:width=.3:height=.25:oi=1`.
+  /// Parses a shape such as `image-occlusion:rect:left=.1:top=.2:width=.3:height=.25:oi=1`.
   static func mask(_ text: String) -> (mask: Mask, staysOn: Bool)? {
     guard let parts = text.after(shapeMark).map(unescapedParts), let kind = parts.first else { return nil }
     let values = Dictionary(parts.compactMap { $0.cut(at: "=") }) { first, _ in first }
@@ -86,7 +86,7 @@ struct Occlusion {
     return (mask, values["oi"] == "1")
   }
 
-  /// Split at each colon that no backslash escapes.
+  /// Splits a text at each colon that no backslash escapes, and removes the escapes.
   private static func unescapedParts(_ text: String) -> [String] {
     var parts = [""]
     var isEscaped = false

@@ -10,10 +10,11 @@ package enum OcclusionNote {
   /// Anki's script draws on the canvas with this id.
   private static let canvas: String = "image-occlusion-canvas"
 
-  /// Among the fields of such a type.
+  /// The index of the Comments field in an occlusion type.
   package static let commentsPlace: Int = 4
 
-  /// What kuchi's masks are exported as. Anki's editor knows the kind by its number, and each field by its tag.
+  /// The type that kuchi's masks are exported as. Anki's editor knows it by `originalStockKind`, and each field by its
+  /// tag.
   package static let type: NoteType = {
     let names = ["Occlusion", "Image", "Header", "Back Extra", "Comments"]
     let front = """
@@ -35,7 +36,7 @@ package enum OcclusionNote {
     type.isCloze && type.fields.count >= 3 && type.templates.first?.question.includes(canvas) == true
   }
 
-  /// In the order of the type's.
+  /// Returns the fields of a note with these masks, in the order that `type` has them.
   package static func fields(of sheet: MaskSheet, question: StyledText, for type: NoteType) -> [String] {
     let pictures = question.media.filter { $0.kind == .picture }
     let byTag = [
@@ -48,8 +49,8 @@ package enum OcclusionNote {
     }
   }
 
-  /// Anki has no place for a mask's label but the comments, which its cards do not show: `Mask 1: Aorta`. A group has a
-  /// line for each of its masks, in their order.
+  /// Returns the Comments field with a line such as `Mask 1: Aorta` for each labelled mask, a group's in their order.
+  /// Anki has no other place for a label, and its cards do not show the comments.
   package static func comments(_ field: String, withLabelsOf sheet: MaskSheet) -> String {
     let labels = sheet.covers.filter { !sheet.label(of: $0.number).isEmpty }.map {
       "Mask \($0.number): \(HTMLText.escaped($0.label))".trimmed
@@ -58,7 +59,7 @@ package enum OcclusionNote {
     return (others + labels).joined(separator: "<br>")
   }
 
-  /// Those of each number's masks.
+  /// Returns the masks' labels in a Comments field, by their cloze numbers.
   package static func labels(in comments: String) -> [Int: [String]] {
     guard comments.includes("Mask ") else { return [:] }
     let lines = comments.pieces("<br>").compactMap { $0.after("Mask ")?.cut(at: ":") }
@@ -75,7 +76,7 @@ package enum OcclusionNote {
     }.joined(separator: "<br>")
   }
 
-  /// Nil unless the field is one of shapes, all of which can be read.
+  /// Parses a field of shapes. Nil if it is another kind of field, or any shape cannot be read.
   package static func sheet(in field: String) throws -> MaskSheet? {
     guard field.includes("::" + Occlusion.shapeMark) else { return nil }
     var sheet = MaskSheet()

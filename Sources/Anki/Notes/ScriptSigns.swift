@@ -2,21 +2,21 @@ import Learning
 import Markup
 import UnicodeText
 
-/// Tells a card that its template's script makes, and that would mislead without it, from one that a script only adorns.
+/// Tells whether a card depends on its template's script and would mislead without it, or is only decorated by it.
 struct ScriptSigns {
-  /// What the name of a field has in it, if that holds a question's choices.
+  /// Words in the name of a field that holds a question's choices.
   private static let choiceWords: [String] = "choice option answer distract wrong correct alternativ term item".words
 
   let front: CardSide
   let back: CardSide
   /// The fields that a scripted front names, and that are in sight on neither side.
   let hiddenInFront: [(name: String, html: String)]
-  /// All that either side has, and neither shows.
+  /// The fields that either side fills in, and neither shows.
   let hidden: [Template.Filled]
   /// Whether the back shows a field that the front does not, or fills a gap.
   let isAnswerShown: Bool
 
-  /// Nil if it can be asked as it is.
+  /// Why the card needs its script, as the end of a message. Nil if the card can be asked without it.
   var reason: String? {
     if [front.text.plain, back.text.plain].contains(where: { Self.hasMarks($0, openers: ["[[", "((", "{{"]) })
       || hidden.contains(where: { Self.hasMarks($0.html, openers: ["[[", "(("]) })
@@ -32,12 +32,12 @@ struct ScriptSigns {
     return !isAnswerShown && !back.isEmpty && !hidden.isEmpty ? "that shows its answer" : nil
   }
 
-  /// Such as `Options`, `Q_1` or `B`.
+  /// Whether a field's name suggests choices, as `Options`, `Q_1` and `B` do.
   private static func isForChoices(_ name: String) -> Bool {
     name.filter(\.isLetter).count <= 1 || choiceWords.contains(where: name.lowercased().includes)
   }
 
-  /// Such as `[[c1::`.
+  /// Whether a text has a script's own marks for gaps, such as `[[c1::`.
   private static func hasMarks(_ text: String, openers: [String]) -> Bool {
     text.includes("::")
       && openers.contains { opener in

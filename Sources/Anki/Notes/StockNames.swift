@@ -13,7 +13,7 @@ package enum StockNames {
     任意,選擇,可选,선택
     """.pieces(",")
 
-  /// Whether a note has a second card, with its sides turned round. `isAskedFor` says that its third field is filled.
+  /// Whether a note has a second card, with its sides swapped. `isAskedFor` says that the note's third field is filled.
   package static func isBothWays(_ type: String, isAskedFor: Bool) -> Bool {
     let name = type.lowercased()
     return reversed.contains(where: name.includes) && (isAskedFor || !isOptional(name))

@@ -15,19 +15,19 @@ struct Template: Sendable {
 
   /// What a template can refer to.
   struct Context {
-    /// With its place among the note's fields, unless it is one of Anki's own, such as `Tags`.
+    /// Looks up a field by name. `place` is its index in the note, or nil for a special field such as `Tags`.
     var field: (String) -> (html: String, place: Int?)?
     var clozeNumber: Int
     /// Whether to mark the fields in the HTML, and list them in `filled`.
     var marksFields: Bool
-    /// By the text of their fields. A note's cards share them, since each has all of the note's clozes.
+    /// The parsed clozes, by the text of their fields. A note's cards share them, since each has all of the clozes.
     var clozes: [String: Cloze]
     var isAnswer: Bool = false
     var filled: [Filled] = []
     /// The HTML of what the card asks to be typed, or of its clozes.
     var expected: String?
     var isTyped: Bool = false
-    /// On a back that has more than one thing on it: the part that each field plays there, by its name.
+    /// Gives the role of a field by its name. Set only for a back that has more than one thing on it.
     var roles: ((String) -> TextStyle)?
 
     mutating func cloze(in field: String) throws -> Cloze {
@@ -42,33 +42,33 @@ struct Template: Sendable {
 
   private indirect enum Node {
     case text(String)
-    /// Filters in the order that they apply.
+    /// A field's name, with its filters in the order that they apply.
     case field(String, filters: [String], Place)
     case section(String, whenEmpty: Bool, [Node])
   }
 
   private static let frontSide: String = "FrontSide"
-  /// The words without which a template shows all of its fields, and has no controls.
+  /// A template with none of these words shows all of its fields, and has no controls.
   private static let hidingWords: [String] = [
     "display", "visibility", "opacity", "transparent", "hidden", "fixed", "hint:", "<details", "<script", "<style",
     "<button", "<a ", "<label", "<nav", "onclick", "<textarea", "<svg", "blur(", "font-size:0", "font-size: 0",
   ]
 
   private let nodes: [Node]
-  /// The same without the copy of the front that starts it, and the rule below that. The answer is shown under the
-  /// question already.
+  /// `nodes` without a leading copy of the front and the rule below it, since kuchi shows the answer under the
+  /// question.
   private let ownNodes: [Node]
   let repeatsFront: Bool
-  /// Whether it has one field of its own, and nothing else.
+  /// Whether the template is a single field and nothing else, apart from a leading copy of the front.
   let isLoneField: Bool
   let mayHide: Bool
   let hasScript: Bool
   let hasControls: Bool
-  /// Those that it names anywhere, in a script or an attribute too.
+  /// The fields that the template names anywhere, even in a script or an attribute.
   let fieldNames: Set<String>
-  /// What its own `style` elements say on every card. They are read once, and are left out of its pages.
+  /// The rules of the `style` elements that are the same on every card. They are parsed once, and left out of the HTML.
   let styles: StyleSheet
-  /// The style sheets that it links to.
+  /// The names of the style sheets that the template links to.
   let linkedStyles: [String]
 
   init(_ written: String) {
@@ -90,14 +90,14 @@ struct Template: Sendable {
     }
   }
 
-  /// Without `front`, the template's copy of the front is left out.
+  /// Returns the template filled in. `front` replaces `{{FrontSide}}`; if it is nil, the copy of the front is left out.
   func html(_ context: inout Context, around front: String? = nil) throws -> String {
     var html = ""
     try Self.fill(front == nil ? ownNodes : nodes, &context, front: front ?? "", into: &html)
     return html
   }
 
-  /// Whether it would show one of a note's fields, if just these are filled in.
+  /// Whether the template would show a field, if only the fields in `filled` have content.
   func showsAny(of filled: Set<String>) -> Bool {
     func shows(_ node: Node) -> Bool {
       switch node {
@@ -124,7 +124,7 @@ struct Template: Sendable {
 
   // MARK: Parsing
 
-  /// A template may choose `<% %>`, after which braces are only text.
+  /// Rewrites a template that has chosen `<% %>` as its delimiters to use `{{ }}`. Its own braces are only text.
   private static func withUsualBraces(_ source: String) -> String {
     guard let rest = source.trimmed.after("{{=<% %>=}}") else { return source }
     return rest.substituting("{{", "{&#123;").substituting("<%", "{{").substituting("%>", "}}")
@@ -141,7 +141,7 @@ struct Template: Sendable {
     return rest.after("<hr id=answer>") ?? rest.after("<hr id=\"answer\">") ?? rest
   }
 
-  /// A section that is never closed is always shown.
+  /// Returns a template's nodes, and the CSS of its `style` elements. A section that is never closed is always shown.
   private static func parse(_ source: String) -> (nodes: [Node], css: String) {
     var nodes: [Node] = []
     var open: [(name: String, whenEmpty: Bool, outer: [Node])] = []
@@ -181,7 +181,7 @@ struct Template: Sendable {
     return (open.flatMap(\.outer) + nodes, css)
   }
 
-  /// Follows `place` through some text. Scripts are left out, since they are often most of a template.
+  /// Returns the text without its scripts, which are often most of a template, and moves `place` on to the text's end.
   private static func withoutScripts(_ text: String, place: inout Place) -> String {
     var kept = ""
     for (index, piece) in text.pieces("<").enumerated() {
@@ -222,7 +222,7 @@ struct Template: Sendable {
   {
     guard var (html, number) = context.field(name) else { return "" }
     if filters.contains("type") {
-      // The box for typing is kuchi's own. On the back, it shows what was wanted.
+      // kuchi draws its own box for typing. On the back, the field shows the expected answer.
       if !context.isAnswer, !isBlank(html) { context.isTyped = true }
       context.expected = filters.contains("cloze") ? try apply("cloze-only", to: html, &context) : html
       guard context.isAnswer, !filters.contains("cloze") else { return "" }

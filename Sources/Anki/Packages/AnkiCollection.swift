@@ -25,7 +25,7 @@ struct AnkiCollection {
     isSchema18 = tables.contains("notetypes")
   }
 
-  /// For one of schema 18 that is open already.
+  /// Wraps a collection of schema 18 that is already open.
   init(_ database: Database, path: String) { (self.database, packagePath, isSchema18) = (database, path, true) }
 
   /// Runs `body`, and blames the package for what SQLite finds wrong in it.
@@ -41,7 +41,7 @@ struct AnkiCollection {
     return try database.first("SELECT val FROM config WHERE KEY = ?", .text(key)) { Int($0.text(0)) }
   }
 
-  /// Of schema 18.
+  /// Returns a Boolean setting. Works only for schema 18.
   func isOn(_ key: String, byDefault usual: Bool = false) throws -> Bool {
     try database.first("SELECT val FROM config WHERE KEY = ?", .text(key)) { Bool($0.text(0)) } ?? usual
   }
@@ -59,7 +59,8 @@ struct AnkiCollection {
     return names
   }
 
-  /// By their ids. Notes will refer to their type by name, which old collections do not keep unique, so this does.
+  /// Returns the note types by their ids, with unique names. Notes refer to their type by name, and old collections may
+  /// repeat one.
   func noteTypes() throws -> [Int: NoteType] {
     var byID: [Int: NoteType] = [:]
     var names: Set<String> = []
@@ -73,8 +74,8 @@ struct AnkiCollection {
     return byID
   }
 
-  /// The notes with their cards: first those that have been studied, then new ones in Anki's order for them.
-  /// `only` are the ids of the notes to read, in rising order, where that is not all.
+  /// Returns the notes with their cards: first those that have been studied, then new ones in Anki's order. `only`
+  /// limits the reading to some ids, which must be in rising order.
   func notes(of types: [Int: NoteType], hasFlags: Bool, only: [Int]? = nil) throws -> [AnkiNote] {
     func read(_ select: String, by column: String, _ take: (Row) -> Void) throws {
       guard let only else { return try database.forEach(select + " ORDER BY id", body: take) }
@@ -127,7 +128,7 @@ struct AnkiCollection {
   }
 }
 
-/// A row of Anki's `cards` table. A card in a filtered deck is read as it would be back home.
+/// A row of Anki's `cards` table. A card in a filtered deck is read as it would be in its home deck.
 struct AnkiCardRow {
   static let columns: String = "c.id, nid, did, ord, c.mod, type, queue, due, odue, odid, c.flags, ivl, factor"
   static let columnCount: Int32 = 13
@@ -136,14 +137,14 @@ struct AnkiCardRow {
   let note: Int
   let deck: Int
   let ordinal: Int
-  /// In seconds.
+  /// When the card was last changed, in seconds.
   let modified: Int
   let isNew: Bool
   /// A new card's place in the queue; for others a day counted from the collection's first, or a time in seconds.
   let due: Int
-  /// From 1 to 7, or 0 for none.
+  /// The flag's number, from 1 to 7, or 0 for none.
   let flag: Int
-  /// For a card that has been learnt: its interval in days, and its ease.
+  /// The interval in days and the ease of a review card. Nil for any other card.
   let standing: AnkiRow?
   private let queue: Int
 

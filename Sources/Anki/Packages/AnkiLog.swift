@@ -8,7 +8,7 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
   package struct Source: Sendable {
     let file: String
     let packagePath: String
-    /// Whether flags are events.
+    /// Whether the cards' flags are imported as events.
     let hasFlags: Bool
 
     package func read(utcOffset: Int) throws -> AnkiLog {
@@ -22,20 +22,21 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
   package struct Card {
     package let id: CardID
     package let ankiID: Int
-    /// Its log, and then its state.
+    /// The events for the card's log, followed by those for its current state.
     package let logged: [Event]
     /// When Anki last changed the card.
     fileprivate let changed: Int
-    /// Nil for a card that is not taken in.
+    /// Nil if the card's note is in `refusedGUIDs`.
     fileprivate let isSuspended: Bool?
 
-    /// Its interval and ease, if its log says nothing of its memory.
+    /// The card's interval and ease, if its log says nothing of its memory.
     package var standing: AnkiRow? {
       for case .dueDay(_, _, let row) in logged.lazy.map(\.kind) { return row }
       return nil
     }
 
-    /// Only a change made in Anki counts as an event, so that importing again does not undo a restore made here.
+    /// Returns `logged`, with an event if the suspension differs from `wasSuspended`. Only a change made in Anki
+    /// counts, so that importing again does not undo a restore made in kuchi.
     package func events(wasSuspended: Bool) -> [Event] {
       guard let isSuspended, isSuspended != wasSuspended, !id.isReversed else { return logged }
       return logged + [Event(imported: isSuspended ? .setAside : .restore, card: id, time: changed)]
@@ -52,23 +53,23 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     var rating: UInt8
     var type: UInt8
 
-    /// Whether it is an answer that memory can be replayed from.
+    /// Whether the row is an answer that memory can be replayed from.
     var tellsOfMemory: Bool { (1...4).contains(rating) && (type == 0 || interval > 0) && !(type == 3 && factor == 0) }
   }
 
-  /// The notes that are not taken in, and whose history must not reach another note with their guid.
+  /// The guids of notes that are not imported, whose history must not reach another note with the same guid.
   package var refusedGUIDs: Set<String> = []
-  /// By Anki's ids, those in kuchi of the cards that do not go by their guid and ordinal.
+  /// kuchi's id for each card whose id does not follow from its guid and ordinal, by Anki's id.
   package var names: [Int: CardID] = [:]
   private var hasFlags: Bool = false
   private let cards: [(id: CardID, row: AnkiCardRow)]
-  /// By card and then by time. Those of a card start at its place in `starts`.
+  /// The log's rows, sorted by card and then by time. `starts` has the index of each card's first row.
   private let entries: [Entry]
   private let starts: [Int]
   private let calendar: ProfileCalendar
   private let isFirstScheduler: Bool
 
-  /// `only` are the ids of the cards to read, where that is not all.
+  /// Reads the log of every card, or of the cards whose ids are in `only`.
   init(_ collection: AnkiCollection, utcOffset: Int, only: [Int]? = nil) throws {
     calendar = try ProfileCalendar(collection, utcOffset: utcOffset)
     isFirstScheduler = try collection.setting("schedVer") ?? 1 < 2
@@ -106,7 +107,7 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     let changed = Swift.max(row.modified.clamped(to: 0...ProfileCalendar.latestSecond) * 1000, lastEntry + 1)
     let due = dueDay(of: row, changed: changed)
     if let standing = row.standing, !own.contains(where: \.tellsOfMemory) {
-      // A moment later than release 1.0.0 put this event, so that importing again mends a card that it brought.
+      // Release 1.0.0 dated this event `changed`. A later time lets importing again mend a card that it brought.
       events.append(Event(imported: .dueDay(due, after: lastEntry, standing: standing), card: id, time: changed + 1))
     } else if due != nil || !own.isEmpty {
       events.append(Event(imported: .dueDay(due, after: lastEntry), card: id, time: changed))
@@ -118,7 +119,7 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
   private func dueDay(of row: AnkiCardRow, changed: Int) -> Day? {
     guard !row.isNew else { return nil }
     let due = calendar.day(due: row.due)
-    // A linked card is buried in its row.
+    // An import's buried card is put off to the next day. A linked card's row keeps its burial, so it needs no delay.
     return row.isBuried && !hasFlags ? Swift.max(due, calendar.day(at: changed) + 1) : due
   }
 
@@ -134,7 +135,7 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     return .review(answer, due: answer.day + Swift.max(0, row.interval), anki: row)
   }
 
-  /// Reading the log as it is stored, by time, and grouping it afterwards beats going through its index.
+  /// Reads the log's rows for some cards. For every card, a scan by time and a sort are quicker than using the index.
   private static func entries(in collection: AnkiCollection, of cardIDs: [Int], isEveryCard: Bool) throws -> [Entry] {
     var entries: [Entry] = []
     func take(_ row: Row) {
@@ -160,7 +161,7 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     return entries
   }
 
-  /// A counting sort, which keeps each card's entries in their order.
+  /// Groups the entries by card with a counting sort, which keeps each card's entries in their order.
   private static func grouped(_ entries: [Entry], cardCount: Int) -> (entries: [Entry], starts: [Int]) {
     var starts = [Int](repeating: 0, count: cardCount + 1)
     for entry in entries { starts[Int(entry.card) + 1] += 1 }

@@ -8,20 +8,21 @@ import Zip
 
 /// An `.apkg` or `.colpkg` file, in any of its three containers.
 package struct AnkiPackage {
-  /// Newest first. The newer containers also hold an old database, whose one note asks the user to update Anki.
+  /// The database's possible names, newest first. The newer containers also hold an old database, whose one note asks
+  /// the user to update Anki.
   private static let collectionNames: [String] = ["collection.anki21b", "collection.anki21", "collection.anki2"]
 
   package let path: String
   private let collection: AnkiCollection
   package let logSource: AnkiLog.Source
   private let isCompressed: Bool
-  /// By the names of their entries in the zip file.
+  /// The names of the media files, by the names of their entries in the zip file.
   private let mediaNames: [String: String]
   private let typesByID: [Int: NoteType]
 
   package var noteTypes: [NoteType] { typesByID.values.sorted { $0.id < $1.id } }
 
-  /// The log can be read only for as long as `folder` is kept.
+  /// Opens a package, and unpacks its database into `folder`. The log can be read only for as long as that is kept.
   package init(path: String, unpackingInto folder: String) throws {
     self.path = path
     guard try Files.bytes(of: path, atMost: 4) == Archive.zipMagic else {
@@ -49,7 +50,8 @@ package struct AnkiPackage {
     typesByID = try collection.blamingPackage(collection.noteTypes)
   }
 
-  /// For a copy of a profile's collection, whose media stay where they are. Its flags come as events, and not as tags.
+  /// Opens a copy of a profile's collection, whose media stay where they are. Its flags come as events, and not as
+  /// tags.
   package init(collection copy: String, named path: String) throws {
     (self.path, isCompressed, mediaNames) = (path, false, [:])
     logSource = AnkiLog.Source(file: copy, packagePath: path, hasFlags: true)
@@ -61,7 +63,8 @@ package struct AnkiPackage {
     try collection.blamingPackage { try collection.notes(of: typesByID, hasFlags: !logSource.hasFlags) }
   }
 
-  /// None unless it has reviews, since a shared deck's presets are its author's and not the learner's.
+  /// Returns the decks' options, or none if the package has no reviews: a shared deck's presets are its author's, and
+  /// not the learner's.
   package func deckOptions() throws -> [DeckOptions] {
     try collection.blamingPackage {
       try collection.database.integer("SELECT 1 FROM revlog WHERE ease > 0 LIMIT 1") == nil
@@ -89,7 +92,7 @@ package struct AnkiPackage {
     return count
   }
 
-  /// One of its media files as text, such as a style sheet; nil if there is none, or it is too large to be one.
+  /// Returns a media file as text, such as a style sheet. Nil if it is missing, or too large for a style sheet.
   package func text(ofMedia name: String) -> String? {
     guard let entry = mediaNames.first(where: { $0.value == name })?.key, let archive = try? Archive(zip: path) else {
       return nil

@@ -2,7 +2,7 @@ import JSONCoding
 import Learning
 import Platform
 
-/// What a deck's preset says that kuchi has settings of its own for.
+/// The options of a deck's preset that kuchi has settings for.
 package struct DeckOptions {
   package let deck: String
   package let values: [Setting: String]

@@ -38,7 +38,7 @@ enum NoteTypeTables {
     }
   }
 
-  /// A field or a template. `optional` are numbers for which 0 differs from none.
+  /// Returns a field or a template as JSON. `optional` lists the numeric members for which 0 differs from absent.
   private static func part(_ row: Row, layout: Layout, optional: KeyValuePairs<Int, String>) -> JSON {
     let config = Protobuf(row.bytes(1))
     let own = JSON(["name": .text(row.text(0)), "ord": .integer(row.integer(2))])

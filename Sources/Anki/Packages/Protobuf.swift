@@ -41,7 +41,7 @@ struct Protobuf {
     return String(decoding: blob?.bytes ?? [], as: UTF8.self)
   }
 
-  /// A float, or a packed list of them.
+  /// Returns a field that holds a float, or a packed list of floats.
   func reals(_ field: Int) -> [Double] {
     blobs.filter { $0.field == field }.flatMap { blob in
       stride(from: 0, to: blob.bytes.count - 3, by: 4).map { start in
@@ -50,7 +50,7 @@ struct Protobuf {
     }.filter(\.isFinite)
   }
 
-  /// The message with other values for some whole numbers, and every other field as it was.
+  /// Encodes the message with new values for some integer fields, and every other field as it was.
   func bytes(setting changed: [Int: Int]) -> [UInt8] {
     let new = changed.filter { $1 != 0 }.map { (field: $0, bytes: (Self.varint($0 << 3) + Self.varint($1))[...]) }
     return (written.filter { changed[$0.field] == nil } + new).sorted { $0.field < $1.field }.flatMap(\.bytes)

@@ -16,7 +16,7 @@ package struct AnkiProfile: Hashable, Sendable {
   package var collection: String { "\(folder)/\(Self.collectionName)" }
   package var media: String { "\(folder)/collection.media" }
 
-  /// Those in the places where Anki keeps them. `ANKI_BASE` takes the place of all others, as it does for Anki.
+  /// Returns the profiles in the places where Anki keeps them. `ANKI_BASE` overrides all others, as it does for Anki.
   package static func all(environment: [String: String]) -> [AnkiProfile] {
     if let base = environment["ANKI_BASE"]?.nonEmpty { return all(at: base) }
     let home = environment["HOME"] ?? ""
@@ -28,7 +28,7 @@ package struct AnkiProfile: Hashable, Sendable {
     return bases.flatMap(all).uniqued()
   }
 
-  /// The path may be that of a collection, of a profile, or of a folder of profiles.
+  /// Returns the profiles at a path, which may be a collection, a profile, or a folder of profiles.
   package static func all(at path: String) -> [AnkiProfile] {
     let folder = Path.name(of: path) == collectionName ? Path.folder(of: path) : path
     let candidates =
@@ -39,7 +39,7 @@ package struct AnkiProfile: Hashable, Sendable {
     }
   }
 
-  /// Copies the collection whether or not Anki has it open. If it has, its two files are taken between two writes.
+  /// Copies the collection. If Anki has it open, the database and its write-ahead log are copied between two writes.
   package func copyCollection(to path: String, at now: Moment) throws {
     do { return try OpenProfile(self, at: now).database.copy(to: path) } catch is OpenProfile.Busy {} catch let error
       as SQLiteError where error.isDamage

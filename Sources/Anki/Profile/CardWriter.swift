@@ -2,7 +2,7 @@ import JSONCoding
 import Learning
 import Platform
 
-/// Makes one card of a collection say what kuchi's history says. It goes by what the card's log holds, and not by what was
+/// Applies kuchi's history to one card of a collection. It goes by what the card's log holds, and not by what was
 /// written before, so it can be run any number of times: after a kill, a restored backup, or another machine's write.
 package struct CardWriter {
   private typealias Entry = ProfileLog.Entry
@@ -11,7 +11,8 @@ package struct CardWriter {
   /// and the card of only one.
   package struct Surplus: Equatable, Sendable {
     package var answers: Int
-    /// A reset may clear the count, so the surplus holds only while the log has this many. -1 if it is unknown.
+    /// The resets in the log when the surplus was counted, or -1 if unknown. Another reset may clear the count, and so
+    /// voids the surplus.
     package var resets: Int
 
     package init(answers: Int = 0, resets: Int = -1) { (self.answers, self.resets) = (answers, resets) }
@@ -19,25 +20,26 @@ package struct CardWriter {
 
   /// How far ahead of the clock an event may be, in milliseconds, and still be written.
   private static let clockTolerance: Int = 300_000
-  /// In seconds.
+  /// The seconds over which different machines spread the times of their repairs.
   private static let repairSpread: Int = 60
 
   package private(set) var card: ProfileCard
   /// The card as it was before each row that was added to the log, by that row's id.
   package private(set) var snapshots: [Int: CardSnapshot] = [:]
-  /// Whether something is left for later, since it is dated in the future.
+  /// Whether an event is left for later, since it is dated in the future.
   package private(set) var isUnfinished: Bool = false
   package private(set) var isRepaired: Bool = false
-  /// Whether its note is to gain Anki's tag for leeches, or to lose it again. Nil leaves the note alone.
+  /// Whether the card's note is to gain Anki's tag for leeches, or to lose it again. Nil leaves the note alone.
   package private(set) var isLeech: Bool?
-  /// The interval that the answer at some time is known to have left the card with. An answer that leads to a step does not say.
+  /// Gives the card's interval after the answer at a time, if known. An answer that leads to a step does not record it.
   package var knownInterval: (_ time: Int) throws -> Int? = { _ in nil }
   private let collection: OpenCollection
   private let found: ProfileCard
   private let rules: CardRules
   private var log: ProfileLog
   private var needsReplay: Bool = false
-  /// The rows that stand for events of kuchi's that are in force, and those of the others and of their undoing.
+  /// kuchi's events that have not been undone, by the ids of their rows. `undoneRows` has the ids of the rows for
+  /// undone events, and for their undos.
   private var ownRows: [Int: Event] = [:]
   private var voidRows: Set<Int> = []
   private var earlierSnapshots: [Int: CardSnapshot] = [:]
@@ -47,7 +49,7 @@ package struct CardWriter {
     (log, rules) = try (ProfileLog(of: card.id, in: collection), collection.rules(for: card))
   }
 
-  /// Nil for a new card.
+  /// The day on which the card is due, or nil if it is new.
   package var due: Day? { card.stage == .new ? nil : collection.calendar.day(due: card.realDue) }
   package var logLength: Int { log.entries.count }
   package var lastLogTime: Int { log.entries.last?.time ?? 0 }
@@ -66,11 +68,11 @@ package struct CardWriter {
     touch(at: time)
   }
 
-  /// As in Anki, a flag loses to an answer at the next sync.
+  /// Sets the flag without dating the change, so that, as in Anki, it loses to an answer at the next sync.
   package mutating func set(flag: Int) { card.flag = flag }
 
-  /// `all` are the card's events, withdrawn ones included. `wasInformed` says whether an answer was given knowing of
-  /// every earlier one.
+  /// Writes the events that the card's log lacks, and takes back those that were undone. `all` are the card's events,
+  /// undone ones included. `wasInformed` says whether an answer was given knowing of every earlier one.
   package mutating func applyHistory(
     _ all: [Event], surplus: Surplus, snapshots: () throws -> [Int: CardSnapshot], wasInformed: (Event) throws -> Bool
   ) throws {
@@ -113,7 +115,7 @@ package struct CardWriter {
     matchLastAnswerTime()
   }
 
-  /// Returns whether the card had changed.
+  /// Writes the card's row if it has changed, and returns whether it had.
   package mutating func save() throws -> Bool {
     guard card != found else { return false }
     card.modified = collection.ownSecond(
@@ -123,7 +125,8 @@ package struct CardWriter {
     return true
   }
 
-  /// An answer that another machine gave to another of Anki's cards, which it knows by this one's name, is not this one's.
+  /// Whether an event of kuchi's belongs in this card's log. Another machine may know a different Anki card by the same
+  /// id in kuchi, and its answers to that card do not belong.
   private func isLogged(_ event: Event) -> Bool {
     switch event.kind {
     case .review, .ankiEntry, .reset, .dueDay: !event.isImported && [nil, 0, card.id].contains(event.ankiCard)
@@ -131,10 +134,10 @@ package struct CardWriter {
     }
   }
 
-  /// The log's answers and changes by hand that count.
+  /// The log's answers and changes by hand that have not been undone.
   private var changes: [Entry] { log.entries.filter { ($0.isAnswer || $0.isByHand) && !voidRows.contains($0.time) } }
 
-  /// Whether the row is older than its log, whatever the counts say.
+  /// Whether the card's row is older than the last answer in its log, whatever the counts say.
   private var lacksLastAnswer: Bool {
     guard let last = changes.last, last.isAnswer else { return false }
     return card.stage == .new || card.values.lastAnswer.map { $0 < last.time / 1000 - 1 } == true
@@ -144,7 +147,8 @@ package struct CardWriter {
     card.modified = max(card.modified, min(time, collection.now.milliseconds) / 1000)
   }
 
-  /// A row that has been synced must stay. The card then gets its old schedule back as if by hand.
+  /// Undoes one row of the log. A row that has been synced must stay, and the card then gets its old schedule back as
+  /// if by hand.
   private mutating func takeBack(_ entry: Entry) throws {
     let snapshot = earlierSnapshots[entry.time]?.card
     if let snapshot, log.entries.allSatisfy({ $0.time <= entry.time || voidRows.contains($0.time) }) {
@@ -163,8 +167,8 @@ package struct CardWriter {
     if entry.rating > 0 { try DayEffects(collection: collection).takeBack(entry, of: snapshot ?? card) }
   }
 
-  /// `keepsInterval` is for an answer that was scheduled by kuchi's own rules, and `staysActive` for a card that the
-  /// learner has restored since.
+  /// Logs one event, and applies it to the card. `keepsInterval` is for an answer that was scheduled by kuchi's own
+  /// rules, and `staysActive` for a card that the learner has restored since.
   private mutating func write(_ event: Event, keepsInterval: Bool, staysActive: Bool) throws {
     let (decks, earlier) = (try collection.decks, changes.filter { $0.time <= event.time })
     let isLate = earlier.count < changes.count
@@ -212,7 +216,8 @@ package struct CardWriter {
       .card(like: card, from: Array(earlierSnapshots.merging(snapshots) { $1 }.values))
   }
 
-  /// A date that was set in Anki after the last answer is left as it is. Returns the answers that the replay counted.
+  /// Rebuilds the card's schedule from its log, unless the last change was made by hand in Anki. Returns the answers
+  /// that the replay counted.
   private mutating func repair() -> Int {
     var answers = 0
     if changes.last.map({ $0.isByHand && ownRows[$0.time] == nil }) != true, let decks = try? collection.decks {
@@ -221,14 +226,15 @@ package struct CardWriter {
       if queue == .buriedByHand { card.queue = queue }
       answers = voidRows.isEmpty && log.resets == 0 ? state.answers : 0
     }
-    // Not now: an answer that is still on the phone must win, and be repaired in its turn.
-    // Another computer may repair the card too, and unless they share a history, only chance keeps their times apart.
+    // A repair is not dated now: an answer that is still on the phone must win, and be repaired in its turn. Another
+    // computer may repair the card too, and unless they share a history, only chance keeps their times apart.
     let spread = collection.hasPhone && collection.writerNumber == 0 ? collection.writer % Self.repairSpread : 0
     card.modified = max(card.modified, found.modified + 1 + spread)
     return answers
   }
 
-  /// If this is a second off the log, Check Database asks for a full sync. Older clients leave it out.
+  /// Sets the card's `lrt` to the time of the log's last answer. If the two are a second apart, Check Database asks for
+  /// a full sync. Older clients leave `lrt` out.
   private mutating func matchLastAnswerTime() {
     guard card.stage != .new, !log.entries.isEmpty, card != found || card.values.lastAnswer != nil else { return }
     card.set(["lrt": log.answersSinceReset.last.map { .integer($0.time / 1000) }])

@@ -11,7 +11,8 @@ struct DayEffects {
 
   let collection: OpenCollection
 
-  /// `card` is as it was before the answer.
+  /// Counts an answer in its decks, and buries its siblings, if it was given today. `card` is as it was before the
+  /// answer.
   func follow(_ entry: ProfileLog.Entry, of card: ProfileCard) throws {
     guard collection.calendar.day(at: entry.time) == collection.today else { return }
     try count(entry, of: card, times: 1)
@@ -47,7 +48,8 @@ struct DayEffects {
     }
   }
 
-  /// Anki would otherwise do this when it next opens, and undo today's burials with the rest.
+  /// Unburies the cards that were buried on an earlier day. Anki would otherwise do so when it next opens, and undo
+  /// today's burials with the rest.
   func unburyYesterdays() throws {
     guard try collection.isBuryingOver else { return }
     let sql = "SELECT \(ProfileCard.columns) FROM cards WHERE did IN (SELECT id FROM decks) AND queue IN (-2, -3)"
@@ -68,7 +70,8 @@ struct DayEffects {
     try collection.cards(ofNote: card.note).filter { $0.id != card.id }
   }
 
-  /// A deck's message has the day in field 3, and that day's new cards, reviews, learning and milliseconds in 4 to 7.
+  /// Adds an answer to today's counters of its deck and that deck's parents; `times` is -1 to take it back. A deck's
+  /// message has the day in field 3, and that day's new cards, reviews, learning and milliseconds in 4 to 7.
   private func count(_ entry: ProfileLog.Entry, of card: ProfileCard, times: Int) throws {
     let today = collection.calendar.number(of: collection.today)
     let changes = [

@@ -20,8 +20,8 @@ package struct NoteWriter {
 
   private var second: Int { collection.now.milliseconds / 1000 }
 
-  /// The `mod` that a change gives a note. Anki's sync keeps the whole of the later note, so a change is dated as early as
-  /// it can be: whatever has been typed on a phone wins, and the next exchange merges this change into that.
+  /// Returns the `mod` for a changed note. Anki's sync keeps the whole of the later note, so with a phone a change is
+  /// dated as early as it can be: whatever was typed there wins, and the next exchange merges this change into that.
   package func time(ofChangeAfter modified: Int) -> Int {
     collection.ownSecond(from: max(modified + 1, collection.hasPhone ? 0 : second))
   }
@@ -37,7 +37,7 @@ package struct NoteWriter {
     }
   }
 
-  /// Returns the id that it got, which is its own if that is free.
+  /// Adds a note with its cards, and returns its id, which is its `ankiID` if that is free.
   package mutating func add(_ note: StoredNote, of type: NoteType) throws -> Int {
     let id = try collection.freeID(from: note.ankiID ?? collection.now.milliseconds, in: "notes")
     let head: [Value] = [
@@ -49,7 +49,7 @@ package struct NoteWriter {
     return id
   }
 
-  /// Returns its new text, if it had to change.
+  /// Adds or removes a note's tag for leeches. Returns the note's new text, or nil if nothing had to change.
   package mutating func set(isLeech: Bool, of note: AnkiNote) throws -> NoteText? {
     let others = note.tags.filter { $0.caseFolded != Self.leechTag }
     guard isLeech == (others.count == note.tags.count) else { return nil }
@@ -60,7 +60,7 @@ package struct NoteWriter {
     return NoteText(fields: note.fields, tags: tags.words)
   }
 
-  /// A field as Anki sorts it and sums it: no markup, but the names of its pictures.
+  /// Returns a field as Anki sorts and checksums it: without markup, but with the names of its media.
   package static func plain(_ field: String) -> String {
     var text = field
     for (start, end) in [("<!--", "-->"), ("<style", "</style>"), ("<script", "</script>")] {
@@ -76,7 +76,7 @@ package struct NoteWriter {
     let entities = pieces.dropFirst().compactMap { piece in
       piece.cut(at: ";").flatMap { $0.before.allSatisfy { $0.isLetter || $0.isNumber || $0 == "#" } ? $0 : nil }
     }
-    // One bare ampersand leaves every entity as it is.
+    // A single bare ampersand leaves every entity undecoded.
     guard !entities.isEmpty, entities.count == pieces.count - 1 else { return text }
     let decoded = entities.map { name, rest in
       ((try? HTMLText.render("&\(name);").text.text)?.nonEmpty ?? " ") + rest
@@ -84,7 +84,7 @@ package struct NoteWriter {
     return (pieces[0] + decoded.joined()).substituting("\u{A0}", " ")
   }
 
-  /// `flds`, `sfld` and `csum`.
+  /// Returns the values of the columns `flds`, `sfld` and `csum`.
   private func columns(of given: [String], type: NoteType) throws -> [Value] {
     let normalizes = try collection.tables.isOn("normalize_note_text", byDefault: true)
     let fields = type.fields.indices.map { place in
@@ -108,7 +108,7 @@ package struct NoteWriter {
     return try table.text(of: tags, own: own)
   }
 
-  /// A card goes to its template's deck if that has one, and otherwise to the one that it was made in here.
+  /// Adds the cards that a note lacks. Each goes to its template's deck if there is one, or else to its deck in kuchi.
   private mutating func addCards(of note: StoredNote, id: Int, type: NoteType) throws {
     let (present, decks) = try (collection.cards(ofNote: id), collection.decks)
     let maker = makers[type.id] ?? CardMaker(type)
@@ -135,8 +135,8 @@ package struct NoteWriter {
     }
   }
 
-  /// A card that has to be added again gets the id that it `had`, so a sync cannot double it. Any other avoids the ids
-  /// of deleted cards, whose logs it would inherit.
+  /// Returns an id for a new row. A card that has to be added again gets the id that it `had`, so a sync cannot double
+  /// it. Any other avoids the ids of deleted cards, whose logs it would inherit.
   private mutating func cardID(had: Int?, madeAt time: Int) throws -> Int {
     let database = collection.database
     let dead = try graves ?? Set(database.all("SELECT oid FROM graves WHERE type = 0") { $0.integer(0) })

@@ -13,9 +13,9 @@ package final class OpenCollection {
   package let now: Moment
   /// Gives the retention of a deck for which the learner has set one in kuchi.
   package var ownRetention: (_ deck: String) -> Double? = { _ in nil }
-  /// From 1, among the machines that share a history, and otherwise 0.
+  /// This machine's number among those that share a history, from 1. It is 0 if the history is not shared.
   package var writerNumber: Int = 0
-  /// What this machine is known by, which is large and random.
+  /// This machine's id, a large random number.
   package var writer: Int = 0
   /// Whether another device may have its own changes to a card.
   var hasPhone: Bool = false
@@ -34,12 +34,12 @@ package final class OpenCollection {
     self.dueCounts = dueCounts ?? DueCounts(tables.database)
   }
 
-  /// Seconds that are added to the time of a change which is to lose to any answer on the phone. With none, it would tie
-  /// with a flag that was set there. Anki's order among equals goes by that time, so it is otherwise left alone.
+  /// The seconds added to the time of a change that is to lose to any answer on the phone. With none, the change would
+  /// tie with a flag set there. Without a phone it is 0, since Anki orders equal cards by that time.
   var leastChange: Int { hasPhone ? 1 : 0 }
 
-  /// The first second from `wanted` on that is this machine's to give to a change. Where two kuchis gave one row the same,
-  /// Anki's sync would leave each side with its own.
+  /// Returns the first second from `wanted` on that is reserved for this machine's changes. If two machines gave one
+  /// row the same time, Anki's sync would leave each side with its own version.
   func ownSecond(from wanted: Int) -> Int {
     guard writerNumber > 0 else { return wanted }
     return wanted + ((writerNumber - wanted) % Self.mostWriters + Self.mostWriters) % Self.mostWriters
@@ -60,7 +60,7 @@ package final class OpenCollection {
   /// The day on which Anki last unburied cards, which it does without marking them as changed.
   package var lastUnburied: Int { get throws { try tables.setting("lastUnburied") ?? 0 } }
 
-  /// Whether the cards that are marked as buried were so on an earlier day. Anki unburies them when it next opens.
+  /// Whether the cards marked as buried were buried on an earlier day. Anki unburies them when it next opens.
   var isBuryingOver: Bool {
     get throws { try !(0...7).contains(lastUnburied &- calendar.number(of: today)) }
   }
@@ -84,7 +84,7 @@ package final class OpenCollection {
     try database.prepare(sql).run(values)
   }
 
-  /// Writes a card over `old`, for the next sync to send unless that `isUnmarked`.
+  /// Writes a card over `old`, and marks it for the next sync unless `isUnmarked` is set.
   func save(_ card: ProfileCard, over old: ProfileCard?, isUnmarked: Bool = false) throws {
     var marked = card
     if !isUnmarked { marked.syncNumber = Self.unsent }
@@ -108,7 +108,7 @@ package final class OpenCollection {
 
   package var nextPosition: Int { get throws { try (tables.setting("nextPos") ?? 1).clamped(to: 0...1 << 30) } }
 
-  /// The place for the next new card, which this uses up.
+  /// Returns the position for the next new card, and advances the counter.
   func takePosition() throws -> Int {
     let position = try nextPosition
     try set("nextPos", to: position + 1)

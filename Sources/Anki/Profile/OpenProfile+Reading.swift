@@ -4,8 +4,8 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// Finding what has changed. Times cannot tell, since a sync brings rows with old ones. Without `INDEXED BY`, Anki's
-/// statistics can talk SQLite into a scan.
+/// Queries for what has changed. They go by `usn` and not by time, since a sync brings rows with old times. Without
+/// `INDEXED BY`, the table statistics in a collection can make SQLite choose a full scan.
 extension OpenProfile {
   package var cardCount: Int { get throws { try database.integer("SELECT count(*) FROM cards") ?? 0 } }
 
@@ -19,13 +19,13 @@ extension OpenProfile {
     try database.integer("SELECT count(*) FROM revlog WHERE cid = ?", .integer(card)) ?? 0
   }
 
-  /// Every card, with the length of its log.
+  /// Visits every card, with the length of its log.
   package func forEachCard(_ visit: (ProfileCard, _ logged: Int) throws -> Void) throws {
     let sql = "SELECT \(ProfileCard.columns), (SELECT count(*) FROM revlog WHERE cid = cards.id) FROM cards ORDER BY id"
     try database.forEach(sql) { try visit(ProfileCard($0), $0.integer(ProfileCard.columnCount)) }
   }
 
-  /// The cards that are unsent, or that a sync has touched since `earlier`.
+  /// Visits the cards that are unsent, or that a sync has touched since `earlier`.
   package func forEachCard(markedSince earlier: Stamp, _ visit: (ProfileCard) throws -> Void) throws {
     let select = "SELECT \(ProfileCard.columns) FROM cards INDEXED BY ix_cards_usn WHERE "
     try database.forEach(select + "usn = -1") { try visit(ProfileCard($0)) }
@@ -33,7 +33,8 @@ extension OpenProfile {
     try database.forEach(select + "usn >= ?", .integer(earlier.syncNumber)) { try visit(ProfileCard($0)) }
   }
 
-  /// A sync may bring a card's answer and leave the card itself as it was.
+  /// Returns the cards with log rows synced since `earlier`. A sync may bring an answer and leave its card's row as it
+  /// was.
   package func cardIDs(withLogSyncedSince earlier: Stamp) throws -> [Int] {
     guard hasSynced(since: earlier) else { return [] }
     let sql = "SELECT DISTINCT cid FROM revlog INDEXED BY ix_revlog_usn WHERE usn >= ?"
@@ -46,7 +47,7 @@ extension OpenProfile {
     return try database.all(sql, .integer(earlier.syncNumber)) { $0.integer(0) }
   }
 
-  /// By their ids, a digest of each note that the next sync will send.
+  /// Returns a digest of each note that the next sync will send, by the note's id.
   package func unsentNotes() throws -> [Int: Int] {
     var digests: [Int: Int] = [:]
     try database.forEach("SELECT id, mod, mid, tags, flds FROM notes INDEXED BY ix_notes_usn WHERE usn = -1") { row in
@@ -57,7 +58,7 @@ extension OpenProfile {
     return digests
   }
 
-  /// Changes with the note types, and with the names of the decks.
+  /// Returns a digest of the note types and the decks' names.
   package func shapesDigest() throws -> Int {
     try digest(of: [
       "SELECT id || name FROM decks", "SELECT id || name || config FROM notetypes",
@@ -66,7 +67,7 @@ extension OpenProfile {
     ])
   }
 
-  /// Changes with the decks' names and options, and not with their counters.
+  /// Returns a digest of the decks' names, their options and the collection's settings, but not of their counters.
   package func optionsDigest() throws -> Int {
     try digest(of: [
       "SELECT id || name || kind FROM decks", "SELECT id || name || config FROM deck_config",
@@ -84,12 +85,12 @@ extension OpenProfile {
 
   package func noteTypes() throws -> [Int: NoteType] { try collection.tables.noteTypes() }
 
-  /// All of them, or those with some ids.
+  /// Returns the notes with some ids, or all notes if `ids` is nil.
   package func notes(_ ids: Set<Int>?, of types: [Int: NoteType]) throws -> [AnkiNote] {
     try collection.tables.notes(of: types, hasFlags: false, only: ids?.sorted())
   }
 
-  /// `names` give their ids in kuchi.
+  /// Returns the log of some cards. `names` maps their ids in Anki to their ids in kuchi.
   package func log(of names: [Int: CardID]) throws -> AnkiLog {
     var log = try AnkiLog(collection.tables, utcOffset: collection.now.utcOffset, only: Array(names.keys))
     log.names = names

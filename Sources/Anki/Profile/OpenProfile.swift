@@ -7,16 +7,16 @@ import UnicodeText
 /// A profile's collection for as long as one exchange takes. Even an idle reader would keep Anki from starting, so this
 /// takes the lock that Anki takes, and is dropped at once. All its writes are one transaction.
 package final class OpenProfile {
-  /// Anki has the collection open.
+  /// Thrown when Anki has the collection open.
   package struct Busy: Error {}
 
-  /// What changes whenever the collection does.
+  /// The values that change whenever the collection does.
   package struct Stamp: Equatable, Sendable {
     package var modified: Int
     package var schemaModified: Int
     /// Rows that a later sync brings or sends have at least this `usn`.
     package var syncNumber: Int
-    /// In milliseconds, or 0.
+    /// The time of the last sync in milliseconds, or 0 if there has been none.
     package var lastSync: Int
 
     package init(modified: Int, schemaModified: Int, syncNumber: Int, lastSync: Int) {
@@ -25,14 +25,14 @@ package final class OpenProfile {
       )
     }
 
-    /// As after a backup has been restored.
+    /// Whether the collection has gone back in time since `other`, as after a backup has been restored.
     package func isOlder(than other: Stamp) -> Bool {
       modified < other.modified || syncNumber < other.syncNumber || lastSync < other.lastSync
     }
   }
 
   private static let schema: Int = 18
-  /// In milliseconds. A profile that has not synced for so long is taken to have no phone.
+  /// A profile that has not synced for this many milliseconds is taken to have no phone.
   private static let longestBetweenSyncs: Int = 365 * 86_400_000
 
   package let collection: OpenCollection
@@ -52,7 +52,7 @@ package final class OpenProfile {
     try self.init(path: profile.collection, access: .exclusive, named: profile.collection, at: now)
   }
 
-  /// Only for reading.
+  /// Opens a copy of a profile's collection, for reading only.
   package convenience init(copy: String, of profile: AnkiProfile, at now: Moment) throws {
     try self.init(path: copy, access: .immutable, named: profile.collection, at: now)
   }
@@ -99,10 +99,10 @@ package final class OpenProfile {
 
   package func copy(to path: String) throws { try database.copy(to: path) }
 
-  /// Nothing that has been written counts until this. Returns whether there was anything.
+  /// Commits all that has been written, and returns whether there was anything.
   package func commit() throws -> Bool {
     guard exchange(&isWriting, with: false) else { return false }
-    // Not the time: the side with the later stamp overwrites all of the other's preferences at the next sync.
+    // `mod` is not set to now: at the next sync, the side with the later one overwrites all of the other's preferences.
     try database.execute("UPDATE col SET mod = max(mod, ls) + 1; COMMIT")
     stamp = try Self.stamp(of: database)
     return true

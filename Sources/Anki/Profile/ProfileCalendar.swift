@@ -26,7 +26,7 @@ struct ProfileCalendar: Sendable {
     Day(unixSeconds: milliseconds / 1000, utcOffset: utcOffset, rolloverHour: rolloverHour)
   }
 
-  /// For the `due` of a card that is not new.
+  /// Returns the day that a card's `due` stands for. The card must not be new.
   func day(due: Int) -> Day {
     due > Self.latestDueDay
       ? day(at: min(due, Self.latestSecond) * 1000) : firstDay + due.clamped(to: -100_000...1_000_000)

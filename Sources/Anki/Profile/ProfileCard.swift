@@ -14,18 +14,18 @@ package struct ProfileCard: Equatable, Sendable {
     case buriedAsSibling, suspended, new, learning, review, dayLearning, preview
   }
 
-  /// What `data` holds that Anki knows of.
+  /// The members of `data` that Anki knows of.
   struct Values {
     var memory: Memory?
-    /// Its place among the new cards, before it was begun.
+    /// The card's position among the new cards, before it was first studied.
     var position: Int?
-    /// In seconds.
+    /// The time of the last answer, in seconds.
     var lastAnswer: Int?
     var retention: Double?
     var decay: Double?
   }
 
-  /// That of FSRS-5, for a card that does not give its own.
+  /// FSRS-5's decay, for a card that does not give its own.
   static let formerDecay: Double = 0.5
   static let columns: String =
     "id, nid, ord, mod, usn, flags, did, odid, odue, type, queue, due, ivl, factor, reps, lapses, left, data"
@@ -35,29 +35,29 @@ package struct ProfileCard: Equatable, Sendable {
   package let id: Int
   package let note: Int
   package private(set) var ordinal: Int
-  /// In seconds. At a sync, the side with the later one keeps its whole row.
+  /// The time of the last change, in seconds. At a sync, the side with the later time keeps its whole row.
   package internal(set) var modified: Int
   package internal(set) var syncNumber: Int
   var flags: Int
   var deck: Int
-  /// While it is in a filtered deck: its own deck, and when it is really due. Otherwise 0.
+  /// The card's own deck while it is in a filtered deck, and otherwise 0. `homeDue` is its `due` in that own deck.
   var homeDeck: Int
   var homeDue: Int
   var stage: Stage
   var queue: Queue
-  /// A position, a day or a second, by its queue.
+  /// A position, a day or a second, depending on the queue.
   var due: Int
   package var interval: Int
   var ease: Int
   var answers: Int
   var lapses: Int
   var stepsLeft: Int
-  /// A JSON object.
+  /// The `data` column, a JSON object.
   private var data: String
 
   init(_ row: Row) { self.init(numbers: { row.integer(Int32($0)) }, data: row.text(Self.columnCount - 1)) }
 
-  /// A new one.
+  /// Makes the row of a new card.
   init(id: Int, note: Int, ordinal: Int, deck: Int, position: Int, modified: Int) {
     let numbers = [id, note, ordinal, modified, OpenCollection.unsent, 0, deck, 0, 0, 0, 0, position, 0, 0, 0, 0, 0]
     self.init(numbers: { numbers[$0] }, data: "{}")
@@ -82,15 +82,15 @@ package struct ProfileCard: Equatable, Sendable {
 
   package var packed: String { numbers.map { String($0) }.joined(separator: " ") + "\n" + data }
 
-  /// Changes with anything but a sync's mark.
+  /// A digest of every column but `usn`.
   package var digest: Int {
     numbers.enumerated().reduce(Digest.number(data)) { ($0 &* 1_000_003) &+ ($1.offset == 4 ? 0 : $1.element) }
   }
 
-  /// Changes when the card comes to be listed somewhere else.
+  /// A digest of the note, the home deck and the ordinal, which changes when the card is to be listed somewhere else.
   package var placement: Int { (note &* 1_000_003 &+ home) &* 1_000_003 &+ ordinal }
 
-  /// Its place among the new cards, if it is one.
+  /// The card's position among the new cards, or nil if it is not new.
   package var position: Int? { stage == .new ? realDue : nil }
 
   package var isSuspended: Bool {
@@ -108,7 +108,7 @@ package struct ProfileCard: Equatable, Sendable {
   var home: Int { homeDeck == 0 ? deck : homeDeck }
   var realDue: Int { homeDeck != 0 && homeDue != 0 ? homeDue : due }
 
-  /// Where it belongs when it is neither suspended nor buried.
+  /// The queue that the card belongs in when it is neither suspended nor buried.
   var ownQueue: Queue {
     switch stage {
     case .new: .new
@@ -117,7 +117,7 @@ package struct ProfileCard: Equatable, Sendable {
     }
   }
 
-  /// The one that it is answered from.
+  /// The queue that the card is answered from, ignoring any suspension or burial.
   var activeQueue: Queue { queue.rawValue < 0 ? ownQueue : queue }
 
   var values: Values {
@@ -131,16 +131,17 @@ package struct ProfileCard: Equatable, Sendable {
     return values
   }
 
-  /// What a custom scheduler has noted on it.
+  /// What a custom scheduler has noted on the card.
   var customData: JSON? { (try? JSON(parsing: data))?["cd"]?.text.flatMap { try? JSON(parsing: $0) } }
 
-  /// The same for every grade, and another after each answer.
+  /// The source of the card's fuzz, which is the same for every grade and changes with each answer.
   var random: AnkiRandom { AnkiRandom(seed: id &+ answers) }
 
-  /// Anki lengthens a step by up to a quarter, and five minutes at most.
+  /// Returns the seconds that Anki adds to a step: up to a quarter of it, and five minutes at most.
   func fuzz(ofWait seconds: Int) -> Int { seconds < 4 ? 0 : random.number(below: min(seconds / 4, 300)) }
 
-  /// As Anki sorts and searches by it, to the second. `today` is the collection's number, and `now` is in seconds.
+  /// Returns the chance of recall as Anki sorts and searches by it, to the second. `today` is the collection's day
+  /// number, and `now` is in seconds.
   func recall(today: Int, now: Int) -> Double? {
     guard case let values = values, let memory = values.memory else { return nil }
     let days = values.lastAnswer.map { Float(max(0, now - $0)) / 86400 } ?? Float(daysSinceDue(today: today, now: now))
@@ -148,7 +149,8 @@ package struct ProfileCard: Equatable, Sendable {
     return Double(pow(days / Float(memory.stability) * (pow(0.9, -1 / decay) - 1) + 1, -decay))
   }
 
-  /// The days since its last answer, as far as its due day and its interval tell. Anki counts none from before its day 0.
+  /// Returns the days since the last answer, as far as the due day and the interval tell. Anki counts none for an
+  /// answer before its day 0.
   func daysSinceDue(today: Int, now: Int) -> Int {
     guard realDue <= ProfileCalendar.latestDueDay else { return max(0, (now - realDue) / 86400) }
     return realDue < interval ? 0 : max(0, today - realDue + interval)
@@ -169,18 +171,18 @@ package struct ProfileCard: Equatable, Sendable {
     data = "{" + members.map { JSON.text($0.key).encoded + ":" + $0.value.encoded }.joined(separator: ",") + "}"
   }
 
-  /// Takes it out of any filtered deck.
+  /// Takes the card out of any filtered deck.
   mutating func goHome() {
     guard homeDeck != 0 else { return }
     (deck, due, homeDeck, homeDue) = (home, realDue, 0, 0)
     settle()
   }
 
-  /// Puts it in its own queue, unless it is suspended.
+  /// Puts the card in its own queue, unless it is suspended.
   mutating func settle() { if !isSuspended { queue = ownQueue } }
 
-  /// Takes the schedule that it had earlier, and keeps its home, its flag and any suspension. It goes back into a
-  /// filtered deck that its answer took it out of, if that is still there.
+  /// Gives the card an earlier schedule, and keeps its home deck, its flag and any suspension. The card goes back into
+  /// a filtered deck that its answer took it out of, if that is still there.
   mutating func restore(_ earlier: ProfileCard, in decks: ProfileDecks) {
     var old = earlier
     let hasLeftFilter = homeDeck == 0 && old.homeDeck == deck && decks[old.deck] != nil && !decks.isHome(old.deck)
@@ -193,7 +195,7 @@ package struct ProfileCard: Equatable, Sendable {
     self = old
   }
 
-  /// Writes its whole row as it is.
+  /// Writes the card's whole row unchanged.
   func insert(into collection: OpenCollection) throws {
     let sql = "INSERT OR REPLACE INTO cards (\(Self.columns)) VALUES (\(Self.placeholders))"
     try collection.write(sql, numbers.map(Value.integer) + [.text(data)])

@@ -5,7 +5,7 @@ import UnicodeText
 
 /// A collection's decks, each with its preset and its own exceptions to that, and the options that hold for them all.
 package struct ProfileDecks {
-  /// The most cards a day, and another number for one day only.
+  /// A daily limit on cards, with an exception that holds for one day only.
   struct Limit {
     var usual: Int
     var exception: (day: Int, cards: Int)?
@@ -19,11 +19,12 @@ package struct ProfileDecks {
     /// Nil for a filtered deck.
     var preset: Preset?
     var limits: (new: Limit, reviews: Limit) = (Limit(usual: 9999), Limit(usual: 9999))
-    /// For a filtered deck whose answers do not count: the seconds until a card comes again. Without any it goes home.
+    /// The seconds until a card comes again after each grade, in a filtered deck whose answers do not count. With a
+    /// wait of 0 the card returns to its home deck.
     var previewWaits: [Grade: Int]?
   }
 
-  /// In Anki's order: by name, with parents first.
+  /// The decks in Anki's order: by name, with parents first.
   private(set) var all: [Deck] = []
   let usesFSRS: Bool
   let balancesLoad: Bool
@@ -71,10 +72,10 @@ package struct ProfileDecks {
   package func name(of id: Int) -> String? { self[id]?.name }
   package func id(of name: String) -> Int? { placesByName[name].map { all[$0].id } }
 
-  /// Whether cards can be at home in it, which they cannot in a filtered deck.
+  /// Whether a deck can be a card's home deck, which a filtered deck cannot.
   package func isHome(_ id: Int) -> Bool { self[id]?.preset != nil }
 
-  /// Nil for a filtered deck.
+  /// Returns a deck's limits and scheduling options. Nil for a filtered or unknown deck.
   package func options(of name: String) -> LinkedDeck? {
     guard let deck = placesByName[name].map({ all[$0] }), let scheduler = deck.preset?.scheduler else { return nil }
     return LinkedDeck(
@@ -84,10 +85,10 @@ package struct ProfileDecks {
 
   func preset(of deck: Int) -> Preset { self[deck]?.preset ?? standard }
 
-  /// The deck and those that it is inside, the outermost first.
+  /// Returns the ids of a deck and its parents, the outermost first.
   func lineage(of deck: Int) -> [Int] { DeckName.lineage(of: self[deck]?.name ?? "").compactMap(id) }
 
-  /// The deck and those inside it.
+  /// Returns a deck and all of its subdecks.
   func family(of deck: Int) -> [Deck] {
     guard let place = placesByID[deck] else { return [] }
     return Array(all[place...].prefix { DeckName.contains(all[place].name, $0.name) })

@@ -5,10 +5,10 @@ import SQLite
 /// One card's rows of `revlog`, oldest first.
 struct ProfileLog {
   struct Entry: Equatable {
-    /// Its id, which is its time in milliseconds.
+    /// The row's id, which is its time in milliseconds.
     var time: Int
     var isSynced: Bool = false
-    /// 0 for a change made by hand.
+    /// The grade from 1 to 4, or 0 for a change made by hand.
     var rating: Int = 0
     var row: AnkiRow
     var lastInterval: Int = 0
@@ -21,7 +21,8 @@ struct ProfileLog {
       Grade(rawValue: rating).flatMap { isAnswer ? Answer($0, on: calendar.day(at: time), duration: duration) : nil }
     }
 
-    /// Whether it could be how an event of kuchi's was written. Its id is the event's time, or the next that was free.
+    /// Whether this row could have been written for an event of kuchi's. Such a row's id is the event's time, or the
+    /// next that was free.
     func records(_ event: Event) -> Bool {
       guard (0..<1000).contains(time - event.time) else { return false }
       switch event.kind {
@@ -58,7 +59,8 @@ struct ProfileLog {
 
   var answersSinceReset: [Entry] { entries.reversed().prefix { !$0.row.isReset }.filter(\.isAnswer).reversed() }
 
-  /// The entry that each event was written as, if any. Exact times go first, and then the events in their order.
+  /// Returns the entry that each event was written as, if any. Exact times are matched first, and then the other events
+  /// in their order.
   func entries(recording events: [Event]) -> [Entry?] {
     var free = entries
     var found = [Entry?](repeating: nil, count: events.count)
@@ -72,7 +74,7 @@ struct ProfileLog {
     return found
   }
 
-  /// Returns the id that it got.
+  /// Adds a row under the first free id from its time on, and returns that id.
   mutating func insert(_ wanted: Entry) throws -> Int {
     var entry = wanted
     entry.time = try collection.freeID(from: wanted.time, in: "revlog")
@@ -81,7 +83,7 @@ struct ProfileLog {
     return entry.time
   }
 
-  /// Makes another collection's log of the card the same.
+  /// Makes the card's log in another collection equal to this one.
   func copy(to other: OpenCollection) throws {
     let held = try ProfileLog(of: card, in: other).entries
     let shared = zip(held, entries).prefix(while: ==).count
@@ -100,7 +102,7 @@ struct ProfileLog {
     try collection.write("INSERT OR REPLACE INTO revlog VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", values.map(Value.integer))
   }
 
-  /// Only a row that has never been sent may go. Otherwise the next sync would have to be a full one.
+  /// Deletes a row, unless it has been synced: deleting that would make the next sync a full one.
   mutating func withdraw(_ entry: Entry) throws {
     try collection.write("DELETE FROM revlog WHERE id = ? AND usn = -1", [.integer(entry.time)])
     entries.removeAll { $0 == entry && !$0.isSynced }

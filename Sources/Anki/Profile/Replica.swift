@@ -6,10 +6,10 @@ import UnicodeText
 /// A copy of the linked collection's cards, log and options. The history is applied to it as it will be to the profile, by
 /// the same `CardWriter`, so cards are dealt and scheduled as in Anki even while Anki has the profile open.
 package final class Replica {
-  /// What one of Anki's cards is in kuchi.
+  /// The identity that one of Anki's cards has in kuchi.
   package struct Name: Sendable {
     package let id: CardID
-    /// In the note store. Nil for one of kuchi's own cards, which went to Anki by an export.
+    /// The card's number in the note store. Nil for one of kuchi's own cards, which went to Anki by an export.
     package let place: Int?
 
     package init(_ id: CardID, place: Int?) { (self.id, self.place) = (id, place) }
@@ -25,12 +25,12 @@ package final class Replica {
     """
   private static let optionTables: [String] = ["col", "config", "decks", "deck_config"]
 
-  /// The link keeps its own tables here too.
+  /// The replica's database, in which the link keeps its own tables too.
   package let database: Database
   private let tables: AnkiCollection
   private var knownDecks: ProfileDecks?
   private var dueCounts: DueCounts
-  /// What SQLite's `data_version` was when the counts were begun.
+  /// SQLite's `data_version` when `dueCounts` was started.
   private var version: Int?
 
   package init(path: String) throws {
@@ -42,7 +42,7 @@ package final class Replica {
     (tables, dueCounts) = (AnkiCollection(database, path: path), DueCounts(database))
   }
 
-  /// Makes a copy of a collection into a replica, where it lies. `fill` adds the link's own tables.
+  /// Turns a copy of a collection into a replica, in place. `fill` adds the link's own tables.
   package static func convert(copy path: String, names: [(card: Int, name: Name)], fill: (Replica) throws -> Void)
     throws
   {
@@ -59,7 +59,7 @@ package final class Replica {
     try replica.database.useWriteAheadLog()
   }
 
-  /// As they were when they were first asked for.
+  /// The decks, which are read on first use and then cached.
   package var decks: ProfileDecks {
     get throws {
       let decks = try knownDecks ?? ProfileDecks(tables)
@@ -80,7 +80,7 @@ package final class Replica {
     }
   }
 
-  /// Anki's ids for the cards that have any of these in kuchi.
+  /// Returns Anki's ids for the cards with these ids in kuchi.
   package func cards(among ids: [CardID]) throws -> [Int] {
     try ids.flatMap {
       try database.all("SELECT id FROM kuchi_names WHERE name = ?", .text($0.description)) { $0.integer(0) }
@@ -108,8 +108,8 @@ package final class Replica {
     }
   }
 
-  /// Gives rows to the cards that have been made here and that Anki lacks, under negative ids, and takes away those of any
-  /// that have been undone. Returns the ids of the new rows.
+  /// Adds rows, under negative ids, for the cards that were made in kuchi and that Anki lacks, and removes the rows of
+  /// any that have been undone. Returns the ids of the new rows.
   package func standIn(for notes: [StoredNote], in collection: OpenCollection) throws -> [Int] {
     var gone = Set(try database.all("SELECT id FROM cards WHERE id < 0") { $0.integer(0) })
     var (added, next): ([(card: Int, name: Name)], Int) = ([], try collection.nextPosition)
@@ -131,7 +131,7 @@ package final class Replica {
     return added.map(\.card)
   }
 
-  /// Makes some cards, those that were written here, and all the options what the profile has.
+  /// Copies from the profile the given cards, every card that was written in the replica, and all the options.
   package func copy(cards: Set<Int>, from profile: OpenCollection) throws {
     let own = try collection(at: profile.now)
     let touched = try database.all("SELECT id FROM kuchi_touched") { $0.integer(0) }

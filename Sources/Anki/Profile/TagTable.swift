@@ -4,12 +4,12 @@ import UnicodeText
 /// A collection's list of tags, which decides how each is spelt.
 struct TagTable {
   private let collection: OpenCollection
-  /// By their folded forms: the tags, and their parents.
+  /// The spelling of each tag and of each of its parents, by its case-folded form.
   private var spellings: [String: String] = [:]
   private var listed: Set<String> = []
   /// The folded text before the first doubtful character of each listed tag that has one.
   private var doubtfulStarts: [String] = []
-  /// If the list is not in the order that kuchi would give it, adding to it would damage it.
+  /// Whether the list is in the order that kuchi would give it. If not, adding to the list would damage it.
   private let isInOrder: Bool
 
   init(_ collection: OpenCollection) throws {
@@ -21,7 +21,8 @@ struct TagTable {
     for tag in tags { spellings[tag.caseFolded] = tag }
   }
 
-  /// Lists the tags that are new, and returns the text for a note. Those that it has already, `own`, stay as they are.
+  /// Registers the new tags, and returns a note's `tags` column. The tags that the note has already, `own`, keep their
+  /// spelling.
   mutating func text(of tags: [String], own: [String]) throws -> String {
     var spelt: [String] = []
     for given in tags {
@@ -32,7 +33,8 @@ struct TagTable {
       ? "" : " " + spelt.sorted { $0.comparedIgnoringCase(with: $1) < 0 }.joined(separator: " ") + " "
   }
 
-  /// A tag that cannot safely be listed can still be searched for, and Check Database lists it.
+  /// Returns a tag as the collection spells it, and adds it to the list if that is safe. A tag that is not listed can
+  /// still be searched for, and Check Database lists it.
   private mutating func register(_ typed: String) throws -> String? {
     guard let clean = typed.nfc.keeping(where: { $0.value > 0x20 && $0.value != 0x7F }).nonEmpty else { return nil }
     let levels = clean.pieces("::").map { $0.nonEmpty ?? "blank" }
@@ -59,8 +61,8 @@ struct TagTable {
     }
   }
 
-  /// Anki folds the case of two kinds of character in its own way: those that become three, and those newer than its
-  /// tables. Nil for a tag without any.
+  /// Returns the folded text before a tag's first doubtful character, or nil if it has none. A character is doubtful if
+  /// Anki folds its case in its own way: it becomes three, or is newer than Anki's tables.
   private static func doubtfulStart(of tag: String) -> String? {
     guard !tag.isASCII else { return nil }
     let scalars = tag.unicodeScalars

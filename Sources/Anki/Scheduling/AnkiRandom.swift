@@ -30,10 +30,10 @@ struct AnkiRandom {
     words = (block[0] &+ start[0], block[1] &+ start[1])
   }
 
-  /// From 0 up to but not including 1.
+  /// A random number from 0 up to but not including 1.
   var fraction: Float { Float(words.first >> 9) / Float(1 << 23) }
 
-  /// From 0 up to but not including `count`.
+  /// Returns a random number from 0 up to but not including `count`.
   func number(below count: Int) -> Int {
     let size = UInt32(clamping: count)
     let (high, low) = words.first.multipliedFullWidth(by: size)
@@ -42,6 +42,5 @@ struct AnkiRandom {
     return Int(high) + (carries ? 1 : 0)
   }
 
-  /// To the left.
   private static func rotated(_ word: UInt32, by bits: UInt32) -> UInt32 { word &<< bits | word &>> (32 &- bits) }
 }

@@ -4,7 +4,8 @@ import Platform
 /// A card's row as it was before a change, which an undo goes back to and a replay starts from.
 package struct CardSnapshot {
   package let card: ProfileCard
-  /// The time of the last row of its log that it takes into account, and how many there were. -1 if that is unknown.
+  /// The time of the last log row that the snapshot takes into account. `changes` is the number of such rows, or -1 if
+  /// that is unknown.
   package let lastChange: Int
   package let changes: Int
 
@@ -18,12 +19,13 @@ struct CardReplay {
   typealias Entry = ProfileLog.Entry
 
   let rules: CardRules
-  /// The log's answers and changes by hand that are in force, oldest first.
+  /// The log's answers and changes by hand that have not been undone, oldest first.
   let entries: [Entry]
-  /// By the times of their rows, the events of kuchi's that are among them.
+  /// The events of kuchi's that are among `entries`, by the times of their rows.
   let own: [Int: Event]
 
-  /// It starts from the latest snapshot that lacks none of the earlier rows, and otherwise from a new card.
+  /// Returns the replayed row. The replay starts from the latest snapshot that lacks none of the earlier rows, or else
+  /// from a new card.
   func card(like present: ProfileCard, from snapshots: [CardSnapshot]) -> ProfileCard {
     let start = snapshots.filter { snapshot in
       snapshot.changes == entries.count { $0.time <= snapshot.lastChange }
@@ -47,7 +49,8 @@ struct CardReplay {
     return card
   }
 
-  /// Years of a log went by other presets, so where it says that a card was a review, it was.
+  /// Makes the card a review if the log says that it was one at this answer. Older answers may have gone by other
+  /// presets, so the log is believed over the replay.
   private func trust(_ entry: Entry, about card: inout ProfileCard) {
     guard entry.isAnswer, entry.row.type == 1 else { return }
     // A card that was given a date while it was new has no interval yet.

@@ -8,13 +8,15 @@ struct CardRules {
 
   /// The days that an answer was given when it was made, which it keeps if it can.
   enum Promise {
-    /// Where fuzz allows them. For a card that is relearning, they are the interval that it has after its steps.
+    /// The days are kept if they lie in the range of fuzz. For a relearning card, they are its interval after its
+    /// steps.
     case withinFuzz(days: Int)
-    /// The answer was scheduled by other rules than the preset's, and a pass makes a review all the same.
+    /// The days are kept for any pass, which makes the card a review: other rules than the preset's scheduled the
+    /// answer.
     case binding(days: Int)
   }
 
-  /// Takes one end of every range.
+  /// Chooses the lowest or the highest interval of every range.
   private struct Extreme: IntervalChooser {
     let isHighest: Bool
 
@@ -29,7 +31,7 @@ struct CardRules {
   let preset: Preset
   let calendar: ProfileCalendar
 
-  /// `earlier` is the card's log so far.
+  /// Returns what each grade would make of a card. `earlier` is the card's log so far.
   func outcomes(of card: ProfileCard, after earlier: [Entry], at time: Int, on day: Day, choosing: any IntervalChooser)
     -> [Grade: Outcome]
   {
@@ -49,14 +51,16 @@ struct CardRules {
     return outcomes
   }
 
-  /// In a filtered deck whose answers do not count. A card with no wait goes home.
+  /// Returns a grade's outcome in a filtered deck whose answers do not count. With no wait, the card returns to its
+  /// home deck.
   static func previewOutcome(of card: ProfileCard, grade: Grade, waits: [Grade: Int]) -> Outcome {
     var outcome = Outcome(state: .learning(step: 0), seconds: waits[grade] ?? 0)
     (outcome.isPreview, outcome.extraSeconds) = (true, card.fuzz(ofWait: outcome.seconds))
     return outcome
   }
 
-  /// Counts the answer in the card's `reps` too. Returns its row of the log, and whether it makes a leech.
+  /// Applies an answer to a card, including its `reps`. Returns the row for the log, and whether the answer makes a
+  /// leech.
   func answer(
     _ card: inout ProfileCard, with answer: Answer, at time: Int, after earlier: [Entry], keeping promise: Promise,
     loadOf collection: OpenCollection?
@@ -66,7 +70,7 @@ struct CardRules {
       outcomes(of: before, after: earlier, at: time, on: answer.day, choosing: chooser)[grade]
         ?? Outcome(state: .review)
     }
-    // Without the load first, which is dear to count and is seldom needed.
+    // Try without load balancing first, since the load is costly to count and seldom needed.
     var next = outcome(by: Extreme(isHighest: false))
     switch promise {
     case .binding(let days) where days > 0 && grade.isRemembered:
@@ -89,7 +93,8 @@ struct CardRules {
     return (entry, next.leech != nil)
   }
 
-  /// `waits` are nil if the card has left its filtered deck meanwhile, and then the answer is only logged.
+  /// Applies an answer in a filtered deck whose answers do not count, and returns the row for the log. `waits` are nil
+  /// if the card has left that deck meanwhile, and then the answer is only logged.
   func preview(
     _ card: inout ProfileCard, grade: Grade, duration: Int, at time: Int, after earlier: [Entry], waits: [Grade: Int]?
   ) -> Entry {
@@ -106,7 +111,7 @@ struct CardRules {
       lastInterval: logged(waits?[.again] ?? 0, at: time), duration: duration.clamped(to: 0...preset.longestAnswer))
   }
 
-  /// As Anki's Set Due Date.
+  /// Gives a card a due day, as Anki's Set Due Date does.
   func setDue(_ card: inout ProfileCard, to due: Day, on today: Day) {
     let (days, data) = (max(0, due - today), card.values)
     if !preset.usesFSRS {
@@ -125,7 +130,7 @@ struct CardRules {
     card.settle()
   }
 
-  /// As Anki's Reset. `position` gives a place among the new cards to one that never had any.
+  /// Makes a card new, as Anki's Reset does. `position` gives a place among the new cards to a card that never had one.
   func makeNew(_ card: inout ProfileCard, position: () throws -> Int) rethrows {
     card.goHome()
     card.due = try card.position ?? card.values.position ?? position()
@@ -142,7 +147,7 @@ struct CardRules {
     return AnkiRow(type: 4, interval: card.interval, factor: factor)
   }
 
-  /// Anki counts the steps that are left.
+  /// Returns a card's state. Anki stores the number of steps left, from which this finds the current step.
   func state(of card: ProfileCard) -> CardState {
     let count = preset.waits(isRelearning: card.stage == .relearning).count
     let step = (count - card.stepsLeft % 1000).clamped(to: 0...max(0, count - 1))
@@ -195,7 +200,8 @@ struct CardRules {
     number.map { .real(($0 * scale).rounded() / scale) }
   }
 
-  /// Past its last step, a card that FSRS keeps waiting has none left if it is relearning, and otherwise as many as before.
+  /// Returns Anki's `left` after an answer. Past its last step, a card that FSRS keeps waiting has none left if it is
+  /// relearning, and otherwise as many as before.
   private func stepsLeft(of card: ProfileCard, reaching step: Int, by grade: Grade) -> Int {
     let count = preset.waits(isRelearning: card.hasGraduated).count
     guard grade != .again, card.stage != .new else { return count - step }
@@ -204,7 +210,8 @@ struct CardRules {
     return !isPastLast ? count - step : card.hasGraduated ? 0 : card.stepsLeft
   }
 
-  /// Outside a filtered deck, no card counts as early.
+  /// Returns the days by which a card is overdue, negative if it is early. Outside a filtered deck, no card counts as
+  /// early.
   private func daysLate(of card: ProfileCard, on day: Day) -> Int {
     let late = day - calendar.day(due: card.realDue)
     return max(late, card.homeDeck == 0 ? 0 : -max(0, card.interval))
@@ -225,11 +232,11 @@ struct CardRules {
     return seconds < left ? -seconds : Steps.days(for: seconds, secondsLeft: left)
   }
 
-  /// Under FSRS, Anki logs the difficulty in the place of the ease.
+  /// Returns a difficulty as the log's `factor`. Under FSRS, Anki logs that in the place of the ease.
   private static func factor(of memory: Memory) -> Float { ((Float(memory.difficulty) - 1) / 9 + 0.1) * 1000 }
 
-  /// For a card that was last answered without FSRS: from its last run of learning answers, or else from the first
-  /// interval in days that its log is believed for, or else from its own.
+  /// Estimates the memory of a card that was last answered without FSRS: from its last run of learning answers, or else
+  /// from the first logged interval in days after `ignoredBefore`, or else from the card's own interval.
   private func memory(of card: ProfileCard, from log: [Entry]) -> Memory? {
     guard card.stage != .new else { return nil }
     let (model, retention) = (preset.scheduler.model, preset.historicalRetention)

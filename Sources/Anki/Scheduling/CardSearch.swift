@@ -6,7 +6,7 @@ import UnicodeText
 
 /// Answers the terms of a query that ask about a linked card's schedule, from its row and its log, as Anki does.
 package struct CardSearch {
-  /// Nil for a card that has no such value, and so neither passes nor fails.
+  /// A test of one card. It returns nil if the card has no such value, and so neither passes nor fails.
   private typealias Test = (ProfileCard) -> Bool?
 
   private let collection: OpenCollection
@@ -23,7 +23,7 @@ package struct CardSearch {
     end = collection.calendar.end(of: collection.today)
   }
 
-  /// By the cards' places in the note store. Nil for a term that is not about the schedule.
+  /// Returns a term's verdicts, by the cards' places in the note store. Nil for a term that is not about the schedule.
   package func verdicts(on term: Query) throws -> Verdicts? {
     switch term {
     case .state(let state): try verdicts(on: state)
@@ -33,12 +33,12 @@ package struct CardSearch {
     }
   }
 
-  /// The cards that are in some filtered decks.
+  /// Returns the cards in the filtered decks whose names `isWanted` accepts.
   package func verdicts(onFilteredDecks isWanted: (String) -> Bool) throws -> Verdicts {
     try verdicts(where: "did IN (\(Self.list(decks.all.filter { $0.preset == nil && isWanted($0.name) }.map(\.id))))")
   }
 
-  /// The queue that a card is in, once yesterday's burials are over.
+  /// An SQL expression for a card's queue, in which burials from earlier days have ended.
   private var queue: String {
     guard isBuryingOver else { return "queue" }
     return "iif(queue >= -1, queue, iif(type IN (0, 2), type, iif(due > \(ProfileCalendar.latestDueDay), 1, 3)))"
@@ -132,7 +132,7 @@ package struct CardSearch {
       .integer(cutoff(daysBack: 1 - day)), .integer(cutoff(daysBack: -day)), Value(rating))
   }
 
-  /// In milliseconds.
+  /// Returns the time in milliseconds that lies some days before the end of today.
   private func cutoff(daysBack days: Int) -> Int { (end - days * 86400) * 1000 }
 
   private func verdicts(inDecks ids: [Int]) throws -> Verdicts {
@@ -141,7 +141,7 @@ package struct CardSearch {
 
   private static func list(_ ids: [Int]) -> String { ids.map { String($0) }.joined(separator: ", ") }
 
-  /// `condition` holds no text of the learner's.
+  /// Returns the cards that meet an SQL condition. `condition` must hold no text that the learner typed.
   private func verdicts(where condition: String, _ values: Value...) throws -> Verdicts {
     var verdicts = Verdicts()
     let sql =

@@ -5,15 +5,15 @@ import SQLite
 /// Gathers what Anki would deal from its decks on one day: cards in their steps, then reviews, then new cards, within the
 /// limits and without the siblings that are buried. What one deck has taken counts against the next.
 package struct DayQueue {
-  /// The seconds at which a step ends are milliseconds in a kind.
+  /// A card's id in Anki, and how it is queued. In `kind` a step's end is in milliseconds, where Anki has seconds.
   package typealias Entry = (card: Int, kind: DayPlan.Queued.Kind)
   private typealias Queue = ProfileCard.Queue
 
-  /// Gives the cards a day for a deck whose limit the learner has set in kuchi.
+  /// Gives a deck's daily limit on new cards, if the learner has set one in kuchi.
   package var ownNewLimit: (_ deck: String) -> Int? = { _ in nil }
-  /// The decks whose reviews no limit holds back, and whose new cards are dealt by someone else.
+  /// The decks whose reviews have no limit, and whose new cards this queue does not deal.
   package var exempt: Set<Int> = []
-  /// Raises every limit on new cards.
+  /// The number of cards added to every limit on new cards.
   package var extraNew: Int = 0
   package private(set) var leftOver: Int = 0
   package private(set) var hasMoreNew: Bool = false
@@ -26,14 +26,14 @@ package struct DayQueue {
   private let isBuryingOver: Bool
   /// Whether a card, by its id, can be dealt at all. One that cannot uses up no limit.
   private let admits: (Int) throws -> Bool
-  /// By decks: what they have counted today, and then what has been gathered.
+  /// The cards that each deck has counted today. `gathered` has those that this queue has taken from each.
   private var studied: [Int: (new: Int, reviews: Int)] = [:]
   private var gathered: [Int: (new: Int, reviews: Int)] = [:]
   private var seenCards: Set<Int> = []
   private var seenNotes: [Int: Preset.Burying] = [:]
-  /// For each deck that is being gathered, itself and those above it whose limits hold.
+  /// For each deck that is being gathered, the decks whose limits apply to it: itself and some of its parents.
   private var limiting: [Int: [ProfileDecks.Deck]] = [:]
-  /// Of earlier decks' new cards, which by now have used up reviews too.
+  /// For each deck, the new cards that earlier calls of `gather` took, which by now count against reviews too.
   private var earlierNew: [Int: Int] = [:]
 
   package init(_ collection: OpenCollection, admitting admits: @escaping (Int) throws -> Bool) throws {
@@ -47,7 +47,7 @@ package struct DayQueue {
     }
   }
 
-  /// Of a deck with its subdecks, in the order that they are asked in, but for the cards in their steps, which come first.
+  /// Returns the cards of a deck and its subdecks: those in their steps, and then the others in the order of asking.
   package mutating func gather(from root: Int) throws -> [Entry] {
     let (family, order) = (decks.family(of: root), decks[root]?.preset?.order ?? QueueOrder())
     let skipped = decks.limitsStartFromTop ? 0 : decks.lineage(of: root).count - 1
@@ -75,11 +75,12 @@ package struct DayQueue {
     }
   }
 
-  /// Where the earliest come first, one day is read at a time, so that a backlog costs only what the limit lets through.
+  /// Gathers the due cards of one queue. If the earliest are sorted first, one day is read at a time, so that a backlog
+  /// costs only what the limit lets through.
   private mutating func gatherDue(_ queue: Queue, from family: [ProfileDecks.Deck], in order: QueueOrder) throws
     -> [ProfileCard]
   {
-    // A filtered deck numbers its cards below 0, and those are read together.
+    // A filtered deck gives its cards a `due` below 0, and those are read together.
     let firstOwnDay = order.sortsByDayFirst ? 0 : today + 1
     func group(_ due: Int) -> Int { due < firstOwnDay ? .min : due }
     var days: [Int: [(deck: ProfileDecks.Deck, cards: Int)]] = [:]
@@ -115,7 +116,7 @@ package struct DayQueue {
 
   private mutating func gatherNew(from family: [ProfileDecks.Deck], in order: QueueOrder) throws -> [ProfileCard] {
     var taken: [ProfileCard] = []
-    /// Returns whether the card's deck had room.
+    /// Takes a card if its deck has room. Returns false once the deck is full and a card is known to be left over.
     func offer(_ card: ProfileCard) throws -> Bool {
       guard hasRoomForNew(in: card.deck) else {
         hasMoreNew = try hasMoreNew || (!seenCards.contains(card.id) && admits(card.id))
@@ -137,7 +138,7 @@ package struct DayQueue {
     return taken
   }
 
-  /// Counts a card against its limits, unless it cannot be dealt or a sibling has buried it.
+  /// Counts a card against its limits and returns true, unless it cannot be dealt or a sibling has buried it.
   private mutating func take(_ card: ProfileCard, as kind: Preset.Burying) throws -> Bool {
     guard try admits(card.id) else { return false }
     guard !buries(card, as: kind) else {
@@ -151,7 +152,8 @@ package struct DayQueue {
     return true
   }
 
-  /// It goes by the presets of the siblings that were seen before, and adds the card's own.
+  /// Returns whether the presets of the siblings seen so far bury a card, and records the card's own for later
+  /// siblings.
   private mutating func buries(_ card: ProfileCard, as kind: Preset.Burying) -> Bool {
     let earlier = seenNotes[card.note] ?? []
     seenNotes[card.note] = earlier.union(decks.preset(of: card.home).burying)

@@ -9,7 +9,7 @@ final class DueCounts {
 
   init(_ database: Database) { self.database = database }
 
-  /// By their presets' ids.
+  /// Returns how many cards are due on a day, by their presets' ids.
   func counts(on day: Int, decks: ProfileDecks) throws -> [Int: Int] {
     if let known = byDay[day] { return known }
     var counts: [Int: Int] = [:]
@@ -28,14 +28,14 @@ struct LoadBalancer: IntervalChooser {
   /// A longer interval gets plain fuzz.
   private static let longestBalanced: Int = 90
   private static let daysCounted: Int = 99
-  /// By its distance from a sibling's day.
+  /// The factor for a day's weight, indexed by its distance from a sibling's due day.
   private static let siblingFactors: [Float] = [0.000001, 0.2, 0.4, 0.6, 0.8]
   private static let leastLoad: Float = 0.0001
 
   let card: ProfileCard
   let preset: Preset
   let today: Day
-  /// Nil where the load is not to be looked at.
+  /// The collection whose load is balanced, or nil for plain fuzz.
   let collection: OpenCollection?
 
   func interval(among range: ClosedRange<Int>, near ideal: Double, least: Int) -> Int {
@@ -49,7 +49,8 @@ struct LoadBalancer: IntervalChooser {
     return range.lowerBound + sums.dropLast().count { $0 <= drawn }
   }
 
-  /// Nil if the collection does not balance, or the preset has no card in sight.
+  /// Returns a weight for each interval. Nil if the collection does not balance, or none of the preset's cards is due
+  /// soon.
   private func weights(of range: ClosedRange<Int>) throws -> [Float]? {
     guard let collection, case let decks = try collection.decks, decks.balancesLoad else { return nil }
     let first = collection.calendar.number(of: today)
@@ -71,7 +72,8 @@ struct LoadBalancer: IntervalChooser {
     }
   }
 
-  /// A reduced day is as any other until it has half of the others' load, and is then avoided.
+  /// Returns each day's factor for easy days. A reduced day counts as normal until it has half of the others' load, and
+  /// is then avoided.
   private func easyDayFactors(of range: ClosedRange<Int>, counts: [Int]) -> [Float] {
     let shares = range.map { days -> Float in
       let share = preset.easyDays[(today + days).weekday]

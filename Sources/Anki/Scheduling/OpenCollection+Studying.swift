@@ -13,7 +13,7 @@ extension OpenCollection {
     return standing
   }
 
-  /// What each grade would make of it now. Anki's own way chooses among the days, unless a `chooser` is given.
+  /// Returns what each grade would make of a card now. Intervals are chosen as in Anki, unless a `chooser` is given.
   package func outcomes(of card: ProfileCard, choosing chooser: (any IntervalChooser)?) throws -> [Grade: Outcome] {
     if let waits = try decks[card.deck]?.previewWaits {
       let all = Grade.allCases.map { ($0, CardRules.previewOutcome(of: card, grade: $0, waits: waits)) }

@@ -22,15 +22,15 @@ struct Preset {
   /// For each weekday from Monday: 1 for a normal day, 0 for the least load, and anything else for a reduced one.
   let easyDays: [Double]
   let insertsAtRandom: Bool
-  /// Times 1000.
+  /// A card's starting ease, times 1000.
   let initialEase: Int
-  /// In milliseconds.
+  /// The longest duration that is logged for an answer, in milliseconds.
   let longestAnswer: Int
   let suspendsLeeches: Bool
   let leechLapses: Int
-  /// For a card that has no memory yet: the millisecond before which its log is not believed, and how much the learner
-  /// remembered under SM-2.
+  /// The time in milliseconds before which a log is ignored, when a card's memory is estimated.
   let ignoredBefore: Int
+  /// The share that the learner remembered under SM-2, from which a card's memory is estimated.
   let historicalRetention: Double
 
   init(id: Int, name: String, _ config: Protobuf, usesFSRS: Bool, waitsAfterSteps: Bool) {
@@ -73,14 +73,14 @@ struct Preset {
     scheduler.easeRules = rules
   }
 
-  /// The decimal that was typed, rather than its nearest in single precision.
+  /// Rounds a retention to the decimal that was typed, which single precision cannot hold exactly.
   static func rounded(_ retention: Float) -> Double { (Double(retention) * 1000).rounded() / 1000 }
 
   var usesFSRS: Bool { scheduler.easeRules == nil }
 
   func waits(isRelearning: Bool) -> [Int] { (isRelearning ? scheduler.relearningSteps : scheduler.steps)?.waits ?? [] }
 
-  /// At the threshold, and after every half as many lapses.
+  /// Whether this many lapses make a leech: at the threshold, and again after every further half of it.
   func makesLeech(lapses: Int) -> Bool {
     lapses >= leechLapses && (lapses - leechLapses) % ((leechLapses + 1) / 2) == 0
   }

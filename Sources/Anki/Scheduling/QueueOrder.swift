@@ -1,7 +1,7 @@
 import Platform
 
-/// How a preset gathers, sorts and mixes a day's cards. The numbers are Anki's. So is the hash that stands for chance,
-/// which gives its random orders exactly.
+/// How a preset gathers, sorts and mixes a day's cards. The raw values are Anki's, and so is the hash, which reproduces
+/// its random orders exactly.
 struct QueueOrder {
   enum Gathering: Int { case deck, lowestPosition, highestPosition, randomNotes, randomCards, deckThenRandomNotes }
   enum NewSort: Int { case template, gathered, templateThenRandom, randomNoteThenTemplate, random }
@@ -18,7 +18,7 @@ struct QueueOrder {
   private(set) var newMix: Mix = .among
   private(set) var dayLearningMix: Mix = .among
 
-  /// That of a filtered deck.
+  /// Makes the order of a filtered deck.
   init() {}
 
   init(_ config: Protobuf) {
@@ -34,7 +34,7 @@ struct QueueOrder {
   /// Whether no card comes before one that was due earlier.
   var sortsByDayFirst: Bool { reviewSort == .day || reviewSort == .dayThenDeck }
 
-  /// `today` is the collection's number for it.
+  /// Returns new cards in the order that they are gathered in. `today` is the collection's day number.
   func gathered(new cards: [ProfileCard], on today: Int) -> [ProfileCard] {
     let salt = Int(UInt32(truncatingIfNeeded: today) &* 2_654_435_761)
     return Self.sorted(cards) { card in
@@ -61,7 +61,8 @@ struct QueueOrder {
     }
   }
 
-  /// `deckPlaces` are in Anki's order of decks. A card that has no such value as the sort asks for counts as the least.
+  /// Returns due cards in the order of asking. `deckPlaces` gives each deck's index in Anki's order. A card that lacks
+  /// the value being sorted by counts as having the least.
   func sorted(due cards: [ProfileCard], deckPlaces: [Int: Int], usesFSRS: Bool, today: Int, now: Int) -> [ProfileCard] {
     Self.sorted(cards) { card in
       let (due, deck) = (Double(card.due), deckPlaces[card.deck] ?? 0)
@@ -102,7 +103,8 @@ struct QueueOrder {
     return mixed + others[taken...]
   }
 
-  /// How many times its right interval has passed.
+  /// Returns a card's relative overdueness: the time that has passed, as a multiple of the interval that it should
+  /// have.
   private static func overdueness(of card: ProfileCard, usesFSRS: Bool, today: Int, now: Int) -> Double {
     guard usesFSRS else {
       return card.interval == 0 ? .infinity : (Double(today - card.due) + 0.001) / Double(card.interval)
@@ -115,7 +117,7 @@ struct QueueOrder {
     return Double((pow(Float(max(recall, 0.0001)), power) - 1) / (pow(Float(max(retention, 0.0001)), power) - 1))
   }
 
-  /// Cards with the same key keep their order.
+  /// Sorts cards by a key. Cards with the same key keep their order.
   private static func sorted(_ cards: [ProfileCard], by key: (ProfileCard) -> (Double, Int, Int)) -> [ProfileCard] {
     let keys = cards.map(key)
     return cards.indices.sorted { keys[$0] < keys[$1] }.map { cards[$0] }

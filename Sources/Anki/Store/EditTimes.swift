@@ -22,7 +22,7 @@ package struct EditTimes: Equatable, Sendable {
 
   private static let mostKept: Int = 20
 
-  /// In milliseconds, oldest first.
+  /// The times of each part's changes, in milliseconds and oldest first, by `Part.key`.
   private var times: [String: [Int]] = [:]
 
   init() {}
@@ -38,10 +38,10 @@ package struct EditTimes: Equatable, Sendable {
       ? nil : JSON.object(times.sorted { $0.key < $1.key }.map { ($0, .array($1.map(JSON.integer))) }).encoded
   }
 
-  /// 0 if it has never been changed here.
+  /// Returns the time of a part's last change, or 0 if it has never been changed in kuchi.
   package func last(_ part: Part) -> Int { times[part.key]?.last ?? 0 }
 
-  /// Whether its changes were made after seeing the other's last.
+  /// Whether this copy has seen the other's last change to a part.
   package func follows(_ other: EditTimes, in part: Part) -> Bool {
     times[part.key]?.contains(other.last(part)) == true
   }
@@ -50,7 +50,7 @@ package struct EditTimes: Equatable, Sendable {
     times.merge(other.times) { Array(Set($0 + $1).sorted().suffix(Self.mostKept)) }
   }
 
-  /// Dates whatever differs between two forms of a note.
+  /// Records `time` for each part that differs between two forms of a note.
   package mutating func note(changesFrom old: StoredNote, to new: StoredNote, at time: Int) {
     var parts = new.text.fields.indices.filter { new.text.fields[$0] != old.text.fields[safe: $0] }.map(Part.field)
     parts += (new.text.tags + old.text.tags).filter { new.text.tags.contains($0) != old.text.tags.contains($0) }.map(

@@ -7,21 +7,22 @@ import UnicodeText
 package struct NoteMerge {
   /// Where the other side comes from.
   package enum Source {
-    /// A package, which may be old and may hold only some decks. What was edited here stays.
+    /// A package, which may be old and may hold only some decks. In a clash, the text edited in kuchi wins.
     case package(decks: Set<String>)
-    /// The linked profile, whose text stays. `isFirst` while cards may still have the ids of another collection.
+    /// The linked profile, whose text wins a clash. `isFirst` is true while cards may still have another collection's
+    /// ids.
     case profile(isFirst: Bool)
   }
 
   package private(set) var note: StoredNote
-  /// The note as it was here, if both sides had changed one field, or its field has gone.
+  /// The note as kuchi had it, if both sides changed the same field, or an edited field has gone.
   package private(set) var clash: AnkiNote?
   /// Whether a change of Anki's has come in.
   package private(set) var isUpdated: Bool = false
 
   package init(_ note: StoredNote) { self.note = note }
 
-  /// For a note that the store lacks.
+  /// Makes a stored note from one that the store lacks.
   package init(new incoming: AnkiNote) {
     note = StoredNote(guid: incoming.guid, type: incoming.type, text: NoteText(incoming))
     (note.ankiID, note.modified) = (incoming.id, incoming.modified)
@@ -36,7 +37,7 @@ package struct NoteMerge {
     first ?? "" == second ?? "" || first?.collapsed ?? "" == second?.collapsed ?? ""
   }
 
-  /// Follows a change of its type, or to another: each field and card goes where that has moved it.
+  /// Adapts the note to a changed or different type, by moving each field and card to its new place.
   package mutating func adapt(from old: NoteType, to new: NoteType) {
     note.type = new.name
     guard old != new else { return }
@@ -106,8 +107,8 @@ package struct NoteMerge {
     (note.text, note.base) = (merged, merged == theirs ? .same : .text(theirs))
   }
 
-  /// A card without Anki's id, or with another collection's, is known by its ordinal. `keepsOthers` is for an edited note,
-  /// which may have cards that Anki lacks.
+  /// Merges the incoming cards. A card without Anki's id, or with another collection's, is matched by its ordinal.
+  /// `keepsOthers` is for an edited note, which may have cards that Anki lacks.
   private mutating func takeCards(of incoming: AnkiNote, from source: Source, keepsOthers: Bool) {
     let offered = incoming.cards ?? []
     var (hasOtherIDs, decks): (Bool, Set<String>?) = (true, nil)

@@ -4,7 +4,7 @@ import UnicodeText
 
 /// Answers the terms of a query that need a stored note as Anki has it, and not as the index has folded it.
 package struct NoteSearch {
-  /// Nil for a card of which that is not known.
+  /// A test of one card. It returns nil if the answer is not known.
   private typealias Test = (StoredNote, StoredCard) -> Bool?
 
   private let store: NoteStore
@@ -16,7 +16,7 @@ package struct NoteSearch {
     (self.store, self.end, types) = (store, end, try store.types())
   }
 
-  /// By the cards' places. Nil for a term that the index can answer.
+  /// Returns a term's verdicts, by the cards' places in the store. Nil for a term that the index can answer.
   package func verdicts(on term: Query) throws -> Verdicts? {
     let unsearched = types.mapValues(\.unsearchedFields)
     func searched(_ note: StoredNote) -> [String] {

@@ -5,8 +5,8 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// The notes of one import, or of the linked profile, with their types and their cards. It is one file at rest, with no log
-/// beside it, so that it can stand in a folder that is synced. Nothing keeps it open for long.
+/// The notes of one import, or of the linked profile, with their types and their cards. The store is one file with no
+/// write-ahead log beside it, so that it can stand in a folder that is synced. Nothing keeps it open for long.
 package final class NoteStore {
   package static let fileName: String = "anki-notes.sqlite"
   package static let mediaFolder: String = "media"
@@ -25,7 +25,7 @@ package final class NoteStore {
     CREATE TABLE revisions (number INTEGER PRIMARY KEY, places INTEGER);
     PRAGMA user_version = \(version);
     """
-  /// It is made after the first notes are in, which is quicker than keeping it up.
+  /// The index is made after the first notes are in, which is quicker than updating it for each.
   private static let guidIndex: String = "CREATE UNIQUE INDEX IF NOT EXISTS notes_by_guid ON notes (guid)"
   private static let select: String = """
     SELECT key, guid, n.id, type, state, deleted, modified, edited, tags, fields, base_tags, base_fields,
@@ -39,7 +39,7 @@ package final class NoteStore {
   /// The revision that the open transaction will have, the places given out so far, and whether it has written.
   private var open: (revision: Int, places: Int, hasWritten: Bool)?
 
-  /// One that is not there is made only if it `isNew`. `random` numbers its revisions.
+  /// Opens a store. A missing file is created only if `isNew` is set. `random` numbers the revisions.
   package init(path: String, isNew: Bool = false, random: SeededRandom = SeededRandom(seed: 0)) throws {
     guard isNew || Files.exists(path) else {
       throw Failure("no such file; put it back", file: path)
@@ -69,13 +69,13 @@ package final class NoteStore {
 
   package var revision: Int { get throws { try database.integer("SELECT max(number) FROM revisions") ?? 0 } }
 
-  /// By their names.
+  /// Returns the note types by their names.
   package func types() throws -> [String: NoteType] {
     let all = try database.all("SELECT json FROM types") { NoteType(try JSON(parsing: $0.text(0), file: path)) }
     return Dictionary(all.map { ($0.name, $0) }) { first, _ in first }
   }
 
-  /// Deleted ones too.
+  /// Returns every note, including deleted ones.
   package func notes() throws -> [StoredNote] { try notes(where: "1", []) }
 
   package func note(guid: String) throws -> StoredNote? { try notes(where: "guid = ?", [.text(guid)]).first }
@@ -86,7 +86,7 @@ package final class NoteStore {
     ).first
   }
 
-  /// Those that were edited or added here.
+  /// Returns the notes that were edited or added in kuchi.
   package func editedNotes() throws -> [StoredNote] {
     try notes(where: "key IN (SELECT key FROM notes WHERE state > 0) AND NOT deleted", [])
   }
@@ -95,7 +95,7 @@ package final class NoteStore {
     get throws { try database.integer("SELECT count(*) FROM notes WHERE state > 0 AND NOT deleted") ?? 0 }
   }
 
-  /// Those that have changed, or whose type has. Nil if the store never had that revision.
+  /// Returns the notes that have changed since a revision, or whose type has. Nil if the store never had that revision.
   package func notes(changedAfter revision: Int) throws -> [StoredNote]? {
     guard try database.integer("SELECT 1 FROM revisions WHERE number = ?", .integer(revision)) != nil else {
       return nil
@@ -107,10 +107,10 @@ package final class NoteStore {
       [.integer(revision)])
   }
 
-  /// Deleted notes' too.
+  /// Returns the guid of every note, including deleted ones.
   package func guids() throws -> [String] { try database.all("SELECT guid FROM notes") { $0.text(0) } }
 
-  /// By their types' names, how many cards a deck has, or the whole store.
+  /// Counts the cards of a deck, or of the whole store, by the names of their note types.
   package func uses(inDeck deck: String?) throws -> [String: Int] {
     let sql = """
       SELECT type, count(*) FROM cards JOIN notes ON key = note WHERE deck = coalesce(?, deck) AND NOT gone AND NOT deleted
@@ -161,14 +161,15 @@ package final class NoteStore {
     try transaction { for name in names { try database.run("DELETE FROM types WHERE name = ?", .text(name)) } }
   }
 
-  /// Returns the notes with their keys and places. New cards get theirs deck by deck, in the order of their notes.
+  /// Saves notes, and returns them with their keys and places. New cards get places deck by deck, in their notes'
+  /// order.
   @discardableResult
   package func save(_ given: [StoredNote]) throws -> [StoredNote] {
     guard !given.isEmpty else { return [] }
     return try transaction {
       var notes = given
       var lastKey = try database.integer("SELECT max(key) FROM notes") ?? 0
-      // The first notes are no change, since no reader has an earlier revision.
+      // The first notes are not marked as changed, since no reader has an earlier revision.
       let revision = try self.revision == 0 ? 0 : open?.revision
       var unplaced: [String: [(note: Int, card: Int)]] = [:]
       var places = open?.places ?? 0
@@ -195,7 +196,7 @@ package final class NoteStore {
     }
   }
 
-  /// Takes notes out without a trace, so that every reader starts afresh.
+  /// Deletes notes outright. The revisions are cleared too, so that every reader starts afresh.
   package func remove(_ notes: [StoredNote]) throws {
     try transaction {
       for note in notes {

@@ -11,52 +11,53 @@ package struct NoteText: Equatable, Sendable {
 
 /// One card of a stored note.
 package struct StoredCard: Equatable, Sendable {
-  /// Its number in the store, which never changes. Nil until it has been saved.
+  /// The card's number in the store, which never changes. Nil until the card has been saved.
   package var place: Int?
-  /// Its id in kuchi, which it keeps when its template moves.
+  /// The card's id in kuchi, which it keeps when its template moves.
   package let name: CardID
   /// Nil for a card that was made here, and for one from a release that did not keep Anki's ids.
   package var ankiID: Int?
   package var ordinal: Int
   package var deck: String
-  /// The colour that a package gave it.
+  /// The colour of the flag that a package gave the card.
   package var flag: String?
-  /// Whether it was moved here, which importing again must not take back.
+  /// Whether the card was moved to another deck in kuchi, which importing again must not take back.
   package var isMoved: Bool = false
-  /// It is remembered so that no other card gets its name, and with that its history.
+  /// Whether the card has been removed. It is remembered so that no other card gets its name, and with that its
+  /// history.
   package var isGone: Bool = false
 
   package init(name: CardID, ordinal: Int, deck: String) {
     (self.name, self.ordinal, self.deck) = (name, ordinal, deck)
   }
 
-  /// For a linked card.
+  /// Whether a linked card has yet to be written to the profile.
   package var isUnsent: Bool { ankiID == nil && !isGone }
 }
 
 /// A note from Anki, or for it, as the store keeps it.
 package struct StoredNote: Equatable, Sendable {
-  /// What Anki is known to have of it.
+  /// What Anki is known to have of the note, which is the base of a merge.
   package enum Base: Equatable, Sendable {
     case same
-    /// It has been edited here.
+    /// The note has been edited in kuchi, and Anki has this text.
     case text(NoteText)
-    /// It was edited under a release that kept no copy.
+    /// The note was edited under a release that kept no copy of Anki's text.
     case unknown
-    /// It was added here.
+    /// The note was added in kuchi.
     case nothing
   }
 
-  /// Nil until it has been saved.
+  /// The note's row in the store. Nil until the note has been saved.
   package internal(set) var key: Int?
   package let guid: String
-  /// For a note that was added here, the one that it would like.
+  /// The note's id in Anki. For a note that was added in kuchi, the id to give it if that is free.
   package var ankiID: Int?
-  /// The name of its type.
+  /// The name of the note's type.
   package var type: String
   package internal(set) var text: NoteText
   package var base: Base = .same
-  /// The seconds at which Anki last changed it, and kuchi.
+  /// When Anki last changed the note, in seconds. `edited` is when kuchi did.
   package var modified: Int = 0
   package var edited: Int = 0
   package var isDeleted: Bool = false
@@ -67,7 +68,7 @@ package struct StoredNote: Equatable, Sendable {
 
   package var liveCards: [StoredCard] { isDeleted ? [] : cards.filter { !$0.isGone } }
 
-  /// For another store, which gives it a key and places of its own.
+  /// A copy without its key and its cards' places, for saving in another store.
   package var unsaved: StoredNote {
     var note = self
     note.key = nil
@@ -75,7 +76,7 @@ package struct StoredNote: Equatable, Sendable {
     return note
   }
 
-  /// For rendering and exporting.
+  /// The note with its live cards, for rendering and exporting.
   package var note: AnkiNote {
     let cards = liveCards.map { stored in
       var card = AnkiNote.Card(ordinal: stored.ordinal, deck: stored.deck, flag: stored.flag, id: stored.ankiID)
@@ -87,14 +88,15 @@ package struct StoredNote: Equatable, Sendable {
     return note
   }
 
-  /// Gives it another text, and remembers what Anki has.
+  /// Replaces the note's text, and remembers what Anki has.
   package mutating func edit(to new: NoteText, at second: Int) {
     guard new != text else { return }
     if base == .same { base = .text(text) } else if base == .text(new) { base = .same }
     (text, edited) = (new, second)
   }
 
-  /// Gives it the cards that its text asks for, after an edit from `old`. Anki keeps a card whose cloze has gone.
+  /// Adds and removes cards to suit the text, after an edit from `old`. With `keepsEmpty`, a card that Anki has stays
+  /// when its cloze has gone, as it does in Anki.
   package mutating func makeCards(by maker: CardMaker, after old: NoteText?, in deck: (Int) -> String, keepsEmpty: Bool)
   {
     let (before, wanted) = (old.map(maker.ordinals) ?? [], maker.ordinals(of: text))
@@ -110,8 +112,8 @@ package struct StoredNote: Equatable, Sendable {
     }
   }
 
-  /// Adds a card under its guid and ordinal, unless another card has had that name. Then it goes by Anki's id, or by the
-  /// first number that no template has.
+  /// Adds a card, named by its guid and ordinal. If another card has had that name, Anki's id stands in for the
+  /// ordinal, or else the first free number that no template has.
   package mutating func addCard(ordinal: Int, deck: String, ankiID: Int? = nil) {
     var name = CardID(guid: guid, ordinal: ordinal)
     var spare = ankiID ?? 100_000

@@ -1,11 +1,12 @@
 import UnicodeText
 
-/// Anki lets two notes have one guid, as they get from a generator that hashes their fields. In kuchi the first keeps it,
-/// and each other has its id added.
+/// Separates notes that share a guid, which Anki allows, and which a generator that hashes fields can cause. In kuchi
+/// the first note keeps the guid, and each other has its id added.
 package enum Twins {
   package static func alias(of note: AnkiNote) -> String { "\(note.guid)#\(note.id)" }
 
-  /// A package's notes under guids that only copies share. A twin that is `held` already is known by its id or its text.
+  /// Returns a package's notes with guids that only exact copies share. A note that the store already has, in `held`,
+  /// is recognised by its id or its text.
   package static func parted(_ offered: [AnkiNote], held: [StoredNote] = []) -> [AnkiNote] {
     var seen = Set<String>(minimumCapacity: offered.count)
     var shared = Set(offered.map(\.guid).filter { !seen.insert($0).inserted })
@@ -36,7 +37,7 @@ package enum Twins {
     }
   }
 
-  /// The guid of which this would be an alias.
+  /// Returns the guid that an alias such as `guid#123` was made from, or nil if the text is no alias.
   private static func stem(of guid: String) -> String? {
     let digits = guid.utf8.reversed().prefix { (0x30...0x39).contains($0) }.count
     let rest = guid.utf8.dropLast(digits)
