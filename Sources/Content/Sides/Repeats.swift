@@ -11,14 +11,14 @@ struct Repeats {
   private(set) var front: [Side.Block]
   private(set) var back: [Side.Block]
   /// For each block of the front, the index of the back's block that repeats it, if any.
-  private(set) var partners: [Int?] = []
+  private(set) var repeatIndices: [Int?] = []
   private(set) var isCloze: Bool
 
   init(front: [Side.Block], back: [Side.Block]) {
     (self.front, self.back) = (front, back)
     isCloze = front.contains { $0.text.has([.cloze, .blank]) } && back.contains { $0.text.has(.cloze) }
     if !isCloze { isCloze = markWrittenGaps() }
-    partners = pairs()
+    repeatIndices = pairs()
   }
 
   /// Returns a key that two blocks share if one repeats the other. Furigana is ignored, since a back may add it.

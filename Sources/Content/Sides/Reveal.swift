@@ -20,13 +20,13 @@ package struct Reveal: Equatable, Sendable {
     let isOcclusion = Self.moveMasks(from: &shown, to: &asked)
     if Self.beginsWithShorterQuestion(shown, than: asked) { shown.removeFirst() }
     let repeats = Repeats(front: asked, back: shown)
-    let (back, isCloze) = (Self.withFocus(repeats, addingAny: !answer.has(.focus)), repeats.isCloze)
+    let (back, isCloze) = (Self.focusedBack(repeats, addingAny: !answer.has(.focus)), repeats.isCloze)
     let restated = Set(
-      repeats.partners.compactMap { $0 }.filter { !back[$0].text.has(.answer) || !back[$0].text.has(.restated) })
+      repeats.repeatIndices.compactMap { $0 }.filter { !back[$0].text.has(.answer) || !back[$0].text.has(.restated) })
     let roles = Self.roles(of: back, restated: restated, isCloze: isCloze, isOcclusion: isOcclusion)
     // A block that only the front has goes after whatever it follows there.
     var (own, previous) = ([Int: [Side.Block]](), -1)
-    for (block, partner) in zip(repeats.front, repeats.partners) {
+    for (block, partner) in zip(repeats.front, repeats.repeatIndices) {
       previous = max(previous, partner ?? -1)
       let isReplaced = isCloze && block.text.has(.blank)
       if partner == nil, !isReplaced, !block.isDivider || restated.isEmpty { own[previous, default: []].append(block) }
@@ -65,18 +65,18 @@ package struct Reveal: Equatable, Sendable {
   }
 
   /// Returns the back with `focus` on its gaps, or on the lines of the question that it marks or uncovers.
-  private static func withFocus(_ repeats: Repeats, addingAny isWanted: Bool) -> [Side.Block] {
+  private static func focusedBack(_ repeats: Repeats, addingAny isWanted: Bool) -> [Side.Block] {
     var back = repeats.back
     guard isWanted else { return back }
     guard !repeats.isCloze else {
       return back.map { Side.Block($0.kind, $0.text.restyled { $0.contains(.cloze) ? $0.union(.focus) : $0 }) }
     }
-    for case (let block, let place?) in zip(repeats.front, repeats.partners)
+    for case (let block, let place?) in zip(repeats.front, repeats.repeatIndices)
     where back[place].text.look != block.text.look {
       back[place].text = back[place].text.adding(.focus)
     }
     // If every line of the question looks different, that is the template's style, and marks nothing.
-    let isAll = repeats.partners.compactMap { $0 }.allSatisfy { back[$0].text.has(.focus) }
+    let isAll = repeats.repeatIndices.compactMap { $0 }.allSatisfy { back[$0].text.has(.focus) }
     return isAll && back.count > repeats.front.count ? repeats.back : back
   }
 
