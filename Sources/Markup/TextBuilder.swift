@@ -38,7 +38,7 @@ struct TextBuilder {
     guard !piece.text.isEmpty else { return }
     if onOwnLines { endLine() }
     let isAnchor = !piece.hasWords
-    if !isAnchor { settle(before: piece) }
+    if !isAnchor { appendPendingSpace(before: piece) }
     if followsAnchor || (isAnchor && !followsBullet), !text.text.isEmpty, !text.text.ends("\n") {
       text.append(owesLine ? "\n" : isAnchor && owedSpace != nil ? " " : "", style: StyledText.anchorStyle)
     }
@@ -64,7 +64,7 @@ struct TextBuilder {
     return ground
   }
 
-  private mutating func settle(before piece: StyledText) {
+  private mutating func appendPendingSpace(before piece: StyledText) {
     defer { (owedSpace, breaks, indent) = (nil, 0, 0) }
     guard hasWords, !followsBullet || piece.commonStyle.contains(.ornament) else { return }
     if breaks > 0 {

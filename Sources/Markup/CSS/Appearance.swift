@@ -38,11 +38,11 @@ struct Appearance {
   private(set) var listStyle: String = ""
   private(set) var isBlock: Bool = false
   /// Whether the element is an inline box with room round it, which needs no space to stand apart from the next.
-  private(set) var isChip: Bool = false
+  private(set) var isPaddedInlineBox: Bool = false
   /// Whether the element floats over the card, as a menu or a logo does.
   private(set) var isFixed: Bool = false
   /// Whether the element is given no more height than two lines.
-  private(set) var isLow: Bool = false
+  private(set) var isIconHeight: Bool = false
 
   var isHidden: Bool { isRemoved || isInvisible }
   var hidesText: Bool { isHidden || hasClearInk || hasNoSize }
@@ -69,8 +69,8 @@ struct Appearance {
 
   private static func isZero(_ length: String) -> Bool { Double(length.prefix { $0.isNumber || $0 == "." }) == 0 }
 
-  /// Returns the appearance of a child element. With `uncovers`, nothing is hidden.
-  func of(_ element: HTMLElement, sheet: StyleSheet, uncovers: Bool, effort: inout Int) -> Appearance {
+  /// Returns the appearance of a child element. With `showsHidden`, nothing is hidden.
+  func of(_ element: HTMLElement, sheet: StyleSheet, showsHidden: Bool, stepsLeft: inout Int) -> Appearance {
     var own = self
     if let style = Self.styles[element.tag] { own.style = style.union(own.style) }
     let isGap = element.classes.contains("cloze")
@@ -83,13 +83,13 @@ struct Appearance {
     (own.isFixed, own.listStyle) = (false, "")
     let height =
       element.tag == "img"
-      ? element.node["height"].flatMap { Self.share(ofUsualSize: $0.ends("px") ? $0 : $0 + "px") } : nil
+      ? element.node["height"].flatMap { Self.relativeSize(of: $0.ends("px") ? $0 : $0 + "px") } : nil
     var heights = (own: height, most: Double?.none)
     var isUndisplayed = element.node.hasAttributes && element.node["hidden"] != nil
     var (isFlat, clips, isBox, hasRoom) = (false, false, false, false)
-    for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
+    for declaration in Self.cascade(for: element, sheet: sheet, stepsLeft: &stepsLeft) {
       let hides = declaration.hides
-      guard !hides || !uncovers, declaration.value != "inherit" else { continue }
+      guard !hides || !showsHidden, declaration.value != "inherit" else { continue }
       if !isPage { own.restyle(by: declaration, of: element) }
       switch declaration.property {
       case .background: own.takeGround(from: declaration)
@@ -104,8 +104,8 @@ struct Appearance {
       case .visibility: own.isInvisible = hides
       case .color: own.hasClearInk = hides
       case .fontSize: own.hasNoSize = hides
-      case .height: (heights.own, isFlat) = (declaration.share, isFlat || hides)
-      case .maxHeight: (heights.most, isFlat) = (declaration.share, isFlat || hides)
+      case .height: (heights.own, isFlat) = (declaration.relativeSize, isFlat || hides)
+      case .maxHeight: (heights.most, isFlat) = (declaration.relativeSize, isFlat || hides)
       case .overflow: clips = declaration.value != "visible"
       case .position: own.isFixed = declaration.value == "fixed"
       case .whiteSpace:
@@ -116,14 +116,14 @@ struct Appearance {
     if isPage { own.ink = nil }
     if isGap { own.style.ink = nil } else if isPage { own.ground?.isOwn = false }
     own.conceal()
-    own.isChip = isBox && hasRoom
-    own.isLow = min(heights.own ?? .infinity, heights.most ?? .infinity) <= 2
-    if isUndisplayed || (isFlat && clips), !uncovers { own.isRemoved = true }
+    own.isPaddedInlineBox = isBox && hasRoom
+    own.isIconHeight = min(heights.own ?? .infinity, heights.most ?? .infinity) <= 2
+    if isUndisplayed || (isFlat && clips), !showsHidden { own.isRemoved = true }
     return own
   }
 
   /// Returns a CSS length as a multiple of Anki's usual font size, 20 pixels.
-  static func share(ofUsualSize length: String) -> Double? {
+  static func relativeSize(of length: String) -> Double? {
     let number = length.prefix { $0.isNumber || $0 == "." }
     return Double(number).flatMap { value in usualSizes[String(length.dropFirst(number.count))].map { value / $0 } }
   }
@@ -170,7 +170,7 @@ struct Appearance {
       if let color = declaration.color, Self.takesHighlight(element) { style.highlight = color.highlight }
     case .fontWeight: set(.bold, value.begins("bold") || Int(value) ?? 0 >= 600)
     case .fontSize:
-      guard let size = declaration.share, size > 0 else { break }
+      guard let size = declaration.relativeSize, size > 0 else { break }
       set(.small, size <= 0.7)
       set(.large, (1.6..<2.3).contains(size))
       set(.huge, size >= 2.3)
@@ -184,7 +184,7 @@ struct Appearance {
   }
 
   /// Returns the declaration that wins for each property: by importance, then by specificity, and then the later.
-  private static func cascade(for element: HTMLElement, sheet: StyleSheet, effort: inout Int)
+  private static func cascade(for element: HTMLElement, sheet: StyleSheet, stepsLeft: inout Int)
     -> [StyleSheet.Declaration]
   {
     var winners: [(declaration: StyleSheet.Declaration, weight: Int)] = []
@@ -198,7 +198,8 @@ struct Appearance {
         }
       }
     }
-    for place in sheet.candidates(for: element) where sheet.rules[place].selector.matches(element, effort: &effort) {
+    for place in sheet.candidates(for: element)
+    where sheet.rules[place].selector.matches(element, stepsLeft: &stepsLeft) {
       offer(sheet.rules[place].declarations, specificity: sheet.rules[place].selector.specificity)
     }
     if element.node.hasAttributes, let inline = element.node["style"] {

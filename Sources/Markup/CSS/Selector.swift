@@ -43,14 +43,14 @@ struct Selector: Sendable {
   }
 
   /// The bits of `HTMLElement.nameBits` that an element must have in order to match.
-  var names: UInt64 {
+  var nameBits: UInt64 {
     let nested = steps.indices.filter { step in
       steps[safe: step + 1].map { [.descendant, .child].contains($0.combinator) } ?? true
     }
-    return nested.flatMap { steps[$0].conditions }.reduce(0) { names, condition in
+    return nested.flatMap { steps[$0].conditions }.reduce(0) { nameBits, condition in
       switch condition {
-      case .id(let name), .className(let name), .tag(let name): names | HTMLElement.bit(of: name)
-      default: names
+      case .id(let name), .className(let name), .tag(let name): nameBits | HTMLElement.bit(of: name)
+      default: nameBits
       }
     }
   }
@@ -91,27 +91,28 @@ struct Selector: Sendable {
 
   /// Whether the selector matches an element. Each element looked at takes one from `stepsLeft`, and at 0 nothing
   /// matches.
-  func matches(_ element: HTMLElement, effort: inout Int) -> Bool {
-    matches(element, step: steps.count - 1, effort: &effort)
+  func matches(_ element: HTMLElement, stepsLeft: inout Int) -> Bool {
+    matches(element, step: steps.count - 1, stepsLeft: &stepsLeft)
   }
 
-  private func matches(_ element: HTMLElement, step: Int, effort: inout Int) -> Bool {
-    effort -= 1
-    guard effort > 0, steps[step].conditions.allSatisfy({ Self.holds($0, of: element, effort: &effort) }) else {
+  private func matches(_ element: HTMLElement, step: Int, stepsLeft: inout Int) -> Bool {
+    stepsLeft -= 1
+    guard stepsLeft > 0, steps[step].conditions.allSatisfy({ Self.holds($0, of: element, stepsLeft: &stepsLeft) })
+    else {
       return false
     }
     guard step > 0 else { return true }
     let combinator = steps[step].combinator
     var other = element
     while let next = combinator == .descendant || combinator == .child ? other.parent : other.previous {
-      if matches(next, step: step - 1, effort: &effort) { return true }
-      guard combinator == .descendant || combinator == .sibling, effort > 0 else { break }
+      if matches(next, step: step - 1, stepsLeft: &stepsLeft) { return true }
+      guard combinator == .descendant || combinator == .sibling, stepsLeft > 0 else { break }
       other = next
     }
     return false
   }
 
-  private static func holds(_ condition: Condition, of element: HTMLElement, effort: inout Int) -> Bool {
+  private static func holds(_ condition: Condition, of element: HTMLElement, stepsLeft: inout Int) -> Bool {
     switch condition {
     case .tag(let tag): return element.tag == tag
     case .id(let id): return element.id == id
@@ -121,7 +122,7 @@ struct Selector: Sendable {
     case .empty: return element.node.children().allSatisfy { !$0.isElement && $0.text == nil }
     case .never: return false
     case .any(let selectors, let isNegated):
-      return selectors.contains { $0.matches(element, effort: &effort) } != isNegated
+      return selectors.contains { $0.matches(element, stepsLeft: &stepsLeft) } != isNegated
     case .attribute(let name, let comparison, let wanted):
       guard let value = element.node[name] else { return false }
       return switch comparison {

@@ -13,7 +13,7 @@ package struct StyleSheet: Sendable {
     private(set) var leavesRoom: Bool = false
     private(set) var color: CSSColor?
     /// A font size or a height, as a multiple of Anki's usual font size.
-    private(set) var share: Double?
+    private(set) var relativeSize: Double?
     /// Whether the declaration stands in an element's own `style` attribute.
     var isInline: Bool = false
 
@@ -22,7 +22,7 @@ package struct StyleSheet: Sendable {
       (hides, leavesRoom) = (Appearance.isHiding(self), Appearance.leavesRoom(self))
       if property == .color || property == .background { color = value.includes("gradient") ? nil : CSSColor(value) }
       if property == .fontSize || ((property == .height || property == .maxHeight) && !value.ends("%")) {
-        share = Appearance.share(ofUsualSize: value)
+        relativeSize = Appearance.relativeSize(of: value)
       }
     }
   }
@@ -59,7 +59,7 @@ package struct StyleSheet: Sendable {
   private var byTag: [String: [Int]] = [:]
   private var universal: [Int] = []
   /// The `Selector.nameBits` of each rule.
-  private var names: [UInt64] = []
+  private var nameBits: [UInt64] = []
   /// The files that `@import` names.
   package private(set) var imports: [String] = []
 
@@ -99,7 +99,7 @@ package struct StyleSheet: Sendable {
     guard !rules.isEmpty else { return [] }
     var places: [Int] = []
     func take(_ own: [Int]?) {
-      for place in own ?? [] where names[place] & ~element.names == 0 { places.append(place) }
+      for place in own ?? [] where nameBits[place] & ~element.nameBits == 0 { places.append(place) }
     }
     take(universal)
     take(byTag[element.tag])
@@ -121,7 +121,7 @@ package struct StyleSheet: Sendable {
       universal.append(rules.count)
     }
     rules.append(rule)
-    names.append(rule.selector.names)
+    nameBits.append(rule.selector.nameBits)
   }
 
   static func declarations(in block: String) -> [Declaration] {

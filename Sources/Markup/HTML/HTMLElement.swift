@@ -13,14 +13,14 @@ final class HTMLElement {
   private(set) var isLast: Bool = true
 
   /// A bit for each tag, id and class of the element and its ancestors, by which most rules are ruled out at once.
-  private(set) var names: UInt64
+  private(set) var nameBits: UInt64
 
   init(_ node: HTMLNode) {
     self.node = node
     tag = node.tag
     id = node.hasAttributes ? node["id"] : nil
     classes = node.hasAttributes ? node["class"]?.words ?? [] : []
-    names = classes.reduce(Self.bit(of: tag) | (id.map(Self.bit) ?? 0)) { $0 | Self.bit(of: $1) }
+    nameBits = classes.reduce(Self.bit(of: tag) | (id.map(Self.bit) ?? 0)) { $0 | Self.bit(of: $1) }
   }
 
   static func bit(of name: String) -> UInt64 { 1 &<< name.utf8.reduce(UInt64(7)) { ($0 &* 31 &+ UInt64($1)) % 1021 } }
@@ -32,7 +32,7 @@ final class HTMLElement {
       guard node.isElement else { return (node, nil) }
       let element = HTMLElement(node)
       element.parent = self
-      element.names |= names
+      element.nameBits |= nameBits
       element.previous = previous
       element.place = previous.map { $0.place + 1 } ?? 0
       previous?.isLast = false

@@ -23,7 +23,7 @@ package struct HTMLText: Sendable {
   /// Whether the fields have been marked, so that what is not marked is the template's.
   package var hasMarkedFields: Bool = false
   /// Whether to show what the page would hide.
-  package var uncovers: Bool = false
+  package var showsHidden: Bool = false
   /// The fields that were in sight on the side that was rendered last.
   package private(set) var shownFields: Set<Int> = []
 

@@ -13,7 +13,7 @@ struct HTMLWalker {
   private var sheet: StyleSheet
   private let hasMarkedFields: Bool
   private var isFront: Bool
-  private var uncovers: Bool
+  private var showsHidden: Bool
   /// The side so far, apart from its text, which is still in `flow`.
   private var side: CardSide = CardSide()
   private var flow: Flow = Flow()
@@ -24,11 +24,11 @@ struct HTMLWalker {
   /// The sounds of hints, which play though nothing of a hint is shown.
   private var hintSounds: [Media] = []
   /// The number of pieces in `flow` when the last padded inline box ended.
-  private var endOfChip: Int?
+  private var endOfInlineBox: Int?
   private var openLists: Int = 0
   private var depth: Int = 0
   private var hiddenReadings: [String] = []
-  private var effort: Int = InputLimits.selectorSteps
+  private var stepsLeft: Int = InputLimits.selectorSteps
 
   /// Whether the walk is outside every field, in what the template says on every card.
   private var isInTemplate: Bool { hasMarkedFields && openFields == 0 }
@@ -37,7 +37,7 @@ struct HTMLWalker {
     latex = renderer.latex
     sheet = renderer.sheet
     hasMarkedFields = renderer.hasMarkedFields
-    uncovers = renderer.uncovers
+    showsHidden = renderer.showsHidden
     self.isFront = isFront
   }
 
@@ -50,7 +50,7 @@ struct HTMLWalker {
     let page = HTMLElement(root)
     if hasStyles { addStyles(in: page) }
     try withExtendedLifetime(page) { try walk(page, inheriting: Appearance()) }
-    guard effort > 0 else { throw CardFault.stylesTooCostly }
+    guard stepsLeft > 0 else { throw CardFault.stylesTooCostly }
     if isFront, side.hint == nil { side.hint = hiddenReadings.joined(separator: " ").nonEmpty }
     return try finish()
   }
@@ -74,7 +74,7 @@ struct HTMLWalker {
     guard !Self.unseen.contains(element.tag) else { return }
     depth += 1
     defer { depth -= 1 }
-    var look = outer.of(element, sheet: sheet, uncovers: uncovers, effort: &effort)
+    var look = outer.of(element, sheet: sheet, showsHidden: showsHidden, stepsLeft: &stepsLeft)
     // A template may hide the whole page until its script has run.
     if depth <= 2, look.isHidden { look = outer }
     if isControl(element, look) { look.isRemoved = true }
@@ -82,13 +82,13 @@ struct HTMLWalker {
       look.style.gap = UInt8(gaps % 255 + 1)
       gaps += 1
     }
-    if !outer.hidesText, try takeAside(element, &look, outer: outer) { return }
+    if !outer.hidesText, try extractHintOrExtra(element, &look, outer: outer) { return }
     addMedia(of: element.node, tag: element.tag, look)
-    guard !look.isRemoved else { return try listen(inside: element.node, look) }
+    guard !look.isRemoved else { return try collectSounds(inside: element.node, look) }
 
     if look.isBlock { flow.add(.blockEdge) }
-    if look.isChip, endOfChip == flow.count { flow.add(" ", Appearance()) }
-    defer { if look.isChip { endOfChip = flow.count } }
+    if look.isPaddedInlineBox, endOfInlineBox == flow.count { flow.add(" ", Appearance()) }
+    defer { if look.isPaddedInlineBox { endOfInlineBox = flow.count } }
     switch element.tag {
     case "br": flow.add(.lineBreak)
     case "hr": if !look.isHidden { flow.add(.anchor(.rule, [])) }
@@ -114,7 +114,7 @@ struct HTMLWalker {
       if !isInTemplate, element.node["aria-hidden"] == nil { side.shortcomings.append(.needsBrowser) }
     case "canvas", "audio", "video", "object":
       look.isRemoved = true
-      try listen(inside: element.node, look)
+      try collectSounds(inside: element.node, look)
     default: try walkChildren(of: element, look)
     }
     if look.isBlock { flow.add(.blockEdge) }
@@ -127,7 +127,7 @@ struct HTMLWalker {
   }
 
   /// Walks a removed element for its sounds, which still play. Nothing in it can be seen, so no styles are worked out.
-  private mutating func listen(inside parent: HTMLNode, _ look: Appearance) throws {
+  private mutating func collectSounds(inside parent: HTMLNode, _ look: Appearance) throws {
     guard depth <= InputLimits.nesting + 10 else { throw CardFault.tooDeep }
     depth += 1
     defer { depth -= 1 }
@@ -138,7 +138,7 @@ struct HTMLWalker {
       }
       guard case let tag = node.tag, !Self.unseen.contains(tag) else { continue }
       addMedia(of: node, tag: tag, look)
-      try listen(inside: node, look)
+      try collectSounds(inside: node, look)
     }
   }
 
@@ -175,7 +175,9 @@ struct HTMLWalker {
 
   /// Moves a pronunciation, an extra, a hidden reading or a hint out of the side's text. Returns whether that has dealt
   /// with the element.
-  private mutating func takeAside(_ element: HTMLElement, _ look: inout Appearance, outer: Appearance) throws -> Bool {
+  private mutating func extractHintOrExtra(_ element: HTMLElement, _ look: inout Appearance, outer: Appearance) throws
+    -> Bool
+  {
     let waitsForClick =
       element.classes.contains(HTMLText.hintClass) || (element.tag == "details" && element.node["open"] == nil)
     let isNamedHint = isFront && (element.classes + [element.id ?? ""]).contains { $0.lowercased().includes("hint") }
@@ -191,7 +193,7 @@ struct HTMLWalker {
       hintSounds += hint.media.filter { $0.kind == .sound }
     } else {
       // On a back, a field that waits for a click is an extra.
-      if waitsForClick, isInTemplate, element.holdsField, !uncovers { look.isRemoved = true }
+      if waitsForClick, isInTemplate, element.holdsField, !showsHidden { look.isRemoved = true }
       if isNamedHint, isInTemplate, element.holdsField, try !showsField(element, look) { look.isRemoved = true }
       return false
     }
@@ -203,7 +205,7 @@ struct HTMLWalker {
     var trial = self
     (trial.shownFields, trial.isFront) = ([], false)
     try trial.walkChildren(of: element, look)
-    effort = trial.effort
+    stepsLeft = trial.stepsLeft
     return !trial.shownFields.isEmpty
   }
 
@@ -214,13 +216,14 @@ struct HTMLWalker {
       let name = node[tag == "object" ? "data" : "src"]?.trimmed.nonEmpty
     else { return }
     let media = Media(name: name.begins("data:") ? "embedded picture" : name)
-    flow.add(.anchor(.media(media), look.style.union(role).role.union(look.isLow ? .icon : [])))
+    flow.add(.anchor(.media(media), look.style.union(role).role.union(look.isIconHeight ? .icon : [])))
   }
 
   /// Whether an `rp` bracket belongs to a hidden reading, and so is left out too.
   private mutating func isBesideHiddenReading(_ bracket: HTMLElement, _ outer: Appearance) -> Bool {
     let readings = bracket.parent?.children.prefix(50).compactMap(\.element).filter { $0.tag == "rt" } ?? []
-    return readings.first.map { outer.of($0, sheet: sheet, uncovers: uncovers, effort: &effort).hidesText } == true
+    return readings.first.map { outer.of($0, sheet: sheet, showsHidden: showsHidden, stepsLeft: &stepsLeft).hidesText }
+      == true
   }
 
   // MARK: Lists and tables
@@ -236,7 +239,7 @@ struct HTMLWalker {
         add(node, in: list, look)
         continue
       }
-      if child.tag == "li", !look.of(child, sheet: sheet, uncovers: uncovers, effort: &effort).hidesText {
+      if child.tag == "li", !look.of(child, sheet: sheet, showsHidden: showsHidden, stepsLeft: &stepsLeft).hidesText {
         number += 1
         flow.add(.blockEdge)
         flow.add(.bullet(indent + (numbering.map { $0.mark(for: number) + ". " } ?? "• ")))
@@ -263,7 +266,7 @@ struct HTMLWalker {
           grid.addCell(columns: child.node["colspan"], rows: child.node["rowspan"])
           rows[rows.count - 1].append(try text { try $0.walk(child, inheriting: look) })
         } else if ["thead", "tbody", "tfoot", "tr"].contains(child.tag) {
-          try walk(child, look.of(child, sheet: sheet, uncovers: uncovers, effort: &effort))
+          try walk(child, look.of(child, sheet: sheet, showsHidden: showsHidden, stepsLeft: &stepsLeft))
         } else {
           try self.walk(child, inheriting: look)
         }
@@ -288,8 +291,8 @@ struct HTMLWalker {
 
   /// Renders an element's content with nothing hidden, and without its `summary`.
   private mutating func uncoveredSide(of element: HTMLElement) throws -> CardSide {
-    let outer = (exchange(&flow, with: Flow()), exchange(&uncovers, with: true))
-    defer { (flow, uncovers) = outer }
+    let outer = (exchange(&flow, with: Flow()), exchange(&showsHidden, with: true))
+    defer { (flow, showsHidden) = outer }
     for (node, child) in element.children where child?.tag != "summary" {
       if let child { try walk(child, inheriting: Appearance()) } else { add(node, in: element, Appearance()) }
     }

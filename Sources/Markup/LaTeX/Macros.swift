@@ -23,7 +23,7 @@ struct Macros: Sendable {
   }()
 
   private var defined: [String: Macro] = [:]
-  private var room: Int = InputLimits.macroTokens
+  private var tokensLeft: Int = InputLimits.macroTokens
 
   /// Records the definitions among some tokens, and ignores all else.
   mutating func define(from tokens: [Token]) {
@@ -91,8 +91,8 @@ struct Macros: Sendable {
   }
 
   private mutating func spend(_ count: Int) throws {
-    room -= count
-    guard room >= 0 else { throw CardFault.macrosTooLong }
+    tokensLeft -= count
+    guard tokensLeft >= 0 else { throw CardFault.macrosTooLong }
   }
 
   private mutating func define(by definer: String, from rest: inout ArraySlice<Token>) {

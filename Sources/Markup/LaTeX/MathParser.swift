@@ -262,7 +262,7 @@ struct MathParser {
       bracketHeight = height
       return true
     }
-    guard let count = MathTables.silent[name] else { return false }
+    guard let count = MathTables.ignoredCommands[name] else { return false }
     guard count > 0 else { return true }
     _ = rest.take("*")
     _ = rest.takeOptionalArgument()

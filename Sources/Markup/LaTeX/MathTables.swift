@@ -99,7 +99,7 @@ enum MathTables {
     })
 
   /// Commands that show nothing, each with the number of arguments that are skipped with it.
-  static let silent: [String: Int] = counts([
+  static let ignoredCommands: [String: Int] = counts([
     """
     ! / - displaystyle textstyle scriptstyle
     scriptscriptstyle limits nolimits nonumber notag hline toprule midrule bottomrule strut mathstrut allowbreak relax

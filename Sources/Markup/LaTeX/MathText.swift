@@ -42,7 +42,9 @@ package struct MathText {
       guard solid[safe: place] == index else {
         let before = solid[safe: place - 1].map { nodes[$0] }
         let isSpacedBefore = solid[safe: place - 1].map { $0 == 0 || nodes[$0 - 1].isSpace } == true
-        if !Self.isIdle(after: before, isSpacedBefore: isSpacedBefore, before: solid[safe: place].map { nodes[$0] }) {
+        if !Self.isRedundantSpace(
+          after: before, isSpacedBefore: isSpacedBefore, before: solid[safe: place].map { nodes[$0] })
+        {
           output.addSpace(style: node.style)
         }
         continue
@@ -54,7 +56,7 @@ package struct MathText {
   }
 
   /// Whether a space only ends a command, as in `a\le b` and `\Delta x`, and would look lopsided.
-  private static func isIdle(after before: MathNode?, isSpacedBefore: Bool, before after: MathNode?) -> Bool {
+  private static func isRedundantSpace(after before: MathNode?, isSpacedBefore: Bool, before after: MathNode?) -> Bool {
     guard let before, before.symbol?.isASCII == false else { return false }
     switch before.role {
     case .opener: return true

@@ -40,17 +40,18 @@ extension MarkdownText {
     case .item(let lead) where !isInline && !isAlone && lead.trimmed == "•":
       return [
         lead.substituting("•", "-")
-          + guarded(line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)), isAlone: false)
+          + escapingBlockSyntax(line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)), isAlone: false)
       ]
     case .item(let lead) where lead.ends(". "):
       // kuchi reads Markdown's numbered lists as plain text, so an item's number is written as text.
       return [lead + line(block.text.slice(lead.utf8.count..<block.text.text.utf8.count)) + "  "]
-    case .paragraph, .item, .code: return block.text.lines.map { guarded(line($0), isAlone: isAlone || isInline) }
+    case .paragraph, .item, .code:
+      return block.text.lines.map { escapingBlockSyntax(line($0), isAlone: isAlone || isInline) }
     }
   }
 
   /// Escapes a line so that it is not read as the start of a block or of another side, or as wrapped by an editor.
-  private static func guarded(_ text: String, isAlone: Bool) -> String {
+  private static func escapingBlockSyntax(_ text: String, isAlone: Bool) -> String {
     guard !isAlone else { return text }
     let indent = text.prefix { $0 == " " }
     let rest = text.dropFirst(indent.count)
