@@ -135,8 +135,8 @@ struct CardSides {
       HTMLText.hasTags(html) || answer.hasScript
     {
       // A back that shows nothing leaves it to a script or a style to uncover what was hidden.
-      page.uncovers = true
-      defer { page.uncovers = false }
+      page.showsHidden = true
+      defer { page.showsHidden = false }
       back = try render(answer.repeatsFront && !repeatsFront && back.isEmpty ? frontHTML + html : html)
       repeatsFront = true
     }

@@ -76,7 +76,7 @@ struct AnkiCollection {
 
   /// Returns the notes with their cards: first those that have been studied, then new ones in Anki's order. `only`
   /// limits the reading to some ids, which must be in rising order.
-  func notes(of types: [Int: NoteType], hasFlags: Bool, only: [Int]? = nil) throws -> [AnkiNote] {
+  func notes(of types: [Int: NoteType], includesFlags: Bool, only: [Int]? = nil) throws -> [AnkiNote] {
     func read(_ select: String, by column: String, _ take: (Row) -> Void) throws {
       guard let only else { return try database.forEach(select + " ORDER BY id", body: take) }
       for id in only { try database.forEach(select + " WHERE \(column) = ?", .integer(id), body: take) }
@@ -95,7 +95,7 @@ struct AnkiCollection {
     try read("SELECT \(AnkiCardRow.columns) FROM cards c", by: "nid") { row in
       let card = AnkiCardRow(row)
       guard let position = ids.sortedIndex(of: card.note) else { return }
-      let flag = hasFlags ? Flag(rawValue: card.flag)?.name : nil
+      let flag = includesFlags ? Flag(rawValue: card.flag)?.name : nil
       notes[position].cards?.append(
         AnkiNote.Card(ordinal: card.ordinal, deck: decks[card.deck] ?? "Default", flag: flag, id: card.id))
       order[position] = min(order[position], card.isNew ? card.due : .min)

@@ -8,13 +8,13 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
   package struct Source: Sendable {
     let file: String
     let packagePath: String
-    /// Whether the cards' flags are imported as events.
-    let hasFlags: Bool
+    /// Whether the collection is a copy of a linked profile, whose flags are imported as events.
+    let isFromProfile: Bool
 
     package func read(utcOffset: Int) throws -> AnkiLog {
       let collection = try AnkiCollection(file: file, packagePath: packagePath)
       var log = try collection.blamingPackage { try AnkiLog(collection, utcOffset: utcOffset) }
-      log.hasFlags = hasFlags
+      log.isFromProfile = isFromProfile
       return log
     }
   }
@@ -54,14 +54,14 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     var type: UInt8
 
     /// Whether the row is an answer that memory can be replayed from.
-    var tellsOfMemory: Bool { (1...4).contains(rating) && (type == 0 || interval > 0) && !(type == 3 && factor == 0) }
+    var isReplayable: Bool { (1...4).contains(rating) && (type == 0 || interval > 0) && !(type == 3 && factor == 0) }
   }
 
   /// The guids of notes that are not imported, whose history must not reach another note with the same guid.
   package var refusedGUIDs: Set<String> = []
   /// kuchi's id for each card whose id does not follow from its guid and ordinal, by Anki's id.
   package var names: [Int: CardID] = [:]
-  private var hasFlags: Bool = false
+  private var isFromProfile: Bool = false
   private let cards: [(id: CardID, row: AnkiCardRow)]
   /// The log's rows, sorted by card and then by time. `starts` has the index of each card's first row.
   private let entries: [Entry]
@@ -106,13 +106,13 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     let lastEntry = own.last?.time ?? 0
     let changed = Swift.max(row.modified.clamped(to: 0...ProfileCalendar.latestSecond) * 1000, lastEntry + 1)
     let due = dueDay(of: row, changed: changed)
-    if let standing = row.standing, !own.contains(where: \.tellsOfMemory) {
+    if let standing = row.standing, !own.contains(where: \.isReplayable) {
       // Release 1.0.0 dated this event `changed`. A later time lets importing again mend a card that it brought.
       events.append(Event(imported: .dueDay(due, after: lastEntry, standing: standing), card: id, time: changed + 1))
     } else if due != nil || !own.isEmpty {
       events.append(Event(imported: .dueDay(due, after: lastEntry), card: id, time: changed))
     }
-    if hasFlags, row.flag > 0 { events.append(Event(imported: .flag(row.flag), card: id, time: changed)) }
+    if isFromProfile, row.flag > 0 { events.append(Event(imported: .flag(row.flag), card: id, time: changed)) }
     return Card(id: id, ankiID: row.id, logged: events, changed: changed, isSuspended: row.isSuspended)
   }
 
@@ -120,7 +120,7 @@ package struct AnkiLog: RandomAccessCollection, Sendable {
     guard !row.isNew else { return nil }
     let due = calendar.day(due: row.due)
     // An import's buried card is put off to the next day. A linked card's row keeps its burial, so it needs no delay.
-    return row.isBuried && !hasFlags ? Swift.max(due, calendar.day(at: changed) + 1) : due
+    return row.isBuried && !isFromProfile ? Swift.max(due, calendar.day(at: changed) + 1) : due
   }
 
   private func kind(of entry: Entry) -> Event.Kind {

@@ -34,7 +34,7 @@ package struct AnkiPackage {
     isCompressed = entry == Self.collectionNames[0]
 
     let unpacked = "\(folder)/collection"
-    logSource = AnkiLog.Source(file: unpacked, packagePath: path, hasFlags: false)
+    logSource = AnkiLog.Source(file: unpacked, packagePath: path, isFromProfile: false)
     var mediaIndex: [UInt8] = []
     let archive = try Archive(zip: path)
     while let name = try archive.next() {
@@ -54,13 +54,13 @@ package struct AnkiPackage {
   /// tags.
   package init(collection copy: String, named path: String) throws {
     (self.path, isCompressed, mediaNames) = (path, false, [:])
-    logSource = AnkiLog.Source(file: copy, packagePath: path, hasFlags: true)
+    logSource = AnkiLog.Source(file: copy, packagePath: path, isFromProfile: true)
     collection = try AnkiCollection(file: copy, packagePath: path)
     typesByID = try collection.blamingPackage(collection.noteTypes)
   }
 
   package func notes() throws -> [AnkiNote] {
-    try collection.blamingPackage { try collection.notes(of: typesByID, hasFlags: !logSource.hasFlags) }
+    try collection.blamingPackage { try collection.notes(of: typesByID, includesFlags: !logSource.isFromProfile) }
   }
 
   /// Returns the decks' options, or none if the package has no reviews: a shared deck's presets are its author's, and

@@ -34,18 +34,18 @@ package struct CardWriter {
   /// Gives the card's interval after the answer at a time, if known. An answer that leads to a step does not record it.
   package var knownInterval: (_ time: Int) throws -> Int? = { _ in nil }
   private let collection: OpenCollection
-  private let found: ProfileCard
+  private let original: ProfileCard
   private let rules: CardRules
   private var log: ProfileLog
   private var needsReplay: Bool = false
   /// kuchi's events that have not been undone, by the ids of their rows. `undoneRows` has the ids of the rows for
   /// undone events, and for their undos.
   private var ownRows: [Int: Event] = [:]
-  private var voidRows: Set<Int> = []
+  private var undoneRows: Set<Int> = []
   private var earlierSnapshots: [Int: CardSnapshot] = [:]
 
   package init(_ card: ProfileCard, in collection: OpenCollection) throws {
-    (self.card, found, self.collection) = (card, card, collection)
+    (self.card, original, self.collection) = (card, card, collection)
     (log, rules) = try (ProfileLog(of: card.id, in: collection), collection.rules(for: card))
   }
 
@@ -78,14 +78,14 @@ package struct CardWriter {
   ) throws {
     guard all.contains(where: { !$0.isImported && $0.kind.isAction }) else { return }
     let inForce = CardHistory(all).events
-    let own = inForce.filter(isLogged)
+    let own = inForce.filter(belongsInLog)
     let withdrawals = all.compactMap { undo -> (event: Event, undo: Event)? in
       guard case .undo(let time, let nonce) = undo.kind else { return nil }
-      return all.first { $0.time == time && $0.nonce == nonce && isLogged($0) }.map { ($0, undo) }
+      return all.first { $0.time == time && $0.nonce == nonce && belongsInLog($0) }.map { ($0, undo) }
     }
     let written = log.entries(recording: own + withdrawals.map(\.event) + withdrawals.map(\.undo))
     for case (let event, let entry?) in zip(own, written) { ownRows[entry.time] = event }
-    voidRows = Set(written.dropFirst(own.count).compactMap { $0?.time })
+    undoneRows = Set(written.dropFirst(own.count).compactMap { $0?.time })
     let expected = surplus.resets == log.resets ? log.answersSinceReset.count + surplus.answers : 0
     var answers = max(card.answers, expected)
     isRepaired = card.answers < expected || lacksLastAnswer
@@ -117,17 +117,17 @@ package struct CardWriter {
 
   /// Writes the card's row if it has changed, and returns whether it had.
   package mutating func save() throws -> Bool {
-    guard card != found else { return false }
-    card.modified = collection.ownSecond(
-      from: card.modified + (card.modified > found.modified ? 0 : collection.leastChange))
+    guard card != original else { return false }
+    card.modified = collection.reservedSecond(
+      from: card.modified + (card.modified > original.modified ? 0 : collection.tieBreakSeconds))
     card.syncNumber = OpenCollection.unsent
-    try collection.save(card, over: found)
+    try collection.save(card, over: original)
     return true
   }
 
   /// Whether an event of kuchi's belongs in this card's log. Another machine may know a different Anki card by the same
   /// id in kuchi, and its answers to that card do not belong.
-  private func isLogged(_ event: Event) -> Bool {
+  private func belongsInLog(_ event: Event) -> Bool {
     switch event.kind {
     case .review, .ankiEntry, .reset, .dueDay: !event.isImported && [nil, 0, card.id].contains(event.ankiCard)
     default: false
@@ -135,7 +135,7 @@ package struct CardWriter {
   }
 
   /// The log's answers and changes by hand that have not been undone.
-  private var changes: [Entry] { log.entries.filter { ($0.isAnswer || $0.isByHand) && !voidRows.contains($0.time) } }
+  private var changes: [Entry] { log.entries.filter { ($0.isAnswer || $0.isByHand) && !undoneRows.contains($0.time) } }
 
   /// Whether the card's row is older than the last answer in its log, whatever the counts say.
   private var lacksLastAnswer: Bool {
@@ -151,7 +151,7 @@ package struct CardWriter {
   /// if by hand.
   private mutating func takeBack(_ entry: Entry) throws {
     let snapshot = earlierSnapshots[entry.time]?.card
-    if let snapshot, log.entries.allSatisfy({ $0.time <= entry.time || voidRows.contains($0.time) }) {
+    if let snapshot, log.entries.allSatisfy({ $0.time <= entry.time || undoneRows.contains($0.time) }) {
       let (preset, lapses) = (rules.preset, card.lapses)
       card.restore(snapshot, in: try collection.decks)
       if !entry.isSynced { card.modified = snapshot.modified }
@@ -173,10 +173,10 @@ package struct CardWriter {
     let (decks, earlier) = (try collection.decks, changes.filter { $0.time <= event.time })
     let isLate = earlier.count < changes.count
     var state = isLate || needsReplay ? replayed(earlier) : card
-    if event.answer != nil, decks[state.deck]?.previewWaits != nil { state.goHome() }
+    if event.answer != nil, decks[state.deck]?.previewWaits != nil { state.leaveFilteredDeck() }
     let before = state
     var (entry, makesLeech) = (
-      Entry(time: event.time, row: rules.marker(of: state), lastInterval: found.interval), false
+      Entry(time: event.time, row: rules.manualRow(of: state), lastInterval: original.interval), false
     )
     switch event.kind {
     case .review(let answer, let due, _, let wait):
@@ -193,13 +193,13 @@ package struct CardWriter {
     case .dueDay, .reset: try rules.makeNew(&state, position: collection.takePosition)
     default: break
     }
-    if entry.rating == 0, isLogged(event) {
-      (entry.row, entry.lastInterval) = (rules.marker(of: state), before.interval)
+    if entry.rating == 0, belongsInLog(event) {
+      (entry.row, entry.lastInterval) = (rules.manualRow(of: state), before.interval)
     }
     let time = try log.insert(entry)
     snapshots[time] = CardSnapshot(before, lastChange: earlier.last?.time ?? 0, changes: earlier.count)
-    if isLogged(event) { ownRows[time] = event } else { voidRows.insert(time) }
-    if entry.rating > 0 { try DayEffects(collection: collection).follow(entry, of: before) }
+    if belongsInLog(event) { ownRows[time] = event } else { undoneRows.insert(time) }
+    if entry.rating > 0 { try DayEffects(collection: collection).apply(entry, of: before) }
     touch(at: event.time)
     if isLate, !entry.row.isPreview { (needsReplay, isRepaired) = (true, true) }
     if !isLate, !needsReplay {
@@ -224,19 +224,19 @@ package struct CardWriter {
       let (state, queue) = (replayed(changes), card.queue)
       card.restore(state, in: decks)
       if queue == .buriedByHand { card.queue = queue }
-      answers = voidRows.isEmpty && log.resets == 0 ? state.answers : 0
+      answers = undoneRows.isEmpty && log.resets == 0 ? state.answers : 0
     }
     // A repair is not dated now: an answer that is still on the phone must win, and be repaired in its turn. Another
     // computer may repair the card too, and unless they share a history, only chance keeps their times apart.
     let spread = collection.hasPhone && collection.writerNumber == 0 ? collection.writer % Self.repairSpread : 0
-    card.modified = max(card.modified, found.modified + 1 + spread)
+    card.modified = max(card.modified, original.modified + 1 + spread)
     return answers
   }
 
   /// Sets the card's `lrt` to the time of the log's last answer. If the two are a second apart, Check Database asks for
   /// a full sync. Older clients leave `lrt` out.
   private mutating func matchLastAnswerTime() {
-    guard card.stage != .new, !log.entries.isEmpty, card != found || card.values.lastAnswer != nil else { return }
+    guard card.stage != .new, !log.entries.isEmpty, card != original || card.values.lastAnswer != nil else { return }
     card.set(["lrt": log.answersSinceReset.last.map { .integer($0.time / 1000) }])
   }
 }

@@ -13,7 +13,7 @@ struct DayEffects {
 
   /// Counts an answer in its decks, and buries its siblings, if it was given today. `card` is as it was before the
   /// answer.
-  func follow(_ entry: ProfileLog.Entry, of card: ProfileCard) throws {
+  func apply(_ entry: ProfileLog.Entry, of card: ProfileCard) throws {
     guard collection.calendar.day(at: entry.time) == collection.today else { return }
     try count(entry, of: card, times: 1)
     let burying = try collection.decks.preset(of: card.home).burying
@@ -43,7 +43,7 @@ struct DayEffects {
     }
     for var sibling in try siblings(of: card)
     where sibling.queue == .buriedAsSibling && !reached.contains(sibling.ownQueue) {
-      sibling.settle()
+      sibling.returnToOwnQueue()
       try save(sibling: sibling)
     }
   }
@@ -51,10 +51,10 @@ struct DayEffects {
   /// Unburies the cards that were buried on an earlier day. Anki would otherwise do so when it next opens, and undo
   /// today's burials with the rest.
   func unburyYesterdays() throws {
-    guard try collection.isBuryingOver else { return }
+    guard try collection.haveBurialsExpired else { return }
     let sql = "SELECT \(ProfileCard.columns) FROM cards WHERE did IN (SELECT id FROM decks) AND queue IN (-2, -3)"
     for var card in try collection.database.all(sql, decode: ProfileCard.init) {
-      card.settle()
+      card.returnToOwnQueue()
       try collection.save(card, over: nil, isUnmarked: true)
     }
     try collection.set("lastUnburied", to: collection.calendar.number(of: collection.today))
@@ -62,7 +62,7 @@ struct DayEffects {
 
   private func save(sibling: ProfileCard) throws {
     var card = sibling
-    card.modified = collection.ownSecond(from: card.modified + collection.leastChange)
+    card.modified = collection.reservedSecond(from: card.modified + collection.tieBreakSeconds)
     try collection.save(card, over: nil)
   }
 

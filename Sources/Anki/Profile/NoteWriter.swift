@@ -23,7 +23,7 @@ package struct NoteWriter {
   /// Returns the `mod` for a changed note. Anki's sync keeps the whole of the later note, so with a phone a change is
   /// dated as early as it can be: whatever was typed there wins, and the next exchange merges this change into that.
   package func time(ofChangeAfter modified: Int) -> Int {
-    collection.ownSecond(from: max(modified + 1, collection.hasPhone ? 0 : second))
+    collection.reservedSecond(from: max(modified + 1, collection.hasPhone ? 0 : second))
   }
 
   /// Writes a note's text over what Anki has of it.

@@ -36,11 +36,11 @@ package final class OpenCollection {
 
   /// The seconds added to the time of a change that is to lose to any answer on the phone. With none, the change would
   /// tie with a flag set there. Without a phone it is 0, since Anki orders equal cards by that time.
-  var leastChange: Int { hasPhone ? 1 : 0 }
+  var tieBreakSeconds: Int { hasPhone ? 1 : 0 }
 
   /// Returns the first second from `wanted` on that is reserved for this machine's changes. If two machines gave one
   /// row the same time, Anki's sync would leave each side with its own version.
-  func ownSecond(from wanted: Int) -> Int {
+  func reservedSecond(from wanted: Int) -> Int {
     guard writerNumber > 0 else { return wanted }
     return wanted + ((writerNumber - wanted) % Self.mostWriters + Self.mostWriters) % Self.mostWriters
   }
@@ -61,7 +61,7 @@ package final class OpenCollection {
   package var lastUnburied: Int { get throws { try tables.setting("lastUnburied") ?? 0 } }
 
   /// Whether the cards marked as buried were buried on an earlier day. Anki unburies them when it next opens.
-  var isBuryingOver: Bool {
+  var haveBurialsExpired: Bool {
     get throws { try !(0...7).contains(lastUnburied &- calendar.number(of: today)) }
   }
 

@@ -87,7 +87,7 @@ extension OpenProfile {
 
   /// Returns the notes with some ids, or all notes if `ids` is nil.
   package func notes(_ ids: Set<Int>?, of types: [Int: NoteType]) throws -> [AnkiNote] {
-    try collection.tables.notes(of: types, hasFlags: false, only: ids?.sorted())
+    try collection.tables.notes(of: types, includesFlags: false, only: ids?.sorted())
   }
 
   /// Returns the log of some cards. `names` maps their ids in Anki to their ids in kuchi.

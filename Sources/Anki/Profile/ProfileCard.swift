@@ -26,7 +26,7 @@ package struct ProfileCard: Equatable, Sendable {
   }
 
   /// FSRS-5's decay, for a card that does not give its own.
-  static let formerDecay: Double = 0.5
+  static let fsrs5Decay: Double = 0.5
   static let columns: String =
     "id, nid, ord, mod, usn, flags, did, odid, odue, type, queue, due, ivl, factor, reps, lapses, left, data"
   static let columnCount: Int32 = 18
@@ -144,14 +144,15 @@ package struct ProfileCard: Equatable, Sendable {
   /// number, and `now` is in seconds.
   func recall(today: Int, now: Int) -> Double? {
     guard case let values = values, let memory = values.memory else { return nil }
-    let days = values.lastAnswer.map { Float(max(0, now - $0)) / 86400 } ?? Float(daysSinceDue(today: today, now: now))
-    let decay = Float(values.decay ?? Self.formerDecay)
+    let days =
+      values.lastAnswer.map { Float(max(0, now - $0)) / 86400 } ?? Float(daysSinceLastAnswer(today: today, now: now))
+    let decay = Float(values.decay ?? Self.fsrs5Decay)
     return Double(pow(days / Float(memory.stability) * (pow(0.9, -1 / decay) - 1) + 1, -decay))
   }
 
   /// Returns the days since the last answer, as far as the due day and the interval tell. Anki counts none for an
   /// answer before its day 0.
-  func daysSinceDue(today: Int, now: Int) -> Int {
+  func daysSinceLastAnswer(today: Int, now: Int) -> Int {
     guard realDue <= ProfileCalendar.latestDueDay else { return max(0, (now - realDue) / 86400) }
     return realDue < interval ? 0 : max(0, today - realDue + interval)
   }
@@ -172,14 +173,14 @@ package struct ProfileCard: Equatable, Sendable {
   }
 
   /// Takes the card out of any filtered deck.
-  mutating func goHome() {
+  mutating func leaveFilteredDeck() {
     guard homeDeck != 0 else { return }
     (deck, due, homeDeck, homeDue) = (home, realDue, 0, 0)
-    settle()
+    returnToOwnQueue()
   }
 
   /// Puts the card in its own queue, unless it is suspended.
-  mutating func settle() { if !isSuspended { queue = ownQueue } }
+  mutating func returnToOwnQueue() { if !isSuspended { queue = ownQueue } }
 
   /// Gives the card an earlier schedule, and keeps its home deck, its flag and any suspension. The card goes back into
   /// a filtered deck that its answer took it out of, if that is still there.
@@ -187,7 +188,7 @@ package struct ProfileCard: Equatable, Sendable {
     var old = earlier
     let hasLeftFilter = homeDeck == 0 && old.homeDeck == deck && decks[old.deck] != nil && !decks.isHome(old.deck)
     if (old.deck, old.homeDeck) != (deck, homeDeck), !hasLeftFilter {
-      old.goHome()
+      old.leaveFilteredDeck()
       old.deck = home
     }
     (old.flags, old.syncNumber, old.modified, old.ordinal) = (flags, syncNumber, modified, ordinal)

@@ -9,14 +9,14 @@ struct AnkiRandom {
     for _ in 0..<8 {
       state = state &* 6_364_136_223_846_793_005 &+ 11_634_580_027_462_260_723
       start.append(
-        Self.rotated(UInt32(truncatingIfNeeded: ((state >> 18) ^ state) >> 27), by: 32 - UInt32(state >> 59)))
+        Self.rotatedLeft(UInt32(truncatingIfNeeded: ((state >> 18) ^ state) >> 27), by: 32 - UInt32(state >> 59)))
     }
     start += [0, 0, 0, 0]
     var block = start
     func mix(_ a: Int, _ b: Int, _ c: Int, _ d: Int) {
       func step(_ sum: Int, _ addend: Int, _ turned: Int, by bits: UInt32) {
         block[sum] &+= block[addend]
-        block[turned] = Self.rotated(block[turned] ^ block[sum], by: bits)
+        block[turned] = Self.rotatedLeft(block[turned] ^ block[sum], by: bits)
       }
       step(a, b, d, by: 16)
       step(c, d, b, by: 12)
@@ -42,5 +42,5 @@ struct AnkiRandom {
     return Int(high) + (carries ? 1 : 0)
   }
 
-  private static func rotated(_ word: UInt32, by bits: UInt32) -> UInt32 { word &<< bits | word &>> (32 &- bits) }
+  private static func rotatedLeft(_ word: UInt32, by bits: UInt32) -> UInt32 { word &<< bits | word &>> (32 &- bits) }
 }

@@ -39,7 +39,7 @@ struct CardReplay {
     }
     let firstOwn = start == nil ? own.keys.min() ?? .max : 0
     for (place, entry) in entries.enumerated() where entry.time > start?.lastChange ?? .min {
-      if entry.time < firstOwn { trust(entry, about: &card) }
+      if entry.time < firstOwn { makeReviewIfLogged(entry, card: &card) }
       apply(entry, after: Array(entries[..<place]), to: &card)
       if entry.time < firstOwn, entry.isAnswer, entry.row.interval > 0, card.stage == .review {
         (card.interval, card.due) = (entry.row.interval, dueNumber(entry.row.interval, after: entry))
@@ -51,7 +51,7 @@ struct CardReplay {
 
   /// Makes the card a review if the log says that it was one at this answer. Older answers may have gone by other
   /// presets, so the log is believed over the replay.
-  private func trust(_ entry: Entry, about card: inout ProfileCard) {
+  private func makeReviewIfLogged(_ entry: Entry, card: inout ProfileCard) {
     guard entry.isAnswer, entry.row.type == 1 else { return }
     // A card that was given a date while it was new has no interval yet.
     card.interval = max(card.stage == .review ? 0 : 1, entry.lastInterval)

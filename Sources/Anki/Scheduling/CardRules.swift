@@ -7,7 +7,7 @@ struct CardRules {
   typealias Entry = ProfileLog.Entry
 
   /// The days that an answer was given when it was made, which it keeps if it can.
-  enum Promise {
+  enum PromisedInterval {
     /// The days are kept if they lie in the range of fuzz. For a relearning card, they are its interval after its
     /// steps.
     case withinFuzz(days: Int)
@@ -17,7 +17,7 @@ struct CardRules {
   }
 
   /// Chooses the lowest or the highest interval of every range.
-  private struct Extreme: IntervalChooser {
+  private struct RangeEndChooser: IntervalChooser {
     let isHighest: Bool
 
     func interval(among range: ClosedRange<Int>, near ideal: Double, least: Int) -> Int {
@@ -62,8 +62,8 @@ struct CardRules {
   /// Applies an answer to a card, including its `reps`. Returns the row for the log, and whether the answer makes a
   /// leech.
   func answer(
-    _ card: inout ProfileCard, with answer: Answer, at time: Int, after earlier: [Entry], keeping promise: Promise,
-    loadOf collection: OpenCollection?
+    _ card: inout ProfileCard, with answer: Answer, at time: Int, after earlier: [Entry],
+    keeping promise: PromisedInterval, loadOf collection: OpenCollection?
   ) -> (entry: Entry, isLeech: Bool) {
     let (before, grade) = (card, answer.grade)
     func outcome(by chooser: any IntervalChooser) -> Outcome {
@@ -71,12 +71,12 @@ struct CardRules {
         ?? Outcome(state: .review)
     }
     // Try without load balancing first, since the load is costly to count and seldom needed.
-    var next = outcome(by: Extreme(isHighest: false))
+    var next = outcome(by: RangeEndChooser(isHighest: false))
     switch promise {
     case .binding(let days) where days > 0 && grade.isRemembered:
       (next.state, next.days, next.interval) = (.review, days, days)
     case .withinFuzz(let days)
-    where days > 0 && days >= next.interval && days <= outcome(by: Extreme(isHighest: true)).interval:
+    where days > 0 && days >= next.interval && days <= outcome(by: RangeEndChooser(isHighest: true)).interval:
       next.interval = days
       if next.state == .review { next.days = days }
     default: next = outcome(by: LoadBalancer(card: before, preset: preset, today: answer.day, collection: collection))
@@ -104,7 +104,7 @@ struct CardRules {
       card.due = time / 1000 + outcome.seconds + outcome.extraSeconds
       if !card.isSuspended { card.queue = .preview }
     } else if waits != nil {
-      card.goHome()
+      card.leaveFilteredDeck()
     }
     return Entry(
       time: time, rating: grade.rawValue, row: AnkiRow(type: 3, interval: logged(outcome.seconds, at: time), factor: 0),
@@ -124,23 +124,23 @@ struct CardRules {
       card.interval = max(0, card.interval + (due - calendar.day(due: card.realDue)))
     }
     if let position = card.position { card.set(["pos": .integer(max(0, position))]) }
-    card.goHome()
+    card.leaveFilteredDeck()
     (card.stage, card.due) = (.review, calendar.number(of: due))
     if card.ease == 0 { card.ease = preset.initialEase }
-    card.settle()
+    card.returnToOwnQueue()
   }
 
   /// Makes a card new, as Anki's Reset does. `position` gives a place among the new cards to a card that never had one.
   func makeNew(_ card: inout ProfileCard, position: () throws -> Int) rethrows {
-    card.goHome()
+    card.leaveFilteredDeck()
     card.due = try card.position ?? card.values.position ?? position()
     (card.stage, card.interval, card.ease) = (.new, 0, 0)
     card.set(["pos": nil, "s": nil, "d": nil])
-    card.settle()
+    card.returnToOwnQueue()
   }
 
   /// The log's row for a card that has been put into this state by hand.
-  func marker(of card: ProfileCard) -> AnkiRow {
+  func manualRow(of card: ProfileCard) -> AnkiRow {
     guard card.stage != .new else { return AnkiRow(type: 4, interval: 0, factor: 0) }
     // A factor of 0 would make it a reset.
     let factor = card.values.memory.map { Int(Self.factor(of: $0)) } ?? (card.ease > 0 ? card.ease : preset.initialEase)
@@ -178,7 +178,7 @@ struct CardRules {
     switch outcome.state {
     case .new, .review:
       if !before.hasGraduated { (card.ease, card.lapses) = (preset.initialEase, 0) }
-      card.goHome()
+      card.leaveFilteredDeck()
       (card.stage, card.due, card.stepsLeft) = (.review, dueDay, 0)
     case .learning(let step), .relearning(let step):
       card.stage = before.hasGraduated ? .relearning : .learning
@@ -186,7 +186,7 @@ struct CardRules {
       card.due = outcome.days > 0 ? dueDay : time / 1000 + outcome.seconds + outcome.extraSeconds
       if card.homeDeck != 0 { card.homeDue = card.due }
     }
-    card.settle()
+    card.returnToOwnQueue()
   }
 
   private func set(_ memory: Memory?, on card: inout ProfileCard) {

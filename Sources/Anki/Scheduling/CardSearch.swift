@@ -15,10 +15,10 @@ package struct CardSearch {
   private let second: Int
   /// The second at which the day ends.
   private let end: Int
-  private let isBuryingOver: Bool
+  private let haveBurialsExpired: Bool
 
   package init(_ collection: OpenCollection) throws {
-    (self.collection, decks, isBuryingOver) = (collection, try collection.decks, try collection.isBuryingOver)
+    (self.collection, decks, haveBurialsExpired) = (collection, try collection.decks, try collection.haveBurialsExpired)
     (today, second) = (collection.calendar.number(of: collection.today), collection.now.milliseconds / 1000)
     end = collection.calendar.end(of: collection.today)
   }
@@ -40,7 +40,7 @@ package struct CardSearch {
 
   /// An SQL expression for a card's queue, in which burials from earlier days have ended.
   private var queue: String {
-    guard isBuryingOver else { return "queue" }
+    guard haveBurialsExpired else { return "queue" }
     return "iif(queue >= -1, queue, iif(type IN (0, 2), type, iif(due > \(ProfileCalendar.latestDueDay), 1, 3)))"
   }
 

@@ -23,7 +23,7 @@ package struct DayQueue {
   private let decks: ProfileDecks
   private let today: Int
   /// Whether yesterday's burials are still in the rows.
-  private let isBuryingOver: Bool
+  private let haveBurialsExpired: Bool
   /// Whether a card, by its id, can be dealt at all. One that cannot uses up no limit.
   private let admits: (Int) throws -> Bool
   /// The cards that each deck has counted today. `gathered` has those that this queue has taken from each.
@@ -38,7 +38,7 @@ package struct DayQueue {
 
   package init(_ collection: OpenCollection, admitting admits: @escaping (Int) throws -> Bool) throws {
     (self.collection, self.admits, decks) = (collection, admits, try collection.decks)
-    (today, isBuryingOver) = (collection.calendar.number(of: collection.today), try collection.isBuryingOver)
+    (today, haveBurialsExpired) = (collection.calendar.number(of: collection.today), try collection.haveBurialsExpired)
     try collection.database.forEach("SELECT id, common FROM decks") { row in
       guard case let common = Protobuf(row.bytes(1)), common.number(3) ?? 0 == today else { return }
       studied[row.integer(0)] = (
@@ -69,7 +69,7 @@ package struct DayQueue {
       try cards(in: .learning, of: deck, due: .min...end) + cards(in: .preview, of: deck, due: .min...end)
     }
     let taken = try found.filter { try admits($0.id) && seenCards.insert($0.id).inserted }
-    for card in taken { _ = buries(card, as: []) }
+    for card in taken { _ = isBuriedBySiblings(card, as: []) }
     return taken.sorted { ($0.answers == 0 ? 1 : 0, $0.due) < ($1.answers == 0 ? 1 : 0, $1.due) }.map { card in
       (card.id, .learning(end: max(0, card.due) * 1000, isNear: card.due <= second + decks.learnAhead))
     }
@@ -141,7 +141,7 @@ package struct DayQueue {
   /// Counts a card against its limits and returns true, unless it cannot be dealt or a sibling has buried it.
   private mutating func take(_ card: ProfileCard, as kind: Preset.Burying) throws -> Bool {
     guard try admits(card.id) else { return false }
-    guard !buries(card, as: kind) else {
+    guard !isBuriedBySiblings(card, as: kind) else {
       holdsSiblings = true
       return false
     }
@@ -154,7 +154,7 @@ package struct DayQueue {
 
   /// Returns whether the presets of the siblings seen so far bury a card, and records the card's own for later
   /// siblings.
-  private mutating func buries(_ card: ProfileCard, as kind: Preset.Burying) -> Bool {
+  private mutating func isBuriedBySiblings(_ card: ProfileCard, as kind: Preset.Burying) -> Bool {
     let earlier = seenNotes[card.note] ?? []
     seenNotes[card.note] = earlier.union(decks.preset(of: card.home).burying)
     return !earlier.isDisjoint(with: kind)
@@ -191,7 +191,7 @@ package struct DayQueue {
   }
 
   private func unburied(in queue: Queue, of deck: ProfileDecks.Deck) throws -> [ProfileCard] {
-    guard isBuryingOver else { return [] }
+    guard haveBurialsExpired else { return [] }
     let sql = "SELECT \(ProfileCard.columns) FROM cards WHERE did = ? AND queue IN (-2, -3)"
     return try collection.database.all(sql, .integer(deck.id), decode: ProfileCard.init).filter { $0.ownQueue == queue }
   }

@@ -9,7 +9,7 @@ extension OpenCollection {
       state: rules.state(of: card), due: card.stage == .new ? nil : calendar.day(due: card.realDue),
       interval: card.interval, lapses: card.lapses, memory: card.values.memory)
     (standing.isSuspended, standing.flag) = (card.isSuspended, card.flag)
-    if card.isBuried, try !isBuryingOver { standing.buriedDay = today }
+    if card.isBuried, try !haveBurialsExpired { standing.buriedDay = today }
     return standing
   }
 

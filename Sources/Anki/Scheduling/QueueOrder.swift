@@ -111,9 +111,9 @@ struct QueueOrder {
     }
     let data = card.values
     guard let recall = card.recall(today: today, now: now), let retention = data.retention else {
-      return Double((Float(card.daysSinceDue(today: today, now: now)) + 0.001) / Float(max(1, card.interval)))
+      return Double((Float(card.daysSinceLastAnswer(today: today, now: now)) + 0.001) / Float(max(1, card.interval)))
     }
-    let power = -1 / Float(data.decay ?? ProfileCard.formerDecay)
+    let power = -1 / Float(data.decay ?? ProfileCard.fsrs5Decay)
     return Double((pow(Float(max(recall, 0.0001)), power) - 1) / (pow(Float(max(retention, 0.0001)), power) - 1))
   }
 
