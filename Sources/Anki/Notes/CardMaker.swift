@@ -1,6 +1,7 @@
 import UnicodeText
 
-/// Says which cards Anki makes of a type's notes: one for each cloze, or for each template whose front would show a field.
+/// Says which cards Anki makes of a type's notes: one for each cloze, or for each template whose front would show a
+/// field.
 package struct CardMaker {
   /// Anki's special fields that are never empty.
   private static let givenNames: [String] = ["Card", "CardFlag", "CardID", "Deck", "Subdeck", "Type"]

@@ -3,8 +3,8 @@ import Platform
 import SQLite
 import UnicodeText
 
-/// A copy of the linked collection's cards, log and options. The history is applied to it as it will be to the profile, by
-/// the same `CardWriter`, so cards are dealt and scheduled as in Anki even while Anki has the profile open.
+/// A copy of the linked collection's cards, log and options. The history is applied to it as it will be to the profile,
+/// by the same `CardWriter`, so cards are dealt and scheduled as in Anki even while Anki has the profile open.
 package final class Replica {
   /// The identity that one of Anki's cards has in kuchi.
   package struct Name: Sendable {

@@ -2,8 +2,8 @@ import Learning
 import Platform
 import SQLite
 
-/// Gathers what Anki would deal from its decks on one day: cards in their steps, then reviews, then new cards, within the
-/// limits and without the siblings that are buried. What one deck has taken counts against the next.
+/// Gathers what Anki would deal from its decks on one day: cards in their steps, then reviews, then new cards, within
+/// the limits and without the siblings that are buried. What one deck has taken counts against the next.
 package struct DayQueue {
   /// A card's id in Anki, and how it is queued. In `kind` a step's end is in milliseconds, where Anki has seconds.
   package typealias Entry = (card: Int, kind: DayPlan.Queued.Kind)

@@ -2,8 +2,8 @@ import Learning
 import Platform
 import UnicodeText
 
-/// The one three-way merge: it brings what Anki has of a note together with what was done to it here. Fields are merged one
-/// by one and so are tags, and cards are known by Anki's ids.
+/// The three-way merge of what Anki has of a note with what was done to it in kuchi. Fields and tags are merged one by
+/// one, and cards are matched by Anki's ids.
 package struct NoteMerge {
   /// Where the other side comes from.
   package enum Source {
