@@ -11,8 +11,9 @@ struct DayEffects {
 
   let collection: OpenCollection
 
-  /// `card` is as it was before the answer.
-  func follow(_ entry: ProfileLog.Entry, of card: ProfileCard) throws {
+  /// Counts an answer in its decks, and buries its siblings, if it was given today. `card` is as it was before the
+  /// answer.
+  func apply(_ entry: ProfileLog.Entry, of card: ProfileCard) throws {
     guard collection.calendar.day(at: entry.time) == collection.today else { return }
     try count(entry, of: card, times: 1)
     let burying = try collection.decks.preset(of: card.home).burying
@@ -42,17 +43,18 @@ struct DayEffects {
     }
     for var sibling in try siblings(of: card)
     where sibling.queue == .buriedAsSibling && !reached.contains(sibling.ownQueue) {
-      sibling.settle()
+      sibling.returnToOwnQueue()
       try save(sibling: sibling)
     }
   }
 
-  /// Anki would otherwise do this when it next opens, and undo today's burials with the rest.
+  /// Unburies the cards that were buried on an earlier day. Anki would otherwise do so when it next opens, and undo
+  /// today's burials with the rest.
   func unburyYesterdays() throws {
-    guard try collection.isBuryingOver else { return }
+    guard try collection.haveBurialsExpired else { return }
     let sql = "SELECT \(ProfileCard.columns) FROM cards WHERE did IN (SELECT id FROM decks) AND queue IN (-2, -3)"
     for var card in try collection.database.all(sql, decode: ProfileCard.init) {
-      card.settle()
+      card.returnToOwnQueue()
       try collection.save(card, over: nil, isUnmarked: true)
     }
     try collection.set("lastUnburied", to: collection.calendar.number(of: collection.today))
@@ -60,7 +62,7 @@ struct DayEffects {
 
   private func save(sibling: ProfileCard) throws {
     var card = sibling
-    card.modified = collection.ownSecond(from: card.modified + collection.leastChange)
+    card.modified = collection.reservedSecond(from: card.modified + collection.tieBreakSeconds)
     try collection.save(card, over: nil)
   }
 
@@ -68,7 +70,8 @@ struct DayEffects {
     try collection.cards(ofNote: card.note).filter { $0.id != card.id }
   }
 
-  /// A deck's message has the day in field 3, and that day's new cards, reviews, learning and milliseconds in 4 to 7.
+  /// Adds an answer to today's counters of its deck and that deck's parents; `times` is -1 to take it back. A deck's
+  /// message has the day in field 3, and that day's new cards, reviews, learning and milliseconds in 4 to 7.
   private func count(_ entry: ProfileLog.Entry, of card: ProfileCard, times: Int) throws {
     let today = collection.calendar.number(of: collection.today)
     let changes = [

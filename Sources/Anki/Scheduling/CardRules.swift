@@ -7,15 +7,17 @@ struct CardRules {
   typealias Entry = ProfileLog.Entry
 
   /// The days that an answer was given when it was made, which it keeps if it can.
-  enum Promise {
-    /// Where fuzz allows them. For a card that is relearning, they are the interval that it has after its steps.
+  enum PromisedInterval {
+    /// The days are kept if they lie in the range of fuzz. For a relearning card, they are its interval after its
+    /// steps.
     case withinFuzz(days: Int)
-    /// The answer was scheduled by other rules than the preset's, and a pass makes a review all the same.
+    /// The days are kept for any pass, which makes the card a review: other rules than the preset's scheduled the
+    /// answer.
     case binding(days: Int)
   }
 
-  /// Takes one end of every range.
-  private struct Extreme: IntervalChooser {
+  /// Chooses the lowest or the highest interval of every range.
+  private struct RangeEndChooser: IntervalChooser {
     let isHighest: Bool
 
     func interval(among range: ClosedRange<Int>, near ideal: Double, least: Int) -> Int {
@@ -29,7 +31,7 @@ struct CardRules {
   let preset: Preset
   let calendar: ProfileCalendar
 
-  /// `earlier` is the card's log so far.
+  /// Returns what each grade would make of a card. `earlier` is the card's log so far.
   func outcomes(of card: ProfileCard, after earlier: [Entry], at time: Int, on day: Day, choosing: any IntervalChooser)
     -> [Grade: Outcome]
   {
@@ -49,30 +51,32 @@ struct CardRules {
     return outcomes
   }
 
-  /// In a filtered deck whose answers do not count. A card with no wait goes home.
+  /// Returns a grade's outcome in a filtered deck whose answers do not count. With no wait, the card returns to its
+  /// home deck.
   static func previewOutcome(of card: ProfileCard, grade: Grade, waits: [Grade: Int]) -> Outcome {
     var outcome = Outcome(state: .learning(step: 0), seconds: waits[grade] ?? 0)
     (outcome.isPreview, outcome.extraSeconds) = (true, card.fuzz(ofWait: outcome.seconds))
     return outcome
   }
 
-  /// Counts the answer in the card's `reps` too. Returns its row of the log, and whether it makes a leech.
+  /// Applies an answer to a card, including its `reps`. Returns the row for the log, and whether the answer makes a
+  /// leech.
   func answer(
-    _ card: inout ProfileCard, with answer: Answer, at time: Int, after earlier: [Entry], keeping promise: Promise,
-    loadOf collection: OpenCollection?
+    _ card: inout ProfileCard, with answer: Answer, at time: Int, after earlier: [Entry],
+    keeping promise: PromisedInterval, loadOf collection: OpenCollection?
   ) -> (entry: Entry, isLeech: Bool) {
     let (before, grade) = (card, answer.grade)
     func outcome(by chooser: any IntervalChooser) -> Outcome {
       outcomes(of: before, after: earlier, at: time, on: answer.day, choosing: chooser)[grade]
         ?? Outcome(state: .review)
     }
-    // Without the load first, which is dear to count and is seldom needed.
-    var next = outcome(by: Extreme(isHighest: false))
+    // Try without load balancing first, since the load is costly to count and seldom needed.
+    var next = outcome(by: RangeEndChooser(isHighest: false))
     switch promise {
     case .binding(let days) where days > 0 && grade.isRemembered:
       (next.state, next.days, next.interval) = (.review, days, days)
     case .withinFuzz(let days)
-    where days > 0 && days >= next.interval && days <= outcome(by: Extreme(isHighest: true)).interval:
+    where days > 0 && days >= next.interval && days <= outcome(by: RangeEndChooser(isHighest: true)).interval:
       next.interval = days
       if next.state == .review { next.days = days }
     default: next = outcome(by: LoadBalancer(card: before, preset: preset, today: answer.day, collection: collection))
@@ -89,7 +93,8 @@ struct CardRules {
     return (entry, next.leech != nil)
   }
 
-  /// `waits` are nil if the card has left its filtered deck meanwhile, and then the answer is only logged.
+  /// Applies an answer in a filtered deck whose answers do not count, and returns the row for the log. `waits` are nil
+  /// if the card has left that deck meanwhile, and then the answer is only logged.
   func preview(
     _ card: inout ProfileCard, grade: Grade, duration: Int, at time: Int, after earlier: [Entry], waits: [Grade: Int]?
   ) -> Entry {
@@ -99,14 +104,14 @@ struct CardRules {
       card.due = time / 1000 + outcome.seconds + outcome.extraSeconds
       if !card.isSuspended { card.queue = .preview }
     } else if waits != nil {
-      card.goHome()
+      card.leaveFilteredDeck()
     }
     return Entry(
       time: time, rating: grade.rawValue, row: AnkiRow(type: 3, interval: logged(outcome.seconds, at: time), factor: 0),
       lastInterval: logged(waits?[.again] ?? 0, at: time), duration: duration.clamped(to: 0...preset.longestAnswer))
   }
 
-  /// As Anki's Set Due Date.
+  /// Gives a card a due day, as Anki's Set Due Date does.
   func setDue(_ card: inout ProfileCard, to due: Day, on today: Day) {
     let (days, data) = (max(0, due - today), card.values)
     if !preset.usesFSRS {
@@ -119,30 +124,30 @@ struct CardRules {
       card.interval = max(0, card.interval + (due - calendar.day(due: card.realDue)))
     }
     if let position = card.position { card.set(["pos": .integer(max(0, position))]) }
-    card.goHome()
+    card.leaveFilteredDeck()
     (card.stage, card.due) = (.review, calendar.number(of: due))
     if card.ease == 0 { card.ease = preset.initialEase }
-    card.settle()
+    card.returnToOwnQueue()
   }
 
-  /// As Anki's Reset. `position` gives a place among the new cards to one that never had any.
+  /// Makes a card new, as Anki's Reset does. `position` gives a place among the new cards to a card that never had one.
   func makeNew(_ card: inout ProfileCard, position: () throws -> Int) rethrows {
-    card.goHome()
+    card.leaveFilteredDeck()
     card.due = try card.position ?? card.values.position ?? position()
     (card.stage, card.interval, card.ease) = (.new, 0, 0)
     card.set(["pos": nil, "s": nil, "d": nil])
-    card.settle()
+    card.returnToOwnQueue()
   }
 
   /// The log's row for a card that has been put into this state by hand.
-  func marker(of card: ProfileCard) -> AnkiRow {
+  func manualRow(of card: ProfileCard) -> AnkiRow {
     guard card.stage != .new else { return AnkiRow(type: 4, interval: 0, factor: 0) }
     // A factor of 0 would make it a reset.
     let factor = card.values.memory.map { Int(Self.factor(of: $0)) } ?? (card.ease > 0 ? card.ease : preset.initialEase)
     return AnkiRow(type: 4, interval: card.interval, factor: factor)
   }
 
-  /// Anki counts the steps that are left.
+  /// Returns a card's state. Anki stores the number of steps left, from which this finds the current step.
   func state(of card: ProfileCard) -> CardState {
     let count = preset.waits(isRelearning: card.stage == .relearning).count
     let step = (count - card.stepsLeft % 1000).clamped(to: 0...max(0, count - 1))
@@ -173,7 +178,7 @@ struct CardRules {
     switch outcome.state {
     case .new, .review:
       if !before.hasGraduated { (card.ease, card.lapses) = (preset.initialEase, 0) }
-      card.goHome()
+      card.leaveFilteredDeck()
       (card.stage, card.due, card.stepsLeft) = (.review, dueDay, 0)
     case .learning(let step), .relearning(let step):
       card.stage = before.hasGraduated ? .relearning : .learning
@@ -181,7 +186,7 @@ struct CardRules {
       card.due = outcome.days > 0 ? dueDay : time / 1000 + outcome.seconds + outcome.extraSeconds
       if card.homeDeck != 0 { card.homeDue = card.due }
     }
-    card.settle()
+    card.returnToOwnQueue()
   }
 
   private func set(_ memory: Memory?, on card: inout ProfileCard) {
@@ -195,7 +200,8 @@ struct CardRules {
     number.map { .real(($0 * scale).rounded() / scale) }
   }
 
-  /// Past its last step, a card that FSRS keeps waiting has none left if it is relearning, and otherwise as many as before.
+  /// Returns Anki's `left` after an answer. Past its last step, a card that FSRS keeps waiting has none left if it is
+  /// relearning, and otherwise as many as before.
   private func stepsLeft(of card: ProfileCard, reaching step: Int, by grade: Grade) -> Int {
     let count = preset.waits(isRelearning: card.hasGraduated).count
     guard grade != .again, card.stage != .new else { return count - step }
@@ -204,7 +210,8 @@ struct CardRules {
     return !isPastLast ? count - step : card.hasGraduated ? 0 : card.stepsLeft
   }
 
-  /// Outside a filtered deck, no card counts as early.
+  /// Returns the days by which a card is overdue, negative if it is early. Outside a filtered deck, no card counts as
+  /// early.
   private func daysLate(of card: ProfileCard, on day: Day) -> Int {
     let late = day - calendar.day(due: card.realDue)
     return max(late, card.homeDeck == 0 ? 0 : -max(0, card.interval))
@@ -225,11 +232,11 @@ struct CardRules {
     return seconds < left ? -seconds : Steps.days(for: seconds, secondsLeft: left)
   }
 
-  /// Under FSRS, Anki logs the difficulty in the place of the ease.
+  /// Returns a difficulty as the log's `factor`. Under FSRS, Anki logs that in the place of the ease.
   private static func factor(of memory: Memory) -> Float { ((Float(memory.difficulty) - 1) / 9 + 0.1) * 1000 }
 
-  /// For a card that was last answered without FSRS: from its last run of learning answers, or else from the first
-  /// interval in days that its log is believed for, or else from its own.
+  /// Estimates the memory of a card that was last answered without FSRS: from its last run of learning answers, or else
+  /// from the first logged interval in days after `ignoredBefore`, or else from the card's own interval.
   private func memory(of card: ProfileCard, from log: [Entry]) -> Memory? {
     guard card.stage != .new else { return nil }
     let (model, retention) = (preset.scheduler.model, preset.historicalRetention)

@@ -5,7 +5,7 @@ import UnicodeText
 struct Appearance {
   enum WhiteSpace { case collapsed, keepsLines, kept }
 
-  /// What a browser puts behind `mark`.
+  /// The background colour that a browser gives `<mark>`.
   static let markColor: UInt32 = 0xFFFF00
 
   private static let usualSizes: [String: Double] = ["px": 20, "pt": 15, "em": 1, "rem": 1.25, "%": 100]
@@ -25,24 +25,24 @@ struct Appearance {
 
   var style: TextStyle = []
   var whiteSpace: WhiteSpace = .collapsed
-  /// Nothing inside it can show.
+  /// Whether the element is hidden so that nothing inside it can show.
   var isRemoved: Bool = false
-  /// Something inside these three may still make itself seen.
+  /// Three ways of hiding that a descendant can override: `visibility`, a transparent colour, and a font size of 0.
   private var isInvisible: Bool = false
   private var hasClearInk: Bool = false
   private var hasNoSize: Bool = false
-  /// The colour behind it, if that is known, and whether that is only the page's.
+  /// The background colour, if known. `isOwn` is false if it is only the page's.
   private var ground: (color: CSSColor, isOwn: Bool)? = (.white, false)
-  /// That of its letters, and whether a note type's styles gave it.
+  /// The colour of the letters, and whether a style sheet's rule gave it.
   private var ink: (color: CSSColor, isByRule: Bool)?
   private(set) var listStyle: String = ""
   private(set) var isBlock: Bool = false
-  /// A box in a line with room round it, which needs no space to stand apart from the next.
-  private(set) var isChip: Bool = false
-  /// It floats over the card, as a menu or a logo does.
+  /// Whether the element is an inline box with room round it, which needs no space to stand apart from the next.
+  private(set) var isPaddedInlineBox: Bool = false
+  /// Whether the element floats over the card, as a menu or a logo does.
   private(set) var isFixed: Bool = false
-  /// Whether it is given no more height than two lines.
-  private(set) var isLow: Bool = false
+  /// Whether the element is given no more height than two lines.
+  private(set) var isIconHeight: Bool = false
 
   var isHidden: Bool { isRemoved || isInvisible }
   var hidesText: Bool { isHidden || hasClearInk || hasNoSize }
@@ -69,13 +69,13 @@ struct Appearance {
 
   private static func isZero(_ length: String) -> Bool { Double(length.prefix { $0.isNumber || $0 == "." }) == 0 }
 
-  /// That of a child. With `uncovers`, nothing is hidden.
-  func of(_ element: HTMLElement, sheet: StyleSheet, uncovers: Bool, effort: inout Int) -> Appearance {
+  /// Returns the appearance of a child element. With `showsHidden`, nothing is hidden.
+  func of(_ element: HTMLElement, sheet: StyleSheet, showsHidden: Bool, stepsLeft: inout Int) -> Appearance {
     var own = self
     if let style = Self.styles[element.tag] { own.style = style.union(own.style) }
     let isGap = element.classes.contains("cloze")
     if isGap { own.style.insert(element.classes.contains(HTMLText.blankClass) ? [.cloze, .blank] : .cloze) }
-    // kuchi has a page of its own, and its own look for a gap.
+    // Styles of the page and of a gap are ignored, since kuchi has its own look for both.
     let isPage = isGap || element.tag == "html" || element.tag == "body" || element.id == "qa"
     if element.node.hasAttributes { own.takeColors(fromAttributesOf: element) }
     if element.tag == "pre" { own.whiteSpace = .kept }
@@ -83,13 +83,13 @@ struct Appearance {
     (own.isFixed, own.listStyle) = (false, "")
     let height =
       element.tag == "img"
-      ? element.node["height"].flatMap { Self.share(ofUsualSize: $0.ends("px") ? $0 : $0 + "px") } : nil
+      ? element.node["height"].flatMap { Self.relativeSize(of: $0.ends("px") ? $0 : $0 + "px") } : nil
     var heights = (own: height, most: Double?.none)
     var isUndisplayed = element.node.hasAttributes && element.node["hidden"] != nil
     var (isFlat, clips, isBox, hasRoom) = (false, false, false, false)
-    for declaration in Self.cascade(for: element, sheet: sheet, effort: &effort) {
+    for declaration in Self.cascade(for: element, sheet: sheet, stepsLeft: &stepsLeft) {
       let hides = declaration.hides
-      guard !hides || !uncovers, declaration.value != "inherit" else { continue }
+      guard !hides || !showsHidden, declaration.value != "inherit" else { continue }
       if !isPage { own.restyle(by: declaration, of: element) }
       switch declaration.property {
       case .background: own.takeGround(from: declaration)
@@ -104,8 +104,8 @@ struct Appearance {
       case .visibility: own.isInvisible = hides
       case .color: own.hasClearInk = hides
       case .fontSize: own.hasNoSize = hides
-      case .height: (heights.own, isFlat) = (declaration.share, isFlat || hides)
-      case .maxHeight: (heights.most, isFlat) = (declaration.share, isFlat || hides)
+      case .height: (heights.own, isFlat) = (declaration.relativeSize, isFlat || hides)
+      case .maxHeight: (heights.most, isFlat) = (declaration.relativeSize, isFlat || hides)
       case .overflow: clips = declaration.value != "visible"
       case .position: own.isFixed = declaration.value == "fixed"
       case .whiteSpace:
@@ -116,14 +116,14 @@ struct Appearance {
     if isPage { own.ink = nil }
     if isGap { own.style.ink = nil } else if isPage { own.ground?.isOwn = false }
     own.conceal()
-    own.isChip = isBox && hasRoom
-    own.isLow = min(heights.own ?? .infinity, heights.most ?? .infinity) <= 2
-    if isUndisplayed || (isFlat && clips), !uncovers { own.isRemoved = true }
+    own.isPaddedInlineBox = isBox && hasRoom
+    own.isIconHeight = min(heights.own ?? .infinity, heights.most ?? .infinity) <= 2
+    if isUndisplayed || (isFlat && clips), !showsHidden { own.isRemoved = true }
     return own
   }
 
-  /// Of Anki's usual 20 pixels.
-  static func share(ofUsualSize length: String) -> Double? {
+  /// Returns a CSS length as a multiple of Anki's usual font size, 20 pixels.
+  static func relativeSize(of length: String) -> Double? {
     let number = length.prefix { $0.isNumber || $0 == "." }
     return Double(number).flatMap { value in usualSizes[String(length.dropFirst(number.count))].map { value / $0 } }
   }
@@ -143,7 +143,8 @@ struct Appearance {
     if !isClear { ground = declaration.value.includes("url(") ? nil : declaration.color.map { ($0, true) } }
   }
 
-  /// White words in a field are as often what someone typed in Anki's night mode as they are a secret.
+  /// Marks text in the colour of its background as concealed. White words in a field are concealed only on a light
+  /// page, since they were as often typed in Anki's night mode as meant to be a secret.
   private mutating func conceal() {
     style.remove([.concealed, .concealedOnLight])
     guard let ink, let ground, ink.color.isLike(ground.color) else { return }
@@ -155,7 +156,7 @@ struct Appearance {
     if !style.isDisjoint(with: [.concealed, .concealedOnLight]) { (style.ink, style.highlight) = (nil, nil) }
   }
 
-  /// The ground of a whole block is a panel, and marks no words.
+  /// Whether the element's background highlights its words. The background of a whole block is only a panel.
   private static func takesHighlight(_ element: HTMLElement) -> Bool {
     element.tag == "tr" || !(blocks.contains(element.tag) || element.tag == "body" || element.tag == "code")
   }
@@ -169,7 +170,7 @@ struct Appearance {
       if let color = declaration.color, Self.takesHighlight(element) { style.highlight = color.highlight }
     case .fontWeight: set(.bold, value.begins("bold") || Int(value) ?? 0 >= 600)
     case .fontSize:
-      guard let size = declaration.share, size > 0 else { break }
+      guard let size = declaration.relativeSize, size > 0 else { break }
       set(.small, size <= 0.7)
       set(.large, (1.6..<2.3).contains(size))
       set(.huge, size >= 2.3)
@@ -182,8 +183,8 @@ struct Appearance {
     }
   }
 
-  /// For each property, the declaration that wins: by importance, then by specificity, and then the later.
-  private static func cascade(for element: HTMLElement, sheet: StyleSheet, effort: inout Int)
+  /// Returns the declaration that wins for each property: by importance, then by specificity, and then the later.
+  private static func cascade(for element: HTMLElement, sheet: StyleSheet, stepsLeft: inout Int)
     -> [StyleSheet.Declaration]
   {
     var winners: [(declaration: StyleSheet.Declaration, weight: Int)] = []
@@ -197,7 +198,8 @@ struct Appearance {
         }
       }
     }
-    for place in sheet.candidates(for: element) where sheet.rules[place].selector.matches(element, effort: &effort) {
+    for place in sheet.candidates(for: element)
+    where sheet.rules[place].selector.matches(element, stepsLeft: &stepsLeft) {
       offer(sheet.rules[place].declarations, specificity: sheet.rules[place].selector.specificity)
     }
     if element.node.hasAttributes, let inline = element.node["style"] {

@@ -24,12 +24,12 @@ struct Selector: Sendable {
   private static let mostSteps: Int = 32
   private static let deepestNesting: Int = 4
 
-  /// Each with how it stands to the one before.
+  /// The selector's compound parts, each with the combinator that joins it to the part before.
   private var steps: [(combinator: Combinator, conditions: [Condition])] = []
-  /// Ids, classes and tags, as the digits of one number.
+  /// The counts of ids, classes and tags, as the digits of one number.
   private(set) var specificity: Int = 0
 
-  /// Something that every element which it matches has: an id after `#`, a class after `.`, or a tag. Nil if there is none.
+  /// Something that every matching element has: an id after `#`, a class after `.`, or a tag. Nil if there is none.
   var key: String? {
     let keys = (steps.last?.conditions ?? []).compactMap { condition -> String? in
       switch condition {
@@ -42,23 +42,23 @@ struct Selector: Sendable {
     return keys.min()
   }
 
-  /// The `HTMLElement.names` that an element must have for this to match it.
-  var names: UInt64 {
+  /// The bits of `HTMLElement.nameBits` that an element must have in order to match.
+  var nameBits: UInt64 {
     let nested = steps.indices.filter { step in
       steps[safe: step + 1].map { [.descendant, .child].contains($0.combinator) } ?? true
     }
-    return nested.flatMap { steps[$0].conditions }.reduce(0) { names, condition in
+    return nested.flatMap { steps[$0].conditions }.reduce(0) { nameBits, condition in
       switch condition {
-      case .id(let name), .className(let name), .tag(let name): names | HTMLElement.bit(of: name)
-      default: names
+      case .id(let name), .className(let name), .tag(let name): nameBits | HTMLElement.bit(of: name)
+      default: nameBits
       }
     }
   }
 
-  /// Whether it asks for a state that a card is never in, such as `:hover`.
+  /// Whether the selector asks for a state that a card is never in, such as `:hover`.
   var neverMatches: Bool { steps.contains { $0.conditions.contains { if case .never = $0 { true } else { false } } } }
 
-  /// Those of a list with commas. One that cannot be understood is left out.
+  /// Parses selectors separated by commas, leaving out any that cannot be understood.
   static func list(_ text: String, depth: Int = 0) -> [Selector] {
     var rest = ArraySlice(text.unicodeScalars)
     var selectors: [Selector] = []
@@ -89,28 +89,30 @@ struct Selector: Sendable {
     guard rest.isEmpty, !steps.isEmpty else { return nil }
   }
 
-  /// `effort` counts the elements that are looked at, and nothing matches once it is used up.
-  func matches(_ element: HTMLElement, effort: inout Int) -> Bool {
-    matches(element, step: steps.count - 1, effort: &effort)
+  /// Whether the selector matches an element. Each element looked at takes one from `stepsLeft`, and at 0 nothing
+  /// matches.
+  func matches(_ element: HTMLElement, stepsLeft: inout Int) -> Bool {
+    matches(element, step: steps.count - 1, stepsLeft: &stepsLeft)
   }
 
-  private func matches(_ element: HTMLElement, step: Int, effort: inout Int) -> Bool {
-    effort -= 1
-    guard effort > 0, steps[step].conditions.allSatisfy({ Self.holds($0, of: element, effort: &effort) }) else {
+  private func matches(_ element: HTMLElement, step: Int, stepsLeft: inout Int) -> Bool {
+    stepsLeft -= 1
+    guard stepsLeft > 0, steps[step].conditions.allSatisfy({ Self.holds($0, of: element, stepsLeft: &stepsLeft) })
+    else {
       return false
     }
     guard step > 0 else { return true }
     let combinator = steps[step].combinator
     var other = element
     while let next = combinator == .descendant || combinator == .child ? other.parent : other.previous {
-      if matches(next, step: step - 1, effort: &effort) { return true }
-      guard combinator == .descendant || combinator == .sibling, effort > 0 else { break }
+      if matches(next, step: step - 1, stepsLeft: &stepsLeft) { return true }
+      guard combinator == .descendant || combinator == .sibling, stepsLeft > 0 else { break }
       other = next
     }
     return false
   }
 
-  private static func holds(_ condition: Condition, of element: HTMLElement, effort: inout Int) -> Bool {
+  private static func holds(_ condition: Condition, of element: HTMLElement, stepsLeft: inout Int) -> Bool {
     switch condition {
     case .tag(let tag): return element.tag == tag
     case .id(let id): return element.id == id
@@ -120,7 +122,7 @@ struct Selector: Sendable {
     case .empty: return element.node.children().allSatisfy { !$0.isElement && $0.text == nil }
     case .never: return false
     case .any(let selectors, let isNegated):
-      return selectors.contains { $0.matches(element, effort: &effort) } != isNegated
+      return selectors.contains { $0.matches(element, stepsLeft: &stepsLeft) } != isNegated
     case .attribute(let name, let comparison, let wanted):
       guard let value = element.node[name] else { return false }
       return switch comparison {
@@ -186,7 +188,7 @@ struct Selector: Sendable {
       value: value.trimmed.keeping { $0 != "\"" && $0 != "'" })
   }
 
-  /// What stands before the next `closer` outside brackets.
+  /// Consumes up to and including the next `closer` outside brackets, and returns what stood before it.
   private static func take(until closer: Unicode.Scalar, from rest: inout ArraySlice<Unicode.Scalar>) -> String {
     var depth = 0
     let inside = rest.prefix { scalar in
