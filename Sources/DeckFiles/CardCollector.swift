@@ -90,6 +90,7 @@ struct CardCollector {
   /// Runs `body`, and turns a fault in it into a problem at `line`.
   mutating func attempt(line: Int, _ body: (inout CardCollector) throws -> Void) throws {
     do { try body(&self) } catch let fault as CardFault { try report(fault.message, line: line) }
+    if deck.cards.count % 256 == 255 { try reading.work?.checkpoint(cards: deck.cards.count) }
     guard deck.cards.count <= InputLimits.cardsInFile else { throw tooManyCards(line: line) }
     guard textBytes <= InputLimits.allCardBytes else {
       let limit = byteSize(InputLimits.allCardBytes)

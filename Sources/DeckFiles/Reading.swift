@@ -1,4 +1,5 @@
 import Learning
+import Platform
 
 /// What is known about a file before it is read.
 package struct Reading {
@@ -13,6 +14,8 @@ package struct Reading {
   package var isRewritten: Bool = false
   /// Where the notes that it embeds may be. Nil is the file's own folder.
   package var reach: Reach?
+  /// Is told how many cards have been read, and may cancel the reading.
+  package var work: LongWork?
   /// It is told where each note and field stands, if the file is being edited.
   var written: WrittenFile?
 

@@ -9,7 +9,7 @@ import Strokes
 package final class DeckIndex {
   static let hashIndex: String = "CREATE INDEX cards_by_hash ON cards (hash)"
 
-  private static let version: Int = 14
+  private static let version: Int = 15
   /// `Keys` says what the keys and hashes are. Due days are copied into `cards` so that one covering index deals a
   /// round. A card `turns` unless it reads the same both ways, as a cloze does. `days`, `loads` and `counts` are
   /// running sums over `schedules` and `cards`, so that neither is read for a total. A schedule's memory is that of its
@@ -37,6 +37,7 @@ package final class DeckIndex {
     CREATE INDEX schedules_in_steps ON schedules (due) WHERE step IS NOT NULL;
     CREATE INDEX schedules_buried ON schedules (buried) WHERE buried IS NOT NULL;
     CREATE INDEX schedules_moved ON schedules (moved_from) WHERE moved_from IS NOT NULL;
+    CREATE TABLE states (key INTEGER PRIMARY KEY, model INTEGER, bytes BLOB);
     CREATE TABLE loads (day INTEGER PRIMARY KEY, cards INTEGER);
     CREATE INDEX schedules_by_day ON schedules (last_day);
     CREATE INDEX schedules_by_action ON schedules (last_action) WHERE last_action IS NOT NULL;
@@ -53,7 +54,7 @@ package final class DeckIndex {
 
   let database: Database
   /// The memory model as of the last `ScheduleWriter.catchUp`.
-  var model: MemoryModel = MemoryModel()
+  package var model: MemoryModel = MemoryModel()
   /// The parts of files that have left the list, which stay in the index until it is pruned.
   package var strayParts: [DeckPart] = []
   private var stateTable: StateTable?

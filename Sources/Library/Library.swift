@@ -85,7 +85,7 @@ package struct Library {
       transfers: Transfers(
         resolver: resolver, importer: importer, exporter: exporter, dictionaries: words.dictionaries), link: link,
       media: MediaFinder(maskedCopy: "\(Path.folder(of: home.index))/masked.png"), words: words, pictures: pictures,
-      strokes: strokes)
+      strokes: strokes, work: catalog.work)
   }
 }
 

@@ -74,8 +74,9 @@ final class CursesScreen {
     }
   }
 
-  func redrawFirstRow() {
-    wredrawln(window, 0, 1)
+  /// Draws a row again, after something other than curses has written on it.
+  func redraw(row: Int) {
+    wredrawln(window, Int32(row), 1)
     wrefresh(window)
   }
 

@@ -22,18 +22,21 @@ extension Terminal {
 
   /// Sleeps until something happens here or on `others`, or until `deadline`.
   package func wait(until deadline: Double, hasFrameWaiting: Bool, alsoFor others: [Descriptor]) -> [Event] {
+    endWork()
     let deadlines = [
       deadline, decoder.deadline, images.pacer.deadline, images.abilities.deadline, tmux?.deadline, paneExit.deadline,
     ].compactMap { $0 }
     let wantsRoom = !outbox.isEmpty || (hasFrameWaiting && !images.pacer.isBehind)
     let ready = Descriptor.wait(
       for: [signals, .input] + others + [tmux?.channel].compactMap { $0 }, or: wantsRoom ? .output : nil,
-      seconds: heldSignals.isEmpty ? (deadlines.min() ?? deadline) - now() : 0)
+      seconds: heldSignals.isEmpty && heldInput.isEmpty ? (deadlines.min() ?? deadline) - now() : 0)
     outbox.sendWhatFits()
     let received = exchange(&heldSignals, with: []) + (ready.contains(signals) ? takeSignals() : [])
     var events = received.compactMap(event(for:))
     var reports: [TerminalReport] = []
-    if !ready.contains(.input) {
+    if !heldInput.isEmpty {
+      reports = decoder.decode(exchange(&heldInput, with: []), at: now())
+    } else if !ready.contains(.input) {
       reports = decoder.flush(at: now())
     } else if received.contains(.suspend) {
       // Suspending discarded the waiting input, so there is nothing to read.

@@ -22,7 +22,13 @@ package final class Terminal {
   /// Signals that arrived while kuchi was paused, for the next `wait` to handle.
   var heldSignals: [Signal] = []
   /// The time, on a clock that never jumps.
-  let now: () -> Double
+  let now: @Sendable () -> Double
+  private let work: LongWork
+  /// Started on first use, which is after the first frame.
+  private lazy var busyWatcher: BusyWatcher? = BusyWatcher(work, now: now)
+  private var isBusy: Bool = false
+  /// The input that was read while kuchi was busy.
+  var heldInput: [UInt8] = []
   private let asksQuestions: Bool
   /// Whether the terminal itself is asked about its graphics, and believed.
   let mayHaveGraphics: Bool
@@ -49,8 +55,8 @@ package final class Terminal {
 
   package static var isPresent: Bool { Descriptor.input.isTerminal && Descriptor.output.isTerminal }
 
-  package init(environment: [String: String], now: @escaping () -> Double) throws {
-    self.now = now
+  package init(environment: [String: String], work: LongWork, now: @escaping @Sendable () -> Double) throws {
+    (self.work, self.now) = (work, now)
     signals = try TerminalDevice.watchSignals(reset: ControlSequence.restoreAll)
     screen = try CursesScreen(environment: environment)
     let name = environment["TERM"] ?? ""
@@ -69,6 +75,7 @@ package final class Terminal {
 
   /// Gives the terminal back as it was found.
   package func leave() {
+    endWork()
     guard isTaken else { return }
     resetImages()
     send(ControlSequence.modesOff)
@@ -109,6 +116,7 @@ package final class Terminal {
 
   /// Forgets what is on the screen, so that the next frame paints all of it.
   package func repaint() {
+    endWork()
     resetImages()
     screen.enter()
     needsPaint = true
@@ -117,6 +125,7 @@ package final class Terminal {
   package func show(
     _ grid: Grid, under layer: ImageLayer, hasChanged: Bool, caret: (column: Int, row: Int)?, options: Options
   ) {
+    endWork()
     if options.usesMouse != usesMouse {
       usesMouse = options.usesMouse
       send(usesMouse ? ControlSequence.mouseOn : ControlSequence.mouseOff)
@@ -139,6 +148,22 @@ package final class Terminal {
     if hasImages { finish(frame.update, isMoving: layer.isMoving) }
     // The terminal is queried after the first frame, so that the frame never waits for the answers.
     ask(aboutGraphics: options.usesGraphics)
+  }
+
+  /// Says that kuchi is about to work. If it has not used the terminal again in a moment, the bottom row shows how the
+  /// work is going, and Esc cancels it.
+  package func beginWork() {
+    // The row must not land in the middle of an image that is half sent.
+    guard !isBusy, outbox.isEmpty else { return }
+    isBusy = true
+    busyWatcher?.begin(at: now(), line: BusyLine(columns: bounds.width, rows: bounds.height, pixelsPerCell: decoder.pixelsPerCell))
+  }
+
+  /// Takes the terminal back from the watcher. Whatever reads or writes the terminal calls this first.
+  func endWork() {
+    guard exchange(&isBusy, with: false), let (hasDrawn, input) = busyWatcher?.end() else { return }
+    heldInput += input
+    if hasDrawn { screen.redraw(row: bounds.height - 1) }
   }
 
   package func ring() { send(ControlSequence.bell) }
@@ -229,8 +254,11 @@ package final class Terminal {
     // Some terminals print what they do not know, so the questions are asked on a row that is then drawn again.
     send(ControlSequence.onFirstRow(questions))
     outbox.sendAll()
-    screen.redrawFirstRow()
+    screen.redraw(row: 0)
   }
 
-  private func send(_ text: String) { outbox.add(text.utf8) }
+  private func send(_ text: String) {
+    endWork()
+    outbox.add(text.utf8)
+  }
 }

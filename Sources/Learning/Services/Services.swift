@@ -1,3 +1,5 @@
+import Platform
+
 /// The stored decks and history, as rounds and screens see them. `Library` provides each part.
 package struct Services {
   package let settings: any SettingsKeeping
@@ -14,12 +16,13 @@ package struct Services {
   package let words: any WordFinding
   package let pictures: any PictureMaking
   package let strokes: any StrokeFinding
+  package let work: LongWork
 
   package init(
     settings: any SettingsKeeping, refresher: any Refreshing, cards: any CardQuerying, study: any StudyQuerying,
     recorder: any Recording, deckList: any DeckListing, editor: any CardEditing, deckEditor: any DeckEditing,
     transfers: any Transferring, link: any Linking, media: any MediaFinding, words: any WordFinding,
-    pictures: any PictureMaking, strokes: any StrokeFinding
+    pictures: any PictureMaking, strokes: any StrokeFinding, work: LongWork
   ) {
     self.settings = settings
     self.refresher = refresher
@@ -35,5 +38,6 @@ package struct Services {
     self.words = words
     self.pictures = pictures
     self.strokes = strokes
+    self.work = work
   }
 }

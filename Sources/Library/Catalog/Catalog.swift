@@ -12,6 +12,7 @@ typealias ListedPart = (part: DeckPart, source: DeckSource)
 /// touches no file.
 final class Catalog {
   let home: Home
+  let work: LongWork = LongWork()
   private let store: ConfigStore
   private(set) var sources: [DeckSource] = []
   /// The sources that this run has been pointed at. Each replaces the listed source of its name, and is not remembered.

@@ -1,4 +1,5 @@
 import Learning
+import Mining
 import Platform
 import UnicodeText
 
@@ -25,6 +26,18 @@ package struct DeckResolver {
   /// Returns the name of the deck that an argument means, as `find` does, and puts the deck on the list.
   package func open(_ argument: String, options: ReadingOptions = ReadingOptions()) throws -> String {
     try resolve(argument, options: options, for: .studying)
+  }
+
+  /// Returns the name of a deck that has only the first cards of a long list, so that one can be shown at once. `open`
+  /// must follow before any is answered. Nil unless the argument is such a list, and has never been seen.
+  package func preview(_ argument: String, options: ReadingOptions) throws -> String? {
+    let path = Path.resolved(argument)
+    guard Files.status(of: path).isRegular, catalog.source(at: path) == nil, !MinedFile.isOnlyForMining(path) else {
+      return nil
+    }
+    var source = source(for: path, options: options)
+    source.options = source.options.overridden(by: options)
+    return try source.identity == path && refresher.preview(source) ? title(of: source.name) : nil
   }
 
   /// Returns the one top-level deck that holds a source's cards and no others, or else `name`. The two can differ
@@ -61,6 +74,7 @@ package struct DeckResolver {
   }
 
   func resolve(_ argument: String, options: ReadingOptions, for purpose: Purpose) throws -> String {
+    refresher.endPreview()
     let status = Files.status(of: argument)
     let isName = !status.exists || (status.isFolder && catalog.source(named: argument) != nil)
     return try isName
@@ -145,7 +159,12 @@ package struct DeckResolver {
     source.isRemoved = false
     catalog.admit(guest: source)
     source.mediaFolder = catalog.source(named: source.name)?.mediaFolder
-    try refresher.scan([source], pruning: true, isJoining: purpose != .looking)
+    do {
+      try refresher.scan([source], pruning: true, isJoining: purpose != .looking)
+    } catch let cancelled as LongWork.Cancelled {
+      catalog.dismissGuest(named: source.name)
+      throw cancelled
+    }
     var parts = catalog.parts(named: source.name).filter { $0.source.name == source.name }.map(\.part)
     // A file whose cards are withheld until the learner confirms its layout is let in, since the app asks about it.
     let isAsked = purpose == .studying && refresher.report(on: source)?.withheld.isEmpty == false

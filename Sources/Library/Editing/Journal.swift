@@ -40,7 +40,7 @@ struct Journal {
     return try exclusively(at: now) {
       do {
         let step = try locking(files) {
-          let (step, entries) = try plan()
+          let (step, entries) = try preparing(plan)
           return try carryOut(step, entries: entries, at: now)
         }
         guard !step.isEmpty else { return Step(number: nil, report: step.report, changes: Changes()) }
@@ -99,6 +99,16 @@ struct Journal {
   /// Runs `body` while no other kuchi takes a step, or changes anything on the shelves.
   func withLibraryLocked<Result>(at now: Moment, _ body: () throws -> Result) throws -> Result {
     try exclusively(at: now) { try Files.locking(folder: catalog.home.decks, body) }
+  }
+
+  /// Runs the part of a step that touches nothing, and so can be cancelled.
+  private func preparing<Result>(_ body: () throws -> Result) throws -> Result {
+    try catalog.work.cancellable("Preparing the change") {
+      let result = Swift.Result(catching: body)
+      // A cancelled reading can also end in another error, or in a result that is not whole.
+      try catalog.work.checkpoint()
+      return try result.get()
+    }
   }
 
   private func save(_ notes: [String: [StoredNote]]) throws {
@@ -203,7 +213,7 @@ struct Journal {
         for deck in step.storedDecks {
           try batch.rename(JournalStep.DeckChange(store: deck.store, old: deck.new, new: deck.old))
         }
-        results = try undoing.results(renames: renames)
+        results = try kept == nil ? undoing.results(renames: renames) : preparing { try undoing.results(renames: renames) }
       } catch var failure as Failure {
         if kept != nil { failure.message += "; `kuchi undo --skip` passes over this step (\(step.report))" }
         throw failure

@@ -15,6 +15,8 @@ struct Transfers: Transferring {
   let exporter: Exporter
   let dictionaries: Dictionaries
 
+  private var work: LongWork { resolver.catalog.work }
+
   func entries(startingWith typed: String, of kinds: FileKinds) -> [String] {
     let path = Home.cleaned(typed)
     let start = path.ends("/") || path.isEmpty ? "" : Path.name(of: path)
@@ -38,13 +40,16 @@ struct Transfers: Transferring {
     guard exists(typed) else { throw Failure("no such file; check the path", file: path(typed)) }
     guard try !DeckFile.isPackage(path(typed)) else { return try importDeck(typed, at: now) }
     try resolver.refresher.begin(at: now)
-    return (resolver.title(of: try resolver.open(Path.resolved(path(typed)))), nil)
+    let name = try work.cancellable("Reading") { try resolver.open(Path.resolved(path(typed))) }
+    return (resolver.title(of: name), nil)
   }
 
   func importDeck(_ typed: String, at now: Moment) throws -> (deck: String, report: String?) {
     var outcome: Result<ImportSummary, Failure> = .failure(Failure("nothing was imported"))
-    try importer.importDecks(
-      at: [path(typed)], options: ReadingOptions(), now: now, progress: { _ in }, report: { outcome = $1 })
+    try work.reporting("Importing") { progress in
+      try importer.importDecks(
+        at: [path(typed)], options: ReadingOptions(), now: now, progress: progress, report: { outcome = $1 })
+    }
     let summary = try outcome.get()
     let reviews = summary.isPackage ? " and \(counted(summary.reviews, "review"))" : ""
     let problems = summary.problems.isEmpty ? "" : " \(counted(summary.problems.count, "problem")); see `kuchi check`."
@@ -56,13 +61,15 @@ struct Transfers: Transferring {
       throw Failure("end the name in .apkg, .md, .csv or .tsv")
     }
     try resolver.refresher.refresh(deck, at: now)
-    let summary = try exporter.export(deck, to: path(typed), at: now)
+    let summary = try work.cancellable("Exporting") { try exporter.export(deck, to: path(typed), at: now) }
     return
       (["Exported \(counted(summary.cards, "card")) to \(Path.resolved(path(typed)))."]
       + summary.warnings.prefix(2).map(\.description)).joined(separator: "\n")
   }
 
-  func importDictionary(_ typed: String) throws -> String? { try dictionaries.add(path(typed), language: nil) { _ in } }
+  func importDictionary(_ typed: String) throws -> String? {
+    try work.reporting("Indexing") { try dictionaries.add(path(typed), language: nil, progress: $0) }
+  }
 
   private static func kinds(of name: String) -> FileKinds {
     let suffix = Path.suffix(of: name)

@@ -1,4 +1,5 @@
 import Anki
+import Content
 import DeckFiles
 import History
 import Learning
@@ -16,6 +17,10 @@ final class DeckReader {
     /// Where the file was when its layout was stored, if it has gone from there.
     var formerPath: String?
   }
+
+  /// The size from which a file takes long enough to read for its `opening` to be worth showing first.
+  private static let longFile: Int = 512 << 10
+  private static let openingBytes: Int = 32 << 10
 
   private let catalog: Catalog
   private let history: HistoryStore
@@ -84,6 +89,25 @@ final class DeckReader {
       formerPath: known.flatMap { Files.exists($0.path) ? nil : $0.path })
   }
 
+  /// Returns the first few hundred cards of a long table that has no layout yet. Nil for any other file, and if those
+  /// rows leave any doubt about how to read it.
+  func opening(of source: DeckSource) throws -> ParsedDeck? {
+    let (file, key) = (source.identity, source.key.optionsKey)
+    guard source.kind == .file, (Self.longFile...InputLimits.fileBytes).contains(Files.status(of: file).size),
+      source.options[.encoding] == nil, try history.layout(of: file, optionsKey: key) == nil,
+      kin.isEmpty || kin.record(like: Sketch(ofFile: file), ofFile: file, optionsKey: nil) == nil
+    else { return nil }
+    let bytes = try Files.bytes(of: file, atMost: Self.openingBytes)
+    guard let end = bytes.lastIndex(of: 0x0A), let text = String(validating: bytes[...end], as: UTF8.self),
+      var deck = try? DeckFile.read(text: text, path: file, reading(of: source, known: nil)),
+      [.csv, .tsv, .list].contains(deck.format), deck.doubt == nil, deck.cards.count > 1
+    else { return nil }
+    // The last card may go on past the cut.
+    deck.cards.removeLast()
+    deck.problems = []
+    return deck
+  }
+
   /// Returns how to read a file that is to be edited. A file with cards and no layout yet is guessed as a scan would.
   func reading(of file: String, in source: DeckSource) throws -> Reading {
     guard source.keepsLayouts, Files.status(of: file).size > 0 else { return Reading(source.options) }
@@ -118,6 +142,7 @@ final class DeckReader {
     var reading = Reading(source.options, layout: known?.layout)
     reading.reach = reaches[source.identity] ?? catalog.reach(of: source)
     reaches[source.identity] = reading.reach
+    reading.work = catalog.work
     return reading
   }
 

@@ -16,6 +16,8 @@ package final class Refresher: Refreshing {
   private(set) var now: Moment
   private(set) var memoryModel: MemoryModel = MemoryModel()
   private var revision: Int = 0
+  /// The source of which only the opening is indexed. Scans pass it over until `endPreview`.
+  private var previewed: SourceKey?
   private var knownLoad: DayLoad?
   /// For a command that changes nothing: no layout, link or progress is stored, and no setting follows a file.
   package var isOnlyLooking: Bool = false
@@ -141,6 +143,27 @@ package final class Refresher: Refreshing {
     try catchUp()
   }
 
+  /// Indexes only the first cards of a long table that the index has never seen, and returns whether it did. It does
+  /// not if any of them has a history, since the cards to study first could then be anywhere in the file.
+  func preview(_ source: DeckSource) throws -> Bool {
+    guard try withIndex({ try $0.files(of: source.key).isEmpty }), let deck = try reader().opening(of: source),
+      try withIndex({ index in try !deck.cards.contains { try index.hasEvents($0.id) } }), deck.progress.isEmpty
+    else { return false }
+    try withIndex { index in
+      try index.transaction {
+        try FileWriter(index).store(
+          deck, in: source.runs(in: deck, of: source.identity), path: source.identity, of: source.key,
+          signature: Scanner.openingSignature)
+      }
+    }
+    catalog.admit(guest: source)
+    try withIndex(catalog.setParts)
+    previewed = source.key
+    return true
+  }
+
+  func endPreview() { previewed = nil }
+
   func report(on source: DeckSource) -> ScanReport? { reports[source.key] }
 
   /// Looks at sources' files, and indexes those that have changed. `pruning` drops from the index what has left the
@@ -200,7 +223,7 @@ package final class Refresher: Refreshing {
 
   private func scan(_ sources: [DeckSource], into index: DeckIndex, isJoining: Bool = false) throws {
     var scanner = Scanner(index: index, history: history, catalog: catalog, now: now, isOnlyLooking: isOnlyLooking)
-    for given in sources {
+    for given in sources where given.key != previewed {
       let source = isOnlyLooking ? given : try followingRename(of: given)
       let report = try scanner.scan(source, isListed: isJoining || catalog.isListed(source))
       reports[source.key] = report

@@ -11,6 +11,8 @@ import UnicodeText
 struct Scanner {
   /// How long a notice about a file is shown: three days, in milliseconds.
   private static let noticeLife: Int = 3 * 86_400_000
+  /// The signature of a file of which only the opening is indexed.
+  static let openingSignature: String = "opening"
 
   /// Whether a file was read afresh that has cards known by their text.
   private(set) var hasReadHashIDs: Bool = false
@@ -19,6 +21,7 @@ struct Scanner {
   private let index: DeckIndex
   private let history: HistoryStore
   private let reader: DeckReader
+  private let work: LongWork
   private let now: Moment
   /// Whether the scan must change nothing but the index.
   private let isOnlyLooking: Bool
@@ -27,14 +30,17 @@ struct Scanner {
 
   init(index: DeckIndex, history: HistoryStore, catalog: Catalog, now: Moment, isOnlyLooking: Bool) {
     (self.index, self.history, self.now, self.isOnlyLooking) = (index, history, now, isOnlyLooking)
-    (reader, readsAll) = (DeckReader(catalog, history), catalog.guessesAfresh)
+    (reader, work, readsAll) = (DeckReader(catalog, history), catalog.work, catalog.guessesAfresh)
   }
 
   /// Indexes a source's changed files, and reports on them all. Layouts are stored only if the source `isListed`.
   mutating func scan(_ source: DeckSource, isListed: Bool) throws -> ScanReport {
     let (writer, keepsLayouts) = (FileWriter(index), isListed && !isOnlyLooking && source.keepsLayouts)
+    let indexed = try index.files(of: source.key)
+    for opening in indexed where opening.signature == Self.openingSignature { try writer.remove(opening) }
+    let whole = indexed.filter { $0.signature != Self.openingSignature }
     // Keyed by the paths' bytes, since two files' names may differ only in their Unicode normal form.
-    var unseen = Dictionary(uniqueKeysWithValues: try index.files(of: source.key).map { (Array($0.path.utf8), $0) })
+    var unseen = Dictionary(uniqueKeysWithValues: whole.map { (Array($0.path.utf8), $0) })
     var (report, layouts) = (ScanReport(folderDeck: source.kind == .folder ? source.name : nil), [StoredLayout]())
     for file in source.files {
       // Taken before reading, so that a change made meanwhile is noticed next time.
@@ -61,6 +67,8 @@ struct Scanner {
           if let known { try writer.markUnreadable(known) }
           continue
         }
+        // A reading that was cancelled may have been passed over inside the reader, and left the outcome wrong.
+        try work.checkpoint()
         let parsed = outcome.parsed ?? ParsedDeck(format: .text)
         flaws = IndexedFile.Flaws(parsed)
         try store(parsed, of: file, in: source, signature: signature, replacing: known)
@@ -131,7 +139,8 @@ struct Scanner {
       let isSettled = !isOnlyLooking || (isLinked && progress.isEmpty && !readsAll)
       try FileWriter(index).store(
         parsed, in: source.runs(in: parsed, of: file), path: file, of: source.key,
-        signature: signature + (isSettled ? DeckSource.signature(ofEmbedded: parsed.embeddedFiles) : " looked at"))
+        signature: signature + (isSettled ? DeckSource.signature(ofEmbedded: parsed.embeddedFiles) : " looked at"),
+        assuming: unsaved.mapValues { $0.schedule(using: index.model) })
     }
   }
 

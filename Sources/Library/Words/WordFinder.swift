@@ -112,6 +112,10 @@ package final class WordFinder: WordFinding {
   }
 
   package func vocabulary(of text: SourceText, for deck: String?, at now: Moment) throws -> Vocabulary {
+    try catalog.work.cancellable("Finding the words") { try findVocabulary(of: text, for: deck, at: now) }
+  }
+
+  private func findVocabulary(of text: SourceText, for deck: String?, at now: Moment) throws -> Vocabulary {
     guard let lexicon = dictionaries.lexicon(for: text.language) else {
       throw Failure("its dictionary has changed meanwhile; try again", file: text.path)
     }
@@ -125,10 +129,12 @@ package final class WordFinder: WordFinding {
         let own = languages[card.deck] ?? (language(ofDeck: card.deck), cards.languages(of: card).answer)
         languages[card.deck] = own
         try carded.add(card, languages: own)
+        try catalog.work.checkpoint()
       }
     }
     let (known, skipped) = (try words(on: Self.knownList(of: text)), try words(on: Self.skippedList(of: text)))
     return try Concordance(of: text, in: lexicon).vocabulary { lemmas, sentences in
+      try catalog.work.checkpoint()
       let spellings = try carded.isEmpty && known.isEmpty ? lemmas.map(\.spellings) : lemmas.map(lexicon.spellings)
       if zip(lemmas, spellings).contains(where: carded.has) || carded.hasCard(madeFrom: sentences, of: lemmas[0]) {
         return .hasCard

@@ -12,14 +12,24 @@ package final class BackgroundTask<Value: Sendable> {
   private let job: Job
   private var thread: OpaquePointer?
 
-  package init(_ work: @escaping @Sendable () throws -> Value) {
+  /// Where no thread is to be had, the work is done before this returns.
+  package convenience init(_ work: @escaping @Sendable () throws -> Value) {
+    self.init(starting: work)
+    if thread == nil { job.run() }
+  }
+
+  /// Nil where no thread is to be had.
+  package convenience init?(onlyOnThread work: @escaping @Sendable () throws -> Value) {
+    self.init(starting: work)
+    if thread == nil { return nil }
+  }
+
+  private init(starting work: @escaping @Sendable () throws -> Value) {
     job = Job { [outcome] in
       let result = Result(catching: work)
       outcome.result.withLock { $0 = result }
     }
     thread = job.start()
-    // Where no thread is to be had, the work is done now.
-    if thread == nil { job.run() }
   }
 
   deinit { kuchi_join_thread(thread) }

@@ -210,13 +210,15 @@ final class EditorPanel: Screen {
     return StillCard(card, isRevealed: true, context: context)
   }
 
+  var unsaved: String? { form.isChanged ? "What you typed has not been saved." : nil }
+
   private func leave(then next: @escaping Command) {
     let close: Command = { [context] in
       context.navigation.closePanel()
       next()
     }
-    if form.isChanged {
-      context.confirm("discard it", "What you typed has not been saved.", then: close)
+    if let unsaved {
+      context.confirm("discard it", unsaved, then: close)
     } else {
       close()
     }

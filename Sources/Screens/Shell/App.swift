@@ -103,6 +103,13 @@ package final class App: TabHost {
   @discardableResult
   package func finishDeferredWork() -> Bool { welcome == nil && context.finishDeferredWork() }
 
+  /// Studies a deck in place of the preview of it that the app opened on. Returns whether the same card is on top.
+  package func replacePreview(with deck: FlashDeck) -> Bool {
+    let shown = context.store.card?.challenge
+    context.study(deck)
+    return context.store.card?.challenge == shown && context.navigation.panel == nil
+  }
+
   package func resize(to bounds: Rect) {
     run(presses.cancel())
     context.bounds = bounds
@@ -194,7 +201,7 @@ package final class App: TabHost {
   private var keymap: [Binding] {
     let own = screen.keymap.bound(by: context.keys)
     let quit = Binding(.quit, "quit", help: "Quit", rank: isTyping ? 3 : 1) { [context] in
-      guard let unsaved = context.navigation.page?.unsaved else { return context.requests.append(.quit) }
+      guard let unsaved = context.navigation.unsaved else { return context.requests.append(.quit) }
       context.confirm("quit", unsaved) { context.requests.append(.quit) }
     }
     guard hasTabs || screen.fillsWindow else { return own + [quit].bound(by: context.keys) }

@@ -1,6 +1,7 @@
 import Canvas
 import Keymap
 import Learning
+import Platform
 
 /// What all the screens share.
 final class Context {
@@ -137,7 +138,7 @@ final class Context {
 
   func study(_ deck: FlashDeck, cram: Bool = false) {
     attempt {
-      try store.open(deck, cram: cram, at: now)
+      try library.work.cancellable("Reading") { try store.open(deck, cram: cram, at: now) }
       navigation.show(.learn)
       deferredWork = deferredWork.filter { if case .remember = $0 { false } else { true } }.union([
         .remember(store.deck)

@@ -23,6 +23,9 @@ final class Navigation {
   /// The last panel that fills the window, which any others lie over.
   var page: (any Screen)? { panels.last(where: \.fillsWindow) }
 
+  /// What quitting would lose, in a sentence.
+  var unsaved: String? { panels.compactMap(\.unsaved).last }
+
   func open(_ panel: (any Screen)?) { if let panel { panels.append(panel) } }
 
   func closePanel() { _ = panels.popLast() }

@@ -12,6 +12,11 @@ extension Program {
     let library = try openLibraryQuickly()
     // Whatever is wrong with a file is said before the screen is touched.
     var notices = library.warnings.map(\.description)
+    if let name = try preview(for: call, in: library) {
+      return try run(.study(FlashDeck([name]), cram: false, limit: call.limit), in: library, call, notices: notices) {
+        FlashDeck([library.resolver.title(of: try library.resolver.open(call.operands[0], options: call.readingOptions))])
+      }
+    }
     if call.operands.count == 1, Terminal.isPresent,
       library.words.isForMining(call.operands[0], options: call.readingOptions)
     {
@@ -30,7 +35,7 @@ extension Program {
     return try run(Self.start(for: call, names: names, in: library), in: library, call, notices: notices)
   }
 
-  func run(_ start: App.Start, in library: Library, _ call: Invocation, notices: [String]) throws -> Int32 {
+  func run(_ start: App.Start, in library: Library, _ call: Invocation, notices: [String], openWhole: (() throws -> FlashDeck)? = nil) throws -> Int32 {
     guard Terminal.isPresent else {
       throw Failure("studying needs a terminal; run kuchi in one, or see `kuchi --help` for what works in a script")
     }
@@ -38,7 +43,7 @@ extension Program {
     let trace = try call[.traceRedraws].map { try OutputFile($0) }
     let ending = try Session(library: library, start: start, environment: environment, trace: trace).run(
       notices: notices,
-      hasImported: call.command == .study && call.operands.contains { (try? DeckFile.isPackage($0)) == true })
+      hasImported: call.command == .study && call.operands.contains { (try? DeckFile.isPackage($0)) == true }, openWhole: openWhole)
 
     // Syncing and backing up wait until the learner has finished.
     if let folder = library.settings.syncFolder {
@@ -55,6 +60,15 @@ extension Program {
     warnOnFailure { try library.history.backUp(on: library.settings.today(at: Clock.now)) }
     warnOnFailure { try library.stores.backUp(on: library.settings.today(at: Clock.now)) }
     Background.fit(library, afterImport: false)
+  }
+
+  /// Returns the name of a preview of the one file that is to be studied from its top, if it is long and has never been
+  /// seen.
+  private func preview(for call: Invocation, in library: Library) throws -> String? {
+    guard call.operands.count == 1, Terminal.isPresent, !call.has(.cram), try call.query == nil,
+      !library.settings.inForce(for: nil).shufflesNewCards
+    else { return nil }
+    return try library.resolver.preview(call.operands[0], options: call.readingOptions)
   }
 
   /// The decks that the operands name, once any package among them is imported. Nil if there are no operands.

@@ -34,7 +34,7 @@ final class Session {
     self.library = library
     self.trace = trace
     (editor, clipboard) = (Editor(environment: environment), Clipboard(environment: environment))
-    terminal = try Terminal(environment: environment) { Clock.uptime }
+    terminal = try Terminal(environment: environment, work: library.services.work) { Clock.uptime }
     // rxvt and Konsole say their colours as "foreground;background".
     let seemsLight = ["7", "15"].contains(environment["COLORFGBG"]?.pieces(";").last)
     let display = Display(depth: terminal.depth, seemsLight: seemsLight)
@@ -44,10 +44,12 @@ final class Session {
     if let absence = painter.absence { app.doWithoutPainter(because: absence) }
   }
 
-  /// Returns the signal that ended the session, or nil if the learner quit.
-  func run(notices: [String], hasImported: Bool) -> Int32? {
+  /// Returns the signal that ended the session, or nil if the learner quit. If the app starts on a preview of a deck,
+  /// `openWhole` is called once its first card is on the screen.
+  func run(notices: [String], hasImported: Bool, openWhole: (() throws -> FlashDeck)?) throws -> Int32? {
+    var isOpen = false
     defer {
-      app.finishDeferredWork()
+      if isOpen { app.finishDeferredWork() }
       terminal.leave()
       player.stop()
       painter.stop()
@@ -55,10 +57,19 @@ final class Session {
     }
     if !notices.isEmpty { app.notify(notices.joined(separator: "\n")) }
     draw()
+    // Input that was meant for a previewed card must not reach another that has taken its place.
+    var dropsInput = false
+    if let openWhole {
+      terminal.beginWork()
+      dropsInput = !app.replacePreview(with: try openWhole())
+      draw()
+    }
+    isOpen = true
     startSync()
     if hasImported { Background.fit(library, afterImport: true) }
     var isBehind = false
     while true {
+      terminal.beginWork()
       // A card that has come into sight may have asked for its sound.
       let requests = app.takeRequests()
       guard requests.allSatisfy(fulfil) else { return nil }
@@ -67,9 +78,10 @@ final class Session {
       lookout.watch(app.followsFiles ? library.refresher.folders : [])
       anki.watch(library.link.profile)
       let events = terminal.wait(
-        until: deadline(isBehind: isBehind), hasFrameWaiting: isBehind,
+        until: dropsInput ? 0 : deadline(isBehind: isBehind), hasFrameWaiting: isBehind,
         alsoFor: [painter.channel, lookout.descriptor, sync == nil ? anki.descriptor : nil].compactMap { $0 })
       let time = Clock.uptime
+      terminal.beginWork()
       takePainting(at: time)
       if lookout.hasSettledChanges(at: time) { app.lookForChanges() }
       if sync == nil, anki.hasClosed(at: time) || (anki.isInPause(at: time) && hasChangesForAnki) { startSync() }
@@ -77,12 +89,15 @@ final class Session {
       for event in events {
         switch event {
         case .terminated(let signal): return signal
+        case .input where dropsInput: continue
         case .input(.pointer(let pointer)): app.advance(time: pointer.time, now: Clock.now)
         default: app.advance(time: time, now: Clock.now)
         }
+        terminal.beginWork()
         handle(event)
         guard app.takeRequests().allSatisfy(fulfil) else { return nil }
       }
+      dropsInput = false
       isBehind = !drawIfTaken()
     }
   }
@@ -142,6 +157,7 @@ final class Session {
       terminal.lend { trouble = editor.edit(place) }
       app.resize(to: terminal.bounds)
       app.advance(time: Clock.uptime, now: Clock.now)
+      terminal.beginWork()
       app.finishEditing()
     }
     if let trouble { app.notify(trouble) }

@@ -1,0 +1,46 @@
+import Gestures
+import Platform
+import UnicodeText
+
+/// The bottom row while kuchi is too busy to draw: what it is doing, how far it has got, and how to cancel it.
+struct BusyLine: Sendable {
+  /// The size of the window, in cells.
+  let columns: Int
+  let rows: Int
+  /// The size of a cell, if the pointer is reported in pixels.
+  let pixelsPerCell: (Double, Double)?
+
+  /// Returns the row's text, cut to the window.
+  func text(for status: LongWork.Status, seconds: Double) -> String {
+    let extent: String =
+      switch status.extent {
+      case .unknown: ""
+      case .fraction(let fraction): " \(Int(fraction.clamped(to: 0...1) * 100))%"
+      case .cards(let count): " " + counted(count, "card")
+      }
+    let tenths = Int(seconds * 10)
+    let (work, time) = (" \(status.title ?? "Working")…\(extent)", "  \(tenths / 10).\(tenths % 10) s")
+    let hint = status.title == nil ? " " : "  esc cancel "
+    let whole = work + time + hint
+    return String((whole.count < columns ? whole : work + hint).prefix(columns - 1))
+  }
+
+  /// Returns the sequence that draws a text on the row, and leaves the cursor and the style as curses has them.
+  func drawing(_ text: String) -> String {
+    ControlSequence.saveCursor + "\u{1B}[\(rows);1H\u{1B}[m\u{1B}[2K\u{1B}[7m\(text)\u{1B}[m"
+      + ControlSequence.restoreCursor
+  }
+
+  /// Whether some input asks to cancel: Esc, Ctrl+C, or a click on the row.
+  func isCancelling(_ bytes: [UInt8]) -> Bool {
+    var decoder = InputDecoder()
+    decoder.pixelsPerCell = pixelsPerCell
+    return (decoder.decode(bytes, at: 0) + decoder.flush(at: 1)).contains { report in
+      switch report {
+      case .input(.key(let key)): key == .escape || key == .control("c")
+      case .input(.pointer(let pointer)): pointer.phase == .press && pointer.position.y >= Double(rows - 1)
+      default: false
+      }
+    }
+  }
+}
