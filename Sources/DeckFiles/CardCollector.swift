@@ -13,7 +13,7 @@ struct CardCollector {
   /// The media folder of the package that the notes came in, if they did.
   var packageMedia: String?
   private let folder: String
-  /// By the digests of the cards' ids, which the index too takes to be unique.
+  /// Each card's index in `deck.cards`, by the digest of its id. The index database also takes digests to be unique.
   private var positions: [Int: Int] = [:]
   private var textBytes: Int = 0
 
@@ -26,10 +26,10 @@ struct CardCollector {
     folder = Path.folder(of: path)
   }
 
-  /// Nil unless the file is being edited.
+  /// The record of where each note stands in the text. Nil unless the file is being edited.
   var written: WrittenFile? { reading.written }
 
-  /// What the layout says, which is guessed the first time that it is needed.
+  /// Returns a fact of the layout. If the layout lacks the fact, `guess` supplies it and the result is recorded.
   mutating func settle<Value: LosslessStringConvertible>(_ fact: Layout.Fact, guess: () throws -> Value) rethrows
     -> Value
   {
@@ -39,7 +39,8 @@ struct CardCollector {
     return value
   }
 
-  /// Without the end of the last line.
+  /// Returns the byte range of some lines, counted from 1, without the last one's line end. Empty unless the file is
+  /// being edited.
   func range(ofLines lines: ClosedRange<Int>) -> Range<Int> {
     let start = lineStarts[safe: lines.lowerBound - 1] ?? 0
     return start..<max(start, written?.end(ofLineAt: lineStarts[safe: lines.upperBound - 1] ?? 0) ?? 0)
@@ -53,7 +54,8 @@ struct CardCollector {
     positions.reserveCapacity(count)
   }
 
-  /// `format` is the card's own, in a file that can mix several.
+  /// Adds a card, or merges it into an earlier card with the same id. `format` is the card's own, in a file that can
+  /// mix several.
   mutating func add(
     _ challenge: Challenge, span: SourceSpan, format: DeckFormat? = nil, id: CardID? = nil, deck name: String = "",
     tags: [String] = [], note: String? = nil, fields: NoteFields? = nil
@@ -76,13 +78,13 @@ struct CardCollector {
     if let fields { deck.cards[deck.cards.count - 1].fields = fields }
   }
 
-  /// The card that has this id already, if its text is another.
+  /// Returns the card that already has this id, if its sides differ from `challenge`.
   func clash(with id: CardID, _ challenge: Challenge) -> FlashCard? {
     guard let position = positions[Digest.number(id.description)] else { return nil }
     return deck.cards[position].challenge.hasSameSides(as: challenge) ? nil : deck.cards[position]
   }
 
-  /// That of the first card that has one of these ids already.
+  /// Returns the line of the first card that already has one of these ids.
   func line(ofCardAmong ids: [CardID]) -> Int? {
     ids.lazy.compactMap { positions[Digest.number($0.description)] }.first.map { deck.cards[$0].origin.line }
   }
@@ -138,7 +140,7 @@ struct CardCollector {
     }
   }
 
-  /// A duplicate adds only its place, and any tag, pronunciation or extra that is a new one.
+  /// Merges a duplicate into the card at `position`, which gains its span and any new tag, pronunciation or extra.
   private mutating func merge(_ duplicate: Challenge, tags: [String], at span: SourceSpan, into position: Int) {
     deck.duplicates += 1
     if span != deck.cards[position].origin.repeats.last ?? deck.cards[position].origin.span {

@@ -43,7 +43,8 @@ package enum DeckFile {
 
   package static func isMarkdown(_ path: String) -> Bool { markdownSuffixes.contains(Path.suffix(of: path)) }
 
-  /// False for a spreadsheet, a package, and what is too large to read.
+  /// Whether a file may be read as text. False for a spreadsheet, a package, a note store, and a file that is too
+  /// large.
   package static func isText(_ path: String) -> Bool {
     let magic = try? Files.bytes(of: path, atMost: 4)
     return !NoteStore.isStore(path) && magic != Archive.zipMagic && magic != oldOfficeMagic
@@ -75,7 +76,7 @@ package enum DeckFile {
     return parsed
   }
 
-  /// For what a text file is about to hold.
+  /// Reads the bytes that a text file is about to hold, before they are written.
   package static func read(bytes: [UInt8], path: String, _ reading: Reading) throws -> ParsedDeck {
     let encoding =
       reading.options[.encoding] ?? ByteLines.orderMark(of: bytes)?.encoding ?? "UTF-8"

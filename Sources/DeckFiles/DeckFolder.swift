@@ -6,7 +6,7 @@ import UnicodeText
 
 /// A folder as a tree of decks.
 package enum DeckFolder {
-  /// Files that are decks if anything is, so that a fault in one is reported rather than taken for "no cards".
+  /// The suffixes of likely decks. A fault in such a file is reported rather than taken for "no cards".
   private static let deckSuffixes: Set<String> = ["csv", "tsv", "xlsx", "xls", "ods", "txt", "json", "md", "org"]
   private static let textSuffixes: Set<String> = [
     "", "txt", "text", "tab", "org", "json", "jsonl", "ndjson", "yaml", "yml",
@@ -49,13 +49,13 @@ package enum DeckFolder {
     !isPlainlyNoDeck(name) && !otherNames.contains(Path.stem(of: name).lowercased())
   }
 
-  /// By its kind alone, whatever it is called.
+  /// Whether a file's type rules it out as a deck: a picture, a sound, code, an Office lock file or a sync file.
   package static func isPlainlyNoDeck(_ name: String) -> Bool {
     otherSuffixes.contains(Path.suffix(of: name)) || name.begins("~$") || Media(name: name).kind == .sound
       || SyncFileName.matches(name)
   }
 
-  /// The file that a sync program made this one as a copy of, when two machines had changed it. Nil for any other.
+  /// Returns the path of the original, if this file is a sync program's conflict copy. Nil for any other file.
   package static func original(ofConflictCopy path: String) -> String? {
     let name = Path.name(of: path)
     let lower = String(decoding: name.utf8.map { (0x41...0x5A).contains($0) ? $0 + 0x20 : $0 }, as: UTF8.self)
@@ -78,7 +78,8 @@ package enum DeckFolder {
       || copyMarks.contains(where: name.includes) || copyFolders.contains(where: path.includes)
   }
 
-  /// A file of a folder as a deck, or nil if it holds no cards. Nobody pointed at this file, so it must be convincing.
+  /// Reads a file found in a folder, or returns nil if it holds no cards. Nobody named this file, so it must clearly
+  /// look like a deck.
   package static func read(member path: String, _ reading: Reading = Reading()) throws -> ParsedDeck? {
     guard !NoteStore.isStore(path) else { return try DeckFile.read(path) }
     var reading = reading
@@ -124,7 +125,7 @@ package enum DeckFolder {
     return key
   }
 
-  /// Without what is hidden, and what an import keeps beside its notes.
+  /// Returns a folder's entries in natural order, without hidden ones, `node_modules`, and an import's types and media.
   private static func sortedNames(in folder: String) -> [String] {
     var skipped = ["node_modules"]
     if Files.exists(NoteStore.path(in: folder)) || TextImport(folder: folder).exists {
@@ -138,7 +139,7 @@ package enum DeckFolder {
   }
 
   private static func isConvincing(_ parsed: ParsedDeck, path: String) -> Bool {
-    // What is marked as a card and is none must be heard of.
+    // A file whose marked cards all have faults is kept, so that the faults are reported.
     guard !parsed.cards.isEmpty else {
       return !parsed.problems.isEmpty
         && ([.logseq, .orgDrill, .orgFC, .obsidianToAnki].contains(parsed.format)

@@ -3,24 +3,26 @@ import Learning
 /// What is known about a file before it is read.
 package struct Reading {
   package var options: ReadingOptions
-  /// Nil has it guessed.
+  /// The stored layout, or nil to have it guessed.
   package var layout: Layout?
   /// Whether someone pointed at this very file, and not at its folder.
   package var isNamed: Bool = true
-  /// For a file whose cards have been answered: the best guess stands, however little of the file it explains.
+  /// Whether the best guess stands, however little of the file it explains. Set for a file whose cards have been
+  /// answered.
   package var isLenient: Bool = false
   /// Whether nothing is left of the lines that the layout was last used on.
   package var isRewritten: Bool = false
-  /// Where the notes that it embeds may be. Nil is the file's own folder.
+  /// Where the notes that the file embeds may be. Nil means the file's own folder, and any vault or repository round
+  /// it.
   package var reach: Reach?
-  /// It is told where each note and field stands, if the file is being edited.
+  /// Receives the position of each note and field, if the file is being edited.
   var written: WrittenFile?
 
   package init(_ options: ReadingOptions = ReadingOptions(), layout: Layout? = nil) {
     (self.options, self.layout) = (options, layout)
   }
 
-  /// The cards of a layout that no longer fits are those of a new guess, which is in doubt.
+  /// Runs `reader`. If the stored layout no longer fits, runs it again without one, and marks the deck as in doubt.
   func parse(with reader: (Reading) throws -> ParsedDeck) throws -> ParsedDeck {
     do { return try reader(self) } catch let misfit as Misfit {
       var afresh = self

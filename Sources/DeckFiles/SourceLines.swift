@@ -6,7 +6,7 @@ import UnicodeText
 /// A file's lines. Only the start of a very long run of blank ones is kept, so that such a run costs no memory.
 struct SourceLines {
   private(set) var lines: [String] = []
-  /// The offset of each in the text.
+  /// The offset of each kept line in the text.
   private(set) var starts: [Int] = []
   /// After each run that was cut short: the number of the next line kept, and how many were dropped in all before it.
   private var cuts: (lines: [Int], dropped: [Int]) = ([], [])
@@ -38,7 +38,7 @@ struct SourceLines {
     }
   }
 
-  /// Runs a reader on the lines, and gives what it reports the numbers that the lines have in the file.
+  /// Runs a reader on the kept lines, and converts the line numbers in its result to those of the file.
   func read(with reader: ([String]) throws -> ParsedDeck) throws -> ParsedDeck {
     guard !cuts.lines.isEmpty else { return try reader(lines) }
     var deck: ParsedDeck

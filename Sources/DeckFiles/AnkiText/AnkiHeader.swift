@@ -44,13 +44,14 @@ struct AnkiHeader {
     return names.pieces(names.includes("\t") ? "\t" : ",")
   }
 
-  /// The index of a special column.
+  /// Returns the index, counted from 0, that a line such as `#guid column:1` gives for `key`.
   func column(_ key: String) -> Int? {
     guard let value = values["\(key) column"], let number = UInt16(value) else { return nil }
     return Int(number) - 1
   }
 
-  /// A spreadsheet pads the line to the table's width. The value may itself be a separator, so one is always kept.
+  /// Drops the separators with which a spreadsheet pads a header line to the table's width. The value may itself be a
+  /// separator, so one character is always kept.
   private static func withoutPadding(_ value: String) -> String {
     var kept = value
     while kept.utf8.count > 1, let last = kept.last, ",;\t ".contains(last) { kept.removeLast() }

@@ -4,7 +4,7 @@ import Learning
 import UnicodeText
 
 extension CardCollector {
-  /// Adds the cards of an Anki note. One that cannot work in a terminal becomes a problem that names it.
+  /// Adds the cards of an Anki note. A card that cannot work in a terminal is reported as a problem instead.
   mutating func add(
     _ note: AnkiNote, renderedBy renderer: NoteRenderer, span: SourceSpan, hint: String? = nil, extras: [Extra] = []
   ) throws {
@@ -12,7 +12,7 @@ extension CardCollector {
     var clozes: [String: Cloze] = [:]
     for card in try renderer.cards(of: note) {
       let id = note.guid.isEmpty ? nil : CardID(guid: note.guid, ordinal: card.ordinal)
-      // The answer-first card of a note that kuchi exported is only the other side's history.
+      // In a note that kuchi exported, the answer-first card only carries the history of the reversed direction.
       guard id?.isReversed != true else { continue }
       do {
         let tags = card.flag.map { note.tags + [Flag.tagPrefix + $0] } ?? note.tags

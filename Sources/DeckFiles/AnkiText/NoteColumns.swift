@@ -11,7 +11,7 @@ struct NoteColumns {
   private let deck: Int?
   private let tags: Int?
   private let cards: Int?
-  /// What the header gives for every row.
+  /// The note type, deck and tags that the header gives for every row.
   private let common: (type: String, deck: String, tags: [String])
 
   init(_ header: AnkiHeader) {

@@ -5,7 +5,7 @@ import Markup
 import Platform
 import UnicodeText
 
-/// Making cards of the rows of a file of notes, whether Anki wrote it or it is part of a `TextImport`.
+/// Makes cards of the rows of a text file of Anki notes, whether Anki wrote it or it is part of a `TextImport`.
 enum NoteFile {
   static func read(
     _ rows: [TableRow], header: AnkiHeader, separator: String, into collector: inout CardCollector
@@ -40,7 +40,8 @@ enum NoteFile {
     }
   }
 
-  /// Anki's own export has no templates, so the fields of each note type are read as a table's columns are.
+  /// Returns a layout for each note type, by name. Anki's own export has no templates, so a type's fields are read as a
+  /// table's columns are.
   private static func layouts(of notes: [AnkiNote], header: AnkiHeader, collector: inout CardCollector) throws
     -> [String: Layout.Table]
   {
@@ -63,11 +64,12 @@ enum NoteFile {
     type.begins("Basic") || StockNames.isOptional(type) && StockNames.isBothWays(type, isAskedFor: true)
   }
 
-  /// Clozes show in the text, and the names of Anki's stock note types say whether there is a reversed card.
+  /// Adds the cards of a note whose type has no templates. A cloze is recognised by its text, and the name of a stock
+  /// note type says whether there is a reversed card.
   private static func add(
     untemplated note: AnkiNote, span: SourceSpan, reader: RowReader?, isHTML: Bool?, to collector: inout CardCollector
   ) throws {
-    /// The fields that a stock type does not have.
+    /// Returns the fields from `first` on as extras. These are the fields that a stock type does not have.
     func extras(from first: Int) throws -> [Extra] {
       var back = CardSide()
       for (place, field) in note.fields.enumerated().dropFirst(first) {
@@ -97,7 +99,7 @@ enum NoteFile {
     }
   }
 
-  /// The fields' columns, with those that the header names put back among them.
+  /// Returns the fields' columns, with the header's special columns (guid, deck and so on) inserted in their places.
   static func allColumns(_ header: AnkiHeader, fields: [ParsedDeck.Column]) -> [ParsedDeck.Column] {
     let named = AnkiHeader.columnKeys.compactMap { key in header.column(key).map { (key: key, index: $0) } }
     var columns = fields

@@ -6,7 +6,7 @@ import Platform
 struct NoteRowWriters {
   let header: AnkiHeader
   let separator: String
-  /// By the names of their types.
+  /// The layout of each note type's fields, by the type's name.
   let layouts: [String: Layout.Table]
 
   func writer(for note: AnkiNote) -> NoteRowWriter {

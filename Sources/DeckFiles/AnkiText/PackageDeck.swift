@@ -21,7 +21,8 @@ enum PackageDeck {
     return collector.deck
   }
 
-  /// SQLite keeps reading through its descriptor, so nothing need be left behind however kuchi ends.
+  /// Unpacks a package into a temporary folder, and removes the folder at once. SQLite keeps reading through its
+  /// descriptor, so nothing is left behind however kuchi ends later.
   private static func open(_ path: String, scratch: String) throws -> AnkiPackage {
     let folder = try Files.makeTemporaryFolder(in: scratch)
     defer { Files.remove(folder) }

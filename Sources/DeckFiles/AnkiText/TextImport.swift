@@ -15,7 +15,7 @@ package struct TextImport {
   }
 
   package static let typesFile: String = "note-types.json"
-  /// What was deleted or moved here, and where a linked profile has its media.
+  /// The names of two hidden files: the list of notes deleted or moved here, and the path of a linked profile's media.
   package static let hiddenFiles: [String] = [".changed-here", ".media-folder"]
 
   package let folder: String
@@ -24,7 +24,8 @@ package struct TextImport {
 
   package var exists: Bool { Files.exists("\(folder)/\(Self.typesFile)") }
 
-  /// Whether there is anything to move. A machine that has not been upgraded may write a deck's file again, beside the store.
+  /// Whether there are notes to move into a store. A machine that has not been upgraded may write a deck's file again,
+  /// beside the store.
   package var hasNotes: Bool { exists || (Files.exists(NoteStore.path(in: folder)) && !noteFiles.isEmpty) }
 
   package var noteFiles: [String] {
@@ -37,7 +38,7 @@ package struct TextImport {
     }
   }
 
-  /// None if the folder is no such import.
+  /// Returns the import's note types, or an empty list if the folder is not a text import.
   package func noteTypes() throws -> [NoteType] {
     guard exists else { return [] }
     let path = "\(folder)/\(Self.typesFile)"
@@ -62,12 +63,12 @@ package struct TextImport {
     String(decoding: lines, as: UTF8.self).lines.lazy.compactMap { $0.after("#deck:") }.first
   }
 
-  /// With how many lines could not be understood.
+  /// Returns the notes in a deck's file, and how many of its lines could not be understood.
   package static func rows(at path: String) throws -> (rows: [Row], faults: Int) {
     try rows(in: Files.text(of: path, encoding: nil).text)
   }
 
-  /// For some lines out of a deck's file.
+  /// Returns the notes in some lines taken from a deck's file, which need not include its header.
   package static func rows(in lines: [UInt8], ofDeck deck: String) throws -> [Row] {
     let heading = [
       "separator:tab", "html:true", "deck:\(deck)", "guid column:1", "notetype column:2", "cards column:3",

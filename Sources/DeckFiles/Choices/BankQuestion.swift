@@ -10,12 +10,12 @@ struct BankQuestion {
   private static let fillers: Set<String> = Set("option options choice answer ans opt and".words)
 
   var stem: String
-  /// An empty one keeps its place, for a key that counts.
+  /// The choices in order. An empty choice keeps its place, because the key may name a choice by its position.
   var choices: [Choice]
   var key: String
 
   init(stem: String, choices: [Choice], key: String) {
-    // In a cell or a list, each may carry its own label.
+    // Choices from a cell or a list may each start with a label such as `A.`, which is taken off their text.
     let own = choices.filter { !$0.text.isEmpty }.map { Choice(line: $0.text) }
     let areLabelled = own.count > 1 && zip(own, Self.letters).allSatisfy { $0?.label == $1 }
     (self.stem, self.key) = (stem, key.trimmed)
@@ -40,7 +40,7 @@ struct BankQuestion {
 
   var count: Int { choices.lastIndex { !$0.text.isEmpty }.map { $0 + 1 } ?? 0 }
 
-  /// None unless every part of the key names one.
+  /// Returns the indices of the right choices. Empty unless every part of the key names a choice.
   func rightOnes(by kind: Layout.AnswerKey) -> [Int] {
     func all(_ places: [Int?]) -> [Int] {
       let found = places.compactMap { $0 }.filter { choices[safe: $0]?.text.isEmpty == false }
@@ -66,7 +66,8 @@ struct BankQuestion {
     }
   }
 
-  /// With the right ones marked. Nil for a plain question in a bank, which has no choices and a text for its answer.
+  /// Returns the question with its right choices marked. Nil for a plain question in a bank, which has no choices and a
+  /// text for its answer.
   func answered(by kind: Layout.AnswerKey) throws -> BankQuestion? {
     let isText = kind == .text || kind == .apart || (key.count > 1 && Int(key) == nil)
     guard count > 0 || !isText else { return nil }
@@ -82,12 +83,12 @@ struct BankQuestion {
     var question = self
     if kind == .apart { question.choices.append(Choice(key)) }
     for place in question.choices.indices { question.choices[place].isRight = right.contains(place) }
-    // The right one must not always come last.
+    // Sorted, so that the right choice does not always come last.
     if kind == .apart { question.choices.sort { $0.text < $1.text } }
     return question
   }
 
-  /// The choices are shown below the stem, and are no part of the question's text.
+  /// Returns the card of this question. The choices are shown below the stem, and are no part of the question's text.
   func challenge(extras: [Extra] = [], render: (String) throws -> CardSide) throws -> Challenge {
     let shown = try zip(Self.letters, choices).filter { !$1.text.isEmpty }.map {
       (letter: $0, side: try render($1.text), isRight: $1.isRight)

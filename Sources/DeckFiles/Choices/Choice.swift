@@ -11,10 +11,10 @@ struct Choice {
   /// A small letter or a digit.
   var label: Character?
   var text: String
-  /// Whether it is marked so.
+  /// Whether the source marks this choice as right.
   var isRight: Bool = false
 
-  /// `A. fox`, `(b) owl`, `- [x] bee` or `*C) wren`. Nil with neither a label nor a box.
+  /// Parses a line such as `A. fox`, `(b) owl`, `- [x] bee` or `*C) wren`. Fails if it has neither a label nor a box.
   init?(line: String) {
     guard line.utf8.count < 2000 else { return nil }
     var rest = line.trimmed
@@ -47,7 +47,7 @@ struct Choice {
     (self.label, self.text, self.isRight) = (label, text, isRight)
   }
 
-  /// From a list of texts or of records, or from a map whose keys are their labels or their texts.
+  /// Returns the choices in a JSON list of texts or of records, or in a map whose keys are their labels or texts.
   static func list(in value: JSON) -> [Choice] {
     func choice(_ value: JSON, key: String?) -> Choice {
       if case .bool(let isRight) = value, let key { return Choice(key, isRight: isRight) }
@@ -70,7 +70,8 @@ struct Choice {
     return value.elements.map { choice($0, key: nil) } + value.members.map { choice($0.value, key: $0.key) }
   }
 
-  /// From one cell. `A)` stands for labels, and `[` for a list as JSON and Python print it.
+  /// Returns the choices in one cell. The separator `A)` stands for labels, and `[` for a list as JSON and Python print
+  /// it.
   static func list(in cell: String, dividedBy separator: String) -> [Choice] {
     switch separator {
     case "[": return cell.begins("[") ? (try? YAMLTree.root(of: cell, file: "")).map { list(in: $0.value) } ?? [] : []
@@ -79,7 +80,7 @@ struct Choice {
     }
   }
 
-  /// Those that end a text, on lines of their own or not, and what stands before them.
+  /// Splits a text into its stem and the labelled choices that end it, whether or not they have lines of their own.
   static func labelled(in text: String) -> (stem: String, choices: [Choice]) {
     for form in ["\nA. ", "\nA) ", "\na. ", "\na) ", "(A)", "(a)", " A) ", " a) ", " A. ", " a ) ", " A: "] {
       let searched: String = form.prefix(while: \.isWhitespace) + text

@@ -21,7 +21,7 @@ struct ChoiceColumns {
   /// False if the answers are numbers that could mean more than one choice.
   private(set) var isSettled: Bool = true
 
-  /// `roles` are those that the options give.
+  /// Fails if the table is not a question bank. `roles` holds the columns' roles that the reading options give.
   init?(names: [String]?, roles: [ParsedDeck.Role?], rows: [TableRow], reading: Reading, path: String) throws {
     let chosen = reading.options[.firstChoice]
     guard ["0", "1", "none", nil].contains(chosen) else {
@@ -78,7 +78,7 @@ struct ChoiceColumns {
         throw Failure(
           "looks like a question bank, but no column says which choice is right; name one with --answer", file: path)
       }
-      // Options of which none is the answer are the wrong ones.
+      // If hardly any row has its answer among the options, the option columns hold only the wrong choices.
       guard places[0].count > 1, best?.share ?? 0 < 0.1 else { return nil }
       self = ChoiceColumns(choices: places[0], answer: answer, key: .apart, separator: nil)
       return
@@ -87,7 +87,8 @@ struct ChoiceColumns {
     let questions = questions(in: rows, names: names, asked: asked)
     func count(_ kind: Layout.AnswerKey) -> Int { questions.count { !$0.rightOnes(by: kind).isEmpty } }
     if key == .fromZero || key == .fromOne {
-      // Over the whole file: an answer of 0, or one as high as there are choices, tells. So do choices that are numbered.
+      // Whether answers count from 0 or from 1 is decided over the whole file: by an answer of 0, by one as high as the
+      // number of choices, or by numbered choices.
       let (zero, one) = (count(.fromZero), count(.fromOne))
       let label = questions.lazy.compactMap { $0.choices.first?.label }.first.flatMap {
         "01".contains($0) ? String($0) : nil
@@ -95,7 +96,7 @@ struct ChoiceColumns {
       let base = chosen ?? (zero == one ? label : zero > one ? "0" : "1")
       (key, isSettled) = (base == "1" ? .fromOne : .fromZero, base != nil)
     } else if key == .text, chosen == nil {
-      // Where the choices are numbers, an answer may be one of them or count them.
+      // Where the choices are numbers, an answer may be a choice's text or its position.
       isSettled = count(.text) > max(count(.fromZero), count(.fromOne))
     }
   }
@@ -141,7 +142,7 @@ struct ChoiceColumns {
     return counts ? [.fromZero, .fromOne, .text, .letter] : [.text, .letter, .fromZero, .fromOne]
   }
 
-  /// Each set of columns that might hold the choices. None stands for the question's own cell.
+  /// Returns each set of columns that might hold the choices. An empty set stands for the question's own cell.
   private static func places(names: [String]?, width: Int, asked: Int, sample: [TableRow]) -> [[Int]] {
     let stems = ColumnProfile(asked, of: sample)
     let inside: [[Int]] = stems.share { Choice.labelled(in: $0).choices.count > 1 } > 0.3 ? [[]] : []
@@ -163,7 +164,7 @@ struct ChoiceColumns {
     return (run.count > 1 && isBank ? [run] : []) + lists.map { [$0] } + inside
   }
 
-  /// Those that say "correct" first.
+  /// Returns the columns that might say which choice is right, starting with those whose names include "correct".
   private static func keyColumns(names: [String]?, width: Int, asked: Int) -> [Int] {
     guard let names else { return (asked + 1..<max(asked + 1, width)).reversed() }
     let keys = names.indices.filter { column in

@@ -129,7 +129,8 @@ enum ChoiceDeck: TextFormat {
     return items
   }
 
-  /// Each goes on to the next, over indented lines and code. Their labels follow each other, or each has a box.
+  /// Returns the choices that the lines start with, each with the indented lines and code under it. Their labels must
+  /// be consecutive, or each must have a box.
   private static func options(startingAt lines: Lines) -> [(choice: Choice, lines: Lines)] {
     var options: [(choice: Choice, lines: Lines)] = []
     var rest = lines
@@ -145,7 +146,8 @@ enum ChoiceDeck: TextFormat {
     return options
   }
 
-  /// A line such as `Answer: B`, or a bare letter straight after the choices or after a word for "answer".
+  /// Finds the line that gives the answer: one such as `Answer: B`, or a bare letter straight after the choices or
+  /// after a word for "answer".
   private static func keyLine(in lines: Lines) -> (index: Int, text: String)? {
     var expectsKey = true
     for index in lines.indices.prefix(12) where !lines[index].isCode {
@@ -159,7 +161,7 @@ enum ChoiceDeck: TextFormat {
     return nil
   }
 
-  /// What follows a label for the answer, which may be nothing.
+  /// Returns the text after a label such as `Answer:`, which may be empty. Nil if the line has no such label.
   private static func key(in line: String) -> String? {
     guard line.utf8.count < 600, case let bare = plain(line).substituting("：", ":"),
       let (label, rest) = bare.cut(at: ":") ?? bare.cut(at: " is ") ?? bare.cut(at: " - ") ?? bare.cut(at: ". ")
@@ -175,7 +177,8 @@ enum ChoiceDeck: TextFormat {
     return String(bare.drop { "#>-* \t".contains($0) }).trimmed
   }
 
-  /// At the last heading or number; failing those, after whatever explains the question before.
+  /// Returns the index of the line where the next question starts: at its heading or number, or else after the
+  /// explanation of the previous question.
   private static func startOfStem(in lines: Lines) -> Int {
     let filled = lines.withoutClosingRules
     let floor = filled.lastIndex { $0.isAnyRule || $0.text.includes("</details>") }.map { $0 + 1 } ?? lines.startIndex

@@ -2,7 +2,7 @@ import Learning
 import Platform
 import UnicodeText
 
-/// A text file on its way to being read, as the formats look at it.
+/// A file's text with its path and reading options, which each `TextFormat` examines and reads.
 final class DeckText {
   private static let openingLines: Int = 400
 
@@ -10,9 +10,9 @@ final class DeckText {
   let path: String
   let reading: Reading
   let suffix: String
-  /// Its first lines, past any table of contents.
+  /// The file's first lines, without the links of any table of contents.
   let opening: [String]
-  /// Those of them that are not blank.
+  /// The lines of `opening` that are not blank.
   let sample: [String]
   private var source: SourceLines?
 
@@ -31,19 +31,20 @@ final class DeckText {
 
   var options: ReadingOptions { reading.options }
   var isNamed: Bool { reading.isNamed }
-  /// Someone's notes are full of lists, tables and headings that were never meant as cards.
+  /// Whether only text that is marked as a card counts. A note found in a folder is full of lists, tables and headings
+  /// that were never meant as cards.
   var givesOnlyMarkedCards: Bool {
     !isNamed && !reading.isLenient && options[.format] == nil && (isCalledMarkdown || suffix == "org")
   }
   var chosenFormat: DeckFormat? { options[.format].flatMap(DeckFormat.init(named:)) }
   var isCalledMarkdown: Bool { DeckFile.isMarkdown(path) }
   var isCalledTable: Bool { suffix == "csv" || suffix == "tsv" }
-  /// A tab that only indents a line does not count.
+  /// Whether most sampled lines contain a tab. A tab that only indents a line does not count.
   var isMostlyTabbed: Bool { sample.count { $0.trimmed.includes("\t") } * 2 > sample.count }
-  /// Whether it could be someone's notes, where the signs of a table would rule that out.
+  /// Whether the file could be someone's notes: it is named as Markdown, or shows no sign of being a table.
   var mayBeNotes: Bool { isCalledMarkdown || !(isCalledTable || isMostlyTabbed || AnkiHeader(opening).isAnki) }
 
-  /// For looking at. A reader gets them from `collect`, which gives their numbers.
+  /// All the lines, for inspection only. A parser gets them from `collect`, which keeps its line numbers right.
   var lines: [String] { get throws { try sourceLines().lines } }
 
   /// Runs a reader on the lines, with a collector for its cards.

@@ -2,7 +2,7 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Text in a syntax that holds no cards for kuchi, which would be junk if it were cut into some.
+/// Recognises text in a syntax that kuchi does not read, such as XML or source code, which would give junk cards.
 enum ForeignText {
 
   private static let openers: [(start: String, name: String)] = [
@@ -24,7 +24,8 @@ enum ForeignText {
     language(of: text) ?? (text.reading.isLenient ? nil : app(of: text))
   }
 
-  /// What other programs write, whose lines have dashes, colons or commas enough to pass for a list.
+  /// Names the kind of file if another program wrote it, such as subtitles or a log. Such lines have enough dashes,
+  /// colons or commas to pass for a list.
   private static func app(of text: DeckText) -> String? {
     guard !text.isCalledTable, !text.suffix.begins("json") else { return nil }
     let lines = text.sample.prefix(150).map { $0.utf8.count > 300 ? String($0.trimmed.prefix(300)) : $0.trimmed }
@@ -63,7 +64,7 @@ enum ForeignText {
   private static func language(of text: DeckText) -> String? {
     let lines = text.sample.map { String($0.trimmed.prefix(300)) }
     guard let first = lines.first?.lowercased(), !text.isCalledMarkdown, !text.isMostlyTabbed else { return nil }
-    // A list of tags, or of the ways to start a file, has an answer after each.
+    // A deck about HTML tags or file headers may start like such a file, but has an answer on every line.
     let isList = text.isCalledTable && lines.allSatisfy { $0.includes(",") || $0.includes(";") }
     if !isList, let opener = openers.first(where: { first.begins($0.start) }) { return opener.name }
     guard !text.isCalledTable, !AnkiHeader(text.opening).isAnki else { return nil }
@@ -82,7 +83,7 @@ enum ForeignText {
     return lines[0].begins("<") && tagged * 3 > lines.count * 2 && lines.contains { $0.includes("</") }
   }
 
-  /// A typed list has `=` too, but no quotes.
+  /// Whether the lines are TOML. A typed list has `=` too, but no quotes or brackets after it.
   private static func isTOML(_ lines: [String], isCalledSo: Bool) -> Bool {
     let tables = lines.count { $0.begins("[") && $0.ends("]") && !$0.includes(",") }
     let values = lines.count { $0.cut(at: "=")?.after.trimmed.first.map("\"'[{".contains) == true }

@@ -2,9 +2,10 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Reads a text as its layout or its options say, or else hears the formats' claims until one explains it.
+/// Reads a text in the format that its layout or options name, or else tries each format that claims it until one
+/// explains it.
 enum FormatChoice {
-  /// Between equal claims, the earlier wins.
+  /// Every text format. Between equal claims, the earlier one wins.
   private static var all: [any TextFormat.Type] {
     [
       JSONDeck.self, YAMLDeck.self, OrgDeck.self, AnkiBlocks.self, LogseqDeck.self, ChoiceDeck.self, DetailsDeck.self,
@@ -77,7 +78,7 @@ enum FormatChoice {
     return try refuse(text, cause + "; if it is one, give --format or --separator", line: best.problems.first?.line)
   }
 
-  /// A file that nobody pointed at is only passed over.
+  /// Throws for a file that the user named. A file that was only found in a folder gives an empty deck instead.
   private static func refuse(_ text: DeckText, _ message: String, line: Int?) throws -> ParsedDeck {
     guard text.isNamed else { return ParsedDeck(format: .text) }
     throw Failure(message, file: text.path, line: line)

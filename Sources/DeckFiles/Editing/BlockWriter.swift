@@ -9,7 +9,7 @@ struct BlockWriter: NoteWriting {
     var mark: (MarkdownCloze.Gap) -> String
     var find: (String) -> MarkdownCloze
 
-    /// Anki's marks, which the editor makes, become the app's own.
+    /// Rewrites Anki's cloze marks, which the editor makes, as the app's own.
     func own(_ text: String) -> String { MarkdownCloze(text, delimiters: .braces).rewriting(mark) }
 
     func slot(_ range: Range<Int>, in text: String) -> Slot {
@@ -29,14 +29,14 @@ struct BlockWriter: NoteWriting {
 
   var gap: Gap = .blank
   var markup: Field.Markup = .markdown
-  /// What a note may have besides its sides.
+  /// The roles of the fields that a note may have besides its question and answer.
   var room: [ParsedDeck.Role] = []
-  /// Nil if it has no clozes.
+  /// The syntax of clozes, or nil if the format has none.
   var gaps: Gaps?
   var takesMasks: Bool = false
-  /// A cloze has no answer.
+  /// Returns a note's text, or nil if the format cannot hold these fields. A cloze comes with no answer field.
   var compose: (_ fields: [Field], _ last: String?) -> String?
-  /// Nil where no other words can stand on a note's lines.
+  /// Tells whether a note has its lines to itself. Nil for a format in which it always has.
   var isAlone: ((_ note: String) -> Bool)?
 
   func fields(wanting wanted: [Field]) -> [Field] {
@@ -63,7 +63,8 @@ struct BlockWriter: NoteWriting {
       of: text, (text.isEmpty || isParted ? "" : gap.rawValue) + notes.joined(separator: "\n" + gap.rawValue) + "\n")
   }
 
-  /// Each run of notes takes with it the blank lines and rules that part it from the next.
+  /// Returns the ranges to delete. Each run of notes takes with it the blank lines and rules that part it from the
+  /// next.
   func removals(of notes: [Range<Int>], in text: String) -> [Range<Int>] {
     let bytes = Array(text.utf8)
     func end(ofLineAt start: Int) -> Int { bytes[start...].firstIndex(of: 0x0A).map { $0 + 1 } ?? bytes.count }

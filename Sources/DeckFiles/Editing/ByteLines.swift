@@ -44,7 +44,7 @@ struct ByteLines {
   var mark: ArraySlice<UInt8> { bytes[..<starts[0]] }
   var usualEnd: [UInt8] { count > 0 && !end(0).isEmpty ? end(0) : newline }
 
-  /// With their ends.
+  /// The bytes of some lines, with their line ends.
   subscript(lines: Range<Int>) -> ArraySlice<UInt8> { bytes[starts[lines.lowerBound]..<starts[lines.upperBound]] }
 
   func content(_ line: Int) -> ArraySlice<UInt8> { bytes[starts[line]..<contentEnds[line]] }

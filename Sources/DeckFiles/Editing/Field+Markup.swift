@@ -7,8 +7,8 @@ import UnicodeText
 extension Field {
   package var isCloze: Bool { role == .question && Cloze.occurs(in: text) }
 
-  /// Text that no deck takes for a tag, a sound, a cloze or a formula, as it would if it were typed. A table and Anki
-  /// have no escape for some of these, so their marks are parted by a word joiner, which does not show.
+  /// This field, escaped so that no deck takes its plain text for a tag, a sound, a cloze or a formula. A table and
+  /// Anki have no escape for some of these, so their marks are parted by an invisible word joiner.
   package var literal: Field {
     guard markup == .plain else { return self }
     let pieces = text.pieces("<")
@@ -18,7 +18,7 @@ extension Field {
     let parted = ["&nbsp;", "[sound:", "[latex]", "[$", "{{", "\\(", "\\["].reduce(untagged) {
       $0.substituting($1, "\($1.prefix(1))\u{2060}\($1.dropFirst())")
     }
-    // Only in plain text are code and formulas taken for Markdown's.
+    // In plain text, `$` and backticks would be read as Markdown's formulas and code. In HTML they are not.
     guard ["$", "`"].contains(where: parted.includes) else { return Field(role, name: name, parted) }
     return Field(role, name: name, HTMLText.escaped(parted), markup: .html)
   }
@@ -33,8 +33,8 @@ extension Field {
     }
   }
 
-  /// The same content in another markup. What plain text cannot hold stays HTML, which a table may also have.
-  /// In plain text that `isTyped`, code and formulas are Markdown's.
+  /// Returns the field's content in another markup. What plain text cannot hold stays HTML, which a table may also
+  /// have. With `isTyped`, code and formulas in plain text are read as Markdown's.
   package func text(in other: Markup, isTyped: Bool = false) throws -> String {
     guard other != markup, role != .tags, role != .deck else { return text }
     guard markup != .plain else {
@@ -54,7 +54,7 @@ extension Field {
 }
 
 extension StyledText {
-  /// With its code and its formulas told from the rest, which is only text.
+  /// Makes styled text of typed text: its code and formulas are rendered as Markdown, and the rest stays literal.
   init(typed text: String) {
     self.init()
     for span in MarkdownSpans.split(text) {
@@ -69,7 +69,8 @@ extension [Field] {
     firstIndex { $0.isSameAs(field) && $0.name == field.name } ?? firstIndex(where: field.isSameAs)
   }
 
-  /// A field that is known by its name is the same one under another role.
+  /// Returns these fields with the texts of the matching `values`. A value that matches no field by role is matched by
+  /// name alone.
   func overridden(by values: [Field]) -> [Field] {
     values.reduce(into: self) { fields, value in
       if let place = fields.place(of: value) ?? fields.firstIndex(where: { $0.name == value.name }) {

@@ -10,7 +10,8 @@ package struct FileChange {
     package var line: Int
     package var old: [UInt8]
     package var new: [UInt8]
-    /// The lines round them, far enough to take in some of the cards there. They say where lines that were deleted belong.
+    /// The lines above and below a deletion, far enough to take in some cards. They show where the deleted lines
+    /// belong.
     package var above: [UInt8]
     package var below: [UInt8]
 
@@ -22,14 +23,14 @@ package struct FileChange {
   /// What a file should hold; nil if it should not be there.
   package typealias Contents = [UInt8]?
 
-  /// Of those that are not blank, on either side of a deletion. A change of very many places keeps fewer.
+  /// How many non-blank lines are kept on each side of a deletion. A change with over `manyHunks` hunks keeps fewer.
   private static let contextLines: Int = 8
   private static let manyHunks: Int = 2000
 
   package var path: String
   package var hunks: [Hunk] = []
   package var newline: [UInt8] = [0x0A]
-  /// Digests. That of a file which was not there is nil.
+  /// The digests of the file before and after the change. `before` is nil if the file did not exist.
   package var before: String?
   package var after: String
   /// The file after the change. The journal does not keep it.
@@ -39,7 +40,7 @@ package struct FileChange {
     (self.path, self.before, self.after) = (path, before, after)
   }
 
-  /// For a file that is made whole, such as the copy of a picture.
+  /// Makes the change that creates a whole file, such as the copy of a picture.
   package init(making path: String, with bytes: [UInt8]) {
     self.init(path: path, before: nil, after: Self.digest(bytes))
     result = bytes
@@ -84,8 +85,8 @@ package struct FileChange {
 
   package var isEmpty: Bool { before == after }
 
-  /// The file without this change, and with whatever else has been done to it since. If there is any such thing,
-  /// `objection` reads the result back, and each way of placing what was deleted is tried until it has none.
+  /// Returns the file without this change, keeping any later changes. If there are any, `objection` checks the result,
+  /// and each way of placing deleted lines is tried until one passes.
   package func reverting(_ current: Contents, objection: ([UInt8]) throws -> Failure?) throws -> Contents {
     let digest = current.map(Self.digest)
     guard digest != before else { return current }
@@ -102,7 +103,8 @@ package struct FileChange {
     throw refusal ?? changedSince(line: hunks.first?.line ?? 0)
   }
 
-  /// A file with other hard links is overwritten where it is, and a kill can leave the padding of that at its end.
+  /// Returns `current` without the padding of an interrupted write. A file with other hard links is overwritten in
+  /// place, and a kill can leave padding at its end.
   package func withoutPadding(_ current: [UInt8]) -> [UInt8] {
     let padding = abs(hunks.reduce(0) { $0 + $1.new.count - $1.old.count })
     let whole = Array(current.dropLast(padding))
@@ -112,7 +114,7 @@ package struct FileChange {
 
   /// How many of the lines round a deletion must be as they were, to say where it belongs.
   private struct Anchor {
-    /// The surest first.
+    /// The anchors to try, the most reliable first.
     static let all: [Anchor] = [Int.max, 5, 2].flatMap {
       [Anchor(above: $0, below: $0), Anchor(above: 0, below: $0), Anchor(above: $0, below: 0)]
     }
@@ -127,7 +129,8 @@ package struct FileChange {
     Failure("has been changed here since, and undoing would lose that", file: path, line: max(0, line) + 1)
   }
 
-  /// With no anchor, every line is where it was left. Nil if the anchor of a deletion is not found.
+  /// Returns the file with each hunk undone, or nil if a deletion's anchor is not found. With no anchor, every hunk is
+  /// taken to be at its recorded line.
   private func reverted(in finder: inout LineFinder, by anchor: Anchor?) throws -> [UInt8]? {
     let lines = finder.lines
     var (bytes, copied, drift) = (Array(lines.mark), 0, 0)
@@ -147,7 +150,7 @@ package struct FileChange {
           new.count > 0
           ? finder.start(of: new, near: expected, from: copied)
           : place(of: hunk, by: anchor, near: expected, from: copied, in: &finder)
-        // It may have been taken back already. Lines that it only added to were there all along.
+        // The hunk may have been undone already. Finding its old lines proves nothing if it only appended to them.
         if start == nil || new.count == 0, !hunk.new.starts(with: hunk.old),
           finder.start(of: divided(hunk.old), near: expected, from: copied) != nil
         {
@@ -170,7 +173,7 @@ package struct FileChange {
     let (before, after) = (divided(hunk.above), divided(hunk.below))
     let count = min(anchor.above, before.count)
     let run = Array(before[before.count - count..<before.count] + after[0..<min(anchor.below, after.count)])
-    // It stood at an end of the file, where only what is on its other side says more.
+    // The deleted lines stood at an end of the file, so only the lines on their other side can place them.
     guard !run.isEmpty else {
       return before.count + after.count > 0 && anchor.above + anchor.below > 2
         ? nil : anchor.below == 0 ? first : finder.lines.count
@@ -193,7 +196,7 @@ private struct LineFinder {
     }
     guard run.count > 0 else { return nil }
     if holds(at: expected, in: lines) { return expected }
-    // Its rarest line leaves the fewest places to try.
+    // Searching by the run's rarest line leaves the fewest places to try.
     let rarest = (0..<run.count).map { line in (line: line, places: places[run.content(line), default: []]) }.min {
       $0.places.count < $1.places.count
     }

@@ -54,7 +54,8 @@ extension FileEditor {
     }
   }
 
-  /// A card shows only the words of a link.
+  /// Throws if converting a field to this file's markup would lose a link's address, since a card keeps only the link's
+  /// words.
   private func checkKeepsAddresses(of field: Field, line: Int, of file: String) throws {
     let room = writerForAdding.fields(wanting: [field])
     guard let markup = room.place(of: field).map({ room[$0].markup }), markup != field.markup else { return }

@@ -18,7 +18,8 @@ package final class FileEditor {
     return places
   }()
 
-  /// A file that is missing or empty starts as `template`. With an `excerpt`, it sees only those lines.
+  /// Opens a file for editing. A missing or empty file starts as `template`. With an `excerpt`, the editor sees only
+  /// those lines.
   package init(path: String, _ reading: Reading = Reading(), template: String = "", excerpt: [Range<Int>]? = nil) throws
   {
     guard Files.status(of: path).size == 0 || DeckFile.isText(path) else {
@@ -64,18 +65,19 @@ package final class FileEditor {
     before.notes[try places(of: card)[0]].cards.map { cards[$0] }
   }
 
-  /// With an empty one for each of `wanted` that the note could be given. Question and answer are this card's.
+  /// Returns the fields of the card's note, plus an empty one for each of `wanted` that the note could be given.
+  /// Question and answer are as this card asks them.
   package func fields(of card: FlashCard, wanting wanted: [Field] = []) throws -> [Field] {
     let place = try places(of: card)[0]
     return facing(card, at: place, fields(at: place, of: card, wanting: wanted))
   }
 
-  /// All that its note has or could be given.
+  /// Returns every field that the card's note has or could be given.
   package func editedFields(of card: FlashCard) throws -> [Field] {
     try fields(of: card, wanting: fields(of: card).wanted)
   }
 
-  /// Without a card, it is for a new note.
+  /// Returns a draft of the card's note, or of a new note if `card` is nil.
   package func draft(of card: FlashCard?) throws -> Draft {
     guard let card else {
       let wanted = writerForAdding.fields(wanting: []).wanted
@@ -87,7 +89,8 @@ package final class FileEditor {
     return Draft(card: card, fields: fields, preview: try writer(of: card).challenges)
   }
 
-  /// Gives the card's note these fields, wherever it is written. `values` is asked for each place, with the fields there.
+  /// Changes the fields of the card's note, wherever it is written. `values` is called for each copy of the note, with
+  /// that copy's fields.
   package func set(_ card: FlashCard, wanting wanted: [Field] = [], to values: ([Field]) throws -> [Field]) throws {
     for place in try places(of: card) where !plan.deleted.contains(place) {
       let given = facing(
@@ -117,7 +120,8 @@ package final class FileEditor {
     }
   }
 
-  /// In what `isTyped`, code and formulas mean what they do in the file.
+  /// Adds a new note. With `isTyped`, code and formulas in plain text are not escaped, and mean what they do in the
+  /// file.
   package func add(_ fields: [Field], isTyped: Bool = true) throws {
     let (writer, given) = (writerForAdding, fields.filter { !$0.text.isEmpty })
     let values = try fitted(given, to: writer.fields(wanting: given), isTyped: isTyped, line: nil)
@@ -184,7 +188,7 @@ package final class FileEditor {
     return card.tags.filter { !own.contains($0) }
   }
 
-  /// A file with no cards takes those that its name suggests.
+  /// The writer for new notes. If the parser gave none, the file's name decides: hashcards for Markdown, or else tabs.
   var writerForAdding: any NoteWriting {
     before.written.writer
       ?? (DeckFile.isMarkdown(path) ? MarkdownDeck.hashcardsWriter : RowWriter(pairsDividedBy: "\t"))
@@ -219,7 +223,8 @@ package final class FileEditor {
     return text + source.text.slice(position..<note.range.upperBound)
   }
 
-  /// The second card of a note that is asked both ways has its sides the other way round. Twice undoes this.
+  /// Swaps question and answer if `card` is the second card of a note that is asked both ways. Swapping twice gives the
+  /// original fields.
   private func facing(_ card: FlashCard, at place: Int, _ fields: [Field]) -> [Field] {
     let own = before.notes[place].cards
     guard own.count == 2, cards[own[1]].id == card.id.base,
@@ -232,7 +237,7 @@ package final class FileEditor {
     }
   }
 
-  /// Those of a note's fields that the values change, with their new texts in their own markup.
+  /// Returns the fields that `values` change, each with its new text in its own markup.
   private func fitted(_ values: [Field], to fields: [Field], isTyped: Bool, line: Int?) throws -> [Field] {
     try values.compactMap { value in
       guard var field = fields.place(of: value).map({ fields[$0] }) else {

@@ -19,7 +19,7 @@ struct ParsedFile {
     notes[place].parts(ordinal).slots(written.text, wanted).map(\.field)
   }
 
-  /// Counted from 1.
+  /// Returns the line on which a note starts, counted from 1.
   func line(of note: WrittenFile.Note) -> Int {
     written.text.utf8.prefix(note.range.lowerBound).count { $0 == 0x0A } + 1
   }

@@ -3,13 +3,13 @@ import Learning
 import Platform
 import UnicodeText
 
-/// What is to happen to a file's notes, which are known by their places in it.
+/// The pending changes to a file's notes, which are identified by their indices in the file.
 struct EditPlan {
   struct Note {
-    /// That of the card whose question and answer are meant.
+    /// The ordinal of the card whose question and answer are meant.
     var ordinal: Int = 0
     var text: String = ""
-    /// What it was given, and the same as the file must have it.
+    /// The fields as the caller gave them (`given`), and in the markup that the file needs (`values`).
     var given: [Field] = []
     var values: [Field] = []
   }
@@ -17,7 +17,7 @@ struct EditPlan {
   var rewritten: [Int: Note] = [:]
   var deleted: Set<Int> = []
   var added: [Note] = []
-  /// One that gives all the cards another deck.
+  /// The edit of the `#deck:` line, which gives all the cards another deck.
   var heading: SourceFile.Edit?
 }
 
@@ -28,7 +28,7 @@ package struct EditOutcome {
   /// The cards of the notes that were rewritten, as they were and as they are.
   package var replaced: [FlashCard] = []
   package var rewritten: [FlashCard] = []
-  /// Those among them whose ids have changed.
+  /// The rewritten cards whose ids have changed, each with the card that it replaces.
   package var successors: [(old: FlashCard, new: FlashCard)] = []
   /// The cards of each new note.
   package var added: [[FlashCard]] = []
@@ -87,7 +87,8 @@ struct ReadBack {
     return outcome
   }
 
-  /// A gap is known by its text, and whatever is left by its order.
+  /// Pairs the old and new cards of a note whose hashed ids have changed. Clozes are matched by their hidden text, and
+  /// the rest by order.
   private static func pairs(_ old: [FlashCard], _ new: [FlashCard]) -> [(old: FlashCard, new: FlashCard)] {
     var (olds, news) = (
       old.filter { card in !new.contains { $0.id == card.id } },
@@ -114,7 +115,8 @@ struct ReadBack {
     }
   }
 
-  /// The parser must take no more and no less for the note than was written, and find each field as it was written.
+  /// Whether a note reads back as planned: the parser must find exactly the text that was written, and each field in
+  /// it.
   private func gives(_ planned: EditPlan.Note, at place: Int, was old: FlashCard?) -> Bool {
     let (note, fields) = (
       after.notes[place], after.fields(at: place, ordinal: planned.ordinal, wanting: planned.values)
@@ -132,7 +134,8 @@ struct ReadBack {
     return shows(planned, card.challenge, was: old?.challenge)
   }
 
-  /// A side that was given as plain text must be that text, and one that was not given must be as it was.
+  /// Whether the card shows the planned sides. A side given as plain text must be that text, and a side that was not
+  /// given must be unchanged.
   private func shows(_ planned: EditPlan.Note, _ challenge: Challenge, was old: Challenge?) -> Bool {
     var parts: [(role: ParsedDeck.Role, text: String, former: String?)] = [
       (.question, challenge.question.plain, old?.question.plain),
@@ -156,7 +159,8 @@ struct ReadBack {
 }
 
 extension FlashCard {
-  /// A card's context is another's question, and the places of its extras are the file's. Both may change with others.
+  /// Whether two cards have the same content, tags and deck. The context and the extras' places are ignored, since
+  /// editing other cards can change them.
   package func readsLike(_ other: FlashCard) -> Bool {
     func own(_ challenge: Challenge) -> Challenge {
       guard challenge.hasDetails else { return challenge }

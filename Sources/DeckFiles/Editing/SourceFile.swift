@@ -11,14 +11,14 @@ package struct SourceFile {
   }
 
   package let path: String
-  /// Nil if the file is yet to be made.
+  /// The file's bytes before the edit, or nil if it does not exist yet.
   package let original: [UInt8]?
-  /// As the readers see it: without a byte-order mark or NULs, and with Unix line ends.
+  /// The text as the parsers see it: without a byte-order mark or NULs, and with Unix line ends.
   let text: String
   private let encoding: String
   private let raw: ByteLines
   private let lineStarts: [Int]
-  /// If `text` is only an excerpt: all the file's lines, and which of them each of its own is.
+  /// If `text` is only an excerpt: all the file's lines, and the index among them of each line of the excerpt.
   private var whole: (lines: ByteLines, numbers: [Int])?
 
   /// `template` is what a file that is missing or empty starts with. An `excerpt` is some runs of lines, counted
@@ -80,24 +80,26 @@ package struct SourceFile {
     }
     let change = try FileChange(path: path, from: original, whole?.lines ?? raw, replacing: replacements)
     guard encoding != "UTF-8" else { return (result + text.slice(from: copied), change) }
-    // It is the bytes that must read back.
+    // Decode the new bytes, so that the read-back checks what will really be in the file.
     let written = try transcode(change.result, from: encoding, to: "UTF-8", file: path)
     return (DeckFile.normalized(String(decoding: written, as: UTF8.self)), change)
   }
 
-  /// With the byte order named, or iconv would put a second mark in the middle of the file.
+  /// Returns the encoding's name with its byte order. Otherwise iconv would put a second mark in the middle of the
+  /// file.
   private static func exactEncoding(_ encoding: String, of bytes: [UInt8]) -> String {
     guard ["UTF16", "UTF32"].contains(encoding.uppercased().substituting("-", "")) else { return encoding }
     return ByteLines.orderMark(of: bytes)?.encoding ?? encoding + "LE"
   }
 
-  /// Counted from 1.
+  /// Returns the offset at which a line starts. `number` is counted from 1.
   private func start(ofLine number: Int) -> Int { lineStarts[safe: number - 1] ?? text.utf8.count }
 
-  /// Counted from 0.
+  /// Returns the index, counted from 0, of the line that holds an offset.
   private func line(at offset: Int) -> Int { lineStarts.insertionIndex(of: offset + 1) - 1 }
 
-  /// Each line ends as the one in its place did, and the last as the last did.
+  /// Encodes the lines of `block` in the file's encoding. Each takes the line end of the line that it replaces, and the
+  /// last takes that of the last old line.
   private func encoded(_ block: String, replacing old: Range<Int>) throws -> [[UInt8]] {
     var lines = block.pieces("\n")
     let isEnded = lines.last == ""

@@ -13,7 +13,8 @@ package struct TagList {
   package init(words: [String]) { (items, divider) = (words, " ") }
 
   package var tags: [String] { items.map(Self.tag) }
-  /// With no comma left, a space would divide one tag in two.
+  /// The tags as a field's text. A lone tag gets underscores for its spaces, which would divide it once no comma is
+  /// left.
   package var text: String { items.count == 1 ? tags[0] : items.joined(separator: divider) }
 
   package static func covers(_ parent: String, _ tag: String) -> Bool {

@@ -6,12 +6,12 @@ import UnicodeText
 struct Slot {
   var field: Field
   var range: Range<Int>
-  /// From the field's new text to the bytes for `range`. A note's slots are written in their order.
+  /// Turns the field's new text into the replacement for `range`. A note's slots are written in their order.
   var write: (String) -> String = { $0 }
 }
 
 extension Slot {
-  /// For text that stands in a file as it is, without the white space at either end.
+  /// Makes a slot for text that stands in the file unescaped, leaving out the white space at either end.
   init(
     _ role: ParsedDeck.Role, name: String? = nil, _ range: Range<Int>, in text: String, markup: Field.Markup = .markdown
   ) {
@@ -19,7 +19,7 @@ extension Slot {
     self.init(field: Field(role, name: name, text.slice(inner), markup: markup), range: inner)
   }
 
-  /// For tags in a syntax of their own.
+  /// Makes a slot for tags, which `write` puts in the format's own syntax.
   init(tags: [String], at range: Range<Int>, write: @escaping ([String]) -> String) {
     self.init(field: Field(.tags, tags.joined(separator: " ")), range: range) { write($0.words) }
   }
@@ -33,27 +33,28 @@ final class WrittenFile {
   /// A row, a record or a paragraph.
   struct Note {
     let range: Range<Int>
-    /// Places among the file's cards.
+    /// The indices of the note's cards among the file's cards.
     let cards: [Int]
-    /// Which fields of an Anki note are the sides depends on the ordinal of the card.
+    /// Returns the note's writer and slots for a card's ordinal, which decides which fields of an Anki note are the
+    /// sides.
     let parts: (_ ordinal: Int) -> (writer: any NoteWriting, slots: Slots)
   }
 
   let text: String
-  /// In the order of the file. A duplicate is a note of its own.
+  /// The notes in the order of the file. A duplicate is a note of its own.
   private(set) var notes: [Note] = []
-  /// For new notes, which go after the last.
+  /// The writer for new notes, which go after the last one.
   var writer: (any NoteWriting)?
   private var cards: [Int] = []
 
   init(_ text: String) { self.text = text }
 
-  /// Another format's parser is about to try.
+  /// Forgets everything recorded, so that another format's parser can try.
   func clear() { (notes, writer, cards) = ([], nil, []) }
 
   func take(card: Int) { if !cards.contains(card) { cards.append(card) } }
 
-  /// Makes a note of the cards that were taken since the last, if any were.
+  /// Records a note made of the cards taken since the previous note, if there are any.
   func close(_ range: Range<Int>, parts: @escaping (Int) -> (writer: any NoteWriting, slots: Slots)) {
     if !cards.isEmpty { notes.append(Note(range: range, cards: exchange(&cards, with: []), parts: parts)) }
   }
@@ -67,7 +68,7 @@ final class WrittenFile {
 }
 
 extension String {
-  /// The part of some bytes that is left without the white space at either end.
+  /// Returns a byte range without the white space at either end.
   func trimming(_ range: Range<Int>) -> Range<Int> {
     let whole = slice(range)
     let kept = whole.trimmed

@@ -9,7 +9,7 @@ import UnicodeText
 struct CrowdAnki {
   private let places: TextPlaces
   private var collector: CardCollector
-  /// By their ids in the file.
+  /// The note types with their renderers, by their ids in the file.
   private var types: [String: (type: NoteType, renderer: NoteRenderer)] = [:]
 
   static func isExport(_ root: JSON) -> Bool { root["note_models"]?.elements.first?["tmpls"] != nil }

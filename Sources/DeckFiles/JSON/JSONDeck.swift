@@ -45,7 +45,7 @@ enum JSONDeck: TextFormat {
     return collector.deck
   }
 
-  /// A row for each record, and a column for each key, whatever its case.
+  /// Reads each list as a table, with a row for each record and a column for each key, whatever its case.
   static func read(_ lists: [RecordList], in text: String, places: TextPlaces, into collector: inout CardCollector)
     throws
   {
@@ -97,7 +97,7 @@ enum JSONDeck: TextFormat {
     }
   }
 
-  /// Where its first text stands, for a message.
+  /// Returns the line of a record's first string, which is the line that a message names.
   private static func line(of record: Node, in text: String, places: TextPlaces) -> Int {
     let first = places.line(at: record.range.lowerBound)
     guard places.line(at: record.range.upperBound) > first, let opening = record.value.firstText else { return first }
@@ -110,14 +110,16 @@ enum JSONDeck: TextFormat {
     ["json", "jsonl", "ndjson"].contains(text.suffix) || text.chosenFormat != nil
   }
 
-  /// A chat's answer is often saved with its code fence. The fence's lines are blanked, so that the rest stays in place.
+  /// Blanks the lines of a code fence round the text, so that offsets stay the same. A chat's answer is often saved
+  /// with its fence.
   static func withoutCodeFence(_ text: String) -> String {
     guard text.begins("```") else { return text }
     return text.pieces("\n").map { $0.begins("```") ? String(repeating: " ", count: $0.utf8.count) : $0 }.joined(
       separator: "\n")
   }
 
-  /// Nil unless the first line is a record by itself, and most lines are. The others are reported.
+  /// Parses one record from each line, and reports the lines that hold none. Nil unless the first line and most others
+  /// are records.
   private static func recordsByLine(in source: JSONSource, places: TextPlaces, collector: inout CardCollector) throws
     -> [Node]?
   {
@@ -176,7 +178,7 @@ enum JSONDeck: TextFormat {
       return lists
     }
 
-    /// Nil for a new key once there are too many.
+    /// Returns a key's column, adding one for a new key. Nil for a new key once there are too many columns.
     private mutating func index(adding key: String) -> Int? {
       let folded = key.lowercased()
       if let known = indices[folded] { return known }

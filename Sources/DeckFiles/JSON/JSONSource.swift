@@ -46,7 +46,7 @@ struct JSONSource {
     return (range.lowerBound..<end, trimmed(colon + 1..<range.upperBound))
   }
 
-  /// Without the white space at either end.
+  /// Returns a range without the white space at either end.
   func trimmed(_ range: Range<Int>) -> Range<Int> {
     guard let first = range.first(where: { bytes[$0] > 0x20 }), let last = range.last(where: { bytes[$0] > 0x20 })
     else {

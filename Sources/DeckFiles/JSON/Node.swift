@@ -3,23 +3,23 @@ import JSONCoding
 /// A value of a JSON or YAML file, and the bytes that it stands in.
 struct Node {
   enum Children {
-    /// JSON's are found only when they are asked for.
+    /// The children are in JSON text, and are located only when they are asked for.
     case within(JSONSource)
     case known([Node])
-    /// It is written elsewhere, as an alias is, or nobody needs to know where.
+    /// The children have no known positions: the value is written elsewhere, as an alias is, or none are needed.
     case nowhere
   }
 
   var value: JSON
   var range: Range<Int> = 0..<0
   var inside: Children = .nowhere
-  /// For a member of a map.
+  /// The key and its range, if the node is a member of a map.
   var key: (text: String, range: Range<Int>)?
 
-  /// With its key.
+  /// The node's range together with its key.
   var whole: Range<Int> { min(key?.range.lowerBound ?? .max, range.lowerBound)..<range.upperBound }
   var isPlaced: Bool { if case .nowhere = inside { false } else { true } }
-  /// Its key as a value of its own.
+  /// The key as a node of its own.
   var keyNode: Node {
     Node(value: .text(key?.text ?? ""), range: key?.range ?? 0..<0, inside: isPlaced ? .known([]) : .nowhere)
   }

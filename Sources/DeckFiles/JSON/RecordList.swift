@@ -8,7 +8,7 @@ struct RecordList {
     "entries", "cards", "decks", "data", "items", "words", "notes", "flashcards", "terms", "questions", "results",
   ]
 
-  /// The keys and names that lead to it.
+  /// The keys and deck names that lead to the list, outermost first.
   let levels: [String]
   let records: [Node]
   /// Whether the records are the entries of an object, rather than the elements of an array.
@@ -64,7 +64,8 @@ extension RecordList {
     return [RecordList(levels: levels, records: members.map(record), isMap: true)]
   }
 
-  /// An entry of a map. Its key is the question, unless the value has one or the key only numbers it.
+  /// Returns the record for an entry of a map. Its key is the question, unless the value has one or the key is only a
+  /// number.
   private static func record(for entry: Node) -> Node {
     let fields = entry.value.members
     guard !fields.isEmpty else { return pair(entry, range: entry.whole) }
@@ -101,7 +102,7 @@ extension JSON {
   fileprivate var listsRecords: Bool { elements.contains(where: \.isRecord) }
   fileprivate var mayHoldRecords: Bool { listsRecords || !members.isEmpty }
 
-  /// An object with a list of cards, which is no card itself.
+  /// Whether this is an object that holds a list of cards, and is no card itself.
   fileprivate var isDeck: Bool {
     !hasSides && !members.contains { ChoiceColumns.isAboutChoices($0.key) && $0.value.listsRecords }
       && (members.contains(where: \.value.listsRecords) || (!members.isEmpty && members.allSatisfy(\.value.isDeck)))

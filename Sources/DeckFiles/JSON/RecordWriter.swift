@@ -11,7 +11,7 @@ struct RecordWriter: NoteWriting {
   private let layout: Layout.Table
   private let last: Node?
   private let isMap: Bool
-  /// As the program that wrote the file does.
+  /// Whether to write non-ASCII characters as `\u` escapes, because the file does so.
   private let escapesAll: Bool
 
   init(format: DeckFormat, text: String, layout: Layout.Table? = nil, last: Node? = nil, isMap: Bool = false) {
@@ -24,7 +24,7 @@ struct RecordWriter: NoteWriting {
   func fields(wanting wanted: [Field]) -> [Field] { columns(wanting: wanted).map(\.field) }
   func challenges(from fields: [Field]) throws -> [Challenge] { try layout.challenges(from: fields) }
 
-  /// `cells` are the record's values by their columns.
+  /// Returns the slots of a record's fields. `cells` holds the record's values by column.
   func slots(of record: Node, cells: [Int: Node], wanting wanted: [Field]) -> [Slot] {
     columns(wanting: wanted).compactMap { field, column in
       guard let node = column.flatMap({ cells[$0] }) else {
@@ -68,7 +68,7 @@ struct RecordWriter: NoteWriting {
     return lead + ((isMap ? [name] : []) + members.map { "\($0.key): \($0.value)" }).joined(separator: margin)
   }
 
-  /// Straight after the last record, which the closing brackets of the list, and of any wrapper, follow.
+  /// Inserts straight after the last record, before the closing brackets of the list and of any wrapper.
   func insertion(of notes: [String], after last: Range<Int>?, in text: String) -> SourceFile.Edit {
     if format == .yaml, let end = last?.upperBound {
       return SourceFile.Edit(range: end..<end, replacement: notes.map { "\n" + $0 }.joined())
@@ -81,7 +81,8 @@ struct RecordWriter: NoteWriting {
     return SourceFile.Edit(range: end..<end, replacement: last == nil ? entries : "," + entries)
   }
 
-  /// Each run of records takes the comma after it, or at the end of a list the one before.
+  /// Returns the ranges to delete. Each run of records takes the comma after it, or at the end of a list the one
+  /// before.
   func removals(of notes: [Range<Int>], in text: String) -> [Range<Int>] {
     guard format != .yaml else { return notes.map { $0.lowerBound..<min(text.utf8.count, $0.upperBound + 1) } }
     let bytes = Array(text.utf8)
@@ -110,7 +111,8 @@ struct RecordWriter: NoteWriting {
     column.flatMap { layout.names?[safe: $0] } ?? (field.isKnownByName ? field.name : field.role.rawValue)
   }
 
-  /// After the record's last member, and spaced as that is.
+  /// Returns an empty slot for a field that the record lacks. The field goes after the last member, with the same
+  /// spacing.
   private func absentSlot(for field: Field, key: String, in record: Node) -> Slot? {
     guard let member = record.children.filter(\.isPlaced).max(by: { $0.range.upperBound < $1.range.upperBound }),
       let name = member.key?.range,

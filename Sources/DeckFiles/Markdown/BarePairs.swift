@@ -8,7 +8,7 @@ enum BarePairs: TextFormat {
   static let formats: [DeckFormat] = [.barePairs]
   private static let separators: [String] = ["\t", "::", " - ", " – ", "=", ";", "|", ": "]
 
-  /// Nine in ten paragraphs must have two lines, and few lines could be anything but a side.
+  /// Claims a file if nine in ten paragraphs have two lines, and few lines look like rows or headings.
   static func claim(on text: DeckText) -> Claim? {
     let sample = text.opening.prefix(300)
     let paragraphs = sample.split { $0.trimmed.isEmpty }

@@ -8,7 +8,7 @@ struct FrontMatter {
   private(set) var tags: [String] = []
   /// hashcards' `name`.
   private(set) var name: String?
-  /// With both of its fences, and 0 if the file has none.
+  /// The number of lines including both fences, or 0 if the file has no front matter.
   private(set) var lineCount: Int = 0
 
   init(_ source: [String]) {
@@ -35,7 +35,8 @@ struct FrontMatter {
       || line == SlideDeck.pause
   }
 
-  /// TOML's strings and lists are YAML too, once its `=` is a colon. A property that is no YAML costs only itself.
+  /// Parses the `tags` and `name` properties as YAML, which TOML's strings and lists also are once `=` is a colon. Each
+  /// is parsed by itself, so that an invalid property spoils no other.
   private static func settings(in lines: ArraySlice<String>) -> JSON {
     let starts = lines.indices.filter { lines[$0].begins("tags") || lines[$0].begins("name") }
     return .object(

@@ -29,7 +29,8 @@ enum Hascard: TextFormat {
     }
   }
 
-  /// The file's cards, if most of it is made of them and none of it is another app's.
+  /// Returns the lines of each card. Unless the format `isChosen`, nil if most blocks are not cards or any line is in
+  /// another app's syntax.
   static func blocks(in lines: [Line], isChosen: Bool = false) -> [Block]? {
     guard isChosen || (!lines.contains(where: belongsToAnotherApp) && lines.contains(where: \.isRule)) else {
       return nil
@@ -67,7 +68,7 @@ enum Hascard: TextFormat {
     !line.isCode && MarkdownSpans.masked(line.text).includes("::")
   }
 
-  /// A question starts a card even where the rule before it was forgotten.
+  /// Splits a block at each `# ` heading, since a question starts a card even where the rule before it was forgotten.
   private static func splitAtQuestions(_ block: Block) -> [Block] {
     let questions = block.indices.dropFirst().filter { block[$0].isHeading && block[$0].text.begins("# ") }
     let starts = [block.startIndex] + questions
@@ -75,7 +76,7 @@ enum Hascard: TextFormat {
     return zip(starts, ends).map { start, end in block[start..<end] }
   }
 
-  /// Nil unless the body ends in options, of which some are right.
+  /// Returns a multiple-choice card, or nil unless the body ends in options of which some are right.
   private static func multipleChoice(heading: String, body: Block) throws -> Challenge? {
     let leadIn = body.prefix { choice($0.text) == nil }
     guard let choices = choices(in: body.dropFirst(leadIn.count)) else { return nil }
@@ -93,7 +94,7 @@ enum Hascard: TextFormat {
     return (right ?? line.after("[ ] ") ?? line.after("- ")).map { Choice($0, isRight: right != nil) }
   }
 
-  /// Nil if a line is neither an option nor the indented rest of one.
+  /// Parses the options, or returns nil if a line is neither an option nor the indented rest of one.
   private static func choices(in lines: Block) -> [Choice]? {
     var choices: [Choice] = []
     for line in lines where !line.isBlank {
@@ -108,7 +109,7 @@ enum Hascard: TextFormat {
     return choices
   }
 
-  /// Nil unless the body has gaps to fill, each with the answers that would do: `_colour|color_`.
+  /// Returns a card with gaps to fill, or nil if the body has none. A gap lists its accepted answers: `_colour|color_`.
   private static func openQuestion(heading: String, body: Block) throws -> Challenge? {
     var cloze = MarkdownCloze(body.text.trimmed, delimiters: .underscores)
     let answers = cloze.gaps.map { $0.text.pieces("|").map(\.trimmed) }

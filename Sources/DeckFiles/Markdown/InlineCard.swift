@@ -10,16 +10,16 @@ struct InlineCard {
   /// Where the question and the answer stand in the line.
   let sides: [Range<Int>]
 
-  /// What else a line with two colons may be.
+  /// What a line with two colons looks like, since not every such line is a card.
   enum Shape: Equatable {
     case plain
-    /// As Dataview and Logseq write one: `author:: X`.
+    /// A property as Dataview and Logseq write it: `author:: X`.
     case property(isUsual: Bool)
     /// A sentence that names something like `Foo::bar`.
     case sentence
   }
 
-  /// Which of those a file means as cards.
+  /// Decides which shapes of line are cards in one file.
   struct Style {
     private let isTagged: Bool
     private let takesUnmarked: Bool
@@ -65,7 +65,7 @@ struct InlineCard {
     status tags title topic type up updated url
     """.words)
 
-  /// Nil if the line has no such colons, or if they are in code, maths or a cloze.
+  /// Parses a one-line card. Fails if the line has no `::` outside code and maths, or if it has a cloze.
   init?(_ line: String) {
     guard line.includes("::") else { return nil }
     let masked = MarkdownSpans.masked(line)
@@ -92,7 +92,7 @@ struct InlineCard {
     }
   }
 
-  /// As in `Foo::Bar` or `'1'::int`, somewhere in a sentence.
+  /// Whether the colons could be code within a sentence, as in `Foo::Bar` or `'1'::int`.
   private var couldBeCode: Bool {
     let (before, after) = (question.last ?? " ", answer.first ?? " ")
     let isTight =

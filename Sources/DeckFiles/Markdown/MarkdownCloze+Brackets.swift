@@ -19,13 +19,15 @@ extension MarkdownCloze {
     if !meant.isEmpty { gaps = meant }
   }
 
-  /// Whether brackets in maths are its own: an interval, an index, a root's degree, or what `\left` and `E` take.
+  /// Whether brackets in maths are notation and not a gap: an interval, an index, a root's degree, or what follows
+  /// `\left` or `E`.
   private static func isNotation(_ gap: Gap, in bytes: [UInt8]) -> Bool {
     guard let before = bytes[safe: gap.bytes.lowerBound - 1].map(Unicode.Scalar.init) else { return false }
     return gap.text.includes(",") || before.properties.isAlphabetic || before == "}" || before == "\\"
   }
 
-  /// Brackets in code are code, unless there are no others. In maths they can make a cloze, as in hashcards.
+  /// Returns the source with its code masked, unless all its brackets are in code. Maths is not masked, since brackets
+  /// there can make a cloze, as in hashcards.
   private static func maskingCode(in source: String) -> [UInt8] {
     let spans = MarkdownSpans.split(source)
     let hasGapOutsideCode = spans.contains { $0.kind != .code && $0.text.includes("[") }
@@ -56,13 +58,14 @@ extension MarkdownCloze {
     return found
   }
 
-  /// `![text](file)` or `![[file]]`.
+  /// Whether the brackets belong to `![text](file)` or `![[file]]`.
   private static func isMedia(_ brackets: Range<Int>, in bytes: [UInt8]) -> Bool {
     guard bytes[safe: brackets.lowerBound - 1] == UInt8(ascii: "!") else { return false }
     return bytes[safe: brackets.upperBound] == UInt8(ascii: "(") || bytes[brackets.lowerBound + 1] == UInt8(ascii: "[")
   }
 
-  /// An address has a dot and no space, which tells it from a remark in round brackets.
+  /// Whether a link's address follows the brackets. An address has a dot and no space, unlike a remark in round
+  /// brackets.
   private static func isLink(_ brackets: Range<Int>, in bytes: [UInt8]) -> Bool {
     guard bytes[safe: brackets.upperBound] == UInt8(ascii: "(") else { return false }
     let address = bytes[brackets.upperBound...].prefix(300).prefix { $0 != UInt8(ascii: ")") }

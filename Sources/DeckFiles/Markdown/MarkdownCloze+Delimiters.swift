@@ -11,7 +11,7 @@ extension MarkdownCloze {
     case braces
     /// Obsidian's `==text==`, `==1;;text;;hint==` and `==text==^[hint]`.
     case highlight
-    /// What its settings can add: `{{text}}` and `**text**`.
+    /// `{{text}}` and `**text**`, which the settings of Obsidian's plugin can turn on.
     case curly, bold
     /// Obsidian_to_Anki's `{text}` and `{1:text}`.
     case singleBraces
@@ -43,7 +43,7 @@ extension MarkdownCloze {
         continue
       }
       let isComplete = delimiters != .braces || gap.text.includes("::")
-      // Past any number that a note gives its own gaps.
+      // Start at 1000, to stay clear of the numbers that a note gives its own gaps.
       if delimiters != .braces, delimiters != .underscores { gap.number = 1000 + gaps.count }
       scanner.readDetails(of: &gap)
       if isComplete { gaps.append(gap) }
@@ -84,7 +84,7 @@ private struct GapScanner {
     return Gap(bytes: start..<close + delimiters.closer.utf8.count, text: text, number: 0)
   }
 
-  /// `a == b` is a comparison, and `snake_case_name` is a name.
+  /// Whether a candidate is really a gap, and not a comparison such as `a == b` or a name such as `snake_case_name`.
   func isPlausible(_ gap: Gap) -> Bool {
     guard !gap.text.isEmpty, gap.text == gap.text.trimmed else { return false }
     guard delimiters == .underscores else { return true }
@@ -120,7 +120,8 @@ private struct GapScanner {
     }
   }
 
-  /// A label is a number, or a letter for each card: ask, hide or show. False if it is neither.
+  /// Numbers a gap by its label, which is a number or a letter for each card: ask, hide or show. Returns false if the
+  /// label is neither.
   private static func number(_ gap: inout Gap, by label: String) -> Bool {
     if let number = UInt16(label) {
       gap.number = Int(number)
@@ -132,7 +133,7 @@ private struct GapScanner {
     return true
   }
 
-  /// A web address may end in `==`.
+  /// Masks web addresses, which may end in `==` without closing a highlight.
   private static func maskingAddresses(in text: String) -> String {
     var (bytes, position) = (Array(text.utf8), 0)
     while let start = text.offset(of: "://", from: position) {

@@ -7,13 +7,13 @@ import UnicodeText
 struct MarkdownCloze {
   /// One hidden part.
   struct Gap {
-    /// Where it is in the source, with its delimiters.
+    /// The gap's range in the source, with its delimiters.
     var bytes: Range<Int>
     var text: String
     var hint: String?
     /// Gaps with the same number are hidden together.
     var number: Int
-    /// The other numbers whose cards ask for it too, and those that hide it without asking.
+    /// The numbers of other cards that also ask for this gap (`alsoAsked`), or hide it without asking (`covered`).
     var alsoAsked: Set<Int> = []
     var covered: Set<Int> = []
 
@@ -68,7 +68,7 @@ struct MarkdownCloze {
 }
 
 extension MarkdownCloze {
-  /// For marks that mean a gap wherever they stand, in code too. All have one number, unless `refine` says otherwise.
+  /// Finds gaps whose marks count wherever they stand, in code too. All get the number 0, unless `refine` changes it.
   init(_ source: String, from opener: String, to closer: String, refine: (inout Gap) -> Void) {
     self.init(source: source)
     while let start = source.offset(of: opener, from: gaps.last?.bytes.upperBound ?? 0),

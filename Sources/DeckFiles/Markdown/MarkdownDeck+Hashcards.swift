@@ -103,7 +103,7 @@ extension MarkdownDeck {
     return lines
   }
 
-  /// A heading belongs to what follows it.
+  /// Whether a line is a heading over the cards that follow, rather than a part of the side above.
   private static func headsOtherCards(at index: Int, in lines: Lines) -> Bool {
     guard lines[index].isHeading else { return false }
     let following = lines[(index + 1)...].prefix(50)
@@ -111,7 +111,7 @@ extension MarkdownDeck {
     return next.isRule || next.startsSide || next.text.includes("::")
   }
 
-  /// A line that a colon leads into belongs to what precedes it, even if it looks like a one-line card.
+  /// Whether a line is a one-line card. After a line that ends in a colon, it continues the side above instead.
   private static func isOwnCard(at index: Int, in lines: Lines) -> Bool {
     guard InlineCard(lines[index].text) != nil else { return false }
     let previous = lines[..<index].last { !$0.isBlank }
@@ -120,7 +120,7 @@ extension MarkdownDeck {
 }
 
 extension MarkdownDeck.Lines {
-  /// Without the marker that they start with.
+  /// The side's text, without the marker that starts it.
   var sideText: String { text.slice(from: first?.marker?.length ?? 0) }
 
   var sideRange: Range<Int> { (first.map { $0.offset($0.marker?.length ?? 0) } ?? 0)..<range.upperBound }
@@ -129,7 +129,7 @@ extension MarkdownDeck.Lines {
 /// The labelled lines that end an answer, for what hashcards has no place for.
 private struct LabelledLines {
   private(set) var id: CardID?
-  /// Each with its line, and the line end before that.
+  /// Each labelled line's field and range. The range includes the line end before it.
   private var lines: [(field: Field, range: Range<Int>)] = []
 
   init(takingFrom answer: inout MarkdownDeck.Lines) {
@@ -155,7 +155,7 @@ private struct LabelledLines {
 
   var fields: [Field] { lines.map(\.field) }
 
-  /// The line goes if its text is emptied.
+  /// Returns a field's labelled line after a line end, or an empty string if `text` is empty, which removes the line.
   static func line(for field: Field, _ text: String) -> String {
     let label = field.role == .extra ? "Extra [\(field.name.substituting("]", ")"))]" : Field(field.role).name
     return text.isEmpty ? "" : "\n\(label): " + text.substituting("\n", "<br>")

@@ -33,7 +33,7 @@ extension MarkdownDeck {
     }
   }
 
-  /// What stands between one-line cards is read by itself.
+  /// Reads the one-line cards, and each stretch of lines between them as a paragraph of its own.
   mutating func read(_ cards: [PlacedCard], in lines: Lines) throws {
     var start = lines.startIndex
     for (index, card) in cards {
@@ -54,7 +54,8 @@ extension MarkdownDeck {
     try readParagraph(lines[start...])
   }
 
-  /// With nothing else above the divider, the heading is the question.
+  /// Reads a card whose sides are divided by `?` or `??`. With nothing else above the divider, the heading is the
+  /// question.
   mutating func readDividedCard(_ lines: Lines, divider: Int, headings: Lines) throws {
     let above = lines[..<divider]
     if above.isEmpty, let depth = headings.last?.heading?.depth { outline.leave(to: depth) }
@@ -83,7 +84,8 @@ extension MarkdownDeck {
     }
   }
 
-  /// Returns whether there were any. The plugin's settings may add braces and bold, which need a sign of being meant.
+  /// Reads a paragraph's clozes, and returns whether it had any. Braces and bold are gaps only under some of the
+  /// plugin's settings, so they need a tag or a schedule as evidence.
   mutating func readClozes(in lines: Lines) throws -> Bool {
     let text = InlineCard.withoutTrailingMarks(InlineCard.withoutLeadingTag(lines.text))
     let isScheduled = !schedules.isEmpty && lines.contains { schedules[$0.number] != nil }
@@ -119,7 +121,7 @@ extension MarkdownDeck {
     return start..<start + InlineCard.withoutTrailingMarks(rest).utf8.count
   }
 
-  /// In a card with two sides, a highlight hides nothing.
+  /// Returns a side with its embeds expanded and its highlights as `<mark>`: on a two-sided card, they hide nothing.
   private static func side(_ text: String, _ embeds: Embeds) -> String {
     let whole = embeds.shown(in: text)
     return whole.includes("==")

@@ -10,7 +10,7 @@ extension MarkdownDeck: TextFormat {
 
   static func read(_ text: DeckText) throws -> ParsedDeck? { try read(text, markedAs: .hashcards) }
 
-  /// Whether a file is Markdown, by its name or all the same.
+  /// Whether a file is Markdown, by its name or by its content.
   static func recognizes(_ text: DeckText) -> Bool {
     guard !text.isCalledMarkdown else { return true }
     let sample = text.sample
@@ -20,7 +20,7 @@ extension MarkdownDeck: TextFormat {
     return looksLikeHascard(sample) || looksLikeObsidian(sample)
   }
 
-  /// Cards must outnumber the lines that start with another letter and a colon, as those of a list may.
+  /// Whether hashcards' cards outnumber the lines that start with another letter and a colon, as a list's lines may.
   private static func looksLikeHashcards(_ sample: [String]) -> Bool {
     let markers = sample.compactMap(SideMarker.init(of:))
     let pairs = zip(markers, markers.dropFirst()).count { front, back in front.partner == back }

@@ -10,16 +10,16 @@ struct MarkdownDeck {
   typealias Lines = ArraySlice<Line>
 
   var collector: CardCollector
-  /// Those of the front matter, until a line of tags replaces them.
+  /// The tags for the next cards: those of the front matter, until a line of tags replaces them.
   var tags: [String]
   let embeds: Embeds
   /// Whether a table, a highlight or two colons make a card with nothing to say that they are meant as one.
   let takesUnmarked: Bool
   /// The format of the cards whose sides have markers.
   let markedFormat: DeckFormat
-  /// With the macros that the file defines anywhere.
+  /// The formula reader, with the macros that the file defines anywhere.
   let latex: LaTeX
-  /// That of the last table, for rows that a blank line has parted from it.
+  /// The header of the last table, for rows that a blank line has parted from it.
   var tableHeader: Lines?
 
   var outline: Outline = Outline()
@@ -122,7 +122,8 @@ struct MarkdownDeck {
     }
   }
 
-  /// `A: one` above a divider is an option, and with an end marker an answer may have blank lines.
+  /// Returns the paragraph that the lines start with. Above a `?` divider, `A: one` is an option and starts no side.
+  /// With an end marker, an answer may have blank lines.
   private static func paragraph(atStartOf lines: Lines) -> Lines {
     func goesOn(_ line: Line) -> Bool { !line.isBlank && !line.isRule && !line.isEndMarker }
     guard
@@ -138,7 +139,8 @@ struct MarkdownDeck {
     return lines[..<below.prefix { goesOn($0) && !$0.text.begins("Q:") }.endIndex]
   }
 
-  /// Among hashcards' cards, a marker that is a little wrong, or a cloze that lacks one.
+  /// Reports a paragraph that seems meant as a card: one in Logseq's syntax, or among hashcards' cards, a mistyped
+  /// marker or a cloze without one.
   private mutating func reportIfMeantAsCard(_ lines: Lines) throws {
     guard let first = lines.first, !first.isCode else { return }
     if let tagged = lines.first(where: { !$0.isCode && LogseqBlock.isTagged($0.text) }) {

@@ -8,19 +8,19 @@ struct MarkdownDocument {
   struct Line {
     var number: Int
     var text: String
-    /// Inside a code fence, or one of its ends.
+    /// Whether the line is inside a code fence, or is one of its ends.
     var isCode: Bool
-    /// Where its text starts in the file's.
+    /// The offset of the line in the file's text.
     var start: Int = 0
-    /// Where comments were taken out of it, and how many bytes they had.
+    /// The column at which comments were taken out of the line, and how many bytes they had.
     var comment: (column: Int, length: Int) = (0, 0)
-    /// What starts a side on it, and the bytes up to the side's text.
+    /// The marker that starts a side on this line, and the number of bytes up to the side's text.
     var marker: (side: SideMarker, length: Int)?
 
     var end: Int { offset(text.utf8.count) }
     func offset(_ column: Int) -> Int { start + column + (column > comment.column ? comment.length : 0) }
 
-    /// For the same line with something taken out.
+    /// Replaces the text with what is left after taking out a comment, and records the cut so that offsets stay right.
     mutating func shorten(to kept: String) {
       let same = zip(text.utf8, kept.utf8).prefix { $0 == $1 }.count { _ in true }
       comment = (
@@ -38,7 +38,7 @@ struct MarkdownDocument {
     /// What Obsidian's plugin can be told to end a card at.
     var isEndMarker: Bool { !isCode && text == "+++" }
 
-    /// Of dashes, stars or underscores.
+    /// Whether the line is a rule of dashes, stars or underscores.
     var isAnyRule: Bool {
       !isCode && ["---", "***", "___"].contains(where: text.begins) && Set(text.trimmed.utf8).count == 1
     }
@@ -51,7 +51,7 @@ struct MarkdownDocument {
       )
     }
 
-    /// Nothing but `#tags`.
+    /// Whether the line holds nothing but `#tags`.
     var isTagLine: Bool {
       guard !isCode, text.begins("#") else { return false }
       return text.words.allSatisfy { $0.begins("#") && $0.dropFirst().first?.isLetter == true }
@@ -60,10 +60,10 @@ struct MarkdownDocument {
 
   let frontMatter: FrontMatter
   private(set) var lines: [Line] = []
-  /// Those that Obsidian's plugin has written, one for each of a note's cards, by the line that they follow.
+  /// The schedules that Obsidian's plugin has written, one for each of a note's cards, by the line that they follow.
   private(set) var schedules: [Int: [Progress?]] = [:]
 
-  /// Knowing the macros that its formulas define.
+  /// A formula reader that knows the macros which the file's formulas define.
   var latex: LaTeX {
     guard lines.contains(where: { LaTeX.definesMacros($0.text) }) else { return LaTeX() }
     let paragraphs = lines.split { $0.isBlank || $0.isCode }.map(\.text).filter(LaTeX.definesMacros)
@@ -71,7 +71,7 @@ struct MarkdownDocument {
     return LaTeX(definitions: formulas.map(\.text))
   }
 
-  /// For a look, with nothing reported.
+  /// Parses the lines for inspection only, and discards any problems.
   init(_ source: [String]) throws {
     var collector = CardCollector(format: .markdown, path: "")
     try self.init(source, collector: &collector)
@@ -113,7 +113,8 @@ struct MarkdownDocument {
     for index in lines.indices where !lines[index].isCode { lines[index].marker = markers(lines[index].text) }
   }
 
-  /// `!due,days,ease` or `!fsrs,due,days,…` for each card. The first of January 2000 stands for a card that is new.
+  /// Parses a schedule, which has `!due,days,ease` or `!fsrs,due,days,…` for each card. The date 2000-01-01 stands for
+  /// a new card, and gives nil.
   private static func progress(in schedule: String) -> [Progress?] {
     (schedule.after("!") ?? schedule).pieces("!").map { entry in
       let (parts, isFSRS) = ((entry.after("fsrs,") ?? entry).pieces(","), entry.begins("fsrs,"))
@@ -125,7 +126,7 @@ struct MarkdownDocument {
     }
   }
 
-  /// `%% … %%` within a line, or from a line that starts with it to the next.
+  /// Removes `%% … %%` comments, within a line or from a line that starts with `%%` to the next `%%`.
   private mutating func dropObsidianComments() {
     let last = lines.last { !$0.isCode && $0.text.includes("%%") }?.number ?? 0
     var isInside = false
@@ -148,7 +149,7 @@ struct MarkdownDocument {
 extension Collection<MarkdownDocument.Line> {
   var text: String { map(\.text).joined(separator: "\n") }
 
-  /// In the file's text, up to the end of the last that is not blank.
+  /// The lines' byte range in the file's text, up to the end of the last one that is not blank.
   var range: Range<Int> {
     let start = first?.start ?? 0
     return start..<reduce(start) { $1.isBlank ? $0 : Swift.max($0, $1.end) }
@@ -178,7 +179,7 @@ private struct FencedCode {
     lastFence = source.lastIndex(where: CodeFence.occurs) ?? -1
   }
 
-  /// Nil unless the line opens a fence, closes it, or is inside it.
+  /// Returns the line at `index` if it opens a fence, closes one, or is inside one. Nil otherwise.
   mutating func line(at index: Int, collector: inout CardCollector) throws -> MarkdownDocument.Line? {
     let text = source[index]
     let wasOpen = fence.isOpen
@@ -210,7 +211,7 @@ private struct CommentFilter {
     lastCloser = source.lastIndex { $0.includes(Self.closer) } ?? -1
   }
 
-  /// Nil if the line was all comment, so that it does not pass for a blank one.
+  /// Returns a line without its comments. Nil if it was all comment, so that it does not pass for a blank line.
   mutating func text(at index: Int) -> String? {
     let line = source[index]
     guard isInside || opensComment(at: index) else { return line }

@@ -9,10 +9,10 @@ import UnicodeText
 package enum MaskLines {
   private static let labels: (name: String, others: String) = ("Id: ", "Others: ")
   private static let shown: String = "shown"
-  /// A card's guid is this and its note's name.
+  /// The start of a masked card's guid, which the name on its `Id:` line completes.
   package static let guidPrefix: String = "mask-"
 
-  /// Whether it is meant as a mask, with or without a slip.
+  /// Whether a line is meant as a mask, even if it is mistyped.
   static func isMask(_ line: String) -> Bool {
     line.trimmed.lowercased().after("mask")?.first { $0 != " " }.map { $0.isNumber || $0 == ":" } == true
   }
@@ -21,7 +21,7 @@ package enum MaskLines {
     isMask(line) || [labels.name, labels.others].contains { line.trimmed.lowercased().begins($0.lowercased().trimmed) }
   }
 
-  /// Whether its masks are such as these lines give, and not Anki's.
+  /// Whether mask lines can express a card: its guid has `guidPrefix`, and its masks are all unrotated rectangles.
   package static func canHold(_ card: FlashCard) -> Bool {
     let masks = card.challenge.question.media.flatMap(\.masks)
     return card.id.description.begins(guidPrefix) && !masks.isEmpty
@@ -64,7 +64,7 @@ package enum MaskLines {
       throw CardFault("masks need one picture on this machine; name it on the C: line, as ![](heart.png)")
     }
     guard !sheet.numbers.isEmpty else { throw CardFault("the picture has no mask; number them from 1") }
-    // Neither a picture's name nor a mask's place is both its own and lasting.
+    // Ids need a name of their own, since neither a picture's name nor a mask's position is both unique and stable.
     guard !sheet.name.isEmpty else {
       throw CardFault("these masks have no name to keep their history by; add a line such as Id: heart")
     }

@@ -24,7 +24,7 @@ enum SideMarker: Character {
 
   static func found(in line: String) -> (side: SideMarker, length: Int)? { SideMarker(of: line).map { ($0, length) } }
 
-  /// `Question: …`, `**Q:** …`, `- Q1: …` and the like too.
+  /// Finds a marker as `found` does, and also accepts labels such as `Question: …`, `**Q:** …` and `- Q1: …`.
   static func labelled(in line: String) -> (side: SideMarker, length: Int)? {
     guard let (label, rest) = line.cut(at: ":"), label.utf8.count < 20,
       let side = labels[label.lowercased().filter { !"#*-. ".contains($0) && !$0.isNumber }]

@@ -16,7 +16,7 @@ struct MaskFile {
         y: numbers[1] * point.x + numbers[3] * point.y + numbers[5])
     }
 
-    /// This, after `inner`.
+    /// Returns the transform that applies the matrix `inner` first, and then this one.
     func around(_ inner: [Double]) -> Transform {
       let origin = applied(to: Mask.Point(x: 0, y: 0))
       let columns = stride(from: 0, to: 6, by: 2).map { applied(to: Mask.Point(x: inner[$0], y: inner[$0 + 1])) }
@@ -52,7 +52,7 @@ struct MaskFile {
   private var open: [(transform: Transform, isAsked: Bool, name: String)] = []
   private var hasSize: Bool = false
 
-  /// Nil if the file cannot be read.
+  /// Returns the masks in an SVG file, or nil if it cannot be read.
   static func masks(at path: String) -> [Mask]? {
     (try? Files.bytes(of: path, atMost: largestBytes)).flatMap(masks(in:))
   }
@@ -94,7 +94,7 @@ struct MaskFile {
     masks.append(mask)
   }
 
-  /// From `#rrggbb` or `rgb(r, g, b)`.
+  /// Parses a colour written as `#rrggbb` or `rgb(r, g, b)`.
   private static func color(_ text: String) -> UInt32? {
     if let hex = text.after("#") { return hex.count == 6 ? UInt32(hex, radix: 16) : nil }
     let channels = numbers(in: text.after("rgb(")?.substituting(")", "") ?? "")
@@ -123,7 +123,7 @@ struct MaskFile {
     }
   }
 
-  /// A curve lies within its control points, so those are taken as corners too.
+  /// Returns the corners of an SVG path. A curve lies within its control points, so those count as corners too.
   private static func corners(ofPath path: String) -> [Mask.Point] {
     var corners: [Mask.Point] = []
     var rest = path[...]

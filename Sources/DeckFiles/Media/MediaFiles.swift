@@ -9,7 +9,8 @@ package enum MediaFiles {
   package static let gatheredFolder: String = ".media"
   private static let drawnSuffixes: Set<String> = Set("png jpg jpeg jfif gif bmp webp svg tif tiff".words)
 
-  /// Nil if it is missing, or if its masks cannot be read, since it would then give the answer away.
+  /// Returns a picture's path and masks. Nil if it is missing, or if its masks cannot be read, since it would then give
+  /// the answer away.
   package static func picture(_ media: Media) -> Picture? {
     let masks = media.overlay.map { locate($0).flatMap(MaskFile.masks(at:)) } ?? media.masks
     guard let path = locate(media), let masks else { return nil }
@@ -28,7 +29,7 @@ package enum MediaFiles {
     return paths.first(where: isFile) ?? Vault.file(named: names, from: media.folder)
   }
 
-  /// A file that came with a package, such as a style sheet.
+  /// Returns the text of a file that came with a package, such as a style sheet.
   static func text(named name: String, in folder: String) -> String? {
     (try? Files.bytes(of: "\(folder)/\(Media.storedName(name))", atMost: InputLimits.styleBytes)).map {
       String(decoding: $0, as: UTF8.self)
@@ -40,7 +41,7 @@ package enum MediaFiles {
     "\(media.folder)/\(gatheredFolder)/\(Media.storedName(media.name))"
   }
 
-  /// Nil if it is missing, or holds no sound.
+  /// Returns a sound's path, or nil if the file is missing or holds no sound.
   package static func sound(_ media: Media) -> String? {
     locate(media).flatMap { MediaSignature.isSound(at: $0) ? $0 : nil }
   }
@@ -52,7 +53,7 @@ package enum MediaFiles {
     guard let path = locate(media) else {
       return .failure(CardFault("the media file '\(media.name)' is missing; put it beside the deck"))
     }
-    // Whatever a package brought goes back with it, such as its fonts.
+    // Any file that came in a package may be exported again, such as a font.
     let isPackages =
       media.isFromPackage && Path.resolved(path) == "\(Path.resolved(media.folder))/\(Path.name(of: path))"
     guard (isPackages && reach.holds(path)) || MediaSignature.matches(fileAt: path) else {
@@ -66,7 +67,8 @@ package enum MediaFiles {
     return .success(path)
   }
 
-  /// Why a card will look poor, with what its media add. A package that has not been imported holds its own media.
+  /// Returns the reasons why a card will look poor, including those of its media. The media of a package that has not
+  /// been imported are inside it, and never count as missing.
   package static func shortcomings(of card: FlashCard) -> [Shortcoming] {
     guard card.challenge.hasDetails || !card.challenge.media.isEmpty else { return [] }
     return card.challenge.details.shortcomings
@@ -81,7 +83,8 @@ package enum MediaFiles {
       }
   }
 
-  /// hashcards' `@/` is the root of its collection, which is whichever folder above has the file.
+  /// Returns the paths at which a named file may be. hashcards' `@/` is the root of its collection, which may be any
+  /// folder above.
   private static func places(of name: String, from folder: String) -> [String] {
     if name.begins("/") { return [name] }
     guard let rooted = name.after("@/") else {

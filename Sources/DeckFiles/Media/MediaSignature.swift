@@ -27,10 +27,11 @@ package enum MediaSignature {
     has(pictures, bytes[...]) || isBitmap(bytes) || isSVG(bytes)
   }
 
-  /// A player goes by content too, and would fetch the addresses in a playlist that is only called a sound.
+  /// Whether a file's content is a sound. A player goes by content too, and would fetch the addresses in a playlist
+  /// that is only named like a sound.
   package static func isSound(at path: String) -> Bool {
     var start = 0
-    // A tag can stand before anything, so what follows it decides.
+    // An ID3 tag can stand before any content, so what follows it decides.
     for _ in 0..<4 {
       guard let bytes = try? Files.bytes(of: path, atMost: start + openingBytes).dropFirst(start) else { break }
       guard let size = sizeOfTag(bytes) else { return startsSound(bytes) || (start > 0 && !isText(bytes)) }
@@ -43,7 +44,8 @@ package enum MediaSignature {
     signatures.contains { bytes.dropFirst($0.offset).starts(with: $0.bytes) }
   }
 
-  /// After any padding, MP3 and AAC start with a frame's eleven set bits. UTF-16's mark has those too.
+  /// Whether the bytes start a sound file. After any padding, MP3 and AAC start with eleven set bits, as does UTF-16's
+  /// byte-order mark, which is excluded.
   private static func startsSound(_ bytes: ArraySlice<UInt8>) -> Bool {
     let frame = Array(bytes.drop { $0 == 0 }.prefix(4))
     let isContainer = ["RIFF", "RF64", "FORM", "\0"].contains { bytes.starts(with: $0.utf8) }
@@ -55,14 +57,15 @@ package enum MediaSignature {
     bytes.drop { $0 == 0 }.prefix(10).count { (0x20..<0x7F).contains($0) || $0 == 0x0A || $0 == 0x0D } >= 7
   }
 
-  /// Of ID3v2: a version, flags, and a size in four bytes of seven bits.
+  /// Returns the length of a leading ID3v2 tag. Its header has a version, flags, and a size in four bytes of seven
+  /// bits.
   private static func sizeOfTag(_ bytes: ArraySlice<UInt8>) -> Int? {
     guard bytes.starts(with: "ID3".utf8), bytes.dropFirst(3).first.map({ $0 < 5 }) == true else { return nil }
     let hasFooter = bytes.dropFirst(5).first.map { $0 & 0x10 != 0 } == true
     return (hasFooter ? 20 : 10) + bytes.dropFirst(6).prefix(4).reduce(0) { $0 << 7 | Int($1 & 0x7F) }
   }
 
-  /// Text can start with its two letters too, but does not go on with reserved zeros.
+  /// Whether the bytes start a BMP file. Text can start with `BM` too, but lacks the reserved zeros that follow.
   private static func isBitmap(_ start: [UInt8]) -> Bool {
     start.starts(with: "BM".utf8) && start.dropFirst(6).starts(with: [0, 0, 0, 0])
   }

@@ -3,7 +3,7 @@ import Platform
 /// The part of the disk that a deck may take files from and write to. A deck can come from anyone, and can name any
 /// file or hold a link to it.
 package struct Reach {
-  /// What the top of a vault has in it, and then the top of a repository.
+  /// The files that mark the top folder of a vault, and then those that mark the top of a repository.
   private static let marks: [[String]] = [[".obsidian", "logseq/config.edn", "hashcards.db"], [".git"]]
   package static let everywhere: Reach = Reach(roots: [""])
 
@@ -13,7 +13,7 @@ package struct Reach {
 
   private init(roots: [String]) { self.roots = roots }
 
-  /// The deck's vault or repository, unless that takes in `userFolder`; otherwise the folder itself, or the file's.
+  /// Covers the deck's folder, and the vault or repository that it is in, unless that contains `userFolder`.
   package init(ofDeckAt path: String, userFolder: String) {
     let own = Files.status(of: path).isFolder ? Path.resolved(path) : Path.folder(of: Path.resolved(path))
     let tooWide = Vault.lineage(of: userFolder)
@@ -26,7 +26,7 @@ package struct Reach {
 
   package func including(_ folder: String) -> Reach { Reach(roots: roots + [Path.resolved(folder)]) }
 
-  /// Goes by where its links lead.
+  /// Whether a path is within reach, once its symbolic links are resolved.
   package func holds(_ path: String) -> Bool {
     let real = Path.resolved(path)
     return roots.contains { Path.relative(real, to: $0) != nil }

@@ -6,7 +6,7 @@ import UnicodeText
 /// An Obsidian vault, in which a note may name a file wherever that is kept.
 enum Vault {
   private struct Listing {
-    /// By their names, without case.
+    /// The vault's paths, by their case-folded file names.
     var paths: [String: [String]]
     var made: Double
   }
@@ -20,8 +20,8 @@ enum Vault {
     Array(sequence(first: Path.resolved(folder)) { $0.begins("/") && $0 != "/" ? Path.folder(of: $0) : nil })
   }
 
-  /// As Obsidian chooses: by its path from the vault's root, or else the nearest whose path ends so. `names` are
-  /// spellings of one name.
+  /// Finds a file as Obsidian does: by its path from the vault's root, or else the nearest file whose path ends with
+  /// the name. `names` are spellings of one name.
   static func file(named names: [String], from folder: String, root given: String? = nil) -> String? {
     let folders = lineage(of: folder)
     guard let top = folders.firstIndex(where: { $0 == given || Files.status(of: "\($0)/.obsidian").isFolder }) else {
@@ -47,7 +47,7 @@ enum Vault {
     }
   }
 
-  /// The shallowest first.
+  /// Returns the paths of a vault's files, the shallowest first.
   private static func files(in root: String) -> [String] {
     var files: [String] = []
     var folders = [root][...]

@@ -44,7 +44,8 @@ struct AnkiBlocks: TextFormat {
     }
   }
 
-  /// The opening word is what stands above a stock type's name, and the closing one says END or follows a note's id.
+  /// Guesses the two words: the opening one stands above a stock type's name, and the closing one says END or follows a
+  /// note's id.
   private init(_ lines: [String]) {
     func usual(_ words: [String]) -> String? {
       let counts = Dictionary(words.filter { !$0.isEmpty && $0.count < 30 }.map { ($0, 1) }, uniquingKeysWith: +)
@@ -61,7 +62,7 @@ struct AnkiBlocks: TextFormat {
     words = (usual(Array(starts)) ?? "START", usual(Array(ends)) ?? "END")
   }
 
-  /// With the lines of those that are never closed.
+  /// Returns the complete blocks, and the line numbers of blocks that are never closed.
   private func blocks() -> (whole: [Block], open: [Int]) {
     var (whole, open): ([Block], [Int]) = ([], [])
     var (start, outline, fence): (Int?, Outline, CodeFence) = (nil, Outline(), CodeFence())
@@ -95,7 +96,7 @@ struct AnkiBlocks: TextFormat {
     return (whole, open + (start.map { [$0 + 1] } ?? []))
   }
 
-  /// `STARTI [Basic] front Back: back ENDI`.
+  /// Returns the notes written within one line, such as `STARTI [Basic] front Back: back ENDI`.
   private static func inlineBlocks(in line: String, number: Int, context: [String]) -> [Block] {
     line.pieces("STARTI").dropFirst().compactMap { piece in
       guard let (type, text) = piece.cut(at: "ENDI")?.before.trimmed.after("[")?.cut(at: "]") else { return nil }
@@ -110,7 +111,7 @@ struct AnkiBlocks: TextFormat {
     }
   }
 
-  /// What follows a word's colon, or stands on the next line.
+  /// Returns the value of a file setting such as `TARGET DECK`, which follows its colon or stands on the next line.
   private func setting(_ word: String) -> String {
     guard let index = lines.firstIndex(where: { $0.begins(word + ":") || $0.trimmed == word }) else { return "" }
     return (lines[index].after(word + ":")?.trimmed.nonEmpty ?? lines[safe: index + 1] ?? "").substituting("\"", "")
@@ -148,7 +149,7 @@ struct AnkiBlocks: TextFormat {
     }
   }
 
-  /// Only Anki knows a type's fields, so a label is taken for one if most of the type's notes have it.
+  /// Guesses a note type's field names, which only Anki knows: a label counts if most of the type's notes have it.
   private static func fieldNames(of blocks: [Block]) -> Set<String> {
     let labels = blocks.flatMap { block in
       Set(

@@ -4,15 +4,15 @@ import Markup
 import Platform
 import UnicodeText
 
-/// What stands round one note in someone's pages.
+/// Everything about a note in someone's pages besides its content: its place, tags and progress, and how to edit it.
 struct NoteSetting {
   var span: SourceSpan
   var format: DeckFormat?
-  /// The headings or bullets above it, outermost first.
+  /// The headings or bullets above the note, outermost first.
   var context: [String] = []
   var tags: [String] = []
   var deck: String = ""
-  /// Those of its cards, where their text does not give them.
+  /// The ids of the note's cards, if they are not hashed from their text.
   var ids: [CardID] = []
   /// How far each of its cards had got in another app.
   var progress: [Progress?] = []
@@ -20,7 +20,7 @@ struct NoteSetting {
   /// Whether one of its cards could give another away.
   var areSiblings: Bool = true
   var writer: BlockWriter
-  /// A note whose shape is not plain has none, and is left to an editor.
+  /// The note's editable fields. A note of an unusual shape has none, and is left to a text editor.
   var slots: Slots = { _, _ in [] }
 }
 
@@ -53,7 +53,7 @@ extension CardCollector {
   static let otherSyntax: String =
     "this looks like a card in another syntax, and is passed over; keep each syntax in a file of its own"
 
-  /// Names the cards of hashcards and Obsidian that stand between those that have been read.
+  /// Reports the lines that look like hashcards or Obsidian cards, and lie outside the cards that have been read.
   mutating func reportOtherCards(in lines: [MarkdownDocument.Line]) throws {
     var spans = deck.cards.flatMap { [$0.origin.span] + $0.origin.repeats }.map(\.lines).sorted {
       $0.lowerBound < $1.lowerBound
@@ -70,7 +70,7 @@ extension CardCollector {
 }
 
 extension [Challenge] {
-  /// Each with these on its back, in their order.
+  /// Returns the challenges, each with these extras on its back in the given order.
   func with(extras: [(name: String?, side: CardSide)]) -> [Challenge] {
     var back = CardSide()
     for (place, extra) in extras.enumerated() { back.add(extra: extra.side, name: extra.name, place: place) }

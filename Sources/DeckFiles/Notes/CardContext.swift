@@ -6,12 +6,12 @@ import UnicodeText
 enum CardContext {
   private static let mostLevels: Int = 3
   private static let longestTitle: Int = 60
-  /// A longer answer is not given away by one of its words.
+  /// The most words that a short answer has. A longer answer is not given away by one of its words.
   private static let shortAnswer: Int = 8
   private static let emptyTitles: Set<String> = Set(
     "flashcards flashcard cards questions item fact word drill q&a".words)
 
-  /// Without the titles that say nothing, or that would give the answer away.
+  /// Joins the innermost titles into a context line, leaving out any that say nothing or would give the answer away.
   static func line(of titles: [String], for challenge: Challenge) -> String? {
     let (asked, answer) = (words(of: challenge.question.plain), words(of: challenge.expected.plain))
     let secrets = Set(answer.map(stem)).subtracting(asked.map(stem))

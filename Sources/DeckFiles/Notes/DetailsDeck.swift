@@ -10,7 +10,7 @@ struct DetailsDeck: TextFormat {
   static let formats: [DeckFormat] = [.details]
 
   static let isMarked: Bool = true
-  /// Any page has folds that say only this.
+  /// Words such as "show" that label folds on any page, and so do not mark a fold as a card.
   private static let openingWords: Set<String> = Set("spoiler reveal show click view see expand".words)
   private static let answerWords: Set<String> = Set(
     """
@@ -23,7 +23,8 @@ struct DetailsDeck: TextFormat {
   /// The summaries that only say that an answer follows.
   private let labels: Set<String>
 
-  /// A card of another kind may have such a fold inside it, and a list of tables may have one round each.
+  /// Claims a page if its folds are mostly cards and outnumber its other cards. A card of another kind may contain a
+  /// fold, and a fold may only wrap a table.
   static func claim(on text: DeckText) throws -> Claim? {
     guard text.mayBeNotes, text.text.includes("<details") else { return nil }
     let lines = try MarkdownDocument(text.lines).lines
@@ -133,7 +134,7 @@ struct DetailsDeck: TextFormat {
     }
   }
 
-  /// The end of what stands before a fold, without the titles and the introduction of a page.
+  /// Returns the question among the lines before a fold: their end, without the page's titles and introduction.
   private static func question(in before: [Line], startsAtHeading: Bool) -> ArraySlice<Line> {
     let filled = before[...].withoutClosingRules
     var start = filled.lastIndex(where: \.isAnyRule).map { $0 + 1 } ?? 0
@@ -150,7 +151,8 @@ struct DetailsDeck: TextFormat {
     return before[start...].drop(while: \.isBlank)
   }
 
-  /// A ticked box among the options would give the answer away, so it goes to the back.
+  /// Makes the card of a question and its folds. A ticked option would give the answer away, so the tick is removed and
+  /// the option becomes the answer.
   private static func challenge(_ question: String, folds: [Fold], latex: LaTeX) throws -> Challenge {
     var ticked: [String] = []
     let lines = question.pieces("\n").map { line -> String in

@@ -14,15 +14,15 @@ final class Embeds {
   private(set) var files: [String] = []
   private let text: DeckText
   private var read: [String: [String]] = [:]
-  /// By their names, with the line of each heading and of each block's id.
+  /// The notes read so far, by name, with the line index of each heading and of each block's id.
   private var notes: [String: (lines: [MarkdownDocument.Line], places: [String: Int])] = [:]
-  /// By their files, with the places of those that have ids.
+  /// The Logseq blocks read so far, by file, with the index of each block that has an id.
   private var outlines: [String: (blocks: [LogseqBlock], places: [String: Int])] = [:]
   private lazy var reach: Reach = text.reading.reach ?? Reach(ofDeckAt: text.path, userFolder: "/")
 
   init(of text: DeckText) { self.text = text }
 
-  /// With Obsidian's `![[Note]]`, `![[Note#Heading]]` and `![[Note#^block]]` replaced by what they show.
+  /// Returns a side with Obsidian's `![[Note]]`, `![[Note#Heading]]` and `![[Note#^block]]` replaced by what they show.
   func shown(in side: String) -> String {
     guard side.includes("![[") else { return side }
     return MarkdownSpans.split(side).map { span in
@@ -46,7 +46,7 @@ final class Embeds {
     return blocks[first..<blocks[(first + 1)...].prefix { $0.depth > blocks[first].depth }.endIndex]
   }
 
-  /// An empty name is this note's.
+  /// Returns the lines of the note with this name. An empty name means the note that is being read.
   func lines(ofNote name: String) -> [String]? {
     guard !name.isEmpty else { return try? text.lines }
     let (file, folder) = (name.ends(".md") ? name : name + ".md", Path.folder(of: text.path))

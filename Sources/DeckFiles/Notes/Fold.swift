@@ -2,7 +2,7 @@ import Learning
 import Markup
 import UnicodeText
 
-/// One `<details>` of a page, with the lines between it and the last.
+/// One `<details>` element of a page, with the lines between the previous one and it.
 struct Fold {
   typealias Line = MarkdownDocument.Line
 
@@ -11,13 +11,13 @@ struct Fold {
 
   private(set) var before: [Line]
   private(set) var lines: ClosedRange<Int>
-  /// The summaries of the folds that it is inside.
+  /// The summaries of the folds that enclose this one.
   private(set) var outer: [String]
   private(set) var summary: String = ""
   /// The summary as plain text.
   private(set) var title: String = ""
   private(set) var body: String = ""
-  /// Where the two stand in the text.
+  /// The byte ranges of the summary and the body in the file's text.
   private(set) var ranges: (summary: Range<Int>, body: Range<Int>) = (0..<0, 0..<0)
   private(set) var isClosed: Bool = false
 
@@ -25,14 +25,14 @@ struct Fold {
     ["hint", "show hint", "tip"].contains(title.lowercased().filter { $0.isLetter || $0 == " " }.trimmed)
   }
 
-  /// Whether it holds a table or a list of pairs, which are cards themselves.
+  /// Whether the body is a table or a list of pairs, which are cards themselves.
   var holdsList: Bool {
     let rows = body.pieces("\n").filter { !$0.trimmed.isEmpty }
     return rows.count > 2
       && rows.count { $0.includes("|") || $0.includes("::") || $0.trimmed.includes(" - ") } * 3 > rows.count * 2
   }
 
-  /// One that only groups others is no fold itself.
+  /// Returns the folds in some lines. A `<details>` that only groups others is replaced by those inside it.
   static func all(in lines: [Line], outer: [String] = []) -> [Fold] {
     var (folds, before, inside): ([Fold], [Line], [Line]) = ([], [], [])
     var depth = 0
@@ -53,7 +53,7 @@ struct Fold {
     return folds
   }
 
-  /// A line cut round each tag of a fold. One in a table's cell is left to the table.
+  /// Splits a line before and after each `<details>` or `<summary>` tag. A table's row is left whole.
   private static func pieces(of line: Line) -> [Line] {
     guard !line.isCode, line.text.includes("details") || line.text.includes("summary"), !line.text.begins("|") else {
       return [line]
@@ -90,7 +90,7 @@ struct Fold {
     let hasOwnAnswer =
       Prose.isQuestion(title) && !first.before.allSatisfy(\.isBlank) && !DetailsDeck.isAnswerWord(first.title)
     guard !hasOwnAnswer else { return [self] }
-    // One that was never closed has swallowed those after it.
+    // A fold that was never closed contains all the later ones, which are still read.
     guard isClosed else { return [self] + inner }
     inner[0].before = before.filter(\.isHeading) + first.before
     return inner
@@ -100,7 +100,7 @@ struct Fold {
     ((try? side(summary, latex: LaTeX()).text.plain) ?? summary).collapsed
   }
 
-  /// Such pages mix Markdown and HTML. A side with HTML's lists or tables is all HTML.
+  /// Renders a side that may mix Markdown and HTML. A side with HTML's lists or tables is rendered wholly as HTML.
   static func side(_ text: String, latex: LaTeX) throws -> CardSide {
     if !text.includes("\n"), let title = Line(number: 0, text: text, isCode: false).heading?.title {
       return try side(title, latex: latex)

@@ -9,7 +9,7 @@ enum HeadingDeck: TextFormat {
 
   static let formats: [DeckFormat] = [.headings]
 
-  /// Any note has headings, so they come last, unless they plainly ask and nothing under them is a card.
+  /// Any note has headings, so the claim is a last resort, unless they plainly ask and nothing under them is a card.
   static func claim(on text: DeckText) throws -> Claim? {
     guard text.isNamed, text.mayBeNotes, text.sample.contains(where: { $0.begins("#") }) else { return nil }
     let lines = try MarkdownDocument(text.opening).lines.filter { !$0.isCode && !$0.isBlank }
@@ -76,7 +76,7 @@ enum HeadingDeck: TextFormat {
   private static func asks(_ title: String) -> Bool { Prose.isQuestion(title) || Prose.labelLength(of: title) > 0 }
   private static func mostlyAsk(_ titles: [String]) -> Bool { titles.count(where: asks) * 2 > titles.count }
 
-  /// That of the headings which ask, where those of one depth do.
+  /// Returns the depth of the headings that ask questions, or nil if no one depth stands out.
   private static func askingDepth(in lines: [MarkdownDocument.Line]) -> Int? {
     let headings = lines.compactMap(\.heading)
     let asking = commonest(headings.filter { asks($0.title) }.map(\.depth))
@@ -87,7 +87,7 @@ enum HeadingDeck: TextFormat {
     }
   }
 
-  /// Deeper headings that do not ask are part of an answer.
+  /// Splits the lines at their headings. A heading deeper than `depth` is part of an answer, unless it is a question.
   private static func sections(in lines: [MarkdownDocument.Line], askingAt depth: Int?) -> [Lines] {
     let starts = lines.indices.filter {
       lines[$0].heading.map { $0.depth <= depth ?? .max || Prose.isQuestion($0.title) } == true
@@ -96,7 +96,7 @@ enum HeadingDeck: TextFormat {
   }
 
   private static func challenge(_ question: String, answer below: Lines, latex: LaTeX) throws -> Challenge {
-    // A title that lacks its space is no answer either.
+    // A last line such as `#Title` is a heading that lacks its space, and no part of the answer.
     let answer = Prose.dedented(
       below.dropLast(
         below.last.map {

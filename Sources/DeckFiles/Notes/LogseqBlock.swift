@@ -5,15 +5,16 @@ import UnicodeText
 /// A bullet of a Logseq page, with the lines that go on from it.
 struct LogseqBlock {
   private(set) var lines: ClosedRange<Int>
-  /// How many blocks it is inside.
+  /// How many blocks enclose this one.
   let depth: Int
   private(set) var content: [String] = []
   private(set) var properties: [String: String] = [:]
-  /// The first of its lines, and the bytes before its text there.
+  /// The block's first line, and the number of bytes before its text there.
   let head: (line: MarkdownDocument.Line, column: Int)
   private let indent: Int
 
-  /// A line at the margin that has no bullet starts a block too, if it is a heading or follows a blank one.
+  /// Splits a page into blocks. A line at the margin needs no bullet to start one if it is the first line, a heading,
+  /// or a tagged card after a blank line.
   static func all(in lines: [MarkdownDocument.Line]) -> [LogseqBlock] {
     var blocks: [LogseqBlock] = []
     var indents: [Int] = []
@@ -27,7 +28,7 @@ struct LogseqBlock {
       let isBare =
         margin.isEmpty && !text.isEmpty && (line.isHeading || (followsBlank && isTagged(text)) || blocks.isEmpty)
       if !fence.isOpen, !line.isCode, isBullet || isBare {
-        // Whatever has a bullet is inside whatever has none.
+        // A block without a bullet is the parent of the bulleted blocks after it.
         let indent = isBullet ? margin.reduce(0) { $0 + ($1 == "\t" ? 4 : 1) } : -1
         while let last = indents.last, last >= indent { indents.removeLast() }
         blocks.append(
@@ -71,7 +72,7 @@ struct LogseqBlock {
       ease: properties["card-ease-factor"].flatMap { Double($0) })
   }
 
-  /// Its text without the mark of a card, and the tags that end its lines.
+  /// The block's text without its card tag, and the other tags that end the tagged lines.
   var untagged: (text: String, tags: [String]) {
     var tags: [String] = []
     let lines = content.map { line -> String in

@@ -82,7 +82,7 @@ struct LogseqDeck: TextFormat {
       let children = blocks[(place + 1)...].prefix { $0.depth > block.depth }
       cardEnd = max(cardEnd, children.endIndex)
       var (text, tags) = block.untagged
-      // A tag that stands alone asks what its parent says.
+      // A block that holds only the card tag takes its question from its parent.
       if text.isEmpty, let parent = blocks[..<place].last(where: { $0.depth < block.depth }) {
         text = parent.untagged.text.substituting("#[[", "[[")
       }
@@ -99,7 +99,8 @@ struct LogseqDeck: TextFormat {
     }
   }
 
-  /// The children are shown without their indentation, and a lone one without its bullet.
+  /// Returns a card's editable fields. The answer is its children without their indentation, and a lone child without
+  /// its bullet.
   private static func slots(of block: LogseqBlock, answer: Range<Int>?) -> Slots {
     { text, wanted in
       let (line, column) = block.head
@@ -140,11 +141,11 @@ struct LogseqDeck: TextFormat {
 
   fileprivate static let clozeOpener: String = "{{cloze "
 
-  /// All of a block's clozes are hidden together, and its children are then an extra.
+  /// Makes a block's card. All its clozes are hidden together, and its children are then an extra.
   private func challenge(_ question: String, answer: String) throws -> Challenge {
     let clozes = try MarkdownCloze(logseq: question).challenges(latex: latex)
     guard clozes.isEmpty else { return clozes.with(extras: [(nil, try MarkdownText.render(answer, latex: latex))])[0] }
-    // With no children, what follows the first line answers.
+    // With no children, the lines after the first are the answer.
     let (front, back) = answer.isEmpty ? question.cut(at: "\n") ?? (question, "") : (question, answer)
     return try MarkdownDeck.challenges(front, back, bothWays: false, latex: latex)[0]
   }
@@ -162,8 +163,8 @@ struct LogseqDeck: TextFormat {
     }.joined(separator: "\n")
   }
 
-  /// Without what only Logseq knows: references to blocks, the sizes of pictures, and its own highlights.
-  /// What is embedded embeds nothing further.
+  /// Converts Logseq's own syntax to Markdown: embeds, block references, picture sizes and highlights. Embeds inside
+  /// embedded text are dropped.
   private func markdown(_ text: String, embedding: Bool = true) -> String {
     let prose = MarkdownSpans.split(text).map { span in
       guard span.kind == .prose else { return span.text }
@@ -190,7 +191,7 @@ struct LogseqDeck: TextFormat {
 }
 
 extension MarkdownCloze {
-  /// `{{cloze text}}`, or with a cue, `{{cloze text\\cue}}`.
+  /// Finds Logseq's gaps: `{{cloze text}}`, or with a cue, `{{cloze text\\cue}}`.
   fileprivate init(logseq source: String) {
     self.init(source, from: LogseqDeck.clozeOpener, to: "}}") { gap in
       guard !gap.text.includes("$"), let (text, cue) = gap.text.cut(at: "\\\\") else { return }

@@ -18,7 +18,7 @@ struct Outline {
     levels = levels.suffix(8) + [(depth, ((try? MarkdownText.plain(untagged)) ?? "").collapsed)]
   }
 
-  /// Any other line changes nothing.
+  /// Enters a line's heading, if it is one. Any other line changes nothing.
   mutating func pass(_ line: MarkdownDocument.Line) {
     if let (depth, title) = line.heading { enter(title, at: depth) }
   }

@@ -5,7 +5,7 @@ import UnicodeText
 enum Prose {
   private static let questionLabels: Set<String> = ["q", "question", "frage", "pregunta", "exercise", "problem"]
 
-  /// Without the indentation that all the lines share.
+  /// Joins the lines without the indentation that they all share.
   static func dedented(_ lines: some Collection<String>) -> String {
     func indent(_ line: String) -> Int { line.utf8.prefix { $0 == 0x20 || $0 == 0x09 }.count { _ in true } }
     let least = lines.filter { !$0.trimmed.isEmpty }.map(indent).min() ?? 0
@@ -29,7 +29,7 @@ enum Prose {
 
   static func unlabelled(_ text: String) -> String { text.slice(from: labelLength(of: text)) }
 
-  /// The lines that ask, without a heading's marks or a number.
+  /// Returns the text of a question's lines, without a heading's marks or a number.
   static func question(in lines: ArraySlice<MarkdownDocument.Line>) -> String {
     guard let first = lines.first else { return "" }
     let rest = dedented(lines.withoutClosingRules.dropFirst().map(\.text))
@@ -51,7 +51,7 @@ enum Prose {
 
   static func isQuestion(_ text: String) -> Bool { text.last { !"*_ ".contains($0) }.map("?？؟".contains) == true }
 
-  /// A list of one item is only that item.
+  /// Removes the bullet from a list of a single one-line item.
   static func withoutLoneBullet(_ text: String) -> String {
     text.includes("\n") ? text : text.after("- ") ?? text.after("* ") ?? text
   }

@@ -53,7 +53,7 @@ enum SlideDeck: TextFormat {
     }
   }
 
-  /// The file's commonest rule parts them, so that another kind can stand inside a card.
+  /// Returns the length of the file's commonest rule. Only such rules divide slides, so others can stand inside a card.
   private static func usualRule(in lines: [MarkdownDocument.Line]) -> Int {
     commonest(lines.filter(\.isAnyRule).map(\.text.trimmed.utf8.count))?.value ?? 3
   }
@@ -63,7 +63,8 @@ enum SlideDeck: TextFormat {
     { !$0.isEmpty }
   }
 
-  /// A question mark will do if it stands apart, as Obsidian's never does.
+  /// Returns the index of the line between a slide's sides: a pause, or a lone `?` after a blank line, which Obsidian's
+  /// divider never follows.
   private static func divider(in slide: Lines) -> Int? {
     if let pause = slide.firstIndex(where: { !$0.isCode && $0.text.trimmed == pause }) { return pause }
     let marks = slide.indices.dropFirst().filter { slide[$0].isDivider }

@@ -12,7 +12,7 @@ struct OrgDeck: TextFormat {
   static let isMarked: Bool = true
 
   private let entry: OrgEntry
-  /// Those under it, up to the next card.
+  /// The entries under `entry`, up to the next card.
   private let children: Entries
   private let inherited: [String: String]
   private let inheritedTags: [String]
@@ -130,7 +130,7 @@ struct OrgDeck: TextFormat {
     }
   }
 
-  /// In org-fc only the subheading called Back answers, with those under it.
+  /// The subheadings that hold the answer. In org-fc that is usually only the one called Back, with those under it.
   private var answers: Entries {
     guard entry.isFC, entry.bodyLines != nil || children.contains(where: { $0.title == "Back" }) else {
       return children
@@ -147,7 +147,7 @@ struct OrgDeck: TextFormat {
       guard entry.properties["FC_TYPE"] ?? "cloze" == "cloze" else { return MarkdownCloze(source: text) }
       var cloze = MarkdownCloze(fc: text)
       let (type, numbers) = (entry.properties["FC_CLOZE_TYPE"], cloze.gaps.map(\.number))
-      // An enumeration hides the holes after the one that is asked for, `context` all but its neighbours, and `single` all.
+      // `enumeration` hides the gaps after the asked one, `context` all but its neighbours, and `single` all others.
       for index in cloze.gaps.indices {
         let hiding = numbers.indices.filter {
           type == "single" || (type == "enumeration" && $0 < index) || (type == "context" && abs($0 - index) > 1)
@@ -157,14 +157,15 @@ struct OrgDeck: TextFormat {
       return cloze
     }
     var cloze = MarkdownCloze(drill: text, usesAngles: usesAngles)
-    // Each of these types hides some of the gaps at random, which here is a card for each.
+    // org-drill's cloze types hide some of the gaps at random. Here each gap gets a card instead.
     if inherited["DRILL_CARD_TYPE"]?.includes("cloze") == true {
       for index in cloze.gaps.indices { cloze.gaps[index].number = index }
     }
     return cloze
   }
 
-  /// org-drill's `twosided` and `multisided`, where a subheading is shown and the others are asked for.
+  /// Returns the cards of org-drill's `twosided` and `multisided` types, which show one subheading and ask for the
+  /// others. Nil for any other entry.
   private func sidedChallenges() throws -> [Challenge]? {
     let sides = children.filter { $0.depth == entry.depth + 1 && $0.bodyLines != nil }.prefix(20)
     guard let type = inherited["DRILL_CARD_TYPE"], type.ends("sided"), sides.count > 1 else { return nil }
@@ -178,14 +179,14 @@ struct OrgDeck: TextFormat {
       })
   }
 
-  /// org-drill's `conjugate`, whose question is made of properties.
+  /// The question of org-drill's `conjugate` type, which is made of the entry's properties.
   private var verbPrompt: String? {
     guard let verb = inherited["VERB_INFINITIVE"] else { return nil }
     let parts = [verb, inherited["VERB_TENSE"], inherited["VERB_MOOD"]].compactMap { $0?.substituting("\"", "") }
     return parts.joined(separator: ", ")
   }
 
-  /// A lone subheading's title only says that the answer follows, unless it is all that there is.
+  /// Joins subheadings into an answer. The first one's title is dropped if it has a body, or only announces the others.
   private static func text(of entries: Entries) -> String {
     entries.map { entry in
       guard entry.bodyLines != nil else {

@@ -5,14 +5,14 @@ import UnicodeText
 struct OrgEntry {
   private static let keywords: [String] = ["TODO ", "DONE ", "NEXT ", "[#A] ", "[#B] ", "[#C] "]
 
-  /// Those that say what a heading is, and are no tags of its cards.
+  /// The tags that tell org-drill and org-fc what a heading is, and are not passed on to its cards.
   static let ownTags: Set<String> = ["drill", "fc", "suspended"]
 
   let depth: Int
   private(set) var title: String
   private(set) var tags: [String] = []
   private(set) var lines: ClosedRange<Int>
-  /// Its first line.
+  /// The heading's line as it is written.
   let heading: String
   private(set) var body: [String] = []
   /// The numbers of the first and the last line of `body` that are not blank.
@@ -60,7 +60,7 @@ struct OrgEntry {
     }
   }
 
-  /// Of one of org-fc's positions. A new card has a date too, but no interval.
+  /// Returns the progress of one of org-fc's positions. Nil for a new card, which has a date but no interval.
   func progress(at position: String) -> Progress? {
     guard let names = reviewData.first, let row = reviewData.first(where: { $0.first == position }) else { return nil }
     func cell(_ name: String) -> String? { names.firstIndex(of: name).flatMap { row[safe: $0] } }

@@ -5,7 +5,8 @@ import UnicodeText
 
 /// The clozes of org-drill and org-fc, found in Org's text and carried over to its Markdown.
 extension MarkdownCloze {
-  /// `[text]` or `[text||hint]`, all hidden together. Where brackets are code, people choose `<[text]>`.
+  /// Finds org-drill's gaps, `[text]` or `[text||hint]`, which are all hidden together. Where brackets are code, people
+  /// choose `<[text]>`.
   init(drill org: String, usesAngles: Bool) {
     var found = usesAngles ? MarkdownCloze(org, from: "<[", to: "]>") { _ in } : MarkdownCloze(source: org)
     if !usesAngles {
@@ -33,11 +34,11 @@ extension MarkdownCloze {
     self = found.asMarkdown()
   }
 
-  /// `{{text}}`, `{{text}{hint}}`, and either with `@number` before its last brace.
+  /// Finds org-fc's gaps: `{{text}}`, `{{text}{hint}}`, and either with `@number` before its last brace.
   init(fc org: String) {
     var found = MarkdownCloze(source: org)
     let bytes = Array(org.utf8)
-    /// Just past the brace that closes the one at `start`.
+    /// Returns the offset just past the brace that closes the one at `start`.
     func end(ofGroupAt start: Int) -> Int? {
       var depth = 0
       return bytes.indices.dropFirst(start).prefix(4000).first {
@@ -53,7 +54,7 @@ extension MarkdownCloze {
       let (hint, number) = (
         rest.after("{")?.cut(at: "}")?.before, rest.pieces("@").dropFirst().last.flatMap { Int($0) }
       )
-      // `\frac{{a}}{b}` is no hole.
+      // `\frac{{a}}{b}` is LaTeX, and not a gap.
       let followsCommand =
         bytes[..<start].suffix(12).reversed().first { !(0x61...0x7A).contains($0) } == UInt8(ascii: "\\")
       guard number != nil || (!followsCommand && (rest.isEmpty || hint != nil)) else { continue }

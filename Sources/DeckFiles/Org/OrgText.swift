@@ -5,10 +5,10 @@ import UnicodeText
 
 /// Rewrites Org's markup as Markdown.
 enum OrgText {
-  /// Private-use characters that stand round a gap meanwhile, so that its own brackets are no markup.
+  /// Private-use characters that enclose a gap during the conversion, so that its own brackets are not read as markup.
   static let gapStart: String = "\u{E7F1}"
   static let gapEnd: String = "\u{E7F2}"
-  /// In bytes, between the marks of an emphasis.
+  /// The most bytes that may stand between the marks of an emphasis.
   private static let longestEmphasis: Int = 400
   private static let emphases: [Unicode.Scalar: (String, String)] = [
     "*": ("<b>", "</b>"), "/": ("<i>", "</i>"), "_": ("<u>", "</u>"), "+": ("~~", "~~"), "=": ("`", "`"),
@@ -53,7 +53,7 @@ enum OrgText {
     return String(decoding: bytes, as: UTF8.self)
   }
 
-  /// Org needs no dollars round a displayed formula.
+  /// Puts `$$` round displayed formulas, which Org writes without dollars.
   private static func withDollars(_ text: String) -> String {
     let displayed = text.replacingEnclosed(from: "\\[", to: "\\]") { _, formula in "$$\(formula)$$" }
     guard displayed.includes("\\begin{"), !displayed.includes("$$") else { return displayed }
@@ -91,7 +91,7 @@ enum OrgText {
     return String(decoding: output, as: UTF8.self)
   }
 
-  /// `[[target]]` or `[[target][label]]`, and the place of its last bracket.
+  /// Converts `[[target]]` or `[[target][label]]` to Markdown, and returns it with the offset of the last bracket.
   private static func link(at start: Int, in bytes: [UInt8]) -> (String, Int)? {
     guard bytes[safe: start + 1] == UInt8(ascii: "["),
       let inside = String(decoding: bytes[(start + 2)...].prefix(600), as: UTF8.self).cut(at: "]]")?.before
@@ -104,7 +104,8 @@ enum OrgText {
     )
   }
 
-  /// Org's rule: a mark opens after a space or an opening sign, closes before a space or punctuation, and hugs its text.
+  /// Returns the offset of the mark that closes an emphasis. By Org's rule, a mark opens after a space or an opening
+  /// sign, closes before a space or punctuation, and touches its text.
   private static func endOfEmphasis(from start: Int, in bytes: [UInt8]) -> Int? {
     func isSpace(_ index: Int) -> Bool { bytes[safe: index] ?? 0x20 <= 0x20 }
     let opens =

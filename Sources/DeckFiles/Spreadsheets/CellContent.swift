@@ -26,7 +26,8 @@ struct CellContent {
     }
   }
 
-  /// What has been gathered since the last call. `_xHHHH_` stands for a character, and a carriage return is dropped.
+  /// Returns the text gathered since the last call, with `_xHHHH_` escapes decoded and escaped carriage returns
+  /// dropped.
   mutating func take() -> String {
     let escaped = text.take()
     var (plain, position) = ("", 0)

@@ -14,7 +14,7 @@ struct CellText {
 
   mutating func add(_ piece: String) { run += piece }
 
-  /// What has been gathered since the last call.
+  /// Returns the text gathered since the last call.
   mutating func take() -> String {
     endRun()
     position = .level

@@ -32,7 +32,8 @@ enum FormatToken: Equatable {
     return pattern
   }
 
-  /// Unless they have conditions, the sections after the first are for negative numbers, zero and text.
+  /// Splits a format code into sections of tokens. Unless they have conditions, the sections after the first are for
+  /// negative numbers, zero and text.
   static func sections(of code: String) -> [[FormatToken]] {
     var sections: [[FormatToken]] = [[]]
     var rest = code.prefix(255)
@@ -45,7 +46,7 @@ enum FormatToken: Equatable {
     return sections
   }
 
-  /// The token is nil for what only pads a cell.
+  /// Returns the token that a code starts with, and its length. The token is nil for padding, a colour or a locale.
   private static func next(in code: Substring, startingWith first: Character) -> (token: FormatToken?, length: Int) {
     let rest = code.dropFirst()
     switch first {
@@ -79,7 +80,8 @@ enum FormatToken: Equatable {
     }
   }
 
-  /// Besides a duration, only a currency is shown: [$€-407]. Colours and locales are not.
+  /// Returns the token for a code in square brackets: a condition, a duration, or a currency such as `[$€-407]`. Nil
+  /// for a colour or a locale.
   private static func bracketed(_ inside: Substring) -> FormatToken? {
     let sign = inside.prefix(while: "<>=".contains)
     if !sign.isEmpty, let bound = Double(inside.dropFirst(sign.count)) { return .condition(String(sign), bound) }

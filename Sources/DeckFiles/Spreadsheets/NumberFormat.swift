@@ -15,7 +15,7 @@ struct NumberFormat {
     "7": "$#,##0.00;($#,##0.00)", "8": "$#,##0.00;($#,##0.00)", "32": "h時mm分", "33": "h時mm分ss秒",
   ]
 
-  /// More dates, in the manner of East Asian locales.
+  /// The numbers of the built-in date formats of East Asian locales.
   static let localDates: [String] = ([27, 28, 29, 30, 34, 35, 36, 57, 58] + (50...55)).map { String($0) }
   private static let secondsInDay: Int = 86400
   /// The serial numbers that are shown as dates, which reach past the year 9999.
@@ -73,7 +73,8 @@ struct NumberFormat {
     return (sections[safe: place] ?? tokens, place == 1 && sections.count > 1)
   }
 
-  /// With several places before its point, the power is a multiple of their number.
+  /// Splits a value into mantissa and power of ten. If the pattern has several places before its point, the power is a
+  /// multiple of their number.
   private static func scientific(_ value: Double, pattern: String) -> (mantissa: Double, power: Int) {
     let (whole, decimals) = pattern.cut(at: ".") ?? (pattern, "")
     let (step, scale) = (Double(max(1, whole.count)), pow(10, Double(min(decimals.count, 15))))
@@ -82,7 +83,7 @@ struct NumberFormat {
     return (value / pow(10, power), Int(power))
   }
 
-  /// The text for each pattern. Several share the digits from the right, as in a telephone number.
+  /// Returns the digits for each pattern. Several patterns share them from the right, as in a telephone number.
   private static func groups(of value: Double, patterns: [String]) -> [String] {
     guard patterns.count > 1 else {
       // Each comma at the end divides by a thousand.
@@ -99,7 +100,7 @@ struct NumberFormat {
     return [String(rest)] + later.reversed()
   }
 
-  /// As many digits as a spreadsheet keeps, so that 0.1 + 0.2 is 0.3.
+  /// Formats a number with only as many digits as a spreadsheet keeps, so that 0.1 + 0.2 is 0.3.
   private static func general(_ number: Double) -> String {
     guard abs(number) < 1e15, number == 0 || abs(number) > 1e-9 else { return String(number) }
     let magnitude = Int(log10(max(1, abs(number))))
@@ -134,7 +135,7 @@ struct NumberFormat {
     while decimals.count > requiredPlaces, decimals.ends("0") { decimals.removeLast() }
     let number = Int(whole) ?? 0
     if wholePattern.includes(",") {
-      // Counting puts in the commas.
+      // `counted` puts in the thousands separators.
       whole = counted(number, "").words[0]
     } else {
       whole = padded(number, to: wholePattern.count { $0 == "0" })
@@ -168,19 +169,20 @@ struct NumberFormat {
     return pieces.joined()
   }
 
-  /// Serial 60 is 29 February 1900, a day that only spreadsheets have, so the days before it are one nearer to 1970.
+  /// Returns the serial number of 1 January 1970. Serial 60 is 29 February 1900, a day that only spreadsheets have, so
+  /// the days before it are one nearer to 1970.
   private func serialOf1970(seenFrom serial: Double) -> Int {
     if counts1904 { return 24107 }
     return serial < 60 ? 25568 : 25569
   }
 
-  /// An m is the month, unless it follows the hours or precedes the seconds.
+  /// Whether the `m` at `index` means minutes and not the month: it follows the hours or precedes the seconds.
   private func meansMinutes(at index: Int) -> Bool {
     let previous = tokens[..<index].compactMap(\.fieldLetter).last
     let next = tokens[(index + 1)...].compactMap(\.fieldLetter).first
     return previous == "h" || next == "s"
   }
 
-  /// Three letters ask for the short name, and more for the whole.
+  /// Shortens a month's or weekday's name to three letters if its code has three, as `mmm` does.
   private static func name(_ name: String, count: Int) -> String { count == 3 ? String(name.prefix(3)) : name }
 }

@@ -21,15 +21,15 @@ struct OpenDocument {
   private var text: CellText = CellText()
   private var spans: [CellText.Position] = []
   private var isInParagraph: Bool = false
-  /// How deep inside a comment, a drawing or a ruby's reading, none of which is the cell's text.
+  /// How deep the parser is inside a comment, a drawing or a ruby's reading, none of which is the cell's text.
   private var skipped: Int = 0
 
-  /// Nil if the zip file is no such spreadsheet.
-  /// What a cell may hold besides its text: comments, readings, and every kind of drawing.
+  /// The elements that a cell may hold besides its text: comments, readings, and every kind of drawing.
   private static let asides: Set<String> = Set(
     "annotation ruby-text frame shapes custom-shape g rect ellipse circle line polyline polygon path connector caption measure"
       .words)
 
+  /// Reads an `.ods` file, or returns nil if the zip file is no such spreadsheet.
   static func read(_ path: String, _ reading: Reading) throws -> ParsedDeck? {
     let archive = try Archive(zip: path)
     while let name = try archive.next() {
@@ -109,7 +109,7 @@ struct OpenDocument {
     }
   }
 
-  /// A row that repeats is taken once, since its copies would be the same card.
+  /// Adds the finished cell to its sheet. A row that repeats is taken once, since its copies would be the same card.
   private mutating func endCell() {
     guard let attributes = cell.take()?.attributes, let sheet = sheets.indices.last else { return }
     let columns = column..<column + Self.count("number-columns-repeated", in: attributes)

@@ -22,7 +22,7 @@ struct Sheet {
     rows.append(TableRow(line: line, cells: []))
   }
 
-  /// In the last row, to the right of all that it has.
+  /// Puts a cell in the last row. A column that is not to the right of the row's other cells is ignored.
   mutating func put(_ text: String, at column: Int) {
     guard let filled = rows.last?.cells.count, column >= filled, column < InputLimits.columns, !isOverLimit else {
       return
@@ -65,7 +65,7 @@ struct Sheet {
     return deck
   }
 
-  /// The list of sheets that Numbers puts first, in whatever language.
+  /// Whether this is the list of sheets that Apple's Numbers puts first in an export, in whatever language.
   private var isNumbersSummary: Bool {
     let top = rows.prefix(12).flatMap(\.cells).filter { !$0.isEmpty }
     return name == "Export Summary"
@@ -95,7 +95,8 @@ struct Sheet {
     return rows
   }
 
-  /// People also hide the answers, to test themselves. So a column stays if a card would lack a side without it.
+  /// Returns the hidden columns that are left out. People also hide the answers to test themselves, so a column stays
+  /// if a card would lack a side without it.
   private func unseenColumns(of rows: [TableRow], options: ReadingOptions) -> Set<Int> {
     let sample = rows.prefix(100).filter { $0.filledCount > 1 }
     let seen = sample.count { row in row.cells.indices.count { !row[$0].isEmpty && !hiddenColumns.contains($0) } > 1 }

@@ -11,7 +11,7 @@ struct SheetReader {
   private let strings: [String]
   private let formats: [NumberFormat]
   private(set) var sheet: Sheet
-  /// Of the cell that is being read: `r` is its reference, `t` its type and `s` its style.
+  /// The attributes of the cell that is being read: `r` is its reference, `t` its type and `s` its style.
   private var cellAttributes: [String: String] = [:]
   private var content: CellContent = CellContent()
 

@@ -8,7 +8,7 @@ import Zip
 /// An `.xlsx` file: each visible sheet is a table, and each cell is read as it was shown.
 struct Workbook {
   private let path: String
-  /// By their names in lower case, since those are compared without it.
+  /// The archive's XML files, by their names in lower case, since the format ignores case in them.
   private var parts: [String: [UInt8]] = [:]
   private var mainPart: String = "xl/workbook.xml"
 
@@ -61,7 +61,7 @@ struct Workbook {
     return found
   }
 
-  /// The parts that one leads to, or with no name, that the whole file does.
+  /// Returns the parts that `part` refers to. An empty name gives those of the whole file.
   private func relations(of part: String) throws -> [(id: String, type: String, part: String)] {
     let folder = Path.components(of: part).dropLast()
     let list = (folder + ["_rels", (part.isEmpty ? "" : Path.name(of: part)) + ".rels"]).joined(separator: "/")

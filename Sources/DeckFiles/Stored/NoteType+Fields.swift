@@ -19,7 +19,7 @@ extension NoteType {
     return own + [Field(.tags, text.tags.joined(separator: " "))]
   }
 
-  /// From all of those fields, in their order.
+  /// Returns a note's text from all the fields that `fields(holding:ordinal:)` gives, in their order.
   package func text(of given: [Field]) throws -> NoteText {
     let texts = try given.filter { $0.role != .tags }.map {
       try $0.text(in: .html).keeping { $0 != "\u{1F}" && $0 != "\0" }
@@ -30,8 +30,8 @@ extension NoteType {
     return NoteText(fields: texts, tags: given[.tags].words.uniqued())
   }
 
-  /// For a new note. A field goes to the one of its name, or else of its role, or else under the answer. If the learner
-  /// has chosen this type, what has no place in it is refused instead.
+  /// Returns the text of a new note. Each given field goes to the field of its name, or else of its role, or else under
+  /// the answer. If the learner has chosen this type, a field that has no place in it is refused instead.
   package func text(fitting given: [Field], isChosen: Bool) throws -> NoteText {
     if let masks = given.first(where: \.isMasks), let question = given.first(where: { $0.role == .question }) {
       let fields = try OcclusionNote.fields(
@@ -57,7 +57,7 @@ extension NoteType {
     return try text(of: own)
   }
 
-  /// The cards that a note would give with other fields. `ordinal` is the one that is being edited, if any.
+  /// Returns a function that makes a note's cards from edited fields. `ordinal` is the card being edited, if any.
   package func preview(ordinal: Int?, mediaFolder: String) -> ([Field]) throws -> [Challenge] {
     let (renderer, maker) = (NoteRenderer(self) { MediaFiles.text(named: $0, in: mediaFolder) }, CardMaker(self))
     return { fields in

@@ -15,7 +15,8 @@ package struct StoredDeck: Sendable {
   private let mediaFolder: String
   private let types: [NoteType]
 
-  /// Of all the notes, or of `only` some. Without a `mediaFolder`, the media are beside the store.
+  /// Returns the cards of all the store's notes, or of `only` some. Without a `mediaFolder`, the media are beside the
+  /// store.
   package static func read(_ store: NoteStore, only: [StoredNote]? = nil, mediaFolder: String? = nil) throws
     -> ParsedDeck
   {
@@ -41,14 +42,14 @@ package struct StoredDeck: Sendable {
   }
 
   private func render(_ notes: ArraySlice<StoredNote>) throws -> Half {
-    // Each thread has its own, since counting references to shared ones would hold both up.
+    // Each thread has its own renderers, since counting references to shared ones would slow both threads.
     let renderers = NoteRenderer.byName(types) { MediaFiles.text(named: $0, in: mediaFolder) }
     var half: Half = ([], [], [])
     for stored in notes {
       let (note, renderer) = (stored.note, renderers[stored.type])
       let origin = Origin(file: path, format: .stored, span: SourceSpan(line: stored.key ?? 0))
       var clozes: [String: Cloze] = [:]
-      // The answer-first card of a note that kuchi exported is only the other side's history.
+      // In a note that kuchi exported, the answer-first card only carries the history of the reversed direction.
       for (own, card) in zip(stored.liveCards, note.cards ?? []) where !own.name.isReversed {
         do {
           guard let renderer else { throw CardFault("its note type is missing; check the database in Anki") }

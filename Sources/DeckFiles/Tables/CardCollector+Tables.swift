@@ -9,7 +9,8 @@ extension CardCollector {
     place == nil ? nil : reading.layout?.tables.first { $0.place == place }
   }
 
-  /// The one whose sides have these names, with its roles following them; or else the one that stood in this place.
+  /// Returns the stored layout whose side columns are among `names`, with its roles moved to match; or else the one
+  /// stored for this place.
   func storedTable(named names: [String]?, at place: String?) -> Layout.Table? {
     guard let names, let stored = reading.layout?.tables else { return storedTable(at: place) }
     let namesakes = stored.filter { $0.names == names && $0.place == place }
@@ -18,7 +19,8 @@ extension CardCollector {
     return namesakes[safe: earlier] ?? others.first ?? storedTable(at: place)
   }
 
-  /// Only what `known` does not say is guessed. If its sides cannot be found, a new guess must agree with it.
+  /// Returns and records a table's layout, guessing only what `known` does not say. If `known` no longer fits, a new
+  /// guess must find the same sides, or this throws `Misfit`.
   mutating func layout(of rows: [TableRow], from blank: Layout.Table, known: Layout.Table?, markup: Layout.Markup?)
     throws
     -> Layout.Table
@@ -46,7 +48,8 @@ extension CardCollector {
 }
 
 extension Layout.Table {
-  /// Under a header whose columns have been moved, added or taken out. Nil if a side's is not among them.
+  /// Returns this layout adjusted to a header whose columns have been moved, added or removed. Nil if the question's or
+  /// the answer's column is gone.
   fileprivate func following(_ header: [String]) -> Layout.Table? {
     guard var left = names?.map({ Optional($0.caseFolded) }) else { return nil }
     let sources = header.map { name -> Int? in

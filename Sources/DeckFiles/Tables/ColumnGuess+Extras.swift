@@ -3,7 +3,7 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Telling the columns that a learner would want to see from those that only keep the books.
+/// Telling the columns that a learner would want to see from those that only hold metadata.
 extension ColumnGuess {
   private static let bookkeeping: Set<String> = Set(
     """
@@ -11,7 +11,7 @@ extension ColumnGuess {
     box status progress score learned learnt known mastered starred favorite favourite flag flags order sort position
     row key version stability difficulty reviewed review date time at on last next count times days card is
     """.words)
-  /// These keep the books even in words.
+  /// Names of columns that are always metadata, even when the cells hold text.
   private static let alwaysBookkeeping: Set<String> = Set("slug hash checksum notetype".words)
   private static let states: Set<String> = Set("true false yes no y n x new learning review known done".words)
   private static let exampleNames: Set<String> = Set(
@@ -38,7 +38,7 @@ extension ColumnGuess {
     return !soundsLikeBooks || profile.share(Self.isTally) < 0.8
   }
 
-  /// A number, a date, a code or a tick.
+  /// Whether a cell is a number, a date, a code or a state such as "yes".
   private static func isTally(_ cell: String) -> Bool {
     states.contains(cell.lowercased()) || !cell.contains(where: \.isLetter)
       || (cell.contains(where: \.isNumber) && (!cell.includes(" ") || cell.count(where: \.isLetter) < 6))
@@ -48,7 +48,8 @@ extension ColumnGuess {
     Self.words(of: names?[safe: column - 1] ?? "").contains(where: Self.exampleNames.contains)
   }
 
-  /// A side may well ask about a file's name, so it holds media only if its header says so or the files are there.
+  /// Whether a column's cells name media files. A side may well ask about a file's name, so it counts only if its
+  /// header says so or the files exist.
   func holdsMedia(_ column: Int, profile: ColumnProfile, in folder: String) -> Bool {
     guard let role = roles[column], [.question, .answer, .extra].contains(role) else { return false }
     if names?[safe: column].map({ Self.words(of: $0).contains(where: Self.mediaNames.contains) }) == true {
@@ -59,7 +60,7 @@ extension ColumnGuess {
       || profile.filled.prefix(5).contains { MediaFiles.locate(Media(name: $0, folder: folder)) != nil }
   }
 
-  /// `dueDate` and `due_date` are both two words.
+  /// Splits a column's name into folded words. `dueDate` and `due_date` are both two words.
   static func words(of name: String) -> [String] {
     var spaced = ""
     for letter in name.prefix(80) {

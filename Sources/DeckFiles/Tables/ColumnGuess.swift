@@ -19,7 +19,7 @@ struct ColumnGuess {
   private let path: String
   private var profiles: [ColumnProfile] = []
 
-  /// The roles that `known` has stay as they are.
+  /// Starts a guess that keeps the roles which `known` already has.
   init(_ known: Layout.Table, rows: [TableRow], reading: Reading, path: String) {
     (layout, self.rows, self.reading, self.path) = (known, rows, reading, path)
     let width = max(known.names?.count ?? 0, rows.lazy.map(\.width).max() ?? 0, 2, known.roles.count)
@@ -88,7 +88,7 @@ struct ColumnGuess {
     if !bank.isSettled { doubt = .firstChoice }
   }
 
-  /// With no cells to tell the roles by, the names and the order must do.
+  /// Assigns the sides by the columns' names and order, for a table with no cells to go by.
   private mutating func assignSidesOfEmptyTable() {
     for role in [ParsedDeck.Role.question, .answer] where self[role] == nil {
       let named = roles.indices.first { names?[safe: $0].flatMap(ColumnNames.meaning)?.role == role }
@@ -135,7 +135,7 @@ struct ColumnGuess {
     assignSides(among: languages.filter(free.contains))
   }
 
-  /// Each role goes to the column whose name says it most plainly.
+  /// Gives each role to the column whose name says it most plainly.
   private mutating func assignRoles(of named: [NamedColumn], hasTwoLanguages: Bool) {
     func rank(_ entry: NamedColumn) -> Int {
       let isLoneLetter = names?[entry.column].count == 1 && entry.meaning.role != .id
@@ -154,20 +154,21 @@ struct ColumnGuess {
     }
   }
 
-  /// In `Hiragana,English,Remarks` there is nothing that the kana could be the reading of.
+  /// Makes a first column of kana the question if it is the reading of no other, as in `Hiragana,English,Remarks`.
   private mutating func askLeadingKana() {
     guard self[.question] == nil, self[.pronunciation] == 0, !isPronunciationChosen, profiles[0].isKana else { return }
     if !free.contains(where: { profiles[$0].isJapanese || profiles[$0].hasHan }) { roles[0] = .question }
   }
 
-  /// `Hiragana,English` and `number,word` have no column named as a question, or as an answer, but need both.
+  /// Takes lesser roles away until enough columns are free for both sides. `Hiragana,English` and `number,word` do not
+  /// name both sides, but need them.
   private mutating func freeColumnsForSides() {
     for role in [ParsedDeck.Role.pronunciation, .ignored, .hint, .tags, .id] {
       while free.count < missingSides, let column = self[role] { roles[column] = nil }
     }
   }
 
-  /// Of the columns named for languages, the first is the question and another is the answer.
+  /// Assigns the sides among the columns named for languages: the first is the question, and another the answer.
   private mutating func assignSides(among languages: [Int]) {
     var open = languages
     if self[.question] == nil, open.count >= missingSides { roles[open.removeFirst()] = .question }

@@ -7,11 +7,11 @@ enum ColumnNames {
   struct Meaning {
     /// Nil for a name, such as a language's, that shows a header but could be either side.
     var role: ParsedDeck.Role?
-    /// Lower wins when two columns want one role.
+    /// How indirectly the name says its role. The lower rank wins when two columns want one role.
     var rank: Int = 0
     var isLanguage: Bool = false
 
-    /// Whether it comes from one word among others that mean nothing here.
+    /// Whether the meaning comes from one word of a name whose other words are unknown.
     var isWeak: Bool { rank >= 5 }
   }
 
@@ -143,7 +143,7 @@ enum ColumnNames {
       && stems.isSubset(of: ["column", "col", "side", "field", "language", "lang"])
   }
 
-  /// For two cells that are both known names.
+  /// Whether a row of two known column names could be an ordinary card rather than a header.
   private static func couldBeCard(_ names: [String], meaning meanings: [Meaning]) -> Bool {
     let role = meanings[0].role
     let isTranslation = role != nil && role != .pronunciation && role == meanings[1].role

@@ -7,7 +7,7 @@ struct ColumnProfile {
     "der die das el la le noun verb adjective adverb adj adv n v m f preposition pronoun phrase conj conjunction prep pron interj interjection particle article numeral"
     .words
 
-  /// One for each sampled row, empty ones included.
+  /// The column's cell in each sampled row, empty ones included.
   let cells: [String]
   let filled: [String]
 
@@ -31,10 +31,10 @@ struct ColumnProfile {
   var isLatin: Bool { share { $0.script == .latin } > 0.6 }
   var isJapanese: Bool { share { $0.script?.isJapanese == true } > 0.6 }
 
-  /// With signs that, unlike `ə` or `ŋ`, no language is spelt with.
+  /// Whether most cells have phonetic signs that, unlike `ə` or `ŋ`, no language is spelt with.
   var isStressedPhonetic: Bool { share { $0.contains(where: "ˈːɪʊ".contains) } > 0.6 }
 
-  /// Numbers, unless they are years, which are what a history deck asks.
+  /// Whether the cells are numbers that could be ids. Years, which a history deck asks, count only if consecutive.
   var looksLikeIDs: Bool {
     guard isNumeric else { return false }
     let numbers = filled.compactMap { Int($0) }
@@ -43,12 +43,13 @@ struct ColumnProfile {
     return zip(numbers, numbers.dropFirst()).allSatisfy { previous, next in next == previous + 1 }
   }
 
-  /// One value throughout, or only articles or parts of speech: never a side while another column could be.
+  /// Whether the column has one value throughout, or only articles or parts of speech. Such a column is never a side
+  /// while another could be.
   var looksLikeLabels: Bool { filled.count > 1 && (Set(filled).count == 1 || isGrammar) }
 
   var isGrammar: Bool { share { Self.grammarLabels.contains(String($0.lowercased().prefix { $0 != "." })) } > 0.9 }
 
-  /// Labels such as `Unit_01` or `noun`, which repeat.
+  /// Whether the cells are labels that repeat, such as `Unit_01` or `noun`.
   var looksLikeTags: Bool {
     let cellsRepeat = filled.count >= 3 && Set(filled).count * 3 <= filled.count + 1
     if cellsRepeat || share({ $0.includes("_") || $0.includes("::") }) > 0.8 { return true }
@@ -94,7 +95,8 @@ struct ColumnProfile {
     return 1.1
   }
 
-  /// A transliteration has as many words as its original, and is as long.
+  /// Whether most cells have as many words as the question, and the length that spelling it in Latin letters would
+  /// take.
   private func isTransliteration(of question: ColumnProfile) -> Bool {
     let expansion = question.lettersPerCharacter
     let alike = pairs(with: question) { spelt, original in

@@ -10,13 +10,13 @@ struct DelimitedRecord {
   private static let space: UInt8 = UInt8(ascii: " ")
 
   private(set) var cells: [String] = []
-  /// From the start of its first line, with their quotes.
+  /// Each cell's byte range, with its quotes, counted from the start of the record's first line.
   private(set) var places: [Range<Int>] = []
   private(set) var lineCount: Int = 1
   /// Whether a cell starts with a quote that belongs to no quoting.
   private(set) var hasStrayQuote: Bool = false
 
-  /// Nil if a quoted cell is never closed.
+  /// Parses the record that the lines start with. Fails if a quoted cell is never closed.
   init?(_ lines: ArraySlice<String>, delimiter: UInt8) {
     var bytes = Array(lines[lines.startIndex].utf8)
     var start = 0
@@ -45,7 +45,8 @@ struct DelimitedRecord {
     }
   }
 
-  /// The first that is not doubled and has the end of the cell after it. `isStray` tells of any that has not.
+  /// Returns the offset of the first quote that is not doubled and ends the cell. Sets `isStray` on passing a single
+  /// quote that does not end it.
   private static func closingQuote(
     in bytes: [UInt8], from position: inout Int, before delimiter: UInt8, isStray: inout Bool
   ) -> Int? {

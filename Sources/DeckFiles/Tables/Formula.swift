@@ -1,6 +1,6 @@
 import UnicodeText
 
-/// An apostrophe keeps a spreadsheet from running a cell that starts like a formula.
+/// Adds and removes the apostrophe that keeps a spreadsheet from running a cell which starts like a formula.
 enum Formula {
   private static let apostrophe: UInt8 = UInt8(ascii: "'")
 

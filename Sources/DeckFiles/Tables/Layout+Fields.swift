@@ -4,7 +4,8 @@ import Platform
 
 /// A table's columns as the fields of a note.
 extension Layout.Table {
-  /// Without the columns that give a card its identity, and with no column for those of `wanted` that it lacks.
+  /// Returns a field for each column except those that give a card its identity, and then a field with no column for
+  /// each of `wanted` that the table lacks.
   func fields(adding wanted: [Field]) -> [(field: Field, column: Int?)] {
     var fields: [(field: Field, column: Int?)] = columns.enumerated().compactMap { place, column in
       guard ![.id, .guid, .ord].contains(column.role) else { return nil }
@@ -26,7 +27,8 @@ extension Layout.Table {
       markup: [.tags, .deck].contains(field.role) ? .plain : markup.markup(of: text))
   }
 
-  /// Only its reader knows what a bank's answer means.
+  /// Returns the cards that a row with these fields would give. A question bank's row goes through `RowReader`, which
+  /// alone knows what its answer means.
   func challenges(from fields: [Field]) throws -> [Challenge] {
     guard key != nil else { return try fields.challenges() }
     var row = TableRow(line: 0, cells: roles.map { _ in "" })

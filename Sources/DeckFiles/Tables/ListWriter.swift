@@ -10,7 +10,7 @@ struct ListWriter: NoteWriting {
 
   func fields(wanting wanted: [Field]) -> [Field] { layout.fields(adding: []).map(\.field) }
 
-  /// A cell takes the separator before it, so that both go if it is emptied.
+  /// Returns a row's slots. Each includes the separator before its cell, so that both go if the cell is emptied.
   func slots(of row: TableRow) -> Slots {
     { text, _ in
       layout.fields(adding: []).compactMap { field, column in
@@ -26,7 +26,7 @@ struct ListWriter: NoteWriting {
     }
   }
 
-  /// With the next number, or the same bullet.
+  /// Returns a new line of the list, with the number after that of `last`, or with the same bullet.
   func note(of fields: [Field], after last: String?) -> String? {
     let old = hasBullets ? last.map { $0.slice(0..<TypedList.bulletLength(of: $0)) } ?? "" : ""
     let digits = old.filter(\.isNumber)
@@ -35,7 +35,7 @@ struct ListWriter: NoteWriting {
     return bullet + cells.joined(separator: spelling(in: last ?? ""))
   }
 
-  /// With the spaces that a line puts round it.
+  /// Returns the separator as `line` spells it, with the spaces round it.
   private func spelling(in line: String) -> String {
     let spellings = (Separator.spellings[separator.text] ?? [separator.text]).flatMap { [" \($0) ", "\($0) ", $0] }
     return spellings.first(where: line.slice(from: TypedList.bulletLength(of: line)).includes) ?? separator.text

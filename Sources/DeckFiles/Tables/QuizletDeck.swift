@@ -11,8 +11,9 @@ struct QuizletDeck: TextFormat, NoteWriting {
   private static let cardSeparators: [String] = [";", "|", "\\"]
   private static let sampleBytes: Int = 30_000
 
+  /// The separator between a term and its definition.
   let term: String
-  /// A line end stands for one before each line that has the other separator.
+  /// The separator between cards. If it is a line end, a line without the term separator continues the card above.
   private let card: String
 
   static func claim(on text: DeckText) -> Claim? {
@@ -94,7 +95,7 @@ struct QuizletDeck: TextFormat, NoteWriting {
     guard card == "\n" else {
       return !isLoose || (count > 1 && further.joined().count { $0.includes(term) } * 3 < count && term != ": ")
     }
-    // A lone word may as well be a card that lacks its answer, so there must be plainer signs of going on.
+    // A lone word may as well be a card that lacks its answer, so clearer signs of a continued card are needed.
     let signs = zip(records, further).count { record, rest in
       rest.count > 1 || rest.contains { TypedList.withoutBullet($0) != nil || $0.begins("(") }
         || (!rest.isEmpty && record.pieces("\n")[0].last.map(":,;".contains) == true)

@@ -106,14 +106,15 @@ struct RowReader {
     )
   }
 
-  /// One that only repeats the question, as a traditional spelling often does, says nothing.
+  /// Adds a row's extras to the back. An extra that only repeats the question, as a traditional spelling often does, is
+  /// left out.
   private func addExtras(of row: TableRow, from first: Int, to back: inout CardSide) throws {
     for (place, name) in extras where place >= first && !row[place].isEmpty && row[place] != row[column.question] {
       back.add(extra: try media(in: row[place], column: place) ?? side(row[place]), name: name, place: place)
     }
   }
 
-  /// Nil unless the cell is the name of a picture or a sound, or several with semicolons between.
+  /// Returns a side of media if the cell names a picture or a sound, or several with semicolons between. Nil otherwise.
   private func media(in cell: String, column: Int?) -> CardSide? {
     guard let column, layout.media.contains(column) else { return nil }
     let names = cell.pieces("; ").map(\.trimmed)

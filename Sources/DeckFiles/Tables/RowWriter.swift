@@ -7,14 +7,14 @@ import UnicodeText
 /// Writes rows of cells, under a header or not: those of a CSV file, of Anki's text, and of a Markdown table.
 final class RowWriter: NoteWriting {
   enum Dialect {
-    /// The notes of an import are opened by no spreadsheet, and need no formulas defused.
+    /// Cells divided by a separator. With `defuses`, a cell that starts like a formula is written after an apostrophe.
     case delimited(by: String, defuses: Bool)
     case bars
   }
 
   private let dialect: Dialect
   private var layout: Layout.Table
-  /// The header, and any rule under it, which gain a cell with each new column. Without any, none can be added.
+  /// The header and any rule under it, which gain a cell with each new column. If empty, no column can be added.
   private let headings: [TableRow]
   private var addedNames: [String] = []
 
@@ -58,7 +58,7 @@ final class RowWriter: NoteWriting {
     }
   }
 
-  /// In quotes if the last row is so throughout.
+  /// Returns a new row. Its cells are all quoted if those of `last` are.
   func note(of fields: [Field], after last: String?) -> String? {
     let texts = Dictionary(fields.map { (column(for: $0), $0.text) }) { first, _ in first }
     let isQuoted = last.map { $0.begins("\"") && $0.ends("\"") && $0.includes("\"\(separator)\"") } == true
@@ -106,7 +106,7 @@ final class RowWriter: NoteWriting {
     return isQuoted ? DeckWriter.quoted(safe) : DeckWriter.cell(safe, isFirst: isFirst, separator: separator)
   }
 
-  /// It is added if there is none.
+  /// Returns a field's column, adding one to the layout if there is none.
   private func column(for field: Field) -> Int {
     let own = layout.fields(adding: [])
     if let column = own.map(\.field).place(of: field).flatMap({ own[$0].column }) { return column }

@@ -63,7 +63,8 @@ extension Separator {
     }
   }
 
-  /// Spaces are the last resort, and count only where nearly every line has just one place to split.
+  /// Whether a space can be the separator. It is the last resort, and counts only where nearly every line has just one
+  /// place to split.
   private static func isSplitBySpaces(_ sample: [String]) -> Bool {
     let hasBetter = ["\t", ",", ";"].contains { mark in sample.allSatisfy { $0.includes(mark) } }
     guard sample.count >= 3, !hasBetter else { return false }

@@ -4,7 +4,7 @@ import UnicodeText
 extension Separator {
   private static let signs: Set<UInt8> = Set("#$%&*+-/<>=@\\^|~;[]{}".utf8)
 
-  /// The three commonest.
+  /// Returns the three commonest made-up separators in a text.
   static func marks(in text: String) -> [String] {
     let bytes = Array(text.utf8.prefix(30_000))
     var (counts, start): ([String: Int], Int) = ([:], 0)
@@ -23,13 +23,15 @@ extension Separator {
     return madeUp.sorted { ($1.value, $0.key) < ($0.value, $1.key) }.prefix(3).map(\.key)
   }
 
-  /// One sign, several times over, unless it is bold or part of an address.
+  /// Whether a run of signs could be a separator: one sign repeated, or a longer run that starts with `<`. Bold's `**`
+  /// and a run after a colon, as in an address, are not.
   private static func isMark(_ run: ArraySlice<UInt8>, in bytes: [UInt8]) -> Bool {
     guard run.count > 1, bytes[safe: run.startIndex - 1] != UInt8(ascii: ":") else { return false }
     return Set(run).count == 1 ? !run.elementsEqual("**".utf8) : run.count > 2 && run.first == UInt8(ascii: "<")
   }
 
-  /// Of a word between signs, which is in capitals or in angle brackets.
+  /// Returns the end of a separator such as `#END#` or `<next>`: a word in capitals between signs, or in angle
+  /// brackets.
   private static func endOfWord(after run: ArraySlice<UInt8>, in bytes: [UInt8]) -> Int? {
     let word = bytes[run.endIndex...].prefix(24).prefix {
       $0 == UInt8(ascii: "_") || Unicode.Scalar($0 | 0x20).properties.isLowercase && $0 < 0x80

@@ -21,7 +21,7 @@ struct Separator: Equatable {
   /// The byte of a spreadsheet's separator, whose cells may be quoted; nil for one that a person types.
   var delimiter: UInt8? { ["\t", ",", ";", "|"].contains(text) ? text.utf8.first : nil }
 
-  /// That of a file which it divides.
+  /// The format of a file that this separator divides.
   var format: DeckFormat {
     if text == "\t" { return .tsv }
     return delimiter == nil ? .list : .csv
@@ -29,7 +29,7 @@ struct Separator: Equatable {
 
   func split(_ line: String, into count: Int) -> [String] { places(in: line, count: count).map(line.slice) }
 
-  /// Of the cells of a typed line, which are `count` at most.
+  /// Returns the byte ranges of a typed line's cells, of which there are at most `count`.
   func places(in line: String, from start: Int = 0, count: Int) -> [Range<Int>] {
     var cells: [Range<Int>] = []
     var rest = line.trimming(start..<line.utf8.count)
@@ -56,10 +56,11 @@ struct Separator: Equatable {
     return nil
   }
 
-  /// A no-break space has two bytes, so offsets stay as they are.
+  /// Replaces each no-break space with two spaces. Both take two bytes, so offsets stay as they are.
   static func withPlainSpaces(_ line: String) -> String { line.isASCII ? line : line.substituting("\u{A0}", "  ") }
 
-  /// With only spaces to go by, cells end where the script changes: `ice cream 冰淇淋`, `犬 いぬ dog`.
+  /// Returns the offset at which a line's script first changes. With only spaces to go by, a cell ends there:
+  /// `ice cream 冰淇淋`, `犬 いぬ dog`.
   static func changeOfScript(in line: String) -> Int? {
     let words = line.words
     func family(_ word: String) -> Script? {

@@ -64,7 +64,8 @@ extension Table {
     return isDeclared || hasChosenName || isRenamed || (mayStandOut && standsOut(first)) ? first : nil
   }
 
-  /// Below the first row, only a blank row or narrower ones mark off a header from a card that reads like one.
+  /// Whether a row is set off enough to be the header. Below the first row, only a blank row or narrower rows above
+  /// tell a header from a card that reads like one.
   private func isSetOff(_ index: Int, from first: Int) -> Bool {
     let isLanguagesOnly = rows[index].cells.allSatisfy { ColumnNames.meaning(of: $0)?.role == nil }
     guard !isLanguagesOnly || index - first < 3 else { return false }
@@ -74,7 +75,8 @@ extension Table {
     return asWideAbove <= 2 && followsBlank && rows.count - index > 2 * asWideAbove + 1
   }
 
-  /// In a deck of language names, `English,Englisch` is a card like the rest.
+  /// Whether a row and the next ones all start with a language's name. In a deck of such names, `English,Englisch` is a
+  /// card like the rest.
   private func isFollowedByItsKind(_ index: Int) -> Bool {
     func isLanguage(_ row: TableRow) -> Bool { ColumnNames.meaning(of: row[0])?.isLanguage == true }
     let next = rows[(index + 1)...].prefix(2)

@@ -9,7 +9,8 @@ extension Table {
   ]
   private static let totalWords: Set<String> = ["total", "totals", "sum", "count", "grand"]
 
-  /// A heading between cards, a repeated header, or a spreadsheet's totals. A lone word is a card without an answer.
+  /// Whether a row is a heading between cards, a repeated header, or a spreadsheet's totals. Any other lone word is a
+  /// card without an answer.
   func isHeading(at index: Int, isLast: Bool) -> Bool {
     let row = rows[index]
     if let names, row.cells.starts(with: names) { return true }

@@ -5,7 +5,7 @@ import UnicodeText
 
 /// Rows from any source, and how they become cards: the header is found, and the columns are read as the layout says.
 struct Table {
-  /// From the table as it was read, its writer, and the slots of the row at an index.
+  /// Takes a table as it was read, and returns its writer and a function from a row's index to its slots.
   typealias Writing = (Table, Layout.Table) -> (writer: any NoteWriting, slots: (Int) -> Slots)
 
   var rows: [TableRow]
@@ -16,14 +16,14 @@ struct Table {
   var names: [String]?
   /// The row that has the names, if one does.
   var header: TableRow?
-  /// How many rows of several cells stand above it.
+  /// How many rows of several cells stand above the header.
   var titles: Int = 0
-  /// Nil if the source does not say.
+  /// The cells' markup, or nil if the source does not say.
   var markup: Layout.Markup?
-  /// Its cards' format, where that may not be the file's. Such a table is one of any number in a page.
+  /// The cards' format, where that may not be the file's. Such a table is one of any number in a page.
   var format: DeckFormat?
   var tags: [String] = []
-  /// Nil if kuchi cannot change it.
+  /// Makes the table's writer. Nil if kuchi cannot change the table.
   var writing: Writing?
   /// Whether a blank row means something, as it does not in a double-spaced list.
   private(set) var hasFewBlanks: Bool = true
@@ -62,7 +62,7 @@ struct Table {
     }
   }
 
-  /// Returns how many cells a row usually has.
+  /// Repairs the rows that have too many cells, and returns how many cells a row usually has.
   private mutating func mendRows(from start: Int, known: Layout.Table?, collector: inout CardCollector) throws -> Int {
     let full = rows[start...].lazy.filter { $0.filledCount > 1 }
     let isPairs = names == nil && hasTitles && known.map { $0.roles.count == 2 } ?? Self.areAligned(full)
@@ -75,7 +75,7 @@ struct Table {
     return usual
   }
 
-  /// Where every row has two cells but in different columns, the extra separators were only for lining them up.
+  /// Whether every row has two filled cells but in varying columns, so that the extra separators only line them up.
   private static func areAligned(_ rows: some Collection<TableRow>) -> Bool {
     rows.allSatisfy { $0.filledCount == 2 && !$0[0].isEmpty } && Set(rows.map(\.width)).count > 1
   }

@@ -4,7 +4,7 @@ import UnicodeText
 
 /// The cells of one row, and where it is. A message about it names `line`.
 struct TableRow {
-  /// What few rows have. It is boxed, so that the others stay quick to copy.
+  /// Data that few rows have. It is boxed, so that the other rows stay quick to copy.
   struct Details {
     /// Where the row and each of its cells stand in the text of a file that is being edited.
     var range: Range<Int> = 0..<0
@@ -38,10 +38,10 @@ struct TableRow {
   var range: Range<Int> { details.range }
   var places: [Range<Int>] { details.places }
   var filledCount: Int { cells.count { !$0.isEmpty } }
-  /// Up to the last cell that is filled.
+  /// The number of cells up to the last filled one.
   var width: Int { cells.lastIndex { !$0.isEmpty }.map { $0 + 1 } ?? 0 }
 
-  /// For separators that only lined the cells up.
+  /// Removes the empty cells, which come from separators that only lined the others up.
   mutating func closeUp() {
     if !places.isEmpty { details.places = zip(places, cells).filter { !$1.isEmpty }.map(\.0) }
     cells.removeAll(where: \.isEmpty)

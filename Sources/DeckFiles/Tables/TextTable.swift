@@ -7,10 +7,10 @@ import UnicodeText
 struct TextTable: TextFormat {
   static let formats: [DeckFormat] = [.text, .csv, .tsv, .list, .ankiText, .ankiNotes]
 
-  /// Each one is a search to the end of the file.
+  /// The most unclosed quotes that a file may have, since each costs a search through the lines after it.
   private static let mostUnclosedQuotes: Int = 1000
 
-  /// With one of these next, a line asks about its sign: `# of legs`, `// in Python`.
+  /// Words that, after `#` or `//`, show that a line is a card about that sign: `# of legs`, `// in Python`.
   private static let wordsAfterSign: Set<String> = Set("of in on as vs and or means operator symbol sign".words)
 
   private let lines: [String]
@@ -52,7 +52,8 @@ struct TextTable: TextFormat {
     return deck.format != .text && (isVouched || unexplained < 4 || unexplained <= deck.cards.count + deck.duplicates)
   }
 
-  /// A book has many lines without a comma, and in the others a clause of one script on each side of it.
+  /// Whether the text is a book: many lines lack the separator, and the others have a clause in the same script on each
+  /// side of it.
   private static func isRunningText(_ deck: ParsedDeck, _ text: DeckText, cutAt separator: String) -> Bool {
     guard deck.problems.count > max(3, deck.cards.count / 20), !separator.isASCII || separator == ",",
       !separator.isASCII
@@ -68,16 +69,16 @@ struct TextTable: TextFormat {
     return cut * 4 > sample.count
   }
 
-  /// Prose that is cut at its punctuation has sentences on both sides.
+  /// Whether the cards are only prose that was cut at its punctuation, with sentences on both sides.
   private static func isProse(_ deck: ParsedDeck, _ text: DeckText) -> Bool {
     guard !text.isCalledTable, deck.columns.allSatisfy({ $0.name == nil }), let separator = deck.separator,
       [",", ";", ":", " ", "-", "  ", "、", "，"].contains(separator), deck.format != .ankiText
     else { return false }
     if isRunningText(deck, text, cutAt: separator) { return true }
     let sample = deck.cards.prefix(200).map(\.challenge)
-    // The lines of records start with a few keys, again and again.
+    // In records of `key: value` lines, the same few keys repeat.
     if separator == ":", Set(sample.map(\.question)).count * 3 < sample.count { return true }
-    // No sentence of prose goes on after its full stop.
+    // A question that ends like a sentence was not cut out of the middle of one.
     let cut = sample.count {
       !Prose.isQuestion($0.question.text) && ![".", "!"].contains(where: $0.question.text.ends)
         && $0.question.text.words.count > 3 && $0.answer.text.words.count > 2
@@ -188,12 +189,12 @@ struct TextTable: TextFormat {
     return header.isAnki ? rows : Self.withoutVocageMarks(rows)
   }
 
-  /// Whether a comment could be a row: it has a separator, and that is no punctuation.
+  /// Whether a comment could be a row: it has a separator with no space after it, unlike punctuation.
   private static func isTight(_ line: String, separator: String) -> Bool {
     line.cut(at: separator).map { !$0.after.begins(" ") && $0.after.contains { $0.isLetter || $0.isNumber } } == true
   }
 
-  /// `# note` is a comment, and `#1,first` is a card.
+  /// Whether a line is a comment. `# note` is one, and `#1,first` is a card.
   private func isComment(_ line: String) -> Bool {
     switch line.utf8.first {
     case UInt8(ascii: "#"), UInt8(ascii: "/"), UInt8(ascii: "<"), UInt8(ascii: "`"): break
@@ -216,7 +217,7 @@ struct TextTable: TextFormat {
     return readsAsProse || rest.begins("#") || line.begins("//")
   }
 
-  /// vocage appends its progress to a row as `deck#2` and `due@…`, and writes `-` for an empty cell.
+  /// Removes vocage's marks: the progress that it appends to a row as `deck#2` and `due@…`, and `-` for an empty cell.
   private static func withoutVocageMarks(_ rows: [TableRow]) -> [TableRow] {
     func isProgress(_ cell: String) -> Bool {
       cell.utf8.first == UInt8(ascii: "d") && (cell.after("deck#") ?? cell.after("due@"))?.first?.isNumber == true

@@ -34,7 +34,7 @@ struct TypedList {
     return (writer, { writer.slots(of: table.rows[$0]) })
   }
 
-  /// With the indentation before it.
+  /// Returns the length in bytes of a line's bullet or number with its indentation, or 0 if it has none.
   static func bulletLength(of line: String) -> Int {
     withoutBullet(line).map { line.trimming(0..<line.utf8.count).upperBound - $0.utf8.count } ?? 0
   }

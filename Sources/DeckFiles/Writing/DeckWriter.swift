@@ -6,7 +6,8 @@ import UnicodeText
 
 /// Writes cards as text that reads back as the same cards.
 package enum DeckWriter {
-  /// A table with a header. It is plain unless it must name media, or carry text that would be taken for HTML.
+  /// Returns the cards as a table with a header. Its cells are HTML only if a card has media, and an `#html:` line
+  /// declares the markup where that is needed.
   package static func table(_ cards: [FlashCard], separator: String) -> String {
     let isHTML = cards.contains { !$0.challenge.media.isEmpty }
     func cell(_ text: String?) -> String { isHTML ? HTMLText.escaped(text ?? "") : text ?? "" }
@@ -39,7 +40,7 @@ package enum DeckWriter {
     return declaration + rows.map { row($0, separator: separator) + "\n" }.joined()
   }
 
-  /// hashcards' format, with a line for each detail that it has no place for.
+  /// Returns the cards in hashcards' format, with a labelled line for each detail that the format has no place for.
   package static func markdown(_ cards: [FlashCard]) -> String {
     let masked = Dictionary(grouping: cards.filter(\.challenge.isOcclusion), by: \.id.guid.guid)
     return cards.compactMap { card in
@@ -62,7 +63,7 @@ package enum DeckWriter {
         lines.append("Extra [\(name)]: " + MarkdownText.written(extra.text, onOneLine: true))
       }
       if !card.tags.isEmpty { lines.append("Tags: " + card.tags.joined(separator: " ")) }
-      // Colours and a list's numbers are written as text that an id is made from.
+      // Colours and a list's numbers are written as text, which can change the id that the card reads back with.
       let read = sides.map { $0.text.runs.isEmpty ? $0.text : (try? MarkdownText.render($0.written).text) ?? $0.text }
       if let id = ownID(of: card, readBackAs: Challenge(question: read[0], answer: read[1])) {
         lines.append("<!-- id: \(JSON.text(id.description).encoded.substituting(">", "\\u003e")) -->")
@@ -75,7 +76,8 @@ package enum DeckWriter {
     cells.enumerated().map { cell($1, isFirst: $0 == 0, separator: separator) }.joined(separator: separator)
   }
 
-  /// In quotes if it would otherwise end early, or make its line look like a comment or a conflict marker.
+  /// Returns a cell's text, in quotes if it would otherwise end early, or make its line look like a comment or a
+  /// conflict marker.
   static func cell(_ text: String, isFirst: Bool, separator: String) -> String {
     let hasSpecial = !text.allScalars { $0 != 0x22 && $0 != 0x0A && $0 != 0x0D && $0 != 0x09 }
     let misleads = isFirst && text.utf8.first.map("#/<`=|>".utf8.contains) == true

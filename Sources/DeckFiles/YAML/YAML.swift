@@ -13,9 +13,9 @@ enum YAML {
 
     let kind: Kind
     var anchor: String?
-    /// Counted from 1.
+    /// The line on which the event starts, counted from 1.
     let line: Int
-    /// In Unicode scalars, from the start of the text.
+    /// The event's range in Unicode scalars, from the start of the text.
     let characters: Range<Int>
   }
 

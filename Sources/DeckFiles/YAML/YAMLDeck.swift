@@ -9,12 +9,12 @@ enum YAMLDeck: TextFormat {
   static let formats: [DeckFormat] = [.yaml]
   static let suffixes: Set<String> = ["yaml", "yml"]
 
-  /// Keys that start a program's settings, and no deck.
+  /// Top-level keys that show a file to be a program's settings, and no deck.
   private static let settingsKeys: [String] = [
     "apiVersion:", "services:", "jobs:", "openapi:", "dependencies:", "site_name:", "repos:",
   ]
 
-  /// Under another name it must have records, since `perro: dog` is a typed list too.
+  /// Claims any file named as YAML. Another file must have records, since `perro: dog` is a typed list too.
   static func claim(on text: DeckText) -> Claim? {
     if suffixes.contains(text.suffix) { return .certain }
     guard text.mayBeNotes, !text.isCalledMarkdown else { return nil }

@@ -4,30 +4,31 @@ import Learning
 import Platform
 import UnicodeText
 
-/// Builds a YAML text's values, so that one reader finds the cards of YAML and JSON. Every scalar is text: `no` is a word.
+/// Builds a YAML text's values, so that one reader finds the cards of YAML and JSON. Every scalar is text: `no` is a
+/// word.
 struct YAMLTree {
   private struct Level {
     let isMap: Bool
     let start: Int
     let anchor: String?
-    /// What `size` was when it opened.
+    /// The tree's `size` when this list or map opened.
     let sizeBefore: Int
     var children: [Node] = []
   }
 
-  /// What aliases may add, beyond ten times the file's own size.
+  /// How many bytes aliases may add, beyond ten times the file's own size.
   private static let aliasBytes: Int = 1 << 20
 
   private let text: String
   private let file: String
-  /// Of each Unicode scalar, by which libyaml counts. Empty if they are all bytes.
+  /// The byte offset of each Unicode scalar, since libyaml counts in scalars. Empty if the text is ASCII.
   private var offsets: [Int] = []
   private var levels: [Level] = [Level(isMap: false, start: 0, anchor: nil, sizeBefore: 0)]
   private var anchors: [String: (value: JSON, size: Int)] = [:]
-  /// Of the values so far, with their aliases spelt out.
+  /// The size in bytes of the values so far, with their aliases expanded.
   private var size: Int = 0
 
-  /// Several documents become a list of them.
+  /// Parses a YAML text into its root node. Several documents become a list of them.
   static func root(of text: String, file: String) throws -> Node {
     var tree = YAMLTree(text: text, file: file)
     if !text.isASCII {
@@ -67,7 +68,7 @@ struct YAMLTree {
         Level(isMap: event.kind == .startMap, start: range.lowerBound, anchor: event.anchor, sizeBefore: size))
     case .end:
       let level = levels.removeLast()
-      // Only brackets have an end of their own.
+      // Only a list or map in brackets has an end mark. Any other ends with its last child.
       let end = range.isEmpty ? level.children.last?.range.upperBound ?? level.start : range.upperBound
       let own = size - level.sizeBefore
       size = level.sizeBefore
@@ -83,7 +84,8 @@ struct YAMLTree {
     if let anchor { anchors[anchor] = (node.value, own) }
   }
 
-  /// A map's own keys go before those that `<<` merges in, and of those the earlier.
+  /// Pairs a map's children into members and expands `<<`. The map's own keys win over merged ones, and earlier merged
+  /// keys over later ones.
   private static func members(_ children: [Node]) -> [Node] {
     let all = stride(from: 1, to: children.count, by: 2).map { place in
       var member = children[place]
