@@ -30,7 +30,7 @@ struct CardCollector {
   var written: WrittenFile? { reading.written }
 
   /// Returns a fact of the layout. If the layout lacks the fact, `guess` supplies it and the result is recorded.
-  mutating func settle<Value: LosslessStringConvertible>(_ fact: Layout.Fact, guess: () throws -> Value) rethrows
+  mutating func layoutFact<Value: LosslessStringConvertible>(_ fact: Layout.Fact, guess: () throws -> Value) rethrows
     -> Value
   {
     if let known = deck.layout.facts[fact].flatMap(Value.init) { return known }
@@ -63,7 +63,7 @@ struct CardCollector {
     try Self.check(challenge)
     textBytes += challenge.byteCount
     var challenge = challenge
-    challenge.mapMedia(placed)
+    challenge.mapMedia(withFolder)
     let id = id ?? CardID(hashing: challenge)
     let digest = Digest.number(id.description)
     if let earlier = positions.updateValue(deck.cards.count, forKey: digest) {
@@ -123,7 +123,7 @@ struct CardCollector {
     Failure("more than \(counted(InputLimits.cardsInFile, "card")) in one file; split it", file: path, line: line)
   }
 
-  private func placed(_ media: Media) -> Media {
+  private func withFolder(_ media: Media) -> Media {
     var media = media
     media.folder = packageMedia ?? folder
     media.isFromPackage = packageMedia != nil

@@ -148,7 +148,7 @@ package enum DeckFolder {
     // Any program's source has colons and equals signs.
     guard textSuffixes.contains(Path.suffix(of: path)) || DeckFile.isMarkdown(path) else {
       return [.hashcards, .labelledPairs, .ankiText, .ankiNotes].contains(parsed.format)
-        || ColumnNames.nameSides(parsed.columns.compactMap(\.name))
+        || ColumnNames.nameSidesOrLanguages(parsed.columns.compactMap(\.name))
     }
     let isReadme = Path.stem(of: path).lowercased() == "readme"
     if isReadme, ![.hashcards, .labelledPairs, .barePairs, .ankiNotes, .details, .choices].contains(parsed.format) {
@@ -158,7 +158,7 @@ package enum DeckFolder {
     if [.yaml, .jsonList, .jsonMap, .jsonLines].contains(parsed.format) {
       let names = parsed.columns.compactMap(\.name)
       guard parsed.format != .yaml else {
-        return ColumnNames.nameSides(names) || parsed.layout.tables.first?.key != nil
+        return ColumnNames.nameSidesOrLanguages(names) || parsed.layout.tables.first?.key != nil
       }
       guard names.isEmpty else { return ColumnNames.areHeader(names) }
       let answers = parsed.cards.map(\.challenge.answer.text)

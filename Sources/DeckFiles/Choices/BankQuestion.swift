@@ -41,7 +41,7 @@ struct BankQuestion {
   var count: Int { choices.lastIndex { !$0.text.isEmpty }.map { $0 + 1 } ?? 0 }
 
   /// Returns the indices of the right choices. Empty unless every part of the key names a choice.
-  func rightOnes(by kind: Layout.AnswerKey) -> [Int] {
+  func rightChoices(by kind: Layout.AnswerKey) -> [Int] {
     func all(_ places: [Int?]) -> [Int] {
       let found = places.compactMap { $0 }.filter { choices[safe: $0]?.text.isEmpty == false }
       return found.count == places.count ? Set(found).sorted() : []
@@ -71,9 +71,9 @@ struct BankQuestion {
   func answered(by kind: Layout.AnswerKey) throws -> BankQuestion? {
     let isText = kind == .text || kind == .apart || (key.count > 1 && Int(key) == nil)
     guard count > 0 || !isText else { return nil }
-    var right = rightOnes(by: kind)
+    var right = rightChoices(by: kind)
     // A bank that goes by letters or numbers may spell an answer out now and then, and one of texts may give a letter.
-    if right.isEmpty, Int(key) == nil { right = rightOnes(by: kind == .text ? .letter : .text) }
+    if right.isEmpty, Int(key) == nil { right = rightChoices(by: kind == .text ? .letter : .text) }
     guard !right.isEmpty else {
       let said =
         key.isEmpty || kind == .mark

@@ -10,7 +10,7 @@ struct ChoiceColumns {
   private static let wrongWords: [String] = ["wrong", "incorrect", "distractor", "false"]
   private static let keyWords: Set<String> = Set(
     "correct right answer answers ans key solution label cop target gold richtig correcta correta 正解 答案 正确答案".words)
-  private static let asides: Set<String> = ["id", "no", "number", "type", "image", "level"]
+  private static let nonQuestionWords: Set<String> = ["id", "no", "number", "type", "image", "level"]
   private static let separators: [String] = ["[", "A)", "\n", "|", ";", " / ", ","]
 
   private(set) var question: Int?
@@ -30,7 +30,7 @@ struct ChoiceColumns {
     let sample = stride(from: 0, to: rows.count, by: max(1, rows.count / 60)).map { rows[$0] }
     let words = (names ?? []).map(ColumnGuess.words)
     let asking = words.indices.filter {
-      Self.asides.isDisjoint(with: words[$0]) && !Self.isAboutChoices(names?[$0] ?? "")
+      Self.nonQuestionWords.isDisjoint(with: words[$0]) && !Self.isAboutChoices(names?[$0] ?? "")
     }
     let named =
       asking.first { words[$0] == ["question"] || words[$0] == ["stem"] } ?? asking.first {
@@ -62,7 +62,7 @@ struct ChoiceColumns {
           let questions = bank.questions(in: sample, names: names, asked: asked).filter {
             $0.count > (isWrong && separator == nil ? 0 : 1)
           }
-          let share = Double(questions.count { !$0.rightOnes(by: kind).isEmpty }) / Double(sample.count)
+          let share = Double(questions.count { !$0.rightChoices(by: kind).isEmpty }) / Double(sample.count)
           if share > best?.share ?? 0 { best = (bank, share) }
         }
       }
@@ -85,7 +85,7 @@ struct ChoiceColumns {
     }
     self = bank
     let questions = questions(in: rows, names: names, asked: asked)
-    func count(_ kind: Layout.AnswerKey) -> Int { questions.count { !$0.rightOnes(by: kind).isEmpty } }
+    func count(_ kind: Layout.AnswerKey) -> Int { questions.count { !$0.rightChoices(by: kind).isEmpty } }
     if key == .fromZero || key == .fromOne {
       // Whether answers count from 0 or from 1 is decided over the whole file: by an answer of 0, by one as high as the
       // number of choices, or by numbered choices.

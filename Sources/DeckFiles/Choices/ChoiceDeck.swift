@@ -68,9 +68,10 @@ enum ChoiceDeck: TextFormat {
       }
       for item in items(in: document.lines) {
         let span = (item.stem + item.options.flatMap(\.lines) + item.rest).sourceSpan
-        var setting = NoteSetting(span: span, tags: document.frontMatter.tags, writer: BlockWriter { _, _ in nil })
-        setting.slots = { source, _ in slots(of: item, in: source, markup: text.isCalledMarkdown ? .markdown : .plain) }
-        try collector.add(note: item.stem.text, setting) {
+        var metadata = NoteMetadata(span: span, tags: document.frontMatter.tags, writer: BlockWriter { _, _ in nil })
+        metadata.slots = { source, _ in slots(of: item, in: source, markup: text.isCalledMarkdown ? .markdown : .plain)
+        }
+        try collector.add(note: item.stem.text, metadata) {
           let explanation = item.rest.filter { $0.number > item.key?.line.number ?? 0 && !$0.isAnyRule }
           guard let question = try item.question.answered(by: item.kind) else { return [] }
           return try [question.challenge(render: render)].with(extras: [(nil, render(explanation.text.trimmed))])
@@ -101,7 +102,7 @@ enum ChoiceDeck: TextFormat {
 
   private static func items(in lines: [Line]) -> [Item] {
     var (items, start, index): ([Item], Int, Int) = ([], 0, 0)
-    func share(_ between: Lines, isLast: Bool) -> Lines {
+    func splitOffStem(_ between: Lines, isLast: Bool) -> Lines {
       guard let last = items.indices.last else { return between[startOfStem(in: between)...] }
       let own = between.prefix {
         $0.heading.map { key(in: $0.title) != nil || DetailsDeck.isAnswerWord($0.title) } != false
@@ -122,10 +123,11 @@ enum ChoiceDeck: TextFormat {
         index += 1
         continue
       }
-      items.append(Item(stem: share(lines[start..<index], isLast: false).drop(while: \.isBlank), options: options))
+      items.append(
+        Item(stem: splitOffStem(lines[start..<index], isLast: false).drop(while: \.isBlank), options: options))
       (start, index) = (end, end)
     }
-    _ = share(lines[start...], isLast: true)
+    _ = splitOffStem(lines[start...], isLast: true)
     return items
   }
 

@@ -69,7 +69,7 @@ package final class FileEditor {
   /// Question and answer are as this card asks them.
   package func fields(of card: FlashCard, wanting wanted: [Field] = []) throws -> [Field] {
     let place = try places(of: card)[0]
-    return facing(card, at: place, fields(at: place, of: card, wanting: wanted))
+    return oriented(card, at: place, fields(at: place, of: card, wanting: wanted))
   }
 
   /// Returns every field that the card's note has or could be given.
@@ -93,10 +93,10 @@ package final class FileEditor {
   /// that copy's fields.
   package func set(_ card: FlashCard, wanting wanted: [Field] = [], to values: ([Field]) throws -> [Field]) throws {
     for place in try places(of: card) where !plan.deleted.contains(place) {
-      let given = facing(
-        card, at: place, try values(facing(card, at: place, fields(at: place, of: card, wanting: wanted))))
+      let given = oriented(
+        card, at: place, try values(oriented(card, at: place, fields(at: place, of: card, wanting: wanted))))
       let old = fields(at: place, of: card, wanting: given)
-      let changed = try fitted(given, to: old, isTyped: true, line: card.origin.line)
+      let changed = try changedFields(by: given, in: old, isTyped: true, line: card.origin.line)
       guard !changed.isEmpty else { continue }
       if !card.challenge.details.choices.isEmpty, old[.answer].count == 1, changed[.answer].count > 1,
         changed[.answer].contains(where: \.isLowercase)
@@ -124,7 +124,7 @@ package final class FileEditor {
   /// file.
   package func add(_ fields: [Field], isTyped: Bool = true) throws {
     let (writer, given) = (writerForAdding, fields.filter { !$0.text.isEmpty })
-    let values = try fitted(given, to: writer.fields(wanting: given), isTyped: isTyped, line: nil)
+    let values = try changedFields(by: given, in: writer.fields(wanting: given), isTyped: isTyped, line: nil)
     guard !given.contains(where: \.isMasks) || takesMasks,
       let text = writer.note(of: values, after: before.notes.last.map { source.text.slice($0.range) })
     else {
@@ -225,7 +225,7 @@ package final class FileEditor {
 
   /// Swaps question and answer if `card` is the second card of a note that is asked both ways. Swapping twice gives the
   /// original fields.
-  private func facing(_ card: FlashCard, at place: Int, _ fields: [Field]) -> [Field] {
+  private func oriented(_ card: FlashCard, at place: Int, _ fields: [Field]) -> [Field] {
     let own = before.notes[place].cards
     guard own.count == 2, cards[own[1]].id == card.id.base,
       cards[own[1]].challenge.isReversible
@@ -238,7 +238,7 @@ package final class FileEditor {
   }
 
   /// Returns the fields that `values` change, each with its new text in its own markup.
-  private func fitted(_ values: [Field], to fields: [Field], isTyped: Bool, line: Int?) throws -> [Field] {
+  private func changedFields(by values: [Field], in fields: [Field], isTyped: Bool, line: Int?) throws -> [Field] {
     try values.compactMap { value in
       guard var field = fields.place(of: value).map({ fields[$0] }) else {
         if value.text.isEmpty { return nil }

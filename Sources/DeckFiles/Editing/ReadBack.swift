@@ -64,15 +64,15 @@ struct ReadBack {
     for (now, place) in kept.enumerated() {
       guard let planned = plan.rewritten[place] else { continue }
       let (old, new) = (before.notes[place].cards.map { olds[$0] }, after.notes[now].cards.map { news[$0] })
-      try checkIsAlone(now, was: old[0])
-      guard gives(planned, at: now, was: old[0]) else { throw refusal(Self.misread, at: place) }
+      try checkIsNoDuplicate(now, was: old[0])
+      guard readsBack(planned, at: now, was: old[0]) else { throw refusal(Self.misread, at: place) }
       outcome.rewritten += new
       outcome.replaced += old
       outcome.successors += Self.pairs(old, new)
     }
     for (now, planned) in zip(kept.count..., plan.added) {
-      try checkIsAlone(now, was: nil)
-      guard gives(planned, at: now, was: nil) else { throw refusal(Self.misread, at: nil) }
+      try checkIsNoDuplicate(now, was: nil)
+      guard readsBack(planned, at: now, was: nil) else { throw refusal(Self.misread, at: nil) }
       outcome.added.append(after.notes[now].cards.map { news[$0] })
     }
     let touched = Set((Array(plan.rewritten.keys) + plan.deleted).flatMap { before.notes[$0].cards })
@@ -105,7 +105,7 @@ struct ReadBack {
     return (pairs + zip(olds, news)).filter { $0.0.id.isHash }
   }
 
-  private func checkIsAlone(_ place: Int, was old: FlashCard?) throws {
+  private func checkIsNoDuplicate(_ place: Int, was old: FlashCard?) throws {
     for own in after.notes[place].cards where news[own].origin.repeats.count > old?.origin.repeats.count ?? 0 {
       var card = news[own]
       if after.notes.firstIndex(where: { $0.cards.contains(own) }) == place {
@@ -117,7 +117,7 @@ struct ReadBack {
 
   /// Whether a note reads back as planned: the parser must find exactly the text that was written, and each field in
   /// it.
-  private func gives(_ planned: EditPlan.Note, at place: Int, was old: FlashCard?) -> Bool {
+  private func readsBack(_ planned: EditPlan.Note, at place: Int, was old: FlashCard?) -> Bool {
     let (note, fields) = (
       after.notes[place], after.fields(at: place, ordinal: planned.ordinal, wanting: planned.values)
     )
@@ -131,12 +131,12 @@ struct ReadBack {
     }
     guard areWritten else { return false }
     guard !isCloze else { return planned.values[.pronunciation].isEmpty || old != nil }
-    return shows(planned, card.challenge, was: old?.challenge)
+    return showsSides(planned, card.challenge, was: old?.challenge)
   }
 
   /// Whether the card shows the planned sides. A side given as plain text must be that text, and a side that was not
   /// given must be unchanged.
-  private func shows(_ planned: EditPlan.Note, _ challenge: Challenge, was old: Challenge?) -> Bool {
+  private func showsSides(_ planned: EditPlan.Note, _ challenge: Challenge, was old: Challenge?) -> Bool {
     var parts: [(role: ParsedDeck.Role, text: String, former: String?)] = [
       (.question, challenge.question.plain, old?.question.plain),
       (.pronunciation, challenge.pronunciation ?? "", nil), (.hint, challenge.details.hint ?? "", nil),

@@ -27,11 +27,11 @@ enum BarePairs: TextFormat {
       }
       for paragraph in lines.split(whereSeparator: \.isBlank) {
         let sides = [paragraph.prefix(1), paragraph.dropFirst()]
-        var setting = NoteSetting(span: paragraph.sourceSpan, writer: writer)
-        setting.slots = { text, _ in
+        var metadata = NoteMetadata(span: paragraph.sourceSpan, writer: writer)
+        metadata.slots = { text, _ in
           zip([.question, .answer], sides).map { Slot($0, $1.range, in: text, markup: .plain) }
         }
-        try collector.add(note: "", setting) { [Challenge(sides[0].text.trimmed, sides[1].text.trimmed)] }
+        try collector.add(note: "", metadata) { [Challenge(sides[0].text.trimmed, sides[1].text.trimmed)] }
       }
     }
   }

@@ -18,13 +18,13 @@ enum Hascard: TextFormat {
     let writer = BlockWriter(gap: .tightRule) { fields, _ in "# \(fields[.question])\n\(fields[.answer])" }
     return try text.collect(.hascard) { source, collector in
       for block in blocks(in: try MarkdownDocument(source, collector: &collector).lines, isChosen: true) ?? [] {
-        var setting = NoteSetting(span: block.sourceSpan, writer: writer)
-        setting.slots = { text, _ in
+        var metadata = NoteMetadata(span: block.sourceSpan, writer: writer)
+        metadata.slots = { text, _ in
           block.prefix(1).flatMap {
             [Slot(.question, $0.offset(2)..<$0.end, in: text), Slot(.answer, block.dropFirst().range, in: text)]
           }
         }
-        try collector.add(note: "", setting) { [try challenge(block)] }
+        try collector.add(note: "", metadata) { [try challenge(block)] }
       }
     }
   }

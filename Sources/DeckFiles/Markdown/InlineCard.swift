@@ -43,8 +43,8 @@ struct InlineCard {
         ? (plain + own) * 2 >= shapes.count
         : shapes.count > 1 && !shapes.contains(nil) && !isFew && (own == 0 || isLikeProperties)
       let hasAny = shapes.contains { $0 != nil }
-      self.isLikeProperties = hasAny && collector.settle(.inlineProperties) { isLikeProperties }
-      self.isMostlyCards = hasAny && collector.settle(.inlineCards) { isMostlyCards }
+      self.isLikeProperties = hasAny && collector.layoutFact(.inlineProperties) { isLikeProperties }
+      self.isMostlyCards = hasAny && collector.layoutFact(.inlineCards) { isMostlyCards }
       (self.isTagged, self.takesUnmarked) = (isTagged, takesUnmarked)
     }
 

@@ -95,7 +95,7 @@ extension MarkdownDeck {
         return lines[..<index]
       }
       let startsParagraph = hasText && !line.isCode && lines[index - 1].isBlank
-      if startsParagraph, headsOtherCards(at: index, in: lines) || isOwnCard(at: index, in: lines) {
+      if startsParagraph, headsOtherCards(at: index, in: lines) || isOneLineCard(at: index, in: lines) {
         return lines[..<index]
       }
       hasText = hasText || !line.isBlank
@@ -112,7 +112,7 @@ extension MarkdownDeck {
   }
 
   /// Whether a line is a one-line card. After a line that ends in a colon, it continues the side above instead.
-  private static func isOwnCard(at index: Int, in lines: Lines) -> Bool {
+  private static func isOneLineCard(at index: Int, in lines: Lines) -> Bool {
     guard InlineCard(lines[index].text) != nil else { return false }
     let previous = lines[..<index].last { !$0.isBlank }
     return previous?.text.trimmed.ends(":") != true

@@ -6,12 +6,12 @@ import UnicodeText
 extension MarkdownDeck {
   /// Reads a `C:` card if it has masks, and returns how many of the lines it took.
   mutating func readOcclusion(_ side: Lines) throws -> Int? {
-    guard let first = side.dropFirst().firstIndex(where: { !$0.isCode && MaskLines.isOwn($0.text) }),
+    guard let first = side.dropFirst().firstIndex(where: { !$0.isCode && MaskLines.isMaskOrSetting($0.text) }),
       side.contains(where: { MaskLines.isMask($0.text) }),
       case let front = side[..<first],
       front.text.includes("![") || MarkdownCloze(bracketsIn: front.sideText).gaps.isEmpty
     else { return nil }
-    let masks = side[first...(side.lastIndex { MaskLines.isOwn($0.text) } ?? first)]
+    let masks = side[first...(side.lastIndex { MaskLines.isMaskOrSetting($0.text) } ?? first)]
     let tagLine = side[masks.endIndex...].first.flatMap { $0.text.begins("Tags: ") ? $0 : nil }
     let (tags, end) = (Array(tagLine?.text.words.dropFirst() ?? []), masks.range.upperBound)
     let lines = side[..<(masks.endIndex + (tagLine == nil ? 0 : 1))]

@@ -38,7 +38,7 @@ struct MarkdownDeck {
       let isTagged =
         text.chosenFormat == .obsidian || text.text.includes("#flashcards")
         || document.frontMatter.tags.contains { $0.begins("flashcards") }
-      let takesUnmarked = collector.settle(.unmarkedCards) { !text.givesOnlyMarkedCards }
+      let takesUnmarked = collector.layoutFact(.unmarkedCards) { !text.givesOnlyMarkedCards }
       let style = InlineCard.Style(
         of: document.lines, isTagged: isTagged, isNamed: text.isNamed, takesUnmarked: takesUnmarked,
         collector: &collector)
@@ -61,15 +61,15 @@ struct MarkdownDeck {
     slots: @escaping Slots,
     _ make: () throws -> [Challenge]
   ) throws {
-    var setting = NoteSetting(
+    var metadata = NoteMetadata(
       span: lines.sourceSpan, format: format, tags: (tags + own).filter { $0 != "flashcards" }, ids: ids,
       writer: format == .obsidian
         ? Self.obsidianWriter
         : format == .hashcards ? Self.hashcardsWriter : Self.writer(labels: ("Question", "Answer")), slots: slots)
-    setting.areSiblings = areSiblings
-    if format == .obsidian { setting.context = outline.titles }
-    if !schedules.isEmpty { setting.progress = lines.flatMap { schedules.removeValue(forKey: $0.number) ?? [] } }
-    try collector.add(note: note, setting, make)
+    metadata.areSiblings = areSiblings
+    if format == .obsidian { metadata.context = outline.titles }
+    if !schedules.isEmpty { metadata.progress = lines.flatMap { schedules.removeValue(forKey: $0.number) ?? [] } }
+    try collector.add(note: note, metadata, make)
   }
 
   static func challenges(_ question: String, _ answer: String, bothWays: Bool, latex: LaTeX) throws -> [Challenge] {
@@ -97,7 +97,8 @@ struct MarkdownDeck {
       let names = MarkdownText.cells(ofRow: lines[tableRule - 1].text)
       tableHeader = nil
       guard !rows.allSatisfy({ $0.text.includes("](#") }) || rows.isEmpty else { return }
-      guard takesUnmarked ? !hasSchedules || ColumnNames.areHeader(names) : ColumnNames.nameSides(names) else { return }
+      guard takesUnmarked ? !hasSchedules || ColumnNames.areHeader(names) : ColumnNames.nameSidesOrLanguages(names)
+      else { return }
       try readTable(header: lines[(tableRule - 1)...tableRule], rows: rows)
     } else if first.text.begins("|"), !first.isCode, let tableHeader {
       try readTable(header: tableHeader, rows: lines)

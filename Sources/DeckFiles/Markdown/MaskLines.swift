@@ -17,7 +17,7 @@ package enum MaskLines {
     line.trimmed.lowercased().after("mask")?.first { $0 != " " }.map { $0.isNumber || $0 == ":" } == true
   }
 
-  static func isOwn(_ line: String) -> Bool {
+  static func isMaskOrSetting(_ line: String) -> Bool {
     isMask(line) || [labels.name, labels.others].contains { line.trimmed.lowercased().begins($0.lowercased().trimmed) }
   }
 

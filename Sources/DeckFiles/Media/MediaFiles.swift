@@ -90,7 +90,7 @@ package enum MediaFiles {
     guard let rooted = name.after("@/") else {
       return [folder, Path.folder(of: folder), folder + "/attachments"].map { "\($0)/\(name)" }
     }
-    let folders = Vault.lineage(of: folder)
+    let folders = Vault.foldersUpward(of: folder)
     let root = folders.filter { Files.exists("\($0)/hashcards.db") }
     return (root + folders).map { "\($0)/\(rooted)" }
   }

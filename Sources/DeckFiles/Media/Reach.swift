@@ -16,8 +16,8 @@ package struct Reach {
   /// Covers the deck's folder, and the vault or repository that it is in, unless that contains `userFolder`.
   package init(ofDeckAt path: String, userFolder: String) {
     let own = Files.status(of: path).isFolder ? Path.resolved(path) : Path.folder(of: Path.resolved(path))
-    let tooWide = Vault.lineage(of: userFolder)
-    let folders = Vault.lineage(of: own).prefix { !tooWide.contains($0) }
+    let tooWide = Vault.foldersUpward(of: userFolder)
+    let folders = Vault.foldersUpward(of: own).prefix { !tooWide.contains($0) }
     let tops = Self.marks.compactMap { marks in folders.first { top in marks.contains { Files.exists("\(top)/\($0)") } }
     }
     roots = tops + [own]

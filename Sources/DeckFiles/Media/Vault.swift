@@ -12,18 +12,18 @@ enum Vault {
   }
 
   /// A vault is listed again for a name that it lacked, but no sooner than this many seconds.
-  static let listingLife: Double = 5
+  static let secondsBetweenListings: Double = 5
   private static let listings: Mutex<[String: Listing]> = Mutex([:])
 
   /// A folder and those above it, nearest first.
-  static func lineage(of folder: String) -> [String] {
+  static func foldersUpward(of folder: String) -> [String] {
     Array(sequence(first: Path.resolved(folder)) { $0.begins("/") && $0 != "/" ? Path.folder(of: $0) : nil })
   }
 
   /// Finds a file as Obsidian does: by its path from the vault's root, or else the nearest file whose path ends with
   /// the name. `names` are spellings of one name.
   static func file(named names: [String], from folder: String, root given: String? = nil) -> String? {
-    let folders = lineage(of: folder)
+    let folders = foldersUpward(of: folder)
     guard let top = folders.firstIndex(where: { $0 == given || Files.status(of: "\($0)/.obsidian").isFolder }) else {
       return nil
     }
@@ -38,7 +38,7 @@ enum Vault {
     return listings.withLock { listings in
       if let known = listings[root] {
         if let path = choose(in: known) { return path }
-        guard SystemClock.uptime - known.made > listingLife else { return nil }
+        guard SystemClock.uptime - known.made > secondsBetweenListings else { return nil }
       }
       let listing = Listing(
         paths: Dictionary(grouping: files(in: root)) { Path.name(of: $0).caseFolded }, made: SystemClock.uptime)

@@ -37,7 +37,9 @@ struct AnkiBlocks: TextFormat {
     try text.collect(.obsidianToAnki) { lines, collector in
       let document = try MarkdownDocument(lines)
       var page = AnkiBlocks(lines)
-      page.words = (collector.settle(.opener) { page.words.start }, collector.settle(.closer) { page.words.end })
+      page.words = (
+        collector.layoutFact(.opener) { page.words.start }, collector.layoutFact(.closer) { page.words.end }
+      )
       page.starts = collector.lineStarts
       try page.read(latex: document.latex, into: &collector)
       try collector.reportOtherCards(in: document.lines)
@@ -112,7 +114,7 @@ struct AnkiBlocks: TextFormat {
   }
 
   /// Returns the value of a file setting such as `TARGET DECK`, which follows its colon or stands on the next line.
-  private func setting(_ word: String) -> String {
+  private func fileSetting(_ word: String) -> String {
     guard let index = lines.firstIndex(where: { $0.begins(word + ":") || $0.trimmed == word }) else { return "" }
     return (lines[index].after(word + ":")?.trimmed.nonEmpty ?? lines[safe: index + 1] ?? "").substituting("\"", "")
       .trimmed
@@ -123,7 +125,7 @@ struct AnkiBlocks: TextFormat {
     for line in open {
       try collector.report("this note is never closed; put \(words.end) on a line after it", line: line)
     }
-    let (deck, tags) = (setting("TARGET DECK"), setting("FILE TAGS").words)
+    let (deck, tags) = (fileSetting("TARGET DECK"), fileSetting("FILE TAGS").words)
     collector.deck.namesDecks = !deck.isEmpty
     let names = Dictionary(grouping: blocks, by: \.type).mapValues(Self.fieldNames)
     var writer = BlockWriter(room: [.tags], gaps: MarkdownDeck.obsidianWriter.gaps) { fields, _ in
@@ -139,11 +141,11 @@ struct AnkiBlocks: TextFormat {
     for block in blocks {
       let fields = Self.fields(in: block.lines, names: names[block.type] ?? [])
       let own = fields.first { $0.name == "Tags" }?.text.words ?? []
-      let setting = NoteSetting(
+      let metadata = NoteMetadata(
         span: block.span, context: block.context, tags: (tags + own).map { $0.after("#") ?? $0 }, deck: deck,
         writer: writer,
         slots: { text, wanted in block.end.map { Self.slots(of: fields, end: $0, in: text, wanting: wanted) } ?? [] })
-      try collector.add(note: block.lines.map(\.text).joined(), setting) {
+      try collector.add(note: block.lines.map(\.text).joined(), metadata) {
         try Self.challenges(of: fields.filter { $0.name != "Tags" }, type: block.type, latex: latex)
       }
     }

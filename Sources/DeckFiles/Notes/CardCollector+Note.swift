@@ -5,7 +5,7 @@ import Platform
 import UnicodeText
 
 /// Everything about a note in someone's pages besides its content: its place, tags and progress, and how to edit it.
-struct NoteSetting {
+struct NoteMetadata {
   var span: SourceSpan
   var format: DeckFormat?
   /// The headings or bullets above the note, outermost first.
@@ -26,28 +26,28 @@ struct NoteSetting {
 
 extension CardCollector {
   /// Adds the cards that `make` gives for one note, or reports its fault. Siblings share `text`.
-  mutating func add(note text: String, _ setting: NoteSetting, _ make: () throws -> [Challenge]) throws {
-    try attempt(line: setting.span.lines.lowerBound) { collector in
+  mutating func add(note text: String, _ metadata: NoteMetadata, _ make: () throws -> [Challenge]) throws {
+    try attempt(line: metadata.span.lines.lowerBound) { collector in
       guard text.utf8.count <= 2 * InputLimits.cardBytes else { throw CardFault.tooLarge }
       let challenges = try make()
-      let shared = challenges.count > 1 && setting.areSiblings ? text.collapsed : nil
+      let shared = challenges.count > 1 && metadata.areSiblings ? text.collapsed : nil
       for case (let place, var challenge) in challenges.enumerated() {
-        if !setting.context.isEmpty {
-          challenge.details.context = CardContext.line(of: setting.context, for: challenge)
+        if !metadata.context.isEmpty {
+          challenge.details.context = CardContext.line(of: metadata.context, for: challenge)
         }
         try collector.add(
-          challenge, span: setting.span, format: setting.format, id: setting.ids[safe: place], deck: setting.deck,
-          tags: setting.tags,
+          challenge, span: metadata.span, format: metadata.format, id: metadata.ids[safe: place], deck: metadata.deck,
+          tags: metadata.tags,
           note: shared)
-        guard !setting.progress.isEmpty || setting.isSuspended else { continue }
-        let id = setting.ids[safe: place] ?? CardID(hashing: challenge)
-        if case let progress?? = setting.progress[safe: place] {
+        guard !metadata.progress.isEmpty || metadata.isSuspended else { continue }
+        let id = metadata.ids[safe: place] ?? CardID(hashing: challenge)
+        if case let progress?? = metadata.progress[safe: place] {
           collector.deck.progress.append(progress.event(for: id))
         }
-        if setting.isSuspended { collector.deck.progress.append(Event(imported: .setAside, card: id, time: 1)) }
+        if metadata.isSuspended { collector.deck.progress.append(Event(imported: .setAside, card: id, time: 1)) }
       }
     }
-    written?.close(range(ofLines: setting.span.lines), writer: setting.writer, slots: setting.slots)
+    written?.close(range(ofLines: metadata.span.lines), writer: metadata.writer, slots: metadata.slots)
   }
 
   static let otherSyntax: String =

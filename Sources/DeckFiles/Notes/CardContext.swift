@@ -14,7 +14,7 @@ enum CardContext {
   /// Joins the innermost titles into a context line, leaving out any that say nothing or would give the answer away.
   static func line(of titles: [String], for challenge: Challenge) -> String? {
     let (asked, answer) = (words(of: challenge.question.plain), words(of: challenge.expected.plain))
-    let secrets = Set(answer.map(stem)).subtracting(asked.map(stem))
+    let answerStems = Set(answer.map(stem)).subtracting(asked.map(stem))
     let whole = answer.joined(separator: " ")
     let kept = titles.filter { title in
       let own = words(of: title)
@@ -26,7 +26,7 @@ enum CardContext {
       if title.has(.han) || title.isKana, whole.includes(spelt), whole.count < 30 { return false }
       if whole.count > 2 || !whole.isASCII ? spelt.includes(whole) : own.contains(whole) { return false }
       return answer.count > shortAnswer
-        || !own.contains { ($0.count > 3 || Int($0) != nil) && secrets.contains(stem($0)) }
+        || !own.contains { ($0.count > 3 || Int($0) != nil) && answerStems.contains(stem($0)) }
     }
     let shortened = kept.suffix(mostLevels).map { $0.count > longestTitle ? $0.prefix(longestTitle - 1) + "…" : $0 }
     return shortened.joined(separator: " › ").nonEmpty

@@ -53,7 +53,7 @@ struct DetailsDeck: TextFormat {
     try text.collect(.details) { source, collector in
       let document = try MarkdownDocument(source, collector: &collector)
       let folds = Fold.all(in: document.lines)
-      let labels = collector.settle(.answerLabels) { DetailsDeck.usualTitles(of: folds).joined(separator: "\n") }
+      let labels = collector.layoutFact(.answerLabels) { DetailsDeck.usualTitles(of: folds).joined(separator: "\n") }
       try DetailsDeck(folds, labels: labels.pieces("\n")).read(document, into: &collector)
       try collector.reportOtherCards(in: document.lines)
     }
@@ -82,10 +82,10 @@ struct DetailsDeck: TextFormat {
   private func read(_ document: MarkdownDocument, into collector: inout CardCollector) throws {
     let labelled = folds.filter(isLabelled)
     let asked = labelled.filter { !$0.before.allSatisfy(\.isBlank) }
-    let asksInHeadings = collector.settle(.asksInHeadings) {
+    let asksInHeadings = collector.layoutFact(.asksInHeadings) {
       asked.count { $0.before.contains(where: \.isHeading) } * 2 > asked.count
     }
-    let asksInSummaries = collector.settle(.asksInSummaries) { labelled.count * 10 < folds.count * 9 }
+    let asksInSummaries = collector.layoutFact(.asksInSummaries) { labelled.count * 10 < folds.count * 9 }
     var writer = BlockWriter { fields, last in
       guard !asksInSummaries else {
         return "<details>\n<summary>\(fields[.question])</summary>\n\n\(fields[.answer])\n</details>"
@@ -119,15 +119,15 @@ struct DetailsDeck: TextFormat {
       let front =
         isLabelled(fold)
         ? Prose.question(in: question).nonEmpty ?? fold.outer.last ?? "" : Prose.unlabelled(fold.summary.trimmed)
-      var setting = NoteSetting(
+      var metadata = NoteMetadata(
         span: span, context: outline.titles + fold.outer.map(Fold.plain), tags: document.frontMatter.tags,
         writer: writer)
       if all.count == 1, !fold.ranges.body.isEmpty,
         case let asked = isLabelled(fold) ? Prose.range(ofQuestion: question) : fold.ranges.summary, !asked.isEmpty
       {
-        setting.slots = { text, _ in [Slot(.question, asked, in: text), Slot(.answer, fold.ranges.body, in: text)] }
+        metadata.slots = { text, _ in [Slot(.question, asked, in: text), Slot(.answer, fold.ranges.body, in: text)] }
       }
-      try collector.add(note: front, setting) {
+      try collector.add(note: front, metadata) {
         guard fold.isClosed else { throw CardFault("this <details> is never closed; close it") }
         return [try Self.challenge(front, folds: all, latex: latex)]
       }

@@ -59,7 +59,7 @@ final class Embeds {
 
   /// Where an import keeps the notes that lay outside its deck.
   private var gatheredFolders: [String] {
-    Vault.lineage(of: Path.folder(of: text.path)).map { "\($0)/\(MediaFiles.gatheredFolder)" }.filter(reach.holds)
+    Vault.foldersUpward(of: Path.folder(of: text.path)).map { "\($0)/\(MediaFiles.gatheredFolder)" }.filter(reach.holds)
   }
 
   private func note(named name: String) -> (lines: [MarkdownDocument.Line], places: [String: Int])? {
@@ -97,7 +97,9 @@ final class Embeds {
   private func page(withID id: String) -> String? {
     guard let root = reach.searchedRoot else { return nil }
     return Self.pages.withLock { pages in
-      if let known = pages[root], known.byID[id] != nil || SystemClock.uptime - known.made < Vault.listingLife {
+      if let known = pages[root],
+        known.byID[id] != nil || SystemClock.uptime - known.made < Vault.secondsBetweenListings
+      {
         return known.byID[id]
       }
       let ids = ([root] + gatheredFolders).flatMap(DeckFolder.files).filter {

@@ -34,7 +34,7 @@ enum HeadingDeck: TextFormat {
   static func read(_ text: DeckText) throws -> ParsedDeck? {
     try text.collect(.headings) { source, collector in
       let document = try MarkdownDocument(source, collector: &collector)
-      let depth = Optional(collector.settle(.askingDepth) { askingDepth(in: document.lines) ?? 0 }).flatMap {
+      let depth = Optional(collector.layoutFact(.askingDepth) { askingDepth(in: document.lines) ?? 0 }).flatMap {
         $0 > 0 ? $0 : nil
       }
       let sections = sections(in: document.lines, askingAt: depth)
@@ -61,12 +61,12 @@ enum HeadingDeck: TextFormat {
         let (asked, below) = (
           section[..<(divider ?? body.startIndex)], body[(divider.map { $0 + 1 } ?? body.startIndex)...]
         )
-        var setting = NoteSetting(
+        var metadata = NoteMetadata(
           span: section.sourceSpan, context: outline.titles, tags: document.frontMatter.tags, writer: writer)
-        setting.slots = { text, _ in
+        metadata.slots = { text, _ in
           [Slot(.question, Prose.range(ofQuestion: asked), in: text), Slot(.answer, below.range, in: text)]
         }
-        try collector.add(note: section.text, setting) {
+        try collector.add(note: section.text, metadata) {
           [try challenge(Prose.unlabelled(title) + "\n" + asked.dropFirst().text, answer: below, latex: latex)]
         }
       }

@@ -87,7 +87,7 @@ struct LogseqDeck: TextFormat {
         text = parent.untagged.text.substituting("#[[", "[[")
       }
       let last = children.last { !$0.content.isEmpty } ?? block
-      let setting = NoteSetting(
+      let metadata = NoteMetadata(
         span: SourceSpan(lines: block.lines.lowerBound...last.lines.upperBound), context: outline.titles, tags: tags,
         progress: [block.progress], writer: Self.writer,
         slots: Self.slots(
@@ -95,7 +95,7 @@ struct LogseqDeck: TextFormat {
           answer: children.first.map {
             collector.range(ofLines: $0.lines.lowerBound...max($0.lines.lowerBound, last.lines.upperBound))
           }))
-      try collector.add(note: text, setting) { [try challenge(markdown(text), answer: answer(of: children))] }
+      try collector.add(note: text, metadata) { [try challenge(markdown(text), answer: answer(of: children))] }
     }
   }
 

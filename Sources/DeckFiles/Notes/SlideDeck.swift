@@ -23,22 +23,22 @@ enum SlideDeck: TextFormat {
       let document = try MarkdownDocument(source, collector: &collector)
       let latex = document.latex
       var outline = Outline()
-      let rule = collector.settle(.rule) { usualRule(in: document.lines) }
+      let rule = collector.layoutFact(.rule) { usualRule(in: document.lines) }
       let writer = BlockWriter(gap: .rule) { fields, _ in "\(fields[.question])\n\n\(pause)\n\n\(fields[.answer])" }
       for (place, slide) in slides(in: document.lines, rule: rule).enumerated() {
         let line = slide[slide.startIndex].number
         if let divider = divider(in: slide) {
           let answer = slide[(divider + 1)...].filter { $0.isCode || $0.text.trimmed != pause }.text
           let question = slide[..<divider].text.trimmed
-          var setting = NoteSetting(
+          var metadata = NoteMetadata(
             span: slide.sourceSpan, context: outline.titles, tags: document.frontMatter.tags, writer: writer)
-          setting.slots = { text, _ in
+          metadata.slots = { text, _ in
             [
               Slot(.question, slide[..<divider].range, in: text),
               Slot(.answer, slide[(divider + 1)...].range, in: text),
             ]
           }
-          try collector.add(note: slide.text, setting) {
+          try collector.add(note: slide.text, metadata) {
             try MarkdownDeck.challenges(
               question.includes("\n") ? question : slide.first?.heading?.title ?? question, answer, bothWays: false,
               latex: latex)

@@ -26,7 +26,7 @@ struct OrgDeck: TextFormat {
 
   static func read(_ text: DeckText) throws -> ParsedDeck? {
     try text.collect(.orgDrill) { lines, collector in
-      let usesAngles = collector.settle(.angles) { text.text.includes("<[") && text.text.includes("]>") }
+      let usesAngles = collector.layoutFact(.angles) { text.text.includes("<[") && text.text.includes("]>") }
       let fileTags = lines.filter { $0.prefix(11).uppercased() == "#+FILETAGS:" }.flatMap {
         $0.slice(from: 11).substituting(":", " ").words
       }
@@ -55,26 +55,28 @@ struct OrgDeck: TextFormat {
   }
 
   private func read(under titles: [String], into collector: inout CardCollector) throws {
-    var setting = NoteSetting(
+    var metadata = NoteMetadata(
       span: SourceSpan(lines: entry.lines.lowerBound...(children.last ?? entry).lines.upperBound),
       format: entry.isFC ? .orgFC : .orgDrill,
       context: titles,
-      tags: (inheritedTags.filter { !entry.tags.contains($0) } + entry.tags).filter { !OrgEntry.ownTags.contains($0) },
+      tags: (inheritedTags.filter { !entry.tags.contains($0) } + entry.tags).filter {
+        !OrgEntry.reservedTags.contains($0)
+      },
       writer: writer)
-    setting.isSuspended = entry.tags.contains("suspended")
+    metadata.isSuspended = entry.tags.contains("suspended")
     // A heading that does not ask is only a name for the card.
     let isInQuestion = entry.bodyLines == nil || Prose.isQuestion(entry.title) || entry.title.includes("{{")
     let front = isInQuestion ? entry.title + "\n" + entry.text : entry.text
     let cloze = cloze(in: front)
     let hasBack = !cloze.gaps.isEmpty || !answers.isEmpty
     if !isInQuestion, hasBack, entry.isFC || entry.title.words.count(where: { Int($0) == nil }) > 1 {
-      setting.context.append((try? MarkdownText.plain(OrgText.markdown(entry.title))) ?? "")
+      metadata.context.append((try? MarkdownText.plain(OrgText.markdown(entry.title))) ?? "")
     }
     let positions = cloze.gaps.isEmpty ? ["front", "back"] : cloze.numbers.map { String($0) }
-    setting.progress =
+    metadata.progress =
       entry.isFC ? positions.map(entry.progress) : Array(repeating: entry.drillProgress, count: max(2, positions.count))
-    if collector.written != nil { setting.slots = slots(isCloze: !cloze.gaps.isEmpty, in: collector) }
-    try collector.add(note: front, setting) {
+    if collector.written != nil { metadata.slots = slots(isCloze: !cloze.gaps.isEmpty, in: collector) }
+    try collector.add(note: front, metadata) {
       guard cloze.gaps.isEmpty else { return try adding(children, to: cloze.challenges()) }
       if let sides = try sidedChallenges() { return sides }
       let (question, answer) = hasBack ? (front, Self.text(of: answers)) : (verbPrompt ?? entry.title, entry.text)
@@ -119,7 +121,7 @@ struct OrgDeck: TextFormat {
       : isTwoSided
         ? children.map { $0.bodyLines.map(collector.range) } : answers.isEmpty ? [title, body] : [body ?? title, back]
     let (marks, list) = (
-      entry.tags.filter(OrgEntry.ownTags.contains), range(of: ":\(entry.tags.joined(separator: ":")):")
+      entry.tags.filter(OrgEntry.reservedTags.contains), range(of: ":\(entry.tags.joined(separator: ":")):")
     )
     return { [writer, own = entry.tags.filter { !marks.contains($0) }] text, wanted in
       guard !sides.contains(nil) else { return [] }

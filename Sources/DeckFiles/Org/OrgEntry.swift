@@ -6,7 +6,7 @@ struct OrgEntry {
   private static let keywords: [String] = ["TODO ", "DONE ", "NEXT ", "[#A] ", "[#B] ", "[#C] "]
 
   /// The tags that tell org-drill and org-fc what a heading is, and are not passed on to its cards.
-  static let ownTags: Set<String> = ["drill", "fc", "suspended"]
+  static let reservedTags: Set<String> = ["drill", "fc", "suspended"]
 
   let depth: Int
   private(set) var title: String

@@ -25,7 +25,7 @@ struct OpenDocument {
   private var skipped: Int = 0
 
   /// The elements that a cell may hold besides its text: comments, readings, and every kind of drawing.
-  private static let asides: Set<String> = Set(
+  private static let nonTextElements: Set<String> = Set(
     "annotation ruby-text frame shapes custom-shape g rect ellipse circle line polyline polygon path connector caption measure"
       .words)
 
@@ -55,7 +55,7 @@ struct OpenDocument {
 
   private mutating func handle(_ event: XML.Event) {
     switch event {
-    case .start(let name, _) where skipped > 0 || Self.asides.contains(name):
+    case .start(let name, _) where skipped > 0 || Self.nonTextElements.contains(name):
       skipped += 1
     case .end where skipped > 0: skipped -= 1
     case .start(let name, let attributes):

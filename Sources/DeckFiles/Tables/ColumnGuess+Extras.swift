@@ -5,14 +5,14 @@ import UnicodeText
 
 /// Telling the columns that a learner would want to see from those that only hold metadata.
 extension ColumnGuess {
-  private static let bookkeeping: Set<String> = Set(
+  private static let metadataWords: Set<String> = Set(
     """
     frequency freq created modified updated added edited timestamp due interval ease factor lapses reviews reps streak
     box status progress score learned learnt known mastered starred favorite favourite flag flags order sort position
     row key version stability difficulty reviewed review date time at on last next count times days card is
     """.words)
   /// Names of columns that are always metadata, even when the cells hold text.
-  private static let alwaysBookkeeping: Set<String> = Set("slug hash checksum notetype".words)
+  private static let alwaysMetadataWords: Set<String> = Set("slug hash checksum notetype".words)
   private static let states: Set<String> = Set("true false yes no y n x new learning review known done".words)
   private static let exampleNames: Set<String> = Set(
     "example examples sentence sentences context usage beispiel beispielsatz satz ejemplo exemple frase 例文 例句".words)
@@ -28,18 +28,18 @@ extension ColumnGuess {
       return !isConstant && !profile.isNumeric
     }
     let words = Self.words(of: name)
-    if words.last == "id" || words.contains(where: Self.alwaysBookkeeping.contains) { return false }
+    if words.last == "id" || words.contains(where: Self.alwaysMetadataWords.contains) { return false }
     let role = ColumnNames.meaning(of: name)?.role
     if [.guid, .ord, .deck, .tags].contains(role) { return false }
     // A name alone does not tell: `Order` may be Carnivora, and `Interval` a fifth.
-    let soundsLikeBooks =
-      words.allSatisfy { Self.bookkeeping.contains($0) || ColumnNames.meaning(of: $0)?.role == .id }
+    let isNamedLikeMetadata =
+      words.allSatisfy { Self.metadataWords.contains($0) || ColumnNames.meaning(of: $0)?.role == .id }
       && words != ["date"] && words != ["time"]
-    return !soundsLikeBooks || profile.share(Self.isTally) < 0.8
+    return !isNamedLikeMetadata || profile.share(Self.isMetadataValue) < 0.8
   }
 
   /// Whether a cell is a number, a date, a code or a state such as "yes".
-  private static func isTally(_ cell: String) -> Bool {
+  private static func isMetadataValue(_ cell: String) -> Bool {
     states.contains(cell.lowercased()) || !cell.contains(where: \.isLetter)
       || (cell.contains(where: \.isNumber) && (!cell.includes(" ") || cell.count(where: \.isLetter) < 6))
   }

@@ -126,7 +126,7 @@ struct ColumnGuess {
       if sides.count >= 2, sides.contains(where: \.meaning.isLanguage) { roles[column] = .ignored }
     }
     assignRoles(of: named, hasTwoLanguages: languages.count >= 2)
-    askLeadingKana()
+    makeLeadingKanaQuestion()
     if !rows.isEmpty { freeColumnsForSides() }
     if self[.pronunciation] == nil {
       let passedOver = named.first { $0.meaning.role == .pronunciation && roles[$0.column] == .ignored }
@@ -155,7 +155,7 @@ struct ColumnGuess {
   }
 
   /// Makes a first column of kana the question if it is the reading of no other, as in `Hiragana,English,Remarks`.
-  private mutating func askLeadingKana() {
+  private mutating func makeLeadingKanaQuestion() {
     guard self[.question] == nil, self[.pronunciation] == 0, !isPronunciationChosen, profiles[0].isKana else { return }
     if !free.contains(where: { profiles[$0].isJapanese || profiles[$0].hasHan }) { roles[0] = .question }
   }

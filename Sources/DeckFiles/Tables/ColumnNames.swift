@@ -128,7 +128,7 @@ enum ColumnNames {
   }
 
   /// Whether a header plainly names a question and an answer, or two languages.
-  static func nameSides(_ cells: [String]) -> Bool {
+  static func nameSidesOrLanguages(_ cells: [String]) -> Bool {
     nameBothSides(cells) || cells.compactMap(meaning(of:)).count(where: \.isLanguage) > 1
   }
 

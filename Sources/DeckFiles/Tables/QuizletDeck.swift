@@ -25,7 +25,7 @@ struct QuizletDeck: TextFormat, NoteWriting {
     var collector = CardCollector(format: .quizlet, path: text.path, reading: text.reading)
     lazy var guess = QuizletDeck(of: text.text, options: text.options)
     let deck = QuizletDeck(
-      term: collector.settle(.separator) { guess.term }, card: collector.settle(.cardSeparator) { guess.card })
+      term: collector.layoutFact(.separator) { guess.term }, card: collector.layoutFact(.cardSeparator) { guess.card })
     collector.written?.writer = deck
     collector.deck.separator = deck.term
     let places = try TextPlaces(text.text, path: text.path)

@@ -37,8 +37,8 @@ extension Separator {
       $0 == UInt8(ascii: "_") || Unicode.Scalar($0 | 0x20).properties.isLowercase && $0 < 0x80
     }
     let close = bytes[word.endIndex...].prefix(run.count).prefix(while: signs.contains)
-    let isShouted = word.allSatisfy { $0 < UInt8(ascii: "a") } || run.elementsEqual("<".utf8)
-    return word.count > 2 && close.count == run.count && isShouted && !"-/*;|=".utf8.contains(run[run.startIndex])
+    let isCapitalsOrTag = word.allSatisfy { $0 < UInt8(ascii: "a") } || run.elementsEqual("<".utf8)
+    return word.count > 2 && close.count == run.count && isCapitalsOrTag && !"-/*;|=".utf8.contains(run[run.startIndex])
       ? close.endIndex : nil
   }
 }

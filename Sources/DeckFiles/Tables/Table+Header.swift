@@ -53,7 +53,7 @@ extension Table {
     if let same { return same }
     let named = rows.indices[first...].prefix(10).first { index in
       guard isSetOff(index, from: first), ColumnNames.areHeader(rows[index].cells) else { return false }
-      return isDeclared || !isFollowedByItsKind(index)
+      return isDeclared || !startsListOfLanguages(index)
     }
     if let named { return named }
     let chosen = [options[.question], options[.answer], options[.pronunciation]].compactMap { $0 }
@@ -77,7 +77,7 @@ extension Table {
 
   /// Whether a row and the next ones all start with a language's name. In a deck of such names, `English,Englisch` is a
   /// card like the rest.
-  private func isFollowedByItsKind(_ index: Int) -> Bool {
+  private func startsListOfLanguages(_ index: Int) -> Bool {
     func isLanguage(_ row: TableRow) -> Bool { ColumnNames.meaning(of: row[0])?.isLanguage == true }
     let next = rows[(index + 1)...].prefix(2)
     return isLanguage(rows[index]) && !next.isEmpty && next.allSatisfy(isLanguage)

@@ -68,7 +68,7 @@ struct Table {
     let isPairs = names == nil && hasTitles && known.map { $0.roles.count == 2 } ?? Self.areAligned(full)
     let usual = names?.count ?? known?.width ?? (isPairs ? 2 : commonest(full.prefix(2000).map(\.width))?.value ?? 2)
     for index in start..<rows.count where rows[index].cells.count > 2 || usual < 2 {
-      if isPairs, rows[index].filledCount == 2, !rows[index][0].isEmpty { rows[index].closeUp() }
+      if isPairs, rows[index].filledCount == 2, !rows[index][0].isEmpty { rows[index].removeEmptyCells() }
       guard let problem = rows[index].rejoin(to: usual, hasHeader: names != nil) else { continue }
       try collector.report(problem, line: rows[index].line, skipsRow: false)
     }

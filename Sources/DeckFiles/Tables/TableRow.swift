@@ -42,7 +42,7 @@ struct TableRow {
   var width: Int { cells.lastIndex { !$0.isEmpty }.map { $0 + 1 } ?? 0 }
 
   /// Removes the empty cells, which come from separators that only lined the others up.
-  mutating func closeUp() {
+  mutating func removeEmptyCells() {
     if !places.isEmpty { details.places = zip(places, cells).filter { !$1.isEmpty }.map(\.0) }
     cells.removeAll(where: \.isEmpty)
   }

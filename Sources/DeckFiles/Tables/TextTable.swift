@@ -23,7 +23,7 @@ struct TextTable: TextFormat {
     let format = options[.format].flatMap(DeckFormat.init(named:))
     let text =
       (options[.separator] ?? header.separator)?.nonEmpty
-      ?? collector.settle(.separator) {
+      ?? collector.layoutFact(.separator) {
         Separator.guess(lines.dropFirst(header.lineCount), suffix: suffix, format: format)?.text ?? ""
       }
     separator = text.nonEmpty.map(Separator.init)

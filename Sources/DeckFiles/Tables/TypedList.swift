@@ -11,8 +11,8 @@ struct TypedList {
   init(_ lines: [String], separator: Separator, collector: inout CardCollector) {
     self.separator = separator
     let sample = lines.prefix(300).filter { separator.split($0, into: 2).count == 2 && !$0.begins("#") }
-    hasBullets = collector.settle(.bullets) { sample.count { Self.withoutBullet($0) != nil } * 2 > sample.count }
-    cellCount = collector.settle(.cells) {
+    hasBullets = collector.layoutFact(.bullets) { sample.count { Self.withoutBullet($0) != nil } * 2 > sample.count }
+    cellCount = collector.layoutFact(.cells) {
       let usual = commonest(sample.map { separator.split(Self.withoutBullet($0) ?? $0, into: 8).count })
       // More than two cells are believed only if four lines in five have them.
       return sample.count > 1 && (usual?.count ?? 0) * 5 >= sample.count * 4 ? max(2, usual?.value ?? 2) : 2
