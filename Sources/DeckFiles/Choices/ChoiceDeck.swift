@@ -68,9 +68,10 @@ enum ChoiceDeck: TextFormat {
       }
       for item in items(in: document.lines) {
         let span = (item.stem + item.options.flatMap(\.lines) + item.rest).sourceSpan
-        var setting = NoteSetting(span: span, tags: document.frontMatter.tags, writer: BlockWriter { _, _ in nil })
-        setting.slots = { source, _ in slots(of: item, in: source, markup: text.isCalledMarkdown ? .markdown : .plain) }
-        try collector.add(note: item.stem.text, setting) {
+        var metadata = NoteMetadata(span: span, tags: document.frontMatter.tags, writer: BlockWriter { _, _ in nil })
+        metadata.slots = { source, _ in slots(of: item, in: source, markup: text.isCalledMarkdown ? .markdown : .plain)
+        }
+        try collector.add(note: item.stem.text, metadata) {
           let explanation = item.rest.filter { $0.number > item.key?.line.number ?? 0 && !$0.isAnyRule }
           guard let question = try item.question.answered(by: item.kind) else { return [] }
           return try [question.challenge(render: render)].with(extras: [(nil, render(explanation.text.trimmed))])
@@ -101,7 +102,7 @@ enum ChoiceDeck: TextFormat {
 
   private static func items(in lines: [Line]) -> [Item] {
     var (items, start, index): ([Item], Int, Int) = ([], 0, 0)
-    func share(_ between: Lines, isLast: Bool) -> Lines {
+    func splitOffStem(_ between: Lines, isLast: Bool) -> Lines {
       guard let last = items.indices.last else { return between[startOfStem(in: between)...] }
       let own = between.prefix {
         $0.heading.map { key(in: $0.title) != nil || DetailsDeck.isAnswerWord($0.title) } != false
@@ -122,14 +123,16 @@ enum ChoiceDeck: TextFormat {
         index += 1
         continue
       }
-      items.append(Item(stem: share(lines[start..<index], isLast: false).drop(while: \.isBlank), options: options))
+      items.append(
+        Item(stem: splitOffStem(lines[start..<index], isLast: false).drop(while: \.isBlank), options: options))
       (start, index) = (end, end)
     }
-    _ = share(lines[start...], isLast: true)
+    _ = splitOffStem(lines[start...], isLast: true)
     return items
   }
 
-  /// Each goes on to the next, over indented lines and code. Their labels follow each other, or each has a box.
+  /// Returns the choices that the lines start with, each with the indented lines and code under it. Their labels must
+  /// be consecutive, or each must have a box.
   private static func options(startingAt lines: Lines) -> [(choice: Choice, lines: Lines)] {
     var options: [(choice: Choice, lines: Lines)] = []
     var rest = lines
@@ -145,7 +148,8 @@ enum ChoiceDeck: TextFormat {
     return options
   }
 
-  /// A line such as `Answer: B`, or a bare letter straight after the choices or after a word for "answer".
+  /// Finds the line that gives the answer: one such as `Answer: B`, or a bare letter straight after the choices or
+  /// after a word for "answer".
   private static func keyLine(in lines: Lines) -> (index: Int, text: String)? {
     var expectsKey = true
     for index in lines.indices.prefix(12) where !lines[index].isCode {
@@ -159,7 +163,7 @@ enum ChoiceDeck: TextFormat {
     return nil
   }
 
-  /// What follows a label for the answer, which may be nothing.
+  /// Returns the text after a label such as `Answer:`, which may be empty. Nil if the line has no such label.
   private static func key(in line: String) -> String? {
     guard line.utf8.count < 600, case let bare = plain(line).substituting("：", ":"),
       let (label, rest) = bare.cut(at: ":") ?? bare.cut(at: " is ") ?? bare.cut(at: " - ") ?? bare.cut(at: ". ")
@@ -175,7 +179,8 @@ enum ChoiceDeck: TextFormat {
     return String(bare.drop { "#>-* \t".contains($0) }).trimmed
   }
 
-  /// At the last heading or number; failing those, after whatever explains the question before.
+  /// Returns the index of the line where the next question starts: at its heading or number, or else after the
+  /// explanation of the previous question.
   private static func startOfStem(in lines: Lines) -> Int {
     let filled = lines.withoutClosingRules
     let floor = filled.lastIndex { $0.isAnyRule || $0.text.includes("</details>") }.map { $0 + 1 } ?? lines.startIndex

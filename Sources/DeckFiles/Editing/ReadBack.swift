@@ -3,13 +3,13 @@ import Learning
 import Platform
 import UnicodeText
 
-/// What is to happen to a file's notes, which are known by their places in it.
+/// The pending changes to a file's notes, which are identified by their indices in the file.
 struct EditPlan {
   struct Note {
-    /// That of the card whose question and answer are meant.
+    /// The ordinal of the card whose question and answer are meant.
     var ordinal: Int = 0
     var text: String = ""
-    /// What it was given, and the same as the file must have it.
+    /// The fields as the caller gave them (`given`), and in the markup that the file needs (`values`).
     var given: [Field] = []
     var values: [Field] = []
   }
@@ -17,7 +17,7 @@ struct EditPlan {
   var rewritten: [Int: Note] = [:]
   var deleted: Set<Int> = []
   var added: [Note] = []
-  /// One that gives all the cards another deck.
+  /// The edit of the `#deck:` line, which gives all the cards another deck.
   var heading: SourceFile.Edit?
 }
 
@@ -28,7 +28,7 @@ package struct EditOutcome {
   /// The cards of the notes that were rewritten, as they were and as they are.
   package var replaced: [FlashCard] = []
   package var rewritten: [FlashCard] = []
-  /// Those among them whose ids have changed.
+  /// The rewritten cards whose ids have changed, each with the card that it replaces.
   package var successors: [(old: FlashCard, new: FlashCard)] = []
   /// The cards of each new note.
   package var added: [[FlashCard]] = []
@@ -64,15 +64,15 @@ struct ReadBack {
     for (now, place) in kept.enumerated() {
       guard let planned = plan.rewritten[place] else { continue }
       let (old, new) = (before.notes[place].cards.map { olds[$0] }, after.notes[now].cards.map { news[$0] })
-      try checkIsAlone(now, was: old[0])
-      guard gives(planned, at: now, was: old[0]) else { throw refusal(Self.misread, at: place) }
+      try checkIsNoDuplicate(now, was: old[0])
+      guard readsBack(planned, at: now, was: old[0]) else { throw refusal(Self.misread, at: place) }
       outcome.rewritten += new
       outcome.replaced += old
       outcome.successors += Self.pairs(old, new)
     }
     for (now, planned) in zip(kept.count..., plan.added) {
-      try checkIsAlone(now, was: nil)
-      guard gives(planned, at: now, was: nil) else { throw refusal(Self.misread, at: nil) }
+      try checkIsNoDuplicate(now, was: nil)
+      guard readsBack(planned, at: now, was: nil) else { throw refusal(Self.misread, at: nil) }
       outcome.added.append(after.notes[now].cards.map { news[$0] })
     }
     let touched = Set((Array(plan.rewritten.keys) + plan.deleted).flatMap { before.notes[$0].cards })
@@ -87,7 +87,8 @@ struct ReadBack {
     return outcome
   }
 
-  /// A gap is known by its text, and whatever is left by its order.
+  /// Pairs the old and new cards of a note whose hashed ids have changed. Clozes are matched by their hidden text, and
+  /// the rest by order.
   private static func pairs(_ old: [FlashCard], _ new: [FlashCard]) -> [(old: FlashCard, new: FlashCard)] {
     var (olds, news) = (
       old.filter { card in !new.contains { $0.id == card.id } },
@@ -104,7 +105,7 @@ struct ReadBack {
     return (pairs + zip(olds, news)).filter { $0.0.id.isHash }
   }
 
-  private func checkIsAlone(_ place: Int, was old: FlashCard?) throws {
+  private func checkIsNoDuplicate(_ place: Int, was old: FlashCard?) throws {
     for own in after.notes[place].cards where news[own].origin.repeats.count > old?.origin.repeats.count ?? 0 {
       var card = news[own]
       if after.notes.firstIndex(where: { $0.cards.contains(own) }) == place {
@@ -114,8 +115,9 @@ struct ReadBack {
     }
   }
 
-  /// The parser must take no more and no less for the note than was written, and find each field as it was written.
-  private func gives(_ planned: EditPlan.Note, at place: Int, was old: FlashCard?) -> Bool {
+  /// Whether a note reads back as planned: the parser must find exactly the text that was written, and each field in
+  /// it.
+  private func readsBack(_ planned: EditPlan.Note, at place: Int, was old: FlashCard?) -> Bool {
     let (note, fields) = (
       after.notes[place], after.fields(at: place, ordinal: planned.ordinal, wanting: planned.values)
     )
@@ -129,11 +131,12 @@ struct ReadBack {
     }
     guard areWritten else { return false }
     guard !isCloze else { return planned.values[.pronunciation].isEmpty || old != nil }
-    return shows(planned, card.challenge, was: old?.challenge)
+    return showsSides(planned, card.challenge, was: old?.challenge)
   }
 
-  /// A side that was given as plain text must be that text, and one that was not given must be as it was.
-  private func shows(_ planned: EditPlan.Note, _ challenge: Challenge, was old: Challenge?) -> Bool {
+  /// Whether the card shows the planned sides. A side given as plain text must be that text, and a side that was not
+  /// given must be unchanged.
+  private func showsSides(_ planned: EditPlan.Note, _ challenge: Challenge, was old: Challenge?) -> Bool {
     var parts: [(role: ParsedDeck.Role, text: String, former: String?)] = [
       (.question, challenge.question.plain, old?.question.plain),
       (.pronunciation, challenge.pronunciation ?? "", nil), (.hint, challenge.details.hint ?? "", nil),
@@ -156,7 +159,8 @@ struct ReadBack {
 }
 
 extension FlashCard {
-  /// A card's context is another's question, and the places of its extras are the file's. Both may change with others.
+  /// Whether two cards have the same content, tags and deck. The context and the extras' places are ignored, since
+  /// editing other cards can change them.
   package func readsLike(_ other: FlashCard) -> Bool {
     func own(_ challenge: Challenge) -> Challenge {
       guard challenge.hasDetails else { return challenge }

@@ -8,7 +8,7 @@ enum BarePairs: TextFormat {
   static let formats: [DeckFormat] = [.barePairs]
   private static let separators: [String] = ["\t", "::", " - ", " – ", "=", ";", "|", ": "]
 
-  /// Nine in ten paragraphs must have two lines, and few lines could be anything but a side.
+  /// Claims a file if nine in ten paragraphs have two lines, and few lines look like rows or headings.
   static func claim(on text: DeckText) -> Claim? {
     let sample = text.opening.prefix(300)
     let paragraphs = sample.split { $0.trimmed.isEmpty }
@@ -27,11 +27,11 @@ enum BarePairs: TextFormat {
       }
       for paragraph in lines.split(whereSeparator: \.isBlank) {
         let sides = [paragraph.prefix(1), paragraph.dropFirst()]
-        var setting = NoteSetting(span: paragraph.sourceSpan, writer: writer)
-        setting.slots = { text, _ in
+        var metadata = NoteMetadata(span: paragraph.sourceSpan, writer: writer)
+        metadata.slots = { text, _ in
           zip([.question, .answer], sides).map { Slot($0, $1.range, in: text, markup: .plain) }
         }
-        try collector.add(note: "", setting) { [Challenge(sides[0].text.trimmed, sides[1].text.trimmed)] }
+        try collector.add(note: "", metadata) { [Challenge(sides[0].text.trimmed, sides[1].text.trimmed)] }
       }
     }
   }

@@ -10,16 +10,16 @@ struct MarkdownDeck {
   typealias Lines = ArraySlice<Line>
 
   var collector: CardCollector
-  /// Those of the front matter, until a line of tags replaces them.
+  /// The tags for the next cards: those of the front matter, until a line of tags replaces them.
   var tags: [String]
   let embeds: Embeds
   /// Whether a table, a highlight or two colons make a card with nothing to say that they are meant as one.
   let takesUnmarked: Bool
   /// The format of the cards whose sides have markers.
   let markedFormat: DeckFormat
-  /// With the macros that the file defines anywhere.
+  /// The formula reader, with the macros that the file defines anywhere.
   let latex: LaTeX
-  /// That of the last table, for rows that a blank line has parted from it.
+  /// The header of the last table, for rows that a blank line has parted from it.
   var tableHeader: Lines?
 
   var outline: Outline = Outline()
@@ -38,7 +38,7 @@ struct MarkdownDeck {
       let isTagged =
         text.chosenFormat == .obsidian || text.text.includes("#flashcards")
         || document.frontMatter.tags.contains { $0.begins("flashcards") }
-      let takesUnmarked = collector.settle(.unmarkedCards) { !text.givesOnlyMarkedCards }
+      let takesUnmarked = collector.layoutFact(.unmarkedCards) { !text.givesOnlyMarkedCards }
       let style = InlineCard.Style(
         of: document.lines, isTagged: isTagged, isNamed: text.isNamed, takesUnmarked: takesUnmarked,
         collector: &collector)
@@ -61,15 +61,15 @@ struct MarkdownDeck {
     slots: @escaping Slots,
     _ make: () throws -> [Challenge]
   ) throws {
-    var setting = NoteSetting(
+    var metadata = NoteMetadata(
       span: lines.sourceSpan, format: format, tags: (tags + own).filter { $0 != "flashcards" }, ids: ids,
       writer: format == .obsidian
         ? Self.obsidianWriter
         : format == .hashcards ? Self.hashcardsWriter : Self.writer(labels: ("Question", "Answer")), slots: slots)
-    setting.areSiblings = areSiblings
-    if format == .obsidian { setting.context = outline.titles }
-    if !schedules.isEmpty { setting.progress = lines.flatMap { schedules.removeValue(forKey: $0.number) ?? [] } }
-    try collector.add(note: note, setting, make)
+    metadata.areSiblings = areSiblings
+    if format == .obsidian { metadata.context = outline.titles }
+    if !schedules.isEmpty { metadata.progress = lines.flatMap { schedules.removeValue(forKey: $0.number) ?? [] } }
+    try collector.add(note: note, metadata, make)
   }
 
   static func challenges(_ question: String, _ answer: String, bothWays: Bool, latex: LaTeX) throws -> [Challenge] {
@@ -97,7 +97,8 @@ struct MarkdownDeck {
       let names = MarkdownText.cells(ofRow: lines[tableRule - 1].text)
       tableHeader = nil
       guard !rows.allSatisfy({ $0.text.includes("](#") }) || rows.isEmpty else { return }
-      guard takesUnmarked ? !hasSchedules || ColumnNames.areHeader(names) : ColumnNames.nameSides(names) else { return }
+      guard takesUnmarked ? !hasSchedules || ColumnNames.areHeader(names) : ColumnNames.nameSidesOrLanguages(names)
+      else { return }
       try readTable(header: lines[(tableRule - 1)...tableRule], rows: rows)
     } else if first.text.begins("|"), !first.isCode, let tableHeader {
       try readTable(header: tableHeader, rows: lines)
@@ -122,7 +123,8 @@ struct MarkdownDeck {
     }
   }
 
-  /// `A: one` above a divider is an option, and with an end marker an answer may have blank lines.
+  /// Returns the paragraph that the lines start with. Above a `?` divider, `A: one` is an option and starts no side.
+  /// With an end marker, an answer may have blank lines.
   private static func paragraph(atStartOf lines: Lines) -> Lines {
     func goesOn(_ line: Line) -> Bool { !line.isBlank && !line.isRule && !line.isEndMarker }
     guard
@@ -138,7 +140,8 @@ struct MarkdownDeck {
     return lines[..<below.prefix { goesOn($0) && !$0.text.begins("Q:") }.endIndex]
   }
 
-  /// Among hashcards' cards, a marker that is a little wrong, or a cloze that lacks one.
+  /// Reports a paragraph that seems meant as a card: one in Logseq's syntax, or among hashcards' cards, a mistyped
+  /// marker or a cloze without one.
   private mutating func reportIfMeantAsCard(_ lines: Lines) throws {
     guard let first = lines.first, !first.isCode else { return }
     if let tagged = lines.first(where: { !$0.isCode && LogseqBlock.isTagged($0.text) }) {

@@ -37,14 +37,17 @@ struct AnkiBlocks: TextFormat {
     try text.collect(.obsidianToAnki) { lines, collector in
       let document = try MarkdownDocument(lines)
       var page = AnkiBlocks(lines)
-      page.words = (collector.settle(.opener) { page.words.start }, collector.settle(.closer) { page.words.end })
+      page.words = (
+        collector.layoutFact(.opener) { page.words.start }, collector.layoutFact(.closer) { page.words.end }
+      )
       page.starts = collector.lineStarts
       try page.read(latex: document.latex, into: &collector)
       try collector.reportOtherCards(in: document.lines)
     }
   }
 
-  /// The opening word is what stands above a stock type's name, and the closing one says END or follows a note's id.
+  /// Guesses the two words: the opening one stands above a stock type's name, and the closing one says END or follows a
+  /// note's id.
   private init(_ lines: [String]) {
     func usual(_ words: [String]) -> String? {
       let counts = Dictionary(words.filter { !$0.isEmpty && $0.count < 30 }.map { ($0, 1) }, uniquingKeysWith: +)
@@ -61,7 +64,7 @@ struct AnkiBlocks: TextFormat {
     words = (usual(Array(starts)) ?? "START", usual(Array(ends)) ?? "END")
   }
 
-  /// With the lines of those that are never closed.
+  /// Returns the complete blocks, and the line numbers of blocks that are never closed.
   private func blocks() -> (whole: [Block], open: [Int]) {
     var (whole, open): ([Block], [Int]) = ([], [])
     var (start, outline, fence): (Int?, Outline, CodeFence) = (nil, Outline(), CodeFence())
@@ -95,7 +98,7 @@ struct AnkiBlocks: TextFormat {
     return (whole, open + (start.map { [$0 + 1] } ?? []))
   }
 
-  /// `STARTI [Basic] front Back: back ENDI`.
+  /// Returns the notes written within one line, such as `STARTI [Basic] front Back: back ENDI`.
   private static func inlineBlocks(in line: String, number: Int, context: [String]) -> [Block] {
     line.pieces("STARTI").dropFirst().compactMap { piece in
       guard let (type, text) = piece.cut(at: "ENDI")?.before.trimmed.after("[")?.cut(at: "]") else { return nil }
@@ -110,8 +113,8 @@ struct AnkiBlocks: TextFormat {
     }
   }
 
-  /// What follows a word's colon, or stands on the next line.
-  private func setting(_ word: String) -> String {
+  /// Returns the value of a file setting such as `TARGET DECK`, which follows its colon or stands on the next line.
+  private func fileSetting(_ word: String) -> String {
     guard let index = lines.firstIndex(where: { $0.begins(word + ":") || $0.trimmed == word }) else { return "" }
     return (lines[index].after(word + ":")?.trimmed.nonEmpty ?? lines[safe: index + 1] ?? "").substituting("\"", "")
       .trimmed
@@ -122,7 +125,7 @@ struct AnkiBlocks: TextFormat {
     for line in open {
       try collector.report("this note is never closed; put \(words.end) on a line after it", line: line)
     }
-    let (deck, tags) = (setting("TARGET DECK"), setting("FILE TAGS").words)
+    let (deck, tags) = (fileSetting("TARGET DECK"), fileSetting("FILE TAGS").words)
     collector.deck.namesDecks = !deck.isEmpty
     let names = Dictionary(grouping: blocks, by: \.type).mapValues(Self.fieldNames)
     var writer = BlockWriter(room: [.tags], gaps: MarkdownDeck.obsidianWriter.gaps) { fields, _ in
@@ -138,17 +141,17 @@ struct AnkiBlocks: TextFormat {
     for block in blocks {
       let fields = Self.fields(in: block.lines, names: names[block.type] ?? [])
       let own = fields.first { $0.name == "Tags" }?.text.words ?? []
-      let setting = NoteSetting(
+      let metadata = NoteMetadata(
         span: block.span, context: block.context, tags: (tags + own).map { $0.after("#") ?? $0 }, deck: deck,
         writer: writer,
         slots: { text, wanted in block.end.map { Self.slots(of: fields, end: $0, in: text, wanting: wanted) } ?? [] })
-      try collector.add(note: block.lines.map(\.text).joined(), setting) {
+      try collector.add(note: block.lines.map(\.text).joined(), metadata) {
         try Self.challenges(of: fields.filter { $0.name != "Tags" }, type: block.type, latex: latex)
       }
     }
   }
 
-  /// Only Anki knows a type's fields, so a label is taken for one if most of the type's notes have it.
+  /// Guesses a note type's field names, which only Anki knows: a label counts if most of the type's notes have it.
   private static func fieldNames(of blocks: [Block]) -> Set<String> {
     let labels = blocks.flatMap { block in
       Set(

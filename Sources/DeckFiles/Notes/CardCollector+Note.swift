@@ -4,15 +4,15 @@ import Markup
 import Platform
 import UnicodeText
 
-/// What stands round one note in someone's pages.
-struct NoteSetting {
+/// Everything about a note in someone's pages besides its content: its place, tags and progress, and how to edit it.
+struct NoteMetadata {
   var span: SourceSpan
   var format: DeckFormat?
-  /// The headings or bullets above it, outermost first.
+  /// The headings or bullets above the note, outermost first.
   var context: [String] = []
   var tags: [String] = []
   var deck: String = ""
-  /// Those of its cards, where their text does not give them.
+  /// The ids of the note's cards, if they are not hashed from their text.
   var ids: [CardID] = []
   /// How far each of its cards had got in another app.
   var progress: [Progress?] = []
@@ -20,40 +20,40 @@ struct NoteSetting {
   /// Whether one of its cards could give another away.
   var areSiblings: Bool = true
   var writer: BlockWriter
-  /// A note whose shape is not plain has none, and is left to an editor.
+  /// The note's editable fields. A note of an unusual shape has none, and is left to a text editor.
   var slots: Slots = { _, _ in [] }
 }
 
 extension CardCollector {
   /// Adds the cards that `make` gives for one note, or reports its fault. Siblings share `text`.
-  mutating func add(note text: String, _ setting: NoteSetting, _ make: () throws -> [Challenge]) throws {
-    try attempt(line: setting.span.lines.lowerBound) { collector in
+  mutating func add(note text: String, _ metadata: NoteMetadata, _ make: () throws -> [Challenge]) throws {
+    try attempt(line: metadata.span.lines.lowerBound) { collector in
       guard text.utf8.count <= 2 * InputLimits.cardBytes else { throw CardFault.tooLarge }
       let challenges = try make()
-      let shared = challenges.count > 1 && setting.areSiblings ? text.collapsed : nil
+      let shared = challenges.count > 1 && metadata.areSiblings ? text.collapsed : nil
       for case (let place, var challenge) in challenges.enumerated() {
-        if !setting.context.isEmpty {
-          challenge.details.context = CardContext.line(of: setting.context, for: challenge)
+        if !metadata.context.isEmpty {
+          challenge.details.context = CardContext.line(of: metadata.context, for: challenge)
         }
         try collector.add(
-          challenge, span: setting.span, format: setting.format, id: setting.ids[safe: place], deck: setting.deck,
-          tags: setting.tags,
+          challenge, span: metadata.span, format: metadata.format, id: metadata.ids[safe: place], deck: metadata.deck,
+          tags: metadata.tags,
           note: shared)
-        guard !setting.progress.isEmpty || setting.isSuspended else { continue }
-        let id = setting.ids[safe: place] ?? CardID(hashing: challenge)
-        if case let progress?? = setting.progress[safe: place] {
+        guard !metadata.progress.isEmpty || metadata.isSuspended else { continue }
+        let id = metadata.ids[safe: place] ?? CardID(hashing: challenge)
+        if case let progress?? = metadata.progress[safe: place] {
           collector.deck.progress.append(progress.event(for: id))
         }
-        if setting.isSuspended { collector.deck.progress.append(Event(imported: .setAside, card: id, time: 1)) }
+        if metadata.isSuspended { collector.deck.progress.append(Event(imported: .setAside, card: id, time: 1)) }
       }
     }
-    written?.close(range(ofLines: setting.span.lines), writer: setting.writer, slots: setting.slots)
+    written?.close(range(ofLines: metadata.span.lines), writer: metadata.writer, slots: metadata.slots)
   }
 
   static let otherSyntax: String =
     "this looks like a card in another syntax, and is passed over; keep each syntax in a file of its own"
 
-  /// Names the cards of hashcards and Obsidian that stand between those that have been read.
+  /// Reports the lines that look like hashcards or Obsidian cards, and lie outside the cards that have been read.
   mutating func reportOtherCards(in lines: [MarkdownDocument.Line]) throws {
     var spans = deck.cards.flatMap { [$0.origin.span] + $0.origin.repeats }.map(\.lines).sorted {
       $0.lowerBound < $1.lowerBound
@@ -70,7 +70,7 @@ extension CardCollector {
 }
 
 extension [Challenge] {
-  /// Each with these on its back, in their order.
+  /// Returns the challenges, each with these extras on its back in the given order.
   func with(extras: [(name: String?, side: CardSide)]) -> [Challenge] {
     var back = CardSide()
     for (place, extra) in extras.enumerated() { back.add(extra: extra.side, name: extra.name, place: place) }

@@ -10,7 +10,7 @@ struct DetailsDeck: TextFormat {
   static let formats: [DeckFormat] = [.details]
 
   static let isMarked: Bool = true
-  /// Any page has folds that say only this.
+  /// Words such as "show" that label folds on any page, and so do not mark a fold as a card.
   private static let openingWords: Set<String> = Set("spoiler reveal show click view see expand".words)
   private static let answerWords: Set<String> = Set(
     """
@@ -23,7 +23,8 @@ struct DetailsDeck: TextFormat {
   /// The summaries that only say that an answer follows.
   private let labels: Set<String>
 
-  /// A card of another kind may have such a fold inside it, and a list of tables may have one round each.
+  /// Claims a page if its folds are mostly cards and outnumber its other cards. A card of another kind may contain a
+  /// fold, and a fold may only wrap a table.
   static func claim(on text: DeckText) throws -> Claim? {
     guard text.mayBeNotes, text.text.includes("<details") else { return nil }
     let lines = try MarkdownDocument(text.lines).lines
@@ -52,7 +53,7 @@ struct DetailsDeck: TextFormat {
     try text.collect(.details) { source, collector in
       let document = try MarkdownDocument(source, collector: &collector)
       let folds = Fold.all(in: document.lines)
-      let labels = collector.settle(.answerLabels) { DetailsDeck.usualTitles(of: folds).joined(separator: "\n") }
+      let labels = collector.layoutFact(.answerLabels) { DetailsDeck.usualTitles(of: folds).joined(separator: "\n") }
       try DetailsDeck(folds, labels: labels.pieces("\n")).read(document, into: &collector)
       try collector.reportOtherCards(in: document.lines)
     }
@@ -81,10 +82,10 @@ struct DetailsDeck: TextFormat {
   private func read(_ document: MarkdownDocument, into collector: inout CardCollector) throws {
     let labelled = folds.filter(isLabelled)
     let asked = labelled.filter { !$0.before.allSatisfy(\.isBlank) }
-    let asksInHeadings = collector.settle(.asksInHeadings) {
+    let asksInHeadings = collector.layoutFact(.asksInHeadings) {
       asked.count { $0.before.contains(where: \.isHeading) } * 2 > asked.count
     }
-    let asksInSummaries = collector.settle(.asksInSummaries) { labelled.count * 10 < folds.count * 9 }
+    let asksInSummaries = collector.layoutFact(.asksInSummaries) { labelled.count * 10 < folds.count * 9 }
     var writer = BlockWriter { fields, last in
       guard !asksInSummaries else {
         return "<details>\n<summary>\(fields[.question])</summary>\n\n\(fields[.answer])\n</details>"
@@ -118,22 +119,22 @@ struct DetailsDeck: TextFormat {
       let front =
         isLabelled(fold)
         ? Prose.question(in: question).nonEmpty ?? fold.outer.last ?? "" : Prose.unlabelled(fold.summary.trimmed)
-      var setting = NoteSetting(
+      var metadata = NoteMetadata(
         span: span, context: outline.titles + fold.outer.map(Fold.plain), tags: document.frontMatter.tags,
         writer: writer)
       if all.count == 1, !fold.ranges.body.isEmpty,
         case let asked = isLabelled(fold) ? Prose.range(ofQuestion: question) : fold.ranges.summary, !asked.isEmpty
       {
-        setting.slots = { text, _ in [Slot(.question, asked, in: text), Slot(.answer, fold.ranges.body, in: text)] }
+        metadata.slots = { text, _ in [Slot(.question, asked, in: text), Slot(.answer, fold.ranges.body, in: text)] }
       }
-      try collector.add(note: front, setting) {
+      try collector.add(note: front, metadata) {
         guard fold.isClosed else { throw CardFault("this <details> is never closed; close it") }
         return [try Self.challenge(front, folds: all, latex: latex)]
       }
     }
   }
 
-  /// The end of what stands before a fold, without the titles and the introduction of a page.
+  /// Returns the question among the lines before a fold: their end, without the page's titles and introduction.
   private static func question(in before: [Line], startsAtHeading: Bool) -> ArraySlice<Line> {
     let filled = before[...].withoutClosingRules
     var start = filled.lastIndex(where: \.isAnyRule).map { $0 + 1 } ?? 0
@@ -150,7 +151,8 @@ struct DetailsDeck: TextFormat {
     return before[start...].drop(while: \.isBlank)
   }
 
-  /// A ticked box among the options would give the answer away, so it goes to the back.
+  /// Makes the card of a question and its folds. A ticked option would give the answer away, so the tick is removed and
+  /// the option becomes the answer.
   private static func challenge(_ question: String, folds: [Fold], latex: LaTeX) throws -> Challenge {
     var ticked: [String] = []
     let lines = question.pieces("\n").map { line -> String in

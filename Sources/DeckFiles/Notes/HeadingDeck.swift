@@ -9,7 +9,7 @@ enum HeadingDeck: TextFormat {
 
   static let formats: [DeckFormat] = [.headings]
 
-  /// Any note has headings, so they come last, unless they plainly ask and nothing under them is a card.
+  /// Any note has headings, so the claim is a last resort, unless they plainly ask and nothing under them is a card.
   static func claim(on text: DeckText) throws -> Claim? {
     guard text.isNamed, text.mayBeNotes, text.sample.contains(where: { $0.begins("#") }) else { return nil }
     let lines = try MarkdownDocument(text.opening).lines.filter { !$0.isCode && !$0.isBlank }
@@ -34,7 +34,7 @@ enum HeadingDeck: TextFormat {
   static func read(_ text: DeckText) throws -> ParsedDeck? {
     try text.collect(.headings) { source, collector in
       let document = try MarkdownDocument(source, collector: &collector)
-      let depth = Optional(collector.settle(.askingDepth) { askingDepth(in: document.lines) ?? 0 }).flatMap {
+      let depth = Optional(collector.layoutFact(.askingDepth) { askingDepth(in: document.lines) ?? 0 }).flatMap {
         $0 > 0 ? $0 : nil
       }
       let sections = sections(in: document.lines, askingAt: depth)
@@ -61,12 +61,12 @@ enum HeadingDeck: TextFormat {
         let (asked, below) = (
           section[..<(divider ?? body.startIndex)], body[(divider.map { $0 + 1 } ?? body.startIndex)...]
         )
-        var setting = NoteSetting(
+        var metadata = NoteMetadata(
           span: section.sourceSpan, context: outline.titles, tags: document.frontMatter.tags, writer: writer)
-        setting.slots = { text, _ in
+        metadata.slots = { text, _ in
           [Slot(.question, Prose.range(ofQuestion: asked), in: text), Slot(.answer, below.range, in: text)]
         }
-        try collector.add(note: section.text, setting) {
+        try collector.add(note: section.text, metadata) {
           [try challenge(Prose.unlabelled(title) + "\n" + asked.dropFirst().text, answer: below, latex: latex)]
         }
       }
@@ -76,7 +76,7 @@ enum HeadingDeck: TextFormat {
   private static func asks(_ title: String) -> Bool { Prose.isQuestion(title) || Prose.labelLength(of: title) > 0 }
   private static func mostlyAsk(_ titles: [String]) -> Bool { titles.count(where: asks) * 2 > titles.count }
 
-  /// That of the headings which ask, where those of one depth do.
+  /// Returns the depth of the headings that ask questions, or nil if no one depth stands out.
   private static func askingDepth(in lines: [MarkdownDocument.Line]) -> Int? {
     let headings = lines.compactMap(\.heading)
     let asking = commonest(headings.filter { asks($0.title) }.map(\.depth))
@@ -87,7 +87,7 @@ enum HeadingDeck: TextFormat {
     }
   }
 
-  /// Deeper headings that do not ask are part of an answer.
+  /// Splits the lines at their headings. A heading deeper than `depth` is part of an answer, unless it is a question.
   private static func sections(in lines: [MarkdownDocument.Line], askingAt depth: Int?) -> [Lines] {
     let starts = lines.indices.filter {
       lines[$0].heading.map { $0.depth <= depth ?? .max || Prose.isQuestion($0.title) } == true
@@ -96,7 +96,7 @@ enum HeadingDeck: TextFormat {
   }
 
   private static func challenge(_ question: String, answer below: Lines, latex: LaTeX) throws -> Challenge {
-    // A title that lacks its space is no answer either.
+    // A last line such as `#Title` is a heading that lacks its space, and no part of the answer.
     let answer = Prose.dedented(
       below.dropLast(
         below.last.map {

@@ -23,22 +23,22 @@ enum SlideDeck: TextFormat {
       let document = try MarkdownDocument(source, collector: &collector)
       let latex = document.latex
       var outline = Outline()
-      let rule = collector.settle(.rule) { usualRule(in: document.lines) }
+      let rule = collector.layoutFact(.rule) { usualRule(in: document.lines) }
       let writer = BlockWriter(gap: .rule) { fields, _ in "\(fields[.question])\n\n\(pause)\n\n\(fields[.answer])" }
       for (place, slide) in slides(in: document.lines, rule: rule).enumerated() {
         let line = slide[slide.startIndex].number
         if let divider = divider(in: slide) {
           let answer = slide[(divider + 1)...].filter { $0.isCode || $0.text.trimmed != pause }.text
           let question = slide[..<divider].text.trimmed
-          var setting = NoteSetting(
+          var metadata = NoteMetadata(
             span: slide.sourceSpan, context: outline.titles, tags: document.frontMatter.tags, writer: writer)
-          setting.slots = { text, _ in
+          metadata.slots = { text, _ in
             [
               Slot(.question, slide[..<divider].range, in: text),
               Slot(.answer, slide[(divider + 1)...].range, in: text),
             ]
           }
-          try collector.add(note: slide.text, setting) {
+          try collector.add(note: slide.text, metadata) {
             try MarkdownDeck.challenges(
               question.includes("\n") ? question : slide.first?.heading?.title ?? question, answer, bothWays: false,
               latex: latex)
@@ -53,7 +53,7 @@ enum SlideDeck: TextFormat {
     }
   }
 
-  /// The file's commonest rule parts them, so that another kind can stand inside a card.
+  /// Returns the length of the file's commonest rule. Only such rules divide slides, so others can stand inside a card.
   private static func usualRule(in lines: [MarkdownDocument.Line]) -> Int {
     commonest(lines.filter(\.isAnyRule).map(\.text.trimmed.utf8.count))?.value ?? 3
   }
@@ -63,7 +63,8 @@ enum SlideDeck: TextFormat {
     { !$0.isEmpty }
   }
 
-  /// A question mark will do if it stands apart, as Obsidian's never does.
+  /// Returns the index of the line between a slide's sides: a pause, or a lone `?` after a blank line, which Obsidian's
+  /// divider never follows.
   private static func divider(in slide: Lines) -> Int? {
     if let pause = slide.firstIndex(where: { !$0.isCode && $0.text.trimmed == pause }) { return pause }
     let marks = slide.indices.dropFirst().filter { slide[$0].isDivider }

@@ -12,7 +12,7 @@ struct OrgDeck: TextFormat {
   static let isMarked: Bool = true
 
   private let entry: OrgEntry
-  /// Those under it, up to the next card.
+  /// The entries under `entry`, up to the next card.
   private let children: Entries
   private let inherited: [String: String]
   private let inheritedTags: [String]
@@ -26,7 +26,7 @@ struct OrgDeck: TextFormat {
 
   static func read(_ text: DeckText) throws -> ParsedDeck? {
     try text.collect(.orgDrill) { lines, collector in
-      let usesAngles = collector.settle(.angles) { text.text.includes("<[") && text.text.includes("]>") }
+      let usesAngles = collector.layoutFact(.angles) { text.text.includes("<[") && text.text.includes("]>") }
       let fileTags = lines.filter { $0.prefix(11).uppercased() == "#+FILETAGS:" }.flatMap {
         $0.slice(from: 11).substituting(":", " ").words
       }
@@ -55,26 +55,28 @@ struct OrgDeck: TextFormat {
   }
 
   private func read(under titles: [String], into collector: inout CardCollector) throws {
-    var setting = NoteSetting(
+    var metadata = NoteMetadata(
       span: SourceSpan(lines: entry.lines.lowerBound...(children.last ?? entry).lines.upperBound),
       format: entry.isFC ? .orgFC : .orgDrill,
       context: titles,
-      tags: (inheritedTags.filter { !entry.tags.contains($0) } + entry.tags).filter { !OrgEntry.ownTags.contains($0) },
+      tags: (inheritedTags.filter { !entry.tags.contains($0) } + entry.tags).filter {
+        !OrgEntry.reservedTags.contains($0)
+      },
       writer: writer)
-    setting.isSuspended = entry.tags.contains("suspended")
+    metadata.isSuspended = entry.tags.contains("suspended")
     // A heading that does not ask is only a name for the card.
     let isInQuestion = entry.bodyLines == nil || Prose.isQuestion(entry.title) || entry.title.includes("{{")
     let front = isInQuestion ? entry.title + "\n" + entry.text : entry.text
     let cloze = cloze(in: front)
     let hasBack = !cloze.gaps.isEmpty || !answers.isEmpty
     if !isInQuestion, hasBack, entry.isFC || entry.title.words.count(where: { Int($0) == nil }) > 1 {
-      setting.context.append((try? MarkdownText.plain(OrgText.markdown(entry.title))) ?? "")
+      metadata.context.append((try? MarkdownText.plain(OrgText.markdown(entry.title))) ?? "")
     }
     let positions = cloze.gaps.isEmpty ? ["front", "back"] : cloze.numbers.map { String($0) }
-    setting.progress =
+    metadata.progress =
       entry.isFC ? positions.map(entry.progress) : Array(repeating: entry.drillProgress, count: max(2, positions.count))
-    if collector.written != nil { setting.slots = slots(isCloze: !cloze.gaps.isEmpty, in: collector) }
-    try collector.add(note: front, setting) {
+    if collector.written != nil { metadata.slots = slots(isCloze: !cloze.gaps.isEmpty, in: collector) }
+    try collector.add(note: front, metadata) {
       guard cloze.gaps.isEmpty else { return try adding(children, to: cloze.challenges()) }
       if let sides = try sidedChallenges() { return sides }
       let (question, answer) = hasBack ? (front, Self.text(of: answers)) : (verbPrompt ?? entry.title, entry.text)
@@ -119,7 +121,7 @@ struct OrgDeck: TextFormat {
       : isTwoSided
         ? children.map { $0.bodyLines.map(collector.range) } : answers.isEmpty ? [title, body] : [body ?? title, back]
     let (marks, list) = (
-      entry.tags.filter(OrgEntry.ownTags.contains), range(of: ":\(entry.tags.joined(separator: ":")):")
+      entry.tags.filter(OrgEntry.reservedTags.contains), range(of: ":\(entry.tags.joined(separator: ":")):")
     )
     return { [writer, own = entry.tags.filter { !marks.contains($0) }] text, wanted in
       guard !sides.contains(nil) else { return [] }
@@ -130,7 +132,7 @@ struct OrgDeck: TextFormat {
     }
   }
 
-  /// In org-fc only the subheading called Back answers, with those under it.
+  /// The subheadings that hold the answer. In org-fc that is usually only the one called Back, with those under it.
   private var answers: Entries {
     guard entry.isFC, entry.bodyLines != nil || children.contains(where: { $0.title == "Back" }) else {
       return children
@@ -147,7 +149,7 @@ struct OrgDeck: TextFormat {
       guard entry.properties["FC_TYPE"] ?? "cloze" == "cloze" else { return MarkdownCloze(source: text) }
       var cloze = MarkdownCloze(fc: text)
       let (type, numbers) = (entry.properties["FC_CLOZE_TYPE"], cloze.gaps.map(\.number))
-      // An enumeration hides the holes after the one that is asked for, `context` all but its neighbours, and `single` all.
+      // `enumeration` hides the gaps after the asked one, `context` all but its neighbours, and `single` all others.
       for index in cloze.gaps.indices {
         let hiding = numbers.indices.filter {
           type == "single" || (type == "enumeration" && $0 < index) || (type == "context" && abs($0 - index) > 1)
@@ -157,14 +159,15 @@ struct OrgDeck: TextFormat {
       return cloze
     }
     var cloze = MarkdownCloze(drill: text, usesAngles: usesAngles)
-    // Each of these types hides some of the gaps at random, which here is a card for each.
+    // org-drill's cloze types hide some of the gaps at random. Here each gap gets a card instead.
     if inherited["DRILL_CARD_TYPE"]?.includes("cloze") == true {
       for index in cloze.gaps.indices { cloze.gaps[index].number = index }
     }
     return cloze
   }
 
-  /// org-drill's `twosided` and `multisided`, where a subheading is shown and the others are asked for.
+  /// Returns the cards of org-drill's `twosided` and `multisided` types, which show one subheading and ask for the
+  /// others. Nil for any other entry.
   private func sidedChallenges() throws -> [Challenge]? {
     let sides = children.filter { $0.depth == entry.depth + 1 && $0.bodyLines != nil }.prefix(20)
     guard let type = inherited["DRILL_CARD_TYPE"], type.ends("sided"), sides.count > 1 else { return nil }
@@ -178,14 +181,14 @@ struct OrgDeck: TextFormat {
       })
   }
 
-  /// org-drill's `conjugate`, whose question is made of properties.
+  /// The question of org-drill's `conjugate` type, which is made of the entry's properties.
   private var verbPrompt: String? {
     guard let verb = inherited["VERB_INFINITIVE"] else { return nil }
     let parts = [verb, inherited["VERB_TENSE"], inherited["VERB_MOOD"]].compactMap { $0?.substituting("\"", "") }
     return parts.joined(separator: ", ")
   }
 
-  /// A lone subheading's title only says that the answer follows, unless it is all that there is.
+  /// Joins subheadings into an answer. The first one's title is dropped if it has a body, or only announces the others.
   private static func text(of entries: Entries) -> String {
     entries.map { entry in
       guard entry.bodyLines != nil else {
