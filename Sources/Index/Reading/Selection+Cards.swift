@@ -16,12 +16,19 @@ extension Selection {
   private static let queriesByKey: [String] = [false, true].map { query(where: "c.key", isReversed: $0) }
   private static let queriesByHash: [String] = [false, true].map { query(where: "c.hash", isReversed: $0) }
 
-  /// Visits cards in file order, question-first, without holding them all.
+  /// Visits cards in file order, without holding them all. Each faces question-first, with the schedule of the direction
+  /// that `Member.goesByReversed` chooses.
   package func forEachCard(skipping: Int = 0, limit: Int = .max, _ visit: (FlashCard) throws -> Void) throws {
     try snapshot {
       var page = OpenPage()
+      let hasTurned = members.contains { $0.goesByReversed != nil }
       for key in try keys(skipping: skipping, limit: limit) {
-        if let card = try card(by: Self.queriesByKey, key, isReversed: false, page: &page) { try visit(card) }
+        guard var card = try card(by: Self.queriesByKey, key, isReversed: false, page: &page) else { continue }
+        if hasTurned, var schedule = try listedReversedSchedule(of: key) {
+          schedule.copySharedState(isActive: card.isActive, tally: card.schedule.tally)
+          card.adopt(schedule)
+        }
+        try visit(card)
       }
     }
   }
@@ -75,6 +82,15 @@ extension Selection {
         }
       }
     }
+  }
+
+  /// Returns a card's answer-first schedule, if that is the one to list.
+  private func listedReversedSchedule(of key: Int) throws -> Schedule? {
+    guard let part = try database.integer("SELECT part FROM cards WHERE key = ?", .integer(key)),
+      let member = membersByKey[part], member.settings.linked == nil, let condition = member.goesByReversed
+    else { return nil }
+    let sql = "SELECT \(DeckIndex.scheduleColumns) FROM \(Self.join(isReversed: true)) WHERE key = ? AND \(condition)"
+    return try database.first(sql, .integer(key)) { index.schedule($0, from: 0) }
   }
 
   private static func join(isReversed: Bool) -> String {

@@ -34,6 +34,14 @@ extension Selection {
     /// SQL for whether a row of `cards` is answer-first in the direction that it is studied in first.
     var startsReversed: String { isSplit ? "has_strokes(word)" : directions[0] ? "1" : "0" }
 
+    /// SQL for whether lists and queries show the answer-first schedule of `c`, a row of `cards`. They do once it has one,
+    /// if it is studied only that way or is due sooner that way. Nil if the part is studied only question-first.
+    var goesByReversed: String? {
+      guard directions != [false] else { return nil }
+      let condition = isSplit ? "has_strokes(word)" : directions[0] ? "1" : "(c.due IS NULL OR due_reversed < c.due)"
+      return "due_reversed IS NOT NULL AND " + condition
+    }
+
     /// Returns SQL for a card's due day in the direction that it is studied in first, or in the other.
     func dueDay(isOtherWay: Bool = false) -> String {
       let (own, other) = (

@@ -96,14 +96,14 @@ extension Selection {
     return ranked.sorted { $0.rank < $1.rank }.map(\.key)
   }
 
-  /// Returns every card's state for a query. A card that is only handwritten goes by its answer-first schedule once it
-  /// has one, and until then by its question-first one.
+  /// Returns every card's state for a query, in the direction that `Member.goesByReversed` chooses.
   private func states() throws -> StateTable {
     var states = try index.states()
-    for member in members where member.strokes != nil && !member.settings.isBothWays {
+    for member in members {
+      guard let condition = member.goesByReversed else { continue }
       let sql = """
         SELECT key, \(DeckIndex.scheduleColumns) FROM cards c JOIN schedules s ON s.hash = ~c.hash
-        WHERE part = ? AND due_reversed IS NOT NULL AND has_strokes(word)
+        WHERE part = ? AND \(condition)
         """
       try database.forEach(sql, .integer(member.part.key)) {
         states.turn($0.integer(0), to: index.schedule($0, from: 1))

@@ -2,8 +2,7 @@ import Learning
 import Platform
 import SQLite
 
-/// Every card's state, by its key. Joining two tables for each query would take ten times as long as this takes to
-/// scan.
+/// Every card's state, by its key, held in memory for queries to scan.
 struct StateTable {
   /// What the table was read from: the schedules' revision, and the files' signatures.
   private let version: [String]
@@ -12,29 +11,22 @@ struct StateTable {
   init(_ index: DeckIndex, version: [String]) throws {
     let database = index.database
     self.version = version
-    var states: [QueriedSchedule] = []
-    var places: [Int: Int] = [:]
-    let count = try database.integer("SELECT count(*) FROM schedules") ?? 0
-    states.reserveCapacity(count)
-    places.reserveCapacity(count)
-    try database.forEach("SELECT hash, active, \(DeckIndex.scheduleColumns) FROM schedules s") { row in
-      var schedule = index.schedule(row, from: 2)
-      schedule.isActive = row.flag(1)
-      places[row.integer(0)] = states.count
-      states.append(QueriedSchedule(schedule))
-    }
-    guard !states.isEmpty else { return }
     for file in try database.all("SELECT key FROM files", decode: { $0.integer(0) }) {
       let keys = Keys.cards(ofFile: file)
       let last = try database.integer(
         "SELECT max(key) FROM cards WHERE key >= ? AND key < ?", .integer(keys.lowerBound), .integer(keys.upperBound))
       let size = last.map { $0 + 1 - keys.lowerBound } ?? 0
-      var own = [QueriedSchedule](repeating: QueriedSchedule(), count: min(max(0, size), keys.count))
-      try database.scan("SELECT key, hash FROM cards WHERE key >= ? AND key < ?", keys.bounds) { row in
-        let place = row.integer(0) - keys.lowerBound
-        if let known = places[row.integer(1)], place < own.count { own[place] = states[known] }
+      var own: [QueriedSchedule] = []
+      own.reserveCapacity(size + StateChunk.capacity)
+      func fill(upTo place: Int) { own += repeatElement(QueriedSchedule(), count: max(0, place - own.count)) }
+      try database.scan("SELECT key, model, bytes FROM states WHERE key >= ? AND key < ? ORDER BY key", keys.bounds) { row in
+        let isCurrent = row.optionalInteger(1) == index.model.stamp
+        let chunk = try isCurrent ? StateChunk(row.bytes(2), in: database.file) : StateChunk(joining: row.integer(0), in: index)
+        fill(upTo: row.integer(0) - keys.lowerBound)
+        own += chunk.states
         return true
       }
+      fill(upTo: size)
       byFile[file] = own
     }
   }

@@ -4,8 +4,16 @@ import SQLite
 
 /// Puts files' cards into the index, and takes them out.
 package struct FileWriter {
-  /// What the table of cards repeats of a schedule.
-  private typealias ScheduleSummary = (due: Int?, isActive: Bool, standing: Int)
+  /// What the tables of cards and of states repeat of a schedule.
+  private struct Summary {
+    let state: QueriedSchedule
+    let standing: Int
+
+    var due: Int? { state.due?.number }
+    var isActive: Bool { state.isActive }
+
+    init(_ schedule: Schedule) { (state, standing) = (QueriedSchedule(schedule), Standing.byte(of: schedule)) }
+  }
 
   /// With more cards than this, a file is worth a second thread, one pass over the schedules rather than a look-up
   /// for each card, and sorting its hashes in one go.
@@ -23,11 +31,11 @@ package struct FileWriter {
   package init(_ index: DeckIndex) { self.index = index }
 
   /// Replaces a file's cards. `runs` give their decks. Only a note store has a `basis`.
+  /// `unsaved` are schedules to index in place of those that the history gives.
   package func store(
-    _ deck: ParsedDeck, in runs: [DeckRun], path: String, of source: SourceKey, signature: String, basis: String? = nil
-  )
-    throws
-  {
+    _ deck: ParsedDeck, in runs: [DeckRun], path: String, of source: SourceKey, signature: String, basis: String? = nil,
+    assuming unsaved: [CardID: Schedule] = [:]
+  ) throws {
     let cards = deck.cards
     let file = try register(deck, path: path, of: source, signature: signature, basis: basis)
     try clear(file: file)
@@ -36,7 +44,7 @@ package struct FileWriter {
     // Sorting the hashes once is quicker than inserting them at random, unless the index is larger than the file.
     let rebuildsIndex = try paging != nil && cards.count > database.integer("SELECT sum(size) FROM parts") ?? 0
     if rebuildsIndex { try database.execute("DROP INDEX cards_by_hash") }
-    try insert(cards, in: runs, file: file)
+    try insert(cards, in: runs, file: file, assuming: unsaved)
     if rebuildsIndex { try database.execute(DeckIndex.hashIndex) }
     try insert(paging?.value() ?? CardPage.pages(of: cards, in: runs), file: file)
     for (name, size) in Dictionary(runs.map { ($0.deck, $0.cards.count) }, uniquingKeysWith: +) {
@@ -64,6 +72,7 @@ package struct FileWriter {
         entries[firstKey + place] = nil
         try remove(card: firstKey + place)
       }
+      try StateWriter(index).set(places.map { (firstKey + $0, QueriedSchedule()) })
       for page in CardPage.pages(of: deck.cards, in: runs) {
         for (offset, entry) in page.entries.enumerated() {
           entries[firstKey + page.start + offset] = (page.deck, entry)
@@ -165,9 +174,11 @@ package struct FileWriter {
       .integer(deck.mayLookPoor ? 1 : 0), .text(ColumnNaming(deck).packed), Value(basis)) ?? 0
   }
 
-  private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int) throws {
+  private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int, assuming unsaved: [CardID: Schedule] = [:]) throws {
     let hashes = cards.indices.map { Keys.hash(of: cards[$0].id) }
-    let known = try scheduleSummaries(of: hashes)
+    var known = try summaries(of: hashes)
+    for (id, schedule) in unsaved { known[Keys.hash(of: id)] = Summary(schedule) }
+    var states: [(key: Int, state: QueriedSchedule)] = []
     let firstKey = Keys.cards(ofFile: file).lowerBound
     // Under the default conflict rule, SQLite would keep a journal of its own for each statement.
     let insertion = Insertion("INSERT OR IGNORE INTO cards", columns: 11, in: database)
@@ -178,7 +189,9 @@ package struct FileWriter {
         let position = run.cards.lowerBound + offset
         let hash = hashes[position]
         let own = known[hash]
-        row.put(firstKey + run.place + offset)
+        let key = firstKey + run.place + offset
+        if let own { states.append((key, own.state)) }
+        row.put(key)
         row.put(part)
         row.put(hash)
         row.put(cards[position].note ?? hash)
@@ -202,6 +215,7 @@ package struct FileWriter {
           .integer(state), .integer(count))
       }
     }
+    try StateWriter(index).set(states)
   }
 
   private func insert(_ pages: [CardPage], file: Int) throws {
@@ -219,24 +233,27 @@ package struct FileWriter {
     }
   }
 
-  /// Returns what `cards` repeats of these cards' schedules, in both directions, by hash.
-  private func scheduleSummaries(of hashes: [Int]) throws -> [Int: ScheduleSummary] {
-    var found: [Int: ScheduleSummary] = [:]
-    func take(_ row: Row) { found[row.integer(0)] = (row.optionalInteger(1), row.flag(2), row.integer(3)) }
+  /// Returns what is known of these cards in both directions, by hash.
+  private func summaries(of hashes: [Int]) throws -> [Int: Summary] {
+    var found: [Int: Summary] = [:]
+    func take(_ row: Row) {
+      var schedule = index.schedule(row, from: 2)
+      schedule.isActive = row.flag(1)
+      found[row.integer(0)] = Summary(schedule)
+    }
+    let all = "SELECT hash, active, \(DeckIndex.scheduleColumns) FROM schedules s"
     if hashes.count > Self.largeFile {
-      try database.forEach("SELECT hash, due, active, standing FROM schedules", body: take)
+      try database.forEach(all, body: take)
     } else if try database.integer("SELECT 1 FROM schedules LIMIT 1") != nil {
-      for hash in hashes + hashes.map(~) {
-        try database.forEach(
-          "SELECT hash, due, active, standing FROM schedules WHERE hash = ?", .integer(hash), body: take)
-      }
+      let one = all + " WHERE hash = ?"
+      for hash in hashes + hashes.map(~) { try database.forEach(one, .integer(hash), body: take) }
     }
     return found
   }
 
   private func clear(file: Int) throws {
     let cards = Keys.cards(ofFile: file)
-    for (table, keys) in [("cards", cards), ("pages", cards), ("left_out", cards), ("parts", Keys.parts(ofFile: file))]
+    for (table, keys) in [("cards", cards), ("pages", cards), ("left_out", cards), ("states", cards), ("parts", Keys.parts(ofFile: file))]
     {
       try database.prepare("DELETE FROM \(table) WHERE key >= ? AND key < ?").run(keys.bounds)
     }

@@ -24,7 +24,7 @@ extension ScheduleWriter {
         if try !history.has(revision: since) {
           // The history has been replaced, by a backup for instance.
           try index.database.execute(
-            "DELETE FROM schedules; DELETE FROM days; DELETE FROM loads; DELETE FROM synced; DELETE FROM progress")
+            ["schedules", "states", "days", "loads", "synced", "progress"].map { "DELETE FROM \($0);" }.joined())
           try index.database.execute("UPDATE cards SET due = NULL, due_reversed = NULL, active = 1, standing = 0")
           since = 0
         }
@@ -53,7 +53,7 @@ extension ScheduleWriter {
       let batch = try database.all(stale, .integer(last), .integer(model.stamp)) {
         (hash: $0.integer(0), trail: Array($0.bytes(1)))
       }
-      guard let end = batch.last?.hash else { return }
+      guard let end = batch.last?.hash else { return try StateWriter(index).renewStale() }
       let memories = batch.map { $0.trail.withUnsafeBytes { model.replay(MemoryTrail($0)) } }
       try database.transaction {
         // A card that has been answered meanwhile has another trail.

@@ -59,7 +59,16 @@ package struct ScheduleWriter {
       bind(batch[order[place]], to: &row)
     }
     guard try database.integer("SELECT 1 FROM cards LIMIT 1") != nil else { return }
-    for position in order { try updateCards(with: batch[position]) }
+    var states: [(key: Int, state: QueriedSchedule)] = []
+    for position in order {
+      let entry = batch[position]
+      let hash = entry.isReversed ? ~entry.hash : entry.hash
+      for key in try database.all("SELECT key FROM cards WHERE hash = ?", .integer(hash), decode: { $0.integer(0) }) {
+        try updateCard(key, with: entry)
+        if !entry.isReversed { states.append((key, QueriedSchedule(entry.schedule))) }
+      }
+    }
+    try StateWriter(index).set(states)
   }
 
   /// Adds the batch's answers and due cards to their days, less those of the rows that it replaces.
@@ -129,19 +138,19 @@ package struct ScheduleWriter {
     row.put(model.stamp)
   }
 
-  private func updateCards(with entry: Entry) throws {
+  private func updateCard(_ key: Int, with entry: Entry) throws {
     let (due, standing) = (Value(entry.schedule.due?.number), Value.integer(Standing.byte(of: entry.schedule)))
     if entry.isReversed {
       try database.run(
-        "UPDATE cards SET due_reversed = ?, standing = (standing & 0xFF) | (? << 8) WHERE hash = ?", due, standing,
-        .integer(~entry.hash))
+        "UPDATE cards SET due_reversed = ?, standing = (standing & 0xFF) | (? << 8) WHERE key = ?", due, standing,
+        .integer(key))
     } else {
       try database.run(
         """
         UPDATE cards SET due = ?2, active = ?3, standing = (standing & 0xFF00) | ?4
-        WHERE hash = ?1 AND (due IS NOT ?2 OR active != ?3 OR (standing & 0xFF) != ?4)
+        WHERE key = ?1 AND (due IS NOT ?2 OR active != ?3 OR (standing & 0xFF) != ?4)
         """,
-        .integer(entry.hash), due, Value(entry.schedule.isActive), standing)
+        .integer(key), due, Value(entry.schedule.isActive), standing)
     }
   }
 }

@@ -99,7 +99,7 @@ package enum StateTest: Hashable, Sendable {
 }
 
 /// As much of a schedule as queries ask about, small enough to hold for every card.
-package struct QueriedSchedule: Sendable {
+package struct QueriedSchedule: Sendable, BitwiseCopyable {
   private var dueDay: Int32 = .min
   private var lastDay: Int32 = .min
   private var stability: Float = 0
