@@ -1,4 +1,3 @@
-import CDigests
 import JSONCoding
 import Learning
 import Markup
@@ -93,10 +92,7 @@ package struct NoteWriter {
       }
       return normalizes ? text.nfc : text
     }
-    var hex = [CChar](repeating: 0, count: Int(SHA1_DIGEST_LENGTH) * 2 + 1)
-    let first = Array(Self.plain(fields.first ?? "").utf8)
-    SHA1Data(first, first.count, &hex)
-    let sum = Int(String(decoding: hex.prefix(8).map { UInt8($0) }, as: UTF8.self), radix: 16)
+    let sum = Int(sha1(Self.plain(fields.first ?? "")).prefix(8), radix: 16)
     return [
       .text(fields.joined(separator: "\u{1F}")), .text(Self.plain(fields[safe: type.sortField] ?? "")), Value(sum),
     ]

@@ -30,13 +30,27 @@ package struct Exporter {
   {
     var chosen: [FlashCard] = []
     var seen: Set<CardID> = []
-    try cards.forEachCard(in: deck) { if seen.insert($0.id).inserted { chosen.append($0) } }
+    try cards.forEachCard(in: deck) {
+      if seen.insert($0.id).inserted { chosen.append($0) }
+      try catalog.work.checkpoint(cards: chosen.count)
+    }
     guard !chosen.isEmpty else {
       throw Failure("there are no cards to export; name a deck, as `kuchi decks` lists them")
     }
     let target = Path.resolved(path)
     try checkIsNoDeck(target, calledAs: path)
     Files.tidy(Path.folder(of: target))
+    let replaced = ReplacedFiles(catalog: catalog)
+    let copy = try replaced.keepCopy(of: target, at: now)
+    var summary = try write(&chosen, of: deck, to: path, allMedia: allMedia, at: now)
+    replaced.noteExport(at: target)
+    if let copy { summary.warnings.insert(Failure("was there already; it is kept as \(copy)", file: path), at: 0) }
+    return summary
+  }
+
+  private func write(_ chosen: inout [FlashCard], of deck: FlashDeck, to path: String, allMedia: Bool, at now: Moment)
+    throws -> ExportSummary
+  {
     let suffix = Path.suffix(of: path)
     if suffix == "apkg" {
       let writer = try PackageWriter(scratch: catalog.home.scratch, now: now)
@@ -58,7 +72,7 @@ package struct Exporter {
     let all = chosen.count
     chosen.removeAll { $0.challenge.media.contains(where: \.isMasked) && (suffix != "md" || !MaskLines.canHold($0)) }
     let occlusions = all - chosen.count
-    let warnings = try copyMedia(of: &chosen, beside: target, takesAll: allMedia)
+    let warnings = try copyMedia(of: &chosen, beside: Path.resolved(path), takesAll: allMedia)
     let text =
       suffix == "md" ? DeckWriter.markdown(chosen) : DeckWriter.table(chosen, separator: suffix == "csv" ? "," : "\t")
     try Files.replace(path, with: Array(text.utf8))

@@ -62,15 +62,22 @@ struct PackageExport {
     let store = try NoteStore(path: path)
     let types = try store.types()
     let mediaFolder = catalog.source(holding: path)?.mediaFolder ?? "\(Path.folder(of: path))/\(NoteStore.mediaFolder)"
+    var leavesOutFormulas = false
     try store.forEachNote { stored in
+      try catalog.work.checkpoint()
       var note = stored.note
       note.cards = note.cards?.filter(isWanted)
-      guard note.cards?.isEmpty == false, let type = types[note.type], !NoteType.isOwn(type.name) else { return }
+      guard note.cards?.isEmpty == false, let type = types[note.type], !NoteType.isOwn(type.name) else {
+        leavesOutFormulas = leavesOutFormulas || note.hasLaTeXPictures
+        return
+      }
       originals[note.guid] = Original(note: note, type: type, mediaFolder: mediaFolder, file: path)
     }
-    let hasLaTeX = originals.values.contains { $0.mediaFolder == mediaFolder && $0.note.hasLaTeXPictures }
-    // By Anki's convention, files that templates use start with an underscore.
-    for name in Files.names(in: mediaFolder).sorted() where name.begins("_") || (hasLaTeX && name.begins("latex-")) {
+    let exported = originals.values.filter { $0.file == path }
+    var shared = SharedMedia(folder: mediaFolder)
+    shared.takeFiles(usedBy: Set(exported.map(\.type.name)).compactMap { types[$0] }, exported.map(\.note))
+    shared.takeFormulas(of: exported.map(\.note), areAll: !leavesOutFormulas)
+    for name in shared.names.sorted() {
       _ = media.name(for: Media(name: name, folder: mediaFolder, isFromPackage: true), in: path)
     }
   }
@@ -82,6 +89,7 @@ struct PackageExport {
     var masked = Dictionary(
       grouping: cards.filter { $0.challenge.question.media.contains { !$0.masks.isEmpty } }, by: \.id.guid.guid)
     for card in cards {
+      try catalog.work.checkpoint(cards: summary.cards)
       if card.id.isHash {
         // A card and the copy of it from before an edit have one history, which must go out once.
         let sharedID = try history.linked(to: card.id).ids[0]

@@ -19,6 +19,8 @@ enum StateKey: String {
   case minedDecks = "mined_decks"
   /// The time of the last fit, and how many answers there were then.
   case fitted
+  /// The files that the latest exports wrote, which `ReplacedFiles` need not keep.
+  case exports
   /// The value of `days_off` that the due days were last spread for.
   case plannedDaysOff = "planned_days_off"
   /// Where the answers of `kuchi answer` stand among the journal's steps, so that they can be undone in their turn.
