@@ -9,7 +9,7 @@ import Zip
 package enum DeckFile {
   /// Raised whenever the same bytes could give other cards, so that files are read again. Raise the index's
   /// version with it: cards whose text changes are linked to their history by the index that is being replaced.
-  package static let parserVersion: Int = 8
+  package static let parserVersion: Int = 9
 
   private static let markdownSuffixes: Set<String> = ["md", "markdown", "mdown", "mkd"]
   private static let oldOfficeMagic: [UInt8] = [0xD0, 0xCF, 0x11, 0xE0]

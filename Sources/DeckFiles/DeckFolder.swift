@@ -8,6 +8,7 @@ import UnicodeText
 package enum DeckFolder {
   /// The suffixes of likely decks. A fault in such a file is reported rather than taken for "no cards".
   private static let deckSuffixes: Set<String> = ["csv", "tsv", "xlsx", "xls", "ods", "txt", "json", "md", "org"]
+  private static let tableSuffixes: Set<String> = ["csv", "tsv", "xlsx", "ods"]
   private static let textSuffixes: Set<String> = [
     "", "txt", "text", "tab", "org", "json", "jsonl", "ndjson", "yaml", "yml",
   ]
@@ -18,12 +19,18 @@ package enum DeckFolder {
     "sqlite-shm", "sqlite-wal", "sqlite-journal",
   ]
   private static let copySuffixes: Set<String> = ["bak", "tmp", "orig", "old", "backup", "save", "autosave", "swp"]
-  private static let conflictMarks: [String] = [
-    ".sync-conflict-", "conflicted copy", "(conflict", "_conflict-", "-conflict-", ".conflict", "(sfconflict",
-  ]
+  private static let certainConflictMarks: [String] = [".sync-conflict-", "conflicted copy", "(sfconflict"]
+  /// Sync programs use these marks too, but so may a person who writes about conflicts.
+  private static let conflictMarks: [String] = certainConflictMarks + ["(conflict", "_conflict-", "-conflict-", ".conflict"]
   private static let copyMarks: [String] =
-    conflictMarks + [".bak.", ".backup.", ".orig.", "(autosaved)", "(autorecovered)"]
+    certainConflictMarks + [".bak.", ".backup.", ".orig.", "(autosaved)", "(autorecovered)"]
   private static let copyFolders: [String] = ["/logseq/bak/", "/logseq/version-files/"]
+  /// What kuchi keeps in its data folder, which may lie inside a folder that is opened as a deck.
+  package static let libraryNames: Set<String> = [
+    "history.sqlite", "history.sqlite-wal", "history.sqlite-shm", "index.sqlite", "index.sqlite-wal", "index.sqlite-shm",
+    "decks", "backups", "config", "config-before-state", "removed-decks", "undo", "anki-link", "anki-backups",
+    "editing", "dictionaries", "dictionary-indexes", "pasted",
+  ]
   private static let otherNames: Set<String> = [
     "changelog", "cmakelists", "contributing", "authors", "notice", "license", "licence", "makefile", "package",
     "package-lock", "tsconfig", "requirements", "config", "settings",
@@ -46,7 +53,8 @@ package enum DeckFolder {
   }
 
   package static func mayHoldCards(_ name: String) -> Bool {
-    !isPlainlyNoDeck(name) && !otherNames.contains(Path.stem(of: name).lowercased())
+    !isPlainlyNoDeck(name)
+      && (tableSuffixes.contains(Path.suffix(of: name)) || !otherNames.contains(Path.stem(of: name).lowercased()))
   }
 
   /// Whether a file's type rules it out as a deck: a picture, a sound, code, an Office lock file or a sync file.
@@ -76,6 +84,7 @@ package enum DeckFolder {
     let name = Path.name(of: path).lowercased()
     return name.ends("~") || (name.begins("#") && name.ends("#")) || copySuffixes.contains(Path.suffix(of: name))
       || copyMarks.contains(where: name.includes) || copyFolders.contains(where: path.includes)
+      || (name.includes("conflict") && original(ofConflictCopy: path).map(Files.exists) == true)
   }
 
   /// Reads a file found in a folder, or returns nil if it holds no cards. Nobody named this file, so it must clearly
@@ -98,7 +107,7 @@ package enum DeckFolder {
     if !sample.isEmpty, sample.allSatisfy({ Day(date: $0.question.text) != nil && Double($0.answer.text) != nil }) {
       return nil
     }
-    let isTable = ["csv", "tsv", "xlsx", "ods"].contains(suffix) || reading.options[.format] != nil
+    let isTable = tableSuffixes.contains(suffix) || reading.options[.format] != nil
     return isTable || isConvincing(parsed, path: path) ? parsed : nil
   }
 
@@ -131,6 +140,7 @@ package enum DeckFolder {
     if Files.exists(NoteStore.path(in: folder)) || TextImport(folder: folder).exists {
       skipped += [TextImport.typesFile, NoteStore.mediaFolder]
     }
+    if Files.exists("\(folder)/history.sqlite") { skipped += libraryNames }
     return Files.names(in: folder)
       .filter { !$0.begins(".") && !skipped.contains($0) }
       .map { (key: naturalKey($0), name: $0) }

@@ -1,16 +1,10 @@
+import DeckFiles
 import History
 import Platform
 import UnicodeText
 
 /// Where kuchi keeps things.
 package struct Home: Sendable {
-  private static let ownNames: Set<String> = [
-    "history.sqlite", "history.sqlite-wal", "history.sqlite-shm", "index.sqlite", "index.sqlite-wal",
-    "index.sqlite-shm",
-    "decks", "backups", "config", "config-before-state", "removed-decks", "undo", "anki-link", "anki-backups",
-    "editing", "dictionaries", "dictionary-indexes", "pasted",
-  ]
-
   package let data: String
   package let config: String
   /// A folder for temporary files.
@@ -76,7 +70,7 @@ package struct Home: Sendable {
     let status = Files.status(of: history.path)
     guard !status.exists || !status.isPrivate else { return }
     let names = Files.names(in: data)
-    let own = names.filter { Self.ownNames.contains($0) || $0.begins(".kuchi-") }
+    let own = names.filter { DeckFolder.libraryNames.contains($0) || $0.begins(".kuchi-") }
     for name in own { Files.makePrivate("\(data)/\(name)") }
     Files.makePrivate(config)
     // `KUCHI_HOME` may name a folder that has other uses.
@@ -116,7 +110,7 @@ package struct Home: Sendable {
       return String(text.dropFirst().dropLast())
     }
     if let address = text.after("file://") { return address.percentDecoded }
-    return text == "~" ? "~/" : [" ", "(", ")", "&", "'"].reduce(text) { $0.substituting("\\" + $1, $1) }
+    return text == "~" ? "~/" : text.pieces("\\\\").map { $0.substituting("\\", "") }.joined(separator: "\\")
   }
 
   var userFolder: String { Self.userFolder(homeVariable) }

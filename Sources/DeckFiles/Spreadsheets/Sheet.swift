@@ -42,13 +42,14 @@ struct Sheet {
       guard !sheet.isOverLimit else {
         throw Failure("a sheet has more than \(counted(InputLimits.cells, "cell")); split it", file: path)
       }
-      guard !sheet.isNumbersSummary else { return }
-      // A column that the options name need not be on every sheet.
+      guard count > 0 || !sheet.isNumbersSummary else { return }
       do {
         try Table(rows: sheet.shownRows(options: reading.options), deck: sheet.name, hasTitles: true).read(
           into: &collector)
       } catch let error as Failure {
         firstFailure = firstFailure ?? error
+        // A column that the options name need not be on every sheet.
+        if reading.options.isEmpty { try collector.report(error.message, line: error.line ?? 1) }
       }
       owners += repeatElement(sheet.name, count: collector.deck.problems.count - owners.count)
       count += 1
