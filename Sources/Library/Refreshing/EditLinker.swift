@@ -67,6 +67,29 @@ struct EditLinker {
     }
   }
 
+  /// Returns the events that link a card which has come back into a file to one that is still there, and that was taken
+  /// for a rewording of it. Standing side by side, they show that they are two cards.
+  func mistakenLinks(in cards: [FlashCard], before: [CardID]) throws -> [Event] {
+    guard !before.isEmpty, case let former = Set(before) else { return [] }
+    return try cards.filter { try $0.id.isHash && !former.contains($0.id) && index.hasEvents($0.id) }.flatMap { returned in
+      let linked = Set(try history.linked(to: returned.id).ids).intersection(former)
+      let others = linked.isEmpty ? [] : cards.filter { linked.contains($0.id) }
+      return try others.filter {
+        EditMatcher.shareOnlyAnswer(CardText(returned, optionsKey: ""), CardText($0, optionsKey: ""))
+      }.flatMap { other in
+        try history.events(of: returned.id).filter { $0.kind == .link(other.id) }
+          + history.events(of: other.id).filter { $0.kind == .link(returned.id) }
+      }
+    }
+  }
+
+  func withdraw(_ links: [Event], at now: Moment) throws {
+    guard !links.isEmpty else { return }
+    try history.transaction {
+      for link in links { try history.append(.undo(time: link.time, nonce: link.nonce), to: link.card, at: now) }
+    }
+  }
+
   func keep(_ links: [Link], at now: Moment) throws {
     guard !links.isEmpty else { return }
     try history.transaction {

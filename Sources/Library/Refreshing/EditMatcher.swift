@@ -61,6 +61,11 @@ struct EditMatcher {
     return pairs.sorted { $0.old < $1.old }
   }
 
+  /// Whether two cards have nothing in common but their answer, which is the weakest ground on which cards are paired.
+  static func shareOnlyAnswer(_ first: CardText, _ second: CardText) -> Bool {
+    first.answer == second.answer && !isTypo(first.question, second.question) && !haveSimilarQuestions(first, second)
+  }
+
   /// Returns, for each card that has gone or come, the nearest unchanged card before it.
   private func places() -> [CardID: CardID] {
     let stayed = Set(before).intersection(after.lazy.map(\.id))

@@ -164,7 +164,10 @@ struct Scanner {
       let notice = Failure(Self.notice(ofReread: links.map(\.new), in: parsed), file: file)
       try index.post(notice, about: source.key, until: now.milliseconds + Self.noticeLife)
     }
-    guard isOnlyLooking, !links.isEmpty else {
+    // Both sides of a Git conflict are read, and one of them may well be a rewording of the other.
+    let mistaken = parsed.problems.allSatisfy(\.skipsRow) ? try linker.mistakenLinks(in: parsed.cards, before: former.ids) : []
+    guard isOnlyLooking, !links.isEmpty || !mistaken.isEmpty else {
+      try linker.withdraw(mistaken, at: now)
       try linker.keep(links, at: now)
       return true
     }
