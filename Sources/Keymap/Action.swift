@@ -137,7 +137,7 @@ package enum Action: String, CaseIterable, Sendable {
     case .copy: ["y"]
     case .write: ["W"]
     case .strokeOrder: ["w"]
-    case .changeAsked: ["K"]
+    case .changeAsked: ["P"]
     case .exam: ["X"]
     case .hardest: ["H"]
     case .link: ["K"]
@@ -191,7 +191,7 @@ package enum Action: String, CaseIterable, Sendable {
     case .fill: [.control("r")]
     case .attach: [.control("v")]
 
-    case .mine: ["w"]
+    case .mine: ["T"]
     case .occlude: ["O"]
     case .skipWord: ["s", "l"]
     case .studyMade: ["S"]

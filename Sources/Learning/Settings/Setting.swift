@@ -38,6 +38,11 @@ package enum Setting: String, CaseIterable, Sendable {
   case dragGain = "drag_gain"
   case sound, bidi
 
+  /// The settings that a newcomer is shown. The Settings tab folds the others away under Advanced.
+  package static let basic: [Setting] = [
+    .name, .newPerDay, .lessons, .ask, .direction, .rememberedSide, .autoplay, .cardColor, .appearance, .syncFolder,
+  ]
+
   package enum Group: String, CaseIterable, Sendable {
     case you = "You"
     case learning = "Learning"

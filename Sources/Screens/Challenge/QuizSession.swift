@@ -60,7 +60,10 @@ final class QuizSession {
         ? "These cards have no pronunciations." : "With lessons on, only cards that you have met are asked."
     }
     // A tile has no room for a picture, whose name could give the answer away.
-    if mode == .match { pool.removeAll { !$0.challenge.question.hasWords } }
+    if mode == .match, !pool.isEmpty {
+      pool.removeAll { !$0.challenge.question.hasWords }
+      if pool.isEmpty { advice = "A match needs questions in words, and these are pictures or sounds." }
+    }
     func mayBeAsked(_ card: FlashCard) -> Bool {
       !card.schedule.isUnseen || !context.settings(for: card.deck).givesLessons
     }

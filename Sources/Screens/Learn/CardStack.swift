@@ -224,15 +224,12 @@ final class CardStack {
     let waits = pile.outcomes
     let all: [(Grade, Action)] = [(.easy, .easy), (.good, .good), (.hard, .hard), (.again, .again)]
     let grades = all.filter { width >= Self.leastWidthForFourGrades || $0.0 == .good || $0.0 == .again }
-    let labels = grades.map { grade, action in
-      let key = context.key(of: action)
-      return key == Key.right.name ? "\(grade.title) \(key)" : "\(key) \(grade.title)"
-    }
-    let hasRoom = labels.reduce(0) { $0 + $1.cellWidth + 1 } <= width
-    let outcomes = zip(grades, labels).map { pair, label in
+    let keys = grades.map { context.keys.keys(of: $1).first { $0 != .left && $0 != .right }?.name ?? "" }
+    let hasRoom = zip(grades, keys).reduce(0) { $0 + $1.0.0.title.cellWidth + $1.1.cellWidth + 2 } <= width
+    let outcomes = zip(grades.map(\.0), keys).map { grade, key in
       CardSprite.Outcome(
-        grade: pair.0, key: context.key(of: pair.1), label: hasRoom ? label : pair.0.title,
-        interval: waits[pair.0]?.label ?? "")
+        grade: grade, key: key, label: hasRoom ? "\(key) \(grade.title)" : grade.title,
+        interval: waits[grade]?.label ?? "")
     }
     return context.settings.remembersRight ? outcomes.reversed() : outcomes
   }

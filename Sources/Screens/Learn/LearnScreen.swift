@@ -154,16 +154,14 @@ final class LearnScreen: Screen {
     }
     return [
       reveal,
+      Binding(.easy, "easy", help: "Easy: remembered at once", gesture: "swipe up", rank: nil, run: command(.grade(.easy))),
       Binding(
         .good, "remembered", help: "Remembered (Anki's Good)", gesture: "drag or flick \(remembered)",
         rank: 0, run: command(.grade(.good))),
+      Binding(.hard, "hard", help: "Hard: remembered with effort", rank: nil, run: command(.grade(.hard))),
       Binding(
         .again, "didn't", help: "Didn't (Anki's Again)", gesture: "drag or flick \(missed)",
         rank: 0, run: command(.grade(.again))),
-      Binding(
-        .hard, "hard", help: "Remembered, but it was hard",
-        rank: nil, run: command(.grade(.hard))),
-      Binding(.easy, "easy", help: "Remembered easily", gesture: "swipe up", rank: nil, run: command(.grade(.easy))),
       Binding(
         .lesson, "lesson", help: "A lesson on what you have missed", rank: isOfferingLessons ? 1 : nil, run: teach),
     ]

@@ -3,17 +3,23 @@ import Keymap
 import Learning
 import UnicodeText
 
-/// The Settings tab: every setting in its group, then the open deck's own, and then the keys.
+/// The Settings tab: the basic settings, and then three folds, for the other settings, the open deck's own and the keys.
 final class SettingsScreen: Screen {
+  private enum Fold { case advanced, deck, keys }
+
   private let context: Context
   private let form: Form = Form()
+  private var openFolds: Set<Fold> = []
 
   init(_ context: Context) { self.context = context }
 
   var field: LineEditor? { form.field }
   var keymap: [Binding] { form.keymap(rows) }
 
-  func select(_ setting: Setting) { form.select(rows.firstIndex { $0.key == setting.rawValue } ?? 0) }
+  func select(_ setting: Setting) {
+    if !Setting.basic.contains(setting) { openFolds.insert(.advanced) }
+    form.select(rows.firstIndex { $0.key == setting.rawValue } ?? 0)
+  }
 
   func disappear() { form.finishEditing(rows) }
 
@@ -29,21 +35,34 @@ final class SettingsScreen: Screen {
     let everywhere = context.settings(for: nil)
     let deck = context.store.openDeck.onlyName
     let own = context.settings(for: deck)
-    var rows = Setting.Group.allCases.flatMap { group in
-      [Form.Row(label: group.rawValue, value: "")]
-        + Setting.allCases.filter { $0.definition.group == group }.map { setting in
-          var row = row(setting, in: everywhere, deck: nil)
-          if let deck, own.text(of: setting) != everywhere.text(of: setting) {
-            row.summary = "\(deck.prefix(30)) has its own: \(own.text(of: setting).nonEmpty ?? "none"). See below"
-          }
-          return row
-        }
+    func overall(_ setting: Setting) -> Form.Row {
+      var row = row(setting, in: everywhere, deck: nil)
+      if let deck, own.text(of: setting) != everywhere.text(of: setting) {
+        row.summary = "\(deck.prefix(30)) has its own: \(own.text(of: setting).nonEmpty ?? "none"). See below"
+      }
+      return row
+    }
+    var rows = Setting.basic.map(overall)
+    rows += fold(.advanced, "Advanced", summary: "Limits, scheduling, sound, the terminal and more") {
+      Setting.Group.allCases.flatMap { group in
+        [Form.Row(label: group.rawValue, value: "")]
+          + Setting.allCases.filter { $0.definition.group == group && !Setting.basic.contains($0) }.map(overall)
+      }
     }
     if let deck {
-      rows.append(Form.Row(label: "For \(deck) only", value: ""))
-      rows += Setting.allCases.filter(\.isPerDeck).map { row($0, in: own, deck: deck) }
+      rows += fold(.deck, "For \(deck) only", summary: "Give this deck settings of its own") {
+        Setting.allCases.filter(\.isPerDeck).map { row($0, in: own, deck: deck) }
+      }
     }
-    return rows + [Form.Row(label: "Keys", value: "")] + KeyTable.actions.map(row)
+    return rows + fold(.keys, "Keys", summary: "Give any action other keys") { KeyTable.actions.map(row) }
+  }
+
+  /// Returns a fold's own row, followed by its contents if it is open.
+  private func fold(_ fold: Fold, _ title: String, summary: String, contents: () -> [Form.Row]) -> [Form.Row] {
+    let isOpen = openFolds.contains(fold)
+    var row = Form.Row(label: "\(isOpen ? "▾" : "▸") \(title)", value: "", summary: summary)
+    row.fold = (isOpen, { [unowned self] in openFolds.formSymmetricDifference([fold]) })
+    return [row] + (isOpen ? contents() : [])
   }
 
   private func row(_ setting: Setting, in settings: Settings, deck: String?) -> Form.Row {

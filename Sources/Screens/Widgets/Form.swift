@@ -6,7 +6,7 @@ import UnicodeText
 
 /// A list of values that can be stepped with ← and →, or typed.
 final class Form {
-  /// A label and its value. One that can be neither stepped nor typed is a heading.
+  /// A label and its value. A row that takes no input is a heading.
   struct Row {
     var label: String
     var value: String
@@ -18,8 +18,10 @@ final class Form {
     var commit: ((String) -> Bool)?
     /// What the field starts with, where that is not `value`.
     var text: String?
+    /// For a row that shows or hides the rows under it.
+    var fold: (isOpen: Bool, toggle: Command)?
 
-    var isHeading: Bool { step == nil && commit == nil }
+    var isHeading: Bool { step == nil && commit == nil && fold == nil }
   }
 
   static let leastWidthBeside: Int = 76
@@ -39,6 +41,9 @@ final class Form {
         },
         Binding(.cancel, "cancel", help: "Keep the old value", rank: 0) { [self] in self.field = nil },
       ]
+    }
+    if let (isOpen, toggle) = row.fold {
+      return [Binding(.pick, isOpen ? "close" : "open", help: "Show or hide these", rank: 0, run: toggle)]
     }
     let label = row.commit == nil ? "change" : "edit"
     let change = Binding(.proceed, label, help: "Change the value", rank: 0) { [self] in activate(row) }
@@ -81,7 +86,7 @@ final class Form {
     let side = frame.column(listFrame.width + 2, width: frame.width - listFrame.width - 2)
     let place = list.frame(ofRow: list.selected, in: side)
     guard side.width >= 66 else {
-      let lines = scene.wrap(StyledText(chosen.summary + "\n(\(chosen.key))"), width: side.width)
+      let lines = scene.wrap(StyledText(chosen.summary + (chosen.key.isEmpty ? "" : "\n(\(chosen.key))")), width: side.width)
       return scene.lines(
         "summary", lines, in: side.row(min(place.y, side.maxY - lines.count) - side.y, height: lines.count), .left,
         theme.muted)
@@ -147,6 +152,7 @@ final class Form {
     if row.commit != nil {
       field = LineEditor(row.text ?? row.value)
     } else {
+      row.fold?.toggle()
       row.step?(1)
     }
   }
