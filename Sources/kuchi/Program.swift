@@ -5,7 +5,7 @@ import UnicodeText
 
 /// Runs one command line, and turns whatever goes wrong into a message and an exit status.
 struct Program {
-  static let version: String = "1.0.0"
+  static let version: String = "1.1.0"
   /// How many problems or notes a message names before it only counts them.
   static let mostNamed: Int = 20
 

@@ -45,8 +45,10 @@ package struct CodeLexer {
         primary references right select set table then union update values view when where with
         """),
     Family(
-      names: "haskell hs elm lua", lineComments: ["--"], blockComment: ("{-", "-}"), quotes: "\"",
-      keywords: shared + "data deriving end function instance let local module newtype nil of then type where"),
+      names: "haskell hs elm", lineComments: ["--"], blockComment: ("{-", "-}"), quotes: "\"",
+      keywords: shared + "data deriving instance let module newtype of then type where"),
+    Family(
+      names: "lua", lineComments: ["--"], keywords: shared + "and elseif end function local nil not or repeat then until"),
     Family(
       names: "ocaml ml sml fsharp", lineComments: [], blockComment: ("(*", "*)"), quotes: "\"",
       keywords: shared + "and end fun function let match module of open rec then type val with"),

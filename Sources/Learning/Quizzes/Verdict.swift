@@ -74,6 +74,7 @@ extension Verdict {
       let onlyOmitsVowels = [.hebrew, .arabic].contains(form.script) && given == given.withoutAccents
       return onlyOmitsVowels ? .correct : .almost
     }
+    guard letterNames(in: typed) == letterNames(in: form) else { return .notQuite }
     // One kanji, or one sound mark, makes another word.
     guard form.script?.isJapanese != true else { return .notQuite }
     guard plainWanted.count(where: \.isLetter) >= shortestWithTypo else { return .notQuite }
@@ -86,6 +87,14 @@ extension Verdict {
   private static func romanNumerals(in text: String) -> [String] {
     let words = text.substituting("(", " ").substituting(")", " ").words
     return words.dropFirst().filter { $0.allSatisfy("ivx".contains) }
+  }
+
+  /// Returns the single letters that end a phrase or come before a hyphen, and so name something, as in "vitamin d" and
+  /// "t-cell". Elsewhere a single letter may be an article.
+  private static func letterNames(in text: String) -> [String] {
+    let words = text.words.map { $0.pieces("-").map(Meanings.key) }
+    let names = words.filter { $0.count > 1 }.map { $0[0] } + (words.count > 1 ? words.last ?? [] : [])
+    return names.filter { $0.count == 1 }
   }
 
   private static func onKana(_ typed: String, against form: String) -> Verdict {

@@ -20,11 +20,10 @@ struct NoteFiles {
     let fields = try editor.noteBatch(at: editor.refresher.now).fields(of: card)
     let guid = card.id.guid.guid
     let (name, text) = ("note-\(Digest.hex(card.origin.file + guid).prefix(8)).html", Self.text(of: fields))
-    let hasChanges =
-      Files.exists("\(folder)/\(name)") && Files.text(of: "\(folder)/\(name)")?.text != original(of: name)?.text
+    let edited = withUnsavedChanges(in: name, appliedTo: fields)
     try Files.makeFolder(folder)
     try Files.replace("\(folder)/.\(name)", with: Array("\(card.origin.file)\0\(guid)\0\(text)".utf8))
-    if !hasChanges { try Files.replace("\(folder)/\(name)", with: Array(text.utf8)) }
+    if let edited { try Files.replace("\(folder)/\(name)", with: Array(edited.utf8)) }
     Files.makePrivate(folder)
     let above = fields.prefix { $0.role != .question }
     return EditorPlace(
@@ -47,6 +46,21 @@ struct NoteFiles {
     }
     for name in names { for path in ["\(folder)/\(name)", "\(folder)/.\(name)"] { Files.remove(path) } }
     return step.number == nil ? nil : step
+  }
+
+  /// Returns the text for a note's file: its fields as they are now, but for those that were changed in an earlier file
+  /// and could not be saved. Nil if that file's changes cannot be told apart, and it must be left as it is.
+  private func withUnsavedChanges(in name: String, appliedTo fields: [Field]) -> String? {
+    guard Files.exists("\(folder)/\(name)") else { return Self.text(of: fields) }
+    guard let before = original(of: name)?.text, let after = Files.text(of: "\(folder)/\(name)")?.text else { return nil }
+    let (old, new) = (Self.sections(in: before), Self.sections(in: after))
+    guard old.map(\.name) == new.map(\.name) else { return nil }
+    var fields = fields
+    for (was, now) in zip(old, new) where was.text != now.text {
+      guard let place = fields.firstIndex(where: { $0.name == was.name }) else { return nil }
+      fields[place].text = now.text
+    }
+    return Self.text(of: fields)
   }
 
   private func original(of name: String) -> (store: String, guid: String, text: String)? {

@@ -71,6 +71,13 @@ extension MarkdownText {
     return isDisplayed ? "$$\(source)$$" : "$\(source.trimmed)$"
   }
 
+  private static func ruby(_ text: StyledText) -> String {
+    let base = escaped(text.text(without: [.ornament, .furigana]))
+    let reading = escaped(text.spans.filter { $0.style.contains(.furigana) && !$0.style.contains(.ornament) }.map(\.text).joined())
+    // The short form is read as ruby only on kanji.
+    return base.has(.han) && !(base + reading).includes("|") ? "{\(base)|\(reading)}" : "<ruby>\(base)<rt>\(reading)</rt></ruby>"
+  }
+
   private static func line(_ text: StyledText) -> String {
     var (written, position) = ("", 0)
     for inlay in text.outermostInlays {
@@ -78,6 +85,7 @@ extension MarkdownText {
       switch inlay.kind {
       case .formula(let latex, let isDisplayed): source = maths(latex, isDisplayed: isDisplayed)
       case .media(let media): source = link(to: media)
+      case .ruby: source = ruby(text.slice(inlay.bytes))
       default: continue
       }
       written += spans(of: text.slice(position..<inlay.bytes.lowerBound)) + source
