@@ -5,7 +5,8 @@ import PackageDescription
 /// conformance in the program. With the flag the compiler passes the conformances, and a launch is quicker.
 let strict: [SwiftSetting] = [
   .treatAllWarnings(as: .error),
-  .unsafeFlags(["-Xfrontend", "-disable-concrete-type-metadata-mangled-name-accessors"], .when(configuration: .release)),
+  .unsafeFlags(
+    ["-Xfrontend", "-disable-concrete-type-metadata-mangled-name-accessors"], .when(configuration: .release)),
 ]
 
 /// For a module of small functions that others call in their inner loops, which could not otherwise inline them.

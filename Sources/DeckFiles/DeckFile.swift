@@ -72,7 +72,7 @@ package enum DeckFile {
     }
     var parsed = try reading.parse { try FormatChoice.read(DeckText(normalized(text), path: path, reading: $0)) }
     parsed.problems.sort { $0.line < $1.line }
-    parsed.titleLines = Set(parsed.titleLines).sorted()
+    parsed.passedOverLines = Set(parsed.passedOverLines).sorted()
     return parsed
   }
 

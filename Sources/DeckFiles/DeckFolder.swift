@@ -21,13 +21,15 @@ package enum DeckFolder {
   private static let copySuffixes: Set<String> = ["bak", "tmp", "orig", "old", "backup", "save", "autosave", "swp"]
   private static let certainConflictMarks: [String] = [".sync-conflict-", "conflicted copy", "(sfconflict"]
   /// Sync programs use these marks too, but so may a person who writes about conflicts.
-  private static let conflictMarks: [String] = certainConflictMarks + ["(conflict", "_conflict-", "-conflict-", ".conflict"]
+  private static let conflictMarks: [String] =
+    certainConflictMarks + ["(conflict", "_conflict-", "-conflict-", ".conflict"]
   private static let copyMarks: [String] =
     certainConflictMarks + [".bak.", ".backup.", ".orig.", "(autosaved)", "(autorecovered)"]
   private static let copyFolders: [String] = ["/logseq/bak/", "/logseq/version-files/"]
   /// What kuchi keeps in its data folder, which may lie inside a folder that is opened as a deck.
   package static let libraryNames: Set<String> = [
-    "history.sqlite", "history.sqlite-wal", "history.sqlite-shm", "index.sqlite", "index.sqlite-wal", "index.sqlite-shm",
+    "history.sqlite", "history.sqlite-wal", "history.sqlite-shm", "index.sqlite", "index.sqlite-wal",
+    "index.sqlite-shm",
     "decks", "backups", "config", "config-before-state", "removed-decks", "undo", "anki-link", "anki-backups",
     "editing", "dictionaries", "dictionary-indexes", "pasted",
   ]
@@ -53,12 +55,12 @@ package enum DeckFolder {
   }
 
   package static func mayHoldCards(_ name: String) -> Bool {
-    !isPlainlyNoDeck(name)
+    !isNonDeckFileType(name)
       && (tableSuffixes.contains(Path.suffix(of: name)) || !otherNames.contains(Path.stem(of: name).lowercased()))
   }
 
   /// Whether a file's type rules it out as a deck: a picture, a sound, code, an Office lock file or a sync file.
-  package static func isPlainlyNoDeck(_ name: String) -> Bool {
+  package static func isNonDeckFileType(_ name: String) -> Bool {
     otherSuffixes.contains(Path.suffix(of: name)) || name.begins("~$") || Media(name: name).kind == .sound
       || SyncFileName.matches(name)
   }
@@ -101,7 +103,7 @@ package enum DeckFolder {
       if deckSuffixes.contains(suffix) || reading.layout != nil { throw error }
       return nil
     }
-    guard reading.layout == nil, !reading.isLenient else { return parsed }
+    guard reading.layout == nil, !reading.acceptsBestGuess else { return parsed }
     // A ledger or a log has dates where the questions would be.
     let sample = parsed.cards.dropFirst().prefix(20).map(\.challenge)
     if !sample.isEmpty, sample.allSatisfy({ Day(date: $0.question.text) != nil && Double($0.answer.text) != nil }) {
@@ -179,7 +181,7 @@ package enum DeckFolder {
     if parsed.cards.allSatisfy({ $0.challenge.answer.text.includes("://") }) { return false }
     if separator == ":", parsed.cards.allSatisfy({ $0.challenge.question.text.ends(":") }) { return false }
     if [",", ":", " "].contains(separator), looksLikeProse(parsed.cards) { return false }
-    return parsed.cards.count >= 3 * parsed.problems.count + parsed.titleLines.count
+    return parsed.cards.count >= 3 * parsed.problems.count + parsed.passedOverLines.count
   }
 
   /// Prose that is cut at its punctuation gives a lone card, or cards with several words on both sides.

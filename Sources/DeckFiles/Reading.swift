@@ -10,7 +10,7 @@ package struct Reading {
   package var isNamed: Bool = true
   /// Whether the best guess stands, however little of the file it explains. Set for a file whose cards have been
   /// answered.
-  package var isLenient: Bool = false
+  package var acceptsBestGuess: Bool = false
   /// Whether nothing is left of the lines that the layout was last used on.
   package var isRewritten: Bool = false
   /// Where the notes that the file embeds may be. Nil means the file's own folder, and any vault or repository round

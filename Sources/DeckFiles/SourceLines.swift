@@ -51,7 +51,7 @@ struct SourceLines {
       deck.cards[index].origin.repeats = deck.cards[index].origin.repeats.map(renumbered)
     }
     for index in deck.problems.indices { deck.problems[index].line = number(of: deck.problems[index].line) }
-    deck.titleLines = deck.titleLines.map(number)
+    deck.passedOverLines = deck.passedOverLines.map(number)
     return deck
   }
 

@@ -110,7 +110,7 @@ extension HistoryStore {
   }
 
   /// Whether the history already held every earlier answer to the event's card when the event came into it.
-  package func wasInformed(_ event: Event) throws -> Bool {
+  package func hadAllEarlierAnswers(_ event: Event) throws -> Bool {
     let sql = """
       SELECT 1 FROM events own JOIN events other USING (card) WHERE card = ? AND own.time = ? AND own.nonce = ?
         AND other.kind = 'review' AND other.time < own.time AND other.revision > own.revision

@@ -56,7 +56,7 @@ package final class DeckIndex {
   /// The memory model as of the last `ScheduleWriter.catchUp`.
   package var model: MemoryModel = MemoryModel()
   /// The parts of files that have left the list, which stay in the index until it is pruned.
-  package var strayParts: [DeckPart] = []
+  package var unlistedParts: [DeckPart] = []
   private var stateTable: StateTable?
   private var hasStrokeTest: Bool = false
 

@@ -68,7 +68,7 @@ package protocol EntrySink {
 }
 
 /// A dictionary's name, language and credits.
-package struct Imprint: Equatable, Sendable {
+package struct DictionaryInfo: Equatable, Sendable {
   package var name: String
   /// The language code of the headwords, or empty if unknown.
   package var language: String

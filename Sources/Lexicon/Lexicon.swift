@@ -52,7 +52,7 @@ package struct Lexicon {
       }
   }
 
-  package var imprints: [Imprint] { headwords.dictionaries.map(\.imprint) }
+  package var imprints: [DictionaryInfo] { headwords.dictionaries.map(\.imprint) }
 
   package func words(in sentences: [String]) throws -> [[Occurrence]] { try grammar.words(in: sentences) }
 

@@ -37,7 +37,7 @@ package struct Face: Equatable, Sendable {
   package let size: Rect
   /// The height of the terminal's own lines, which the reader has chosen for comfort.
   package let unit: Int
-  package let paints: Paints
+  package let paints: CardColors
   package var layout: Layout = .card
   /// How far the type is shrunk, from 0 for the largest to 1 for the smallest. If nil, the painter chooses what fits.
   package var tightness: Double?
@@ -53,7 +53,7 @@ package struct Face: Equatable, Sendable {
   /// How many units the reader has scrolled from the position that shows the text in focus.
   package var scroll: Int = 0
 
-  package init(size: Rect, unit: Int, paints: Paints) {
+  package init(size: Rect, unit: Int, paints: CardColors) {
     self.size = size
     self.unit = unit
     self.paints = paints

@@ -88,7 +88,7 @@ extension Packer {
     put(size.height)
   }
 
-  fileprivate mutating func put(_ paints: Paints) {
+  fileprivate mutating func put(_ paints: CardColors) {
     for number in [Int(paints.card.hex), Int(paints.ink.hex), paints.isFlat ? 1 : 0, paints.isOnLight ? 1 : 0] {
       put(number)
     }
@@ -141,8 +141,8 @@ extension Packer {
 extension Unpacker {
   fileprivate mutating func size() -> Rect { Rect(width: number(), height: number()) }
 
-  fileprivate mutating func paints() -> Paints {
-    Paints(
+  fileprivate mutating func paints() -> CardColors {
+    CardColors(
       card: RGB(UInt32(clamping: number())), ink: RGB(UInt32(clamping: number())), isFlat: number() == 1,
       isOnLight: number() == 1)
   }

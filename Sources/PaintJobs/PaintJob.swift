@@ -7,7 +7,7 @@ package enum PaintJob: Equatable, Sendable {
   case face(Face)
   case tile(Tile)
   /// The label that says what letting go of a card will do.
-  case stamp(String, Paints, height: Int)
+  case stamp(String, CardColors, height: Int)
   /// A picture, centred in `size` and as large as fits.
   case picture(Picture, size: Rect)
   /// Characters in one colour, for block characters: `rows` cells high, with two by two pixels to a cell.
@@ -17,7 +17,7 @@ package enum PaintJob: Equatable, Sendable {
 }
 
 /// The colours of a card.
-package struct Paints: Hashable, Sendable {
+package struct CardColors: Hashable, Sendable {
   package let card: RGB
   package let ink: RGB
   package let isFlat: Bool
@@ -42,9 +42,9 @@ package struct Tile: Equatable, Sendable {
   package let language: String
   /// The tile's size in pixels, without the margin for its shadow.
   package let size: Rect
-  package let paints: Paints
+  package let paints: CardColors
 
-  package init(lines: [String], caption: String, language: String, size: Rect, paints: Paints) {
+  package init(lines: [String], caption: String, language: String, size: Rect, paints: CardColors) {
     (self.lines, self.caption, self.language, self.size, self.paints) = (lines, caption, language, size, paints)
   }
 

@@ -169,7 +169,7 @@ package final class Database {
 
   /// Defines a stand-in collation, so that a schema that names it can be read. The stand-in folds the case of ASCII
   /// letters only, and must not be used for writing.
-  package func tolerate(collation name: String) {
+  package func defineStandIn(collation name: String) {
     sqlite3_create_collation(handle, name, SQLITE_UTF8, nil) { _, leftCount, left, rightCount, right in
       let order = sqlite3_strnicmp(
         left?.assumingMemoryBound(to: CChar.self), right?.assumingMemoryBound(to: CChar.self),

@@ -25,7 +25,7 @@ package struct Attempt {
   package private(set) var shownStrokes: Int = 0
   package private(set) var isNextShown: Bool = false
   /// Whether a stroke came after the last, as the ticks of ば do where は was asked.
-  package private(set) var hasSurplus: Bool = false
+  package private(set) var hasExtraStroke: Bool = false
 
   /// Returns nil if the word is empty, or the book lacks one of its characters.
   package init?(_ word: String, from book: StrokeBook) {
@@ -56,7 +56,7 @@ package struct Attempt {
     if isComplete {
       isOver = isOver || isSwipeOrRestart(stroke, grain: grain)
       guard !isOver else { return nil }
-      hasSurplus = true
+      hasExtraStroke = true
     } else if ruling == .accepted {
       take(stroke, grain: grain)
     } else {
@@ -73,7 +73,7 @@ package struct Attempt {
   /// Takes the last stroke off the pad. Earlier slips still count, and undoing a surplus stroke or a look-alike adds
   /// one.
   package mutating func takeBack() {
-    guard !exchange(&hasSurplus, with: false) else {
+    guard !exchange(&hasExtraStroke, with: false) else {
       slips += 1
       return
     }

@@ -82,7 +82,9 @@ final class BusyWatcher {
   private static func draw(_ state: inout State, _ status: LongWork.Status, at time: Double) -> Double? {
     guard let (since, line) = state.busy else { return nil }
     guard time >= since + patience else { return since + patience - time }
-    if Descriptor.output.isWritable { Descriptor.output.send(line.drawing(line.text(for: status, seconds: time - since))) }
+    if Descriptor.output.isWritable {
+      Descriptor.output.send(line.drawing(line.text(for: status, seconds: time - since)))
+    }
     state.hasDrawn = true
     return redrawInterval
   }
@@ -90,7 +92,10 @@ final class BusyWatcher {
   private static func takeInput(into state: inout State, for work: LongWork) {
     // Unless the line is still up, the run loop may have taken the input, and reading would block.
     guard state.hasDrawn, let line = state.busy?.line else { return }
-    guard let bytes = Descriptor.input.take() else { return state.isInputClosed = true }
+    guard let bytes = Descriptor.input.take() else {
+      state.isInputClosed = true
+      return
+    }
     // An Esc or a click that has cancelled the work has no other effect. Ctrl+C goes on to quit.
     let isSpent = line.isCancelling(bytes) && work.cancel() && !bytes.contains(0x03)
     if !isSpent { state.input += bytes }

@@ -65,7 +65,7 @@ extension Terminal {
       let limit = images.pacer.expectsAnswer ? end : images.abilities.deadline ?? end
       guard !Descriptor.wait(for: [.input], seconds: limit - now()).isEmpty else { continue }
       guard let bytes = Descriptor.input.take() else { break }
-      for report in decoder.decode(bytes, at: now()) where report != .knowsPixels { _ = event(for: report) }
+      for report in decoder.decode(bytes, at: now()) where report != .reportsPointerInPixels { _ = event(for: report) }
     }
     images.pacer.forgetUnanswered()
   }
@@ -76,8 +76,8 @@ extension Terminal {
       if let tmux { follow(input, in: tmux) }
       return .input(input)
     case .background(let color): return .background(color)
-    case .knowsPixels:
-      knowsPixels = true
+    case .reportsPointerInPixels:
+      reportsPointerInPixels = true
       measure()
     case .ability(let ability): take(ability)
     case .caughtUp:

@@ -39,7 +39,7 @@ package final class Terminal {
   var images: ImageScreen = ImageScreen()
   var outbox: Outbox = Outbox()
   var paneExit: PaneExit = PaneExit()
-  var knowsPixels: Bool = false
+  var reportsPointerInPixels: Bool = false
   private var usesMouse: Bool = false
   private var reordersText: Bool = false
   private var isTaken: Bool = false
@@ -156,7 +156,8 @@ package final class Terminal {
     // The row must not land in the middle of an image that is half sent.
     guard !isBusy, outbox.isEmpty else { return }
     isBusy = true
-    busyWatcher?.begin(at: now(), line: BusyLine(columns: bounds.width, rows: bounds.height, pixelsPerCell: decoder.pixelsPerCell))
+    busyWatcher?.begin(
+      at: now(), line: BusyLine(columns: bounds.width, rows: bounds.height, pixelsPerCell: decoder.pixelsPerCell))
   }
 
   /// Takes the terminal back from the watcher. Whatever reads or writes the terminal calls this first.
@@ -183,7 +184,7 @@ package final class Terminal {
     let size = TerminalDevice.size
     guard size.columns > 0, size.rows > 0 else { return }
     bounds = Rect(width: min(size.columns, 2000), height: min(size.rows, 1000))
-    guard knowsPixels, usesMouse, let cell = measuredCell else { return }
+    guard reportsPointerInPixels, usesMouse, let cell = measuredCell else { return }
     if decoder.pixelsPerCell == nil { send(ControlSequence.mouseInPixels) }
     decoder.pixelsPerCell = (Double(cell.width), Double(cell.height))
   }

@@ -21,7 +21,7 @@ package enum TerminalReport: Equatable {
   case input(InputEvent)
   case background(RGB)
   /// The terminal can report the pointer in pixels.
-  case knowsPixels
+  case reportsPointerInPixels
   case ability(Ability)
   /// The answer to a status query, which shows that the terminal has processed everything sent before it.
   case caughtUp
@@ -29,7 +29,7 @@ package enum TerminalReport: Equatable {
   /// Reads a control sequence as the answer to a query. Returns nil for any other sequence, such as a key.
   init?(lead: Unicode.Scalar?, numbers: [Int], final: Unicode.Scalar) {
     switch (lead, final, numbers.count) {
-    case ("?", "y", _) where numbers == [1016, 1] || numbers == [1016, 2]: self = .knowsPixels
+    case ("?", "y", _) where numbers == [1016, 1] || numbers == [1016, 2]: self = .reportsPointerInPixels
     case ("?", "c", _): self = .ability(.device(hasSixel: numbers.dropFirst().contains(4)))
     case ("?", "S", 3) where numbers.starts(with: [1, 0]): self = .ability(.sixelColors(numbers[2]))
     case ("?", "S", 4) where numbers.starts(with: [2, 0]) && numbers[2] > 0 && numbers[3] > 0:

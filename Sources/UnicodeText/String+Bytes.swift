@@ -126,7 +126,9 @@ extension String {
   package var percentDecoded: String {
     let parts = pieces("%")
     let bytes = parts.dropFirst().flatMap { piece -> [UInt8] in
-      guard piece.utf8.count >= 2, !piece.begins("+"), !piece.begins("-"), let byte = UInt8(piece.slice(0..<2), radix: 16) else {
+      guard piece.utf8.count >= 2, !piece.begins("+"), !piece.begins("-"),
+        let byte = UInt8(piece.slice(0..<2), radix: 16)
+      else {
         return Array("%\(piece)".utf8)
       }
       return [byte] + piece.utf8.dropFirst(2)

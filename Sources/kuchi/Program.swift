@@ -30,12 +30,12 @@ struct Program {
     }
   }
 
-  /// The library for a command, tidied and with its warnings given. Unless the command `isOnlyLooking`, days off that
+  /// The library for a command, tidied and with its warnings given. Unless the command `writesOnlyIndex`, days off that
   /// have been written into the settings file are planned for.
-  func openLibrary(for call: Invocation? = nil, isOnlyLooking: Bool = false) throws -> Library {
+  func openLibrary(for call: Invocation? = nil, writesOnlyIndex: Bool = false) throws -> Library {
     let library = try openLibraryQuickly()
-    library.refresher.isOnlyLooking = isOnlyLooking
-    if !isOnlyLooking { warnOnFailure { try library.recorder.spreadRoundDaysOff(at: Clock.now) } }
+    library.refresher.writesOnlyIndex = writesOnlyIndex
+    if !writesOnlyIndex { warnOnFailure { try library.recorder.rescheduleAroundDaysOff(at: Clock.now) } }
     if call?.has(.reread) == true { library.refresher.guessAfresh() }
     library.home.tidy()
     if let future = try library.study.futureAnswer(at: Clock.now) {

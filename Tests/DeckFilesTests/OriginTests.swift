@@ -48,7 +48,7 @@ import UnicodeText
     let rows = name == "d.csv" ? ["a,1\nb,2", "c,3", "d,"] : ["a::1\nb::2", "c::3", "Q: d"]
     let deck = try read(rows.joined(separator: String(repeating: "\n", count: 5000)), as: name)
     #expect(deck.cards.map(\.origin.line) == [1, 2, 5002])
-    #expect((deck.problems.map(\.line) + deck.titleLines) == [10002])
+    #expect((deck.problems.map(\.line) + deck.passedOverLines) == [10002])
   }
 
   @Test(arguments: [

@@ -61,7 +61,7 @@ func fuzz(_ start: UnsafePointer<UInt8>, _ count: Int) -> CInt {
         guid: "g", type: "", tags: [], fields: [second, "<img src=a>"], cards: [AnkiNote.Card(ordinal: 0, deck: "")]),
       renderedBy: NoteRenderer(type), span: SourceSpan(line: 1))
     for challenge in collector.deck.cards.map(\.challenge) {
-      _ = Reveal(question: challenge.question, answer: challenge.answer).entries.map(\.block).inOwnSize
+      _ = Reveal(question: challenge.question, answer: challenge.answer).entries.map(\.block).withoutDominantSize
       _ = challenge.question.uncovering(challenge.gapCount, from: challenge.answer)
     }
     for media in collector.deck.cards.flatMap(\.challenge.media) {

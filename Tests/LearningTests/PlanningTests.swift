@@ -112,7 +112,7 @@ private struct Cards: CardSupply {
 
   @Test(arguments: 0..<30) func noCardFollowsTheOneThatItFollowed(seed: UInt64) {
     var random = SeededRandom(seed: seed)
-    let order = Array(0..<5).unrecitable(using: &random)
+    let order = Array(0..<5).shuffledOutOfSequence(using: &random)
     #expect(order.sorted() == [0, 1, 2, 3, 4])
     #expect(!zip(order, order.dropFirst()).contains { $0 + 1 == $1 })
   }

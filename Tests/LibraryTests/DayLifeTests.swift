@@ -37,7 +37,7 @@ private final class Life {
 
   func sync(_ library: Library) throws {
     #expect(try library.syncer.sync(with: "\(scratch.path)/shared", at: now).warnings.isEmpty)
-    try library.recorder.spreadRoundDaysOff(at: now)
+    try library.recorder.rescheduleAroundDaysOff(at: now)
   }
 
   func chance(_ share: Double) -> Bool { random.fraction() < share }

@@ -45,7 +45,7 @@ extension Learner {
 
   func wait(minutes: Int) throws {
     now.milliseconds += minutes * 60_000
-    try store.keepUp(with: now)
+    try store.followClock(with: now)
   }
 }
 
@@ -259,14 +259,14 @@ extension Learner {
     let before = try dueDays()
     #expect(Dictionary(grouping: before) { $0 }.values.allSatisfy { (50...70).contains($0.count) })
     try learner.set(.daysOff, "2025-01-06..2025-01-12")
-    try learner.library.recorder.spreadRoundDaysOff(at: learner.now)
+    try learner.library.recorder.rescheduleAroundDaysOff(at: learner.now)
     let after = Dictionary(grouping: try dueDays()) { $0 }
     #expect(after.allSatisfy { !(5...11).contains($0) && $1.count <= 45 })
     let cost = try #require(try learner.library.study.breakCost(on: learner.store.today))
     #expect(cost.earlier + cost.later == 300)
     #expect(cost.sentence.begins("Away Monday 6 January to Sunday 12 January: "))
     try learner.set(.daysOff, nil)
-    try learner.library.recorder.spreadRoundDaysOff(at: learner.now)
+    try learner.library.recorder.rescheduleAroundDaysOff(at: learner.now)
     #expect(try dueDays() == before)
   }
 

@@ -116,7 +116,7 @@ extension Learner {
         && fresh.found("tag:x").count == 3)
     #expect(
       try fresh.cards.elementsEqual(cards) {
-        $0.id == $1.id && $0.readsLike($1) && $0.origin == $1.origin && $0.schedule == $1.schedule
+        $0.id == $1.id && $0.hasSameContent($1) && $0.origin == $1.origin && $0.schedule == $1.schedule
       })
   }
 
@@ -197,7 +197,7 @@ extension Learner {
     let note = try learner.scratch.write("theirs.md", "bee::Biene\n<!--SR:!2031-01-01,100,250-->\n")
     if !hasIndex { for end in ["", "-wal", "-shm"] { Files.remove(learner.library.home.index + end) } }
     let (library, revision) = (try learner.scratch.library(), try learner.library.history.revision)
-    library.refresher.isOnlyLooking = true
+    library.refresher.writesOnlyIndex = true
     for _ in 0..<2 {
       var seen: [String] = []
       let deck = FlashDeck(["d", try library.resolver.find(note)])

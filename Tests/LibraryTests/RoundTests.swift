@@ -46,9 +46,9 @@ import Testing
     #expect(try learner.dealt == ["[...] is in Norway"])
     #expect(try learner.library.decks(at: learner.now)[0].workload.new == 1)
     try learner.perform(.grade(.good), .nextRound)
-    try learner.store.keepUp(with: Moment(milliseconds: Moment.noon().milliseconds + 15 * 3_600_000))
+    try learner.store.followClock(with: Moment(milliseconds: Moment.noon().milliseconds + 15 * 3_600_000))
     #expect(learner.top == nil)
-    try learner.store.keepUp(with: .noon(1))
+    try learner.store.followClock(with: .noon(1))
     #expect(try learner.dealt == ["Oslo is in [...]"])
   }
 

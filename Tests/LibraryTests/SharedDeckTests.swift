@@ -53,11 +53,12 @@ import UnicodeText
     try desk.answer("3")
     try share(desk, laptop)
     try sync(desk, laptop)
-    #expect(laptop.library.deckList.lacking == ["Old"] && desk.library.deckList.unshared == ["Old"])
+    #expect(laptop.library.deckList.lacking == ["Old"] && desk.library.deckList.decksOutsideSyncFolder == ["Old"])
     try desk.importDeck("Old")
     try sync(desk, laptop)
     #expect(
-      try laptop.library.deckList.lacking.isEmpty && desk.library.deckList.unshared.isEmpty && laptop.next() == ["old2"]
+      try laptop.library.deckList.lacking.isEmpty && desk.library.deckList.decksOutsideSyncFolder.isEmpty
+        && laptop.next() == ["old2"]
     )
   }
 
@@ -226,7 +227,7 @@ import UnicodeText
     let id = try desk.cards[0].id
     let outcome = try ScriptedStudy(laptop.library).answer(id, .easy, at: .noon(3)).outcome
     try desk.set(.daysOff, "2025-01-06..2025-01-12")
-    #expect(try desk.library.recorder.spreadRoundDaysOff(at: .noon(4)).cards == [id])
+    #expect(try desk.library.recorder.rescheduleAroundDaysOff(at: .noon(4)).cards == [id])
     try sync(desk, laptop, desk)
     #expect(try desk.cards[0].schedule.due == Moment.noon(3 + outcome.days).day(rolloverHour: 4))
   }

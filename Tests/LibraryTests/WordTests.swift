@@ -227,7 +227,7 @@ extension Learner {
       let word = vocabulary.unknown.randomElement(using: &random).map { vocabulary.words[$0] }
       switch (random.next() % 5, word) {
       case (0, let word?):
-        _ = try words.callKnown(word.text, in: vocabulary.source, at: now)
+        _ = try words.markKnown(word.text, in: vocabulary.source, at: now)
         steps[side].append((word.text, .calledKnown))
       case (1, let word?):
         _ = try words.skip(word.text, in: vocabulary.source, at: now)

@@ -91,7 +91,7 @@ extension Side {
     ] as [(String, [TextStyle])]) func anAuthorsSizesCountWhereTheySetWordsApart(html: String, sizes: [TextStyle])
     throws
   {
-    let blocks = Side(try HTMLText.render(html).text).blocks.inOwnSize
+    let blocks = Side(try HTMLText.render(html).text).blocks.withoutDominantSize
     #expect(blocks.flatMap(\.text.runs).map(\.style).filter { !$0.isEmpty } == sizes)
   }
 

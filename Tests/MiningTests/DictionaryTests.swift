@@ -86,13 +86,13 @@ import UnicodeText
     let imprint = try shelf.add(
       shelf.zip(
         "d.zip", ["index.json": #"{"title":"Mine","author":"Me","sourceLanguage":"es"}"#, "term_bank_1.json": bank]))
-    #expect(imprint == Imprint(name: "Mine", language: "es", credit: "Me"))
+    #expect(imprint == DictionaryInfo(name: "Mine", language: "es", credit: "Me"))
     #expect(
       try ["vivió", "gato", "mesa"].flatMap(shelf.lexicon("es").entries) == [
         "vivir: to live / to dwell", "gato: cat / jack", "mesa: table; desk / board",
       ])
-    #expect(shelf.bookcase.remove("mine") && !shelf.bookcase.remove("EDICT"))
-    #expect(shelf.bookcase.volumes.map(\.imprint.name) == ["EDICT", "Ding"])
+    #expect(shelf.dictionaryStore.remove("mine") && !shelf.dictionaryStore.remove("EDICT"))
+    #expect(shelf.dictionaryStore.volumes.map(\.imprint.name) == ["EDICT", "Ding"])
   }
 
   func starDict(_ bodies: [(word: String, text: String)], settings: String, cut: Int = 0) throws -> String {

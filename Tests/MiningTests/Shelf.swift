@@ -10,23 +10,23 @@ import Zip
 /// The small dictionaries, and any that a test imports.
 struct Shelf {
   let scratch = Scratch()
-  let bookcase: Bookcase
+  let dictionaryStore: DictionaryStore
 
   init() throws {
     try scratch.installDictionaries()
-    bookcase = Bookcase(
+    dictionaryStore = DictionaryStore(
       own: scratch.path + "/own", indexes: scratch.path + "/indexes", dataFolders: [scratch.dataFolder])
   }
 
   func lexicon(_ language: String) throws -> Lexicon {
-    let volumes = bookcase.volumes.filter { $0.imprint.language == language }
-    for volume in volumes { try bookcase.index(volume) { _ in } }
-    return Lexicon(language: language, dictionaries: volumes.compactMap(bookcase.open), dataFolders: [])
+    let volumes = dictionaryStore.volumes.filter { $0.imprint.language == language }
+    for volume in volumes { try dictionaryStore.index(volume) { _ in } }
+    return Lexicon(language: language, dictionaries: volumes.compactMap(dictionaryStore.open), dataFolders: [])
   }
 
   @discardableResult
-  func add(_ path: String) throws -> Imprint {
-    try bookcase.add(#require(try DictionaryFile(path)), from: path, language: nil) { _ in }.imprint
+  func add(_ path: String) throws -> DictionaryInfo {
+    try dictionaryStore.add(#require(try DictionaryFile(path)), from: path, language: nil) { _ in }.imprint
   }
 
   func zip(_ name: String, _ files: KeyValuePairs<String, String>) throws -> String {

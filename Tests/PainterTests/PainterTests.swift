@@ -30,7 +30,7 @@ extension Bitmap {
   private func face(_ parts: [Face.Part], language: String = "", scroll: Int = 0) -> Painting {
     var face = Face(
       size: Rect(width: 456, height: 288), unit: 24,
-      paints: Paints(card: RGB(0xCC0000), ink: RGB(0xFFFFFF), isFlat: true, isOnLight: false))
+      paints: CardColors(card: RGB(0xCC0000), ink: RGB(0xFFFFFF), isFlat: true, isOnLight: false))
     (face.parts, face.language, face.scroll) = (parts, language, scroll)
     // Through the packing, as from kuchi.
     return Painting(painter.paint(PaintJob(PaintJob.face(face).message)).message)

@@ -108,6 +108,6 @@ extension Stage {
     stage.press("3")
     let played = ["q.mp3", "a.mp3"].map { Request.sound(.play(["\(stage.scratch.path)/\($0)"]), isAsked: false) }
     let spoken = mode == "speech" ? [Request.sound(.speak("two", language: "en"), isAsked: false)] : []
-    #expect(stage.app.takeRequests() == (mode == "off" ? [] : played + [.hush] + spoken))
+    #expect(stage.app.takeRequests() == (mode == "off" ? [] : played + [.stopSound] + spoken))
   }
 }

@@ -34,7 +34,7 @@ final class Stage {
       library: library.services, start: welcomes ? .welcome(then: opened) : .study(opened, cram: false),
       display: Display(depth: depth),
       bounds: Rect(width: size.0, height: size.1), time: 0, now: .noon(), random: SeededRandom(seed: 1))
-    if let graphics { app.setGraphics(graphics) } else { app.doWithoutPainter(because: "") }
+    if let graphics { app.setGraphics(graphics) } else { app.disablePainter(because: "") }
     _ = app.render()
   }
 
@@ -59,7 +59,7 @@ final class Stage {
     app = try App(
       library: library.services, start: .study(FlashDeck(day: library.study.agenda(at: now)), cram: false),
       display: Display(depth: .direct), bounds: app.grid.bounds, time: time, now: now, random: SeededRandom(seed: 1))
-    app.doWithoutPainter(because: "")
+    app.disablePainter(because: "")
     wait()
   }
 

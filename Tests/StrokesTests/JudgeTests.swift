@@ -102,7 +102,7 @@ extension Attempt {
     #expect(attempt.write([own[0], Stroke(own[1].points + own[2].points)]) == [.accepted, .joined])
     (attempt, own) = try (Attempt("一は"), strokes(of: "一") + strokes(of: "ば"))
     attempt.write(own)
-    #expect(attempt.hasSurplus && Verdict(on: attempt) == .notQuite)
+    #expect(attempt.hasExtraStroke && Verdict(on: attempt) == .notQuite)
     attempt.takeBack()
     #expect(Verdict(on: attempt) == .almost)
     for _ in 0..<4 { attempt.takeBack() }

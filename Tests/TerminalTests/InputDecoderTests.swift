@@ -11,7 +11,7 @@ import Testing
     .input(.pointer(PointerEvent(.press, at: Point(column: 9, row: 4), time: 0))),
     .input(.pointer(PointerEvent(.move, at: Point(column: 2, row: 4), time: 0))),
     .input(.pointer(PointerEvent(.release, at: Point(column: 2, row: 4), time: 0))),
-    .input(.key("あ")), .input(.key(.left)), .input(.key(.right)), .background(RGB(0xFF8000)), .knowsPixels,
+    .input(.key("あ")), .input(.key(.left)), .input(.key(.right)), .background(RGB(0xFF8000)), .reportsPointerInPixels,
     .ability(.device(hasSixel: false)),
     .input(.paste("q\u{1B}3")), .input(.focus(false)),
   ]

@@ -14,7 +14,7 @@ struct AnkiCollection {
   init(file: String, packagePath: String) throws {
     self.packagePath = packagePath
     database = try Database(path: file, access: .immutable)
-    database.tolerate(collation: "unicase")
+    database.defineStandIn(collation: "unicase")
     let tables = try blamingPackage {
       try database.execute("PRAGMA mmap_size = 0; PRAGMA trusted_schema = OFF")
       return try database.all("SELECT name FROM sqlite_master WHERE type = 'table'") { $0.text(0) }

@@ -72,9 +72,10 @@ package struct CardWriter {
   package mutating func set(flag: Int) { card.flag = flag }
 
   /// Writes the events that the card's log lacks, and takes back those that were undone. `all` are the card's events,
-  /// undone ones included. `wasInformed` says whether an answer was given knowing of every earlier one.
+  /// undone ones included. `hadAllEarlierAnswers` says whether an answer was given knowing of every earlier one.
   package mutating func applyHistory(
-    _ all: [Event], surplus: Surplus, snapshots: () throws -> [Int: CardSnapshot], wasInformed: (Event) throws -> Bool
+    _ all: [Event], surplus: Surplus, snapshots: () throws -> [Int: CardSnapshot],
+    hadAllEarlierAnswers: (Event) throws -> Bool
   ) throws {
     guard all.contains(where: { !$0.isImported && $0.kind.isAction }) else { return }
     let inForce = CardHistory(all).events
@@ -107,7 +108,7 @@ package struct CardWriter {
       guard !isUnfinished else { break }
       card.answers = answers
       let isRestored = inForce.contains { $0.kind == .restore && !$0.isImported && $0.time > event.time }
-      try write(event, keepsInterval: event.ankiCard == nil && wasInformed(event), staysActive: isRestored)
+      try write(event, keepsInterval: event.ankiCard == nil && hadAllEarlierAnswers(event), staysActive: isRestored)
       if event.answer != nil { answers += 1 }
     }
     if needsReplay { answers = max(answers, repair()) }

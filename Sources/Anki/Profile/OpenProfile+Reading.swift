@@ -59,7 +59,7 @@ extension OpenProfile {
   }
 
   /// Returns a digest of the note types and the decks' names.
-  package func shapesDigest() throws -> Int {
+  package func typesAndDecksDigest() throws -> Int {
     try digest(of: [
       "SELECT id || name FROM decks", "SELECT id || name || config FROM notetypes",
       "SELECT ntid || ord || name || config FROM fields",

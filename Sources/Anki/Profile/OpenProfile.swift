@@ -90,7 +90,7 @@ package final class OpenProfile {
   /// Refuses a copy of a collection whose structure is damaged.
   package static func check(copy path: String, of name: String) throws {
     let database = try Database(path: path, access: .immutable)
-    database.tolerate(collation: "unicase")
+    database.defineStandIn(collation: "unicase")
     let verdict = (try? database.first("PRAGMA quick_check(1)") { $0.text(0) }) ?? "it cannot be read"
     guard verdict == "ok" else { throw failure(String(verdict.collapsed.prefix(80)), in: name) }
   }

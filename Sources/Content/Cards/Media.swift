@@ -6,7 +6,8 @@ package struct Media: Hashable, Sendable {
   package enum Kind: Sendable { case picture, sound }
 
   private static let soundSuffixes: Set<String> = [
-    "mp3", "wav", "ogg", "oga", "opus", "m4a", "aac", "flac", "spx", "mp4", "webm", "mov", "mkv", "3gp", "aif", "aiff", "amr", "wma", "avi", "mpg", "mpeg", "ogv", "flv", "m4v",
+    "mp3", "wav", "ogg", "oga", "opus", "m4a", "aac", "flac", "spx", "mp4", "webm", "mov", "mkv", "3gp", "aif", "aiff",
+    "amr", "wma", "avi", "mpg", "mpeg", "ogv", "flv", "m4v",
   ]
 
   package static let pictureSuffixes: Set<String> = [

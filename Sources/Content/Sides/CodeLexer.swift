@@ -48,7 +48,8 @@ package struct CodeLexer {
       names: "haskell hs elm", lineComments: ["--"], blockComment: ("{-", "-}"), quotes: "\"",
       keywords: shared + "data deriving instance let module newtype of then type where"),
     Family(
-      names: "lua", lineComments: ["--"], keywords: shared + "and elseif end function local nil not or repeat then until"),
+      names: "lua", lineComments: ["--"],
+      keywords: shared + "and elseif end function local nil not or repeat then until"),
     Family(
       names: "ocaml ml sml fsharp", lineComments: [], blockComment: ("(*", "*)"), quotes: "\"",
       keywords: shared + "and end fun function let match module of open rec then type val with"),

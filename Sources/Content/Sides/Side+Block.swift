@@ -51,7 +51,7 @@ extension [Side.Block] {
 
   /// The blocks without the size that most of their words have. kuchi chooses the size of each part, so an author's
   /// sizes count only where they set some words apart.
-  package var inOwnSize: [Side.Block] {
+  package var withoutDominantSize: [Side.Block] {
     let sizes: TextStyle = [.huge, .large, .small]
     guard contains(where: { $0.text.runs.contains { !$0.style.isDisjoint(with: sizes) } }) else { return self }
     let spans = flatMap(\.text.spans).filter { !$0.style.contains(.ornament) }

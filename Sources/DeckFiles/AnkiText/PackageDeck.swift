@@ -10,7 +10,7 @@ enum PackageDeck {
     var collector = CardCollector(format: .apkg, path: path)
     collector.deck.namesDecks = true
     let renderers = NoteRenderer.byName(package.noteTypes, files: package.text)
-    for (index, note) in Twins.parted(try package.notes()).enumerated() {
+    for (index, note) in DuplicateGUIDs.parted(try package.notes()).enumerated() {
       try collector.attempt(line: index + 1) { collector in
         guard let renderer = renderers[note.type] else {
           throw CardFault("a note's type is missing; check the database in Anki")

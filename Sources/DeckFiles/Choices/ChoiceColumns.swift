@@ -69,7 +69,8 @@ struct ChoiceColumns {
     }
     guard let (bank, share) = best, share >= (names == nil ? 0.9 : bank.key == .text ? 0.4 : 0.2) else {
       let said = places.first?.flatMap { ColumnGuess.words(of: names?[$0].filter { !$0.isNumber } ?? "") } ?? []
-      guard said.contains(where: Self.optionWords.contains), !roles.contains(.answer), named != nil, !reading.isLenient
+      guard said.contains(where: Self.optionWords.contains), !roles.contains(.answer), named != nil,
+        !reading.acceptsBestGuess
       else { return nil }
       let keys = Self.keyColumns(names: names, width: roles.count, asked: asked).filter {
         ColumnProfile($0, of: sample).share { $0.count > 2 } >= 0.5

@@ -53,7 +53,7 @@ enum ChoiceDeck: TextFormat {
     let ticked = answered.count { $0.key == nil && $0.question.choices.count(where: \.isRight) == 1 }
     if (keyed + ticked) * 2 > max(items.count, others), keyed > 0 || ticked > (text.isNamed ? 1 : 2) { return .certain }
     let isLettered = items.count { $0.options[0].choice.label?.isLetter == true } > max(2, items.count / 2)
-    guard isLettered, others + folds == 0, text.isNamed, !text.reading.isLenient else { return nil }
+    guard isLettered, others + folds == 0, text.isNamed, !text.reading.acceptsBestGuess else { return nil }
     throw Failure(
       "looks like a question bank, but does not say which choices are right; put a line such as 'Answer: B' under each",
       file: text.path, line: items.first { !$0.isAnswered }?.stem.first?.number)

@@ -34,7 +34,7 @@ final class DeckText {
   /// Whether only text that is marked as a card counts. A note found in a folder is full of lists, tables and headings
   /// that were never meant as cards.
   var givesOnlyMarkedCards: Bool {
-    !isNamed && !reading.isLenient && options[.format] == nil && (isCalledMarkdown || suffix == "org")
+    !isNamed && !reading.acceptsBestGuess && options[.format] == nil && (isCalledMarkdown || suffix == "org")
   }
   var chosenFormat: DeckFormat? { options[.format].flatMap(DeckFormat.init(named:)) }
   var isCalledMarkdown: Bool { DeckFile.isMarkdown(path) }

@@ -21,7 +21,7 @@ enum ForeignText {
   }
 
   static func name(of text: DeckText) -> String? {
-    language(of: text) ?? (text.reading.isLenient ? nil : app(of: text))
+    language(of: text) ?? (text.reading.acceptsBestGuess ? nil : app(of: text))
   }
 
   /// Names the kind of file if another program wrote it, such as subtitles or a log. Such lines have enough dashes,

@@ -17,7 +17,7 @@ enum FormatChoice {
   static func read(_ text: DeckText) throws -> ParsedDeck {
     guard let layout = text.reading.layout else { return try guess(text) }
     let deck = try read(text, as: layout.format)
-    let isPoor = deck.cards.isEmpty || deck.skippedRows + deck.titleLines.count > 3 * deck.cards.count
+    let isPoor = deck.cards.isEmpty || deck.skippedRows + deck.passedOverLines.count > 3 * deck.cards.count
     guard text.reading.written == nil, isPoor || text.reading.isRewritten else { return deck }
     var afresh = text.reading
     afresh.layout = nil
@@ -68,9 +68,9 @@ enum FormatChoice {
       let explainsLittle = deck.skippedRows > 3 && deck.skippedRows * 3 > deck.cards.count
       if claim == .lastResort || explainsLittle, text.options.isEmpty { deck.doubt = deck.doubt ?? .unsure }
       if format.explains(deck, text) { return deck }
-      if best?.cards.isEmpty != false, best == nil || text.reading.isLenient { best = deck }
+      if best?.cards.isEmpty != false, best == nil || text.reading.acceptsBestGuess { best = deck }
     }
-    guard let best, !best.cards.isEmpty, !text.reading.isLenient else {
+    guard let best, !best.cards.isEmpty, !text.reading.acceptsBestGuess else {
       text.reading.written?.clear()
       return best ?? ParsedDeck(format: .text)
     }

@@ -47,7 +47,7 @@ package final class FileEditor {
   package static func template(for path: String, note: [Field] = []) -> String {
     guard !DeckFile.isMarkdown(path) else { return "" }
     guard Path.suffix(of: path) != "json" else { return "[\n]\n" }
-    let declaration = HTMLText.isPlainlyIn([note.filter { $0.markup == .plain }.map(\.text)]) ? "#html:false\n" : ""
+    let declaration = HTMLText.looksLikeHTML([note.filter { $0.markup == .plain }.map(\.text)]) ? "#html:false\n" : ""
     return declaration
       + ["question", "answer", "pronunciation"].joined(separator: Path.suffix(of: path) == "csv" ? "," : "\t") + "\n"
   }
@@ -73,7 +73,7 @@ package final class FileEditor {
   }
 
   /// Returns every field that the card's note has or could be given.
-  package func editedFields(of card: FlashCard) throws -> [Field] {
+  package func editableFields(of card: FlashCard) throws -> [Field] {
     try fields(of: card, wanting: fields(of: card).wanted)
   }
 
@@ -84,7 +84,7 @@ package final class FileEditor {
       let fields = writerForAdding.fields(wanting: wanted).filter { ![.deck, .ignored].contains($0.role) }
       return Draft(card: nil, fields: fields, preview: writerForAdding.challenges)
     }
-    let fields = try editedFields(of: card)
+    let fields = try editableFields(of: card)
     guard !fields.isEmpty else { throw Self.unusualShape(of: card, in: path) }
     return Draft(card: card, fields: fields, preview: try writer(of: card).challenges)
   }

@@ -79,7 +79,8 @@ struct ReadBack {
     for (place, new) in zip(kept, after.notes) where plan.rewritten[place] == nil {
       // A card that is also written in a note which has changed may lose what that note gave it.
       let isSame = before.notes[place].cards.elementsEqual(new.cards) { old, new in
-        olds[old].id == news[new].id && (touched.contains(old) || plan.heading != nil || olds[old].readsLike(news[new]))
+        olds[old].id == news[new].id
+          && (touched.contains(old) || plan.heading != nil || olds[old].hasSameContent(news[new]))
       }
       guard isSame else { throw refusal("this other card would change too", at: place) }
     }
@@ -161,7 +162,7 @@ struct ReadBack {
 extension FlashCard {
   /// Whether two cards have the same content, tags and deck. The context and the extras' places are ignored, since
   /// editing other cards can change them.
-  package func readsLike(_ other: FlashCard) -> Bool {
+  package func hasSameContent(_ other: FlashCard) -> Bool {
     func own(_ challenge: Challenge) -> Challenge {
       guard challenge.hasDetails else { return challenge }
       var own = challenge

@@ -26,7 +26,7 @@ extension MarkdownDeck {
       let isRow = hasTable && line.text.includes("|")
       guard !line.isCode, !isQuestion, !isRow, let card = InlineCard(line.text) else { return nil }
       guard schedules[line.number] != nil || inlineStyle.takes(card) else {
-        collector.deck.titleLines.append(line.number)
+        collector.deck.passedOverLines.append(line.number)
         return nil
       }
       return (index, card)

@@ -47,7 +47,7 @@ package enum MediaFiles {
   }
 
   /// The file, if it may be copied or packed with its card. `takesAll` allows pictures and sounds from anywhere.
-  package static func transferable(_ media: Media, within reach: Reach, takesAll: Bool = false) -> Result<
+  package static func pathIfCopyable(_ media: Media, within reach: Reach, takesAll: Bool = false) -> Result<
     String, CardFault
   > {
     guard let path = locate(media) else {

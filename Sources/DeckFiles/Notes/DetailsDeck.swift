@@ -110,7 +110,7 @@ struct DetailsDeck: TextFormat {
       for line in fold.before.dropLast(question.count) { outline.pass(line) }
       if let depth = question.first?.heading?.depth { outline.leave(to: depth) }
       guard isLabelled(fold) || Prose.isQuestion(fold.title) || asksInSummaries else {
-        collector.deck.titleLines.append(fold.lines.lowerBound)
+        collector.deck.passedOverLines.append(fold.lines.lowerBound)
         continue
       }
       let all = [fold] + followers

@@ -53,7 +53,7 @@ enum HeadingDeck: TextFormat {
         let isContents =
           title.lowercased().ends("table of contents") || body.allSatisfy { $0.isBlank || $0.text.includes("](#") }
         if isTitle || (own < depth ?? 0 && !Prose.isQuestion(title)) || (isContents && (isParent || !body.isEmpty)) {
-          collector.deck.titleLines.append(section[section.startIndex].number)
+          collector.deck.passedOverLines.append(section[section.startIndex].number)
           continue
         }
         // A lone `%` ends a question that goes on below its heading.

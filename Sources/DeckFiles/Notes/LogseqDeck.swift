@@ -32,7 +32,7 @@ struct LogseqDeck: TextFormat {
       ["#card", "[[card]]", "#Card", "[[Card]]", "#flashcard", "card-repeats::"].contains(where: text.text.includes)
     else { return nil }
     // Logseq keeps its schedules in properties.
-    guard !text.text.includes("<!--SR:") || text.text.includes("card-repeats::") || text.reading.isLenient else {
+    guard !text.text.includes("<!--SR:") || text.text.includes("card-repeats::") || text.reading.acceptsBestGuess else {
       return nil
     }
     let lines = try MarkdownDocument(text.lines).lines
@@ -71,7 +71,7 @@ struct LogseqDeck: TextFormat {
       }
       guard block.isCard else {
         if place >= cardEnd, block.content.contains(where: { $0.includes(Self.clozeOpener) }) {
-          collector.deck.titleLines.append(block.lines.lowerBound)
+          collector.deck.passedOverLines.append(block.lines.lowerBound)
         }
         continue
       }

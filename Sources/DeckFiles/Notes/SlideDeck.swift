@@ -45,7 +45,7 @@ enum SlideDeck: TextFormat {
           }
         } else if slide.first?.isHeading == true && (place == 0 || !Prose.isQuestion(slide[slide.startIndex].text)) {
           for heading in slide { outline.pass(heading) }
-          collector.deck.titleLines.append(line)
+          collector.deck.passedOverLines.append(line)
         } else {
           try collector.report("this slide has no answer; put '\(pause)' on a line before one", line: line)
         }

@@ -38,7 +38,7 @@ extension CardCollector {
         throw Misfit(reason: name.map { "its column '\($0.prefix(40))' has gone" } ?? "its rows have other columns now")
       }
     }
-    let isHTML = { HTMLText.isPlainlyIn(rows.map(\.cells)) }
+    let isHTML = { HTMLText.looksLikeHTML(rows.map(\.cells)) }
     layout.markup = markup ?? (known.map { $0.markup == .someHTML } ?? isHTML() ? .someHTML : .taggedCells)
     (layout.place, layout.titles) = (blank.place, blank.titles)
     deck.doubt = [deck.doubt, guess.doubt].compactMap { $0 }.max { !$0.withholdsCards && $1.withholdsCards }

@@ -142,8 +142,9 @@ extension Layout.Markup {
   func markup(of cell: String) -> Field.Markup {
     switch self {
     case .plain: .plain
-    case .taggedCells: cell.containsByte { $0 == 0x3C || $0 == 0x5B } && HTMLText.isPlainlyIn([[cell]]) ? .html : .plain
-    case .someHTML: HTMLText.isPlainlyIn([[cell]]) || (cell.includes("&") && !cell.includes("<")) ? .html : .plain
+    case .taggedCells:
+      cell.containsByte { $0 == 0x3C || $0 == 0x5B } && HTMLText.looksLikeHTML([[cell]]) ? .html : .plain
+    case .someHTML: HTMLText.looksLikeHTML([[cell]]) || (cell.includes("&") && !cell.includes("<")) ? .html : .plain
     case .html: .html
     case .markdown: .markdown
     }

@@ -20,7 +20,7 @@ extension Table {
       stored?.names != nil && above > stored?.titles ?? 0 && header.map { rows[$0 - 1].filledCount > 1 } == true
     titles = isSorted ? 0 : above
     if hasTitles {
-      collector.deck.titleLines += rows[..<(isSorted ? first : header ?? first)].filter { $0.filledCount > 0 }.map(
+      collector.deck.passedOverLines += rows[..<(isSorted ? first : header ?? first)].filter { $0.filledCount > 0 }.map(
         \.line)
     }
     guard let header else { return hasTitles ? first : 0 }

@@ -54,7 +54,7 @@ struct Table {
     for index in start..<rows.count where rows[index].filledCount > 0 {
       let row = rows[index]
       if hasTitles, isHeading(at: index, isLast: index == last), !reader.isCloze(row) {
-        collector.deck.titleLines.append(row.line)
+        collector.deck.passedOverLines.append(row.line)
       } else {
         try collector.attempt(line: row.line) { try reader.read(row, into: &$0) }
         if let parts { collector.written?.close(row.range) { _ in (parts.writer, parts.slots(index)) } }

@@ -38,17 +38,17 @@ struct TextTable: TextFormat {
   }
 
   static func explains(_ deck: ParsedDeck, _ text: DeckText) -> Bool {
-    guard text.reading.isLenient || !isProse(deck, text) else { return false }
+    guard text.reading.acceptsBestGuess || !isProse(deck, text) else { return false }
     guard !MarkdownDeck.recognizes(text) else {
       // Prose has commas and dashes too, so a note counts as a list only if most of it is one.
-      let isBareList = deck.format == .list && deck.titleLines.isEmpty
+      let isBareList = deck.format == .list && deck.passedOverLines.isEmpty
       return deck.cards.count > 2 * deck.problems.count + (isBareList ? 0 : 1)
     }
     // A header or the file's name vouches for the guess, and a list may still be waiting for its answers.
     let isVouched =
       deck.columns.contains { $0.name != nil } || deck.format == .ankiText || deck.format == .ankiNotes
       || deck.format.name == text.suffix
-    let unexplained = deck.problems.count + deck.titleLines.count
+    let unexplained = deck.problems.count + deck.passedOverLines.count
     return deck.format != .text && (isVouched || unexplained < 4 || unexplained <= deck.cards.count + deck.duplicates)
   }
 
@@ -135,7 +135,7 @@ struct TextTable: TextFormat {
       }
       if isComment(line) {
         if !header.describesNotes, delimiter != nil, !line.begins("<"), Self.isTight(line, separator: separator.text) {
-          collector.deck.titleLines.append(number)
+          collector.deck.passedOverLines.append(number)
         }
         continue
       }
@@ -179,7 +179,8 @@ struct TextTable: TextFormat {
       rows.append(row)
     }
     let isGuess =
-      collector.reading.layout == nil && !collector.reading.isLenient && collector.reading.options[.separator] == nil
+      collector.reading.layout == nil && !collector.reading.acceptsBestGuess
+      && collector.reading.options[.separator] == nil
     guard !isGuess || separator.text == "\t" || stray + unclosed < 3 || (stray + unclosed) * 2 <= rows.count + unclosed
     else {
       throw Failure(

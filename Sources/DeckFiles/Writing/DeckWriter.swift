@@ -36,7 +36,7 @@ package enum DeckWriter {
     let used = columns.filter { column in column.isNeeded || cards.contains { !column.cell($0).isEmpty } }
     let rows =
       [used.map { Formula.defused($0.name) }] + cards.map { card in used.map { Formula.defused($0.cell(card)) } }
-    let declaration = isHTML || HTMLText.isPlainlyIn(rows) ? "#html:\(isHTML)\n" : ""
+    let declaration = isHTML || HTMLText.looksLikeHTML(rows) ? "#html:\(isHTML)\n" : ""
     return declaration + rows.map { row($0, separator: separator) + "\n" }.joined()
   }
 

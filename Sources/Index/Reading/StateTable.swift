@@ -19,9 +19,11 @@ struct StateTable {
       var own: [QueriedSchedule] = []
       own.reserveCapacity(size + StateChunk.capacity)
       func fill(upTo place: Int) { own += repeatElement(QueriedSchedule(), count: max(0, place - own.count)) }
-      try database.scan("SELECT key, model, bytes FROM states WHERE key >= ? AND key < ? ORDER BY key", keys.bounds) { row in
+      try database.scan("SELECT key, model, bytes FROM states WHERE key >= ? AND key < ? ORDER BY key", keys.bounds) {
+        row in
         let isCurrent = row.optionalInteger(1) == index.model.stamp
-        let chunk = try isCurrent ? StateChunk(row.bytes(2), in: database.file) : StateChunk(joining: row.integer(0), in: index)
+        let chunk =
+          try isCurrent ? StateChunk(row.bytes(2), in: database.file) : StateChunk(joining: row.integer(0), in: index)
         fill(upTo: row.integer(0) - keys.lowerBound)
         own += chunk.states
         return true

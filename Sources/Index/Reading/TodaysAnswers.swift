@@ -86,7 +86,7 @@ package struct TodaysAnswers {
       counts[facing.part, default: 0] += 1
       answered.cards.insert(card.handle)
       if row.flag(5) { stillDue[facing, default: []].append(card) }
-      guard row.flag(4), !index.strayParts.contains(where: { $0.key == facing.part }) else { return }
+      guard row.flag(4), !index.unlistedParts.contains(where: { $0.key == facing.part }) else { return }
       holders[row.integer(6), default: []].append(
         (facing, card, row.optionalInteger(7) == Keys.deckDigest(ofPart: facing.part)))
     }

@@ -174,7 +174,9 @@ package struct FileWriter {
       .integer(deck.mayLookPoor ? 1 : 0), .text(ColumnNaming(deck).packed), Value(basis)) ?? 0
   }
 
-  private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int, assuming unsaved: [CardID: Schedule] = [:]) throws {
+  private func insert(_ cards: [FlashCard], in runs: [DeckRun], file: Int, assuming unsaved: [CardID: Schedule] = [:])
+    throws
+  {
     let hashes = cards.indices.map { Keys.hash(of: cards[$0].id) }
     var known = try summaries(of: hashes)
     for (id, schedule) in unsaved { known[Keys.hash(of: id)] = Summary(schedule) }
@@ -253,8 +255,9 @@ package struct FileWriter {
 
   private func clear(file: Int) throws {
     let cards = Keys.cards(ofFile: file)
-    for (table, keys) in [("cards", cards), ("pages", cards), ("left_out", cards), ("states", cards), ("parts", Keys.parts(ofFile: file))]
-    {
+    for (table, keys) in [
+      ("cards", cards), ("pages", cards), ("left_out", cards), ("states", cards), ("parts", Keys.parts(ofFile: file)),
+    ] {
       try database.prepare("DELETE FROM \(table) WHERE key >= ? AND key < ?").run(keys.bounds)
     }
     try database.prepare("DELETE FROM counts WHERE part >= ? AND part < ?").run(Keys.parts(ofFile: file).bounds)

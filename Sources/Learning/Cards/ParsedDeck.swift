@@ -61,7 +61,7 @@ package struct ParsedDeck: Sendable {
   package var duplicates: Int = 0
   package var problems: [Problem] = []
   /// Lines taken for titles, headings or prose, though they might have been cards.
-  package var titleLines: [Int] = []
+  package var passedOverLines: [Int] = []
 
   /// Events for how far the cards had got, if the app that wrote the file recorded that in it.
   package var progress: [Event] = []

@@ -30,14 +30,14 @@ package enum CardChange: Equatable, Sendable {
   package static func tags(in text: String) -> [String] { text.substituting(",", " ").words.map(\.printable) }
 
   /// Whether the change takes cards out of their deck.
-  package var takesFromDeck: Bool {
+  package var removesFromDeck: Bool {
     switch self {
     case .delete, .move: true
     default: false
     }
   }
 
-  package var isToText: Bool {
+  package var editsNote: Bool {
     switch self {
     case .setAside, .restore, .reset, .bury, .due, .flag: false
     case .addTags, .removeTags, .move, .delete, .set: true

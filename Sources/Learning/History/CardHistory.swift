@@ -105,7 +105,7 @@ package struct CardHistory {
       unmatched.removeAll { event.time - $0.time >= 1000 }
       if !event.isImported {
         unmatched.append(event)
-      } else if let original = unmatched.firstIndex(where: event.isEcho) {
+      } else if let original = unmatched.firstIndex(where: event.isImportedCopy) {
         unmatched.remove(at: original)
         echoes.insert(index)
       }

@@ -93,7 +93,7 @@ package struct Event: Equatable, Sendable {
   }
 
   /// Whether this event is an imported copy of `original`. The export may have moved its time a little later.
-  package func isEcho(of original: Event) -> Bool {
+  package func isImportedCopy(of original: Event) -> Bool {
     guard isImported, (0..<1000).contains(time - original.time) else { return false }
     if case .reset = kind, case .reset = original.kind { return true }
     if case .ankiEntry(_, let rating, _) = kind, case .ankiEntry(_, rating, _) = original.kind { return rating > 0 }

@@ -114,7 +114,7 @@ package struct DayPlan: Equatable, Sendable {
       let fresh = waiting.prefix(room - misses.count)
       var round = shufflingTies(Array(fresh))
       var random = SeededRandom(seed: seed)
-      for (index, card) in Array(misses).unrecitable(using: &random).enumerated() {
+      for (index, card) in Array(misses).shuffledOutOfSequence(using: &random).enumerated() {
         round.insert((card, false), at: min(round.count, Self.cardsBeforeMiss + 2 * index))
       }
       hands.append(
@@ -139,7 +139,7 @@ package struct DayPlan: Equatable, Sendable {
     let reviews = cards.indices.filter { !cards[$0].keepsPlace }
     while start < reviews.count {
       let places = reviews[start...].prefix { cards[$0].card.due == cards[reviews[start]].card.due }
-      for (place, card) in zip(places, places.map { cards[$0].card }.unrecitable(using: &random)) {
+      for (place, card) in zip(places, places.map { cards[$0].card }.shuffledOutOfSequence(using: &random)) {
         round[place].card = card
       }
       start += places.count
@@ -169,7 +169,7 @@ package struct DayPlan: Equatable, Sendable {
 
 extension Array {
   /// Returns the elements shuffled so that, if there are enough of them, none follows the one that it followed before.
-  package func unrecitable(using random: inout SeededRandom) -> [Element] {
+  package func shuffledOutOfSequence(using random: inout SeededRandom) -> [Element] {
     var order = indices.shuffled(using: &random)
     for _ in 0..<50 where zip(order, order.dropFirst()).contains(where: { $0 + 1 == $1 }) {
       order.shuffle(using: &random)

@@ -5,7 +5,7 @@ package struct MatchBoard {
   package private(set) var matchedQuestions: Set<Int> = []
   package private(set) var matchedAnswers: Set<Int> = []
   /// The questions that were paired wrongly at least once.
-  package private(set) var fumbled: Set<Int> = []
+  package private(set) var missedQuestions: Set<Int> = []
 
   init(_ questions: [Quiz.Question], using random: inout SeededRandom) {
     self.questions = questions
@@ -25,7 +25,7 @@ package struct MatchBoard {
   package mutating func pair(question: Int, answer: Int) -> Bool {
     guard areUnmatched(question: question, answer: answer) else { return false }
     guard suits(question: question, answer: answer) else {
-      fumbled.insert(question)
+      missedQuestions.insert(question)
       return false
     }
     matchedQuestions.insert(question)

@@ -6,7 +6,7 @@ package struct Grader {
 
   /// What each grade would make of the card now.
   package func outcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome] {
-    if let outcomes = try library.study.presetOutcomes(of: card, at: now) { return outcomes }
+    if let outcomes = try library.study.linkedOutcomes(of: card, at: now) { return outcomes }
     let (settings, today) = (library.settings.inForce(for: card.deck), library.settings.today(at: now))
     let chooser = DayChooser(
       today: today, load: try library.study.load(after: today), daysOff: settings.daysOff,

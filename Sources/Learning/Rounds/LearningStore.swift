@@ -82,7 +82,8 @@ package final class LearningStore {
 
   /// Starts a cram of just these cards.
   package func practise(_ cards: [CardID], at now: Moment) throws {
-    let cram = Round(queue: cards.unrecitable(using: &random), size: cards.count, purpose: .cram(knownBefore: 0))
+    let cram = Round(
+      queue: cards.shuffledOutOfSequence(using: &random), size: cards.count, purpose: .cram(knownBefore: 0))
     try start(cram, of: deck, at: now)
   }
 
@@ -102,7 +103,7 @@ package final class LearningStore {
   }
 
   /// Picks up a new day, or a card whose step has run out. A round in progress carries on.
-  package func keepUp(with now: Moment) throws {
+  package func followClock(with now: Moment) throws {
     guard isBehind(now) else { return }
     if library.settings.today(at: now) != today { (extraNew, round.waiting) = (0, []) }
     (today, workload) = (library.settings.today(at: now), nil)

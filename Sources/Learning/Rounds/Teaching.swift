@@ -39,9 +39,11 @@ package struct Teaching: Equatable, Sendable {
   /// Shows `cards`, and puts them at the front of `queue` in another order.
   mutating func begin(with cards: [CardID], in queue: inout [CardID], using random: inout SeededRandom) {
     let reach = queue.lastIndex(where: cards.contains).map { $0 + 1 } ?? 0
-    var asked = cards.unrecitable(using: &random)
+    var asked = cards.shuffledOutOfSequence(using: &random)
     // The card that was shown last must not be asked first, while its answer is still fresh.
-    for _ in 0..<20 where cards.count > 2 && asked.first == cards.last { asked = cards.unrecitable(using: &random) }
+    for _ in 0..<20 where cards.count > 2 && asked.first == cards.last {
+      asked = cards.shuffledOutOfSequence(using: &random)
+    }
     let between = queue[..<reach].filter { !cards.contains($0) }
     asked.insert(contentsOf: between.filter(taught.contains), at: min(1, asked.count))
     queue.replaceSubrange(..<reach, with: asked + between.filter { !taught.contains($0) })

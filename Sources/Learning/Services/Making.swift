@@ -34,7 +34,7 @@ package protocol WordFinding: AnyObject {
   func remember(_ text: SourceText, deck: String) throws
   /// Adds a card for a sense, in the deck's own fields. In a linked deck, it gets the deck's commonest note type.
   func add(_ sense: Sense, example: String, to deck: String, at now: Moment) throws -> Step
-  func callKnown(_ word: String, in text: SourceText, at now: Moment) throws -> Step
+  func markKnown(_ word: String, in text: SourceText, at now: Moment) throws -> Step
   func skip(_ word: String, in text: SourceText, at now: Moment) throws -> Step
 }
 

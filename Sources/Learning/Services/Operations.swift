@@ -21,7 +21,7 @@ package protocol Recording {
   /// Moves the events that are dated in the future to now.
   func redate(at now: Moment) throws -> Changes
   /// Moves reviews off the days that have become days off since the last call, and back to those that no longer are.
-  func spreadRoundDaysOff(at now: Moment) throws -> Changes
+  func rescheduleAroundDaysOff(at now: Moment) throws -> Changes
 }
 
 /// Which decks are on the list.

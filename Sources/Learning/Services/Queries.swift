@@ -60,7 +60,7 @@ package protocol StudyQuerying {
   func memoryModel(for deck: String?) -> MemoryModel
 
   /// What each grade makes of a linked card under its preset. Nil for any other card.
-  func presetOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]?
+  func linkedOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]?
   /// Returns the decks that `kuchi` with no arguments would deal at this moment.
   func agenda(at now: Moment) throws -> FlashDeck.Agenda
   /// The next round, or several. `extraNew` raises the day's limit on new cards.

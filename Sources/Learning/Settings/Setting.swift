@@ -201,7 +201,7 @@ package enum Setting: String, CaseIterable, Sendable {
   package var isPerDeck: Bool { definition.isPerDeck }
   /// Whether the setting decides which cards are dealt and when, so that all of a learner's machines need the same
   /// value.
-  package var shapesTheDay: Bool { [.learning, .eachDay].contains(definition.group) }
+  package var affectsScheduling: Bool { [.learning, .eachDay].contains(definition.group) }
 
   /// The value as it is stored, or a failure that says what is allowed.
   package func validated(_ text: String) throws(Failure) -> String {

@@ -15,7 +15,8 @@ package enum Ding {
     var isQualified: Bool
   }
 
-  package static let imprint: Imprint = Imprint(name: "Ding", language: "de", credit: "Frank Richter, TU Chemnitz, GPL")
+  package static let imprint: DictionaryInfo = DictionaryInfo(
+    name: "Ding", language: "de", credit: "Frank Richter, TU Chemnitz, GPL")
 
   private static let articles: [String: String] = ["m": "der", "f": "die", "n": "das", "m,f": "der/die", "pl": "die"]
   private static let objects: Set<String> = Set("etw. jdn. jdm. jds. jd. etw jdn jdm".words)

@@ -5,7 +5,7 @@ import UnicodeText
 /// The Japanese dictionary of Debian's `edict`: lines such as
 /// `見る [みる] /(v1,vt) (1) to see/to look/(v1) (2) to try/(P)/`.
 package enum Edict {
-  package static let imprint: Imprint = Imprint(
+  package static let imprint: DictionaryInfo = DictionaryInfo(
     name: "EDICT", language: "ja", credit: "Electronic Dictionary Research and Development Group, CC BY-SA")
 
   /// The marks of a spelling or a reading that is seldom used.

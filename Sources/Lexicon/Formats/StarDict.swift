@@ -24,9 +24,9 @@ package struct StarDict {
     }
   }
 
-  package var imprint: Imprint {
+  package var imprint: DictionaryInfo {
     let name = settings["bookname"]?.nonEmpty ?? Path.stem(of: file)
-    return Imprint(
+    return DictionaryInfo(
       name: name, language: LanguageGuess.language(inTitle: settings["lang"] ?? name) ?? "",
       credit: ["author", "website"].compactMap { settings[$0]?.nonEmpty }.joined(separator: ", "))
   }

@@ -17,10 +17,10 @@ package enum Yomitan {
 
   package static func isBank(_ name: String) -> Bool { Path.name(of: name).begins("term_bank_") && name.ends(".json") }
 
-  package static func imprint(_ index: JSON, file: String) -> Imprint {
+  package static func imprint(_ index: JSON, file: String) -> DictionaryInfo {
     let name = index["title"]?.text?.nonEmpty ?? Path.stem(of: file)
     let credit = ["author", "attribution", "url"].compactMap { index[$0]?.text?.nonEmpty }
-    return Imprint(
+    return DictionaryInfo(
       name: name, language: index["sourceLanguage"]?.text.flatMap(Languages.code(given:)) ?? "",
       credit: credit.joined(separator: ", "))
   }

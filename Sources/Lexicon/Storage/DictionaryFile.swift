@@ -18,7 +18,7 @@ package struct DictionaryFile {
   private let names: [String]
 
   /// Whether a file could be a dictionary, judging by its name alone.
-  package static func mayBe(_ name: String) -> Bool {
+  package static func hasDictionarySuffix(_ name: String) -> Bool {
     (tarSuffixes + [".zip", ".ifo"]).contains(where: name.lowercased().ends)
   }
 
@@ -47,7 +47,7 @@ package struct DictionaryFile {
     guard isYomitan || starDictStem != nil else { return nil }
   }
 
-  package func read(into sink: some EntrySink) throws -> Imprint {
+  package func read(into sink: some EntrySink) throws -> DictionaryInfo {
     guard isYomitan else {
       let stem = starDictStem ?? ""
       var parts: [String: [UInt8]] = [:]
@@ -59,7 +59,7 @@ package struct DictionaryFile {
       return dictionary.imprint
     }
     let wanted = names.filter { Yomitan.isBank($0) || Path.name(of: $0) == "index.json" }
-    var (imprint, done) = (Imprint(name: Path.stem(of: path)), 0)
+    var (imprint, done) = (DictionaryInfo(name: Path.stem(of: path)), 0)
     try forEachFile(among: Set(wanted), limit: InputLimits.jsonBytes) { name, bytes in
       let (text, file) = (String(decoding: bytes, as: UTF8.self), "\(path)/\(name)")
       let json = try JSON(parsing: text.after("\u{FEFF}") ?? text, file: file)

@@ -6,7 +6,7 @@ import UnicodeText
 package final class DictionaryIndex {
   static let format: Int = 1
 
-  package let imprint: Imprint
+  package let imprint: DictionaryInfo
   /// Identifies the version of the source file and of the reader, so that an outdated index is noticed.
   let stamp: String
   private let database: Database
@@ -16,7 +16,7 @@ package final class DictionaryIndex {
     guard try database.integer("PRAGMA user_version") == Self.format,
       let about = try database.first(
         "SELECT name, language, credit, stamp FROM about",
-        decode: { (Imprint(name: $0.text(0), language: $0.text(1), credit: $0.text(2)), $0.text(3)) })
+        decode: { (DictionaryInfo(name: $0.text(0), language: $0.text(1), credit: $0.text(2)), $0.text(3)) })
     else { throw Failure("is damaged, or from a newer kuchi; import the dictionary again", file: path) }
     (imprint, stamp) = about
     // Memory mapping reads pages from the system's cache without copying them.

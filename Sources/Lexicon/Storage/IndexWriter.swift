@@ -68,12 +68,12 @@ package final class IndexWriter: EntrySink {
 
   /// Returns the imprint as it is stored, with a language from the headwords if it had none.
   @discardableResult
-  package func finish(_ given: Imprint, stamp: String = "") throws -> Imprint {
+  package func finish(_ given: DictionaryInfo, stamp: String = "") throws -> DictionaryInfo {
     try flush()
     guard entryCount > 0 else {
       throw Failure("defines no words; a list of frequencies, kanji or accents is of no use here", file: source)
     }
-    let imprint = Imprint(
+    let imprint = DictionaryInfo(
       name: Gloss.tidied(given.name),
       language: given.language.nonEmpty ?? LanguageGuess.language(ofHeadwords: sample, among: functionWords) ?? "",
       credit: Gloss.tidied(given.credit))

@@ -175,7 +175,7 @@ final class Catalog {
   func setParts(from index: DeckIndex) throws {
     (indexed, progress) = (try index.parts(), try index.progress())
     let keys = Set(sources.map(\.key))
-    index.strayParts = indexed.filter { !keys.contains($0.source) }
+    index.unlistedParts = indexed.filter { !keys.contains($0.source) }
     for source in sources where progress.begun.contains(source.key) && !isKnownInUse(source) {
       if try !index.hasOwnAnswers(source.key) { progress.begun.remove(source.key) }
     }

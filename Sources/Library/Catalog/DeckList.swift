@@ -46,7 +46,7 @@ package struct DeckList: DeckListing {
   }
 
   /// The names of the sources in use that are not in the sync folder, but could be moved there.
-  package var unshared: [String] {
+  package var decksOutsideSyncFolder: [String] {
     guard catalog.shelves.shared != nil else { return [] }
     return catalog.inUse.filter { !$0.isShared && $0.path != nil && !catalog.isLinked($0) }.map(\.name)
   }

@@ -57,7 +57,7 @@ struct Shelves {
       guard !DeckFolder.isCopy(path) else {
         return DeckFolder.original(ofConflictCopy: path).map(Files.exists) == false
       }
-      return !Files.status(of: path).isRegular || !DeckFolder.isPlainlyNoDeck(Path.name(of: path))
+      return !Files.status(of: path).isRegular || !DeckFolder.isNonDeckFileType(Path.name(of: path))
     }
     return (own + decks, copies)
   }

@@ -24,7 +24,7 @@ package struct CardEditor: CardEditing {
 
   package func change(_ given: [FlashCard], by changes: [CardChange], isDryRun: Bool, at now: Moment) throws -> Step {
     let cards = try located(given)
-    if changes.contains(where: \.takesFromDeck), let linked = cards.first(where: catalog.isLinked) {
+    if changes.contains(where: \.removesFromDeck), let linked = cards.first(where: catalog.isLinked) {
       throw Failure(
         "\(linked.deck) is linked, and kuchi neither deletes nor moves Anki's cards; set them aside, or do this in Anki"
       )
@@ -35,22 +35,22 @@ package struct CardEditor: CardEditing {
         for: deck, resolver: resolver,
         for: cards.allSatisfy { DeckFile.isMarkdown($0.origin.file) } ? .markdown : .plain)
     }
-    let isToText = changes.contains(where: \.isToText)
+    let editsNote = changes.contains(where: \.editsNote)
     var seen: Set<Origin> = []
-    let notes = isToText ? cards.filter { seen.insert($0.origin).inserted } : []
+    let notes = editsNote ? cards.filter { seen.insert($0.origin).inserted } : []
     let files =
       Set(notes.map(\.origin.file).filter { !DeckSource.isBuiltIn($0) }) + [destination?.file].compactMap { $0 }
     let lone =
-      cards.count == 1 && cards[0].origin.format != .stored && isToText && !changes.contains(where: \.takesFromDeck)
+      cards.count == 1 && cards[0].origin.format != .stored && editsNote && !changes.contains(where: \.removesFromDeck)
       ? cards.first : nil
     let step = try perform(
-      on: isToText ? files + [catalog.home.decks + "/."] : [], rewriting: lone, at: now, isDryRun: isDryRun
+      on: editsNote ? files + [catalog.home.decks + "/."] : [], rewriting: lone, at: now, isDryRun: isDryRun
     ) { batch in
       var step = JournalStep("", changes: Changes(cards: Set(cards.map(\.id.base))))
       var entries = try changes.flatMap { try events(for: $0, on: cards, at: now) }
       let stored = noteBatch(at: now)
       try stored.load(notesOf: notes)
-      for change in changes where change.isToText { try apply(change, to: notes, in: batch, or: stored) }
+      for change in changes where change.editsNote { try apply(change, to: notes, in: batch, or: stored) }
       if let destination { try move(cards, to: destination, in: batch, or: stored) }
       try batch.finish(into: &step, entries: &entries)
       stored.finish(into: &step, entries: &entries)
@@ -102,7 +102,7 @@ package struct CardEditor: CardEditing {
         try stored.set(fields, over: draft.fields, of: card)
       } else {
         let file = try batch.editor(of: card)
-        guard try file.editedFields(of: card) == draft.fields else {
+        guard try file.editableFields(of: card) == draft.fields else {
           throw Failure(NoteBatch.changedMeanwhile, file: card.origin.file, line: card.origin.line)
         }
         var pictures = Attachments(beside: file.path, in: catalog, at: now)

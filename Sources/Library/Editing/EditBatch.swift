@@ -161,7 +161,7 @@ final class EditBatch {
       if let found, try Files.bytes(of: found) == bytes { continue }
       guard found == nil, !Path.components(of: new.name).contains(".."),
         catalog.reach(ofFile: news[0].origin.file).holds(copy),
-        case .success = MediaFiles.transferable(old, within: catalog.reach(ofFile: olds[0].origin.file))
+        case .success = MediaFiles.pathIfCopyable(old, within: catalog.reach(ofFile: olds[0].origin.file))
       else {
         throw Failure(
           "'\(old.name)' cannot go with the card to \(new.folder); copy it there first", file: olds[0].origin.file,

@@ -52,7 +52,7 @@ struct FileUndoing {
         return refusal(at: card.origin.line)
       }
       if !step.changes.decks.isEmpty { same.deck = card.deck }
-      if !same.readsLike(card), try !isOwn(card) { return refusal(at: card.origin.line) }
+      if !same.hasSameContent(card), try !isOwn(card) { return refusal(at: card.origin.line) }
     }
     let stranger = try others.values.filter { try !isOwn($0) }.map(\.origin.line).min()
     return (stranger ?? after.newProblem(since: before)?.line).map(refusal)

@@ -213,7 +213,8 @@ struct Journal {
         for deck in step.storedDecks {
           try batch.rename(JournalStep.DeckChange(store: deck.store, old: deck.new, new: deck.old))
         }
-        results = try kept == nil ? undoing.results(renames: renames) : preparing { try undoing.results(renames: renames) }
+        results =
+          try kept == nil ? undoing.results(renames: renames) : preparing { try undoing.results(renames: renames) }
       } catch var failure as Failure {
         if kept != nil { failure.message += "; `kuchi undo --skip` passes over this step (\(step.report))" }
         throw failure

@@ -58,7 +58,7 @@ extension NoteBatch {
       let media = portable.cards.flatMap(\.challenge.media).filter { !$0.isOnWeb }
       for item in media {
         guard !item.isMasked || portable.fields.contains(where: \.isMasks),
-          case .success = MediaFiles.transferable(item, within: catalog.reach(ofFile: card.origin.file))
+          case .success = MediaFiles.pathIfCopyable(item, within: catalog.reach(ofFile: card.origin.file))
         else {
           throw Failure(
             "'\(item.name)' cannot go with the card into Anki", file: card.origin.file, line: card.origin.line)

@@ -52,7 +52,9 @@ struct NoteFiles {
   /// and could not be saved. Nil if that file's changes cannot be told apart, and it must be left as it is.
   private func withUnsavedChanges(in name: String, appliedTo fields: [Field]) -> String? {
     guard Files.exists("\(folder)/\(name)") else { return Self.text(of: fields) }
-    guard let before = original(of: name)?.text, let after = Files.text(of: "\(folder)/\(name)")?.text else { return nil }
+    guard let before = original(of: name)?.text, let after = Files.text(of: "\(folder)/\(name)")?.text else {
+      return nil
+    }
     let (old, new) = (Self.sections(in: before), Self.sections(in: after))
     guard old.map(\.name) == new.map(\.name) else { return nil }
     var fields = fields

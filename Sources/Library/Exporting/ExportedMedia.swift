@@ -28,7 +28,7 @@ struct ExportedMedia {
     var name: String?
     let reach = reaches[file] ?? catalog.reach(ofFile: file)
     reaches[file] = reach
-    switch MediaFiles.transferable(media, within: reach, takesAll: takesAll) {
+    switch MediaFiles.pathIfCopyable(media, within: reach, takesAll: takesAll) {
     case .success(let source): name = include(source)
     case .failure(let fault) where MediaFiles.locate(media) != nil:
       warnings.append(Failure(fault.message, file: file, line: line))

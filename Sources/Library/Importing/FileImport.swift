@@ -148,7 +148,7 @@ struct FileImport {
     var copied: Set<String> = []
     for card in cards {
       for media in card.challenge.media where seen.insert(media).inserted && MediaFiles.locate(media) != nil {
-        switch MediaFiles.transferable(media, within: reach, takesAll: takesAllMedia) {
+        switch MediaFiles.pathIfCopyable(media, within: reach, takesAll: takesAllMedia) {
         case .success(let file):
           try stage(media, from: file)
           copied.insert(Path.resolved(file))

@@ -50,8 +50,10 @@ struct LogMerge: Sendable {
       return false
     }
     let inexact = events.filter { event in
-      !claim(event) { $0.time == event.time && $0.isImported && ($0.kind == event.kind || event.isEcho(of: $0)) }
+      !claim(event) {
+        $0.time == event.time && $0.isImported && ($0.kind == event.kind || event.isImportedCopy(of: $0))
+      }
     }
-    return inexact.filter { event in !claim(event, where: event.isEcho) }
+    return inexact.filter { event in !claim(event, where: event.isImportedCopy) }
   }
 }

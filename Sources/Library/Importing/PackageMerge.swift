@@ -35,7 +35,7 @@ struct PackageMerge {
       changed.insert(place)
     }
     var seen: Set<String> = []
-    for (original, var incoming) in zip(offered, Twins.parted(offered, held: held)) {
+    for (original, var incoming) in zip(offered, DuplicateGUIDs.parted(offered, held: held)) {
       for card in incoming.cards ?? [] where incoming.guid != original.guid {
         if let id = card.id { summary.cardNames[id] = incoming.name(of: card) }
       }

@@ -77,7 +77,7 @@ struct Transfers: Transferring {
     let kinds: [(FileKinds, Bool)] = [
       (.decks, isDeck), (.texts, MinedFile.suffixes.contains(suffix)),
       (.pictures, Media.pictureSuffixes.contains(suffix)),
-      (.dictionaries, DictionaryFile.mayBe(name)),
+      (.dictionaries, DictionaryFile.hasDictionarySuffix(name)),
     ]
     return FileKinds(kinds.filter(\.1).map(\.0))
   }

@@ -95,7 +95,7 @@ final class DeckReader {
     let (file, key) = (source.identity, source.key.optionsKey)
     guard source.kind == .file, (Self.longFile...InputLimits.fileBytes).contains(Files.status(of: file).size),
       source.options[.encoding] == nil, try history.layout(of: file, optionsKey: key) == nil,
-      kin.isEmpty || kin.record(like: Sketch(ofFile: file), ofFile: file, optionsKey: nil) == nil
+      layoutFinder.isEmpty || layoutFinder.record(like: Sketch(ofFile: file), ofFile: file, optionsKey: nil) == nil
     else { return nil }
     let bytes = try Files.bytes(of: file, atMost: Self.openingBytes)
     guard let end = bytes.lastIndex(of: 0x0A), let text = String(validating: bytes[...end], as: UTF8.self),
@@ -132,9 +132,9 @@ final class DeckReader {
   }
 
   /// Parses a backup or a conflict copy as if it were a deck.
-  func cards(inCopy file: String, of source: DeckSource, isLenient: Bool = false) -> ParsedDeck? {
+  func cards(inCopy file: String, of source: DeckSource, acceptsBestGuess: Bool = false) -> ParsedDeck? {
     var reading = Reading(source.options)
-    reading.isLenient = isLenient
+    reading.acceptsBestGuess = acceptsBestGuess
     return try? DeckFolder.read(member: file, reading)
   }
 
@@ -160,7 +160,7 @@ final class DeckReader {
     let found = (try? strict.get()).flatMap { $0.doubt?.withholdsCards == true ? nil : $0 }
     guard !own.isEmpty, count(in: found) < own.count else { return try strict.get() }
     var lenient = reading
-    lenient.isLenient = true
+    lenient.acceptsBestGuess = true
     guard var other = try? parse(file, of: source, lenient), count(in: other) > count(in: found) else {
       return try strict.get()
     }
@@ -182,7 +182,7 @@ final class DeckReader {
   /// Returns the cards that were answered in this very backup or conflict copy, and are in none of the folder's decks.
   private func answeredCards(inCopy file: String, of source: DeckSource) throws -> ParsedDeck? {
     guard let own = answered[file].map({ Set($0.map(\.id)) }),
-      var deck = cards(inCopy: file, of: source, isLenient: true)
+      var deck = cards(inCopy: file, of: source, acceptsBestGuess: true)
     else { return nil }
     let elsewhere = ids(inDecksOf: source)
     deck.cards = try deck.cards.filter {
@@ -195,7 +195,7 @@ final class DeckReader {
   /// original is, and again whenever that changes.
   private func ownCards(inConflictCopy file: String, of original: String, in source: DeckSource) throws -> ParsedDeck? {
     var reading = try reading(of: original, in: source)
-    reading.isLenient = true
+    reading.acceptsBestGuess = true
     guard var deck = try parse(file, of: source, reading) else { return nil }
     let elsewhere = ids(inDecksOf: source)
     deck.cards = try deck.cards.filter {

@@ -156,7 +156,9 @@ extension AnkiLink: Linking {
   }
 
   package func link(_ folder: String, at now: Moment) throws -> String {
-    let first = try importer.catalog.work.reporting("Linking") { try link(folder, at: now, announce: { _ in }, progress: $0) }
+    let first = try importer.catalog.work.reporting("Linking") {
+      try link(folder, at: now, announce: { _ in }, progress: $0)
+    }
     let warnings = first.warnings + (try exchange(at: now)?.warnings ?? [])
     let leftOut = [try status(at: now)?.leftForAnkiSentence].compactMap { $0 }
     return (["Linked \(Path.name(of: folder)), with \(counted(first.received, "new review"))."] + leftOut + warnings)

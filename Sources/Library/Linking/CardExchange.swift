@@ -62,7 +62,7 @@ struct CardExchange {
     try writer.applyHistory(
       events, surplus: memo?.surplus ?? CardWriter.Surplus(),
       snapshots: { [state] in try state.snapshots(of: found.id, withLocal: false) },
-      wasInformed: history.wasInformed)
+      hadAllEarlierAnswers: history.hadAllEarlierAnswers)
     try recent.applyBurial(of: inForce, all: events, to: &writer, on: profile.collection.today)
     if let isLeech = writer.isLeech { leeches[found.note] = isLeech }
     let wrote = try writer.save()

@@ -77,7 +77,7 @@ struct Exchange {
     let isReplaced =
       earlier.profile.map { profile.stamp.isOlder(than: $0) || profile.stamp.schemaModified != $0.schemaModified }
       ?? true
-    if profile.stamp != earlier.profile || earlier.shapes == 0 { cursor.shapes = try profile.shapesDigest() }
+    if profile.stamp != earlier.profile || earlier.shapes == 0 { cursor.shapes = try profile.typesAndDecksDigest() }
     let marked =
       try isReplaced || cursor.day != earlier.day
       || profile.collection.lastUnburied != state.replica.collection(at: now).lastUnburied

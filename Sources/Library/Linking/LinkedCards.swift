@@ -83,7 +83,7 @@ final class LinkedCards {
       try writer.applyHistory(
         all, surplus: state.memo(of: card)?.surplus ?? CardWriter.Surplus(),
         snapshots: { try state.snapshots(of: card, withLocal: true) },
-        wasInformed: history.wasInformed)
+        hadAllEarlierAnswers: history.hadAllEarlierAnswers)
       try applySuspensionFlagAndBurial(of: all, recent: recent, to: &writer, on: collection.today)
       _ = try writer.save()
       try state.keep(snapshots: writer.snapshots, areLocal: true)

@@ -81,7 +81,7 @@ struct ProfileNotes {
     var guids: Set<String> = []
     for var incoming in others {
       var known = try note(incoming.guid)
-      if let other = known?.ankiID, other != incoming.id, case let alias = Twins.alias(of: incoming),
+      if let other = known?.ankiID, other != incoming.id, case let alias = DuplicateGUIDs.alias(of: incoming),
         try guids.contains(incoming.guid) || note(alias) != nil
           || (!isFirst && known?.base != .nothing && isPresent(other))
       {

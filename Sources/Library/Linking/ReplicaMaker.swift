@@ -28,7 +28,7 @@ struct ReplicaMaker: Sendable {
     var memos: [(card: Int, memo: LinkState.Memo)] = []
     try open.forEachCard { memos.append(($0.id, LinkState.Memo($0, logLength: $1))) }
     let cursor = LinkState.SyncCursor(
-      profile: open.stamp, shapes: try open.shapesDigest(), day: open.collection.today.number)
+      profile: open.stamp, shapes: try open.typesAndDecksDigest(), day: open.collection.today.number)
     return { [memos, unsent = try open.unsentNotes()] state in
       try state.keep(memos)
       try state.set(cursor)

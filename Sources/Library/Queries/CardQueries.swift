@@ -21,7 +21,9 @@ package struct CardQueries: CardQuerying {
     let today = selector.querySetting.today
     guard var card = try selector.query(deck.whole, { selection, _ in try selection.card(toDeal: id, on: today) })
     else { return nil }
-    card.adopt(try selector.refresher.unsavedSchedules[id] ?? history.snapshot { try history.schedule(of: id, using: selector.memoryModel(for: card.deck)) })
+    card.adopt(
+      try selector.refresher.unsavedSchedules[id]
+        ?? history.snapshot { try history.schedule(of: id, using: selector.memoryModel(for: card.deck)) })
     try selector.linked.correcting(at: selector.refresher.now) { try $0(&card) }
     return card
   }

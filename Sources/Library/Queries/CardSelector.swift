@@ -35,10 +35,10 @@ final class CardSelector {
       to: FlashDeck([name]), setting: querySetting)
   }
 
-  private var judge: StoreJudge {
+  private var judge: StoreTermEvaluator {
     let now = refresher.now
     let end = now.milliseconds / 1000 + now.secondsLeft(rolloverHour: settings.inForce(for: nil).rolloverHour)
-    return StoreJudge(catalog: catalog, linked: linked, now: now, endOfDay: end)
+    return StoreTermEvaluator(catalog: catalog, linked: linked, now: now, endOfDay: end)
   }
 
   /// Returns the members, plus the linked parts whose cards may be in filtered decks under `names`. The index keeps

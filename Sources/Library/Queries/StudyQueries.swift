@@ -20,7 +20,7 @@ package struct StudyQueries: StudyQuerying {
 
   /// Returns a linked card's outcomes under Anki's rules, or nil for any other card. Days off that are set in kuchi
   /// choose among the days that Anki's fuzz allows.
-  package func presetOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]? {
+  package func linkedOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]? {
     guard let (row, collection) = try selector.linked.row(of: card, at: now) else { return nil }
     let chooser = try settings.inForce(for: card.deck).daysOff.map {
       DayChooser(

@@ -55,7 +55,7 @@ package struct Recorder: Recording {
 
   /// Moves due days to suit `days_off`, if that has changed. A linked deck's due days are Anki's, and stay.
   @discardableResult
-  package func spreadRoundDaysOff(at now: Moment) throws -> Changes {
+  package func rescheduleAroundDaysOff(at now: Moment) throws -> Changes {
     let daysOff = settings.inForce(for: nil).daysOff
     guard catalog.config[StateKey.plannedDaysOff, nil] != daysOff?.settingText else { return Changes() }
     try refresher.refresh(FlashDeck(), at: now)

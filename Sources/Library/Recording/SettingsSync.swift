@@ -77,7 +77,7 @@ struct SettingsSync {
   }
 
   private func travels(_ place: Place) -> Bool {
-    if let setting = Setting(rawValue: place.key) { return setting.shapesTheDay }
+    if let setting = Setting(rawValue: place.key) { return setting.affectsScheduling }
     return ReadingOptions.Key(rawValue: place.key) != nil
       && place.deck.flatMap(catalog.source(named:))?.isShared == true
   }

@@ -71,7 +71,8 @@ struct EditLinker {
   /// for a rewording of it. Standing side by side, they show that they are two cards.
   func mistakenLinks(in cards: [FlashCard], before: [CardID]) throws -> [Event] {
     guard !before.isEmpty, case let former = Set(before) else { return [] }
-    return try cards.filter { try $0.id.isHash && !former.contains($0.id) && index.hasEvents($0.id) }.flatMap { returned in
+    return try cards.filter { try $0.id.isHash && !former.contains($0.id) && index.hasEvents($0.id) }.flatMap {
+      returned in
       let linked = Set(try history.linked(to: returned.id).ids).intersection(former)
       let others = linked.isEmpty ? [] : cards.filter { linked.contains($0.id) }
       return try others.filter {

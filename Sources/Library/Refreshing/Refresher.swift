@@ -20,8 +20,8 @@ package final class Refresher: Refreshing {
   private var previewed: SourceKey?
   private var knownLoad: DayLoad?
   /// For a command that changes nothing: no layout, link or progress is stored, and no setting follows a file.
-  package var isOnlyLooking: Bool = false
-  /// The schedules that cards would have, had the links and progress found while `isOnlyLooking` been stored.
+  package var writesOnlyIndex: Bool = false
+  /// The schedules that cards would have, had the links and progress found while `writesOnlyIndex` been stored.
   private(set) var unsavedSchedules: [CardID: Schedule] = [:]
 
   init(catalog: Catalog, history: HistoryStore, now: Moment) throws {
@@ -222,9 +222,9 @@ package final class Refresher: Refreshing {
   }
 
   private func scan(_ sources: [DeckSource], into index: DeckIndex, isJoining: Bool = false) throws {
-    var scanner = Scanner(index: index, history: history, catalog: catalog, now: now, isOnlyLooking: isOnlyLooking)
+    var scanner = Scanner(index: index, history: history, catalog: catalog, now: now, writesOnlyIndex: writesOnlyIndex)
     for given in sources where given.key != previewed {
-      let source = isOnlyLooking ? given : try followingRename(of: given)
+      let source = writesOnlyIndex ? given : try followingRename(of: given)
       let report = try scanner.scan(source, isListed: isJoining || catalog.isListed(source))
       reports[source.key] = report
       // A disk that cannot be written must not keep the cards from being shown.
@@ -233,6 +233,6 @@ package final class Refresher: Refreshing {
     }
     unsavedSchedules.merge(scanner.unsaved.mapValues { $0.schedule(using: memoryModel) }) { $1 }
     try catalog.setParts(from: index)
-    if scanner.hasReadHashIDs, !isOnlyLooking { try keepMissingTexts(from: index) }
+    if scanner.hasReadHashIDs, !writesOnlyIndex { try keepMissingTexts(from: index) }
   }
 }

@@ -16,7 +16,7 @@ struct Scanner {
 
   /// Whether a file was read afresh that has cards known by their text.
   private(set) var hasReadHashIDs: Bool = false
-  /// The histories that cards would have, had the links and progress found while `isOnlyLooking` been stored.
+  /// The histories that cards would have, had the links and progress found while `writesOnlyIndex` been stored.
   private(set) var unsaved: [CardID: CardHistory] = [:]
   private let index: DeckIndex
   private let history: HistoryStore
@@ -24,18 +24,18 @@ struct Scanner {
   private let work: LongWork
   private let now: Moment
   /// Whether the scan must change nothing but the index.
-  private let isOnlyLooking: Bool
+  private let writesOnlyIndex: Bool
   /// Whether every file is read, changed or not.
   private let readsAll: Bool
 
-  init(index: DeckIndex, history: HistoryStore, catalog: Catalog, now: Moment, isOnlyLooking: Bool) {
-    (self.index, self.history, self.now, self.isOnlyLooking) = (index, history, now, isOnlyLooking)
+  init(index: DeckIndex, history: HistoryStore, catalog: Catalog, now: Moment, writesOnlyIndex: Bool) {
+    (self.index, self.history, self.now, self.writesOnlyIndex) = (index, history, now, writesOnlyIndex)
     (reader, work, readsAll) = (DeckReader(catalog, history), catalog.work, catalog.guessesAfresh)
   }
 
   /// Indexes a source's changed files, and reports on them all. Layouts are stored only if the source `isListed`.
   mutating func scan(_ source: DeckSource, isListed: Bool) throws -> ScanReport {
-    let (writer, keepsLayouts) = (FileWriter(index), isListed && !isOnlyLooking && source.keepsLayouts)
+    let (writer, keepsLayouts) = (FileWriter(index), isListed && !writesOnlyIndex && source.keepsLayouts)
     let indexed = try index.files(of: source.key)
     for opening in indexed where opening.signature == Self.openingSignature { try writer.remove(opening) }
     let whole = indexed.filter { $0.signature != Self.openingSignature }
@@ -127,7 +127,7 @@ struct Scanner {
         try unsaved[event.card] == nil
           && history.linked(to: event.card).events.allSatisfy { $0.answer == nil && $0.time != event.time }
       }
-      if isOnlyLooking {
+      if writesOnlyIndex {
         for (card, events) in Dictionary(grouping: progress, by: \.card) {
           unsaved[card] = CardHistory(try events + history.linked(to: card).events)
         }
@@ -136,7 +136,7 @@ struct Scanner {
         try ScheduleWriter.catchUp(index, with: history)
       }
       // If links or progress were left unstored, a signature that cannot match has the next scan read the file again.
-      let isSettled = !isOnlyLooking || (isLinked && progress.isEmpty && !readsAll)
+      let isSettled = !writesOnlyIndex || (isLinked && progress.isEmpty && !readsAll)
       try FileWriter(index).store(
         parsed, in: source.runs(in: parsed, of: file), path: file, of: source.key,
         signature: signature + (isSettled ? DeckSource.signature(ofEmbedded: parsed.embeddedFiles) : " looked at"),
@@ -165,8 +165,9 @@ struct Scanner {
       try index.post(notice, about: source.key, until: now.milliseconds + Self.noticeLife)
     }
     // Both sides of a Git conflict are read, and one of them may well be a rewording of the other.
-    let mistaken = parsed.problems.allSatisfy(\.skipsRow) ? try linker.mistakenLinks(in: parsed.cards, before: former.ids) : []
-    guard isOnlyLooking, !links.isEmpty || !mistaken.isEmpty else {
+    let mistaken =
+      parsed.problems.allSatisfy(\.skipsRow) ? try linker.mistakenLinks(in: parsed.cards, before: former.ids) : []
+    guard writesOnlyIndex, !links.isEmpty || !mistaken.isEmpty else {
       try linker.withdraw(mistaken, at: now)
       try linker.keep(links, at: now)
       return true

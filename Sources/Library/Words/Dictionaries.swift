@@ -22,13 +22,14 @@ package final class Dictionaries {
   private static let inFreeDict: Set<String> = Set(
     "af ar cs cy da el eo fi ga hr hu is it la lt nl pl pt sk sl sr sv sw tr".words)
 
-  private let bookcase: Bookcase
-  private var listed: [Bookcase.Volume]?
+  private let dictionaryStore: DictionaryStore
+  private var listed: [DictionaryStore.InstalledDictionary]?
   private var lexicons: [String: Lexicon] = [:]
-  private var work: (volume: Bookcase.Volume, progress: Progress, task: BackgroundTask<Void>)?
+  private var work: (volume: DictionaryStore.InstalledDictionary, progress: Progress, task: BackgroundTask<Void>)?
 
   init(home: Home) {
-    bookcase = Bookcase(own: home.dictionaries, indexes: home.dictionaryIndexes, dataFolders: home.dataFolders)
+    dictionaryStore = DictionaryStore(
+      own: home.dictionaries, indexes: home.dictionaryIndexes, dataFolders: home.dataFolders)
   }
 
   deinit { work?.progress.state.withLock { $0.isAbandoned = true } }
@@ -55,8 +56,8 @@ package final class Dictionaries {
 
   /// Indexes the language's dictionaries that have no index yet, on this thread.
   package func index(_ language: String, progress: @escaping (Indexing) throws -> Void) throws {
-    for volume in volumes(for: language) where lexicons[language] == nil && bookcase.open(volume) == nil {
-      try bookcase.index(volume) { try progress(Indexing(name: volume.imprint.name, fraction: $0)) }
+    for volume in volumes(for: language) where lexicons[language] == nil && dictionaryStore.open(volume) == nil {
+      try dictionaryStore.index(volume) { try progress(Indexing(name: volume.imprint.name, fraction: $0)) }
     }
   }
 
@@ -68,10 +69,10 @@ package final class Dictionaries {
     }
     try work.take()?.task.value()
     let waiting = languages.filter { lexicons[$0] == nil }.flatMap(volumes(for:))
-    guard let volume = waiting.first(where: { bookcase.open($0) == nil }) else { return nil }
+    guard let volume = waiting.first(where: { dictionaryStore.open($0) == nil }) else { return nil }
     let progress = Progress()
-    let task = BackgroundTask { [bookcase] in
-      try bookcase.index(volume) { fraction in
+    let task = BackgroundTask { [dictionaryStore] in
+      try dictionaryStore.index(volume) { fraction in
         try progress.state.withLock {
           $0.fraction = fraction
           if $0.isAbandoned { throw Abandoned() }
@@ -86,8 +87,10 @@ package final class Dictionaries {
   package func lexicon(for language: String) -> Lexicon? {
     if let known = lexicons[language] { return known }
     let own = volumes(for: language)
-    guard !own.isEmpty, case let open = own.compactMap(bookcase.open), open.count == own.count else { return nil }
-    lexicons[language] = Lexicon(language: language, dictionaries: open, dataFolders: bookcase.dataFolders)
+    guard !own.isEmpty, case let open = own.compactMap(dictionaryStore.open), open.count == own.count else {
+      return nil
+    }
+    lexicons[language] = Lexicon(language: language, dictionaries: open, dataFolders: dictionaryStore.dataFolders)
     return lexicons[language]
   }
 
@@ -98,7 +101,7 @@ package final class Dictionaries {
   /// Imports a dictionary. Returns what to tell the learner, or nil if the file is no dictionary.
   package func add(_ path: String, language: String?, progress: @escaping (Double) throws -> Void) throws -> String? {
     guard let file = try DictionaryFile(path) else { return nil }
-    let (imprint, count) = try bookcase.add(file, from: path, language: language, progress: progress)
+    let (imprint, count) = try dictionaryStore.add(file, from: path, language: language, progress: progress)
     (listed, lexicons) = (nil, [:])
     let use =
       imprint.language.isEmpty
@@ -111,19 +114,19 @@ package final class Dictionaries {
   /// Removes an imported dictionary, and returns whether there was one of this name.
   package func remove(_ name: String) -> Bool {
     (listed, lexicons) = (nil, [:])
-    return bookcase.remove(name)
+    return dictionaryStore.remove(name)
   }
 
   /// Forgets the list of dictionaries, so that any installed meanwhile are found. Does nothing during indexing.
   func forgetCachedList() { if work == nil { (listed, lexicons) = (nil, [:]) } }
 
-  private var volumes: [Bookcase.Volume] {
-    listed = listed ?? bookcase.volumes
+  private var volumes: [DictionaryStore.InstalledDictionary] {
+    listed = listed ?? dictionaryStore.volumes
     return listed ?? []
   }
 
   /// Returns a language's dictionaries. An imported one that names no language counts for every language.
-  private func volumes(for language: String) -> [Bookcase.Volume] {
+  private func volumes(for language: String) -> [DictionaryStore.InstalledDictionary] {
     volumes.filter { $0.imprint.language == language }
       + volumes.filter { $0.imprint.language.isEmpty && $0.isImported && !language.isEmpty }
   }

@@ -167,7 +167,7 @@ package final class WordFinder: WordFinding {
     return step
   }
 
-  package func callKnown(_ word: String, in text: SourceText, at now: Moment) throws -> Step {
+  package func markKnown(_ word: String, in text: SourceText, at now: Moment) throws -> Step {
     try put(word, on: Self.knownList(of: text), report: "called “\(word)” known", at: now)
   }
 

@@ -139,7 +139,8 @@ struct Appearance {
 
   private mutating func takeGround(from declaration: StyleSheet.Declaration) {
     let isClear =
-      ["none", "transparent", "initial", "unset"].contains(declaration.value) || (declaration.value.ends(", 0)") && declaration.value.pieces(",").count == 4)
+      ["none", "transparent", "initial", "unset"].contains(declaration.value)
+      || (declaration.value.ends(", 0)") && declaration.value.pieces(",").count == 4)
     if !isClear { ground = declaration.value.includes("url(") ? nil : declaration.color.map { ($0, true) } }
   }
 

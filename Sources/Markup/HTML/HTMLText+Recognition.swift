@@ -3,7 +3,7 @@ import UnicodeText
 /// Telling whether text that does not say so is HTML.
 extension HTMLText {
   /// Whether rows' cells hold HTML, rather than the odd `a<b` or a lesson about tags.
-  package static func isPlainlyIn(_ rows: [[String]]) -> Bool {
+  package static func looksLikeHTML(_ rows: [[String]]) -> Bool {
     var marked = 0
     var bare = 0
     for cell in rows.joined() where cell.containsByte(where: isMarkupByte) {

@@ -73,9 +73,11 @@ extension MarkdownText {
 
   private static func ruby(_ text: StyledText) -> String {
     let base = escaped(text.text(without: [.ornament, .furigana]))
-    let reading = escaped(text.spans.filter { $0.style.contains(.furigana) && !$0.style.contains(.ornament) }.map(\.text).joined())
+    let reading = escaped(
+      text.spans.filter { $0.style.contains(.furigana) && !$0.style.contains(.ornament) }.map(\.text).joined())
     // The short form is read as ruby only on kanji.
-    return base.has(.han) && !(base + reading).includes("|") ? "{\(base)|\(reading)}" : "<ruby>\(base)<rt>\(reading)</rt></ruby>"
+    return base.has(.han) && !(base + reading).includes("|")
+      ? "{\(base)|\(reading)}" : "<ruby>\(base)<rt>\(reading)</rt></ruby>"
   }
 
   private static func line(_ text: StyledText) -> String {

@@ -8,7 +8,7 @@ struct CardBody: Equatable {
 
   let size: Rect
   let margin: Int
-  let paints: Paints
+  let paints: CardColors
 
   var radius: Double { min(Double(margin) * 1.1, Double(size.height) / 7) }
 

@@ -37,7 +37,7 @@ final class FacePainter {
     return painting
   }
 
-  func stamp(_ text: String, _ paints: Paints, height: Int) -> Bitmap? {
+  func stamp(_ text: String, _ paints: CardColors, height: Int) -> Bitmap? {
     let height = Double(height)
     let tint = Tint(paints.card.mixed(with: RGB(0), 0.08))
     let label = Typesetter(fonts: fonts).label(

@@ -59,12 +59,12 @@ package struct Descriptor: Equatable, Sendable {
   package func write(_ bytes: ArraySlice<UInt8>) throws { try bytes.withUnsafeBytes(write) }
 
   package func write(_ bytes: UnsafeRawBufferPointer) throws {
-    var rest = bytes[...]
+    var rest = bytes
     while !rest.isEmpty {
-      let written = rest.withUnsafeBytes { Libc.write(number, $0.baseAddress, $0.count) }
+      let written = Libc.write(number, rest.baseAddress, rest.count)
       if written < 0, errno == EPIPE { throw Closed() }
       guard written >= 0 || errno == EINTR else { throw Failure.system("write it", file: name) }
-      rest = rest.dropFirst(max(written, 0))
+      rest = UnsafeRawBufferPointer(rebasing: rest.dropFirst(max(written, 0)))
     }
   }
 

@@ -103,7 +103,9 @@ package enum Files {
   }
 
   private static func copyEntry(_ path: String, to destination: String) throws(Failure) {
-    guard kuchi_copy_entry(path.systemName, destination.systemName) else { throw .system("write it", file: destination) }
+    guard kuchi_copy_entry(path.systemName, destination.systemName) else {
+      throw .system("write it", file: destination)
+    }
     guard kuchi_stat(path.systemName, false).is_folder else { return }
     for name in names(in: path) { try copyEntry("\(path)/\(name)", to: "\(destination)/\(name)") }
   }

@@ -39,7 +39,9 @@ package final class LongWork: Sendable {
   }
 
   /// Runs work that can be abandoned only where it reports the fraction done, which it does through `progress`.
-  package func reporting<Result>(_ title: String, _ body: (_ progress: @escaping (Double) throws -> Void) throws -> Result)
+  package func reporting<Result>(
+    _ title: String, _ body: (_ progress: @escaping (Double) throws -> Void) throws -> Result
+  )
     rethrows -> Result
   {
     try within(State(status: Status(title: title))) {

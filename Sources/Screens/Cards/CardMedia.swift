@@ -55,10 +55,10 @@ final class CardMedia {
     if first.isOnWeb { return context.requests.append(.open(first.name.printable)) }
     if first.isMasked, let picture = context.library.media.picture(first) {
       let path = context.library.media.maskedCopy
-      context.easel.send(.copy(picture, path: path)) { [context] painting in
+      context.paintQueue.send(.copy(picture, path: path)) { [context] painting in
         if let trouble = painting.trouble { context.notice = trouble } else { context.requests.append(.open(path)) }
       }
-      context.notice = context.easel.absence
+      context.notice = context.paintQueue.absence
       return
     }
     guard !first.isMasked, let path = context.library.media.locate(first) else {

@@ -31,7 +31,7 @@ struct CardPage: Equatable {
     if writer.parts.isEmpty, challenge.details.questionSpeech != nil { writer.add(StyledText("♪"), as: .question) }
     if isRevealed || request.pronouncesOnFront { writer.addPronunciation() }
     if isRevealed { writer.add(challenge.extras) }
-    parts = writer.parts.map { Face.Part($0.role, $0.blocks.tidied.inOwnSize) }.filter { !$0.blocks.isEmpty }
+    parts = writer.parts.map { Face.Part($0.role, $0.blocks.tidied.withoutDominantSize) }.filter { !$0.blocks.isEmpty }
     layout = isLong ? .page : blocks.contains { $0.text.runs.contains(where: \.style.isColored) } ? .sheet : .card
   }
 

@@ -35,8 +35,9 @@ final class PicturePanel: Screen {
     let picture = pictures[shown]
     let size = scene.pixels?.cell.pixels(of: area) ?? Rect(width: area.width, height: area.height * 2)
     let job = PaintJob.picture(picture, size: Rect(width: size.width, height: size.height))
-    context.easel.explain(.picture(path: picture.path))
-    let bitmap = context.easel.canPaint(.picture(path: picture.path)) ? context.easel.painting(of: job)?.bitmap : nil
+    context.paintQueue.explain(.picture(path: picture.path))
+    let bitmap =
+      context.paintQueue.canPaint(.picture(path: picture.path)) ? context.paintQueue.painting(of: job)?.bitmap : nil
     let inCells = scene.pixels == nil ? bitmap : nil
     scene.add("picture", in: area, model: inCells) { [theme = scene.theme] grid in
       grid.fill(area, with: theme.page)

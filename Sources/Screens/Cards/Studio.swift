@@ -25,7 +25,7 @@ final class Studio {
   private var last: (id: CardID, painting: Painting)?
   private var stamped: (face: Bitmap, stamp: Bitmap, x: Int, result: Bitmap)?
 
-  private var easel: Easel { context.easel }
+  private var paintQueue: PaintQueue { context.paintQueue }
 
   init(_ context: Context) { self.context = context }
 
@@ -41,8 +41,8 @@ final class Studio {
     let language = own?.language ?? ""
     return CardFace.Request(
       id: card.id, challenge: context.media.shown(card),
-      pictures: own?.pictures.filter { easel.canPaint(.picture(path: $1.path)) } ?? [:], language: language,
-      headword: headword(of: card).flatMap { easel.canPaint(.glyphs($0, language: language)) ? $0 : nil },
+      pictures: own?.pictures.filter { paintQueue.canPaint(.picture(path: $1.path)) } ?? [:], language: language,
+      headword: headword(of: card).flatMap { paintQueue.canPaint(.glyphs($0, language: language)) ? $0 : nil },
       pronouncesOnFront: context.media.pronouncesOnFront(card), hidesFurigana: context.media.hidesFurigana(card),
       sizes: sizes,
       reorders: context.settings.reordersText, isOnLight: context.theme.isLight, keys: context.keys)
@@ -58,27 +58,29 @@ final class Studio {
 
   /// Gives the sprite in sight its bitmap, or failing that the bitmaps of its large characters and pictures.
   func attachBitmap(_ sprite: inout CardSprite, of card: FlashCard, on screen: Graphics.Display?) -> View {
-    if context.hasPixels { easel.explain(nil) }
-    if let text = headword(of: card) { easel.explain(.glyphs(text, language: sprite.face.request.language)) }
+    if context.hasPixels { paintQueue.explain(nil) }
+    if let text = headword(of: card) { paintQueue.explain(.glyphs(text, language: sprite.face.request.language)) }
     let own = assets.first { $0.belong(to: card) }
     let (pictures, missing) = (own?.pictures ?? [:], own?.missing ?? [])
     for media in sprite.isRevealed ? card.challenge.media : card.challenge.question.media {
-      if let path = pictures[media]?.path { easel.explain(.picture(path: path)) }
-      if missing.contains(media) { easel.reportMissing(media) }
+      if let path = pictures[media]?.path { paintQueue.explain(.picture(path: path)) }
+      if missing.contains(media) { paintQueue.reportMissing(media) }
     }
     guard let screen, let job = job(for: sprite, isRevealed: sprite.isRevealed, scroll: sprite.scroll, on: screen)
     else {
       addParts(to: &sprite, isAhead: false)
       return View(inCells: sprite)
     }
-    let painting = easel.painting(of: job)
-    if let blank = easel.painting(of: blankJob(for: sprite, on: screen), isAhead: easel.blank != nil)?.bitmap {
-      easel.blank = blank
+    let painting = paintQueue.painting(of: job)
+    if let blank = paintQueue.painting(of: blankJob(for: sprite, on: screen), isAhead: paintQueue.blank != nil)?.bitmap
+    {
+      paintQueue.blank = blank
     }
     if let painting, painting.bitmap == nil { addParts(to: &sprite, isAhead: false) }
-    if let painting, easel.blank != nil { last = (card.id, painting) }
-    let standIn = last?.id == card.id ? last?.painting : Painting(easel.blank)
-    guard easel.blank != nil, let shown = painting ?? (easel.isOverdue(job) ? nil : standIn), let bitmap = shown.bitmap
+    if let painting, paintQueue.blank != nil { last = (card.id, painting) }
+    let standIn = last?.id == card.id ? last?.painting : Painting(paintQueue.blank)
+    guard paintQueue.blank != nil, let shown = painting ?? (paintQueue.isOverdue(job) ? nil : standIn),
+      let bitmap = shown.bitmap
     else { return View(inCells: sprite) }
     sprite.bitmap = withStamp(mixed(bitmap, of: sprite, on: screen), of: sprite, on: screen)
     return View(shown)
@@ -89,14 +91,14 @@ final class Studio {
     guard let screen, let job = job(for: sprite, isRevealed: false, scroll: 0, on: screen) else {
       return addParts(to: &sprite, isAhead: true)
     }
-    sprite.bitmap = easel.painting(of: job, isAhead: true)?.bitmap
+    sprite.bitmap = paintQueue.painting(of: job, isAhead: true)?.bitmap
   }
 
   @discardableResult
   func stamp(_ text: String, on screen: Graphics.Display) -> Bitmap? {
     let job = PaintJob.stamp(
       text, context.theme.paints(on: screen), height: Int(Double(screen.cell.height) * Self.stampUnits))
-    return easel.painting(of: job, isAhead: true)?.bitmap
+    return paintQueue.painting(of: job, isAhead: true)?.bitmap
   }
 
   /// Gives a card in cells the bitmaps of its large characters and pictures. Does nothing until it is known whether the
@@ -107,7 +109,7 @@ final class Studio {
     }
     for isRevealed in isAhead ? [false] : [sprite.isRevealed, !sprite.isRevealed] {
       for job in sprite.face.jobs(isRevealed: isRevealed) {
-        let painting = easel.painting(of: job, isAhead: isAhead || isRevealed != sprite.isRevealed)
+        let painting = paintQueue.painting(of: job, isAhead: isAhead || isRevealed != sprite.isRevealed)
         if let bitmap = painting?.bitmap { sprite.parts.append(CardSprite.Part(job: job, bitmap: bitmap)) }
       }
     }
@@ -146,7 +148,7 @@ final class Studio {
   private func mixed(_ bitmap: Bitmap, of sprite: CardSprite, on screen: Graphics.Display) -> Bitmap {
     guard sprite.face.request.hasGrades,
       let job = job(for: sprite, isRevealed: !sprite.isRevealed, scroll: 0, on: screen),
-      let other = easel.painting(of: job, isAhead: true)?.bitmap, screen.pace == .turns
+      let other = paintQueue.painting(of: job, isAhead: true)?.bitmap, screen.pace == .turns
     else { return bitmap }
     let share = sprite.isRevealed ? 1 - sprite.reveal : sprite.reveal
     return share > 0 ? bitmap.mixed(with: other, share) : bitmap

@@ -112,7 +112,7 @@ final class MatchGame: Screen {
     var tiles = tiles(of: board, size: layout.tileSize, reorders: scene.pixels == nil && scene.reordersText)
     let isPainted = scene.pixels.map { screen in
       picture(of: board, tiles: tiles, layout: layout, isFocused: scene.isFocused)
-        .layOutInPixels(on: screen, language: language, within: area, easel: context.easel, scene: &scene)
+        .layOutInPixels(on: screen, language: language, within: area, paintQueue: context.paintQueue, scene: &scene)
     }
     if isPainted != true {
       tiles = self.tiles(of: board, size: layout.tileSize, reorders: scene.reordersText)
@@ -226,7 +226,7 @@ final class MatchGame: Screen {
       remark = .notAPair
       return
     }
-    let isFirstTry = !board.fumbled.contains(question)
+    let isFirstTry = !board.missedQuestions.contains(question)
     // The board moves on only once the answer is saved.
     guard session.record(board.questions[question].card, isRight: isFirstTry) else { return }
     carried = nil
@@ -243,12 +243,12 @@ final class MatchGame: Screen {
     guard board.isFinished else {
       self.board = board
       let matched = board.matchedQuestions
-      session.boardProgress = (pairs: matched.count, right: matched.subtracting(board.fumbled).count)
+      session.boardProgress = (pairs: matched.count, right: matched.subtracting(board.missedQuestions).count)
       return
     }
     session.boardProgress = (pairs: 0, right: 0)
     for (index, question) in board.questions.enumerated() {
-      session.quiz.finish(question.card, isRight: !board.fumbled.contains(index))
+      session.quiz.finish(question.card, isRight: !board.missedQuestions.contains(index))
     }
     self.board = session.quiz.drawBoard(pairs: Self.pairsOnBoard)
     lastTiles = nil

@@ -32,12 +32,12 @@ struct MatchPicture {
 
   /// Lays the board out in pixels and returns true. Returns false, with nothing laid out, until every tile is painted.
   func layOutInPixels(
-    on screen: Graphics.Display, language: String, within area: Rect, easel: Easel, scene: inout Scene
+    on screen: Graphics.Display, language: String, within area: Rect, paintQueue: PaintQueue, scene: inout Scene
   )
     -> Bool
   {
     let theme = scene.theme
-    func image(_ lines: [TextLine], _ caption: TextLine?, in cells: Rect, _ paints: Paints, isAhead: Bool = false)
+    func image(_ lines: [TextLine], _ caption: TextLine?, in cells: Rect, _ paints: CardColors, isAhead: Bool = false)
       -> ImageLayer.Image?
     {
       // A tile takes a little of the row between it and the next.
@@ -45,7 +45,7 @@ struct MatchPicture {
       let size = Rect(width: pixels.width, height: pixels.height + screen.cell.height / (cells.height > 1 ? 3 : -8))
       let tile = Tile(
         lines: lines.map(\.text), caption: caption?.text ?? "", language: language, size: size, paints: paints)
-      return easel.image(of: tile, in: pixels, isAhead: isAhead)
+      return paintQueue.image(of: tile, in: pixels, isAhead: isAhead)
     }
     let marking = theme.paints(on: screen, isMarked: true)
     var images = tiles.map { placed -> ImageLayer.Image? in

@@ -15,7 +15,7 @@ struct QuestionCard {
     front.challenge.answer = .init()
     front.challenge.details.extras = []
     still = StillCard(front, isRevealed: false, context: context)
-    context.sounds.hush()
+    context.sounds.stopSound()
     context.sounds.autoplay(card, isBack: false)
   }
 

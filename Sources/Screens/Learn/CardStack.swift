@@ -214,7 +214,7 @@ final class CardStack {
       }
       guard top.bitmap != nil else { return sprite.sunk(by: Double(level) + lag, step: layout.stackStep) }
       // In pixels the lower cards do not slide up, which spares the terminal two images a frame.
-      sprite.bitmap = sprite.bitmap ?? context.easel.blank
+      sprite.bitmap = sprite.bitmap ?? context.paintQueue.blank
       return sprite.sunk(by: Double(level), step: min(layout.stackStep, Self.paintedStep))
     }
   }

@@ -63,7 +63,7 @@ final class LearnScreen: Screen {
   }
 
   private func showNextCard() {
-    if shownCard != nil { context.sounds.hush() }
+    if shownCard != nil { context.sounds.stopSound() }
     shownCard = store.card?.id
     hasAutoplayedFront = false
     (asked, caption, writing) = (nil, nil, nil)
@@ -154,7 +154,8 @@ final class LearnScreen: Screen {
     }
     return [
       reveal,
-      Binding(.easy, "easy", help: "Easy: remembered at once", gesture: "swipe up", rank: nil, run: command(.grade(.easy))),
+      Binding(
+        .easy, "easy", help: "Easy: remembered at once", gesture: "swipe up", rank: nil, run: command(.grade(.easy))),
       Binding(
         .good, "remembered", help: "Remembered (Anki's Good)", gesture: "drag or flick \(remembered)",
         rank: 0, run: command(.grade(.good))),

@@ -53,8 +53,8 @@ final class CardSounds {
     }
   }
 
-  func hush() {
-    if exchange(&hasAutoplayed, with: false) { context.requests.append(.hush) }
+  func stopSound() {
+    if exchange(&hasAutoplayed, with: false) { context.requests.append(.stopSound) }
   }
 
   /// Whether a sound on the back is the question's recording, as is common in vocabulary decks: it is named after the

@@ -30,7 +30,7 @@ final class MaskScreen: Screen {
     draft = MaskDraft(path: try context.library.pictures.picture(at: picture), sheet: MaskSheet())
     self.deck = context.library.pictures.deck(forMasksIn: deck)
     editing = MaskEditing(draft.sheet, chosen: nil)
-    if let absence = context.easel.absence { throw Failure(absence.nonEmpty ?? "Masks need kuchi's painter.") }
+    if let absence = context.paintQueue.absence { throw Failure(absence.nonEmpty ?? "Masks need kuchi's painter.") }
     findLabels()
   }
 
@@ -38,7 +38,7 @@ final class MaskScreen: Screen {
     (self.context, deck, heading, didSave) = (context, card.deck, "", { _ in })
     draft = try context.library.pictures.masks(of: card)
     editing = MaskEditing(draft.sheet, chosen: draft.sheet.covers.firstIndex { $0.number == card.id.guid.ordinal + 1 })
-    if let absence = context.easel.absence { throw Failure(absence.nonEmpty ?? "Masks need kuchi's painter.") }
+    if let absence = context.paintQueue.absence { throw Failure(absence.nonEmpty ?? "Masks need kuchi's painter.") }
   }
 
   var deadline: Double? { reader?.isRunning == true ? context.time + IndexingPanel.interval : nil }
@@ -164,12 +164,12 @@ final class MaskScreen: Screen {
   private func layOutPicture(in frame: Rect, scene: inout Scene) {
     let cell = scene.pixels?.cell ?? CellSize(width: 1, height: 2)
     let size = cell.pixels(of: frame)
-    context.easel.explain(.picture(path: draft.path))
+    context.paintQueue.explain(.picture(path: draft.path))
     let scale = editing.isMagnified ? Self.magnification(of: size) : 1
     let whole = Rect(width: Int(Double(size.width) * scale), height: Int(Double(size.height) * scale))
     let job = PaintJob.picture(Picture(path: draft.path), size: whole)
-    guard !context.awaitsGraphics, context.easel.canPaint(.picture(path: draft.path)),
-      let bitmap = context.easel.painting(of: job)?.bitmap
+    guard !context.awaitsGraphics, context.paintQueue.canPaint(.picture(path: draft.path)),
+      let bitmap = context.paintQueue.painting(of: job)?.bitmap
     else { return }
     let center = editing.center
     if board?.shows(bitmap, round: center, in: frame) != true {
@@ -205,7 +205,7 @@ final class MaskScreen: Screen {
   private func findLabels() {
     guard let labels = context.attempt({ try context.library.pictures.labelReader() }) else { return }
     reader = (labels, false)
-    context.easel.send(.copy(Picture(path: draft.path), path: labels.input, isForReading: true)) {
+    context.paintQueue.send(.copy(Picture(path: draft.path), path: labels.input, isForReading: true)) {
       [weak self] painting in
       self?.reader = nil
       guard painting.trouble == nil else { return }

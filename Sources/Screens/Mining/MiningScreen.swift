@@ -182,7 +182,7 @@ final class MiningScreen: Screen {
         try $0.words.add(sense, example: example, to: pile.deck, at: now)
       }
     case .grade(let grade):
-      settle(as: .calledKnown, by: grade, velocity: velocity) { try $0.words.callKnown(word.text, in: source, at: now) }
+      settle(as: .calledKnown, by: grade, velocity: velocity) { try $0.words.markKnown(word.text, in: source, at: now) }
     case .later, .setAside:
       settle(as: word.isKnown ? word.standing : .skipped, by: nil, velocity: velocity) {
         try $0.words.skip(word.text, in: source, at: now)

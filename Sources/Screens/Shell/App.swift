@@ -83,7 +83,9 @@ package final class App: TabHost {
   /// Whether the last frame caught something on the move, so that another is wanted.
   package var isAnimating: Bool { fits && lastFrameTime < max(screen.animationEnd, screens[tab]?.animationEnd ?? 0) }
   /// When something will happen without any input.
-  package var deadline: Double? { [presses.deadline, screen.deadline, context.easel.deadline].compactMap { $0 }.min() }
+  package var deadline: Double? {
+    [presses.deadline, screen.deadline, context.paintQueue.deadline].compactMap { $0 }.min()
+  }
 
   package func takeRequests() -> [Request] { exchange(&context.requests, with: []) }
 
@@ -95,7 +97,7 @@ package final class App: TabHost {
     guard welcome == nil, context.store.isBehind(now) else { return }
     let isNewDay = context.today != context.store.today
     if isNewDay { run(presses.cancel()) }
-    context.attempt { try context.store.keepUp(with: now) }
+    context.attempt { try context.store.followClock(with: now) }
     if isNewDay || tab == .learn { screens[tab]?.appear() }
   }
 
@@ -120,12 +122,12 @@ package final class App: TabHost {
   package func setGraphics(_ graphics: Graphics) { context.graphics = graphics }
 
   /// What the last frame would like painted first.
-  package var nextPaintJob: PaintJob? { context.easel.nextJob }
+  package var nextPaintJob: PaintJob? { context.paintQueue.nextJob }
 
-  package func take(_ painting: Painting, for job: PaintJob) { context.easel.take(painting, for: job) }
+  package func take(_ painting: Painting, for job: PaintJob) { context.paintQueue.take(painting, for: job) }
 
   /// Records that there is no painter. The reason is shown when a card first needs one.
-  package func doWithoutPainter(because reason: String) { context.easel.absence = reason }
+  package func disablePainter(because reason: String) { context.paintQueue.absence = reason }
 
   package func notify(_ message: String) { context.notice = message }
 
@@ -342,7 +344,7 @@ package final class App: TabHost {
     catchUpTab()
     if let page { page.prepare() } else if welcome == nil { screens[tab]?.prepare() }
     panel?.prepare()
-    context.easel.beginFrame(at: context.time)
+    context.paintQueue.beginFrame(at: context.time)
     context.isLayingOut = true
     defer { context.isLayingOut = false }
     var scene = Scene(theme: context.theme, reordersText: settings.reordersText)

@@ -15,7 +15,7 @@ final class Context {
 
   private let services: Services
   let store: LearningStore
-  let easel: Easel = Easel()
+  let paintQueue: PaintQueue = PaintQueue()
   var display: Display
   var graphics: Graphics = .none
   /// Seconds on a clock that never jumps, for motion.
@@ -69,7 +69,7 @@ final class Context {
   var awaitsGraphics: Bool { graphics == .unknown && settings.usesGraphics }
   /// The terminal's display for images; nil while cards are drawn in cells.
   var pixels: Graphics.Display? {
-    if case .pixels(let screen) = graphics, hasPixels, easel.absence == nil { screen } else { nil }
+    if case .pixels(let screen) = graphics, hasPixels, paintQueue.absence == nil { screen } else { nil }
   }
 
   /// The learner's name as it follows a greeting, such as ", Ada". Empty if they gave none.
@@ -165,7 +165,7 @@ final class Context {
     if lackingDecks != oldLacking, notice == nil { notice = lackingDecks }
     let wasCounted = store.workload != nil
     attempt { try store.count(at: now) }
-    if notice == nil { notice = easel.trouble.take() }
+    if notice == nil { notice = paintQueue.trouble.take() }
     return !wasCounted || notice != oldNotice
   }
 
@@ -192,7 +192,7 @@ final class Context {
   func duration(_ seconds: Double) -> Double { settings.reducesMotion ? 0 : seconds }
 
   private func lookAtLibrary() {
-    write { try $0.recorder.spreadRoundDaysOff(at: now) }
+    write { try $0.recorder.rescheduleAroundDaysOff(at: now) }
     lackingDecks = library.deckList.lackingSentence
   }
 

@@ -10,7 +10,7 @@ package enum Request: Equatable {
   /// Plays a sound. `isAsked` is false if it plays automatically because its card came up.
   case sound(Sound, isAsked: Bool)
   /// Stops the sound of a card that has gone.
-  case hush
+  case stopSound
   /// Opens a file or a web address with the desktop's program for it.
   case open(String)
   /// Copies text to the clipboard.

@@ -109,14 +109,14 @@ struct Theme: Hashable {
     return Style(.rgb(behind.mixed(with: ink.direct, share)))
   }
 
-  func paints(on screen: Graphics.Display) -> Paints {
-    Paints(card: cardRGB, ink: cardInk.direct, isFlat: screen.wantsFlatColors, isOnLight: isLight)
+  func paints(on screen: Graphics.Display) -> CardColors {
+    CardColors(card: cardRGB, ink: cardInk.direct, isFlat: screen.wantsFlatColors, isOnLight: isLight)
   }
 
   /// Returns the colours of a tile that is not in the card's colour.
-  func paints(on screen: Graphics.Display, isMarked: Bool) -> Paints {
+  func paints(on screen: Graphics.Display, isMarked: Bool) -> CardColors {
     let band = assumedPage.mixed(with: isLight ? Self.black : Self.white, isLight ? 0.08 : 0.13)
-    return Paints(
+    return CardColors(
       card: isMarked ? RGB(0xFF9500) : band, ink: isMarked ? RGB(0x15161A) : sheetPalette.ink, isFlat: true,
       isOnLight: isLight)
   }

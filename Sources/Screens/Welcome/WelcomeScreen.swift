@@ -70,7 +70,7 @@ final class WelcomeScreen: Screen {
     let tile = Tile(
       lines: [Self.greeting.title], caption: Self.greeting.caption, language: "",
       size: Rect(width: frame.width, height: frame.height), paints: theme.paints(on: screen))
-    return context.easel.image(of: tile, in: frame)
+    return context.paintQueue.image(of: tile, in: frame)
   }
 
   private func title(of choice: Choice) -> String {

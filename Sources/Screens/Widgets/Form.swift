@@ -86,7 +86,8 @@ final class Form {
     let side = frame.column(listFrame.width + 2, width: frame.width - listFrame.width - 2)
     let place = list.frame(ofRow: list.selected, in: side)
     guard side.width >= 66 else {
-      let lines = scene.wrap(StyledText(chosen.summary + (chosen.key.isEmpty ? "" : "\n(\(chosen.key))")), width: side.width)
+      let lines = scene.wrap(
+        StyledText(chosen.summary + (chosen.key.isEmpty ? "" : "\n(\(chosen.key))")), width: side.width)
       return scene.lines(
         "summary", lines, in: side.row(min(place.y, side.maxY - lines.count) - side.y, height: lines.count), .left,
         theme.muted)

@@ -11,7 +11,7 @@ import UnicodeText
 extension Program {
   func check(_ call: Invocation) throws -> Int32 {
     let argument = call.operands[0]
-    let library = try openLibrary(for: call, isOnlyLooking: true)
+    let library = try openLibrary(for: call, writesOnlyIndex: true)
     let check = try library.problems.check(argument, options: call.readingOptions)
     let results = check.files.map { file, parsed in
       (
@@ -90,7 +90,7 @@ extension Program {
     for card in parsed.cards {
       for media in card.challenge.question.media + card.challenge.answer.media
       where seen.insert(Media(name: media.name, folder: media.folder)).inserted && !media.name.includes("://") {
-        guard case .failure(let fault) = MediaFiles.transferable(media, within: .everywhere) else { continue }
+        guard case .failure(let fault) = MediaFiles.pathIfCopyable(media, within: .everywhere) else { continue }
         problems.append(ParsedDeck.Problem(line: card.origin.line, fault.message, skipsRow: false))
       }
     }
@@ -132,7 +132,7 @@ extension Program {
       let name = column.name.map { "'\($0)' " } ?? ""
       return "\(index + 1) \(name)\(column.role)"
     }
-    let titles = parsed.titleLines.prefix(20).map { String($0) }.joined(separator: ", ")
+    let titles = parsed.passedOverLines.prefix(20).map { String($0) }.joined(separator: ", ")
     var cards = String(parsed.cards.count)
     if parsed.duplicates > 0 { cards += ", after merging \(counted(parsed.duplicates, "duplicate"))" }
     let rows = [

@@ -20,7 +20,7 @@ extension Program {
     let settings = library.settings.inForce(for: deck)
     if let setting, let value {
       try Self.change(setting, to: value, for: deck, in: library)
-      if setting.shapesTheDay { warnOnFailure { try library.syncer.recordSettings(at: Clock.now) } }
+      if setting.affectsScheduling { warnOnFailure { try library.syncer.recordSettings(at: Clock.now) } }
       try followUp(on: setting, for: deck, in: library)
     } else if let setting {
       try console.print(settings.text(of: setting).printable)
@@ -71,14 +71,14 @@ extension Program {
     switch setting {
     case .examDate, .examQuery: if let deck { try warnAboutExam(of: deck, in: library) }
     case .daysOff:
-      try library.recorder.spreadRoundDaysOff(at: Clock.now)
+      try library.recorder.rescheduleAroundDaysOff(at: Clock.now)
       if let cost = try library.study.breakCost(on: library.settings.today(at: Clock.now)) {
         try console.print(cost.sentence)
       }
     case .syncFolder:
       guard let folder = library.settings.syncFolder else { return }
       warnOnFailure { try sync(with: folder, in: library) }
-      guard case let names = library.deckList.unshared, !names.isEmpty else { return }
+      guard case let names = library.deckList.decksOutsideSyncFolder, !names.isEmpty else { return }
       try console.print(
         "Only this machine has \(names.joined(separator: ", ").printable). `kuchi import DECK` puts a deck in the folder."
       )

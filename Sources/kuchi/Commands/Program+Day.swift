@@ -13,7 +13,7 @@ extension Program {
   }
 
   func listNext(_ call: Invocation) throws {
-    let (library, now) = (try openLibrary(isOnlyLooking: true), Clock.now)
+    let (library, now) = (try openLibrary(writesOnlyIndex: true), Clock.now)
     let deck = try deck(for: call, in: library, or: FlashDeck(day: library.study.agenda(at: now)))
     let deal = try ScriptedStudy(library).next(in: deck, limit: call.limit, at: now)
     let cards = deal.cards.lazy.map { id in

@@ -29,7 +29,7 @@ extension Program {
       }
       return order
     }
-    let library = try openLibrary(for: call, isOnlyLooking: true)
+    let library = try openLibrary(for: call, writesOnlyIndex: true)
     var deck = try deck(for: call, in: library, or: library.deckList.allDecks)
     deck.order = order
     if call.has(.json) {

@@ -14,7 +14,9 @@ extension Program {
     var notices = library.warnings.map(\.description)
     if let name = try preview(for: call, in: library) {
       return try run(.study(FlashDeck([name]), cram: false, limit: call.limit), in: library, call, notices: notices) {
-        FlashDeck([library.resolver.title(of: try library.resolver.open(call.operands[0], options: call.readingOptions))])
+        FlashDeck([
+          library.resolver.title(of: try library.resolver.open(call.operands[0], options: call.readingOptions))
+        ])
       }
     }
     if call.operands.count == 1, Terminal.isPresent,
@@ -35,7 +37,10 @@ extension Program {
     return try run(Self.start(for: call, names: names, in: library), in: library, call, notices: notices)
   }
 
-  func run(_ start: App.Start, in library: Library, _ call: Invocation, notices: [String], openWhole: (() throws -> FlashDeck)? = nil) throws -> Int32 {
+  func run(
+    _ start: App.Start, in library: Library, _ call: Invocation, notices: [String],
+    openWhole: (() throws -> FlashDeck)? = nil
+  ) throws -> Int32 {
     guard Terminal.isPresent else {
       throw Failure("studying needs a terminal; run kuchi in one, or see `kuchi --help` for what works in a script")
     }
@@ -43,7 +48,8 @@ extension Program {
     let trace = try call[.traceRedraws].map { try OutputFile($0) }
     let ending = try Session(library: library, start: start, environment: environment, trace: trace).run(
       notices: notices,
-      hasImported: call.command == .study && call.operands.contains { (try? DeckFile.isPackage($0)) == true }, openWhole: openWhole)
+      hasImported: call.command == .study && call.operands.contains { (try? DeckFile.isPackage($0)) == true },
+      openWhole: openWhole)
 
     // Syncing and backing up wait until the learner has finished.
     if let folder = library.settings.syncFolder {

@@ -28,7 +28,7 @@ extension Program {
       failures += 1
     }
     guard failures < call.operands.count else { return 1 }
-    warnOnFailure { try library.recorder.spreadRoundDaysOff(at: Clock.now) }
+    warnOnFailure { try library.recorder.rescheduleAroundDaysOff(at: Clock.now) }
     // Other machines see a shared deck at once, and need its history and its reading options with it.
     if let folder = library.settings.syncFolder {
       warnOnFailure { _ = try library.syncer.sync(with: folder, at: Clock.now) }

@@ -32,7 +32,7 @@ extension Program {
   }
 
   func mine(_ call: Invocation) throws -> Int32 {
-    let library = try call.has(.json) ? openLibrary(isOnlyLooking: true) : openLibraryQuickly()
+    let library = try call.has(.json) ? openLibrary(writesOnlyIndex: true) : openLibraryQuickly()
     let text = try readForMining(call.operands[0], call, in: library)
     guard call.has(.json) else {
       return try run(.mine(text, deck: call[.deck]), in: library, call, notices: library.warnings.map(\.description))

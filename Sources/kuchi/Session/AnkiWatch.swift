@@ -7,7 +7,7 @@ final class AnkiWatch {
   private static let pause: Double = 30
 
   /// Anki closes and opens a profile again for a backup or a one-way sync, and must not find it taken.
-  private let lookout: Lookout = Lookout(settling: 1.5)
+  private let folderWatcher: FolderWatcher = FolderWatcher(settling: 1.5)
   private var folder: String?
   /// Whether Anki has had it open since an exchange last began.
   private var wasOpen: Bool = false
@@ -15,12 +15,12 @@ final class AnkiWatch {
   private var stamp: String?
   private var pauseEnd: Double = .infinity
 
-  var descriptor: Descriptor? { lookout.descriptor }
-  var deadline: Double { min(lookout.deadline, pauseEnd) }
+  var descriptor: Descriptor? { folderWatcher.descriptor }
+  var deadline: Double { min(folderWatcher.deadline, pauseEnd) }
 
   func watch(_ profile: String?) {
     folder = profile
-    lookout.watch(profile.map { [$0] } ?? [])
+    folderWatcher.watch(profile.map { [$0] } ?? [])
   }
 
   func noteExchangeBegan() { wasOpen = isOpen }
@@ -37,7 +37,7 @@ final class AnkiWatch {
 
   /// It must not be asked during an exchange, which opens the profile too.
   func hasClosed(at time: Double) -> Bool {
-    guard lookout.hasSettledChanges(at: time) else { return false }
+    guard folderWatcher.hasSettledChanges(at: time) else { return false }
     if isOpen { wasOpen = true }
     return !isOpen && (wasOpen || stamp != currentStamp)
   }

@@ -19,7 +19,7 @@ final class Session {
   private let clipboard: Clipboard
   private let player: Player = Player()
   private let painter: PainterLink = PainterLink()
-  private let lookout: Lookout = Lookout()
+  private let folderWatcher: FolderWatcher = FolderWatcher()
   private let anki: AnkiWatch = AnkiWatch()
   private let trace: OutputFile?
   private var sync: ChildProcess?
@@ -41,7 +41,7 @@ final class Session {
     app = App(
       library: library.services, start: start, display: display, bounds: terminal.bounds,
       time: Clock.uptime, now: Clock.now, random: .unpredictable)
-    if let absence = painter.absence { app.doWithoutPainter(because: absence) }
+    if let absence = painter.absence { app.disablePainter(because: absence) }
   }
 
   /// Returns the signal that ended the session, or nil if the learner quit. If the app starts on a preview of a deck,
@@ -75,15 +75,15 @@ final class Session {
       guard requests.allSatisfy(fulfil) else { return nil }
       if app.finishDeferredWork() || !requests.isEmpty { isBehind = !drawIfTaken() }
       if let job = app.nextPaintJob { painter.start(job, at: Clock.uptime) }
-      lookout.watch(app.followsFiles ? library.refresher.folders : [])
+      folderWatcher.watch(app.followsFiles ? library.refresher.folders : [])
       anki.watch(library.link.profile)
       let events = terminal.wait(
         until: dropsInput ? 0 : deadline(isBehind: isBehind), hasFrameWaiting: isBehind,
-        alsoFor: [painter.channel, lookout.descriptor, sync == nil ? anki.descriptor : nil].compactMap { $0 })
+        alsoFor: [painter.channel, folderWatcher.descriptor, sync == nil ? anki.descriptor : nil].compactMap { $0 })
       let time = Clock.uptime
       terminal.beginWork()
       takePainting(at: time)
-      if lookout.hasSettledChanges(at: time) { app.lookForChanges() }
+      if folderWatcher.hasSettledChanges(at: time) { app.lookForChanges() }
       if sync == nil, anki.hasClosed(at: time) || (anki.isInPause(at: time) && hasChangesForAnki) { startSync() }
       if events.isEmpty { app.advance(time: time, now: Clock.now) }
       for event in events {
@@ -113,7 +113,7 @@ final class Session {
   private func takePainting(at time: Double) {
     switch painter.poll(at: time) {
     case .painted(let job, let painting): app.take(painting, for: job)
-    case .lost(let reason): app.doWithoutPainter(because: reason)
+    case .lost(let reason): app.disablePainter(because: reason)
     case nil: break
     }
   }
@@ -146,7 +146,7 @@ final class Session {
     case .bell: terminal.ring()
     case .sound(let sound, let isAsked):
       trouble = player.start(sound, isAsked: isAsked, speechCommand: app.settings.speechCommand)
-    case .hush: player.stop()
+    case .stopSound: player.stop()
     case .open(let path): trouble = player.open(path)
     case .copy(let text): clipboard.put(text, through: terminal)
     case .suspend:
@@ -198,7 +198,7 @@ final class Session {
     let turnOfDay = Clock.uptime + max(0.5, Double(next) - Double(now.milliseconds) / 1000)
     let nextFrame = app.isAnimating && !isBehind ? lastFrame + Self.frameTime : .infinity
     return min(
-      turnOfDay, nextFrame, app.deadline ?? .infinity, lookout.deadline, sync == nil ? anki.deadline : .infinity,
+      turnOfDay, nextFrame, app.deadline ?? .infinity, folderWatcher.deadline, sync == nil ? anki.deadline : .infinity,
       painter.deadline(at: Clock.uptime) ?? .infinity
     )
   }

@@ -109,7 +109,7 @@ final class WrittenPresenter: Presenter {
   }
 
   private static func reason(for attempt: Attempt) -> String {
-    if attempt.hasSurplus { return "A stroke too many" }
+    if attempt.hasExtraStroke { return "A stroke too many" }
     if let (wanted, written) = attempt.mistaken.first {
       return "More like \(written.character) than \(wanted.character)"
     }

@@ -4,7 +4,7 @@ import Learning
 import UnicodeText
 
 /// Answers the terms of a query that the index cannot, from the note stores and the linked profile's replica.
-struct StoreJudge {
+struct StoreTermEvaluator {
   let catalog: Catalog
   let linked: LinkedCards
   let now: Moment

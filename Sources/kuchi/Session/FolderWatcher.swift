@@ -1,7 +1,7 @@
 import Platform
 
 /// Notices changes in folders, and tells of them once they have settled, since an editor saves in several steps.
-final class Lookout {
+final class FolderWatcher {
   /// In seconds.
   private let settling: Double
 

@@ -6,7 +6,7 @@ import UnicodeText
 
 /// Keeps the painter's finished paintings, and the jobs that the screen wants next. Each frame asks afresh for all that
 /// it needs, so a job that is no longer wanted is never done.
-final class Easel {
+final class PaintQueue {
   /// Something whose failure to paint is remembered, so that it is not asked for again.
   enum Subject: Hashable {
     case picture(path: String)

@@ -2,7 +2,7 @@ import UnicodeText
 
 /// Separates notes that share a guid, which Anki allows, and which a generator that hashes fields can cause. In kuchi
 /// the first note keeps the guid, and each other has its id added.
-package enum Twins {
+package enum DuplicateGUIDs {
   package static func alias(of note: AnkiNote) -> String { "\(note.guid)#\(note.id)" }
 
   /// Returns a package's notes with guids that only exact copies share. A note that the store already has, in `held`,

@@ -5,8 +5,8 @@ import UnicodeText
 import Zip
 
 /// The dictionaries of this machine: those that were imported, and the system's, which are indexed when first needed.
-package struct Bookcase: Sendable {
-  package struct Volume: Equatable, Sendable {
+package struct DictionaryStore: Sendable {
+  package struct InstalledDictionary: Equatable, Sendable {
     enum Source: Equatable, Sendable {
       case imported
       case edict(String)
@@ -14,7 +14,7 @@ package struct Bookcase: Sendable {
       case dictd(stem: String)
     }
 
-    package let imprint: Imprint
+    package let imprint: DictionaryInfo
     let source: Source
     let index: String
 
@@ -35,42 +35,44 @@ package struct Bookcase: Sendable {
 
   /// Every dictionary: the imported ones, newest first, and then the system's. FreeDict's copies of EDICT and Ding are
   /// left out when the originals are installed.
-  package var volumes: [Volume] {
+  package var volumes: [InstalledDictionary] {
     let paths = Files.names(in: folders.own).filter { $0.ends(".sqlite") && !$0.begins(".") }.map {
       "\(folders.own)/\($0)"
     }
     let own = paths.sorted { Files.status(of: $0).modified > Files.status(of: $1).modified }.compactMap { path in
-      (try? DictionaryIndex(path: path)).map { Volume(imprint: $0.imprint, source: .imported, index: path) }
+      (try? DictionaryIndex(path: path)).map {
+        InstalledDictionary(imprint: $0.imprint, source: .imported, index: path)
+      }
     }
     func first(_ name: String) -> String? { dataFolders.map { "\($0)/\(name)" }.first(where: Files.exists) }
     let (edict, ding) = (first("edict/edict"), first("trans/de-en"))
     let copies = [edict.map { _ in "freedict-jpn-eng" }, ding.map { _ in "freedict-deu-eng" }]
     let names = dataFolders.flatMap { Files.names(in: "\($0)/dictd") }.filter { $0.ends(".index") }.map(Path.stem)
     let dictd = Set(names).filter { !copies.contains($0) }.sorted { (Self.rank($0), $0) < (Self.rank($1), $1) }
-    let system: [(Imprint, Volume.Source)?] =
+    let system: [(DictionaryInfo, InstalledDictionary.Source)?] =
       [edict.map { (Edict.imprint, .edict($0)) }, ding.map { (Ding.imprint, .ding($0)) }]
       + dictd.map { name in
         first("dictd/\(name).index").map {
           (
-            Imprint(name: name, language: LanguageGuess.language(inTitle: name) ?? ""),
+            DictionaryInfo(name: name, language: LanguageGuess.language(inTitle: name) ?? ""),
             .dictd(stem: String($0.dropLast(".index".count)))
           )
         }
       }
     return own
       + system.compactMap { $0 }.map {
-        Volume(imprint: $0, source: $1, index: "\(folders.indexes)/\(Path.safeName($0.name)).sqlite")
+        InstalledDictionary(imprint: $0, source: $1, index: "\(folders.indexes)/\(Path.safeName($0.name)).sqlite")
       }
   }
 
   /// Opens a dictionary's index. Returns nil if the index is missing, unreadable or out of date.
-  package func open(_ volume: Volume) -> DictionaryIndex? {
+  package func open(_ volume: InstalledDictionary) -> DictionaryIndex? {
     guard Files.exists(volume.index), let index = try? DictionaryIndex(path: volume.index) else { return nil }
     return index.stamp == Self.stamp(of: volume.source) ? index : nil
   }
 
   /// Builds the index of a system dictionary. It holds a lock, so a second kuchi waits and then finds the work done.
-  package func index(_ volume: Volume, progress: @escaping (Double) throws -> Void) throws {
+  package func index(_ volume: InstalledDictionary, progress: @escaping (Double) throws -> Void) throws {
     try writing(in: folders.indexes) { partial in
       guard open(volume) == nil else { return }
       let writer = try IndexWriter(path: partial, source: volume.imprint.name, progress: progress)
@@ -94,7 +96,7 @@ package struct Bookcase: Sendable {
   /// Imports a dictionary, replacing any imported one of the same name.
   package func add(
     _ file: DictionaryFile, from path: String, language: String?, progress: @escaping (Double) throws -> Void
-  ) throws -> (imprint: Imprint, entries: Int) {
+  ) throws -> (imprint: DictionaryInfo, entries: Int) {
     try writing(in: folders.own) { partial in
       let writer = try IndexWriter(path: partial, source: path, progress: progress)
       var imprint = try file.read(into: writer)
@@ -132,7 +134,7 @@ package struct Bookcase: Sendable {
     name.ends("-eng") ? 0 : name.begins("freedict") ? 1 : name == "wn" ? 2 : 3
   }
 
-  private static func stamp(of source: Volume.Source) -> String {
+  private static func stamp(of source: InstalledDictionary.Source) -> String {
     let path: String
     switch source {
     case .imported: return ""
