@@ -8,7 +8,12 @@ STROKES := .build/share/kuchi
 # Debug information takes a good part of the build, and `make install` strips it. `DEBUG_INFO=dwarf` keeps it, to profile.
 DEBUG_INFO ?= none
 IS_MAC := $(filter Darwin,$(shell uname -s))
-RELEASE := -c release $(if $(IS_MAC),,--static-swift-stdlib) --disable-local-rpath -debug-info-format $(DEBUG_INFO)
+# Swift's runtime and the C++ runtime under it are copied in, and nothing is exported: looking their symbols up would take
+# a fifth of a launch. Swift always asks for -lstdc++, so the linker is shown a folder that has only the static one.
+RUNTIME := $(abspath .build/runtime)
+STATIC := --static-swift-stdlib -Xlinker -L$(RUNTIME) -Xlinker --no-export-dynamic
+# More jobs than cores lets the longest chain of modules start at once, where SwiftPM would leave it for last.
+RELEASE := -c release --jobs 8 $(if $(IS_MAC),,$(STATIC)) --disable-local-rpath -debug-info-format $(DEBUG_INFO)
 # The commits that count as releases, whose libraries and scripts must keep working.
 RELEASES := e18f07f 53e606d
 PACKAGE_FLAGS := $(abspath .build/pkgconfig)
@@ -67,6 +72,7 @@ run: build
 
 # kuchi looks for its strokes in ../share/kuchi. The link serves the debug build too.
 build: libraries
+	@$(if $(IS_MAC),:,mkdir -p $(RUNTIME) && ln -sf "$$(clang -print-file-name=libstdc++.a)" $(RUNTIME))
 	KUCHI_TARGETS="$(PRODUCTS)" swift build $(RELEASE)
 	@ln -sfn ../share .build/release/../share
 	@$(MAKE) -s strokes || echo "KanjiVG's strokes could not be fetched. kuchi works without them, but for writing; 'make strokes' tries again."
@@ -183,7 +189,7 @@ dist: build strokes
 	$(MAKE) -o build install DESTDIR=$(DIST)/deb PREFIX=/usr
 	gzip -9n $(DIST)/deb/usr/share/man/man1/kuchi.1
 	mkdir -p $(DIST)/deb/usr/share/doc/kuchi && cp -r README.md docs $(DIST)/deb/usr/share/doc/kuchi
-	for name in gumbo pcre2 utf8proc; do cp -L /usr/share/doc/lib$$name-dev/copyright $(DIST)/deb/usr/share/doc/kuchi/copyright.$$name; done
+	for name in gumbo md ncurses pcre2 utf8proc xxhash; do cp -L /usr/share/doc/lib$$name-dev/copyright $(DIST)/deb/usr/share/doc/kuchi/copyright.$$name; done
 	set -e; version=$$($(BINARY) --version | cut -d' ' -f2); name=kuchi-$$version-$$(uname -s | tr A-Z a-z)-$$(uname -m); \
 	$(MAKE) -o build install DESTDIR=$(DIST)/$$name PREFIX=; cd $(DIST); cp -r deb/usr/share/doc/kuchi/* $$name; \
 	depends=$$(dpkg-shlibdeps -O deb/usr/bin/kuchi | cut -d= -f2-); test -n "$$depends"; \

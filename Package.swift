@@ -17,7 +17,8 @@ let inlined: [SwiftSetting] = [
 /// For a module that mostly calls others, and so gains nothing from the time that full optimisation takes.
 let glue: [SwiftSetting] = [.unsafeFlags(["-Osize"], .when(configuration: .release))]
 
-/// For a library whose soname differs from one Debian release to the next, so that one binary suits them all.
+/// For a library whose soname differs from one Debian release to the next, so that one binary suits them all, or that
+/// would only cost a launch its loading. Other libraries that parse users' files stay shared, and so get Debian's fixes.
 func copied(_ library: String) -> [LinkerSetting] {
   [.linkedLibrary(":lib\(library).a", .when(platforms: [.linux])), .linkedLibrary(library, .when(platforms: [.macOS]))]
 }
@@ -42,7 +43,7 @@ func tests(_ name: String, imports: [Target.Dependency]) -> Target {
 }
 
 let targets: [Target] = [
-  module("Libc", imports: ["CSystem"], links: [.linkedLibrary("resolv")]),
+  module("Libc", imports: ["CSystem"], links: copied("resolv")),
   module("Platform", imports: ["Libc"], links: [.linkedLibrary("iconv", .when(platforms: [.macOS]))]),
   module("Gestures", imports: ["Platform"], inlined),
   // A test judges some 100,000 strokes, which would take minutes without optimisation.
@@ -52,10 +53,10 @@ let targets: [Target] = [
   module("SQLite", imports: ["Platform", "CSQLite"]),
   module("JSONCoding", imports: ["UnicodeText", "CJansson"]),
   module("Zip", imports: ["UnicodeText", "CArchive"]),
-  module("Content", imports: ["UnicodeText", "CXXHash"]),
+  module("Content", imports: ["UnicodeText", "CXXHash"], links: copied("xxhash")),
   module("Learning", imports: ["Content", "Strokes", "CPCRE"], links: copied("pcre2-8")),
   module("Markup", imports: ["Content", "CGumbo", "CMD4C", "CExpat"], links: copied("gumbo")),
-  module("Anki", imports: ["Learning", "Markup", "JSONCoding", "SQLite", "Zip", "CDigests"]),
+  module("Anki", imports: ["Learning", "Markup", "JSONCoding", "SQLite", "Zip", "CDigests"], links: copied("md")),
   module("DeckFiles", imports: ["Anki", "CYAML"]),
   module("Lexicon", imports: ["Learning", "Markup", "JSONCoding", "SQLite", "Zip"]),
   module("Mining", imports: ["Lexicon"]),
@@ -67,9 +68,15 @@ let targets: [Target] = [
   module("PaintJobs", imports: ["Canvas", "Packing"], glue),
   module("Painter", imports: ["PaintJobs", "Markup", "CPango", "CPixbuf", "CFonts"], glue),
   module("Screens", imports: ["Keymap", "Learning", "PaintJobs"]),
-  module("Terminal", imports: ["Canvas", "Gestures", "CNcurses", "CZlib"]),
+  module(
+    "Terminal", imports: ["Canvas", "Gestures", "CNcurses", "CZlib"],
+    links: copied("ncursesw") + [.linkedLibrary(":libtinfo.a", .when(platforms: [.linux]))]),
 
-  .executableTarget(name: "kuchi", dependencies: ["Library", "Screens", "Terminal"], swiftSettings: strict + glue),
+  .executableTarget(
+    name: "kuchi", dependencies: ["Library", "Screens", "Terminal"], swiftSettings: strict + glue,
+    linkerSettings: [
+      .unsafeFlags(["-Xclang-linker", "-static-libgcc"], .when(platforms: [.linux], configuration: .release))
+    ]),
   .executableTarget(name: "kuchi-painter", dependencies: ["Painter"], swiftSettings: strict + glue),
 
   .executableTarget(
