@@ -19,10 +19,10 @@ struct BusyLine: Sendable {
       case .cards(let count): " " + counted(count, "card")
       }
     let tenths = Int(seconds * 10)
-    let (work, time) = (" \(status.title ?? "Working")…\(extent)", "  \(tenths / 10).\(tenths % 10) s")
+    let (work, time) = (" \(status.title ?? "Working")…", "  \(tenths / 10).\(tenths % 10) s")
     let hint = status.title == nil ? " " : "  esc cancel "
-    let whole = work + time + hint
-    return String((whole.count < columns ? whole : work + hint).prefix(columns - 1))
+    let fitting = [work + extent + time + hint, work + extent + hint].first { $0.count < columns }
+    return fitting ?? String((work + hint).prefix(columns - 1))
   }
 
   /// Returns the sequence that draws a text on the row, and leaves the cursor and the style as curses has them.

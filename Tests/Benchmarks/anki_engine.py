@@ -83,6 +83,9 @@ def main(job: str, path: str, package: str = "", times: str = "") -> None:
         for card in map(collection.get_card, collection.find_cards("is:due")[: int(package)]):
             card.start_timer()
             collection.sched.answerCard(card, 3)
+    elif job == "find":
+        for card in map(collection.get_card, collection.find_cards(package)):
+            print(*card.note().fields, card.due)
     elif job == "tag":
         collection.tags.bulk_add(collection.find_notes(package), times)
     elif job == "suspend":

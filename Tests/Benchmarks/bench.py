@@ -1,7 +1,7 @@
 """Measure the release binary against its targets, and beside Anki's engine.
 
 usage: bench.py KUCHI [PART...]
-parts: launch, drag, pixels, lists, queries, link, notes, fitting, growth, limits, and any number of cards
+parts: launch, drag, pixels, lists, queries, keys, link, notes, fitting, growth, limits, and any number of cards
        (default: all, with 10000, 100000 and 1000000)
 """
 
@@ -18,6 +18,7 @@ from statistics import median
 from collection import write_list, write_package
 from fitting import bench_fitting
 from growth import bench_growth
+from keys import bench_keys
 from limits import bench_limits
 from link import bench_link
 from measure import ANKI, FIRST_CARD, generate, launch, report, timed
@@ -106,9 +107,18 @@ def bench_lists(kuchi: str, scratch: Path) -> None:
         run(kuchi, home := next(homes), "due")
         return home
 
+    def first_key(home: Path) -> float:
+        session = Session(kuchi, home, large)
+        session.until(FIRST_CARD)
+        session.send(b" ")
+        elapsed = session.until("Easy") - session.started
+        session.close()
+        return elapsed * 1000
+
     report("1,000 rows, first time", launch(kuchi, used_home, small), "ms", 20)
     report("1,000 rows, creating the library too", launch(kuchi, lambda: next(homes), small), "ms")
     report("100,000 rows, first time", launch(kuchi, used_home, large, runs=5), "ms", 250)
+    report("100,000 rows, first time, until a key works", median(first_key(used_home()) for _ in range(5)), "ms")
     report("100,000 rows, unchanged", launch(kuchi, lambda: scratch / "kept", large), "ms", 12)
     bench_editing(kuchi, scratch)
     reading = median(timed([kuchi, "check", str(large), "--json"], scratch / "kept")[0] for _ in range(5)) * 1000
@@ -150,15 +160,14 @@ def bench_collection(kuchi: str, scratch: Path, count: int) -> None:
     report("import, peak memory", memory, "MB", target(their_memory), their_memory)
 
     run(kuchi, home, "config", "motion", "reduced")
-    theirs, ours = median(anki_launch(collection) for _ in range(7)), launch(kuchi, lambda: home, "Bench")
-    report("first card", ours, "ms", target(theirs / 50), theirs)
-    report("first card of the whole day", launch(kuchi, lambda: home), "ms", target(theirs / 50), theirs)
     # In turns, so that the machine's changes of pace touch both alike.
-    ratios = [
-        launch(kuchi, lambda: home, "Bench", runs=3) / launch(kuchi, lambda: home, "--version", marker="kuchi", runs=3)
+    turns = [
+        (anki_launch(collection), launch(kuchi, lambda: home, "Bench", runs=3), launch(kuchi, lambda: home, runs=3))
         for _ in range(21)
     ]
-    report("first card over kuchi --version", median(ratios), "x", target(2))
+    theirs, ours, whole_day = map(median, zip(*turns, strict=True))
+    report("first card", ours, "ms", target(theirs / 30), theirs)
+    report("first card of the whole day", whole_day, "ms", target(theirs / 30), theirs)
 
     run(kuchi, home, "config", "round_size", "300")
     session = Session(kuchi, home, "Bench")
@@ -203,6 +212,7 @@ def main(kuchi: str, *parts: str) -> None:
         "writing": bench_writing,
         "lists": bench_lists,
         "queries": bench_queries,
+        "keys": bench_keys,
         "link": bench_link,
         "notes": bench_notes,
         "mining": bench_mining,

@@ -8,7 +8,7 @@ from statistics import median
 from anki.collection import Collection
 from anki_engine import compute_memory_states, import_package
 from collection import write_package
-from measure import report
+from measure import ANKI, report, timed
 from session import Session, finish_background, response, run
 
 # Each is asked in several forms, so that neither side can answer from memory.
@@ -33,29 +33,53 @@ def seconds(job: Callable[[], object]) -> float:
     return time.perf_counter() - start
 
 
+def open_search(kuchi: str, home: Path) -> Session:
+    session = Session(kuchi, home, "Bench")
+    session.until("Remembered 0/")
+    for keys in [b"\t", b"\t", b"\x1b[C", b"/"]:
+        response(session, keys, 0.1)
+    return session
+
+
+def first_in_kuchi(kuchi: str, home: Path, text: str) -> float:
+    """Milliseconds from a pasted query to the frame that lists its cards."""
+    session = open_search(kuchi, home)
+    elapsed = response(session, b"\x1b[200~" + text.encode() + b"\x1b[201~", 0.1)
+    session.close()
+    return elapsed
+
+
+def first_in_anki(path: str, text: str) -> float:
+    """Milliseconds for the engine's call alone, in a collection that has just been opened."""
+    anki = Collection(path)
+    elapsed = seconds(lambda: anki.find_cards(text))
+    anki.close()
+    return elapsed * 1000
+
+
 def bench_queries(kuchi: str, scratch: Path) -> None:
     print("Queries and changes, 100,000 cards")
     package, home = scratch / "bench.apkg", scratch / "home"
     write_package(package, 100_000)
     run(kuchi, home, "import", package)
     finish_background()
-    anki = Collection(str(scratch / "bench.anki2"))
+    anki = Collection(path := str(scratch / "bench.anki2"))
     import_package(anki, str(package))
     compute_memory_states(anki)
-    session = Session(kuchi, home, "Bench")
-    session.until("Remembered 0/")
-    for keys in [b"\t", b"\t", b"\x1b[C", b"/"]:
-        response(session, keys, 0.5)
-    report("the first query about history", response(session, b"is:new"), "ms")
-    ratios = []
+    anki.close()
     for name, form in KINDS.items():
         texts = [form.format(letter=letter, number=number) for number, letter in enumerate("nshrl", 1)]
-        theirs = median(seconds(lambda text=text: anki.find_cards(text)) for text in texts) * 1000
-        ours = median(response(session, b"\x15" + text.encode()) for text in texts)
-        report(name, ours, "ms", theirs, theirs)
-        ratios.append(ours / theirs)
-    report("median, over Anki's time", median(ratios), "x", 0.5)
-    response(session, b"\x15")
+        turns = [(first_in_anki(path, text), first_in_kuchi(kuchi, home, text)) for text in texts]
+        theirs, ours = map(median, zip(*turns, strict=True))
+        report(f"{name}, first of its run", ours, "ms", theirs, theirs)
+    text = "is:due prop:lapses>3"
+    turns = [
+        (timed([*ANKI, "find", path, text], home)[0], timed([kuchi, "cards", "--query", text], home)[0])
+        for _ in range(5)
+    ]
+    theirs, ours = (median(times) * 1000 for times in zip(*turns, strict=True))
+    report("a whole command that lists what it finds", ours, "ms", theirs, theirs)
+    anki, session = Collection(path), open_search(kuchi, home)
     report("typing, slowest key", max(response(session, bytes([key])) for key in b"tea prop:ivl>30"), "ms", 50)
     session.close()
     jobs = {

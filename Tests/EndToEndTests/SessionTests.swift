@@ -37,6 +37,44 @@ import UnicodeText
     #expect(kuchi.isRestored)
   }
 
+  @Test func workThatHoldsTheScreenSaysSoAndKeepsTheKeysThatComeMeanwhile() throws {
+    let kuchi = try scratch.study()
+    // Setting a card aside waits for the journal, which is locked here until kuchi has said that it is busy.
+    try Files.makeFolder("\(scratch.path)/home/undo")
+    try Files.locking(folder: "\(scratch.path)/home/undo") {
+      kuchi.send("s")
+      try kuchi.wait(for: "Working…")
+      kuchi.send("3")
+      let drawn = kuchi.text.pieces("Working…").count
+      try kuchi.wait { kuchi.text.pieces("Working…").count > drawn + 1 }
+    }
+    try kuchi.wait { kuchi.screen.includes("Remembered 1/") && !kuchi.screen.includes("Working…") }
+    #expect(kuchi.screen.includes("q quit"))
+  }
+
+  @Test func escapeCancelsAnImport() throws {
+    let kuchi = try scratch.study()
+    try Files.makeFolder("\(scratch.path)/home/decks")
+    kuchi.send("\t\tI\u{15}\(fixture("modern.apkg"))")
+    try Files.locking(folder: "\(scratch.path)/home/decks") {
+      kuchi.send("\r")
+      try kuchi.wait(for: "Importing…")
+      kuchi.send("\u{1B}")
+      let drawn = kuchi.text.pieces("Importing…").count
+      try kuchi.wait { kuchi.text.pieces("Importing…").count > drawn + 2 }
+    }
+    try kuchi.wait(for: "Cancelled. Nothing was changed.")
+    #expect(Files.names(in: "\(scratch.path)/home/decks").isEmpty)
+  }
+
+  @Test func aLongListWhoseEndIsBadIsRefusedAfterItsPreview() throws {
+    try scratch.write("long.tsv", bytes: Array(numberedDeck(60000).utf8) + [0xFF, 0x0A])
+    let kuchi = try Kuchi("exec kuchi long.tsv", in: scratch)
+    #expect(try kuchi.end() == 1 && kuchi.isRestored)
+    #expect(kuchi.text.includes("Remembered 0/") && kuchi.screen.includes("is not UTF-8"))
+    #expect(try !scratch.run("kuchi decks --names").output.includes("long"))
+  }
+
   @Test func controlZStopsTheJobAndItResumes() throws {
     try scratch.write("d.tsv", numberedDeck(2))
     let kuchi = try Kuchi("set -m; kuchi d.tsv; echo stopped $?; read line; fg", in: scratch)

@@ -43,7 +43,8 @@ import UnicodeText
     ("AC/DC", "ac"), ("km/h", "km"), ("il/la barista", "il"), ("der/die Angestellte", "der"),
     ("to be on my/your way", "your way"),
     ("sin(x)", "sinx"), ("I/O", "O"), ("雨が降ったら、家にいます", "家にいます"), ("cd ..", "cd"),
-    ("git branch -D x", "git branch -d x"), ("Ca(OH)2", "Ca2"),
+    ("git branch -D x", "git branch -d x"), ("Ca(OH)2", "Ca2"), ("vitamin D", "vitamin C"),
+    ("helper T-cell", "helper B-cell"),
   ]) func notQuite(answer: String, typed: String) {
     #expect(AnswerJudge(Challenge("?", answer)).verdict(on: typed) == .notQuite)
   }

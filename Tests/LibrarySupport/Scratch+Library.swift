@@ -32,10 +32,12 @@ extension Library {
     return try study.overview(of: FlashDeck(), at: now)
   }
 
-  /// What `kuchi cards` lists.
+  /// What `kuchi cards --json` lists.
   package func allCards(in deck: FlashDeck, at now: Moment = .noon()) throws -> [FlashCard] {
     try refresher.refresh(deck, at: now)
-    return try cards.cards(in: deck, skipping: 0, limit: .max)
+    var all: [FlashCard] = []
+    try cards.forEachCard(in: deck) { all.append($0) }
+    return all
   }
 
   @discardableResult

@@ -37,6 +37,32 @@ private func type(id: Int = 5, name: String = "T", front: String = "{{A}}", more
 }
 
 @Suite struct RoundTripTests {
+  @Test func anExportTakesOnlyTheSharedFilesThatItsNotesUse() throws {
+    let learner = try Learner(nil)
+    // The first is Anki's name for the picture of $x^2$.
+    let formulas = ["latex-76b2878564ab19b80abb21ba964abe90fe120846.png", "latex-0000.png"]
+    let path = try learner.scratch.package(
+      "p.apkg", type: type(front: "{{A}}<img src=_logo.bmp>"),
+      notes: [("Public", ["[$]x^2[/$]", "b"]), ("Private", ["<img src=_scan.bmp>[$]y[/$]", "d"])],
+      media: ["_logo.bmp", "_scan.bmp"] + formulas)
+    try learner.importDeck(path)
+    let exported = "\(learner.scratch.path)/out.apkg"
+    _ = try learner.library.exporter.export(FlashDeck(["Public"]), to: exported, at: learner.now)
+    let copy = try learner.scratch.library("other").importDeck(at: exported)
+    #expect(Files.names(in: "\(copy.path)/media").sorted() == ["_logo.bmp", formulas[0]])
+  }
+
+  @Test func anExportKeepsAFileThatItReplacesUnlessItWroteThat() throws {
+    let learner = try Learner("a\t1\n")
+    let path = try learner.scratch.write("diary.md", "Dear diary")
+    for _ in 0..<2 {
+      _ = try learner.library.exporter.export(FlashDeck(), to: path, at: learner.now)
+      learner.now = learner.now.dayLater
+    }
+    let kept = Files.names(in: learner.library.home.backups).filter { $0.ends("diary.md") }
+    #expect(kept.map { learner.scratch.read("home/backups/\($0)") } == ["Dear diary"])
+  }
+
   @Test func aMatureCardWithNoLogStaysMature() throws {
     let learner = try Learner(nil)
     let today = Moment.noon().day(rolloverHour: 4)

@@ -34,6 +34,44 @@ import UnicodeText
     #expect(try questions(learner, FlashDeck(["d"], query: Search(query))) == expected)
   }
 
+  @Test(arguments: ["answer", "both"]) func queriesAndListsGoByTheDirectionThatIsStudied(direction: String) throws {
+    let learner = try Learner(deck, as: "d.csv")
+    try learner.perform(.turn, .grade(.good))
+    try learner.library.settings.set(.direction, to: direction, for: "d")
+    #expect(try questions(learner, FlashDeck(["d"], query: Search("is:new"))) == ["Kern", "Säure", "Base"])
+    #expect(
+      try learner.library.cards.cards(in: FlashDeck(["d"]), skipping: 0, limit: 2).map(\.schedule.reviews) == [1, 0])
+  }
+
+  @Test(arguments: 0..<3) func theStoredStatesAreAlwaysThoseOfTheSchedules(seed: UInt64) throws {
+    var (random, rows) = (SeededRandom(seed: seed), (0..<150).map { "q\($0)\ta\($0)\n" })
+    let learner = try Learner(rows.joined())
+    let library = learner.library
+    for turn in 0..<40 {
+      let card = try #require(try learner.cards.randomElement(using: &random))
+      switch Int.random(in: 0..<8, using: &random) {
+      case 0:
+        rows.insert("new\(turn)\tb\(turn)\n", at: .random(in: rows.indices, using: &random))
+        try learner.rewrite(rows.joined())
+      case 1: _ = try library.editor.change([card], by: [.setAside], isDryRun: false, at: learner.now)
+      case 2:
+        var weights = MemoryModel().w
+        weights[2] += Double(turn) / 10
+        try library.history.append(.parameters(weights), to: HistoryStore.noCard, at: learner.now)
+      case 3: try library.refresher.storeMemories()
+      default: _ = try? ScriptedStudy(library).answer(card.id, .good, at: learner.now)
+      }
+      let expected = try learner.cards.map { QueriedSchedule($0.schedule) }
+      let stored = try library.refresher.withIndex { index in
+        let states = try index.states()
+        return try index.database.all("SELECT key FROM cards ORDER BY key") { $0.integer(0) }
+          .suffix(rows.count).map { states[$0] }
+      }
+      func facts(_ state: QueriedSchedule) -> String { "\(state.due as Any) \(state.isActive) \(state.memory as Any)" }
+      #expect(stored.map(facts) == expected.map(facts), "turn \(turn)")
+    }
+  }
+
   @Test func theSearchOptionIsOnePhraseAndTagsAreAlternatives() throws {
     let learner = try Learner(deck, as: "d.csv")
     #expect(try questions(learner, FlashDeck(["d"], query: .combining(phrase: "cell wall"))) == ["Zelle"])

@@ -115,6 +115,25 @@ import UnicodeText
     #expect(try desk.number("SELECT count(*) FROM notes WHERE flds = '<b>Quokka</b>' || char(31) || 'newer'") == 1)
   }
 
+  @Test func editingAgainAfterARefusalKeepsWhatAnkiChangedInOtherFields() throws {
+    let desk = try Desk()
+    try desk.link()
+    try desk.add("Quokka", "old")
+    try desk.exchange()
+    let place = try desk.library.editor.prepareToEdit(desk.learner.found("Quokka")[0]).place
+    try desk.open().execute(
+      "UPDATE notes SET flds = 'Quokkas' || char(31) || 'newer', mod = mod + 9 WHERE flds LIKE 'Quokka%'; UPDATE col SET mod = mod + 1"
+    )
+    try desk.exchange()
+    try Files.replace(
+      place.file, with: Array(#require(Files.text(of: place.file)).text.substituting("Quokka", "Quoll").utf8))
+    #expect(throws: Failure.self) { try desk.library.editor.finishEditing(at: desk.learner.now) }
+    _ = try desk.library.editor.prepareToEdit(desk.learner.found("Quokkas")[0])
+    _ = try desk.library.editor.finishEditing(at: desk.learner.now)
+    try desk.exchange()
+    #expect(try desk.number("SELECT count(*) FROM notes WHERE flds = 'Quoll' || char(31) || 'newer'") == 1)
+  }
+
   @Test func anEditIsDatedSoThatThePhonesWins() throws {
     let desk = try Desk()
     try desk.link()

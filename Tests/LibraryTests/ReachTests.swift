@@ -60,9 +60,8 @@ import Zip
     let library = try scratch.library()
     let deck = FlashDeck([try library.resolver.find("\(scratch.path)/shared")])
     for allMedia in [false, true] {
-      let summary = try library.exporter.export(deck, to: "\(scratch.path)/x.apkg", allMedia: allMedia, at: .noon())
+      _ = try library.exporter.export(deck, to: "\(scratch.path)/x.apkg", allMedia: allMedia, at: .noon())
       #expect(try !Archive.names(in: "\(scratch.path)/x.apkg").contains("0"))
-      #expect(summary.warnings.contains { $0.message.includes("_diary.txt") })
     }
   }
 

@@ -29,6 +29,26 @@ import UnicodeText
     #expect(try learner.reviewCounts == [isSame ? 1 : 0, 0])
   }
 
+  @Test func cardsThatShareOnlyAnAnswerPartWhenBothAreThere() throws {
+    let learner = try Learner("coche\tcar\ngato\tcat\n")
+    try learner.answer("3")
+    try learner.rewrite("gato\tcat\nvagón\tcar\n")
+    #expect(try learner.reviewCounts == [0, 1])
+    try learner.rewrite("coche\tcar\ngato\tcat\nvagón\tcar\n")
+    #expect(try learner.reviewCounts == [1, 0, 0])
+  }
+
+  @Test func aLookPlansWithTheHistoryThatAnEditedCardWillHave() throws {
+    let learner = try Learner("perro\tdgo\ngato\tcat\n")
+    try learner.answer("3")
+    try learner.scratch.write("d.tsv", "perro\tdog\ngato\tcat\n")
+    let library = try learner.scratch.library()
+    library.refresher.writesOnlyIndex = true
+    let new = try library.allCards(in: FlashDeck(["d"], query: Search("is:new")))
+    #expect(new.map(\.challenge.question.plain) == ["gato"])
+    #expect(try ScriptedStudy(library).next(in: FlashDeck(["d"]), at: learner.now).cards == new.map(\.id))
+  }
+
   @Test func aNoteKeepsItsGuidThroughEditsBetweenExports() throws {
     let learner = try Learner("What do owls eat?\tMice\n")
     let ids = try ["What do owls eat?\tMice", "What do owls eat?\tVoles", "Name the prey of owls\tVoles"].map { row in

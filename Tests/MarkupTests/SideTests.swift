@@ -133,3 +133,23 @@ extension Side {
     #expect(colored.text == code)
   }
 }
+
+@Suite struct SmallMarkupTests {
+  @Test(arguments: [
+    ("rgb(255, 0, 0)", "white", false), ("rgb(0, 0, 0)", "black", true), ("rgba(0, 0, 0, 0)", "black", false),
+  ])
+  func aColourThatEndsInZeroIsNotClear(ground: String, ink: String, isConcealed: Bool) throws {
+    let html = "a <span style='color: \(ink); background: \(ground)'>b</span>"
+    #expect(try HTMLText.render(html).text.has(.concealed) == isConcealed)
+  }
+
+  @Test(arguments: ["<ruby>漢字<rt>かんじ</rt></ruby>です", "<ruby>Paris<rt>パリ</rt></ruby>"])
+  func rubyOutlastsMarkdown(html: String) throws {
+    let text = try HTMLText.render(html).text
+    #expect(try MarkdownText.render(MarkdownText.written(text)).text.plain == text.plain)
+  }
+
+  @Test(arguments: ["।", "،", "؟"] as [Unicode.Scalar]) func punctuationHasNoScript(mark: Unicode.Scalar) {
+    #expect(mark.script == nil)
+  }
+}

@@ -104,12 +104,12 @@ import UnicodeText
 @Suite struct CaptionTests {
   @Test func aSettingSaysWhenTheOpenDeckHasItsOwn() throws {
     let stage = try Stage(size: (80, 40))
-    try stage.library.settings.set(.pronunciation, to: "front", for: "d")
+    try stage.library.settings.set(.direction, to: "both", for: "d")
     stage.press(.backTab)
     try stage.click("Lessons")
     #expect(stage.shows("(lessons)"))
-    for _ in 0..<19 { stage.press(.down) }
-    #expect(stage.shows("d has its own: front."))
+    stage.press(.down, .down)
+    #expect(stage.shows("d has its own: both."))
   }
 
   @Test func allDecksSaysWhichDecksItHolds() throws {

@@ -22,7 +22,7 @@ import UnicodeText
   }
 
   func open() {
-    stage.press(.tab, .tab, "w", .control("u"))
+    stage.press(.tab, .tab, "T", .control("u"))
     stage.type(stage.scratch.path + "/story.txt")
     stage.press(.enter)
   }
@@ -61,7 +61,7 @@ import UnicodeText
     stage.drag((40, 8), (50, 8), (70, 8))
     stage.drag((40, 8), (30, 8), (10, 8))
     #expect(made?.includes("食べる\tto live on") == true && stage.shows("› 1  book"))
-    stage.press(.escape, "w", .enter)
+    stage.press(.escape, "T", .enter)
     #expect(stage.shows("› 1  book") && stage.shows("3 words left"))
     stage.press(.left, .left)
     #expect(stage.shows("› 1  cat"))

@@ -99,6 +99,7 @@ import UnicodeText
   @Test func settingsChangeByArrowsAndByTyping() throws {
     let stage = try Stage()
     stage.press(.backTab, .enter, "B", "o", .enter)
+    try stage.click("Advanced")
     try stage.click("Round size")
     stage.press("x", .enter)
     #expect(stage.shows("round_size cannot be '20x'"))
@@ -106,9 +107,38 @@ import UnicodeText
     #expect(stage.scratch.read("home/config") == "name = Bo\nround_size = 2\n")
   }
 
+  @Test func aNewcomerMeetsTenSettings() throws {
+    let stage = try Stage(size: (60, 24))
+    stage.press(.backTab)
+    #expect(
+      stage.text.dropFirst().prefix(13) == [
+        "› Your name —", "New cards a day ‹ 20 ›", "Lessons ‹ off ›", "Answer by ‹ swipe ›", "Direction ‹ question ›",
+        "Remembered side ‹ left ›", "Autoplay ‹ sounds ›", "Card colour ‹ red ›", "Appearance ‹ auto ›",
+        "Sync folder —", "▸ Advanced", "▸ For d only", "▸ Keys",
+      ])
+    for _ in 0..<10 { stage.press(.down) }
+    stage.press(.enter, .down, .right)
+    #expect(stage.shows("▾ Advanced") && stage.scratch.read("home/config") == "space = good\n")
+  }
+
+  @Test func findingAnAdvancedSettingUnfoldsIt() throws {
+    let stage = try Stage()
+    stage.press("m", "r", "o", "u", "n", "d", " ", "s", "i", "z", "e", .enter)
+    #expect(stage.shows("› Round size"))
+  }
+
+  @Test func quittingAsksBeforeItLosesWhatWasTyped() throws {
+    let stage = try Stage()
+    stage.press("a", "n", "e", "w")
+    _ = stage.app.takeRequests()
+    try stage.click("quit")
+    #expect(stage.shows("What you typed has not been saved.") && stage.app.takeRequests().isEmpty)
+  }
+
   @Test func settingsOutliveTheLossOfTheirLastRows() throws {
     let stage = try Stage()
     stage.press(.backTab)
+    for fold in ["Keys", "For d only"] { try stage.click(fold) }
     for _ in 0..<300 where !stage.shows("› Up") { stage.press(.down) }
     stage.press(.backTab, .backTab, .down, "x")
     try stage.click("emove")

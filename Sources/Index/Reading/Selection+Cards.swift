@@ -16,12 +16,14 @@ extension Selection {
   private static let queriesByKey: [String] = [false, true].map { query(where: "c.key", isReversed: $0) }
   private static let queriesByHash: [String] = [false, true].map { query(where: "c.hash", isReversed: $0) }
 
-  /// Visits cards in file order, without holding them all. Each faces question-first, with the schedule of the direction
-  /// that `Member.goesByReversed` chooses.
-  package func forEachCard(skipping: Int = 0, limit: Int = .max, _ visit: (FlashCard) throws -> Void) throws {
+  /// Visits cards in file order, without holding them all. Each faces question-first. `asStudied` gives it the schedule
+  /// of the direction that `Member.goesByReversed` chooses, in place of the one that goes with its id.
+  package func forEachCard(
+    skipping: Int = 0, limit: Int = .max, asStudied: Bool = false, _ visit: (FlashCard) throws -> Void
+  ) throws {
     try snapshot {
       var page = OpenPage()
-      let hasTurned = members.contains { $0.goesByReversed != nil }
+      let hasTurned = asStudied && members.contains { $0.goesByReversed != nil }
       for key in try keys(skipping: skipping, limit: limit) {
         guard var card = try card(by: Self.queriesByKey, key, isReversed: false, page: &page) else { continue }
         if hasTurned, var schedule = try listedReversedSchedule(of: key) {

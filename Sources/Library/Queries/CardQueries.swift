@@ -49,7 +49,7 @@ package struct CardQueries: CardQuerying {
   package func cards(in deck: FlashDeck, skipping: Int, limit: Int) throws -> [FlashCard] {
     var cards = try selector.query(deck) { selection, _ in
       var cards: [FlashCard] = []
-      try selection.forEachCard(skipping: skipping, limit: limit) { cards.append($0) }
+      try selection.forEachCard(skipping: skipping, limit: limit, asStudied: true) { cards.append($0) }
       return cards
     }
     try selector.linked.correcting(at: selector.refresher.now) { correct in
@@ -58,13 +58,14 @@ package struct CardQueries: CardQuerying {
     return cards
   }
 
-  /// Visits a deck's cards in file order, without holding them all.
-  package func forEachCard(in deck: FlashDeck, _ visit: (FlashCard) throws -> Void) throws {
+  /// Visits a deck's cards in file order, without holding them all. A card has the schedule of its own id, or with
+  /// `asStudied` that of the direction in which it is studied.
+  package func forEachCard(in deck: FlashDeck, asStudied: Bool = false, _ visit: (FlashCard) throws -> Void) throws {
     // If the index has to be made afresh on the way, the visit carries on from where it was.
     var visited = 0
     try selector.query(deck) { selection, _ in
       try selector.linked.correcting(at: selector.refresher.now) { correct in
-        try selection.forEachCard(skipping: visited) { card in
+        try selection.forEachCard(skipping: visited, asStudied: asStudied) { card in
           var card = card
           if let schedule = selector.refresher.unsavedSchedules[card.id] { card.adopt(schedule) }
           try correct(&card)

@@ -75,9 +75,9 @@ extension MarkdownText {
     let base = escaped(text.text(without: [.ornament, .furigana]))
     let reading = escaped(
       text.spans.filter { $0.style.contains(.furigana) && !$0.style.contains(.ornament) }.map(\.text).joined())
-    // The short form is read as ruby only on kanji.
+    // Markdown has ruby only on kanji. Any other reading stays in its brackets.
     return base.has(.han) && !(base + reading).includes("|")
-      ? "{\(base)|\(reading)}" : "<ruby>\(base)<rt>\(reading)</rt></ruby>"
+      ? "{\(base)|\(reading)}" : escaped(text.plain)
   }
 
   private static func line(_ text: StyledText) -> String {

@@ -68,7 +68,7 @@ struct CardSprite: Equatable {
     face.size.height > 4 && face.page(isRevealed: isRevealed).layout != .card
   }
 
-  var footerWidth: Int { min(face.size.width - 2, Self.widestFooter) / 4 * 4 }
+  var footerWidth: Int { min(face.size.width - 2, Self.widestFooter) / 2 * 2 }
 
   /// Returns the card as it lies `level` places down the stack. Each level sticks out by `step` half rows.
   func sunk(by level: Double, step: Double) -> CardSprite {

@@ -152,7 +152,7 @@ enum Command: String, CaseIterable {
         operands: "DECK",
         count: 1...1,
         completes: .decksAndFiles,
-        summary: "Take a deck off the list, keeping its file and history",
+        summary: "Take a deck off the list, keeping its file; or delete a dictionary",
         examples: ["kuchi remove Travel"])
     case .reset:
       Definition(
@@ -184,7 +184,7 @@ enum Command: String, CaseIterable {
         count: 0 ... .max,
         completes: .decksAndFiles,
         options: [.query, .json],
-        summary: "List the reviews in force, oldest first",
+        summary: "List every review that has not been undone, oldest first",
         examples: ["kuchi history --json"])
     case .stats:
       Definition(
@@ -206,16 +206,16 @@ enum Command: String, CaseIterable {
         count: 0...1,
         completes: .files,
         options: [.json],
-        summary: "Keep one schedule with an Anki profile; if linked, exchange",
+        summary: "Share your progress with Anki, and so with your phone",
         examples: ["kuchi link", "kuchi link 'User 1'", "kuchi link --json"])
     case .unlink:
-      Definition(summary: "Stop that, keeping the cards and their history", examples: ["kuchi unlink"])
+      Definition(summary: "End the link to Anki, keeping the cards and their history", examples: ["kuchi unlink"])
     case .sync:
       Definition(
         operands: "[FOLDER]",
         count: 0...1,
         completes: .files,
-        summary: "Exchange with a shared folder, and with Anki",
+        summary: "Sync now with your other machines, and with Anki",
         examples: ["kuchi sync ~/Sync/kuchi", "kuchi config sync_folder ~/Sync/kuchi"])
     case .config:
       Definition(

@@ -43,7 +43,7 @@ enum Option: String, CaseIterable {
     case .addTag: ("TAG", "Give them a tag")
     case .removeTag: ("TAG", "Take a tag, and its children, off them")
     case .moveTo: ("DECK", "Move them, making the deck if needed")
-    case .delete: (nil, "Delete their notes")
+    case .delete: (nil, "Delete them, with the other cards of the same entries")
     case .set: ("FIELD=TEXT", "Set question, answer, pronunciation, hint or a named field")
     case .type: ("NAME", "Make it a note of one of Anki's types, in a deck from Anki")
     case .picture: ("FILE", "A picture for the front, which is copied to the deck")

@@ -38,7 +38,7 @@ extension Program {
         try library.cards.forEachCard(in: deck) { try emit(.object(listing.members(of: $0))) }
       }
     } else {
-      try library.cards.forEachCard(in: deck) { try console.print(CardListing.line(of: $0)) }
+      try library.cards.forEachCard(in: deck, asStudied: true) { try console.print(CardListing.line(of: $0)) }
     }
     try console.flush()
     warn(about: try library.problems.all(in: deck))

@@ -1,0 +1,110 @@
+"""How long each kind of key holds the screen with 100,000 cards, and how soon long work can be cancelled."""
+
+import select
+import time
+from pathlib import Path
+
+from collection import write_list
+from measure import FIRST_CARD, generate, report
+from session import Session, finish_background, run
+
+LONGEST_SILENCE: float = 100
+TAB, BACK_TAB, RIGHT, ENTER, ESCAPE = b"\t", b"\x1b[Z", b"\x1b[C", b"\r", b"\x1b"
+
+Step = tuple[str | None, bytes]
+
+
+def typed(text: object) -> Step:
+    return None, b"\x15" + str(text).encode()
+
+
+def press(session: Session, keys: bytes) -> tuple[float, float]:
+    """Milliseconds of the longest silence until the result is drawn, and of the whole wait."""
+    start = last = session.send(keys)
+    longest, is_busy = 0.0, True
+    while select.select([session.master], [], [], 30 if is_busy else 0.3)[0]:
+        is_busy, now = session.read().endswith(b"\x1b[m\x1b8"), time.perf_counter()
+        longest, last = max(longest, now - last), now
+    return longest * 1000, (last - start) * 1000
+
+
+def tour(scratch: Path, name: str) -> list[Step]:
+    """Keys from Learn through every tab. Those with a name are reported."""
+    return [
+        ("reveal", b" "),
+        ("answer", b"3"),
+        ("undo an answer", b"u"),
+        ("set aside", b"s"),
+        ("open the editor", b"i"),
+        (None, b"x"),
+        ("save a card", b"\x13"),
+        ("undo that", b"u"),
+        (None, b"a"),
+        (None, b"new\tcard\tone"),
+        ("add a card", b"\x13"),
+        (None, ESCAPE),
+        ("turn the deck", b"r"),
+        (None, b"r"),
+        ("Challenge", TAB),
+        ("Decks", TAB),
+        ("Stats", TAB),
+        ("Settings", TAB),
+        (None, BACK_TAB),
+        (None, BACK_TAB),
+        (None, b"E"),
+        typed(scratch / f"{name}.apkg"),
+        ("export", ENTER),
+        ("list the cards", RIGHT),
+        ("list the tags", b"t"),
+        (None, ESCAPE),
+        (None, b"o"),
+        ("sort", ENTER),
+        ("mark all", b"A"),
+        (None, b"g"),
+        typed("all"),
+        ("tag all", ENTER),
+        ("undo that", b"u"),
+        ("cram", b"c"),
+    ]
+
+
+def cancel(session: Session, key: bytes, path: Path) -> float:
+    """Milliseconds from Esc to the notice, for a file that is opened or imported from Decks."""
+    for keys in [key, typed(path)[1]]:
+        press(session, keys)
+    session.send(ENTER)
+    session.until("esc cancel")
+    time.sleep(0.1)
+    start = session.send(ESCAPE)
+    elapsed = session.until("Cancelled") - start
+    press(session, ESCAPE)
+    return elapsed * 1000
+
+
+def bench_keys(kuchi: str, scratch: Path) -> None:
+    package, words = generate(scratch, 100_000), scratch / "words.csv"
+    write_list(words, 100_000)
+    run(kuchi, scratch / "imported", "import", package)
+    finish_background()
+    for name, deck in [("imported", "Bench"), ("list", words)]:
+        print(f"Keys, 100,000 cards, {name}: until the result, for those that take over 50 ms")
+        run(kuchi, scratch / name, "config", "motion", "reduced")
+        session = Session(kuchi, scratch / name, deck)
+        session.until(FIRST_CARD)
+        session.drain(0.5)
+        silences = []
+        for title, keys in tour(scratch, name):
+            silence, wait = press(session, keys)
+            silences.append(silence)
+            if wait > 50:
+                report(title or repr(keys), wait, "ms")
+        report("longest that the screen is still", max(silences), "ms", LONGEST_SILENCE)
+        session.close()
+        finish_background()
+    print("Cancelling")
+    session = Session(kuchi, scratch / "cancelling", "Japanese phrases")
+    session.until(FIRST_CARD)
+    press(session, TAB + TAB)
+    report("opening a list", cancel(session, b"f", words), "ms")
+    report("an import", cancel(session, b"I", package), "ms")
+    session.close()
