@@ -97,7 +97,8 @@ struct PackageExport {
       }
       summary.cards += 1
       let guid = card.id.guid.guid
-      let reversedReviews = try record(of: card.id.reversed).schedule.reviews
+      let isReversedKnown = try !history.linked(to: card.id.reversed).events.isEmpty
+      let reversedReviews = try isReversedKnown ? record(of: card.id.reversed).schedule.reviews : 0
       if fromAnki.contains(guid) {
         summary.reviewsLeftOut += reversedReviews
         try addOriginal(guid)
