@@ -1,5 +1,7 @@
 /// Brings the library up to date for a deck or for the day, and deals from it.
 package struct Dealer {
+  private static let mostStepsOfNewCards: Int = 100
+
   private let library: Services
 
   package init(_ library: Services) { self.library = library }
@@ -23,6 +25,30 @@ package struct Dealer {
     let warnings = try library.refresher.refresh(day.part(holding: nil), at: now)
     let deal = try library.study.deal(day, rounds: 1, extraNew: 0, at: now)
     return deal.turn == 0 ? (deal, warnings) : nil
+  }
+
+  /// Returns how far past the day's limit a deck must go to have more new cards, given that it is `extraNew` past it.
+  func extraNew(forMoreOf deck: FlashDeck, after extraNew: Int, at now: Moment) throws -> Int {
+    try library.refresher.catchUp()
+    var extra = extraNew
+    // Extra cards from an earlier run may have gone past the limit, so raising it once may not be enough.
+    for _ in 0..<Self.mostStepsOfNewCards {
+      extra += library.settings.inForce(for: nil).roundSize
+      let workload = try library.study.workload(of: deck, extraNew: extra, at: now)
+      if workload.new > 0 || !workload.hasMoreNew { break }
+    }
+    return extra
+  }
+
+  /// Returns a deck's names after a write that may have renamed or removed some. Nil if it did not touch the deck.
+  func names(of deck: FlashDeck, after changes: Changes) -> [String]? {
+    let isTouched = changes.decks.contains { name in
+      deck.names.isEmpty || deck.names.contains { DeckName.contains($0, name) || DeckName.contains(name, $0) }
+    }
+    guard isTouched else { return nil }
+    return deck.names.map { name in
+      changes.renamed.first { DeckName.contains($0.key, name) }.map { $1 + name.dropFirst($0.count) } ?? name
+    }.filter(library.deckList.has)
   }
 
   /// How the day stands, for the page that ends a deck or the day.

@@ -4,12 +4,6 @@ import Platform
 package final class LearningStore {
   private typealias Move = UndoStack.Move
 
-  private static let longestAnswer: Int = 60000
-  private static let longestLinkedAnswer: Int = 7_200_000
-  /// How many cards pass before a card that was missed in cram returns.
-  private static let cramGap: Int = 8
-  private static let mostStepsOfNewCards: Int = 100
-
   private let library: Services
   private var undoable: UndoStack = UndoStack()
   private var extraNew: Int = 0
@@ -55,7 +49,8 @@ package final class LearningStore {
   /// What is being studied now: `deck`, or in a day the deck whose turn it is.
   package var openDeck: FlashDeck { deck.part(holding: lastCardDeck) }
   package var offersLessons: Bool { round.teaching.missesInARow >= 3 }
-  package var isBothWays: Bool { library.settings.inForce(for: card?.deck ?? openDeck.names.first).isBothWays }
+  package var isBothWays: Bool { direction.isBothWays }
+  package var isAnswerFirst: Bool { direction.isAnswerFirst }
   package var score: Int { round.score }
 
   package var answeredInRound: [CardID] { undoable.answeredInRound }
@@ -64,9 +59,6 @@ package final class LearningStore {
   package private(set) var undone: String?
   /// Whether nothing has been done in this round yet.
   package var isUntouched: Bool { undoable.isUntouched }
-  package var isAnswerFirst: Bool {
-    card?.id.isReversed ?? library.settings.inForce(for: openDeck.names.first).isAnswerFirst
-  }
   /// Whether the top card's file has been saved since it was read, as from an editor in another window.
   package var isOutdated: Bool { card.map(library.refresher.hasNewVersion) ?? false }
 
@@ -82,9 +74,7 @@ package final class LearningStore {
 
   /// Starts a cram of just these cards.
   package func practise(_ cards: [CardID], at now: Moment) throws {
-    let cram = Round(
-      queue: cards.shuffledOutOfSequence(using: &random), size: cards.count, purpose: .cram(knownBefore: 0))
-    try start(cram, of: deck, at: now)
+    try start(Round(cramming: cards.shuffledOutOfSequence(using: &random)), of: deck, at: now)
   }
 
   /// Counts what else is waiting. That takes longer the more is due, so it is left until the card is on screen.
@@ -123,14 +113,7 @@ package final class LearningStore {
 
   /// Follows a write that was made elsewhere. If the open deck changed as a whole, the round is dealt again.
   package func follow(_ changes: Changes, at now: Moment) throws {
-    let isOwn = changes.decks.contains { name in
-      deck.names.isEmpty || deck.names.contains { DeckName.contains($0, name) || DeckName.contains(name, $0) }
-    }
-    if isOwn {
-      let names = deck.names.map { name in
-        changes.renamed.first { DeckName.contains($0.key, name) }.map { $1 + name.dropFirst($0.count) } ?? name
-      }
-      let remaining = names.filter(library.deckList.has)
+    if let remaining = dealer.names(of: deck, after: changes) {
       let isSame = remaining == deck.names
       try open(isSame ? deck : FlashDeck(remaining), cram: round.isCram && isSame, at: now)
     } else if changes.decks.isEmpty, changes.affectsDealing {
@@ -160,7 +143,7 @@ package final class LearningStore {
     case .undo: try undo(at: now)
     case .turn: try turn(at: now)
     case .nextRound: try deal(deck, cram: false, at: now)
-    case .skipWait: try skipWait(at: now)
+    case .skipWait: if round.isFinished, let next = round.skippingWait { try start(next, of: deck, at: now) }
     case .cram: try deal(openDeck, cram: true, at: now)
     case .cramMissed: try practise(round.missed.map(\.id), at: now)
     case .moreNewCards: try dealMoreNewCards(at: now)
@@ -170,17 +153,12 @@ package final class LearningStore {
 
   private var isTeaching: Bool { !round.teaching.showing.isEmpty }
   private var dealer: Dealer { Dealer(library) }
+  private var direction: DirectionSwitch { DirectionSwitch(library: library, deck: openDeck, card: card) }
 
   private func refreshed(_ deck: FlashDeck, at now: Moment) throws -> FlashDeck {
     var deck = deck
     (warnings, isPartlyRefreshed) = (try dealer.refresh(&deck, at: now), false)
     return deck
-  }
-
-  private func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> Event {
-    let recorded = try library.recorder.record(kind, for: card, at: now)
-    changes.add(recorded.changes)
-    return recorded.event
   }
 
   private func withdraw(by change: CardChange, at now: Moment) throws {
@@ -201,30 +179,16 @@ package final class LearningStore {
   /// round come back into it.
   private func teach(at now: Moment) throws {
     let wanted = round.isFinished || card?.schedule.lastWasMiss != true ? round.missed.map(\.id) : [round.queue[0]]
-    guard !round.isFinished else {
-      var next = Round(queue: wanted, size: wanted.count, purpose: round.purpose)
-      next.waiting = round.waiting.filter { !wanted.contains($0.card) }
-      next.teaching.request(wanted)
-      return try start(next, of: deck, at: now)
-    }
+    guard !round.isFinished else { return try start(round.lesson(on: wanted), of: deck, at: now) }
     let cards = try wanted.filter {
       try round.queue.contains($0) || library.cards.card($0, in: deck)?.schedule.lastWasMiss == true
     }
-    round.queue = cards + round.queue.filter { !cards.contains($0) }
-    round.waiting.removeAll { cards.contains($0.card) }
-    round.teaching.request(cards)
+    round.putFirstForLesson(cards)
     try load(at: now)
   }
 
   private func dealMoreNewCards(at now: Moment) throws {
-    let size = library.settings.inForce(for: nil).roundSize
-    try library.refresher.catchUp()
-    // Extra cards from an earlier run may have gone past the limit, so raising it once may not be enough.
-    for _ in 0..<Self.mostStepsOfNewCards {
-      extraNew += size
-      let workload = try library.study.workload(of: deck, extraNew: extraNew, at: now)
-      if workload.new > 0 || !workload.hasMoreNew { break }
-    }
+    extraNew = try dealer.extraNew(forMoreOf: deck, after: extraNew, at: now)
     try deal(deck, cram: false, at: now)
   }
 
@@ -237,17 +201,6 @@ package final class LearningStore {
     try load(at: now)
   }
 
-  private func setDirection(isAnswerFirst: Bool) throws {
-    let side = (isAnswerFirst ? Settings.Direction.answer : .question).rawValue
-    for name in openDeck.names.isEmpty ? [nil] : openDeck.names as [String?] {
-      changes.add(try library.settings.set(.direction, to: side, for: name))
-    }
-    // The deck on top may have a direction of its own, which would otherwise win.
-    if let own = card?.deck, library.settings.inForce(for: own).isAnswerFirst != isAnswerFirst {
-      changes.add(try library.settings.set(.direction, to: side, for: own))
-    }
-  }
-
   private func deal(_ given: FlashDeck, cram: Bool, at now: Moment) throws {
     today = library.settings.today(at: now)
     let deck = try refreshed(given, at: now)
@@ -255,13 +208,10 @@ package final class LearningStore {
       return try start(round(from: library.study.deal(deck, rounds: 1, extraNew: extraNew, at: now)), of: deck, at: now)
     }
     let (cards, known) = try library.study.weakestFirst(in: deck, on: today)
-    try start(Round(queue: cards, size: cards.count, purpose: .cram(knownBefore: known)), of: deck, at: now)
+    try start(Round(cramming: cards, knownBefore: known), of: deck, at: now)
   }
 
-  private func round(from deal: Deal) -> Round {
-    let cards = Array(deal.cards.prefix(answersLeft ?? .max))
-    return Round(queue: cards, size: cards.count, waiting: deal.waiting)
-  }
+  private func round(from deal: Deal) -> Round { Round(deal, limit: answersLeft) }
 
   /// Deals the next round if this one is finished, unless the next would hold only today's misses.
   private func dealNextRoundIfFinished(after last: CardID? = nil, at now: Moment) throws {
@@ -272,13 +222,6 @@ package final class LearningStore {
     // As in Anki, a card that is asked before its step is over does not come twice running while another can.
     if deal.cards.count > 1, deal.cards[0] == last { deal.cards.swapAt(0, 1) }
     if deal.turn != nil { try start(round(from: deal), of: deck, at: now) }
-  }
-
-  private func skipWait(at now: Moment) throws {
-    guard round.isFinished, let end = round.nextStepEnd else { return }
-    var next = Round(waiting: round.waiting)
-    _ = next.requeue(waitingUntil: end)
-    try start(next, of: deck, at: now)
   }
 
   private func start(_ next: Round, of deck: FlashDeck, at now: Moment) throws {
@@ -294,45 +237,15 @@ package final class LearningStore {
     // Another kuchi may have answered this card since it was dealt.
     let card = try library.cards.card(top.id, in: deck) ?? top
     self.card = card
-    var step = Move(card: card, scored: grade.isRemembered)
-    let outcome = try record(grade, for: card, in: &step, at: now)
-    step.missed = !grade.isRemembered && !round.missed.contains { $0.id == card.id }
-    let (rest, wasTaught) = (round.queue.dropFirst(), round.teaching.taught.contains(card.id))
-    if let wait = outcome?.stepWait {
-      if let event = step.event, wait.seconds > 0 {
-        round.waiting.append(Round.Waiting(card.id, end: event.time + wait.seconds * 1000))
-      }
-    } else if !grade.isRemembered, wasTaught {
-      step.requeuedAt = round.teaching.place(ofMissIn: rest, using: &random)
-    } else if !grade.isRemembered, round.isCram {
-      // Varying the gap by one keeps the misses from always coming back in the same order.
-      let gap = min(Self.cramGap, rest.count)
-      step.requeuedAt = gap > 2 ? gap - Int.random(in: 0...1, using: &random) : gap
-    }
+    let grader = Grader(library)
+    let answer = try grader.record(grade, for: card, shownAt: shownAt, isPractice: round.isCram, at: now)
+    changes.add(answer.changes)
+    let isUntaught = card.schedule.isUnseen && !round.teaching.taught.contains(card.id)
     let missesInARow = grade.isRemembered ? 0 : round.teaching.missesInARow + 1
     answersLeft? -= 1
-    advance(step, at: now)
-    if card.schedule.isUnseen, !wasTaught { round.teaching.missesInARow = missesInARow }
-    guard !grade.isRemembered, let after = try? library.cards.card(card.id, in: deck) else { return }
-    let settings = library.settings.inForce(for: card.deck)
-    if outcome?.leech != nil || after.schedule.tally.remindsOfLeech(since: card.schedule.tally, under: settings) {
-      newLeech = after
-    }
-  }
-
-  /// Records a grade, and returns its outcome. In cram the answer is practice, which has no outcome.
-  private func record(_ grade: Grade, for card: FlashCard, in step: inout Move, at now: Moment) throws -> Outcome? {
-    // A preset has a limit of its own, which is applied when the answer is written.
-    let longest = cardSettings?.linked == nil ? Self.longestAnswer : Self.longestLinkedAnswer
-    let duration = (now.milliseconds - shownAt).clamped(to: 1...longest)
-    guard !round.isCram else {
-      step.event = try record(.practice(Answer(grade, on: today, duration: duration)), for: card, at: now)
-      return nil
-    }
-    let answered = try Grader(library).answer(card, grade, duration: duration, at: now)
-    changes.add(answered.changes)
-    step.event = answered.event
-    return answered.outcome
+    advance(round.move(answering: card, grade, as: answer, using: &random), at: now)
+    if isUntaught { round.teaching.missesInARow = missesInARow }
+    if !grade.isRemembered { newLeech = grader.leech(made: card, by: answer, in: deck) }
   }
 
   private func advance(_ move: Move, at now: Moment) {
@@ -361,29 +274,20 @@ package final class LearningStore {
     if let event = step.event {
       var card = step.card
       card.id = event.card
-      _ = try record(.undo(time: event.time, nonce: event.nonce), for: card, at: now)
+      changes.add(try library.recorder.record(.undo(time: event.time, nonce: event.nonce), for: card, at: now).changes)
       answersLeft? += 1
     }
     if let earlier = undoable.earlierRound { (round, deck) = earlier }
     undoable.dropLast()
     let id = (try? library.cards.successor(of: step.card, in: deck)) ?? step.card.id
     round.undo(step, ofCardNowCalled: id)
-    // Undoing past a turn takes the turn back too.
-    if case let own = library.settings.inForce(for: step.card.deck), !own.isBothWays, !step.card.challenge.isWritten,
-      own.isAnswerFirst != step.card.id.isReversed
-    {
-      try? setDirection(isAnswerFirst: step.card.id.isReversed)
-    }
+    changes.add((try? direction.turnBack(to: step.card)) ?? Changes())
     try load(at: now)
   }
 
   /// Keeps the score so far, and deals the rest of the round the other way round.
   private func turn(at now: Moment) throws {
-    guard !isBothWays else { throw Failure("This deck is learnt both ways; its direction is in Settings.") }
-    guard card?.challenge.isWritten != true || cardSettings?.isAnswerFirst == true else {
-      throw Failure("Writing is always answer first; “Answer by” in Settings turns it off.")
-    }
-    try setDirection(isAnswerFirst: !isAnswerFirst)
+    changes.add(try direction.turn())
     guard !round.isFinished, round.isCram || !isUntouched else { return try deal(deck, cram: false, at: now) }
     try library.refresher.catchUp()
     var next = round
