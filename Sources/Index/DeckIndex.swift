@@ -30,6 +30,7 @@ package final class DeckIndex {
       WHERE active AND due_reversed IS NOT NULL;
     CREATE TABLE pages (key INTEGER PRIMARY KEY, part INTEGER, size INTEGER, tags BLOB, kinds BLOB, fields BLOB, search BLOB,
       records BLOB);
+    CREATE INDEX pages_without_text ON pages (key, part, size);
     CREATE TABLE schedules (hash INTEGER PRIMARY KEY, due INTEGER, stability REAL, difficulty REAL, first_day INTEGER,
       last_day INTEGER, reviews INTEGER, missed INTEGER, missed_practice INTEGER, practice_misses INTEGER,
       active INTEGER, tally BLOB, marks BLOB, trail BLOB, first_deck INTEGER, last_action INTEGER, standing INTEGER,
