@@ -19,7 +19,7 @@ extension Array {
 }
 
 extension RandomAccessCollection where Index == Int {
-  /// For a test that fails up to some place and holds from there on: that place.
+  /// Returns the first index at which a test holds, given that it holds from there on and nowhere before.
   @inlinable package func partitionPoint(where holds: (Element) -> Bool) -> Int {
     var (low, high) = (startIndex, endIndex)
     while low < high {
@@ -31,7 +31,7 @@ extension RandomAccessCollection where Index == Int {
 }
 
 extension [Int] {
-  /// For numbers in rising order: the index of the first that is not below `value`.
+  /// Returns the index of the first number that is not below `value`. The numbers must be in rising order.
   package func insertionIndex(of value: Int) -> Int {
     var start = 0
     var length = count
@@ -44,7 +44,7 @@ extension [Int] {
     return length == 1 && self[start] < value ? start + 1 : start
   }
 
-  /// For numbers in rising order: the index of `value`, if it is there.
+  /// Returns the index of `value`, if it is there. The numbers must be in rising order.
   package func sortedIndex(of value: Int) -> Int? {
     let index = insertionIndex(of: value)
     return self[safe: index] == value ? index : nil

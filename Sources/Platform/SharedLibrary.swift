@@ -10,7 +10,7 @@ package struct SharedLibrary {
     handle = found
   }
 
-  /// `Function` must be its type, with the C convention.
+  /// Looks up a function by name. `Function` must be the function's true type, with the C convention.
   package func function<Function>(_ name: String) -> Function? {
     dlsym(handle, name).map { unsafeBitCast($0, to: Function.self) }
   }

@@ -15,7 +15,7 @@ package enum SystemClock {
     return Double(time.tv_sec) + Double(time.tv_nsec) / 1e9
   }
 
-  /// From the C library, since FoundationEssentials alone takes every zone for GMT.
+  /// Returns how many seconds the local time zone is ahead of UTC at a given time.
   package static func utcOffset(at unixSeconds: Int) -> Int {
     var time = unixSeconds
     var parts = tm()

@@ -1,5 +1,5 @@
 extension Sequence where Element: Hashable {
-  /// In their order, without any that has come before.
+  /// Returns the elements in their order, without repeats.
   @inlinable package func uniqued() -> [Element] {
     var seen: Set<Element> = []
     return filter { seen.insert($0).inserted }

@@ -3,7 +3,7 @@ import Platform
 
 /// Work that kuchi gives to another process of its own, so that it never holds up a card.
 enum Background {
-  /// Nil if there is nothing to sync with.
+  /// Starts `kuchi sync`. Nil if there is nothing to sync with.
   static func sync(_ library: Library) -> ChildProcess? {
     library.settings.syncFolder != nil || library.link.profile != nil ? start(.sync) : nil
   }

@@ -15,7 +15,7 @@ final class Console {
 
   func shown(_ text: String) -> String { hiddenFolder.map { text.substituting($0 + "/", "") } ?? text }
 
-  /// For kuchi's own text. Users' text goes through `printable` or JSON first.
+  /// Prints a text as it is. Users' text must go through `printable` or JSON first.
   func print(_ text: String, terminator: String = "\n") throws {
     text.withBytes { buffer.append(contentsOf: $0) }
     terminator.withBytes { buffer.append(contentsOf: $0) }
@@ -37,7 +37,7 @@ final class Console {
     try print(isFirst ? "[]" : "\n]", terminator: terminator)
   }
 
-  /// Rows in columns; those listed in `rightAligned` hold numbers.
+  /// Prints rows in columns. The columns in `rightAligned` hold numbers.
   func printTable(_ rows: [[String]], rightAligned: Set<Int> = []) throws {
     let rows = rows.map { $0.map(\.printable) }
     let widths = (0..<(rows.first?.count ?? 0)).map { column in

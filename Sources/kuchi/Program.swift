@@ -46,7 +46,7 @@ struct Program {
     return library
   }
 
-  /// The same without anything that can wait until a card is on the screen.
+  /// Opens the library without any of the checks that can wait until a card is on the screen.
   func openLibraryQuickly() throws -> Library {
     let library = try Library(home: Home(environment: environment), now: Clock.now, random: .unpredictable)
     for problem in library.warnings { console.warn(problem.description) }

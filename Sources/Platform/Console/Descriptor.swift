@@ -68,6 +68,6 @@ package struct Descriptor: Equatable, Sendable {
     }
   }
 
-  /// For text that there is nowhere else to report the loss of.
+  /// Writes a text and ignores any failure, for when there is nowhere to report one.
   package func send(_ text: String) { try? write(ArraySlice(text.utf8)) }
 }

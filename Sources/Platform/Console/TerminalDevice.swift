@@ -2,7 +2,7 @@ internal import Libc
 
 /// The terminal as the kernel sees it: its size, its queue of input, and the job that has it.
 package enum TerminalDevice {
-  /// Its path, such as `/dev/pts/3`.
+  /// The terminal's path, such as `/dev/pts/3`.
   package static var name: String? { ttyname(STDIN_FILENO).map { String(cString: $0) } }
 
   package static var size: (columns: Int, rows: Int, pixelWidth: Int, pixelHeight: Int) {
@@ -20,7 +20,7 @@ package enum TerminalDevice {
     return Descriptor(number, name: "signals")
   }
 
-  /// Says whether a crash has anything to put back.
+  /// Tells the crash handler whether kuchi has the screen, and so whether there is anything to restore.
   package static func setScreenTaken(_ isTaken: Bool) { kuchi_set_screen_taken(isTaken) }
 
   package static func discardInput() { tcflush(STDIN_FILENO, TCIFLUSH) }

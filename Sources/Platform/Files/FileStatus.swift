@@ -6,7 +6,7 @@ package struct FileStatus: Sendable {
   package let isFolder: Bool
   package let isRegular: Bool
   package let size: Int
-  /// In nanoseconds since 1970.
+  /// When the file was last written, in nanoseconds since 1970.
   package let modified: Int
   package let inode: UInt64
   package let permissions: Int

@@ -11,7 +11,7 @@ extension Files {
     try replace(path) { temporary in try write(bytes, to: temporary) }
   }
 
-  /// For content that `fill` writes to the temporary path it is given. The file keeps its links of both kinds, its
+  /// Replaces a file with what `fill` writes to the temporary path it is given. The file keeps its links of both kinds, its
   /// permissions, its owner and its extended attributes.
   package static func replace(_ path: String, fill: (String) throws -> Void) throws {
     try Replacement(of: path, fill: fill).commit()
@@ -85,12 +85,12 @@ extension Files {
       let file = try OutputFile(
         "\(folder)/\(temporaryPrefix)\(UInt32.random(in: 0 ... .max)).tmp", flags: O_CREAT | O_EXCL)
       flock(file.descriptor.number, LOCK_EX)
-      // It may have been tidied away before it was locked.
+      // Another kuchi may have removed the file before it was locked.
       if exists(file.path) { return file }
     }
   }
 
-  /// For a file that a new one cannot stand in for. Only the bytes from the first change on are written, so adding to
+  /// Rewrites a file in place, where a new file cannot stand in for it. Only the bytes from the first change on are written, so adding to
   /// the end puts nothing at risk, and they are put back if that fails.
   private static func overwrite(_ path: String, with new: [UInt8]) throws {
     let old = try bytes(of: path)

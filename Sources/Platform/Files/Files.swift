@@ -41,7 +41,8 @@ package enum Files {
     }
     guard let decoded = text(of: path) else {
       throw Failure(
-        "is not UTF-8; name its encoding, such as --encoding WINDOWS-1252 or, for Japanese, CP932", file: path)
+        "is not UTF-8; name its encoding on the command line, such as --encoding WINDOWS-1252 or, for Japanese, CP932",
+        file: path)
     }
     return decoded
   }
@@ -84,7 +85,7 @@ package enum Files {
     guard rename(path.systemName, destination.systemName) == 0 else { throw .system("write it", file: destination) }
   }
 
-  /// On another disk, a copy is made under a hidden name, so that the file or folder still appears all at once.
+  /// Moves a file or a folder. On another disk it is copied under a hidden name, so that it still appears all at once.
   package static func moveToAnyDisk(_ path: String, to destination: String) throws(Failure) {
     guard rename(path.systemName, destination.systemName) != 0 else { return }
     guard errno == EXDEV else { throw .system("write it", file: destination) }
@@ -110,7 +111,7 @@ package enum Files {
     for name in names(in: path) { try copyEntry("\(path)/\(name)", to: "\(destination)/\(name)") }
   }
 
-  /// False on a network's filesystem, or one that a virtual machine shares.
+  /// Whether file locks can be trusted at a path. They cannot on a network's filesystem, or a virtual machine's share.
   package static func locksAreReliable(at path: String) -> Bool { kuchi_is_local(path.systemName) }
 
   package static func write(_ bytes: [UInt8], to path: String) throws { try OutputFile(path).write(bytes) }

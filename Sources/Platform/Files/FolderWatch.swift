@@ -2,10 +2,10 @@ internal import Libc
 
 /// Tells when anything in some folders has been written, so that nothing need look at them meanwhile.
 package final class FolderWatch {
-  /// It has something to read after a change.
+  /// Can be read after a change in any of the folders.
   package let descriptor: Descriptor
 
-  /// Nil where the system cannot do this.
+  /// Nil where the system cannot watch folders.
   package init?(_ folders: [String]) {
     let number = kuchi_watch_open()
     guard number >= 0 else { return nil }

@@ -18,7 +18,7 @@ extension String {
     utf8.contains(0xF3) && unicodeScalars.contains { $0.value & ~0x7F == Self.strayBytes + 0x80 }
   }
 
-  /// With a NUL at its end.
+  /// The name as the system takes it: its bytes, with a NUL at the end.
   package var systemName: [CChar] {
     guard hasStrayBytes else { return Array(utf8CString) }
     let bytes = unicodeScalars.flatMap {

@@ -7,7 +7,7 @@ package struct ChildProcess {
   /// Starts the program, or returns nil if it is not installed. A detached one cannot touch the terminal.
   package init?(_ arguments: [String], detached: Bool) { self.init(arguments) { kuchi_spawn($0, detached) } }
 
-  /// Detached, with a text on its standard input.
+  /// Starts a detached program, with a text on its standard input.
   package init?(_ arguments: [String], input: String) { self.init(arguments) { kuchi_spawn_fed($0, input) } }
 
   private init?(_ arguments: [String], spawn: ([UnsafeMutablePointer<CChar>?]) -> Int32) {
@@ -30,7 +30,7 @@ package struct ChildProcess {
     return waitpid(id, &status, WNOHANG) == 0 ? nil : status == 0
   }
 
-  /// For a detached one, with all that it has started.
+  /// Stops a detached program, and every program that it has started.
   package func stop() { kill(-id, SIGTERM) }
 
   /// The program that opens a file in the desktop's viewer.

@@ -2,11 +2,11 @@ internal import Libc
 
 /// A program that kuchi talks to through its standard input and output. It is stopped when this goes.
 package final class Coprocess {
-  /// Reading and writing it never wait.
+  /// The program's standard input and output. Reading and writing never wait.
   package let channel: Descriptor
   private var id: Int32?
 
-  /// Nil if it cannot be started.
+  /// Nil if the program cannot be started.
   package init?(_ arguments: [String]) {
     let pointers: [UnsafeMutablePointer<CChar>?] = arguments.map { strdup($0) } + [nil]
     defer { for pointer in pointers { free(pointer) } }
@@ -22,7 +22,7 @@ package final class Coprocess {
     close(channel.number)
   }
 
-  /// Ends its input, and waits so long for it to end. One that takes longer is left to finish.
+  /// Closes the program's input, and waits for it to end. A program that takes longer is left running.
   package func finish(within seconds: Double) {
     shutdown(channel.number, Int32(SHUT_WR))
     let deadline = SystemClock.uptime + seconds

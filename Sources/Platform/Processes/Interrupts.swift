@@ -1,7 +1,7 @@
 internal import Libc
 
 /// Runs `body` with Ctrl+C and requests to stop held back, so that it can look for them and stop at a safe point.
-/// One that it does not act on is dropped, since the work is then complete.
+/// A signal that `body` does not act on is dropped, since the work is then complete.
 package func holdingInterrupts<Result>(_ body: (_ isInterrupted: () -> Bool) throws -> Result) rethrows -> Result {
   let numbers = [SIGINT, SIGTERM, SIGHUP]
   var (held, before) = (sigset_t(), sigset_t())

@@ -10,7 +10,7 @@ package enum Signal: Equatable, Sendable {
 
   package var endsSession: Bool { if case .terminate = self { true } else { false } }
 
-  /// From a byte of the descriptor that `TerminalDevice.watchSignals` gives.
+  /// Decodes a byte from the descriptor that `TerminalDevice.watchSignals` gives.
   package init(number: UInt8) {
     self =
       switch Int32(number) {

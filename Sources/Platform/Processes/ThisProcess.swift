@@ -2,7 +2,7 @@ internal import Libc
 
 /// The running program, and what it was given.
 package enum ThisProcess {
-  /// Foundation's `ProcessInfo` gives the same, but is slow to set up for something that every launch needs.
+  /// The environment's variables, by name.
   package static var environment: [String: String] {
     var environment: [String: String] = [:]
     var next = kuchi_environment()
@@ -16,7 +16,7 @@ package enum ThisProcess {
     return environment
   }
 
-  /// Without the program's own name.
+  /// The command line, without the program's own name.
   package static var arguments: [String] {
     (1...).lazy.map { kuchi_arguments()?[$0] }.prefix { $0 != nil }.compactMap { $0.map { String(systemName: $0) } }
   }
@@ -31,7 +31,7 @@ package enum ThisProcess {
   /// The user's home folder, as the list of accounts has it.
   package static var accountFolder: String? { getpwuid(getuid())?.pointee.pw_dir.map { String(cString: $0) } }
 
-  /// Nil removes the variable.
+  /// Sets a variable of the environment, or with nil removes it.
   package static func setVariable(_ name: String, to value: String?) {
     if let value { setenv(name, value, 1) } else { unsetenv(name) }
   }
@@ -48,7 +48,7 @@ package enum ThisProcess {
   /// Has the process killed after so long, unless this is called again first. 0 lifts the limit.
   package static func limitTime(toSeconds seconds: Int) { alarm(UInt32(seconds)) }
 
-  /// Past this, allocations fail.
+  /// Makes allocations fail once the process has this much memory.
   package static func limitMemory(toBytes bytes: Int) { kuchi_limit_memory(Int64(bytes)) }
 
   /// Has the process killed when the one that started it ends, however that does.

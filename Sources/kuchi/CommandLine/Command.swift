@@ -6,13 +6,21 @@ enum Command: String, CaseIterable {
   case add, lookup, mine, edit, undo, remove, reset, `import`, export
   case history, stats, optimize, redate, link, unlink, sync, config, help
 
+  /// The headings of `--help`.
+  enum Group: String, CaseIterable {
+    case studying = "Commands for studying"
+    case cards = "Commands for cards and decks"
+    case elsewhere = "Commands for Anki and other machines"
+    case scripts = "Commands for scripts and repairs"
+  }
+
   /// What a shell should offer for the operands.
   enum Completion { case nothing, decksAndFiles, files, settings, commands }
 
   /// What a command takes, and how it is explained.
   struct Definition {
     var operands: String = ""
-    /// Of operands.
+    /// How many operands the command takes.
     var count: ClosedRange<Int> = 0...0
     var completes: Completion = .nothing
     var options: [Option] = []
@@ -32,15 +40,22 @@ enum Command: String, CaseIterable {
     closest(to: word, among: allCases.map(\.rawValue)).map { "did you mean `kuchi \($0)`?" }
   }
 
+  var group: Group {
+    switch self {
+    case .study, .decks, .plan, .stats, .config, .help: .studying
+    case .cards, .check, .add, .lookup, .mine, .edit, .undo, .remove, .reset: .cards
+    case .import, .export, .link, .unlink, .sync: .elsewhere
+    case .next, .answer, .due, .history, .optimize, .redate: .scripts
+    }
+  }
+
   var usage: String {
     let name = self == .study ? "[study]" : rawValue
     return "kuchi \(name) \(definition.operands)".trimmed
   }
 
   var definition: Definition {
-    let layout: [Option] = [
-      .question, .answer, .reading, .separator, .header, .noHeader, .encoding, .format, .firstChoice,
-    ]
+    let layout = Option.layout
     return switch self {
     case .study:
       Definition(
@@ -59,7 +74,7 @@ enum Command: String, CaseIterable {
         count: 0 ... .max,
         completes: .decksAndFiles,
         options: [.tag, .search, .query, .limit, .json],
-        summary: "List the cards that would be dealt now, in order",
+        summary: "List the cards that would be asked now, in order",
         examples: ["kuchi next --limit 1 --json", "kuchi next Spanish"])
     case .answer:
       Definition(

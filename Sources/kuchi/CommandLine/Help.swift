@@ -8,7 +8,7 @@ enum Help {
 
   static let tagline: String = "flashcards that you swipe, in the terminal"
   static let examples: [(line: String, meaning: String)] = [
-    ("kuchi", "Study today's cards, or start with Japanese phrases"),
+    ("kuchi", "Study today's cards; the first time, choose what to learn"),
     ("kuchi words.csv", "Study a list that you already have"),
     ("kuchi deck.apkg", "Move in from Anki, history and all"),
     ("kuchi exam.xlsx --cram", "Go through every card before an exam"),
@@ -21,13 +21,18 @@ enum Help {
   }
 
   private static var overview: [String] {
-    let studyOptions = Command.study.definition.options + [.help, .version]
+    let studyOptions = Command.study.definition.options.filter { !Option.layout.contains($0) } + [.help, .version]
+    let commands = Command.Group.allCases.map { group in
+      section(
+        group.rawValue, Command.allCases.filter { $0.group == group }.map { ($0.rawValue, $0.definition.summary) })
+    }
     return [
       "kuchi: \(tagline)",
       "Usage: kuchi [DECK...] [OPTION...]\n       kuchi COMMAND [ARGUMENT...]",
       section("Examples", examples.map { ($0.line, $0.meaning) }),
-      section("Commands", Command.allCases.map { ($0.rawValue, $0.definition.summary) }),
+    ] + commands + [
       section("Options for studying", studyOptions.map(row)),
+      section("Options for a file that is read wrongly", Option.layout.map(row)),
       "DECK is a file, a folder or a deck's name. `kuchi help COMMAND` says more, and\n? in the app lists its keys.",
     ]
   }

@@ -55,7 +55,7 @@ struct Invocation {
     return [.cards, .check].contains(command) && operands.contains(StandardInput.operand)
   }
 
-  /// With the file that holds standard input in the place of its operand.
+  /// Returns the command line with its operand `-` replaced by the file that holds standard input.
   func reading(_ input: StandardInput) -> Invocation {
     var call = self
     (call.operands, call.input) = (operands.map { $0 == StandardInput.operand ? input.path : $0 }, input.path)
@@ -88,7 +88,7 @@ struct Invocation {
     throw UsageError("there is no option \(name); \(advice)")
   }
 
-  /// Its value follows an equals sign, or is the next argument.
+  /// Takes in an option, whose value follows an equals sign or is the next argument.
   private mutating func takeOption(_ argument: String, rest: inout ArraySlice<String>) throws {
     let attached = argument.cut(at: "=")
     let name = attached?.before ?? argument

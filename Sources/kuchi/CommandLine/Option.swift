@@ -18,25 +18,29 @@ enum Option: String, CaseIterable {
   case dryRun = "dry-run"
   case generate, help, version
 
-  /// Those that stand in for the command, so that the rest of the line is not checked.
+  /// The options that stand in for a command, so that the rest of the line is not checked.
   static let everywhere: [Option] = [.help, .version, .generate]
   static let changes: [Option] = [
     .setAside, .bury, .restore, .reset, .due, .flag, .addTag, .removeTag, .moveTo, .delete, .set,
+  ]
+  /// The options that correct how a file is read.
+  static let layout: [Option] = [
+    .question, .answer, .reading, .separator, .header, .noHeader, .encoding, .format, .firstChoice,
   ]
   static let letters: [String: Option] = ["-h": .help, "-V": .version, "-o": .output]
 
   /// What it takes, if anything, and what it does.
   var definition: (value: String?, summary: String) {
     switch self {
-    case .cram: (nil, "Deal every card, weakest first, and leave the schedule alone")
+    case .cram: (nil, "Ask every card, weakest first, and leave the schedule alone")
     case .limit: ("N", "At most so many cards; studying quits after N answers")
     case .tag: ("TAG", "Only cards with this tag, or for add its tag; several as a,b")
     case .search: ("TEXT", "Only cards that contain this text")
     case .query: ("QUERY", "Only the cards that this search finds, in Anki's syntax")
     case .sort: ("KEY", "By due, lapses, difficulty, recall or question; -KEY reverses")
-    case .setAside: (nil, "Stop dealing them")
+    case .setAside: (nil, "Stop asking them")
     case .bury: (nil, "Put them off until tomorrow")
-    case .restore: (nil, "Deal them again")
+    case .restore: (nil, "Ask them again")
     case .reset: (nil, "Make them new")
     case .due: ("DAYS", "Make them due in so many days; 1-14 spreads them")
     case .flag: ("N", "Give them a flag from 1 to 7, or 0 for none")

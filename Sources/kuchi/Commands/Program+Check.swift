@@ -67,7 +67,7 @@ extension Program {
     }
   }
 
-  /// Each once, where it is first used.
+  /// Returns each LaTeX command that kuchi does not know, at the line where it is first used.
   private static func unknownCommands(in parsed: ParsedDeck) -> [ParsedDeck.Problem] {
     var seen: Set<String> = []
     var problems: [ParsedDeck.Problem] = []

@@ -38,7 +38,7 @@ extension Program {
 
   func unlink() throws { try console.print(lines: openLibrary().link.stop(at: Clock.now).lines.map(\.printable)) }
 
-  /// Says what it did, unless it is to be quiet.
+  /// Exchanges with Anki, and unless `isQuiet` says what was done.
   func exchange(in library: Library, after first: ExchangeReport = ExchangeReport(), isQuiet: Bool) throws {
     for warning in first.warnings { console.warn(warning) }
     guard let report = try library.link.exchange(at: Clock.now) else { return }

@@ -37,7 +37,7 @@ extension Program {
     return failures > 0 ? 1 : 0
   }
 
-  /// Says whether it was one.
+  /// Imports a file if it is a dictionary, and returns whether it was.
   private func importDictionary(at path: String, language: String?, into library: Library) throws -> Bool {
     let report = try library.words.dictionaries.add(path, language: language) { [console] in
       console.showProgress($0, of: "Indexing")
@@ -165,7 +165,9 @@ extension Program {
     try console.print("Received \(counted(outcome.received, "event")), sent \(outcome.sent).")
     if let sentence = library.deckList.lackingSentence {
       try console.print(
-        sentence.printable + " On the machine that has a deck, `kuchi import DECK` puts it in the folder.")
+        sentence.printable
+          + " If you have the files here, open them with `kuchi PATH`. Otherwise, on the machine that has them,"
+          + " `kuchi import DECK` copies a deck into the folder, and kuchi then reads only that copy.")
     }
   }
 }

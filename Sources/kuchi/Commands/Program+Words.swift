@@ -53,7 +53,7 @@ extension Program {
     return 0
   }
 
-  /// With its dictionaries ready.
+  /// Reads a text, and indexes the dictionaries that its language needs.
   func readForMining(_ path: String, _ call: Invocation, in library: Library) throws -> SourceText {
     let text = try library.words.read(path, language: call.language, encoding: call[.encoding])
     try index([text.language], in: library.words)
@@ -64,7 +64,7 @@ extension Program {
     return text
   }
 
-  /// The likeliest first.
+  /// Returns a word's senses, the likeliest first.
   func senses(of word: String, language: String?, deck: String?, in words: WordFinder) throws -> [Sense] {
     let languages = language.map { [$0] } ?? words.languages(ofTyped: word, in: deck)
     if let lack = words.lack(ofDictionaryFor: languages) { throw Failure(lack) }

@@ -3,7 +3,7 @@ import Platform
 /// Says when to send what is waiting: once Anki has closed the linked profile, and when the learner pauses, who may be
 /// about to open it.
 final class AnkiWatch {
-  /// In seconds.
+  /// How many seconds without input count as a pause.
   private static let pause: Double = 30
 
   /// Anki closes and opens a profile again for a backup or a one-way sync, and must not find it taken.
@@ -28,14 +28,14 @@ final class AnkiWatch {
 
   func noteInput(at time: Double) { if folder != nil { pauseEnd = time + Self.pause } }
 
-  /// True once for each pause, unless Anki is open.
+  /// Whether the learner has just paused. True once for each pause, and never while Anki is open.
   func isInPause(at time: Double) -> Bool {
     guard time >= pauseEnd else { return false }
     pauseEnd = .infinity
     return !isOpen
   }
 
-  /// It must not be asked during an exchange, which opens the profile too.
+  /// Whether Anki has just closed the profile. Do not ask during an exchange, which opens the profile too.
   func hasClosed(at time: Double) -> Bool {
     guard folderWatcher.hasSettledChanges(at: time) else { return false }
     if isOpen { wasOpen = true }

@@ -2,7 +2,7 @@ import Platform
 
 /// Notices changes in folders, and tells of them once they have settled, since an editor saves in several steps.
 final class FolderWatcher {
-  /// In seconds.
+  /// How many seconds after a change it is told of.
   private let settling: Double
 
   private var folders: [String] = []

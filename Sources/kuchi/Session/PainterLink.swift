@@ -10,7 +10,7 @@ final class PainterLink {
   }
 
   private static let name: String = "kuchi-painter"
-  /// Enough for a cold cache of fonts, or a very large photo.
+  /// How many seconds a job may take: enough for a cold cache of fonts, or a very large photo.
   private static let patience: Double = 5
   private static let mostFailuresInARow: Int = 4
   /// What the system's loader ends with when a library is missing.
@@ -23,10 +23,10 @@ final class PainterLink {
   private var unsent: ArraySlice<UInt8> = []
   private var failuresInARow: Int = 0
 
-  /// It lies beside kuchi itself.
+  /// Looks for the painter in the folder of kuchi's own program.
   init() { path = ThisProcess.executable.map { "\(Path.folder(of: $0))/\(Self.name)" } }
 
-  /// Known before the first frame, so that no room is kept for what will not come.
+  /// Why there is no painter, if there is none. The first frame needs to know, so as to keep no room for pictures.
   var absence: String? {
     path.map(Files.exists) == true ? nil : "Pictures and large text need \(Self.name), beside kuchi."
   }
@@ -35,10 +35,10 @@ final class PainterLink {
 
   func deadline(at time: Double) -> Double? { unsent.isEmpty ? current?.deadline : time + 0.005 }
 
-  /// Does nothing while another job is out.
+  /// Sends a job to the painter, unless it is working on another.
   func start(_ job: PaintJob, at time: Double) {
     guard current == nil else { return }
-    // One that has been killed while it was idle has failed at nothing.
+    // A painter that was killed while it was idle has not failed at any job.
     if let channel = process?.channel, channel.take() == nil { process = nil }
     if process == nil, let path {
       process = Coprocess([path, PaintJob.version])
@@ -49,7 +49,7 @@ final class PainterLink {
     sendWhatFits()
   }
 
-  /// Nil while the job is out, or there is none.
+  /// Returns the job's outcome. Nil while the painter is working on it, or if there is no job.
   func poll(at time: Double) -> Outcome? {
     guard let (job, deadline) = current else { return nil }
     guard let process else { return giveUp("\(Self.name) cannot be started, so cards are drawn plainly.") }

@@ -5,7 +5,7 @@ import UnicodeText
 /// Sound, speech and the desktop's viewer, each in a program of its own that nothing waits for.
 /// Every method returns what went wrong, if anything.
 final class Player {
-  /// Whatever its user's config says, it plays a file once, shows nothing, and ends.
+  /// mpv, with the options that make it play a file once, show nothing and end, whatever its user's config says.
   private static let mpv: [String] = """
     mpv --no-video --really-quiet --load-unsafe-playlists=no --access-references=no --keep-open=no --loop-file=no
     --loop-playlist=no --pause=no --idle=no --force-window=no --resume-playback=no --save-position-on-quit=no --

@@ -21,7 +21,7 @@ struct Voice {
     self.language = String(tag.drop { !$0.isLetter })
   }
 
-  /// It would say "Chinese letter" for each kanji, so it is not given lines that have any.
+  /// The lines that espeak-ng can speak. It would say "Chinese letter" for each kanji, so it gets no line that has any.
   private var linesForEspeak: [String] {
     language.begins("ja") ? text.pieces("\n").filter { !$0.has(.han) }.map(Self.withParticlesAsSaid) : text.pieces("\n")
   }
