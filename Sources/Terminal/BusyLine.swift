@@ -10,8 +10,8 @@ struct BusyLine: Sendable {
   /// The size of a cell, if the pointer is reported in pixels.
   let pixelsPerCell: (Double, Double)?
 
-  /// Returns the row's text, cut to the window.
-  func text(for status: LongWork.Status, seconds: Double) -> String {
+  /// Returns the row's text, cut to the window. `isRefused` is for work that the learner has tried in vain to cancel.
+  func text(for status: LongWork.Status, seconds: Double, isRefused: Bool = false) -> String {
     let extent: String =
       switch status.extent {
       case .unknown: ""
@@ -20,7 +20,7 @@ struct BusyLine: Sendable {
       }
     let tenths = Int(seconds * 10)
     let (work, time) = (" \(status.title ?? "Working")…", "  \(tenths / 10).\(tenths % 10) s")
-    let hint = status.title == nil ? " " : "  esc cancel "
+    let hint = status.title != nil ? "  esc cancel " : isRefused ? "  too late to cancel " : " "
     let fitting = [work + extent + time + hint, work + extent + hint].first { $0.count < columns }
     return fitting ?? String((work + hint).prefix(columns - 1))
   }
@@ -38,7 +38,7 @@ struct BusyLine: Sendable {
     return (decoder.decode(bytes, at: 0) + decoder.flush(at: 1)).contains { report in
       switch report {
       case .input(.key(let key)): key == .escape || key == .control("c")
-      case .input(.pointer(let pointer)): pointer.phase == .press && pointer.position.y >= Double(rows - 1)
+      case .input(.pointer(let pointer)): pointer.phase == .press && pointer.position.row == rows - 1
       default: false
       }
     }

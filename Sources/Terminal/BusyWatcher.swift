@@ -8,6 +8,7 @@ final class BusyWatcher {
   private struct State {
     var busy: (since: Double, line: BusyLine)?
     var hasDrawn: Bool = false
+    var wasAskedToCancel: Bool = false
     /// The input that the watcher has read, which belongs to the run loop.
     var input: [UInt8] = []
     var isInputClosed: Bool = false
@@ -47,7 +48,7 @@ final class BusyWatcher {
   func begin(at time: Double, line: BusyLine) {
     let mustRing = shared.state.withLock {
       guard $0.busy == nil else { return false }
-      $0.busy = (time, line)
+      ($0.busy, $0.wasAskedToCancel) = ((time, line), false)
       work.reset()
       return exchange(&$0.isAsleep, with: false)
     }
@@ -83,7 +84,8 @@ final class BusyWatcher {
     guard let (since, line) = state.busy else { return nil }
     guard time >= since + patience else { return since + patience - time }
     if Descriptor.output.isWritable {
-      Descriptor.output.send(line.drawing(line.text(for: status, seconds: time - since)))
+      Descriptor.output.send(
+        line.drawing(line.text(for: status, seconds: time - since, isRefused: state.wasAskedToCancel)))
     }
     state.hasDrawn = true
     return redrawInterval
@@ -96,8 +98,13 @@ final class BusyWatcher {
       state.isInputClosed = true
       return
     }
-    // An Esc or a click that has cancelled the work has no other effect. Ctrl+C goes on to quit.
-    let isSpent = line.isCancelling(bytes) && work.cancel() && !bytes.contains(0x03)
-    if !isSpent { state.input += bytes }
+    guard line.isCancelling(bytes) else {
+      state.input += bytes
+      return
+    }
+    work.cancel()
+    state.wasAskedToCancel = true
+    // Even if it comes too late, an Esc or a click must not go on to hide the work's result. Ctrl+C goes on to quit.
+    if bytes.contains(0x03) { state.input += bytes }
   }
 }

@@ -8,7 +8,7 @@ enum ControlSequence {
   static let mouseOff: String = "\u{1B}[?1016l\u{1B}[?1006l\u{1B}[?1002l"
   static let focusAndPasteOn: String = "\u{1B}[?1004h\u{1B}[?2004h"
   static let modesOff: String = mouseOff + "\u{1B}[?1004l\u{1B}[?2004l" + terminalReorders
-  /// These two set whether the terminal reorders right-to-left text itself, as VTE does unless it is told not to.
+  /// The sequences that set whether the terminal reorders right-to-left text itself, as VTE does by default.
   static let terminalReorders: String = "\u{1B}[8h"
   static let terminalKeepsOrder: String = "\u{1B}[8l"
   /// Restores the terminal from a signal handler, which cannot call curses. It ends any image that was half sent, and

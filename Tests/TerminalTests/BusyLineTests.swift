@@ -15,6 +15,10 @@ import Testing
     #expect(line.text(for: status, seconds: 1.25) == text)
   }
 
+  @Test func itSaysWhenItIsTooLate() {
+    #expect(line.text(for: LongWork.Status(), seconds: 1, isRefused: true) == " Working…  1.0 s  too late to cancel ")
+  }
+
   @Test(arguments: [
     ("\u{1B}", true), ("\u{3}", true), ("\u{1B}[<0;5;12M", true), ("\u{1B}[<0;5;11M", false), ("\u{1B}[D", false),
     ("q", false), ("\u{1B}[0n", false),
