@@ -55,8 +55,11 @@ package struct KeyTable: Equatable, Sendable {
     ]
       + cardActions,
     editorActions,
-    [.skipWord, .studyMade, .mine, .undo],
-    [.newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels, .undo, .zoom],
+    [.good, .again, .skipWord, .editHere, .anotherDeck, .studyMade, .mine, .undo],
+    [
+      .newMask, .moveMask, .sizeMask, .group, .ungroup, .label, .heading, .otherMasks, .findLabels, .undo, .zoom,
+      .remove, .anotherDeck,
+    ],
   ]
 
   /// The actions whose keys a setting can change.

@@ -9,22 +9,35 @@ from measure import FIRST_CARD, generate, report
 from session import Session, finish_background, run
 
 LONGEST_SILENCE: float = 100
+BUSY_LINE_END: bytes = b"\x1b[m\x1b8"
 TAB, BACK_TAB, RIGHT, ENTER, ESCAPE = b"\t", b"\x1b[Z", b"\x1b[C", b"\r", b"\x1b"
 
 Step = tuple[str | None, bytes]
+# What a step's result must show, so that a tour that has lost its way fails.
+PROOFS: dict[str, bytes] = {
+    "save a card": b"Changed",
+    "add a card": b"Added",
+    "undo that": b"Undid",
+    "export": b"Exported",
+    "tag all": b"Tagged 100,0",
+    "list the tags": b"100",
+    "cram": b"Remembered 0/",
+}
 
 
 def typed(text: object) -> Step:
     return None, b"\x15" + str(text).encode()
 
 
-def press(session: Session, keys: bytes) -> tuple[float, float]:
+def press(session: Session, keys: bytes, proof: bytes = b"") -> tuple[float, float]:
     """Milliseconds of the longest silence until the result is drawn, and of the whole wait."""
     start = last = session.send(keys)
-    longest, is_busy = 0.0, True
+    longest, is_busy, seen = 0.0, True, b""
     while select.select([session.master], [], [], 30 if is_busy else 0.3)[0]:
-        is_busy, now = session.read().endswith(b"\x1b[m\x1b8"), time.perf_counter()
+        seen += session.read()
+        is_busy, now = seen.endswith(BUSY_LINE_END), time.perf_counter()
         longest, last = max(longest, now - last), now
+    assert proof in seen, (keys, seen[-400:])
     return longest * 1000, (last - start) * 1000
 
 
@@ -39,7 +52,7 @@ def tour(scratch: Path, name: str) -> list[Step]:
         (None, b"x"),
         ("save a card", b"\x13"),
         ("undo that", b"u"),
-        (None, b"a"),
+        ("open the editor to add", b"a"),
         (None, b"new\tcard\tone"),
         ("add a card", b"\x13"),
         (None, ESCAPE),
@@ -55,14 +68,14 @@ def tour(scratch: Path, name: str) -> list[Step]:
         typed(scratch / f"{name}.apkg"),
         ("export", ENTER),
         ("list the cards", RIGHT),
-        ("list the tags", b"t"),
-        (None, ESCAPE),
         (None, b"o"),
         ("sort", ENTER),
         ("mark all", b"A"),
         (None, b"g"),
         typed("all"),
         ("tag all", ENTER),
+        ("list the tags", b"t"),
+        (None, ESCAPE),
         ("undo that", b"u"),
         ("cram", b"c"),
     ]
@@ -94,7 +107,7 @@ def bench_keys(kuchi: str, scratch: Path) -> None:
         session.drain(0.5)
         silences = []
         for title, keys in tour(scratch, name):
-            silence, wait = press(session, keys)
+            silence, wait = press(session, keys, PROOFS.get(title, b""))
             silences.append(silence)
             if wait > 50:
                 report(title or repr(keys), wait, "ms")

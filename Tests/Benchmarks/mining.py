@@ -16,7 +16,7 @@ from session import Session, response, run
 
 EDICT: Path = Path("/usr/share/edict/edict")
 DING: Path = Path("/usr/share/trans/de-en")
-FIRST_WORD: str = "You know"
+FIRST_WORD: str = "known or on cards"
 NOVEL_WORDS: int = 50_000
 MB: int = 1 << 20
 

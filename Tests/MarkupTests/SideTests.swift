@@ -143,10 +143,12 @@ extension Side {
     #expect(try HTMLText.render(html).text.has(.concealed) == isConcealed)
   }
 
-  @Test(arguments: ["<ruby>漢字<rt>かんじ</rt></ruby>です", "<ruby>Paris<rt>パリ</rt></ruby>"])
-  func rubyOutlastsMarkdown(html: String) throws {
-    let text = try HTMLText.render(html).text
-    #expect(try MarkdownText.render(MarkdownText.written(text)).text.plain == text.plain)
+  @Test(arguments: [
+    ("<ruby>漢字<rt>かんじ</rt></ruby>です", "{漢字|かんじ}です"), ("<ruby>Paris<rt>パリ</rt></ruby>", "Paris(パリ)"),
+    ("<ruby>漢<rp>(</rp><rt>かん</rt><rp>)</rp></ruby>", "{漢|かん}"),
+  ]) func rubyOutlastsMarkdown(html: String, markdown: String) throws {
+    #expect(try MarkdownText.written(HTMLText.render(html).text) == markdown)
+    #expect(try MarkdownText.written(MarkdownText.render(markdown).text) == markdown)
   }
 
   @Test(arguments: ["।", "،", "؟"] as [Unicode.Scalar]) func punctuationHasNoScript(mark: Unicode.Scalar) {

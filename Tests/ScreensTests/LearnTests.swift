@@ -31,7 +31,7 @@ import UnicodeText
         "",
         "                                   Thank you",
         "",
-        "                      4 Easy ← Remembered 2 Hard Didn't →",
+        "                      4 Easy 3 Remembered 2 Hard 1 Didn't",
         "                        6d        2d        1d     today",
         "",
         "",

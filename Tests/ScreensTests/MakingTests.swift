@@ -33,7 +33,8 @@ import UnicodeText
     open()
     #expect(
       stage.text == [
-        "story.txt Cards go to My Japanese words ▾", "You know 0% of this text. The next 5 words would add 100%.", "猫",
+        "story.txt Cards go to My Japanese words ▾",
+        "0% of this text is known or on cards. The next 5 words would add 100%.", "猫",
         "ねこ", "──────", "猫も食べる。", "› 1 cat", "2 shamisen", "3 times in the text · 5 words left · EDICT",
         "EDICT · Electronic Dictionary Research and Development Group, CC BY-SA",
         "← I know it → I don't s skip i edit esc close m more ? help q quit",
@@ -47,11 +48,11 @@ import UnicodeText
       made
         == "question\tanswer\tpronunciation\tExample\n食べる\tto live on (e.g. a wage)\tたべる\t猫も食べる。\n魚\tfish\tさかな\t猫が魚を食べた。\n"
     )
-    #expect(stage.shows("You know 75% of this text"))
+    #expect(stage.shows("75% of this text is known"))
     stage.press("u", "u")
     #expect(made == nil && stage.shows("› 2  to live on"))
     stage.press("u")
-    #expect(stage.shows("You know 0%") && stage.shows("› 1  cat"))
+    #expect(stage.shows(" 0% of this text") && stage.shows("› 1  cat"))
   }
 
   @Test func theMouseAloneDoesItAndItResumesWithTheSkippedLast() throws {
@@ -72,7 +73,7 @@ import UnicodeText
     stage.press(.right, .left, .left, .left, .left)
     #expect(
       stage.text.dropFirst().prefix(4) == [
-        "No words are left", "You know 100% of this text.", "You made 1 card in My Japanese words.",
+        "No words are left", "100% of this text is known or on cards.", "You made 1 card in My Japanese words.",
         "› Study the new cards",
       ])
     stage.press(.enter, .space)

@@ -118,7 +118,7 @@ import UnicodeText
       ])
     for _ in 0..<10 { stage.press(.down) }
     stage.press(.enter, .down, .right)
-    #expect(stage.shows("▾ Advanced") && stage.scratch.read("home/config") == "space = good\n")
+    #expect(stage.shows("▾ Advanced") && stage.scratch.read("home/config") == "round_size = 25\n")
   }
 
   @Test func findingAnAdvancedSettingUnfoldsIt() throws {
@@ -131,7 +131,8 @@ import UnicodeText
     let stage = try Stage()
     stage.press("a", "n", "e", "w")
     _ = stage.app.takeRequests()
-    try stage.click("quit")
+    for _ in 0..<9 where !stage.shows("q quit") { stage.press(.down) }
+    stage.press("q")
     #expect(stage.shows("What you typed has not been saved.") && stage.app.takeRequests().isEmpty)
   }
 

@@ -136,7 +136,7 @@ enum ColumnNames {
     Set(cells.compactMap(meaning(of:)).filter { !$0.isWeak }.compactMap(\.role)).isSuperset(of: [.question, .answer])
   }
 
-  /// Such as `side1,side2`.
+  /// Whether the names are a general word with a number or a letter, as in `side1,side2`.
   private static func areNumbered(_ names: [String]) -> Bool {
     let stems = Set(names.map { String($0.dropLast()) })
     return names.count > 1 && stems.count == 1

@@ -89,6 +89,8 @@ package struct DayPlanner {
     package var leftOver: Int = 0
     package var hasMoreNew: Bool = false
     package var holdsSiblings: Bool = false
+    /// The pairs that are buried in Anki. An exam takes its cards from the supply, which does not know of that.
+    package var buried: Set<Int> = []
 
     package init() {}
   }
@@ -256,8 +258,10 @@ package struct DayPlanner {
   }
 
   /// Returns the number that the card shares with those that must not come on the same day. Before an exam there may be
-  /// too few days to part siblings, so only a card's two directions are kept apart.
-  private func note(of card: DayPlan.Card, in deck: Int) -> Int { decks[deck].early == nil ? card.note : card.pair }
+  /// too few days to part siblings, so only a card's two directions are kept apart, unless Anki will bury the others.
+  private func note(of card: DayPlan.Card, in deck: Int) -> Int {
+    decks[deck].early == nil || decks[deck].settings.linked?.buriesNewSiblings == true ? card.note : card.pair
+  }
 
   /// Whether a backlog holds the deck's new cards back. Not in a linked deck, nor before an exam, which cannot wait,
   /// nor under a limit, where new cards get only what is left anyway.

@@ -7,6 +7,8 @@ package struct LinkedDeck: Equatable, Sendable {
   package let retention: Double
   package let model: MemoryModel
   package let steps: Steps?
+  /// Whether answering a card puts its new siblings off until tomorrow.
+  package var buriesNewSiblings: Bool = false
 
   package init(newPerDay: Int, reviewsPerDay: Int, retention: Double, model: MemoryModel, steps: Steps?) {
     (self.newPerDay, self.reviewsPerDay, self.retention) = (newPerDay, reviewsPerDay, retention)

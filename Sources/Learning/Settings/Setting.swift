@@ -7,7 +7,6 @@ import UnicodeText
 package enum Setting: String, CaseIterable, Sendable {
   case name
   case rememberedSide = "remembered_side"
-  case space
   case syncFolder = "sync_folder"
   case lessons, ask, direction
   case roundSize = "round_size"
@@ -34,7 +33,7 @@ package enum Setting: String, CaseIterable, Sendable {
   case challengeMode = "challenge_mode"
   case challengeAsks = "challenge_asks"
   case challengeQuestions = "challenge_questions"
-  case appearance, graphics, motion, mouse
+  case appearance, graphics, motion, mouse, space
   case dragGain = "drag_gain"
   case sound, bidi
 
@@ -75,7 +74,8 @@ package enum Setting: String, CaseIterable, Sendable {
         "The swipe and the arrow for a card that you knew")
     case .space:
       Definition(
-        .you, "Space", .flag(\.spaceGrades, "good", or: "show"), "Good has Space show the answer, and then grade it")
+        .terminal, "Space", .flag(\.spaceGrades, "good", or: "show"),
+        "Good has Space show the answer, and then grade it")
     case .syncFolder:
       Definition(.you, "Sync folder", .text(\.syncFolder), "A shared folder for your answers and your decks")
     case .lessons:

@@ -71,13 +71,13 @@ extension MarkdownText {
     return isDisplayed ? "$$\(source)$$" : "$\(source.trimmed)$"
   }
 
+  /// Markdown has ruby only on kanji. Any other reading stays in its brackets.
   private static func ruby(_ text: StyledText) -> String {
-    let base = escaped(text.text(without: [.ornament, .furigana]))
-    let reading = escaped(
-      text.spans.filter { $0.style.contains(.furigana) && !$0.style.contains(.ornament) }.map(\.text).joined())
-    // Markdown has ruby only on kanji. Any other reading stays in its brackets.
-    return base.has(.han) && !(base + reading).includes("|")
-      ? "{\(base)|\(reading)}" : escaped(text.plain)
+    let whole = text.text.substituting("（", "(").substituting("）", ")")
+    guard let (base, rest) = whole.cut(at: "("), rest.ends(")"), base.has(.han), !rest.includes("("),
+      !whole.includes("|")
+    else { return escaped(text.text) }
+    return "{\(escaped(base))|\(escaped(String(rest.dropLast())))}"
   }
 
   private static func line(_ text: StyledText) -> String {

@@ -68,7 +68,7 @@ struct CardSprite: Equatable {
     face.size.height > 4 && face.page(isRevealed: isRevealed).layout != .card
   }
 
-  var footerWidth: Int { min(face.size.width - 2, Self.widestFooter) / 2 * 2 }
+  var footerWidth: Int { min(face.size.width - 2, Self.widestFooter) / 4 * 4 }
 
   /// Returns the card as it lies `level` places down the stack. Each level sticks out by `step` half rows.
   func sunk(by level: Double, step: Double) -> CardSprite {
@@ -224,9 +224,16 @@ struct CardSprite: Equatable {
     for (outcome, place) in zip(outcomes, outcomeFrames(in: pen.frame).map(\.frame)) {
       if place.height > 1 {
         pen.label(outcome.label, in: place, .center, quiet, on: &grid)
+        // The labels stand close together, so a bold key shows where each begins.
+        if outcome.label.begins(outcome.key + " ") {
+          let start = TextLine(outcome.label, fitting: place.width).start(in: place, .center) - place.x
+          pen.label(
+            outcome.key, in: place.column(start, width: outcome.key.cellWidth), .left, pen.ink(reveal).adding(.bold),
+            on: &grid)
+        }
         pen.label(outcome.interval, in: place.row(1), .center, pen.ink(reveal).adding(.bold), on: &grid)
       } else {
-        pen.label("\(outcome.key) \(outcome.interval)", in: place, .center, quiet, on: &grid)
+        pen.label("\(outcome.key): \(outcome.interval)", in: place, .center, quiet, on: &grid)
       }
     }
   }

@@ -15,8 +15,13 @@ final class QuizEnding: Screen {
         context.navigation.show(.decks)
       }
       let learn = Binding(nil, "learn", help: "Learn", rank: 0) { context.navigation.show(.learn) }
+      let askAnswers = Binding(.changeAsked, "ask answers", help: "Ask for answers instead", rank: 0) {
+        if context.set(.challengeAsks, to: "answer") { playAgain() }
+      }
       let advice = [session?.advice].compactMap { $0 }
-      content = MessagePage.Content(title: "No cards to ask", lines: advice, buttons: [pick, learn])
+      content = MessagePage.Content(
+        title: "No cards to ask", lines: advice,
+        buttons: (session?.asksPronunciation == true ? [askAnswers] : []) + [pick, learn])
       return
     }
     let quiz = session.quiz

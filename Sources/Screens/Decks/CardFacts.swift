@@ -27,7 +27,7 @@ struct CardFacts: Equatable {
       memory = ""
     }
     answers = (try? context.library.cards.answers(to: card.id)) ?? []
-    place = "\(card.origin.file):\(card.origin.line)"
+    place = card.origin.file.begins("/") ? "\(card.origin.file):\(card.origin.line)" : "Built in"
   }
 
   func layOut(in frame: Rect, scene: inout Scene) {

@@ -11,7 +11,7 @@ struct DeckOperations {
   var adding: [Binding] {
     [
       Binding(.newDeck, "new deck", help: "Make a deck", rank: 3, run: askForNewDeck),
-      Binding(.openFile, "open file", help: "Study a file or a folder where it is", rank: 3) {
+      Binding(.openFile, "open file", help: "Open any file: a deck, a folder, a text or a picture", rank: 3) {
         askForFile(isImport: false)
       },
       Binding(
@@ -83,11 +83,11 @@ struct DeckOperations {
     let advice = "Browse with ↓ and Enter, or paste a path. A folder is one deck."
     context.askForPath(
       title: isImport ? "Import" : "Open a file or a folder", advice: advice, verb: isImport ? "import" : "open",
-      text: "", of: isImport ? [.decks, .dictionaries] : [.decks, .texts, .pictures]
+      text: "", of: isImport ? [.decks, .dictionaries] : [.decks, .texts, .pictures, .dictionaries]
     ) { path in
       guard !path.isEmpty else { throw Failure(advice) }
       let transfers = context.library.transfers
-      if isImport, let report = try transfers.importDictionary(path) {
+      if let report = try transfers.importDictionary(path) {
         context.notice = report
         return
       }

@@ -99,7 +99,9 @@ final class DeckRows: Screen {
     let (deck, link) = (selected, context.linkStatus)
     guard !deck.name.isEmpty else {
       return link?.briefAdvice ?? context.lackingDecks ?? link?.leftForAnkiSentence
-        ?? "A grey deck joins your day with its first answer. f opens a file"
+        ?? (context.bounds.width < 70
+          ? "Enter starts a grey deck. \(context.key(of: .openFile)) opens a file"
+          : "A grey deck joins your day with its first answer. \(context.key(of: .openFile)) opens a file")
     }
     return deck.trouble ?? DeckSummary.sentence(onLeftOut: deck.leftOut) ?? link?.briefAdvice ?? deck.path
       ?? (deck.isInUse ? "" : "Built in, and not in use yet")

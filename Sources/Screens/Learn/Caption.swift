@@ -20,7 +20,8 @@ enum Caption {
     let isWritten = context.settings(for: context.store.openDeck.names.first).ask == .written
     let way = isWritten ? "the other way round" : context.store.isAnswerFirst ? "question first" : "answer first"
     let verb = workload.dueOtherWay == 1 ? "is" : "are"
-    self = .remark("\(counted(workload.dueOtherWay, "card")) \(verb) still due \(way).")
+    let advice = isWritten ? "" : " \(context.key(of: .turn)) turns the deck."
+    self = .remark("\(counted(workload.dueOtherWay, "card")) \(verb) still due \(way).\(advice)")
   }
 
   var text: String {

@@ -225,7 +225,7 @@ final class CardStack {
     let all: [(Grade, Action)] = [(.easy, .easy), (.good, .good), (.hard, .hard), (.again, .again)]
     let grades = all.filter { width >= Self.leastWidthForFourGrades || $0.0 == .good || $0.0 == .again }
     let keys = grades.map { context.keys.keys(of: $1).first { $0 != .left && $0 != .right }?.name ?? "" }
-    let hasRoom = zip(grades, keys).reduce(0) { $0 + $1.0.0.title.cellWidth + $1.1.cellWidth + 3 } <= width + 2
+    let hasRoom = zip(grades, keys).reduce(0) { $0 + $1.0.0.title.cellWidth + $1.1.cellWidth + 2 } <= width
     let outcomes = zip(grades.map(\.0), keys).map { grade, key in
       CardSprite.Outcome(
         grade: grade, key: key, label: hasRoom ? "\(key) \(grade.title)" : grade.title,

@@ -271,7 +271,7 @@ final class LearnScreen: Screen {
     return switch store.round.purpose {
     case .review where context.settings.daysOff?.contains(store.today) == true:
       .remark("This is a day off, so these cards can wait.")
-    case .review: store.workload?.backlog.map { .remark($0.sentence) }
+    case .review: store.workload?.backlog.map { .remark($0.sentence) } ?? Caption(dueOtherWayIn: context)
     case .cram(let known): known > 0 ? .knownBefore(known, of: store.round.size) : nil
     }
   }

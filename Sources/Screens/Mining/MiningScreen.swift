@@ -115,8 +115,8 @@ final class MiningScreen: Screen {
 
   private func coverage(width: Int) -> String {
     let (known, next) = (percent(pile.shares.known), pile.shares.next < 0.005 ? "under 1%" : percent(pile.shares.next))
-    guard width >= 70 else { return "You know \(known) · next \(pile.aheadCount): +\(next)" }
-    return "You know \(known) of this text. The next \(counted(pile.aheadCount, "word")) would add \(next)."
+    guard width >= 78 else { return "Covered: \(known) · next \(pile.aheadCount): +\(next)" }
+    return "\(known) of this text is known or on cards. The next \(counted(pile.aheadCount, "word")) would add \(next)."
   }
 
   private func layOutSenses(of word: Vocabulary.Word, in frame: Rect, scene: inout Scene) {
@@ -136,7 +136,7 @@ final class MiningScreen: Screen {
   private var ending: MessagePage.Content {
     let vocabulary = pile.vocabulary
     let lines = [
-      "You know \(percent(pile.shares.known)) of this text.",
+      "\(percent(pile.shares.known)) of this text is known or on cards.",
       pile.madeCount > 0 ? "You made \(counted(pile.madeCount, "card")) in \(pile.deck)." : nil,
       vocabulary.missingCount > 0
         ? "No dictionary here has \(counted(vocabulary.missingCount, "other word")) of it." : nil,

@@ -45,8 +45,8 @@ final class SettingsScreen: Screen {
     var rows = Setting.basic.map(overall)
     rows += fold(.advanced, "Advanced", summary: "Limits, scheduling, sound, the terminal and more") {
       Setting.Group.allCases.flatMap { group in
-        [Form.Row(label: group.rawValue, value: "")]
-          + Setting.allCases.filter { $0.definition.group == group && !Setting.basic.contains($0) }.map(overall)
+        let own = Setting.allCases.filter { $0.definition.group == group && !Setting.basic.contains($0) }
+        return own.isEmpty ? [] : [Form.Row(label: group.rawValue, value: "")] + own.map(overall)
       }
     }
     if let deck {

@@ -1,6 +1,7 @@
 import Canvas
 import Gestures
 import Keymap
+import UnicodeText
 
 /// The keys and gestures of the tab behind it, from its keymap.
 final class HelpPanel: Screen {
@@ -12,6 +13,8 @@ final class HelpPanel: Screen {
 
   private static let width: Int = 78
   private static let keysWidth: Int = 11
+  private static let narrowKeysWidth: Int = 6
+  private static let leastWidthForTwoKeys: Int = 50
 
   private let context: Context
   private let rows: [Row]
@@ -46,8 +49,11 @@ final class HelpPanel: Screen {
   }
 
   private static func draw(_ row: Row, in line: Rect, theme: Theme, on grid: inout Grid) {
+    // A narrow window has room for one key only.
+    let isNarrow = line.width < leastWidthForTwoKeys
+    let (keys, keysWidth) = isNarrow ? (row.keys.words.first ?? "", narrowKeysWidth) : (row.keys, keysWidth)
     let rest = line.column(keysWidth + 1, width: line.width - keysWidth - 1)
-    grid.draw(row.keys, in: line.column(0, width: keysWidth), .left, theme.text.adding(.bold))
+    grid.draw(keys, in: line.column(0, width: keysWidth), .left, theme.text.adding(.bold))
     grid.draw(row.help, in: rest, .left, theme.text)
     if row.help.count + row.gesture.count < rest.width { grid.draw(row.gesture, in: rest, .right, theme.muted) }
   }

@@ -6,6 +6,9 @@ struct JapaneseEntries {
   private static let plainVerbs: [Character: Character] = Dictionary(
     uniqueKeysWithValues: zip("えけげせてねべめれ", "うくぐすつぬぶむる"))
 
+  private static let numerals: [Character: String] = Dictionary(
+    uniqueKeysWithValues: zip("123456789１２３４５６７８９", "一二三四五六七八九一二三四五六七八九".map(String.init)))
+
   let headwords: Headwords
 
   /// Returns the scored entries for a word. `reading` and `traits` come from MeCab, where it gives them. With
@@ -49,8 +52,11 @@ struct JapaneseEntries {
     guard let last = run.last, !run.allSatisfy({ $0.role == .number }) else { return [] }
     let start = (text: run.dropLast().map(\.surface).joined(), sound: run.dropLast().map(\.reading).joined())
     let endings = [(last.base, last.baseReading)] + (last.base == last.surface ? [] : [(last.surface, last.reading)])
-    return try endings.flatMap { ending, sound in
-      let (word, reading) = (start.text + ending, start.sound + sound)
+    // A dictionary says how common a word is only under its kanji: 一人 is ひとり, where １人 is as likely いちにん.
+    let numeral = start.text.count == 1 ? start.text.first.flatMap { Self.numerals[$0] } : nil
+    let spellings = ([numeral].compactMap { $0 } + [start.text]).flatMap { text in endings.map { (text, $0, $1) } }
+    return try spellings.flatMap { text, ending, sound in
+      let (word, reading) = (text + ending, start.sound + sound)
       let traits = Self.endsInGrammar(run) || ending != last.base ? [] : last.traits.subtracting(.suffix)
       // How a compound sounds is only a guess from its parts: 二人 is not に and にん.
       let found = try matches(word, reading: run.contains(where: \.inflects) ? reading : "", traits: traits)
