@@ -20,6 +20,7 @@ package struct Library {
   package let recorder: Recorder
   package let fitter: Fitter
   package let editor: CardEditor
+  package let adder: CardAdder
   package let copier: CardCopier
   package let deckEditor: DeckEditor
   package let importer: Importer
@@ -28,9 +29,11 @@ package struct Library {
   package let link: AnkiLink
   package let stores: StoreKeeper
   package let words: WordFinder
+  package let pictures: PictureMaker
   let catalog: Catalog
   let journal: Journal
   private let strokes: StrokeFinder
+  private let work: LongWork = LongWork()
 
   package init(home: Home, now: Moment, random: SeededRandom) throws {
     self.home = home
@@ -40,42 +43,67 @@ package struct Library {
     let config = try ConfigStore(home: home, history: history)
     var warnings = config.problems + [loss].compactMap { $0 }
     catalog = Catalog(home: home, config: config)
-    warnings += [catalog.missingSyncFolderFailure].compactMap { $0 }
-    settings = SettingsStore(catalog: catalog)
-    journal = Journal(catalog: catalog, history: history)
+    let readOnly = ReadOnlyCatalog(catalog)
+    warnings += [catalog.current.missingSyncFolderFailure].compactMap { $0 }
+    settings = SettingsStore(catalog: catalog, home: home)
+    let readers = DeckReaderMaker(catalog: readOnly, home: home, work: work, history: history)
+    journal = Journal(catalog: catalog, home: home, work: work, history: history, readers: readers)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }
-    stores = StoreKeeper(catalog: catalog, history: history, journal: journal)
+    stores = StoreKeeper(catalog: readOnly, home: home, history: history, journal: journal)
     self.warnings = warnings + stores.migrate(at: now)
-    refresher = try Refresher(catalog: catalog, history: history, now: now)
-    deckList = DeckList(catalog: catalog)
+    refresher = try Refresher(catalog: catalog, home: home, work: work, history: history, readers: readers, now: now)
+    deckList = DeckList(catalog: catalog, home: home)
     resolver = DeckResolver(catalog: catalog, refresher: refresher, deckList: deckList)
 
-    let linked = LinkedCards(catalog: catalog, history: history, settings: settings)
-    strokes = StrokeFinder(catalog: catalog, settings: settings)
+    let linked = LinkedCards(catalog: readOnly, history: history, settings: settings)
+    strokes = StrokeFinder(catalog: readOnly, home: home, settings: settings)
     let selector = CardSelector(
-      catalog: catalog, settings: settings, refresher: refresher, linked: linked, strokes: strokes)
-    cards = CardQueries(selector: selector, history: history)
+      catalog: readOnly, settings: settings, refresher: refresher, linked: linked, strokes: strokes)
+    let exams = ExamPlanning(catalog: readOnly, settings: settings, selector: selector, history: history)
+    let planning = Planning(
+      catalog: readOnly, settings: settings, refresher: refresher, selector: selector, linked: linked, exams: exams)
+    cards = CardQueries(history: history, refresher: refresher, selector: selector, linked: linked)
     study = StudyQueries(
-      selector: selector, catalog: catalog, settings: settings, cards: cards,
-      planning: Planning(catalog: catalog, settings: settings, selector: selector, history: history))
-    problems = ProblemQueries(catalog: catalog, refresher: refresher, resolver: resolver)
-    recorder = Recorder(history: history, catalog: catalog, settings: settings, selector: selector)
-    fitter = Fitter(history: history, catalog: catalog, refresher: refresher)
-    editor = CardEditor(catalog: catalog, resolver: resolver, selector: selector, settings: settings, journal: journal)
-    copier = CardCopier(catalog: catalog, resolver: resolver, refresher: refresher, journal: journal)
-    deckEditor = DeckEditor(catalog: catalog, resolver: resolver, cards: cards, editor: editor)
+      catalog: readOnly, history: history, settings: settings, refresher: refresher, selector: selector, linked: linked,
+      cards: cards, planning: planning)
+    problems = ProblemQueries(catalog: readOnly, refresher: refresher, resolver: resolver)
+
+    recorder = Recorder(
+      catalog: catalog, history: history, settings: settings, refresher: refresher, selector: selector, linked: linked)
+    fitter = Fitter(history: history, refresher: refresher, lastFit: StateEntry(.fitted, in: catalog))
+    syncer = Syncer(catalog: catalog, home: home, history: history, refresher: refresher, stores: stores)
+
+    let destinations = DestinationFinder(catalog: catalog, refresher: refresher, resolver: resolver)
+    let batches = BatchMaker(catalog: readOnly, history: history, refresher: refresher)
+    let events = ChangeEvents(catalog: readOnly, settings: settings, refresher: refresher, strokes: strokes)
+    let noteFiles = NoteFiles(folder: home.editing, refresher: refresher, journal: journal, batches: batches)
+    adder = CardAdder(
+      catalog: readOnly, refresher: refresher, journal: journal, destinations: destinations, batches: batches)
+    copier = CardCopier(
+      history: history, refresher: refresher, journal: journal, destinations: destinations, batches: batches)
+    editor = CardEditor(
+      catalog: catalog, home: home, refresher: refresher, selector: selector, journal: journal,
+      destinations: destinations, batches: batches, events: events, adder: adder, noteFiles: noteFiles)
+    deckEditor = DeckEditor(
+      catalog: catalog, settings: settings, layouts: LayoutStore(history), refresher: refresher, deckList: deckList,
+      cards: cards, journal: journal, batches: batches, events: events)
+    pictures = PictureMaker(home: home, history: history, editor: editor, destinations: destinations, batches: batches)
+    words = WordFinder(
+      catalog: catalog, home: home, work: work, history: history, settings: settings, refresher: refresher,
+      deckList: deckList, resolver: resolver, cards: cards, journal: journal, editor: editor)
+
+    let own = OwnCards(catalog: catalog, history: history, refresher: refresher, selector: selector)
     importer = Importer(
-      catalog: catalog, refresher: refresher, deckList: deckList, cards: cards, problems: problems, history: history)
-    link = AnkiLink(importer: importer, linked: linked, stores: stores)
-    exporter = Exporter(catalog: catalog, cards: cards, history: history)
-    syncer = Syncer(history: history, catalog: catalog, refresher: refresher, stores: stores)
-    words = WordFinder(editor: editor, cards: cards, deckList: deckList)
+      catalog: catalog, home: home, history: history, refresher: refresher, deckList: deckList, problems: problems,
+      own: own)
+    let replaced = ReplacedFiles(home: home, entry: StateEntry(.exports, in: catalog))
+    exporter = Exporter(catalog: readOnly, home: home, work: work, history: history, cards: cards, replaced: replaced)
+    link = AnkiLink(
+      catalog: catalog, home: home, work: work, history: history, refresher: refresher, deckList: deckList, own: own,
+      linked: linked, stores: stores)
     // A failure is passed over here, since the next exchange reports it.
     try? link.makeReplicaIfNeeded(at: now)
   }
-
-  package var pictures: PictureMaker { PictureMaker(editor: editor) }
-  package var adder: CardAdder { CardAdder(editor: editor) }
 
   /// The parts that rounds and screens use.
   package var services: Services {
@@ -83,9 +111,10 @@ package struct Library {
       settings: settings, refresher: refresher, cards: cards, study: study, recorder: recorder, deckList: deckList,
       editor: editor, deckEditor: deckEditor,
       transfers: Transfers(
-        resolver: resolver, importer: importer, exporter: exporter, dictionaries: words.dictionaries), link: link,
+        home: home, work: work, refresher: refresher, resolver: resolver, importer: importer, exporter: exporter,
+        dictionaries: words.dictionaries), link: link,
       media: MediaFinder(maskedCopy: "\(Path.folder(of: home.index))/masked.png"), words: words, pictures: pictures,
-      strokes: strokes, work: catalog.work)
+      strokes: strokes, work: work)
   }
 }
 

@@ -141,7 +141,7 @@ import UnicodeText
     var numbers: Set<Int> = []
     for (writer, desk) in desks.enumerated() {
       try desk.link()
-      var link = try #require(desk.library.catalog.link)
+      var link = try #require(desk.library.catalog.current.link)
       link.writer = writer + 1
       try link.write(to: desk.library.home.linkFile)
       let claim = Event.Kind.setting(key: "anki_writer", deck: nil, value: "\(link.writer) 3")

@@ -7,7 +7,8 @@ extension Catalog {
   func follow(_ moves: [(old: String, new: String)], into source: DeckSource) throws {
     guard !moves.isEmpty else { return }
     let holders =
-      remembered + sources + moves.compactMap { shelves.entry(holding: $0.old) }.map { DeckSource(path: $0) }
+      current.remembered + current.sources
+      + moves.compactMap { current.shelves.entry(holding: $0.old) }.map { DeckSource(path: $0) }
     var (renames, gone): ([String: String], Set<String>) = ([:], [])
     for (old, new) in moves {
       guard let holder = holders.first(where: { $0.path == old || Path.relative(old, to: $0.identity) != nil }) else {
@@ -25,10 +26,10 @@ extension Catalog {
     }
     // A folder that is still there keeps its settings when the note that is named after it moves away.
     renames = renames.filter {
-      $0 != $1 && (gone.contains($0) || self.source(named: $0) == nil) && !config.keys(in: $0).isEmpty
+      $0 != $1 && (gone.contains($0) || current.source(named: $0) == nil) && !current.config.keys(in: $0).isEmpty
     }
     guard !renames.isEmpty else { return }
-    let last = DeckList(catalog: self).lastDeck?.names
+    let last = current.config.lastDeck?.names
     try updateConfig { config in
       for (old, new) in renames {
         for key in config.keys(in: old) {
@@ -39,7 +40,7 @@ extension Catalog {
         }
       }
       if let last {
-        config.set(StateKey.lastDeck, to: DeckList.note(ofLast: last.map { renames[$0] ?? $0 }), in: nil)
+        config.setLastDeck(last.map { renames[$0] ?? $0 })
       }
     }
   }

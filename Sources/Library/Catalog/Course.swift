@@ -6,9 +6,9 @@ struct Course {
   private static let kana: [String] = ["Hiragana", "Katakana"]
   private static let decks: [String] = kana + ["Japanese phrases", "Japanese words", "First kanji"]
 
-  private let catalog: Catalog
+  private let catalog: CatalogSnapshot
 
-  init(_ catalog: Catalog) { self.catalog = catalog }
+  init(_ catalog: CatalogSnapshot) { self.catalog = catalog }
 
   func includes(_ deck: String) -> Bool { Self.decks.contains(deck) && catalog.source(named: deck)?.builtIn != nil }
 

@@ -14,9 +14,15 @@ package struct DeckResolver {
     case adding(to: String)
   }
 
-  let catalog: Catalog
-  let refresher: Refresher
-  let deckList: DeckList
+  private let catalog: Catalog
+  private let refresher: Refresher
+  private let deckList: DeckList
+
+  init(catalog: Catalog, refresher: Refresher, deckList: DeckList) {
+    (self.catalog, self.refresher, self.deckList) = (catalog, refresher, deckList)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   /// The name of the deck that an argument means: a file, a folder or a name. Nothing is remembered.
   package func find(_ argument: String, options: ReadingOptions = ReadingOptions()) throws -> String {
@@ -32,7 +38,7 @@ package struct DeckResolver {
   /// must follow before any is answered. Nil unless the argument is such a list, and has never been seen.
   package func preview(_ argument: String, options: ReadingOptions) throws -> String? {
     let path = Path.resolved(argument)
-    guard Files.status(of: path).isRegular, catalog.source(at: path) == nil, !MinedFile.isOnlyForMining(path) else {
+    guard Files.status(of: path).isRegular, snapshot.source(at: path) == nil, !MinedFile.isOnlyForMining(path) else {
       return nil
     }
     var source = source(for: path, options: options)
@@ -43,21 +49,23 @@ package struct DeckResolver {
   /// Returns the one top-level deck that holds a source's cards and no others, or else `name`. The two can differ
   /// because Anki's files name their own decks.
   package func title(of name: String) -> String {
-    let own = catalog.parts(named: name).filter { $0.source.name == name }
+    let own = snapshot.parts(named: name).filter { $0.source.name == name }
     let tops = Set(own.map { DeckName.lineage(of: $0.part.name)[0] })
     guard tops.count == 1, let top = tops.first else { return name }
-    let isShared = catalog.parts(named: top).contains { $0.source.name != name && DeckName.contains(top, $0.part.name) }
+    let isShared = snapshot.parts(named: top).contains {
+      $0.source.name != name && DeckName.contains(top, $0.part.name)
+    }
     return isShared ? name : top
   }
 
   /// The name of a deck that is on the list, given by name or by path.
   package func listedName(_ argument: String) throws -> String {
     let path = Path.resolved(argument)
-    if let source = catalog.sources.first(where: { $0.path == path || $0.name == argument }) { return source.name }
+    if let source = snapshot.sources.first(where: { $0.path == path || $0.name == argument }) { return source.name }
     if deckList.lacking.contains(argument) { return argument }
-    let listed = Set(catalog.sources.map(\.name))
+    let listed = Set(snapshot.sources.map(\.name))
     let name = try find(argument)
-    guard catalog.sources(of: FlashDeck([name])).contains(where: { listed.contains($0.name) }) else {
+    guard snapshot.sources(of: FlashDeck([name])).contains(where: { listed.contains($0.name) }) else {
       throw Failure("is not on the list; see `kuchi decks`", file: argument)
     }
     return name
@@ -68,7 +76,7 @@ package struct DeckResolver {
   package func openSource(holding id: CardID) throws -> String? {
     let keys = try refresher.withIndex { try $0.parts(holding: id) }.map(\.source)
     return try keys.first {
-      $0.optionsKey.isEmpty && Files.exists($0.identity) && catalog.source(at: $0.identity) == nil
+      $0.optionsKey.isEmpty && Files.exists($0.identity) && snapshot.source(at: $0.identity) == nil
     }
     .map { try open($0.identity) }
   }
@@ -76,7 +84,7 @@ package struct DeckResolver {
   func resolve(_ argument: String, options: ReadingOptions, for purpose: Purpose) throws -> String {
     refresher.endPreview()
     let status = Files.status(of: argument)
-    let isName = !status.exists || (status.isFolder && catalog.source(named: argument) != nil)
+    let isName = !status.exists || (status.isFolder && snapshot.source(named: argument) != nil)
     return try isName
       ? resolve(name: argument, options: options, for: purpose)
       : resolve(path: argument, options: options, for: purpose)
@@ -84,37 +92,37 @@ package struct DeckResolver {
 
   /// Returns a typed deck name as the list spells it. Throws, with a suggestion, if there is no such deck.
   func knownName(_ typed: String) throws -> String {
-    if catalog.source(named: typed) != nil || !catalog.parts(named: typed).isEmpty { return typed }
-    try refresher.scanOnce(catalog.sources)
-    let all = catalog.names
+    if snapshot.source(named: typed) != nil || !snapshot.parts(named: typed).isEmpty { return typed }
+    try refresher.scanOnce(snapshot.sources)
+    let all = snapshot.names
     if all.contains(typed) { return typed }
     func loosely(_ name: String) -> String { name.searchFolded.substituting("-", " ").substituting("_", " ") }
     if let name = all.first(where: { loosely($0) == loosely(typed) }) { return name }
-    if let gone = catalog.source(at: Path.resolved(typed)) { return gone.name }
+    if let gone = snapshot.source(at: Path.resolved(typed)) { return gone.name }
     let suggestion = closest(to: typed, among: all).map { "did you mean '\($0)'?" }
     throw Failure("no such file or deck; \(suggestion ?? "check the path, or see `kuchi decks`")", file: typed)
   }
 
   /// Returns the listed source that is, or holds, a path, or else a new source for the path.
   func source(for path: String, options: ReadingOptions) -> DeckSource {
-    if let same = catalog.source(at: path) { return same }
-    let holder = catalog.listed.first { $0.kind == .folder && Path.relative(path, to: $0.identity) != nil }
+    if let same = snapshot.source(at: path) { return same }
+    let holder = snapshot.listed.first { $0.kind == .folder && Path.relative(path, to: $0.identity) != nil }
     if let holder, options.isEmpty, holder.files.contains(where: { $0 == path || Path.relative($0, to: path) != nil }) {
       return holder
     }
     var source = DeckSource(path: path)
-    if let moved = catalog.source(named: source.name), moved.kind == .missing {
+    if let moved = snapshot.source(named: source.name), moved.kind == .missing {
       // A file that has moved keeps its name and its settings.
       source.options = moved.options
     } else {
-      let isAnyGone = catalog.listed.contains { $0.path.map(Files.exists) == false }
+      let isAnyGone = snapshot.listed.contains { $0.path.map(Files.exists) == false }
       let former = (isAnyGone ? source.files : []).prefix(20).lazy.compactMap(refresher.reader().formerPath).first
         .flatMap(
-          catalog.source(holding:))
+          snapshot.source(holding:))
       if let former, !Files.exists(former.identity) { source.options = former.options }
       // A source that shared its name with one of Anki's decks would be studied together with that deck.
-      source.name = Catalog.unusedName(like: source.name) {
-        catalog.source(named: $0) == nil && catalog.parts(named: $0).isEmpty
+      source.name = DeckSource.unusedName(like: source.name) {
+        snapshot.source(named: $0) == nil && snapshot.parts(named: $0).isEmpty
       }
     }
     return source
@@ -132,17 +140,17 @@ package struct DeckResolver {
     try refresher.scan([holder])
     if let known = try? resolve(name: name, options: options, for: purpose) { return known }
     // A file that names its own deck is not known by its path's name, and is opened by itself.
-    alone.name = Catalog.unusedName(like: alone.name) { catalog.source(named: $0) == nil }
+    alone.name = DeckSource.unusedName(like: alone.name) { snapshot.source(named: $0) == nil }
     return try admit(alone, calledAs: argument, options: options, for: purpose)
   }
 
   private func resolve(name typed: String, options: ReadingOptions, for purpose: Purpose) throws -> String {
     let name = try knownName(typed)
-    if let source = catalog.source(named: name) {
+    if let source = snapshot.source(named: name) {
       return try admit(source, calledAs: source.identity, options: options, for: purpose)
     }
     if purpose != .looking { try deckList.restore([name]) }
-    guard !catalog.isRemoved(deck: name) else {
+    guard !snapshot.isRemoved(deck: name) else {
       throw Failure("was taken off the list; studying it brings it back", file: name)
     }
     return name
@@ -158,17 +166,17 @@ package struct DeckResolver {
     source.options = source.options.overridden(by: options)
     source.isRemoved = false
     catalog.admit(guest: source)
-    source.mediaFolder = catalog.source(named: source.name)?.mediaFolder
+    source.mediaFolder = snapshot.source(named: source.name)?.mediaFolder
     do {
       try refresher.scan([source], pruning: true, isJoining: purpose != .looking)
     } catch let cancelled as LongWork.Cancelled {
       catalog.dismissGuest(named: source.name)
       throw cancelled
     }
-    var parts = catalog.parts(named: source.name).filter { $0.source.name == source.name }.map(\.part)
+    var parts = snapshot.parts(named: source.name).filter { $0.source.name == source.name }.map(\.part)
     // A file whose cards are withheld until the learner confirms its layout is let in, since the app asks about it.
     let isAsked = purpose == .studying && refresher.report(on: source)?.withheld.isEmpty == false
-    guard !parts.isEmpty || isAsked || catalog.isLinked(source) else {
+    guard !parts.isEmpty || isAsked || snapshot.isLinked(source) else {
       throw try noCardsFailure(of: source, calledAs: argument)
     }
     if case .adding(let file) = purpose { parts.removeAll { $0.path != file } }
@@ -177,7 +185,7 @@ package struct DeckResolver {
       return source.name
     }
     catalog.dismissGuest(named: source.name)
-    if name != source.name, let renamed = catalog.source(named: name) { try refresher.scan([renamed]) }
+    if name != source.name, let renamed = snapshot.source(named: name) { try refresher.scan([renamed]) }
     return name
   }
 

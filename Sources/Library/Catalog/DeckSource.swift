@@ -55,6 +55,16 @@ struct DeckSource {
     (isFolder ? Path.name(of: path) : Path.stem(of: path)).printable.nfc.trimmed.nonEmpty ?? "deck"
   }
 
+  /// Returns `name`, or the first of `name (2)`, `name (3)` and so on that is free.
+  static func unusedName(like name: String, isFree: (String) -> Bool) -> String {
+    var candidate = name
+    for number in 2... {
+      if isFree(candidate) { break }
+      candidate = "\(name) (\(number))"
+    }
+    return candidate
+  }
+
   static func isBuiltIn(_ identity: String) -> Bool { identity.begins(builtInPrefix) }
 
   /// What the index and the history know the source by: its path, or a built-in deck's prefixed name.

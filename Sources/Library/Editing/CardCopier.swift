@@ -1,4 +1,5 @@
 import DeckFiles
+import History
 import Learning
 import Platform
 import UnicodeText
@@ -8,16 +9,24 @@ package struct CardCopier {
   /// The file that took the cards, and the step that added them.
   package typealias Addition = (file: String, step: Step)
 
-  let catalog: Catalog
-  let resolver: DeckResolver
-  let refresher: Refresher
-  let journal: Journal
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let journal: Journal
+  private let destinations: DestinationFinder
+  private let batches: BatchMaker
+
+  init(
+    history: HistoryStore, refresher: Refresher, journal: Journal, destinations: DestinationFinder, batches: BatchMaker
+  ) {
+    (self.history, self.refresher, self.journal) = (history, refresher, journal)
+    (self.destinations, self.batches) = (destinations, batches)
+  }
 
   /// Returns how to read a file whose cards are for `deck`: as the deck's own file is read if it looks like a copy of
   /// that, and otherwise by guessing.
   package func reading(of path: String, options: ReadingOptions, for deck: String, at now: Moment) throws -> Reading {
     try refresher.begin(at: now)
-    let (guessed, destination) = (Reading(options), try AddDestination(for: deck, resolver: resolver))
+    let (guessed, destination) = (Reading(options), try destinations.destination(for: deck))
     guard options.isEmpty, let source = destination.source, Files.status(of: destination.file).size > 0 else {
       return guessed
     }
@@ -36,12 +45,11 @@ package struct CardCopier {
   {
     try refresher.begin(at: now)
     let source = try FileEditor(path: path, reading)
-    let destination = try AddDestination(
-      for: deck, resolver: resolver,
-      for: source.cards.contains { $0.challenge.question.has(.cloze) } ? .markdown : .plain)
+    let destination = try destinations.destination(
+      for: deck, holding: source.cards.contains { $0.challenge.question.has(.cloze) } ? .markdown : .plain)
     let step = try journal.perform(on: [destination.file], at: now) {
       if let target = destination.target() { return try add(source, tags: tags, to: target, at: now) }
-      let batch = EditBatch(catalog, journal.history)
+      let batch = batches.editBatch()
       let editor = try destination.editor(in: batch)
       let known = Set(editor.cards.map(\.id))
       let new = source.cards.filter { !known.contains($0.id) }
@@ -51,17 +59,17 @@ package struct CardCopier {
       }
       return try finish(batch, adding: new.count, of: source.cards.count, to: destination.deck)
     }
-    try destination.enlist(with: resolver, options: ReadingOptions())
+    try destinations.enlist(destination, options: ReadingOptions())
     return (destination.file, step)
   }
 
   private func add(_ source: FileEditor, tags: [String], to target: NoteBatch.Target, at now: Moment) throws -> (
     JournalStep, [Journal.Entry]
   ) {
-    let batch = NoteBatch(catalog, random: journal.history.splitRandom(), at: now)
+    let batch = batches.noteBatch(at: now)
     var (seen, count): (Set<Origin>, Int) = ([], 0)
     for card in source.cards {
-      let ids = try journal.history.linked(to: card.id).ids
+      let ids = try history.linked(to: card.id).ids
       guard
         try !refresher.withIndex({ index in
           try ids.contains { try index.parts(holding: $0).contains { $0.path == target.store } }
@@ -71,7 +79,7 @@ package struct CardCopier {
       if seen.insert(card.origin).inserted { try batch.copy(card, from: source, adding: tags, to: target) }
     }
     var (step, entries) = try finish(
-      EditBatch(catalog, journal.history), adding: count, of: source.cards.count, to: target.deck)
+      batches.editBatch(), adding: count, of: source.cards.count, to: target.deck)
     batch.finish(into: &step, entries: &entries)
     return (step, entries)
   }

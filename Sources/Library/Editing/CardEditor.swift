@@ -8,13 +8,27 @@ import UnicodeText
 
 /// The operations that add and change cards. Each is one step of the journal.
 package struct CardEditor: CardEditing {
-  let catalog: Catalog
-  let resolver: DeckResolver
-  let selector: CardSelector
-  let settings: SettingsStore
-  let journal: Journal
+  private let catalog: Catalog
+  private let home: Home
+  private let refresher: Refresher
+  private let selector: CardSelector
+  private let journal: Journal
+  private let destinations: DestinationFinder
+  private let batches: BatchMaker
+  private let events: ChangeEvents
+  private let adder: CardAdder
+  private let noteFiles: NoteFiles
 
-  var refresher: Refresher { selector.refresher }
+  init(
+    catalog: Catalog, home: Home, refresher: Refresher, selector: CardSelector, journal: Journal,
+    destinations: DestinationFinder, batches: BatchMaker, events: ChangeEvents, adder: CardAdder, noteFiles: NoteFiles
+  ) {
+    (self.catalog, self.home, self.refresher, self.selector) = (catalog, home, refresher, selector)
+    (self.journal, self.destinations, self.batches, self.events) = (journal, destinations, batches, events)
+    (self.adder, self.noteFiles) = (adder, noteFiles)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   package var lastStep: String? { journal.lastReport }
 
@@ -24,16 +38,15 @@ package struct CardEditor: CardEditing {
 
   package func change(_ given: [FlashCard], by changes: [CardChange], isDryRun: Bool, at now: Moment) throws -> Step {
     let cards = try located(given)
-    if changes.contains(where: \.removesFromDeck), let linked = cards.first(where: catalog.isLinked) {
+    if changes.contains(where: \.removesFromDeck), let linked = cards.first(where: snapshot.isLinked) {
       throw Failure(
         "\(linked.deck) is linked, and kuchi neither deletes nor moves Anki's cards; set them aside, or do this in Anki"
       )
     }
     var destination: AddDestination?
     for case .move(let deck) in changes {
-      destination = try AddDestination(
-        for: deck, resolver: resolver,
-        for: cards.allSatisfy { DeckFile.isMarkdown($0.origin.file) } ? .markdown : .plain)
+      destination = try destinations.destination(
+        for: deck, holding: cards.allSatisfy { DeckFile.isMarkdown($0.origin.file) } ? .markdown : .plain)
     }
     let editsNote = changes.contains(where: \.editsNote)
     var seen: Set<Origin> = []
@@ -44,11 +57,11 @@ package struct CardEditor: CardEditing {
       cards.count == 1 && cards[0].origin.format != .stored && editsNote && !changes.contains(where: \.removesFromDeck)
       ? cards.first : nil
     let step = try perform(
-      on: editsNote ? files + [catalog.home.decks + "/."] : [], rewriting: lone, at: now, isDryRun: isDryRun
+      on: editsNote ? files + [home.decks + "/."] : [], rewriting: lone, at: now, isDryRun: isDryRun
     ) { batch in
       var step = JournalStep("", changes: Changes(cards: Set(cards.map(\.id.base))))
-      var entries = try changes.flatMap { try events(for: $0, on: cards, at: now) }
-      let stored = noteBatch(at: now)
+      var entries = try changes.flatMap { try events.entries(for: $0, on: cards, at: now) }
+      let stored = batches.noteBatch(at: now)
       try stored.load(notesOf: notes)
       for change in changes where change.editsNote { try apply(change, to: notes, in: batch, or: stored) }
       if let destination { try move(cards, to: destination, in: batch, or: stored) }
@@ -66,27 +79,30 @@ package struct CardEditor: CardEditing {
       return (step, entries)
     }
     if let destination, step.number != nil, Files.exists(destination.file) {
-      try destination.enlist(with: resolver, options: ReadingOptions())
+      try destinations.enlist(destination, options: ReadingOptions())
     }
     return step
   }
 
   package func draft(of given: FlashCard) throws -> Draft {
     let card = try located([given])[0]
-    guard card.origin.format != .stored else { return try noteBatch(at: refresher.now).draft(of: card) }
+    guard card.origin.format != .stored else { return try batches.noteBatch(at: refresher.now).draft(of: card) }
     func draft(in excerpt: Excerpt?) throws -> Draft {
-      try EditBatch(catalog, journal.history, excerpt: excerpt).editor(of: card).draft(of: card)
+      try batches.editBatch(excerpt: excerpt).editor(of: card).draft(of: card)
     }
-    return try excerpt(around: card).flatMap { try? draft(in: $0) } ?? draft(in: nil)
+    return try batches.excerpt(around: card).flatMap { try? draft(in: $0) } ?? draft(in: nil)
   }
 
   package func draft(for deck: String, type: String?) throws -> Draft {
-    let destination = try AddDestination(for: deck, resolver: resolver, for: type == nil ? .plain : .typed)
-    if let target = destination.target(type: type) { return try noteBatch(at: refresher.now).draft(for: target) }
-    var draft = try destination.editor(in: EditBatch(catalog, journal.history)).draft(of: nil)
+    let destination = try destinations.destination(for: deck, holding: type == nil ? .plain : .typed)
+    if let target = destination.target(type: type) {
+      return try batches.noteBatch(at: refresher.now).draft(for: target)
+    }
+    var draft = try destination.editor(in: batches.editBatch()).draft(of: nil)
     if let source = destination.source, source.kind == .ankiImport {
       draft.noteTypes =
-        (try? noteBatch(at: refresher.now).draft(for: NoteBatch.Target(store: source.storePath, deck: deck)))?.noteTypes
+        (try? batches.noteBatch(at: refresher.now).draft(for: NoteBatch.Target(store: source.storePath, deck: deck)))?
+        .noteTypes
         ?? []
     }
     return draft
@@ -96,7 +112,7 @@ package struct CardEditor: CardEditing {
     guard let card = try draft.card.map({ try located([$0])[0] }) else { throw Failure("there is no card to change") }
     let isStored = card.origin.format == .stored
     return try perform(on: [card.origin.file], rewriting: isStored ? nil : card, at: now) { batch in
-      let stored = noteBatch(at: now)
+      let stored = batches.noteBatch(at: now)
       var attachments: (pictures: Attachments, file: String)?
       if isStored {
         try stored.set(fields, over: draft.fields, of: card)
@@ -105,7 +121,7 @@ package struct CardEditor: CardEditing {
         guard try file.editableFields(of: card) == draft.fields else {
           throw Failure(NoteBatch.changedMeanwhile, file: card.origin.file, line: card.origin.line)
         }
-        var pictures = Attachments(beside: file.path, in: catalog, at: now)
+        var pictures = Attachments(beside: file.path, shelves: snapshot.shelves, at: now)
         let changed = try pictures.placed(in: zip(fields, draft.fields).filter { $0 != $1 }.map(\.0))
         try file.set(card) { _ in changed }
         attachments = (pictures, file.path)
@@ -115,7 +131,7 @@ package struct CardEditor: CardEditing {
       )
       try batch.finish(into: &step, entries: &entries)
       if let (pictures, file) = attachments {
-        try pictures.finish(into: &step, of: file, after: batch, within: catalog.reach(ofFile: file))
+        try pictures.finish(into: &step, of: file, after: batch, within: snapshot.reach(ofFile: file))
       }
       stored.finish(into: &step, entries: &entries)
       return (step, entries)
@@ -123,8 +139,7 @@ package struct CardEditor: CardEditing {
   }
 
   package func add(_ notes: [[Field]], to deck: String, type: String?, at now: Moment) throws -> Step {
-    try CardAdder(editor: self).add(notes, to: deck, type: type, options: ReadingOptions(), at: now)
-      .step
+    try adder.add(notes, to: deck, type: type, options: ReadingOptions(), at: now).step
   }
 
   package func notes(pasted text: String) -> [[Field]] {
@@ -144,22 +159,20 @@ package struct CardEditor: CardEditing {
 
   package func prepareToEdit(_ card: FlashCard) throws -> (place: EditorPlace, changes: Changes) {
     let origin = try located([card])[0].origin
-    guard origin.format != .stored else { return (try NoteFiles(editor: self).write(card), Changes()) }
+    guard origin.format != .stored else { return (try noteFiles.write(card), Changes()) }
     var place = EditorPlace(file: origin.file, line: origin.line)
     guard origin.format.isText else {
       let advice = "edit row \(origin.line) in your spreadsheet and save it, and kuchi will notice"
       throw Failure("is not a text file; \(advice)", file: Path.name(of: origin.file))
     }
-    guard let source = catalog.part(inFile: origin.file)?.source, source.kind == .builtIn else {
+    guard let source = snapshot.part(inFile: origin.file)?.source, source.kind == .builtIn else {
       return (place, Changes())
     }
     place.file = try copyIntoLibrary(source)
     return (place, Changes(cards: [card.id]))
   }
 
-  package func finishEditing(at now: Moment) throws -> Step? { try NoteFiles(editor: self).takeEdits(at: now) }
-
-  func noteBatch(at now: Moment) -> NoteBatch { NoteBatch(catalog, random: journal.history.splitRandom(), at: now) }
+  package func finishEditing(at now: Moment) throws -> Step? { try noteFiles.takeEdits(at: now) }
 
   /// Runs `plan` as one step of the journal. A rewrite of one card in a long table is tried on an excerpt first, and on
   /// the whole file if that fails.
@@ -169,11 +182,11 @@ package struct CardEditor: CardEditing {
   ) throws -> Step {
     var settled: (excerpt: Excerpt, outcome: EditOutcome)?
     let step = try journal.perform(on: files, at: now, isDryRun: isDryRun) {
-      guard let excerpt = try card.flatMap(excerpt(around:)),
-        case let batch = EditBatch(catalog, journal.history, excerpt: excerpt),
+      guard let excerpt = try card.flatMap(batches.excerpt(around:)),
+        case let batch = batches.editBatch(excerpt: excerpt),
         let planned = try? plan(batch), let outcome = batch.outcomes.first(where: { $0.change.path == excerpt.path }),
         try excerpt.leavesOtherRowsAlone(outcome)
-      else { return try plan(EditBatch(catalog, journal.history)) }
+      else { return try plan(batches.editBatch()) }
       settled = (excerpt, outcome)
       return planned
     }
@@ -181,18 +194,14 @@ package struct CardEditor: CardEditing {
     return step
   }
 
-  private func excerpt(around card: FlashCard) throws -> Excerpt? {
-    try Excerpt(around: card, selector: selector, catalog: catalog, layouts: LayoutStore(journal.history))
-  }
-
   /// Returns the cards with their current origins and decks, in case their files have moved since they were dealt.
   private func located(_ cards: [FlashCard]) throws -> [FlashCard] {
     let gone = Set(cards.map(\.origin.file)).filter { !DeckSource.isBuiltIn($0) && !Files.exists($0) }
     guard !gone.isEmpty else { return cards }
-    try refresher.scan(catalog.listed.filter(\.isFolder))
+    try refresher.scan(snapshot.listed.filter(\.isFolder))
     return try refresher.withIndex { index in
       let all = selector.selection(
-        of: catalog.parts.filter { !gone.contains($0.part.path) && $0.source.isFolder }, in: index)
+        of: snapshot.parts.filter { !gone.contains($0.part.path) && $0.source.isFolder }, in: index)
       return try cards.map { card in
         var card = card
         if gone.contains(card.origin.file), let moved = try all.card(card.id) {
@@ -208,7 +217,7 @@ package struct CardEditor: CardEditing {
   }
 
   private func copyIntoLibrary(_ builtIn: DeckSource) throws -> String {
-    let (home, path) = (catalog.home, catalog.writablePath(of: builtIn.identity, in: builtIn))
+    let path = snapshot.writablePath(of: builtIn.identity, in: builtIn)
     for folder in [home.decks, Path.folder(of: path)] { try Files.makeFolder(folder) }
     try Files.locking(folder: home.decks) {
       // Another kuchi may have made the copy, and changed it, since this one listed the decks.
@@ -217,7 +226,7 @@ package struct CardEditor: CardEditing {
     home.makePrivate(deck: path)
     catalog.reload()
     // The copy is indexed before it changes, so that the change is seen as an edit.
-    try refresher.scan(catalog.source(at: path).map { [$0] } ?? [])
+    try refresher.scan(snapshot.source(at: path).map { [$0] } ?? [])
     return path
   }
 
@@ -249,41 +258,6 @@ package struct CardEditor: CardEditing {
         let editor = try destination.editor(in: batch)
         try batch.move(card, to: editor, deck: destination.deckField(in: editor))
       }
-    }
-  }
-
-  /// Returns the events that make a change to the cards. A card that is already in the wanted state gets none, except
-  /// when a due day is set.
-  func events(for change: CardChange, on all: [FlashCard], at now: Moment) throws -> [Journal.Entry] {
-    var seen: Set<CardID> = []
-    let cards = all.filter { seen.insert($0.id.base).inserted }
-    let (optionsKeys, today) = (catalog.optionsKeys, settings.today(at: now))
-    func text(of card: FlashCard) -> CardText? {
-      card.id.isHash ? CardText(card, optionsKey: optionsKeys[card.origin.file] ?? "") : nil
-    }
-    switch change {
-    case .setAside: return cards.filter(\.isActive).map { (.setAside, $0.id.base, text(of: $0)) }
-    case .restore:
-      return cards.filter { !$0.isActive || $0.schedule.tally.buriedDay == today }.map { (.restore, $0.id.base, nil) }
-    case .bury:
-      return cards.filter { $0.schedule.tally.buriedDay != today }.map { (.bury(today), $0.id.base, text(of: $0)) }
-    case .flag(let number):
-      return cards.filter { $0.flag?.rawValue ?? 0 != number }.map { (.flag(number), $0.id.base, text(of: $0)) }
-    case .reset:
-      let ids = cards.flatMap { [$0.id.base, $0.id.reversed] }
-      return try refresher.withIndex { index in
-        try ids.filter { try index.schedule(of: $0).map { !$0.isNew || $0.memory != nil } == true }.map {
-          (.reset(), $0, nil)
-        }
-      }
-    case .due(let days):
-      return cards.enumerated().flatMap { place, card in
-        let due = Event.Kind.dueDay(today + days.lowerBound + place % days.count, after: now.milliseconds)
-        let own = settings.inForce(for: card.deck)
-        let isTurned = own.direction != .question || (own.ask == .written && selector.strokes.written(card) != nil)
-        return ([card.id.base] + (isTurned ? [card.id.reversed] : [])).map { (due, $0, text(of: card)) }
-      }
-    case .addTags, .removeTags, .move, .delete, .set: return []
     }
   }
 }

@@ -5,17 +5,30 @@ import UnicodeText
 
 /// The operations on a deck as a whole. Each is one step of the journal.
 package struct DeckEditor: DeckEditing {
-  let catalog: Catalog
-  let resolver: DeckResolver
-  let cards: CardQueries
-  let editor: CardEditor
+  private let catalog: Catalog
+  private let settings: SettingsStore
+  private let layouts: LayoutStore
+  private let refresher: Refresher
+  private let deckList: DeckList
+  private let cards: CardQueries
+  private let journal: Journal
+  private let batches: BatchMaker
+  private let events: ChangeEvents
 
-  private var layouts: LayoutStore { LayoutStore(journal.history) }
-  private var journal: Journal { editor.journal }
+  init(
+    catalog: Catalog, settings: SettingsStore, layouts: LayoutStore, refresher: Refresher, deckList: DeckList,
+    cards: CardQueries, journal: Journal, batches: BatchMaker, events: ChangeEvents
+  ) {
+    (self.catalog, self.settings, self.layouts) = (catalog, settings, layouts)
+    (self.refresher, self.deckList, self.cards) = (refresher, deckList, cards)
+    (self.journal, self.batches, self.events) = (journal, batches, events)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   package func make(deck typed: String, at now: Moment) throws -> Step {
     let name = try freeName(typed)
-    let destination = try AddDestination(newDeck: name, catalog: catalog)
+    let destination = try AddDestination(newDeck: name, catalog: snapshot)
     return try journal.perform(on: [destination.file], at: now) {
       guard !Files.isTaken(destination.file) else {
         throw Failure("is there already; choose another name", file: destination.file)
@@ -27,25 +40,26 @@ package struct DeckEditor: DeckEditing {
   }
 
   package func rename(deck old: String, to typed: String, at now: Moment) throws -> Step {
-    try resolver.refresher.refreshAll(at: now)
-    guard !catalog.parts(named: old).map(\.source).contains(where: catalog.isLinked), !catalog.linkedNames.contains(old)
+    try refresher.refreshAll(at: now)
+    guard !snapshot.parts(named: old).map(\.source).contains(where: snapshot.isLinked),
+      !snapshot.linkedNames.contains(old)
     else {
       throw Failure("\(old) is linked; rename it in Anki")
     }
     let new = try freeName(typed, besides: old)
     guard !DeckName.contains(old, new) else { throw Failure("a deck cannot go inside itself; choose another name") }
-    let renaming = DeckRenaming(from: old, to: new, catalog: catalog)
-    return try journal.perform(on: catalog.parts(named: old).map(\.part.path), at: now) {
-      (try renaming.step(history: journal.history, at: now), [])
+    return try journal.perform(on: snapshot.parts(named: old).map(\.part.path), at: now) {
+      let renaming = DeckRenaming(from: old, to: new, catalog: snapshot, settings: settings)
+      return (try renaming.step(using: batches, at: now), [])
     }
   }
 
   /// Makes all of a deck's cards new again, and restores those that were set aside.
   @discardableResult
   package func reset(deck: String, at now: Moment) throws -> Step {
-    try resolver.refresher.refresh(FlashDeck([deck]), at: now)
+    try refresher.refresh(FlashDeck([deck]), at: now)
     let all = try cards.cards(in: FlashDeck([deck]), skipping: 0, limit: .max)
-    let entries = try [.reset, .restore].flatMap { try editor.events(for: $0, on: all, at: now) }
+    let entries = try [.reset, .restore].flatMap { try events.entries(for: $0, on: all, at: now) }
     var step = try journal.perform(at: now) { (JournalStep("reset \(deck)", changes: Changes(decks: [deck])), entries) }
     step.changes.decks = [deck]
     return step
@@ -53,14 +67,14 @@ package struct DeckEditor: DeckEditing {
 
   @discardableResult
   package func remove(deck: String, at now: Moment) throws -> Step {
-    try changeSettings("took \(deck) off the list", of: [deck], at: now, resolver.deckList.removal(of: deck))
+    try changeSettings("took \(deck) off the list", of: [deck], at: now, deckList.removal(of: deck))
   }
 
   package func readingOptions(for deck: String) throws -> ReadingOptions { try sourceAndFile(of: deck).source.options }
 
   package func doubt(about deck: FlashDeck) throws -> (deck: String, doubt: Doubt)? {
-    for source in catalog.sources(of: deck) {
-      if let withheld = resolver.refresher.report(on: source)?.withheld.first { return (source.name, withheld.doubt) }
+    for source in snapshot.sources(of: deck) {
+      if let withheld = refresher.report(on: source)?.withheld.first { return (source.name, withheld.doubt) }
       guard source.kind == .file else { continue }
       if try layouts.layout(of: source.identity, optionsKey: source.key.optionsKey)?.awaitsLook == true {
         return (source.name, .unsure)
@@ -72,7 +86,7 @@ package struct DeckEditor: DeckEditing {
   package func preview(deck: String, options: ReadingOptions) throws -> ParsedDeck {
     var (source, file) = try sourceAndFile(of: deck)
     source.options = options
-    return try resolver.refresher.reader().outcome(of: file, in: source).parsed ?? ParsedDeck(format: .text)
+    return try refresher.reader().outcome(of: file, in: source).parsed ?? ParsedDeck(format: .text)
   }
 
   package func setReadingOptions(_ options: ReadingOptions, for deck: String, at now: Moment) throws -> Step {
@@ -83,7 +97,7 @@ package struct DeckEditor: DeckEditing {
     let firstChoice = source.options[.firstChoice]
     source.options = options
     if source.isFolder { source.options[.firstChoice] = firstChoice }
-    try resolver.refresher.adopt(
+    try refresher.adopt(
       StoredLayout(
         path: file, optionsKey: source.key.optionsKey, layout: parsed.layout,
         sketch: Sketch(of: parsed.cards, in: Sketch.opening(of: file))),
@@ -99,7 +113,7 @@ package struct DeckEditor: DeckEditing {
     _ report: String, of decks: Set<String>, at now: Moment, _ change: @escaping (inout Configuration) -> Void
   ) throws -> Step {
     var step = JournalStep(report, changes: Changes(decks: decks))
-    step.changeSettings(of: catalog.config, change)
+    step.changeSettings(of: snapshot.config, change)
     let number = try? journal.perform(at: now) { (step, []) }.number
     try catalog.updateConfig(change)
     return Step(number: number, report: report, changes: step.changes)
@@ -108,16 +122,16 @@ package struct DeckEditor: DeckEditing {
   private func freeName(_ typed: String, besides own: String? = nil) throws -> String {
     let name = DeckName.joining(DeckName.levels(of: typed).map(\.printable.nfc.trimmed))
     guard !name.isEmpty else { throw Failure("a deck needs a name") }
-    guard !catalog.names.contains(where: { $0 == name || ($0 != own && $0.caseFolded == name.caseFolded) }) else {
+    guard !snapshot.names.contains(where: { $0 == name || ($0 != own && $0.caseFolded == name.caseFolded) }) else {
       throw Failure("there is a deck called \(name) already; choose another name")
     }
     return name
   }
 
   private func sourceAndFile(of deck: String) throws -> (source: DeckSource, file: String) {
-    let sources = catalog.sources(of: FlashDeck([deck]))
+    let sources = snapshot.sources(of: FlashDeck([deck]))
     guard sources.count == 1, sources[0].kind == .file || sources[0].kind == .folder,
-      let file = resolver.refresher.report(on: sources[0])?.withheld.first?.path ?? catalog.parts(named: deck).first?
+      let file = refresher.report(on: sources[0])?.withheld.first?.path ?? snapshot.parts(named: deck).first?
         .part.path ?? sources[0].files.first
     else { throw Failure("only a deck that is read from a list of your own has reading options") }
     return (sources[0], file)

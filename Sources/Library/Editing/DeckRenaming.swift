@@ -1,5 +1,4 @@
 import DeckFiles
-import History
 import Learning
 import Platform
 import UnicodeText
@@ -9,18 +8,21 @@ import UnicodeText
 struct DeckRenaming {
   private let old: String
   private let new: String
-  private let catalog: Catalog
+  private let catalog: CatalogSnapshot
+  private let settings: SettingsStore
 
-  init(from old: String, to new: String, catalog: Catalog) { (self.old, self.new, self.catalog) = (old, new, catalog) }
+  init(from old: String, to new: String, catalog: CatalogSnapshot, settings: SettingsStore) {
+    (self.old, self.new, self.catalog, self.settings) = (old, new, catalog, settings)
+  }
 
-  func step(history: HistoryStore, at now: Moment) throws -> JournalStep {
+  func step(using batches: BatchMaker, at now: Moment) throws -> JournalStep {
     var step = JournalStep("renamed \(old) to \(new)", changes: Changes(decks: [old, new]))
     let parts = catalog.parts(named: old).filter { DeckName.contains(old, $0.part.name) }
     let sources = catalog.sources.filter { DeckName.contains(old, $0.name) && $0.kind != .ankiImport }
     var notes: [(key: String, value: String, section: String)] = []
     for source in sources { notes += try rename(source, in: &step) }
-    let batch = EditBatch(catalog, history)
-    let stored = NoteBatch(catalog, random: history.splitRandom(), at: now)
+    let batch = batches.editBatch()
+    let stored = batches.noteBatch(at: now)
     for (part, source) in parts
     where !sources.contains(where: { $0.name == source.name }) || !DeckName.contains(source.name, part.name) {
       guard !part.isStored else {
@@ -39,7 +41,7 @@ struct DeckRenaming {
     if let taken = step.renames.first(where: { Files.isTaken($0.new) }) {
       throw Failure("is in the way; choose another name", file: taken.new)
     }
-    let last = DeckList(catalog: catalog).lastDeck?.names
+    let last = catalog.config.lastDeck?.names
     step.changeSettings(of: catalog.config) { config in
       for note in notes { config.set(key: note.key, to: note.value, in: note.section) }
       for section in config.sections
@@ -51,7 +53,7 @@ struct DeckRenaming {
           config.set(key: key, to: nil, in: section)
         }
       }
-      if let last { config.set(StateKey.lastDeck, to: DeckList.note(ofLast: last.map(renamed)), in: nil) }
+      if let last { config.setLastDeck(last.map(renamed)) }
     }
     step.changes.renamed = [old: new]
     return step
@@ -67,7 +69,6 @@ struct DeckRenaming {
     key: String, value: String, section: String
   )] {
     // A copy under another name is no longer known as the built-in deck, and would lose what that sets.
-    let settings = SettingsStore(catalog: catalog)
     var notes = [Setting.language, .pronunciation].compactMap { setting in
       let own = settings.inForce(for: source.name).text(of: setting)
       return own == settings.inForce(for: nil).text(of: setting) || source.builtIn == nil

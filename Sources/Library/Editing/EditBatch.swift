@@ -6,7 +6,7 @@ import UnicodeText
 
 /// The changes to decks' files that one step makes, and the links that keep their cards' histories.
 final class EditBatch {
-  private let catalog: Catalog
+  private let catalog: CatalogSnapshot
   private let reader: DeckReader
   private var editors: [String: FileEditor] = [:]
   /// The reading options of each open file, by its path.
@@ -22,9 +22,8 @@ final class EditBatch {
   /// The notes whose text was changed on purpose, so that they need not read the same after a move.
   private var altered: Set<Origin> = []
 
-  init(_ catalog: Catalog, _ history: HistoryStore, excerpt: Excerpt? = nil) {
-    self.excerpt = excerpt
-    (self.catalog, reader) = (catalog, DeckReader(catalog, history))
+  init(_ catalog: CatalogSnapshot, reader: DeckReader, excerpt: Excerpt?) {
+    (self.catalog, self.reader, self.excerpt) = (catalog, reader, excerpt)
   }
 
   /// Returns the editor of the card's file. A built-in deck is edited in a copy in the library.

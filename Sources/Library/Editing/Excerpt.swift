@@ -24,23 +24,23 @@ struct Excerpt {
   private let start: Int
 
   /// Fails unless the card is in a long table that is one deck, has no problems, and is up to date in the index.
-  init?(around card: FlashCard, selector: CardSelector, catalog: Catalog, layouts: LayoutStore) throws {
+  init?(around card: FlashCard, refresher: Refresher, catalog: CatalogSnapshot, layouts: LayoutStore) throws {
     let parts = catalog.parts.filter { $0.part.path == card.origin.file }
     guard parts.count == 1, case (let part, let source) = parts[0], part.size >= Self.fewestCards,
       Self.formats.contains(card.origin.format),
       source.kind != .builtIn, source.isCurrent(part.signature, for: part.path), card.origin.repeats.isEmpty,
-      selector.refresher.report(on: source)?.flawed.contains(where: { $0.path == part.path }) == false,
-      let place = try selector.refresher.withIndex({ try $0.place(of: card.id.base, in: part) })
+      refresher.report(on: source)?.flawed.contains(where: { $0.path == part.path }) == false,
+      let place = try refresher.withIndex({ try $0.place(of: card.id.base, in: part) })
     else { return nil }
     func indexed(_ places: Range<Int>) throws -> [FlashCard] {
-      try selector.refresher.withIndex { index in
+      try refresher.withIndex { index in
         var cards: [FlashCard] = []
         try Selection([Selection.Member(part)], in: index).forEachCard(skipping: places.lowerBound, limit: places.count)
         { cards.append($0) }
         return cards
       }
     }
-    (listed, refresher, start) = (parts[0], selector.refresher, max(0, place - Self.neighbours))
+    (listed, self.refresher, start) = (parts[0], refresher, max(0, place - Self.neighbours))
     layout = try layouts.layout(of: part.path, optionsKey: source.key.optionsKey)?.layout
     cards = try indexed(start..<place + Self.neighbours)
     guard layout != nil || !source.keepsLayouts,

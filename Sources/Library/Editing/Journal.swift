@@ -18,10 +18,18 @@ struct Journal {
   /// The most folders that one step locks. A file in any other is guarded only by the check just before it is replaced.
   private static let mostLocks: Int = 100
 
-  let catalog: Catalog
-  let history: HistoryStore
+  private let catalog: Catalog
+  private let home: Home
+  private let work: LongWork
+  private let history: HistoryStore
+  private let readers: DeckReaderMaker
 
-  private var folder: String { catalog.home.journal }
+  init(catalog: Catalog, home: Home, work: LongWork, history: HistoryStore, readers: DeckReaderMaker) {
+    (self.catalog, self.home, self.work) = (catalog, home, work)
+    (self.history, self.readers) = (history, readers)
+  }
+
+  private var folder: String { home.journal }
   private var pending: String { "\(folder)/pending" }
   private var numbers: [Int] { Files.names(in: folder).compactMap { Int($0) }.sorted() }
 
@@ -98,15 +106,15 @@ struct Journal {
 
   /// Runs `body` while no other kuchi takes a step, or changes anything on the shelves.
   func withLibraryLocked<Result>(at now: Moment, _ body: () throws -> Result) throws -> Result {
-    try exclusively(at: now) { try Files.locking(folder: catalog.home.decks, body) }
+    try exclusively(at: now) { try Files.locking(folder: home.decks, body) }
   }
 
   /// Runs the part of a step that touches nothing, and so can be cancelled.
   private func preparing<Result>(_ body: () throws -> Result) throws -> Result {
-    try catalog.work.cancellable("Preparing the change") {
+    try work.cancellable("Preparing the change") {
       let result = Swift.Result(catching: body)
       // A cancelled reading can also end in another error, or in a result that is not whole.
-      try catalog.work.checkpoint()
+      try work.checkpoint()
       return try result.get()
     }
   }
@@ -135,9 +143,9 @@ struct Journal {
   /// Runs `body` with the files' folders locked. The library's own folder is the lock for every shelf, as it is in an
   /// import.
   private func locking<Result>(_ files: [String], _ body: () throws -> Result) throws -> Result {
-    let library = catalog.home.decks
+    let library = home.decks
     let folders = Set(
-      files.map { catalog.shelves.entry(holding: $0) == nil ? Path.resolved(Path.folder(of: $0)) : library })
+      files.map { catalog.current.shelves.entry(holding: $0) == nil ? Path.resolved(Path.folder(of: $0)) : library })
     // The journal's folder is locked already, and its files are no decks even if a folder above has been opened as one.
     guard !folders.contains(Path.resolved(folder)) else {
       throw Failure("is where kuchi keeps what can be undone; choose other cards, or another deck", file: folder)
@@ -178,8 +186,8 @@ struct Journal {
       try LayoutStore(history).keep(step.layouts)
     }
     for path in step.newFolders + step.files.filter({ $0.before == nil }).map(\.path)
-    where Path.relative(path + "/", to: catalog.home.decks) != nil {
-      catalog.home.makePrivate(deck: path)
+    where Path.relative(path + "/", to: home.decks) != nil {
+      home.makePrivate(deck: path)
     }
     return step
   }
@@ -205,9 +213,9 @@ struct Journal {
     let renames = step.renames.filter { Files.isTaken($0.new) }
     let removed = try locking(step.files.map(\.path) + step.stores) {
       let undoing = FileUndoing(
-        step: step, reader: DeckReader(catalog, history), history: history, wasInterrupted: kept == nil)
+        step: step, reader: readers.reader(), history: history, wasInterrupted: kept == nil)
       let results: [FileUndoing.Result]
-      let batch = NoteBatch(catalog, random: history.splitRandom(), at: now)
+      let batch = NoteBatch(catalog.current, random: history.splitRandom(), at: now)
       do {
         for note in step.notes { try note.takeBack(in: batch) }
         for deck in step.storedDecks {
@@ -249,7 +257,7 @@ struct Journal {
       }
       try LayoutStore(history).forget(removed)
     }
-    let forgotten = removed.compactMap(catalog.source(at:)).map {
+    let forgotten = removed.compactMap(catalog.current.source(at:)).map {
       JournalStep.SettingChange(section: $0.name, key: StateKey.path.rawValue, old: nil, new: $0.path)
     }
     try apply(step.settings + forgotten, isBackwards: true)

@@ -22,7 +22,7 @@ final class NoteBatch {
 
   static let changedMeanwhile: String = "this card has been changed meanwhile; open it again"
 
-  let catalog: Catalog
+  let catalog: CatalogSnapshot
   let now: Moment
   var random: SeededRandom
   /// The pictures and sounds to copy into each store, by the store's path.
@@ -39,7 +39,7 @@ final class NoteBatch {
   private var changed: [Key: StoredNote] = [:]
   private var order: [Key] = []
 
-  init(_ catalog: Catalog, random: SeededRandom, at now: Moment) {
+  init(_ catalog: CatalogSnapshot, random: SeededRandom, at now: Moment) {
     (self.catalog, self.random, self.now) = (catalog, random, now)
   }
 

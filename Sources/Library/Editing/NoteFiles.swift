@@ -10,14 +10,19 @@ struct NoteFiles {
   private static let opener: String = "<!-- kuchi: "
   private static let closer: String = " -->"
 
-  let editor: CardEditor
+  private let folder: String
+  private let refresher: Refresher
+  private let journal: Journal
+  private let batches: BatchMaker
 
-  private var folder: String { editor.catalog.home.editing }
+  init(folder: String, refresher: Refresher, journal: Journal, batches: BatchMaker) {
+    (self.folder, self.refresher, self.journal, self.batches) = (folder, refresher, journal, batches)
+  }
 
   /// Writes a card's note to a file, and returns where to edit it. An earlier file of the same note is kept if it has
   /// changes that could not be saved.
   func write(_ card: FlashCard) throws -> EditorPlace {
-    let fields = try editor.noteBatch(at: editor.refresher.now).fields(of: card)
+    let fields = try batches.noteBatch(at: refresher.now).fields(of: card)
     let guid = card.id.guid.guid
     let (name, text) = ("note-\(Digest.hex(card.origin.file + guid).prefix(8)).html", Self.text(of: fields))
     let edited = withUnsavedChanges(in: name, appliedTo: fields)
@@ -35,8 +40,8 @@ struct NoteFiles {
   func takeEdits(at now: Moment) throws -> Step? {
     let names = Files.names(in: folder).filter { original(of: $0) != nil }.sorted()
     guard !names.isEmpty else { return nil }
-    let step = try editor.journal.perform(on: names.compactMap { original(of: $0)?.store }, at: now) {
-      let batch = editor.noteBatch(at: now)
+    let step = try journal.perform(on: names.compactMap { original(of: $0)?.store }, at: now) {
+      let batch = batches.noteBatch(at: now)
       for name in names { try take(name, into: batch) }
       var (step, entries) = (JournalStep("", changes: Changes()), [Journal.Entry]())
       batch.finish(into: &step, entries: &entries)

@@ -15,10 +15,10 @@ struct ExportedMedia {
   private var sources: [String: String] = [:]
   /// The reach of each deck file, cached by its path.
   private var reaches: [String: Reach] = [:]
-  private let catalog: Catalog
+  private let catalog: CatalogSnapshot
   private let takesAll: Bool
 
-  init(catalog: Catalog, takesAll: Bool, folder: String? = nil) {
+  init(catalog: CatalogSnapshot, takesAll: Bool, folder: String? = nil) {
     (self.catalog, self.takesAll, self.folder) = (catalog, takesAll, folder)
   }
 

@@ -21,9 +21,22 @@ package struct ExportSummary {
 package struct Exporter {
   package static let suffixes: [String] = ["apkg", "md", "csv", "tsv"]
 
-  let catalog: Catalog
-  let cards: CardQueries
-  let history: HistoryStore
+  private let catalog: ReadOnlyCatalog
+  private let home: Home
+  private let work: LongWork
+  private let history: HistoryStore
+  private let cards: CardQueries
+  private let replaced: ReplacedFiles
+
+  init(
+    catalog: ReadOnlyCatalog, home: Home, work: LongWork, history: HistoryStore, cards: CardQueries,
+    replaced: ReplacedFiles
+  ) {
+    (self.catalog, self.home, self.work) = (catalog, home, work)
+    (self.history, self.cards, self.replaced) = (history, cards, replaced)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   package func export(_ deck: FlashDeck, to path: String, allMedia: Bool = false, at now: Moment) throws
     -> ExportSummary
@@ -32,7 +45,7 @@ package struct Exporter {
     var seen: Set<CardID> = []
     try cards.forEachCard(in: deck) {
       if seen.insert($0.id).inserted { chosen.append($0) }
-      try catalog.work.checkpoint(cards: chosen.count)
+      try work.checkpoint(cards: chosen.count)
     }
     guard !chosen.isEmpty else {
       throw Failure("there are no cards to export; name a deck, as `kuchi decks` lists them")
@@ -40,7 +53,6 @@ package struct Exporter {
     let target = Path.resolved(path)
     try checkIsNoDeck(target, calledAs: path)
     Files.tidy(Path.folder(of: target))
-    let replaced = ReplacedFiles(catalog: catalog)
     let copy = try replaced.keepCopy(of: target, at: now)
     var summary = try write(&chosen, of: deck, to: path, allMedia: allMedia, at: now)
     replaced.noteExport(at: target)
@@ -53,18 +65,19 @@ package struct Exporter {
   {
     let suffix = Path.suffix(of: path)
     if suffix == "apkg" {
-      let writer = try PackageWriter(scratch: catalog.home.scratch, now: now)
+      let writer = try PackageWriter(scratch: home.scratch, now: now)
       var export = try PackageExport(
-        writer: writer, history: history, media: ExportedMedia(catalog: catalog, takesAll: allMedia),
-        catalog: catalog)
+        writer: writer, history: history, media: ExportedMedia(catalog: snapshot, takesAll: allMedia),
+        catalog: snapshot, work: work)
       let summary = try history.snapshot {
         try export.write(
-          chosen, besides: deck.isNarrowed ? [] : catalog.sources(of: deck).filter { $0.kind == .ankiImport }, of: deck,
+          chosen, besides: deck.isNarrowed ? [] : snapshot.sources(of: deck).filter { $0.kind == .ankiImport },
+          of: deck,
           to: path)
       }
       // A later edit is followed only for a card whose text the history has. The export succeeds even if the history
       // cannot be written.
-      let keys = catalog.optionsKeys
+      let keys = snapshot.optionsKeys
       try? history.keep(chosen.filter(\.id.isHash).map { CardText($0, optionsKey: keys[$0.origin.file] ?? "") })
       return summary
     }
@@ -90,9 +103,9 @@ package struct Exporter {
   private func checkIsNoDeck(_ target: String, calledAs path: String) throws {
     let status = Files.status(of: target)
     guard status.exists else { return }
-    let holder = catalog.sources.first { $0.files.contains { Files.status(of: $0).stamp == status.stamp } }
+    let holder = snapshot.sources.first { $0.files.contains { Files.status(of: $0).stamp == status.stamp } }
     if holder?.isRemoved == false { throw Failure("is the file of a deck on the list; export to another", file: path) }
-    if holder != nil || RemovedFiles(home: catalog.home).contains(target) {
+    if holder != nil || RemovedFiles(home: home).contains(target) {
       throw Failure(
         "is the file of a deck that was taken off the list, and is kept; export to another, or delete it", file: path)
     }
@@ -102,7 +115,7 @@ package struct Exporter {
   private func copyMedia(of cards: inout [FlashCard], beside path: String, takesAll: Bool) throws -> [Failure] {
     let folderName = "\(Path.stem(of: path)).media"
     let folder = "\(Path.folder(of: path))/\(folderName)"
-    var media = ExportedMedia(catalog: catalog, takesAll: takesAll, folder: folder)
+    var media = ExportedMedia(catalog: snapshot, takesAll: takesAll, folder: folder)
     for index in cards.indices where !cards[index].challenge.media.isEmpty {
       let origin = cards[index].origin
       func moved(_ item: Media) -> Media {

@@ -20,16 +20,20 @@ struct PackageExport {
   private let writer: PackageWriter
   private let history: HistoryStore
   private let model: MemoryModel
-  private let catalog: Catalog
+  private let catalog: CatalogSnapshot
+  private let work: LongWork
   /// The imported notes that are still to be written, by guid.
   private var originals: [String: Original] = [:]
   private var media: ExportedMedia
 
-  init(writer: PackageWriter, history: HistoryStore, media: ExportedMedia, catalog: Catalog) throws {
+  init(writer: PackageWriter, history: HistoryStore, media: ExportedMedia, catalog: CatalogSnapshot, work: LongWork)
+    throws
+  {
     self.media = media
     self.writer = writer
     self.history = history
     self.catalog = catalog
+    self.work = work
     model = try history.memoryModel
   }
 
@@ -64,7 +68,7 @@ struct PackageExport {
     let mediaFolder = catalog.source(holding: path)?.mediaFolder ?? "\(Path.folder(of: path))/\(NoteStore.mediaFolder)"
     var leavesOutFormulas = false
     try store.forEachNote { stored in
-      try catalog.work.checkpoint()
+      try work.checkpoint()
       var note = stored.note
       note.cards = note.cards?.filter(isWanted)
       guard note.cards?.isEmpty == false, let type = types[note.type], !NoteType.isOwn(type.name) else {
@@ -89,7 +93,7 @@ struct PackageExport {
     var masked = Dictionary(
       grouping: cards.filter { $0.challenge.question.media.contains { !$0.masks.isEmpty } }, by: \.id.guid.guid)
     for card in cards {
-      try catalog.work.checkpoint(cards: summary.cards)
+      try work.checkpoint(cards: summary.cards)
       if card.id.isHash {
         // A card and the copy of it from before an edit have one history, which must go out once.
         let sharedID = try history.linked(to: card.id).ids[0]

@@ -9,7 +9,8 @@ struct FileImport {
   private let source: DeckSource
   /// The name under which the original is on the list, if it is.
   private let listedName: String?
-  private let catalog: Catalog
+  private let catalog: CatalogSnapshot
+  private let home: Home
   private let reader: DeckReader
   private let reach: Reach
   private let takesAllMedia: Bool
@@ -19,14 +20,16 @@ struct FileImport {
   /// Whether the copy is a folder. A file with media gets one, so that two decks can each have a `map.png`.
   private var needsFolder: Bool = false
 
-  init(_ given: String, options: ReadingOptions, allMedia: Bool, catalog: Catalog, reader: DeckReader) throws {
+  init(
+    _ given: String, options: ReadingOptions, allMedia: Bool, catalog: CatalogSnapshot, home: Home, reader: DeckReader
+  ) throws {
     let path = Path.resolved(given)
     guard Files.exists(path) else { throw Failure("no such file; check the path", file: given) }
     guard catalog.shelves.entry(holding: path) == nil else {
       throw Failure("is in the library already; study it by its name", file: given)
     }
     let listed = catalog.source(at: path)
-    (self.catalog, self.reader) = (catalog, reader)
+    (self.catalog, self.home, self.reader) = (catalog, home, reader)
     listedName = listed?.name
     source = DeckSource(path: path, options: (listed?.options ?? ReadingOptions()).overridden(by: options))
     (reach, takesAllMedia) = (catalog.reach(of: source), allMedia)
@@ -46,7 +49,7 @@ struct FileImport {
       || card.challenge.media.contains { MediaFiles.locate($0) != nil }
   }
 
-  private var staged: String { "\(catalog.home.staging)/deck" }
+  private var staged: String { "\(home.staging)/deck" }
 
   /// Copies the deck onto the shelf. It replaces an earlier copy only if nothing would be lost, and otherwise gets a
   /// free name.

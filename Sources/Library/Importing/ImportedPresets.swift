@@ -5,7 +5,11 @@ import Platform
 
 /// The settings that decks get from their presets in Anki. What the learner has set, or has taken out, stays so.
 struct ImportedPresets {
-  let catalog: Catalog
+  private let catalog: Catalog
+
+  init(catalog: Catalog) {
+    self.catalog = catalog
+  }
 
   /// Writes the presets' values into the decks' settings, except for values that a deck would inherit anyway.
   func adopt(_ options: [DeckOptions]) throws {
@@ -40,7 +44,7 @@ struct ImportedPresets {
   }
 
   func hasSettings(_ deck: String) -> Bool {
-    Self.last(of: deck, in: catalog.config).contains { catalog.config[$0, deck] == $1 }
+    Self.last(of: deck, in: catalog.current.config).contains { catalog.current.config[$0, deck] == $1 }
   }
 
   /// What the deck's preset said at the last import.

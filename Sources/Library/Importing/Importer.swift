@@ -46,12 +46,23 @@ package struct Importer {
 
   private typealias Attempt = (path: String, outcome: Result<Installed, Failure>)
 
-  let catalog: Catalog
-  let refresher: Refresher
-  let deckList: DeckList
-  let cards: CardQueries
-  let problems: ProblemQueries
-  let history: HistoryStore
+  private let catalog: Catalog
+  private let home: Home
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let deckList: DeckList
+  private let problems: ProblemQueries
+  private let own: OwnCards
+
+  init(
+    catalog: Catalog, home: Home, history: HistoryStore, refresher: Refresher, deckList: DeckList,
+    problems: ProblemQueries, own: OwnCards
+  ) {
+    (self.catalog, self.home, self.history, self.refresher) = (catalog, home, history, refresher)
+    (self.deckList, self.problems, self.own) = (deckList, problems, own)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   /// Imports each path. `progress` is told the fraction done of each, and may throw to cancel the rest. `report` gets
   /// each outcome once the decks are listed.
@@ -59,13 +70,13 @@ package struct Importer {
     at paths: [String], options: ReadingOptions, allMedia: Bool = false, now: Moment, progress: (Double) throws -> Void,
     report: (String, Result<ImportSummary, Failure>) throws -> Void
   ) throws {
-    let home = catalog.home
     try Files.makeFolder(home.decks)
     try Files.locking(folder: home.decks) {
       defer { Files.remove(home.staging) }
       try refresher.begin(at: now)
-      var shelf = LibraryShelf(catalog)
-      var packages = PackageImport(catalog: catalog, refresher: refresher, cards: cards, history: history, now: now)
+      var shelf = LibraryShelf(snapshot, home: home)
+      var packages = PackageImport(
+        catalog: ReadOnlyCatalog(catalog), home: home, history: history, refresher: refresher, own: own, now: now)
       var attempts: [Attempt] = []
       do {
         for path in paths.map(located) {
@@ -76,8 +87,10 @@ package struct Importer {
               try share(Path.resolved(path), on: &shelf)
               ?? (DeckFile.isPackage(path)
                 ? packages.install(path, options: options, on: &shelf, progress: progress)
-                : FileImport(path, options: options, allMedia: allMedia, catalog: catalog, reader: refresher.reader())
-                  .install(on: &shelf, progress: progress))
+                : FileImport(
+                  path, options: options, allMedia: allMedia, catalog: snapshot, home: home, reader: refresher.reader()
+                )
+                .install(on: &shelf, progress: progress))
             attempts.append((path, .success(installed)))
           } catch let failure as Failure {
             attempts.append((path, .failure(failure)))
@@ -94,14 +107,14 @@ package struct Importer {
   /// Returns the path that an argument means. A deck on the list may be given by its name.
   private func located(_ argument: String) -> String {
     guard !Files.exists(argument) else { return argument }
-    let sources = catalog.sources(of: FlashDeck([argument]))
+    let sources = snapshot.sources(of: FlashDeck([argument]))
     return (sources.count == 1 ? sources[0].path : nil) ?? argument
   }
 
   /// Moves a deck from this machine's own shelf to the shared one. Nil for any other path.
   private func share(_ path: String, on shelf: inout LibraryShelf) throws -> Installed? {
-    guard let shared = catalog.shelves.shared, Path.folder(of: path) == catalog.shelves.own,
-      let source = catalog.source(at: path), !catalog.isLinked(source)
+    guard let shared = snapshot.shelves.shared, Path.folder(of: path) == snapshot.shelves.own,
+      let source = snapshot.source(at: path), !snapshot.isLinked(source)
     else { return nil }
     let destination = "\(shared)/\(Path.name(of: path))"
     guard !Files.isTaken(destination) else {
@@ -126,12 +139,12 @@ package struct Importer {
     }
     catalog.reload()
     try refresher.catchUp()
-    let sources = installed.compactMap { catalog.source(at: $0.summary.path) }
+    let sources = installed.compactMap { snapshot.source(at: $0.summary.path) }
     try refresher.scan(sources)
     try ImportedPresets(catalog: catalog).adopt(
-      installed.flatMap(\.presets).filter { !catalog.parts(named: $0.deck).isEmpty })
+      installed.flatMap(\.presets).filter { !snapshot.parts(named: $0.deck).isEmpty })
     // A subdeck that was taken off the list stays off, unless nothing else would show.
-    let hidden = sources.map(parts).filter { $0.allSatisfy(catalog.isRemoved) }.joined()
+    let hidden = sources.map(parts).filter { $0.allSatisfy(snapshot.isRemoved) }.joined()
     try deckList.restore(sources.map(\.name) + hidden.map(\.part.name))
     try? refresher.withIndex { try $0.checkpoint() }
     _ = try? checkpoint.value()
@@ -139,15 +152,15 @@ package struct Importer {
   }
 
   private func parts(of source: DeckSource) -> [ListedPart] {
-    catalog.parts(named: source.name).filter { $0.source.name == source.name }
+    snapshot.parts(named: source.name).filter { $0.source.name == source.name }
   }
 
   private func completed(_ installed: ImportSummary) -> ImportSummary {
-    guard let source = catalog.source(at: installed.path) else { return installed }
+    guard let source = snapshot.source(at: installed.path) else { return installed }
     var summary = installed
     summary.name = source.name
     summary.cards = parts(of: source).reduce(0) { $0 + $1.part.size }
-    summary.removedDecks = parts(of: source).filter(catalog.isRemoved).map(\.part.name)
+    summary.removedDecks = parts(of: source).filter(snapshot.isRemoved).map(\.part.name)
     summary.presetDecks = Set(parts(of: source).flatMap { DeckName.lineage(of: $0.part.name) }).count {
       ImportedPresets(catalog: catalog).hasSettings($0)
     }

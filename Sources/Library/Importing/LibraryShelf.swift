@@ -2,15 +2,15 @@ import Platform
 
 /// The library's folder during an import: which names and places are taken, those just installed included.
 struct LibraryShelf {
-  let home: Home
-  let shelves: Shelves
+  private let home: Home
+  private let shelves: Shelves
   private var takenNames: Set<String>
   private var namesByPath: [String: String] = [:]
   /// The copies that imports have made, by the digest of the path that each came from.
   private var copiesByOrigin: [String: [String]] = [:]
 
-  init(_ catalog: Catalog) {
-    (home, shelves) = (catalog.home, catalog.shelves)
+  init(_ catalog: CatalogSnapshot, home: Home) {
+    (self.home, shelves) = (home, catalog.shelves)
     takenNames = Set(catalog.sources.map(\.name))
     for source in catalog.sources where source.path.map(shelves.has) == true {
       namesByPath[source.identity] = source.name
@@ -21,12 +21,15 @@ struct LibraryShelf {
 
   func name(ofDeckAt path: String) -> String? { namesByPath[path] }
 
+  /// Where the deck with this file name is, or would be made.
+  func place(of name: String) -> String { shelves.place(of: name) }
+
   func copies(ofOrigin digest: String) -> [String] { copiesByOrigin[digest] ?? [] }
 
   /// Returns a name like `wanted` that no other deck has, and whose place holds nothing. `own` may be used although it
   /// is listed.
   func freeName(like wanted: String, own: String? = nil, place: (String) -> String) -> String {
-    Catalog.unusedName(like: Path.safeName(wanted)) {
+    DeckSource.unusedName(like: Path.safeName(wanted)) {
       ($0 == own || !takenNames.contains($0)) && !Files.isTaken(place($0))
     }
   }

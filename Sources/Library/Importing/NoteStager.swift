@@ -1,10 +1,12 @@
 import Anki
+import History
 import Learning
 import Platform
 
 /// Writes an Anki package's notes and media, ready to be moved into the library.
 struct NoteStager {
-  private let catalog: Catalog
+  private let catalog: ReadOnlyCatalog
+  private let history: HistoryStore
   private let own: OwnCards
   /// The folders of earlier imports, and for each guid the indices of the folders that hold it. Read once for many
   /// packages.
@@ -14,11 +16,11 @@ struct NoteStager {
   /// The folders of imports whose guids have yet to be read into `imports`.
   private var unread: [String]
 
-  init(catalog: Catalog, refresher: Refresher, cards: CardQueries) {
-    self.catalog = catalog
-    own = OwnCards(catalog: catalog, refresher: refresher, cards: cards)
-    unread = catalog.sources.filter { $0.kind == .ankiImport && catalog.shelves.has($0.identity) }
-      .filter { !catalog.isLinked($0) }.map(\.identity)
+  init(catalog: ReadOnlyCatalog, history: HistoryStore, own: OwnCards) {
+    (self.catalog, self.history, self.own) = (catalog, history, own)
+    let snapshot = catalog.current
+    unread = snapshot.sources.filter { $0.kind == .ankiImport && snapshot.shelves.has($0.identity) }
+      .filter { !snapshot.isLinked($0) }.map(\.identity)
   }
 
   mutating func stage(
@@ -32,7 +34,7 @@ struct NoteStager {
     decks = []
     var (incoming, ownDeck) = try own.filter(notes)
     // A linked profile's notes are as Anki has them. Merged into its store, a package's would be sent there as edits.
-    if let linked = catalog.sources.first(where: catalog.isLinked),
+    if let linked = catalog.current.sources.first(where: catalog.current.isLinked),
       case let guids = Set(try NoteStore(path: linked.storePath).guids())
     {
       incoming.removeAll { guids.contains($0.guid) }
@@ -54,7 +56,7 @@ struct NoteStager {
     -> ImportSummary
   {
     let earlier = earlierImports(of: notes)
-    let place = catalog.shelves.place
+    let place = catalog.current.shelves.place
     let freshName = shelf.freeName(like: DeckSource.name(for: package.path, isFolder: false), place: place)
     let main = earlier.first ?? place(freshName)
     unread.append(main)
@@ -64,7 +66,7 @@ struct NoteStager {
     self.decks = Set(decks.flatMap(DeckName.lineage))
     func stage(_ share: [AnkiNote], in folder: String) throws {
       try PackageMerge(
-        from: folder, into: "\(staging)/\(Path.name(of: folder))", random: own.cards.history.splitRandom()
+        from: folder, into: "\(staging)/\(Path.name(of: folder))", random: history.splitRandom()
       )
       .run(on: share, types: package.noteTypes, decks: decks, summary: &summary)
     }

@@ -1,5 +1,6 @@
 import Anki
 import DeckFiles
+import History
 import Index
 import Learning
 import Platform
@@ -7,32 +8,33 @@ import UnicodeText
 
 /// Recognises cards that kuchi exported, when they come back from Anki.
 struct OwnCards {
-  let catalog: Catalog
-  let refresher: Refresher
-  let cards: CardQueries
-  private let ownRenderer: NoteRenderer = NoteRenderer(.kuchi)
+  private let catalog: Catalog
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let selector: CardSelector
 
-  init(catalog: Catalog, refresher: Refresher, cards: CardQueries) {
-    (self.catalog, self.refresher, self.cards) = (catalog, refresher, cards)
+  init(catalog: Catalog, history: HistoryStore, refresher: Refresher, selector: CardSelector) {
+    (self.catalog, self.history, self.refresher, self.selector) = (catalog, history, refresher, selector)
   }
 
   /// Returns the notes other than exported cards that the library still has, and the source of one of those cards.
   func filter(_ notes: [AnkiNote]) throws -> (others: [AnkiNote], ownDeck: DeckSource?) {
     guard notes.contains(where: Self.wasExported) else { return (notes, nil) }
     catalog.reload()
-    let own = catalog.chosen.filter { $0.kind != .ankiImport }
+    let own = catalog.current.chosen.filter { $0.kind != .ankiImport }
     guard !own.isEmpty else { return (notes, nil) }
     try refresher.scan(own)
-    return try cards.selector.query(FlashDeck(own.map(\.name))) { selection, _ in
+    let renderer = NoteRenderer(.kuchi)
+    return try selector.query(FlashDeck(own.map(\.name))) { selection, _ in
       var ownFile: String?
       let others = try notes.filter { note in
-        guard Self.wasExported(note), let card = try ownCard(of: note, in: selection) else {
+        guard Self.wasExported(note), let card = try ownCard(of: note, in: selection, renderer: renderer) else {
           return true
         }
         ownFile = card.origin.file
         return false
       }
-      return (others, ownFile.flatMap(catalog.part(inFile:))?.source)
+      return (others, ownFile.flatMap(catalog.current.part(inFile:))?.source)
     }
   }
 
@@ -43,13 +45,13 @@ struct OwnCards {
 
   /// Returns the library's card that an exported note was made from. The guid is the card's first id; if that finds
   /// nothing, the card is found by its text and linked to the guid.
-  private func ownCard(of note: AnkiNote, in selection: Selection) throws -> FlashCard? {
-    let (id, history) = (CardID(guid: note.guid, ordinal: 0), cards.history)
+  private func ownCard(of note: AnkiNote, in selection: Selection, renderer: NoteRenderer) throws -> FlashCard? {
+    let id = CardID(guid: note.guid, ordinal: 0)
     let siblings = (note.cards ?? []).map { CardID(guid: note.guid, ordinal: $0.ordinal) }
     if let card = try (history.linked(to: id).ids + siblings).compactMap(selection.card).first { return card }
     var clozes: [String: Cloze] = [:]
     guard id.isHash,
-      let challenge = try? ownRenderer.challenge(note, AnkiNote.Card(ordinal: 0, deck: ""), clozes: &clozes),
+      let challenge = try? renderer.challenge(note, AnkiNote.Card(ordinal: 0, deck: ""), clozes: &clozes),
       let card = try selection.card(CardID(hashing: challenge))
     else { return nil }
     try history.transaction {

@@ -14,16 +14,15 @@ struct PackageImport {
 
   private struct Cancelled: Error {}
 
+  private let home: Home
   private let refresher: Refresher
   private let history: HistoryStore
   private let now: Moment
   private var stager: NoteStager
 
-  init(catalog: Catalog, refresher: Refresher, cards: CardQueries, history: HistoryStore, now: Moment) {
-    self.refresher = refresher
-    self.history = history
-    self.now = now
-    stager = NoteStager(catalog: catalog, refresher: refresher, cards: cards)
+  init(catalog: ReadOnlyCatalog, home: Home, history: HistoryStore, refresher: Refresher, own: OwnCards, now: Moment) {
+    (self.home, self.history, self.refresher, self.now) = (home, history, refresher, now)
+    stager = NoteStager(catalog: catalog, history: history, own: own)
   }
 
   mutating func install(
@@ -31,21 +30,21 @@ struct PackageImport {
   )
     throws -> Importer.Installed
   {
-    let package = try AnkiPackage(path: path, unpackingInto: shelf.home.staging)
+    let package = try AnkiPackage(path: path, unpackingInto: home.staging)
     try progress(0.1)
-    let staged = "\(shelf.home.staging)/decks"
+    let staged = "\(home.staging)/decks"
     let logReading = BackgroundTask { [source = package.logSource, now] in try source.read(utcOffset: now.utcOffset) }
     var summary = try stager.stage(package, in: staged, on: shelf) { try progress(0.15 + 0.15 * $0) }
     let newDeck = Files.exists(summary.path) ? nil : DeckSource(name: summary.name, path: "\(staged)/\(summary.name)")
     // Permissions are set before indexing, since they are part of the signature that the index knows a file by.
-    shelf.home.makePrivate(deck: staged)
+    home.makePrivate(deck: staged)
 
     var log = try logReading.value()
     log.refusedGUIDs = Set(summary.refusedNotes.map(\.guid))
     log.names = summary.cardNames
     if !summary.lostNotes.isEmpty {
-      let path = "\(shelf.home.backups)/edits to \(summary.name) \(now.milliseconds).txt"
-      try Files.makeFolder(shelf.home.backups)
+      let path = "\(home.backups)/edits to \(summary.name) \(now.milliseconds).txt"
+      try Files.makeFolder(home.backups)
       try Files.replace(path, with: Array(summary.lostNotes.map(\.asText).joined().utf8))
       Files.makePrivate(path)
       summary.problems.append(
@@ -56,7 +55,7 @@ struct PackageImport {
       try progress(0.3 + 0.65 * $0)
     } then: {
       for name in Files.names(in: staged).sorted() {
-        try shelf.install("\(staged)/\(name)", at: shelf.shelves.place(of: name), name: name)
+        try shelf.install("\(staged)/\(name)", at: shelf.place(of: name), name: name)
       }
     }
     let name = shelf.name(ofDeckAt: summary.path) ?? summary.name

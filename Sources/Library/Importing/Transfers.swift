@@ -10,18 +10,27 @@ import UnicodeText
 struct Transfers: Transferring {
   private static let mostEntries: Int = 2000
 
-  let resolver: DeckResolver
-  let importer: Importer
-  let exporter: Exporter
-  let dictionaries: Dictionaries
+  private let home: Home
+  private let work: LongWork
+  private let refresher: Refresher
+  private let resolver: DeckResolver
+  private let importer: Importer
+  private let exporter: Exporter
+  private let dictionaries: Dictionaries
 
-  private var work: LongWork { resolver.catalog.work }
+  init(
+    home: Home, work: LongWork, refresher: Refresher, resolver: DeckResolver, importer: Importer, exporter: Exporter,
+    dictionaries: Dictionaries
+  ) {
+    (self.home, self.work, self.refresher, self.resolver) = (home, work, refresher, resolver)
+    (self.importer, self.exporter, self.dictionaries) = (importer, exporter, dictionaries)
+  }
 
   func entries(startingWith typed: String, of kinds: FileKinds) -> [String] {
     let path = Home.cleaned(typed)
     let start = path.ends("/") || path.isEmpty ? "" : Path.name(of: path)
     let folder = path.slice(0..<path.utf8.count - start.utf8.count)
-    let real = resolver.catalog.home.expanding(folder.nonEmpty ?? "./")
+    let real = home.expanding(folder.nonEmpty ?? "./")
     let names = Files.names(in: real).filter {
       $0.caseFolded.begins(start.caseFolded) && (!$0.begins(".") || start.begins("."))
     }
@@ -39,7 +48,7 @@ struct Transfers: Transferring {
   func open(_ typed: String, at now: Moment) throws -> (deck: String, report: String?) {
     guard exists(typed) else { throw Failure("no such file; check the path", file: path(typed)) }
     guard try !DeckFile.isPackage(path(typed)) else { return try importDeck(typed, at: now) }
-    try resolver.refresher.begin(at: now)
+    try refresher.begin(at: now)
     let name = try work.cancellable("Reading") { try resolver.open(Path.resolved(path(typed))) }
     return (resolver.title(of: name), nil)
   }
@@ -60,7 +69,7 @@ struct Transfers: Transferring {
     guard Exporter.suffixes.contains(Path.suffix(of: path(typed))) else {
       throw Failure("end the name in .apkg, .md, .csv or .tsv")
     }
-    try resolver.refresher.refresh(deck, at: now)
+    try refresher.refresh(deck, at: now)
     let summary = try work.cancellable("Exporting") { try exporter.export(deck, to: path(typed), at: now) }
     return
       (["Exported \(counted(summary.cards, "card")) to \(Path.resolved(path(typed)))."]
@@ -82,5 +91,5 @@ struct Transfers: Transferring {
     return FileKinds(kinds.filter(\.1).map(\.0))
   }
 
-  private func path(_ typed: String) -> String { resolver.catalog.home.path(typed: typed) }
+  private func path(_ typed: String) -> String { home.path(typed: typed) }
 }

@@ -22,7 +22,11 @@ final class DeckReader {
   private static let longFile: Int = 512 << 10
   private static let openingBytes: Int = 32 << 10
 
-  private let catalog: Catalog
+  /// Whether stored layouts are passed over, and every file is guessed again.
+  let guessesAfresh: Bool
+  private let catalog: ReadOnlyCatalog
+  private let home: Home
+  private let work: LongWork
   private let history: HistoryStore
   /// The reach of each source, cached by its identity.
   private var reaches: [String: Reach] = [:]
@@ -35,7 +39,10 @@ final class DeckReader {
     answered.values.joined().map { ($0.id, $0.file) }
   ) { $1 }
 
-  init(_ catalog: Catalog, _ history: HistoryStore) { (self.catalog, self.history) = (catalog, history) }
+  init(catalog: ReadOnlyCatalog, home: Home, work: LongWork, history: HistoryStore, guessesAfresh: Bool) {
+    (self.catalog, self.home, self.work) = (catalog, home, work)
+    (self.history, self.guessesAfresh) = (history, guessesAfresh)
+  }
 
   /// Parses a file. Throws if its cards are withheld until the learner confirms how it is read.
   func read(_ file: String, of source: DeckSource) throws -> ParsedDeck? {
@@ -60,9 +67,9 @@ final class DeckReader {
     }
     let key = source.key.optionsKey
     lazy var sketch = Sketch(ofFile: file)
-    let own = catalog.guessesAfresh ? nil : try LayoutStore(history).layout(of: file, optionsKey: key)
+    let own = guessesAfresh ? nil : try LayoutStore(history).layout(of: file, optionsKey: key)
     var known =
-      own == nil && !catalog.guessesAfresh && !layoutFinder.isEmpty
+      own == nil && !guessesAfresh && !layoutFinder.isEmpty
       ? try layoutFinder.record(like: sketch, ofFile: file, optionsKey: key).flatMap(LayoutStore.layout) : own
     var reading = reading(of: source, known: known)
     reading.isRewritten = known?.sketch.share(in: sketch) == 0
@@ -112,7 +119,7 @@ final class DeckReader {
   func reading(of file: String, in source: DeckSource) throws -> Reading {
     guard source.keepsLayouts, Files.status(of: file).size > 0 else { return Reading(source.options) }
     let stored =
-      catalog.guessesAfresh ? nil : try LayoutStore(history).layout(of: file, optionsKey: source.key.optionsKey)
+      guessesAfresh ? nil : try LayoutStore(history).layout(of: file, optionsKey: source.key.optionsKey)
     if let stored, stored.sketch.share(in: Sketch(ofFile: file)) > 0 { return reading(of: source, known: stored) }
     guard let outcome = try? outcome(of: file, in: source) else { return reading(of: source, known: stored) }
     try outcome.parsed?.doubt?.refuseCards(of: file)
@@ -120,7 +127,7 @@ final class DeckReader {
   }
 
   func reading(ofFile path: String) -> Reading {
-    let source = catalog.source(holding: path) ?? DeckSource(path: path)
+    let source = catalog.current.source(holding: path) ?? DeckSource(path: path)
     return (try? reading(of: path, in: source)) ?? Reading(source.options)
   }
 
@@ -140,15 +147,15 @@ final class DeckReader {
 
   private func reading(of source: DeckSource, known: StoredLayout?) -> Reading {
     var reading = Reading(source.options, layout: known?.layout)
-    reading.reach = reaches[source.identity] ?? catalog.reach(of: source)
+    reading.reach = reaches[source.identity] ?? catalog.current.reach(of: source)
     reaches[source.identity] = reading.reach
-    reading.work = catalog.work
+    reading.work = work
     return reading
   }
 
   private func parse(_ file: String, of source: DeckSource, _ reading: Reading) throws -> ParsedDeck? {
     try source.isFolder
-      ? DeckFolder.read(member: file, reading) : DeckFile.read(file, reading, scratch: catalog.home.scratch)
+      ? DeckFolder.read(member: file, reading) : DeckFile.read(file, reading, scratch: home.scratch)
   }
 
   /// Parses a file that has no layout. It is read leniently if that finds more of the cards that were answered in it,

@@ -10,16 +10,30 @@ package struct AnkiLink {
   /// For how many milliseconds the status mentions an edit that lost to one of Anki's.
   private static let clashNoticeMilliseconds: Int = 3_600_000
 
-  let importer: Importer
-  let linked: LinkedCards
-  let stores: StoreKeeper
+  private let catalog: Catalog
+  private let home: Home
+  private let work: LongWork
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let deckList: DeckList
+  private let own: OwnCards
+  private let linked: LinkedCards
+  private let stores: StoreKeeper
 
-  private var catalog: Catalog { importer.catalog }
-  private var history: HistoryStore { importer.history }
-  private var home: Home { catalog.home }
+  init(
+    catalog: Catalog, home: Home, work: LongWork, history: HistoryStore, refresher: Refresher, deckList: DeckList,
+    own: OwnCards, linked: LinkedCards, stores: StoreKeeper
+  ) {
+    (self.catalog, self.home, self.work) = (catalog, home, work)
+    (self.history, self.refresher, self.deckList) = (history, refresher, deckList)
+    (self.own, self.linked, self.stores) = (own, linked, stores)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
+  private var repair: ReplicaRepair { ReplicaRepair(catalog: catalog, home: home, history: history, own: own) }
 
   /// The folder of the linked profile.
-  package var profile: String? { catalog.link?.profile.folder }
+  package var profile: String? { snapshot.link?.profile.folder }
 
   /// The folders of the profiles that a path or a name stands for, or without either, of all that can be found.
   package func profiles(named name: String?) -> [String] {
@@ -37,42 +51,43 @@ package struct AnkiLink {
     if let profile {
       throw Failure("is linked already, and only one profile can be; see `kuchi unlink`", file: profile)
     }
-    let report = try FirstLink(profile: AnkiProfile(folder: folder), importer: importer, now: now)
-      .run(announce: { try announce(terms) }, progress: progress)
+    let first = FirstLink(
+      profile: AnkiProfile(folder: folder), catalog: catalog, home: home, history: history, refresher: refresher,
+      deckList: deckList, own: own, now: now)
+    let report = try first.run(announce: { try announce(terms) }, progress: progress)
     try stores.adoptAddedCards(at: now)
     return report
   }
 
   /// Runs one exchange with the linked profile. Nil if no profile is linked.
   package func exchange(at now: Moment) throws -> ExchangeReport? {
-    guard catalog.link != nil else { return nil }
+    guard snapshot.link != nil else { return nil }
     let report = try withLinkLocked { link -> ExchangeReport? in
-      try ReplicaRepair(importer: importer, now: now).runIfNeeded()
-      guard let replica = catalog.replica else { return nil }
+      try repair.runIfNeeded(at: now)
+      guard let replica = snapshot.replica else { return nil }
       let (link, number) = try registeringWriter(of: link, at: now)
       var exchange = try Exchange(
-        link: link, catalog: catalog, history: history, state: LinkState(replica: replica), at: now)
+        link: link, catalog: catalog, home: home, history: history, state: LinkState(replica: replica), at: now)
       (exchange.writerNumber, exchange.ownRetention) = (number, linked.ownRetention)
-      let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
       return try exchange.run { try own.filter($0).others }
     }
-    try importer.refresher.begin(at: now)
-    try importer.refresher.scan(catalog.listed.filter(catalog.isLinked))
+    try refresher.begin(at: now)
+    try refresher.scan(snapshot.listed.filter(snapshot.isLinked))
     return report ?? nil
   }
 
   /// Makes the replica if it is missing, as after an upgrade. Until there is one, the linked decks are studied by
   /// kuchi's own rules.
   func makeReplicaIfNeeded(at now: Moment) throws {
-    guard catalog.link != nil, !Files.exists(home.replica) else { return }
-    try withLinkLocked { _ in try ReplicaRepair(importer: importer, now: now).runIfNeeded() }
+    guard snapshot.link != nil, !Files.exists(home.replica) else { return }
+    try withLinkLocked { _ in try repair.runIfNeeded(at: now) }
   }
 
   /// Returns the link's status without opening the profile. Nil if no profile is linked.
   package func status(at now: Moment) throws -> LinkStatus? {
-    guard let link = catalog.link else { return nil }
+    guard let link = snapshot.link else { return nil }
     var waiting = (try? NoteStore(path: NoteStore.path(in: link.folder(in: home))).editedCount) ?? 0
-    if let replica = catalog.replica, try linked.collection(at: now) != nil {
+    if let replica = snapshot.replica, try linked.collection(at: now) != nil {
       var recent = try RecentEvents(after: LinkState(replica: replica).cursor.revision, in: history)
       try recent.findCards(in: replica, history: history)
       waiting += recent.changeCount
@@ -81,7 +96,7 @@ package struct AnkiLink {
       profile: link.profile.folder, waiting: waiting, unsent: link.unsent,
       lastSync: link.lastSync > 0 ? Moment(milliseconds: link.lastSync) : nil)
     status.leftForAnki =
-      try catalog.linkedSource.map { source in try importer.refresher.withIndex { try $0.leftOut(of: source.key).count }
+      try snapshot.linkedSource.map { source in try refresher.withIndex { try $0.leftOut(of: source.key).count }
       } ?? 0
     if now.milliseconds - link.lastClash < Self.clashNoticeMilliseconds {
       status.lostEdits = ProfileBackups(folder: home.ankiBackups, profile: link.profile).refusedEdits
@@ -91,7 +106,7 @@ package struct AnkiLink {
 
   /// Ends the link. The cards stay as an import, with copies of their media, in the folder that is returned.
   package func unlink() throws -> String {
-    guard let link = catalog.link else { throw Failure("no Anki profile is linked; see `kuchi link`") }
+    guard let link = snapshot.link else { throw Failure("no Anki profile is linked; see `kuchi link`") }
     let folder = link.folder(in: home)
     try withLinkLocked { _ in
       let media = "\(folder)/\(NoteStore.mediaFolder)"
@@ -101,7 +116,7 @@ package struct AnkiLink {
         Files.remove("\(media)/\(Media.storedName(name))")
         try Files.copy("\(link.profile.media)/\(name)", to: "\(media)/\(Media.storedName(name))")
       }
-      let options = catalog.linkedDecks.map(DeckOptions.all)?.filter { !catalog.parts(named: $0.deck).isEmpty } ?? []
+      let options = snapshot.linkedDecks.map(DeckOptions.all)?.filter { !snapshot.parts(named: $0.deck).isEmpty } ?? []
       try catalog.updateConfig { $0.set(StateKey.unlinkedFrom, to: link.profile.folder, in: link.folderName) }
       Files.remove(home.linkFile)
       catalog.reload()
@@ -119,7 +134,7 @@ package struct AnkiLink {
     try Files.locking(folder: home.link) {
       try Files.locking(folder: home.decks) {
         catalog.reload()
-        return try catalog.link.map(body)
+        return try snapshot.link.map(body)
       }
     }
   }
@@ -132,7 +147,7 @@ package struct AnkiLink {
       link.writer = 1 + Int(random.next() >> 20)
       try link.write(to: home.linkFile)
     }
-    guard try importer.refresher.withIndex({ try $0.hasSynced }) else { return (link, 0) }
+    guard try refresher.withIndex({ try $0.hasSynced }) else { return (link, 0) }
     return (link, try WriterNumbers(history: history).claim(for: link.writer, at: now).number)
   }
 }
@@ -156,7 +171,7 @@ extension AnkiLink: Linking {
   }
 
   package func link(_ folder: String, at now: Moment) throws -> String {
-    let first = try importer.catalog.work.reporting("Linking") {
+    let first = try work.reporting("Linking") {
       try link(folder, at: now, announce: { _ in }, progress: $0)
     }
     let warnings = first.warnings + (try exchange(at: now)?.warnings ?? [])

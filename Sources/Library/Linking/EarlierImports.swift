@@ -10,9 +10,9 @@ struct EarlierImports {
   private(set) var whole: String?
   private var joined: [(store: String, notes: [StoredNote])] = []
 
-  init(sharing incoming: [AnkiNote], of profile: AnkiProfile, catalog: Catalog) throws {
+  init(sharing incoming: [AnkiNote], of profile: AnkiProfile, catalog: CatalogSnapshot, home: Home) throws {
     let sources = catalog.sources.filter {
-      $0.kind == .ankiImport && Path.folder(of: $0.identity) == catalog.home.decks
+      $0.kind == .ankiImport && Path.folder(of: $0.identity) == home.decks
     }
     let guids = sources.isEmpty ? [] : Set(incoming.map(\.guid))
     for source in sources {

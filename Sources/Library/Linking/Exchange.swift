@@ -24,6 +24,7 @@ struct Exchange {
   var writerNumber: Int = 0
   var ownRetention: (String) -> Double? = { _ in nil }
   private let catalog: Catalog
+  private let home: Home
   private let history: HistoryStore
   private let state: LinkState
   private let store: NoteStore
@@ -33,10 +34,11 @@ struct Exchange {
   private var link: LinkFile
   private var report: ExchangeReport = ExchangeReport()
 
-  init(link: LinkFile, catalog: Catalog, history: HistoryStore, state: LinkState, at now: Moment) throws {
+  init(link: LinkFile, catalog: Catalog, home: Home, history: HistoryStore, state: LinkState, at now: Moment) throws {
     (self.link, self.catalog, self.history, self.state, self.now) = (link, catalog, history, state, now)
-    store = try NoteStore(path: NoteStore.path(in: link.folder(in: catalog.home)), random: history.splitRandom())
-    backups = ProfileBackups(folder: catalog.home.ankiBackups, profile: link.profile)
+    self.home = home
+    store = try NoteStore(path: NoteStore.path(in: link.folder(in: home)), random: history.splitRandom())
+    backups = ProfileBackups(folder: home.ankiBackups, profile: link.profile)
     var earlier = try state.cursor
     if try !history.has(revision: earlier.revision) {
       // The history has been replaced, by a backup for instance, and may lack anything.
@@ -65,7 +67,7 @@ struct Exchange {
     } catch let error as SQLiteError where error.file.path == link.profile.collection {
       throw OpenProfile.failure(error.message, in: error.file.path)
     }
-    if link != catalog.link { try link.write(to: catalog.home.linkFile) }
+    if link != catalog.current.link { try link.write(to: home.linkFile) }
     return report
   }
 

@@ -8,11 +8,15 @@ import UnicodeText
 /// Takes in a whole profile, from a copy of its collection, as an import would. It writes nothing to the profile.
 struct FirstLink {
   let profile: AnkiProfile
-  let importer: Importer
+  let catalog: Catalog
+  let home: Home
+  let history: HistoryStore
+  let refresher: Refresher
+  let deckList: DeckList
+  let own: OwnCards
   let now: Moment
 
-  private var catalog: Catalog { importer.catalog }
-  private var home: Home { catalog.home }
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   /// Imports the profile, and writes the link's file last. An attempt that is cut short leaves only an import, which
   /// the next attempt joins.
@@ -28,15 +32,15 @@ struct FirstLink {
       var link = LinkFile(profile: profile, folderName: "")
       try link.read(OpenProfile(copy: copy, of: profile, at: now))
       try announce()
-      try importer.refresher.begin(at: now)
+      try refresher.begin(at: now)
       Files.remove(home.link)
       try Files.makeFolder(home.link)
       Files.makePrivate(home.link)
       let report = try takeIn(copy, link: &link, progress: progress)
       try link.write(to: home.linkFile)
       catalog.reload()
-      try ImportedPresets(catalog: catalog).withdraw(from: catalog.linkedDecks?.names ?? [])
-      try importer.deckList.restore(catalog.linkedSource.map { [$0.name] } ?? [])
+      try ImportedPresets(catalog: catalog).withdraw(from: snapshot.linkedDecks?.names ?? [])
+      try deckList.restore(snapshot.linkedSource.map { [$0.name] } ?? [])
       return report
     }
   }
@@ -49,8 +53,8 @@ struct FirstLink {
       return try source.read(utcOffset: now.utcOffset)
     }
     let incoming = try package.notes()
-    let earlier = try EarlierImports(sharing: incoming, of: profile, catalog: catalog)
-    var shelf = LibraryShelf(catalog)
+    let earlier = try EarlierImports(sharing: incoming, of: profile, catalog: snapshot, home: home)
+    var shelf = LibraryShelf(snapshot, home: home)
     link.folderName =
       earlier.whole.map(Path.name) ?? shelf.freeName(like: profile.name.printable) { "\(home.decks)/\($0)" }
     let (folder, staged) = (link.folder(in: home), "\(home.staging)/\(link.folderName)")
@@ -72,18 +76,18 @@ struct FirstLink {
     var source = DeckSource(name: link.folderName, path: staged)
     source.mediaFolder = profile.media
     let packages = PackageImport(
-      catalog: catalog, refresher: importer.refresher, cards: importer.cards, history: importer.history, now: now)
-    let hadEvents = try importer.history.revision > 0
+      catalog: ReadOnlyCatalog(catalog), home: home, history: history, refresher: refresher, own: own, now: now)
+    let hadEvents = try history.revision > 0
     report.received = try packages.merge(log, newDeck: earlier.whole == nil ? source : nil, destination: folder) {
       try progress(0.2 + 0.75 * $0)
     } then: {
       try shelf.install(staged, at: folder, name: link.folderName)
     }
-    try earlier.removeJoinedNotes(random: importer.history.splitRandom())
+    try earlier.removeJoinedNotes(random: history.splitRandom())
     try making.value()
     let state = LinkState(replica: try Replica(path: home.replica))
     var cursor = try state.cursor
-    cursor.revision = hadEvents ? 0 : try importer.history.revision
+    cursor.revision = hadEvents ? 0 : try history.revision
     try state.set(cursor)
     try state.set(LinkState.ReplicaCursor(revision: cursor.revision, store: 0))
     return report
@@ -94,9 +98,8 @@ struct FirstLink {
     -> ProfileNotes
   {
     try Files.makeFolder(staged)
-    let store = try NoteStore(path: NoteStore.path(in: staged), isNew: true, random: importer.history.splitRandom())
+    let store = try NoteStore(path: NoteStore.path(in: staged), isNew: true, random: history.splitRandom())
     let types = Dictionary(package.noteTypes.map { ($0.id, $0) }) { first, _ in first }
-    let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
     var notes = try ProfileNotes(store, types: types) { try own.filter($0).others }
     notes.isFirst = true
     let wanted = Dictionary(earlier.notes.isEmpty ? [] : incoming.map { ($0.guid, $0.type) }) { first, _ in first }

@@ -7,22 +7,24 @@ import Platform
 /// The linked cards as Anki will have them once everything has been sent. The replica follows the history when it is
 /// read, so it is right whichever kuchi gave the last answer.
 final class LinkedCards {
-  private let catalog: Catalog
+  private let catalog: ReadOnlyCatalog
   private let history: HistoryStore
   private let settings: SettingsStore
 
-  init(catalog: Catalog, history: HistoryStore, settings: SettingsStore) {
+  init(catalog: ReadOnlyCatalog, history: HistoryStore, settings: SettingsStore) {
     (self.catalog, self.history, self.settings) = (catalog, history, settings)
   }
 
+  private var snapshot: CatalogSnapshot { catalog.current }
+
   /// Changes whenever a search of the replica might find other cards, but for the passing of time.
-  var version: [Int] { get throws { catalog.link == nil ? [] : [try history.revision] } }
+  var version: [Int] { get throws { snapshot.link == nil ? [] : [try history.revision] } }
 
   func ownRetention(of deck: String) -> Double? { settings.own(.retention, ofLinked: deck).flatMap { Double($0) } }
 
   /// Returns the replica's collection, brought up to date with the history and the note store. Nil without a replica.
   func collection(at now: Moment) throws -> OpenCollection? {
-    guard let replica = catalog.replica, let source = catalog.linkedSource else { return nil }
+    guard let replica = snapshot.replica, let source = snapshot.linkedSource else { return nil }
     let state = LinkState(replica: replica)
     let present = LinkState.ReplicaCursor(
       revision: try history.revision, store: Digest.number(Files.status(of: source.storePath).stamp))
@@ -36,15 +38,15 @@ final class LinkedCards {
 
   /// Returns a linked card's row in the replica. Nil for any other card, and for one that is asked answer first.
   func row(of card: FlashCard, at now: Moment) throws -> (card: ProfileCard, collection: OpenCollection)? {
-    guard catalog.isLinked(card), !card.id.isReversed, let collection = try collection(at: now) else { return nil }
-    return try catalog.replica?.card(named: card.id).map { ($0, collection) }
+    guard snapshot.isLinked(card), !card.id.isReversed, let collection = try collection(at: now) else { return nil }
+    return try snapshot.replica?.card(named: card.id).map { ($0, collection) }
   }
 
   /// Runs `body` with a function that makes a linked card's schedule say what its row does.
   func correcting<Result>(at now: Moment, _ body: ((inout FlashCard) throws -> Void) throws -> Result) throws -> Result
   {
-    guard let collection = try collection(at: now), let replica = catalog.replica,
-      let store = catalog.linkedSource?.storePath
+    guard let collection = try collection(at: now), let replica = snapshot.replica,
+      let store = snapshot.linkedSource?.storePath
     else { return try body { _ in } }
     return try replica.database.snapshot {
       try body { card in

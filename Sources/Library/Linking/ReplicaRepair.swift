@@ -1,27 +1,26 @@
 import Anki
+import History
 import Learning
 import Platform
 import SQLite
 
 /// Makes the replica of a link that lacks one. It writes nothing to the profile, and works while Anki has that open.
 struct ReplicaRepair {
-  let importer: Importer
-  let now: Moment
-
-  private var catalog: Catalog { importer.catalog }
-  private var home: Home { catalog.home }
+  let catalog: Catalog
+  let home: Home
+  let history: HistoryStore
+  let own: OwnCards
 
   /// Makes the replica if it is missing. Stored notes are not changed, since only an exchange can tell what has become
   /// of those that kuchi wrote, and the next one compares them all.
-  func runIfNeeded() throws {
-    guard var link = catalog.link, !Files.exists(home.replica) else { return }
+  func runIfNeeded(at now: Moment) throws {
+    guard var link = catalog.current.link, !Files.exists(home.replica) else { return }
     let copy = "\(home.link)/.collection"
     defer { Files.remove(copy) }
     Files.remove(copy)
     try link.profile.copyCollection(to: copy, at: now)
-    let own = OwnCards(catalog: catalog, refresher: importer.refresher, cards: importer.cards)
     let store = try NoteStore(
-      path: NoteStore.path(in: link.folder(in: home)), isNew: true, random: importer.history.splitRandom())
+      path: NoteStore.path(in: link.folder(in: home)), isNew: true, random: history.splitRandom())
     var names = try store.notes().flatMap { note in
       note.liveCards.compactMap { card in
         card.ankiID.map { (card: $0, name: Replica.Name(card.name, place: card.place)) }

@@ -10,7 +10,7 @@ import UnicodeText
 /// send.
 struct AddedCards {
   let store: NoteStore
-  let catalog: Catalog
+  let catalog: CatalogSnapshot
   let history: HistoryStore
   let now: Moment
 

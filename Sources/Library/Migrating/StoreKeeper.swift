@@ -9,12 +9,17 @@ import UnicodeText
 package struct StoreKeeper {
   private static let keptBackups: Int = 3
 
-  let catalog: Catalog
-  let history: HistoryStore
-  let journal: Journal
+  private let catalog: ReadOnlyCatalog
+  private let home: Home
+  private let history: HistoryStore
+  private let journal: Journal
 
-  private var home: Home { catalog.home }
-  private var folders: [DeckSource] { catalog.sources.filter { $0.isFolder && catalog.shelves.has($0.identity) } }
+  init(catalog: ReadOnlyCatalog, home: Home, history: HistoryStore, journal: Journal) {
+    (self.catalog, self.home, self.history, self.journal) = (catalog, home, history, journal)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
+  private var folders: [DeckSource] { snapshot.sources.filter { $0.isFolder && snapshot.shelves.has($0.identity) } }
 
   /// Moves imports that are still text files into note stores, and returns warnings for the learner. A folder that
   /// cannot be migrated can still be studied.
@@ -30,8 +35,10 @@ package struct StoreKeeper {
     return old.flatMap { source in
       do {
         return try journal.withLibraryLocked(at: now) {
-          try TextMigration(folder: source.identity, catalog: catalog, history: history, journal: journal, now: now)
-            .run()
+          try TextMigration(
+            folder: source.identity, catalog: snapshot, home: home, history: history, journal: journal, now: now
+          )
+          .run()
         }
       } catch {
         return [
@@ -44,10 +51,10 @@ package struct StoreKeeper {
 
   /// Makes notes to send of the plain cards in a folder that has just been linked.
   func adoptAddedCards(at now: Moment) throws {
-    guard let folder = catalog.link?.folder(in: home) else { return }
+    guard let folder = snapshot.link?.folder(in: home) else { return }
     try journal.withLibraryLocked(at: now) {
       let store = try NoteStore(path: NoteStore.path(in: folder), random: history.splitRandom())
-      let files = try AddedCards(store: store, catalog: catalog, history: history, now: now).copyIntoStore()
+      let files = try AddedCards(store: store, catalog: snapshot, history: history, now: now).copyIntoStore()
       guard !files.isEmpty else { return }
       try JournalConversion(journal: journal, store: store.path, types: [], decks: [:])
         .rewrite(guids: Set(store.guids()), addedFiles: files)
@@ -69,7 +76,7 @@ package struct StoreKeeper {
 
   /// Backs up each unlinked store that has edits, once a day, unless it is unchanged since its last backup.
   package func backUp(on day: Day) throws {
-    for source in folders where source.kind == .ankiImport && !catalog.isLinked(source) {
+    for source in folders where source.kind == .ankiImport && !snapshot.isLinked(source) {
       let (store, prefix) = (try NoteStore(path: source.storePath), "notes of \(Path.name(of: source.identity)) ")
       let own = Files.names(in: home.backups).filter {
         $0.after(prefix).flatMap { Day(date: Path.stem(of: $0)) } != nil

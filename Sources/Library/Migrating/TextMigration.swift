@@ -9,12 +9,12 @@ import UnicodeText
 /// backups. Each step can be done twice, and the file of types, by which such a folder is known, goes last.
 struct TextMigration {
   let folder: String
-  let catalog: Catalog
+  let catalog: CatalogSnapshot
+  let home: Home
   let history: HistoryStore
   let journal: Journal
   let now: Moment
 
-  private var home: Home { catalog.home }
   private var isLinked: Bool { catalog.link?.folder(in: home) == folder }
   /// The folder that has a linked profile's notes, as text, as the last exchange left them.
   private var baseFolder: String { "\(home.link)/notes" }
@@ -101,7 +101,7 @@ extension Home {
   /// Moves whichever of the files exist into a new folder among the backups, and returns that folder.
   @discardableResult
   func moveToBackups(textFiles paths: [String], of folder: String) throws -> String {
-    let name = Catalog.unusedName(like: "\(Path.name(of: folder)) as text") { !Files.exists("\(backups)/\($0)") }
+    let name = DeckSource.unusedName(like: "\(Path.name(of: folder)) as text") { !Files.exists("\(backups)/\($0)") }
     try Files.makeFolder("\(backups)/\(name)")
     for path in paths where Files.exists(path) {
       try Files.moveToAnyDisk(path, to: "\(backups)/\(name)/\(Path.name(of: path))")

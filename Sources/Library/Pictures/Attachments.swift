@@ -23,11 +23,11 @@ struct Attachments {
 
   /// Attaches pictures to a deck's file, in a folder beside it. On a shelf that folder is hidden, since any other would
   /// be taken for a deck.
-  init(beside file: String, in catalog: Catalog, at now: Moment) {
-    let name = catalog.shelves.entry(holding: file) == nil ? "\(Path.stem(of: file)).media" : MediaFiles.gatheredFolder
+  init(beside file: String, shelves: Shelves, at now: Moment) {
+    let name = shelves.entry(holding: file) == nil ? "\(Path.stem(of: file)).media" : MediaFiles.gatheredFolder
     (folder, prefix) = ("\(Path.folder(of: file))/\(name)", name + "/")
     markup = DeckFile.isMarkdown(file) ? .markdown : .html
-    if catalog.shelves.shared.flatMap({ Path.relative(file, to: $0) }) != nil {
+    if shelves.shared.flatMap({ Path.relative(file, to: $0) }) != nil {
       mark = "-" + String(now.milliseconds, radix: 36)
     }
   }

@@ -1,6 +1,7 @@
 import Anki
 import Content
 import DeckFiles
+import History
 import Learning
 import Platform
 import UnicodeText
@@ -9,9 +10,16 @@ import UnicodeText
 package struct PictureMaker: PictureMaking {
   private static let defaultDeck: String = "My pictures"
 
-  let editor: CardEditor
+  private let home: Home
+  private let history: HistoryStore
+  private let editor: CardEditor
+  private let destinations: DestinationFinder
+  private let batches: BatchMaker
 
-  private var home: Home { editor.catalog.home }
+  init(home: Home, history: HistoryStore, editor: CardEditor, destinations: DestinationFinder, batches: BatchMaker) {
+    (self.home, self.history, self.editor) = (home, history, editor)
+    (self.destinations, self.batches) = (destinations, batches)
+  }
 
   package func isPicture(_ typed: String) -> Bool {
     let path = home.path(typed: typed)
@@ -35,12 +43,12 @@ package struct PictureMaker: PictureMaking {
 
   package func deck(forMasksIn given: String?) -> String {
     guard let deck = given else { return Self.defaultDeck }
-    guard let destination = try? AddDestination(for: deck, resolver: editor.resolver, for: .masks) else {
+    guard let destination = try? destinations.destination(for: deck, holding: .masks) else {
       return Self.defaultDeck
     }
     let takesMasks =
       destination.target() != nil
-      || (try? destination.editor(in: EditBatch(editor.catalog, editor.journal.history)))?.takesMasks == true
+      || (try? destination.editor(in: batches.editBatch()))?.takesMasks == true
     guard !takesMasks else { return deck }
     return destination.source?.kind == .builtIn
       ? Self.defaultDeck : DeckName.levels(of: deck).joined(separator: " ") + " pictures"
@@ -61,7 +69,7 @@ package struct PictureMaker: PictureMaking {
     let guid = card.id.guid.guid
     sheet.lastNumber =
       try (1...InputLimits.clozesInNote).last {
-        try !editor.journal.history.events(of: CardID(guid: guid, ordinal: $0 - 1)).isEmpty
+        try !history.events(of: CardID(guid: guid, ordinal: $0 - 1)).isEmpty
       } ?? 0
     return MaskDraft(path: path, sheet: sheet, note: note)
   }
@@ -70,7 +78,7 @@ package struct PictureMaker: PictureMaking {
     var sheet = draft.sheet
     guard !sheet.numbers.isEmpty else { throw Failure("Draw a mask first.") }
     guard let note = draft.note else {
-      var random = editor.journal.history.splitRandom()
+      var random = history.splitRandom()
       sheet.name = String(random.next() >> 12, radix: 36)
       var question = Field(.question, heading)
       question.pictures = [draft.path]

@@ -14,17 +14,23 @@ package struct CardQueries: CardQuerying {
 
   private static let mostTwins: Int = 5000
 
-  let selector: CardSelector
-  let history: HistoryStore
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let selector: CardSelector
+  private let linked: LinkedCards
+
+  init(history: HistoryStore, refresher: Refresher, selector: CardSelector, linked: LinkedCards) {
+    (self.history, self.refresher, self.selector, self.linked) = (history, refresher, selector, linked)
+  }
 
   package func card(_ id: CardID, in deck: FlashDeck) throws -> FlashCard? {
     let today = selector.querySetting.today
     guard var card = try selector.query(deck.whole, { selection, _ in try selection.card(toDeal: id, on: today) })
     else { return nil }
     card.adopt(
-      try selector.refresher.unsavedSchedules[id]
+      try refresher.unsavedSchedules[id]
         ?? history.snapshot { try history.schedule(of: id, using: selector.memoryModel(for: card.deck)) })
-    try selector.linked.correcting(at: selector.refresher.now) { try $0(&card) }
+    try linked.correcting(at: refresher.now) { try $0(&card) }
     return card
   }
 
@@ -52,7 +58,7 @@ package struct CardQueries: CardQuerying {
       try selection.forEachCard(skipping: skipping, limit: limit, asStudied: true) { cards.append($0) }
       return cards
     }
-    try selector.linked.correcting(at: selector.refresher.now) { correct in
+    try linked.correcting(at: refresher.now) { correct in
       for place in cards.indices { try correct(&cards[place]) }
     }
     return cards
@@ -64,10 +70,10 @@ package struct CardQueries: CardQuerying {
     // If the index has to be made afresh on the way, the visit carries on from where it was.
     var visited = 0
     try selector.query(deck) { selection, _ in
-      try selector.linked.correcting(at: selector.refresher.now) { correct in
+      try linked.correcting(at: refresher.now) { correct in
         try selection.forEachCard(skipping: visited, asStudied: asStudied) { card in
           var card = card
-          if let schedule = selector.refresher.unsavedSchedules[card.id] { card.adopt(schedule) }
+          if let schedule = refresher.unsavedSchedules[card.id] { card.adopt(schedule) }
           try correct(&card)
           try visit(card)
           visited += 1

@@ -4,21 +4,25 @@ import UnicodeText
 
 /// Selects a deck's rows in the index, as the last refresh left them.
 final class CardSelector {
-  private let catalog: Catalog
+  private let catalog: ReadOnlyCatalog
   private let settings: SettingsStore
-  let refresher: Refresher
-  let linked: LinkedCards
-  let strokes: StrokeFinder
+  private let refresher: Refresher
+  private let linked: LinkedCards
+  private let strokes: StrokeFinder
   /// The last two selections, cached because a round asks about one deck again and again, and a search is slow.
   private var recent: [(deck: FlashDeck, version: [Int], selection: Selection)] = []
 
-  init(catalog: Catalog, settings: SettingsStore, refresher: Refresher, linked: LinkedCards, strokes: StrokeFinder) {
+  init(
+    catalog: ReadOnlyCatalog, settings: SettingsStore, refresher: Refresher, linked: LinkedCards, strokes: StrokeFinder
+  ) {
     self.strokes = strokes
     self.linked = linked
     self.catalog = catalog
     self.settings = settings
     self.refresher = refresher
   }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   /// Runs a query on a deck's cards. It may be run twice, as `Refresher.withIndex` says.
   func query<Result>(_ deck: FlashDeck, _ body: (Selection, DeckIndex) throws -> Result) throws -> Result {
@@ -44,12 +48,12 @@ final class CardSelector {
   /// Returns the members, plus the linked parts whose cards may be in filtered decks under `names`. The index keeps
   /// such a card in the part of its home deck.
   private func addingFilteredCards(_ members: [Selection.Member], of names: [String]) throws -> [Selection.Member] {
-    guard let source = catalog.linkedSource,
+    guard let source = snapshot.linkedSource,
       let cards = try judge.cards(inFilteredDecks: { deck in names.contains { DeckName.contains($0, deck) } })
     else { return members }
     let present = Set(members.map(\.part))
     return members
-      + catalog.parts(named: source.name).filter {
+      + snapshot.parts(named: source.name).filter {
         $0.part.isStored && $0.source.name == source.name && !present.contains($0.part)
       }.map { entry in
         var visiting = member(entry)
@@ -70,9 +74,9 @@ final class CardSelector {
   private func selection(for deck: FlashDeck, in index: DeckIndex) throws -> Selection {
     let today = settings.today(at: refresher.now)
     let usesHistory = deck.order != nil || deck.query?.query.usesHistory == true
-    let usesReplica = deck.query != nil || (!deck.names.isEmpty && catalog.linkedDecks?.filteredNames.isEmpty == false)
+    let usesReplica = deck.query != nil || (!deck.names.isEmpty && snapshot.linkedDecks?.filteredNames.isEmpty == false)
     let version =
-      try [catalog.generation] + (usesHistory ? [index.revision] : []) + (usesReplica ? linked.version : [])
+      try [snapshot.generation] + (usesHistory ? [index.revision] : []) + (usesReplica ? linked.version : [])
       + (usesHistory || usesReplica ? [today.number] : [])
     if let known = recent.first(where: { $0.deck == deck && $0.version == version }) { return known.selection }
     let (members, judge) = (try addingFilteredCards(members(of: deck), of: deck.names), judge)
@@ -88,7 +92,7 @@ final class CardSelector {
   /// Throws if a query names an unknown field, so that a slip such as `tga:verbs` does not just find nothing.
   private func checkFieldNames(in query: Query) throws {
     for case .field(let name, let typed, _) in query.terms {
-      let known = Set(catalog.parts.flatMap(\.part.fieldNames))
+      let known = Set(snapshot.parts.flatMap(\.part.fieldNames))
       guard !known.isEmpty, !known.contains(where: name.matches) else { continue }
       let nearest = closest(
         to: typed, among: (known.union("deck tag note card is flag prop rated introduced".words)).sorted())
@@ -101,7 +105,7 @@ final class CardSelector {
   private func members(of deck: FlashDeck) -> [Selection.Member] {
     var (members, taken): ([Selection.Member], Set<DeckPart>) = ([], [])
     for (turn, parts) in turns(of: deck).enumerated() {
-      for entry in parts where !catalog.isRemoved(entry) && taken.insert(entry.part).inserted {
+      for entry in parts where !snapshot.isRemoved(entry) && taken.insert(entry.part).inserted {
         members.append(member(entry))
         members[members.count - 1].turn = turn
       }
@@ -112,21 +116,21 @@ final class CardSelector {
   /// Returns a deck's parts, grouped into turns. A day has its first decks, then each other top deck in use, and then
   /// the course's. Any other deck is one turn.
   private func turns(of deck: FlashDeck) -> [[ListedPart]] {
-    guard deck.names.isEmpty else { return [deck.names.flatMap(catalog.parts(named:))] }
-    guard let agenda = deck.agenda else { return [catalog.parts.filter { $0.source.isChosen }] }
-    var (turns, places): ([[ListedPart]], [String: Int]) = ([agenda.first.flatMap(catalog.parts(named:))], [:])
-    for entry in catalog.parts where entry.source.isInUse {
+    guard deck.names.isEmpty else { return [deck.names.flatMap(snapshot.parts(named:))] }
+    guard let agenda = deck.agenda else { return [snapshot.parts.filter { $0.source.isChosen }] }
+    var (turns, places): ([[ListedPart]], [String: Int]) = ([agenda.first.flatMap(snapshot.parts(named:))], [:])
+    for entry in snapshot.parts where entry.source.isInUse {
       let top = DeckName.levels(of: entry.part.name).first ?? ""
       if places[top] == nil { (places[top], turns) = (turns.count, turns + [[]]) }
       turns[places[top] ?? 0].append(entry)
     }
-    turns.append(agenda.course.map(catalog.parts(named:)) ?? [])
+    turns.append(agenda.course.map(snapshot.parts(named:)) ?? [])
     return turns
   }
 
   func memoryModel(for deck: String?) -> MemoryModel {
-    (catalog.link == nil ? nil : settings.inForce(for: deck).linked?.model) ?? refresher.memoryModel
+    (snapshot.link == nil ? nil : settings.inForce(for: deck).linked?.model) ?? refresher.memoryModel
   }
 
-  func part(of card: FlashCard) -> DeckPart? { catalog.part(inFile: card.origin.file)?.part }
+  func part(of card: FlashCard) -> DeckPart? { snapshot.part(inFile: card.origin.file)?.part }
 }

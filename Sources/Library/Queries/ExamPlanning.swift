@@ -13,20 +13,22 @@ final class ExamPlanning {
     var early: [DeckPart: [DayPlan.Card]] = [:]
   }
 
-  private let catalog: Catalog
+  private let catalog: ReadOnlyCatalog
   private let settings: SettingsStore
   private let selector: CardSelector
   private let history: HistoryStore
   private var known: (version: [Int], days: [String: ExamDay]) = ([], [:])
 
-  init(catalog: Catalog, settings: SettingsStore, selector: CardSelector, history: HistoryStore) {
+  init(catalog: ReadOnlyCatalog, settings: SettingsStore, selector: CardSelector, history: HistoryStore) {
     (self.catalog, self.settings, self.selector, self.history) = (catalog, settings, selector, history)
   }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   /// Returns today's plan for the exam that covers a member. Nil if it has no exam ahead.
   func day(for member: Selection.Member, after answers: TodaysAnswers, in index: DeckIndex) throws -> ExamDay? {
     guard let exam = member.settings.examDate, exam > answers.day else { return nil }
-    let (deck, version) = (owner(of: member.part), [catalog.generation, answers.day.number])
+    let (deck, version) = (owner(of: member.part), [snapshot.generation, answers.day.number])
     if known.version != version { known = (version, [:]) }
     let day = try known.days[deck] ?? plan(deck, exam: exam, after: answers, in: index)
     known.days[deck] = day
@@ -39,7 +41,7 @@ final class ExamPlanning {
     throws
     -> ExamForecast?
   {
-    let dated = catalog.parts(named: deck).compactMap { entry in
+    let dated = snapshot.parts(named: deck).compactMap { entry in
       settings.inForce(for: entry.part.name, from: entry.source).examDate.map {
         (owner: owner(of: entry.part), exam: $0)
       }
@@ -67,7 +69,7 @@ final class ExamPlanning {
   /// Returns the cards that a deck's exam covers: not those of subdecks with a date of their own, nor those that
   /// `exam_query` leaves out.
   private func selection(of deck: String, in index: DeckIndex) throws -> Selection {
-    let parts = catalog.parts(named: deck).filter { !catalog.isRemoved($0) && owner(of: $0.part) == deck }
+    let parts = snapshot.parts(named: deck).filter { !snapshot.isRemoved($0) && owner(of: $0.part) == deck }
     return try selector.selection(of: parts, in: index).narrowed(
       by: \.settings.examQuery, setting: selector.querySetting)
   }

@@ -4,7 +4,7 @@ import Learning
 
 /// Asks a linked profile's own rules what they deal of some cards.
 struct LinkedPlanning {
-  let catalog: Catalog
+  let catalog: ReadOnlyCatalog
   let settings: SettingsStore
   let linked: LinkedCards
 
@@ -13,7 +13,8 @@ struct LinkedPlanning {
     -> DayPlanner.Queue
   {
     let queued = selection.members.indices.filter { planner.decks[$0].isQueued }
-    guard let first = queued.first, let collection = try linked.collection(at: now), let replica = catalog.replica
+    guard let first = queued.first, let collection = try linked.collection(at: now),
+      let replica = catalog.current.replica
     else {
       return DayPlanner.Queue()
     }
@@ -47,7 +48,7 @@ struct LinkedPlanning {
   private func roots(of deck: FlashDeck, holding members: [Selection.Member], in decks: ProfileDecks) -> [String] {
     let asked = deck.askedNames.filter { decks.id(of: $0) != nil }
     let isWhole =
-      deck.names.isEmpty || deck.names.contains { decks.id(of: $0) == nil && $0 == catalog.linkedSource?.name }
+      deck.names.isEmpty || deck.names.contains { decks.id(of: $0) == nil && $0 == catalog.current.linkedSource?.name }
     let others = members.filter { member in
       member.visitors == nil && !asked.contains { DeckName.contains($0, member.part.name) }
     }

@@ -5,10 +5,12 @@ import UnicodeText
 
 /// Gives the planner what reaches beyond the decks being studied: the limits that they share, and their exams' plans.
 final class Planning {
-  let exams: ExamPlanning
-  private let catalog: Catalog
+  private let catalog: ReadOnlyCatalog
   private let settings: SettingsStore
+  private let refresher: Refresher
   private let selector: CardSelector
+  private let linked: LinkedCards
+  private let exams: ExamPlanning
   private var knownTime: (version: [Int], time: TimeToday)?
 
   /// The figures that limits in minutes are worked out from. Time is counted in answers at the learner's pace.
@@ -19,13 +21,22 @@ final class Planning {
     var dueCards: Int
   }
 
-  init(catalog: Catalog, settings: SettingsStore, selector: CardSelector, history: HistoryStore) {
-    (self.catalog, self.settings, self.selector) = (catalog, settings, selector)
-    exams = ExamPlanning(catalog: catalog, settings: settings, selector: selector, history: history)
+  init(
+    catalog: ReadOnlyCatalog, settings: SettingsStore, refresher: Refresher, selector: CardSelector,
+    linked: LinkedCards, exams: ExamPlanning
+  ) {
+    (self.catalog, self.settings, self.refresher) = (catalog, settings, refresher)
+    (self.selector, self.linked, self.exams) = (selector, linked, exams)
   }
 
+  private var snapshot: CatalogSnapshot { catalog.current }
+
   var pace: Pace {
-    get throws { Pace(durations: try selector.refresher.withIndex { try $0.recentDurations(cards: Pace.sample) }) }
+    get throws { Pace(durations: try refresher.withIndex { try $0.recentDurations(cards: Pace.sample) }) }
+  }
+
+  func forecast(for deck: String, on today: Day, in index: DeckIndex) throws -> ExamForecast? {
+    try exams.forecast(for: deck, on: today, in: index) { try dailyCaps(of: $0, on: today, in: index) }
   }
 
   /// Returns the day's planner for a selection, with its limits, exams and linked queue. `asked` is the deck that the
@@ -50,7 +61,7 @@ final class Planning {
       for owner in settings.holders(of: .cardsPerDay, for: member.part) {
         guard let most = settings.inForce(for: owner).cardsPerDay else { continue }
         draw(on: ["cards", owner], in: deck) {
-          DayPlanner.Allowance(cards: most - catalog.parts(named: owner).reduce(0) { $0 + answers.count(in: $1.part) })
+          DayPlanner.Allowance(cards: most - snapshot.parts(named: owner).reduce(0) { $0 + answers.count(in: $1.part) })
         }
       }
       for (owner, minutes) in timeLimits(of: member) {
@@ -73,7 +84,7 @@ final class Planning {
       planner.decks[deck].newPerDay = share
       planner.decks[deck].begunToday = exam.selection.begunCount(in: member, after: answers)
     }
-    planner.queue = try LinkedPlanning(catalog: catalog, settings: settings, linked: selector.linked).queue(
+    planner.queue = try LinkedPlanning(catalog: catalog, settings: settings, linked: linked).queue(
       of: selection, as: asked, for: planner, at: now)
     return planner
   }
@@ -101,11 +112,11 @@ final class Planning {
   }
 
   /// Returns the caps that a deck's limits in cards and minutes put on a day like today, for an exam's forecast.
-  func dailyCaps(of deck: String, on today: Day, in index: DeckIndex) throws -> [ExamForecast.Cap] {
+  private func dailyCaps(of deck: String, on today: Day, in index: DeckIndex) throws -> [ExamForecast.Cap] {
     let own = settings.inForce(for: deck)
     var caps = own.cardsPerDay.map { [ExamForecast.Cap(cards: $0)] } ?? []
     for (owner, minutes) in own.minutesPerDay == nil ? [] : timeLimits(under: own, owners: [deck]) {
-      let others = catalog.parts.filter { owner == nil && $0.source.isInUse && !DeckName.contains(deck, $0.part.name) }
+      let others = snapshot.parts.filter { owner == nil && $0.source.isInUse && !DeckName.contains(deck, $0.part.name) }
       let answers = try TodaysAnswers(on: today, in: index)
       let elsewhere = try others.reduce(selector.selection(of: others, in: index).countDue(by: today)) {
         $0 + answers.count(in: $1.part)
@@ -150,16 +161,16 @@ final class Planning {
     of deck: String?, minutes: Int, for selection: Selection, after answers: TodaysAnswers, in index: DeckIndex
   ) throws -> DayPlanner.Allowance {
     func due(in parts: [ListedPart]) throws -> Int {
-      try selector.selection(of: parts.filter { !catalog.isRemoved($0) }, in: index).countDue(by: answers.day)
+      try selector.selection(of: parts.filter { !snapshot.isRemoved($0) }, in: index).countDue(by: answers.day)
     }
-    let version = try [catalog.generation, index.revision, answers.day.number]
+    let version = try [snapshot.generation, index.revision, answers.day.number]
     let time =
       try knownTime.flatMap { $0.version == version ? $0.time : nil }
       ?? TimeToday(
         pace: pace, spent: answers.timeSpent(at: pace, in: index),
-        dueCards: due(in: catalog.parts.filter(\.source.isInUse)))
+        dueCards: due(in: snapshot.parts.filter(\.source.isInUse)))
     knownTime = (version, time)
-    let parts = deck.map(catalog.parts(named:))
+    let parts = deck.map(snapshot.parts(named:))
     let spent = parts?.reduce(0) { $0 + time.spent.inPart($1.part) } ?? time.spent.all
     var allowance = DayPlanner.Allowance(answers: Double(minutes * 60) / time.pace.seconds - spent)
     let elsewhere = try (parts.map(due) ?? time.dueCards) - selection.countDue(by: answers.day)

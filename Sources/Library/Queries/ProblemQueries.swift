@@ -15,12 +15,16 @@ package struct ProblemQueries {
     package var copies: [Failure] = []
   }
 
-  let catalog: Catalog
-  let refresher: Refresher
-  let resolver: DeckResolver
+  private let catalog: ReadOnlyCatalog
+  private let refresher: Refresher
+  private let resolver: DeckResolver
+
+  init(catalog: ReadOnlyCatalog, refresher: Refresher, resolver: DeckResolver) {
+    (self.catalog, self.refresher, self.resolver) = (catalog, refresher, resolver)
+  }
 
   /// The problems of the files that had any at the last refresh.
-  package func all(in deck: FlashDeck) throws -> [Failure] { try catalog.sources(of: deck).flatMap(all) }
+  package func all(in deck: FlashDeck) throws -> [Failure] { try catalog.current.sources(of: deck).flatMap(all) }
 
   /// Reads a path or a deck afresh, with its remembered reading options overridden by `options`.
   package func check(_ argument: String, options: ReadingOptions) throws -> Check {
@@ -35,7 +39,7 @@ package struct ProblemQueries {
     let named = real.map {
       [DeckSource(name: argument, path: $0, options: resolver.source(for: $0, options: ReadingOptions()).options)]
     }
-    for var source in try named ?? catalog.sources(of: FlashDeck([resolver.knownName(argument)])) {
+    for var source in try named ?? sources(ofDeck: argument) {
       source.options = source.options.overridden(by: options)
       for file in source.files {
         do {
@@ -75,11 +79,19 @@ package struct ProblemQueries {
 
   /// Counts the cards that will look poor here, in a source that has been scanned.
   func poorCards(in source: DeckSource) throws -> PoorCards {
-    let parts = catalog.parts(named: source.name).filter { $0.source.name == source.name && $0.part.mayLookPoor }
+    let parts = catalog.current.parts(named: source.name).filter {
+      $0.source.name == source.name && $0.part.mayLookPoor
+    }
     var (poor, reader) = (PoorCards(), refresher.reader())
     for file in Set(parts.map(\.part.path)) {
       for card in try reader.read(file, of: source)?.cards ?? [] { poor.add(card: MediaFiles.shortcomings(of: card)) }
     }
     return poor
+  }
+
+  private func sources(ofDeck typed: String) throws -> [DeckSource] {
+    // Finding the name may scan files, so the snapshot is taken afterwards.
+    let name = try resolver.knownName(typed)
+    return catalog.current.sources(of: FlashDeck([name]))
   }
 }

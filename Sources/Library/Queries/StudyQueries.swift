@@ -10,18 +10,31 @@ package struct StudyQueries: StudyQuerying {
   private static let cardsForCalibration: Int = 1000
   private static let hardestShown: Int = 16
 
-  let selector: CardSelector
-  let catalog: Catalog
-  let settings: SettingsStore
-  let cards: CardQueries
-  let planning: Planning
+  private let catalog: ReadOnlyCatalog
+  private let history: HistoryStore
+  private let settings: SettingsStore
+  private let refresher: Refresher
+  private let selector: CardSelector
+  private let linked: LinkedCards
+  private let cards: CardQueries
+  private let planning: Planning
+
+  init(
+    catalog: ReadOnlyCatalog, history: HistoryStore, settings: SettingsStore, refresher: Refresher,
+    selector: CardSelector, linked: LinkedCards, cards: CardQueries, planning: Planning
+  ) {
+    (self.catalog, self.history, self.settings, self.refresher) = (catalog, history, settings, refresher)
+    (self.selector, self.linked, self.cards, self.planning) = (selector, linked, cards, planning)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   package func memoryModel(for deck: String?) -> MemoryModel { selector.memoryModel(for: deck) }
 
   /// Returns a linked card's outcomes under Anki's rules, or nil for any other card. Days off that are set in kuchi
   /// choose among the days that Anki's fuzz allows.
   package func linkedOutcomes(of card: FlashCard, at now: Moment) throws -> [Grade: Outcome]? {
-    guard let (row, collection) = try selector.linked.row(of: card, at: now) else { return nil }
+    guard let (row, collection) = try linked.row(of: card, at: now) else { return nil }
     let chooser = try settings.inForce(for: card.deck).daysOff.map {
       DayChooser(
         today: collection.today, load: try load(after: collection.today), daysOff: $0,
@@ -33,13 +46,13 @@ package struct StudyQueries: StudyQuerying {
   /// Returns the day's agenda. It includes the course's next deck, if that gives lessons, from the day after the deck
   /// before it ran out of new cards.
   package func agenda(at now: Moment) throws -> FlashDeck.Agenda {
-    let last = DeckList(catalog: catalog).lastDeck?.names ?? (catalog.inUse.isEmpty ? [BuiltInDeck.all[0].name] : [])
+    let last = snapshot.config.lastDeck?.names ?? (snapshot.inUse.isEmpty ? [BuiltInDeck.all[0].name] : [])
     var agenda = FlashDeck.Agenda(first: last)
-    guard let (next, before) = Course(catalog).next, settings.inForce(for: next.name).givesLessons else {
+    guard let (next, before) = Course(snapshot).next, settings.inForce(for: next.name).givesLessons else {
       return agenda
     }
-    let answers = try selector.refresher.withIndex { try TodaysAnswers(on: settings.today(at: now), in: $0) }
-    if catalog.parts(named: before.name).allSatisfy({ answers.begun(in: $0.part) == 0 }) { agenda.course = next.name }
+    let answers = try refresher.withIndex { try TodaysAnswers(on: settings.today(at: now), in: $0) }
+    if snapshot.parts(named: before.name).allSatisfy({ answers.begun(in: $0.part) == 0 }) { agenda.course = next.name }
     return agenda
   }
 
@@ -83,18 +96,18 @@ package struct StudyQueries: StudyQuerying {
     workload.pace = try planning.pace
     if workload.total == 0, deck.query?.tags.isEmpty == false { workload.tags = try cards.tags(in: deck).map(\.name) }
     if workload.total == 0, let name = deck.onlyName {
-      workload.leftForAnki = try selector.refresher.withIndex(leftOutCounts)[name] ?? 0
+      workload.leftForAnki = try refresher.withIndex(leftOutCounts)[name] ?? 0
     }
     return workload
   }
 
-  package func load(after today: Day) throws -> DayLoad { try selector.refresher.load(after: today) }
+  package func load(after today: Day) throws -> DayLoad { try refresher.load(after: today) }
 
   package func breakCost(on today: Day) throws -> BreakCost? {
     guard let away = settings.inForce(for: nil).daysOff?.firstBreak(in: today...today + Scheduler.longestInterval)
     else { return nil }
-    let moved = try selector.refresher.withIndex { try $0.schedules(movedFrom: away) }
-    let load = try selector.refresher.withIndex {
+    let moved = try refresher.withIndex { try $0.schedules(movedFrom: away) }
+    let load = try refresher.withIndex {
       try $0.load(after: away.lowerBound + -1, through: away.upperBound + 1)
     }
     return BreakCost(of: away, moved: moved, load: load, model: memoryModel(for: nil))
@@ -103,13 +116,14 @@ package struct StudyQueries: StudyQuerying {
   package func calibration(at now: Moment) throws -> Calibration {
     func day(of time: Int) -> Day { settings.today(at: Moment(milliseconds: time, utcOffset: now.utcOffset)) }
     var fits: [(day: Day, model: MemoryModel)] = []
-    for event in try cards.history.events(of: HistoryStore.noCard) {
+    for event in try history.events(of: HistoryStore.noCard) {
       if case .parameters(let parameters) = event.kind { fits.append((day(of: event.time), MemoryModel(parameters))) }
     }
-    let lastFit = [fits.last?.day, Fitter.Record(catalog.config).map { day(of: $0.time) }].compactMap { $0 }.max()
+    let lastFit = [fits.last?.day, Fitter.Record(snapshot.config[StateKey.fitted, nil]).map { day(of: $0.time) }]
+      .compactMap { $0 }.max()
     var calibration = Calibration(lastFit: lastFit)
     let (first, defaults) = (settings.today(at: now) + (1 - Calibration.days), MemoryModel())
-    for trail in try selector.refresher.withIndex({
+    for trail in try refresher.withIndex({
       try $0.trails(answeredSince: first, limit: Self.cardsForCalibration)
     }) {
       calibration.add(trail, from: first) { day in fits.last { $0.day < day }?.model ?? defaults }
@@ -119,18 +133,18 @@ package struct StudyQueries: StudyQuerying {
 
   package func decks(at now: Moment) throws -> [DeckSummary] {
     let (today, pace) = (settings.today(at: now), try planning.pace)
-    let summaries = try selector.refresher.withIndex { index in
+    let summaries = try refresher.withIndex { index in
       var members: [String: [ListedPart]] = [:]
-      for entry in catalog.parts where !catalog.isRemoved(entry) {
+      for entry in snapshot.parts where !snapshot.isRemoved(entry) {
         for name in DeckName.lineage(of: entry.part.name) { members[name, default: []].append(entry) }
       }
-      let linked = Set(catalog.linkedNames)
+      let linked = Set(snapshot.linkedNames)
       for name in linked where members[name] == nil { members[name] = [] }
       let answers = try TodaysAnswers(on: today, in: index)
       let learned = try index.learnedCounts()
-      let withCards = Set(catalog.parts.map(\.source.name))
-      let empty = catalog.listed.filter {
-        !withCards.contains($0.name) && members[$0.name] == nil && (linked.isEmpty || !catalog.isLinked($0))
+      let withCards = Set(snapshot.parts.map(\.source.name))
+      let empty = snapshot.listed.filter {
+        !withCards.contains($0.name) && members[$0.name] == nil && (linked.isEmpty || !snapshot.isLinked($0))
       }
       let leftOut = try leftOutCounts(in: index)
       return try empty.map(summary(ofEmpty:))
@@ -210,26 +224,22 @@ package struct StudyQueries: StudyQuerying {
   }
 
   package func futureAnswer(at now: Moment) throws -> Moment? {
-    guard let time = try selector.refresher.withIndex({ try $0.lastActionTime }) else { return nil }
+    guard let time = try refresher.withIndex({ try $0.lastActionTime }) else { return nil }
     return time > now.milliseconds + Event.clockTolerance ? Moment(milliseconds: time, utcOffset: now.utcOffset) : nil
   }
 
   package func forecast(for deck: String, on today: Day) throws -> ExamForecast? {
-    try selector.refresher.withIndex { index in
-      try planning.exams.forecast(for: deck, on: today, in: index) {
-        try planning.dailyCaps(of: $0, on: today, in: index)
-      }
-    }
+    try refresher.withIndex { try planning.forecast(for: deck, on: today, in: $0) }
   }
 
   package func hasAnswered(atLeast count: Int) throws -> Bool {
-    try selector.refresher.withIndex { try $0.hasAnswered(atLeast: count) }
+    try refresher.withIndex { try $0.hasAnswered(atLeast: count) }
   }
 
   /// Returns how many stored cards cannot be asked here, by deck. A deck's count includes its subdecks.
   private func leftOutCounts(in index: DeckIndex) throws -> [String: Int] {
     var counts: [String: Int] = [:]
-    for card in try catalog.listed.filter({ $0.kind == .ankiImport }).flatMap({ try index.leftOut(of: $0.key) }) {
+    for card in try snapshot.listed.filter({ $0.kind == .ankiImport }).flatMap({ try index.leftOut(of: $0.key) }) {
       for name in DeckName.lineage(of: card.deck) { counts[name, default: 0] += 1 }
     }
     return counts
@@ -238,8 +248,8 @@ package struct StudyQueries: StudyQuerying {
   private func summary(ofEmpty source: DeckSource) -> DeckSummary {
     var summary = DeckSummary(name: source.name, path: source.path)
     summary.isMissing = source.kind == .missing
-    summary.trouble = selector.refresher.report(on: source)?.failures.first?.description
-    if summary.trouble == nil, let count = try? selector.refresher.withIndex({ try $0.leftOut(of: source.key).count }),
+    summary.trouble = refresher.report(on: source)?.failures.first?.description
+    if summary.trouble == nil, let count = try? refresher.withIndex({ try $0.leftOut(of: source.key).count }),
       count > 0
     {
       summary.leftOut = count

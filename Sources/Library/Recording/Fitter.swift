@@ -12,8 +12,8 @@ package struct Fitter {
 
     init(time: Int, reviews: Int) { (self.time, self.reviews) = (time, reviews) }
 
-    init?(_ config: Configuration) {
-      guard let numbers = config[StateKey.fitted, nil]?.words.compactMap({ Int($0) }), numbers.count == 2 else {
+    init?(_ text: String?) {
+      guard let numbers = text?.words.compactMap({ Int($0) }), numbers.count == 2 else {
         return nil
       }
       self.init(time: numbers[0], reviews: numbers[1])
@@ -22,14 +22,18 @@ package struct Fitter {
     var text: String { "\(time) \(reviews)" }
   }
 
-  let history: HistoryStore
-  let catalog: Catalog
-  let refresher: Refresher
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let lastFit: StateEntry
+
+  init(history: HistoryStore, refresher: Refresher, lastFit: StateEntry) {
+    (self.history, self.refresher, self.lastFit) = (history, refresher, lastFit)
+  }
 
   /// Whether there are a tenth more answers than the last fit had, or after an import any more.
   package func isDue(afterImport: Bool) throws -> Bool {
     try refresher.catchUp()
-    let (reviews, before) = (try refresher.withIndex { try $0.reviewCount }, Record(catalog.config)?.reviews ?? 0)
+    let (reviews, before) = (try refresher.withIndex { try $0.reviewCount }, Record(lastFit.text)?.reviews ?? 0)
     return reviews > Optimizer.leastItems && (afterImport ? reviews > before : reviews * 10 >= before * 11)
   }
 
@@ -44,11 +48,7 @@ package struct Fitter {
     }
     let fit = Optimizer.fit(set, improving: refresher.memoryModel)
     if let fit, fit.isBetter { try history.append(.parameters(fit.model.w), to: HistoryStore.noCard, at: now) }
-    if fit != nil {
-      try catalog.updateConfig {
-        $0.set(StateKey.fitted, to: Record(time: now.milliseconds, reviews: reviews).text, in: nil)
-      }
-    }
+    if fit != nil { try lastFit.set(to: Record(time: now.milliseconds, reviews: reviews).text) }
     try refresher.storeMemories()
     return (set.itemCount, fit)
   }

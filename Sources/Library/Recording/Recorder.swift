@@ -3,26 +3,36 @@ import Learning
 
 /// The operations that add to the history. Each is one transaction, and is never tried twice.
 package struct Recorder: Recording {
-  let history: HistoryStore
-  let catalog: Catalog
-  let settings: SettingsStore
-  let selector: CardSelector
+  private let catalog: Catalog
+  private let history: HistoryStore
+  private let settings: SettingsStore
+  private let refresher: Refresher
+  private let selector: CardSelector
+  private let linked: LinkedCards
 
-  private var refresher: Refresher { selector.refresher }
+  init(
+    catalog: Catalog, history: HistoryStore, settings: SettingsStore, refresher: Refresher, selector: CardSelector,
+    linked: LinkedCards
+  ) {
+    (self.catalog, self.history, self.settings) = (catalog, history, settings)
+    (self.refresher, self.selector, self.linked) = (refresher, selector, linked)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   package func record(_ kind: Event.Kind, for card: FlashCard, at now: Moment) throws -> (
     event: Event, changes: Changes
   ) {
     var text: CardText?
     if card.id.isHash {
-      text = CardText(card, optionsKey: catalog.part(inFile: card.origin.file)?.part.source.optionsKey ?? "")
+      text = CardText(card, optionsKey: snapshot.part(inFile: card.origin.file)?.part.source.optionsKey ?? "")
     }
     var deck: String?
     // The answer names its deck, so that another machine can say which deck it lacks. A card from Anki always does,
     // since its first answer may be from an imported log, which names none.
     if case .review = kind, card.schedule.firstDay == nil || !card.id.isHash { deck = card.deck }
-    let source = catalog.part(inFile: card.origin.file)?.source
-    let row = kind.isGraded ? try selector.linked.row(of: card, at: now)?.card : nil
+    let source = snapshot.part(inFile: card.origin.file)?.source
+    let row = kind.isGraded ? try linked.row(of: card, at: now)?.card : nil
     let event = try history.append(
       kind, to: card.id, deck: deck, ankiCard: row.map { max(0, $0.id) }, text: text, at: now)
     if case .review(_, let due, _, _) = kind {
@@ -57,12 +67,12 @@ package struct Recorder: Recording {
   @discardableResult
   package func rescheduleAroundDaysOff(at now: Moment) throws -> Changes {
     let daysOff = settings.inForce(for: nil).daysOff
-    guard catalog.config[StateKey.plannedDaysOff, nil] != daysOff?.settingText else { return Changes() }
+    guard snapshot.config[StateKey.plannedDaysOff, nil] != daysOff?.settingText else { return Changes() }
     try refresher.refresh(FlashDeck(), at: now)
     var cards: [(id: CardID, schedule: Schedule)] = []
     try refresher.withIndex { index in
       cards = []
-      let parts = catalog.parts.filter { !catalog.isRemoved($0) && !catalog.isLinked($0.source) }
+      let parts = snapshot.parts.filter { !snapshot.isRemoved($0) && !snapshot.isLinked($0.source) }
       try selector.selection(of: parts, in: index).forEachSchedule { id, _, _, schedule in
         if !schedule.isNew { cards.append((id, schedule)) }
       }

@@ -17,13 +17,15 @@ struct SettingsSync {
   let catalog: Catalog
   let history: HistoryStore
 
+  private var snapshot: CatalogSnapshot { catalog.current }
+
   /// Returns whether it added events, and a warning for each value that two machines were given before they first met.
   func run(at now: Moment) throws -> (hasSent: Bool, warnings: [Failure]) {
     let (here, there, seen) = (local, try remote, lastSeen)
-    let isFirstSync = catalog.config[StateKey.sharedSettings, nil] == nil
+    let isFirstSync = snapshot.config[StateKey.sharedSettings, nil] == nil
     var (settled, sent, adopted): ([Place: Values], [Place], [Place]) = ([:], [], [])
     // What was agreed about a deck that is out of reach holds until it is back.
-    settled = seen.filter { !travels($0.key) && !catalog.shelves.unreachableDecks.isEmpty }
+    settled = seen.filter { !travels($0.key) && !snapshot.shelves.unreachableDecks.isEmpty }
     for place in Set(here.keys).union(there.keys).sorted(by: { ($0.deck ?? "", $0.key) < ($1.deck ?? "", $1.key) }) {
       var values: Values = (here[place], there[place])
       let before = seen[place] ?? (isFirstSync && values.here != nil && values.there != nil ? values : (nil, nil))
@@ -53,9 +55,9 @@ struct SettingsSync {
 
   private var local: [Place: String] {
     var values: [Place: String] = [:]
-    for deck in [nil] + catalog.config.sections as [String?] {
-      for key in catalog.config.keys(in: deck) where travels(Place(deck: deck, key: key)) {
-        values[Place(deck: deck, key: key)] = catalog.config.value(of: key, in: deck)
+    for deck in [nil] + snapshot.config.sections as [String?] {
+      for key in snapshot.config.keys(in: deck) where travels(Place(deck: deck, key: key)) {
+        values[Place(deck: deck, key: key)] = snapshot.config.value(of: key, in: deck)
       }
     }
     return values
@@ -79,11 +81,11 @@ struct SettingsSync {
   private func travels(_ place: Place) -> Bool {
     if let setting = Setting(rawValue: place.key) { return setting.affectsScheduling }
     return ReadingOptions.Key(rawValue: place.key) != nil
-      && place.deck.flatMap(catalog.source(named:))?.isShared == true
+      && place.deck.flatMap(snapshot.source(named:))?.isShared == true
   }
 
   private var lastSeen: [Place: Values] {
-    let rows = catalog.config[StateKey.sharedSettings, nil].flatMap { try? JSON(parsing: $0) }?.elements ?? []
+    let rows = snapshot.config[StateKey.sharedSettings, nil].flatMap { try? JSON(parsing: $0) }?.elements ?? []
     var seen: [Place: Values] = [:]
     for row in rows.map({ $0.elements.map(\.text) }) where row.count == 4 {
       seen[Place(deck: row[0], key: row[1] ?? "")] = (row[2], row[3])

@@ -9,10 +9,18 @@ package struct Syncer {
   /// How many of a deck's cards are looked for, before it is said to be missing.
   private static let cardsLookedFor: Int = 20
 
-  let history: HistoryStore
-  let catalog: Catalog
-  let refresher: Refresher
-  let stores: StoreKeeper
+  private let catalog: Catalog
+  private let home: Home
+  private let history: HistoryStore
+  private let refresher: Refresher
+  private let stores: StoreKeeper
+
+  init(catalog: Catalog, home: Home, history: HistoryStore, refresher: Refresher, stores: StoreKeeper) {
+    (self.catalog, self.home, self.history) = (catalog, home, history)
+    (self.refresher, self.stores) = (refresher, stores)
+  }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   /// Syncs the history with a folder. Settings are synced too, but only if it is the folder that `sync_folder` names.
   package func sync(with given: String, at now: Moment) throws -> FolderSync.Outcome {
@@ -22,8 +30,8 @@ package struct Syncer {
     let folder = Path.resolved(given)
     catalog.reload()
     // Files written on an empty mount point would be hidden by the mount.
-    if let absence = catalog.missingSyncFolderFailure,
-      absence.file.map({ Path.resolved(catalog.home.expanding($0)) }) == folder
+    if let absence = snapshot.missingSyncFolderFailure,
+      absence.file.map({ Path.resolved(home.expanding($0)) }) == folder
     {
       throw absence
     }
@@ -35,12 +43,12 @@ package struct Syncer {
       folder: folder, history: history, state: try refresher.withIndex { try $0.syncState(of: folder) })
     var outcome = try sync.run()
     outcome.warnings += clashes
-    if let writer = catalog.link?.writer, writer != 0,
+    if let writer = snapshot.link?.writer, writer != 0,
       try WriterNumbers(history: history).claim(for: writer, at: now).isNew
     {
       outcome.sent = try sync.run().sent
     }
-    if catalog.shelves.shared == Path.resolved(folder + "/decks") {
+    if snapshot.shelves.shared == Path.resolved(folder + "/decks") {
       let settings = try SettingsSync(catalog: catalog, history: history).run(at: now)
       if settings.hasSent { outcome.sent = try sync.run().sent }
       outcome.warnings += settings.warnings + conflictCopies
@@ -55,7 +63,7 @@ package struct Syncer {
 
   /// Dates a change of settings now, and not at the next sync, so that the latest change on any machine wins.
   package func recordSettings(at now: Moment) throws {
-    guard catalog.config[StateKey.sharedSettings, nil] != nil else { return }
+    guard snapshot.config[StateKey.sharedSettings, nil] != nil else { return }
     _ = try SettingsSync(catalog: catalog, history: history).run(at: now)
   }
 
@@ -63,15 +71,15 @@ package struct Syncer {
   private func takeInAnswers(at now: Moment) throws {
     try refresher.refreshAll(at: now)
     try refresher.withIndex(refresher.keepMissingTexts)
-    try catalog.noteUse(of: catalog.listed.filter { catalog.progress.begun.contains($0.key) })
+    try catalog.noteUse(of: snapshot.listed.filter { snapshot.progress.begun.contains($0.key) })
     try refresher.storeMemories()
   }
 
   private func noteLackingDecks(among events: [Event]) throws {
     var cards: [String: [CardID]] = [:]
-    for deck in catalog.config.sections { cards[deck] = catalog.config[StateKey.lacking, deck].map { [CardID($0)] } }
+    for deck in snapshot.config.sections { cards[deck] = snapshot.config[StateKey.lacking, deck].map { [CardID($0)] } }
     for event in events {
-      guard let deck = event.deck.map({ DeckName.lineage(of: $0.printable)[0] }), !catalog.isRemoved(deck: deck) else {
+      guard let deck = event.deck.map({ DeckName.lineage(of: $0.printable)[0] }), !snapshot.isRemoved(deck: deck) else {
         continue
       }
       if cards[deck, default: []].count < Self.cardsLookedFor { cards[deck, default: []].append(event.card) }
@@ -89,11 +97,11 @@ package struct Syncer {
   }
 
   private func isInLibrary(_ id: CardID, _ index: DeckIndex) throws -> Bool {
-    try index.parts(holding: id).contains { part in catalog.sources.contains { $0.key == part.source } }
+    try index.parts(holding: id).contains { part in snapshot.sources.contains { $0.key == part.source } }
   }
 
   private var conflictCopies: [Failure] {
-    catalog.parts.filter { $0.source.original(ofConflictCopy: $0.part.path) != nil }.map { part, _ in
+    snapshot.parts.filter { $0.source.original(ofConflictCopy: $0.part.path) != nil }.map { part, _ in
       Failure(
         """
         is a conflict copy; \(part.name) has its \(counted(part.size, "card")) that the deck's file lacks. To move them there, \

@@ -8,7 +8,10 @@ import SQLite
 /// Owns the index, and alone brings it up to date with the deck files and the history.
 package final class Refresher: Refreshing {
   private let catalog: Catalog
+  private let home: Home
+  private let work: LongWork
   private let history: HistoryStore
+  private let readers: DeckReaderMaker
   private var index: DeckIndex
   /// What each source's files gave when this run last scanned them.
   private var reports: [SourceKey: ScanReport] = [:]
@@ -24,41 +27,44 @@ package final class Refresher: Refreshing {
   /// The schedules that cards would have, had the links and progress found while `writesOnlyIndex` been stored.
   private(set) var unsavedSchedules: [CardID: Schedule] = [:]
 
-  init(catalog: Catalog, history: HistoryStore, now: Moment) throws {
-    self.catalog = catalog
-    self.history = history
-    self.now = now
+  init(catalog: Catalog, home: Home, work: LongWork, history: HistoryStore, readers: DeckReaderMaker, now: Moment)
+    throws
+  {
+    (self.catalog, self.home, self.work) = (catalog, home, work)
+    (self.history, self.readers, self.now) = (history, readers, now)
     do {
-      index = try DeckIndex(path: catalog.home.index)
+      index = try DeckIndex(path: home.index)
     } catch {
-      try? FormerIndex.rescueTexts(at: catalog.home.index, into: history)
-      let readings = try? FormerIndex.readings(at: catalog.home.index)
-      index = try .afresh(at: catalog.home.index)
+      try? FormerIndex.rescueTexts(at: home.index, into: history)
+      let readings = try? FormerIndex.readings(at: home.index)
+      index = try .afresh(at: home.index)
       try? index.keep(readings ?? [])
     }
     try catchUp()
     try withIndex(catalog.setParts)
   }
 
+  private var snapshot: CatalogSnapshot { catalog.current }
+
   @discardableResult
   package func refresh(_ deck: FlashDeck, at now: Moment) throws -> [String] {
     try begin(at: now)
     // Other sources' files are looked at only if a name is not known.
-    if deck.names.contains(where: { catalog.source(named: $0) == nil && catalog.parts(named: $0).isEmpty }) {
-      try scanOnce(catalog.listed)
+    if deck.names.contains(where: { snapshot.source(named: $0) == nil && snapshot.parts(named: $0).isEmpty }) {
+      try scanOnce(snapshot.listed)
     }
     if deck.names.isEmpty, try history.knowsAnyCard {
       // Whether a built-in deck has answers, and so is in use, is known only once it has been read.
-      try scanOnce(catalog.listed.filter { $0.kind == .builtIn && catalog.parts(named: $0.name).isEmpty })
+      try scanOnce(snapshot.listed.filter { $0.kind == .builtIn && snapshot.parts(named: $0.name).isEmpty })
     }
-    try scan(catalog.sources(of: deck))
+    try scan(snapshot.sources(of: deck))
     return ScanReport.warnings(
-      of: catalog.sources(of: deck).filter { $0.isInUse || deck.agenda == nil }.compactMap(report))
+      of: snapshot.sources(of: deck).filter { $0.isInUse || deck.agenda == nil }.compactMap(report))
   }
 
   package func refreshAll(at now: Moment) throws {
     try begin(at: now)
-    try scan(catalog.listed)
+    try scan(snapshot.listed)
   }
 
   package func catchUp() throws {
@@ -84,15 +90,14 @@ package final class Refresher: Refreshing {
   func noteReview(wasDue old: Day?, isDue new: Day?) { knownLoad?.move(from: old, to: new) }
 
   package var folders: [String] {
-    let home = catalog.home
-    let own = catalog.listed.compactMap { $0.isFolder ? $0.path : $0.path.map(Path.folder) }
-    return Set([home.data] + catalog.shelves.all + own + catalog.parts.map { Path.folder(of: $0.part.path) }).sorted()
+    let own = snapshot.listed.compactMap { $0.isFolder ? $0.path : $0.path.map(Path.folder) }
+    return Set([home.data] + snapshot.shelves.all + own + snapshot.parts.map { Path.folder(of: $0.part.path) }).sorted()
   }
 
   package func stamp() -> String {
     let paths =
-      [catalog.home.config] + catalog.shelves.all
-      + catalog.listed.filter { $0.kind != .builtIn }.flatMap { $0.kind == .missing ? [$0.identity] : $0.files }
+      [home.config] + snapshot.shelves.all
+      + snapshot.listed.filter { $0.kind != .builtIn }.flatMap { $0.kind == .missing ? [$0.identity] : $0.files }
     return Digest.hex(
       "\((try? history.revision) ?? 0) \((try? history.state())?.hashValue ?? 0) "
         + paths.map { Files.status(of: $0).stamp }.joined(separator: " "))
@@ -102,15 +107,15 @@ package final class Refresher: Refreshing {
 
   package func hasNewVersion(of card: FlashCard) -> Bool {
     let file = card.origin.file
-    guard let (part, source) = catalog.part(inFile: file) else { return false }
+    guard let (part, source) = snapshot.part(inFile: file) else { return false }
     // A file that is being saved can be missing or empty for a moment.
     return Files.status(of: file).size > 0 && !source.isCurrent(part.signature, for: file)
   }
 
   /// Has the files that are scanned from now on guessed again, whatever layouts they have.
-  package func guessAfresh(_ isOn: Bool = true) { catalog.guessesAfresh = isOn }
+  package func guessAfresh(_ isOn: Bool = true) { readers.guessesAfresh = isOn }
 
-  func reader() -> DeckReader { DeckReader(catalog, history) }
+  func reader() -> DeckReader { readers.reader() }
 
   /// Stores a layout that the learner has chosen, and has its file read again.
   func adopt(_ layout: StoredLayout, in source: DeckSource) throws {
@@ -170,7 +175,7 @@ package final class Refresher: Refreshing {
   /// list. `isJoining` stores a guest's layouts, since it is about to be listed.
   func scan(_ sources: [DeckSource], pruning: Bool = false, isJoining: Bool = false) throws {
     try withIndex { index in
-      if pruning { try FileWriter(index).prune(keeping: Set(catalog.sources.map(\.key))) }
+      if pruning { try FileWriter(index).prune(keeping: Set(snapshot.sources.map(\.key))) }
       try scan(sources, into: index, isJoining: isJoining)
     }
   }
@@ -188,9 +193,9 @@ package final class Refresher: Refreshing {
       return try body(index)
     } catch let error as SQLiteError where index.isAtFault(in: error) {
       // On a disk that is full or read-only, the new index is kept in memory.
-      index = try error.isStorage ? DeckIndex(path: nil) : .afresh(at: catalog.home.index)
+      index = try error.isStorage ? DeckIndex(path: nil) : .afresh(at: home.index)
       memoryModel = try ScheduleWriter.catchUp(index, with: history).model
-      try scan(catalog.sources.filter { reports[$0.key] != nil }, into: index)
+      try scan(snapshot.sources.filter { reports[$0.key] != nil }, into: index)
       return try body(index)
     }
   }
@@ -203,8 +208,8 @@ package final class Refresher: Refreshing {
   func keepMissingTexts(from index: DeckIndex) throws {
     let ids = try history.idsWithoutText()
     guard !ids.isEmpty else { return }
-    let everything = Selection(catalog.parts.map { Selection.Member($0.part) }, in: index)
-    let optionsKeys = catalog.optionsKeys
+    let everything = Selection(snapshot.parts.map { Selection.Member($0.part) }, in: index)
+    let optionsKeys = snapshot.optionsKeys
     let texts = try ids.compactMap(everything.card).map { CardText($0, optionsKey: optionsKeys[$0.origin.file] ?? "") }
     // A history that cannot be written still opens.
     try? history.keep(texts)
@@ -213,19 +218,20 @@ package final class Refresher: Refreshing {
   /// Returns the source with the reading options that its file had before it was renamed on its shelf. It needs them
   /// before it is read.
   private func followingRename(of source: DeckSource) throws -> DeckSource {
-    guard source.kind == .file, source.options.isEmpty, catalog.shelves.has(source.identity),
+    guard source.kind == .file, source.options.isEmpty, snapshot.shelves.has(source.identity),
       try history.layout(of: source.identity, optionsKey: source.key.optionsKey) == nil,
       let old = reader().formerPath(of: source.identity)
     else { return source }
     try? catalog.follow([(old, source.identity)], into: source)
-    return catalog.source(at: source.identity) ?? source
+    return snapshot.source(at: source.identity) ?? source
   }
 
   private func scan(_ sources: [DeckSource], into index: DeckIndex, isJoining: Bool = false) throws {
-    var scanner = Scanner(index: index, history: history, catalog: catalog, now: now, writesOnlyIndex: writesOnlyIndex)
+    var scanner = Scanner(
+      index: index, history: history, reader: reader(), work: work, now: now, writesOnlyIndex: writesOnlyIndex)
     for given in sources where given.key != previewed {
       let source = writesOnlyIndex ? given : try followingRename(of: given)
-      let report = try scanner.scan(source, isListed: isJoining || catalog.isListed(source))
+      let report = try scanner.scan(source, isListed: isJoining || snapshot.isListed(source))
       reports[source.key] = report
       // A disk that cannot be written must not keep the cards from being shown.
       try? catalog.follow(report.moves, into: source)

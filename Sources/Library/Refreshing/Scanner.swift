@@ -28,9 +28,10 @@ struct Scanner {
   /// Whether every file is read, changed or not.
   private let readsAll: Bool
 
-  init(index: DeckIndex, history: HistoryStore, catalog: Catalog, now: Moment, writesOnlyIndex: Bool) {
+  init(index: DeckIndex, history: HistoryStore, reader: DeckReader, work: LongWork, now: Moment, writesOnlyIndex: Bool)
+  {
     (self.index, self.history, self.now, self.writesOnlyIndex) = (index, history, now, writesOnlyIndex)
-    (reader, work, readsAll) = (DeckReader(catalog, history), catalog.work, catalog.guessesAfresh)
+    (self.reader, self.work, readsAll) = (reader, work, reader.guessesAfresh)
   }
 
   /// Indexes a source's changed files, and reports on them all. Layouts are stored only if the source `isListed`.

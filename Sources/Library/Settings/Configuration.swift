@@ -1,5 +1,7 @@
+import JSONCoding
 import Learning
 import Platform
+import UnicodeText
 
 /// All that is known of each deck by its name: what a person has set, which is in the settings file, and the program's
 /// own state, which is in the history. A key belongs to one or the other, so a rename or an undo can treat them alike.
@@ -35,6 +37,17 @@ struct Configuration {
 
   func readingOptions(in section: String) -> ReadingOptions {
     ReadingOptions(file.values(in: section))
+  }
+
+  /// The deck that was studied last; nil before the first time. Several names are kept as a JSON list.
+  var lastDeck: FlashDeck? {
+    guard let text = self[StateKey.lastDeck, nil] else { return nil }
+    let list = text.begins("[") ? try? JSON(parsing: text) : nil
+    return FlashDeck(list?.elements.compactMap(\.text) ?? [text])
+  }
+
+  mutating func setLastDeck(_ names: [String]) {
+    set(StateKey.lastDeck, to: names.count == 1 && !names[0].begins("[") ? names[0] : JSON(names).encoded, in: nil)
   }
 
   /// Sets a key, or removes it if `value` is nil.

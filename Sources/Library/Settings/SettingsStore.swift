@@ -7,21 +7,25 @@ import UnicodeText
 /// The settings in force for each deck, and best times.
 package final class SettingsStore: SettingsKeeping {
   private let catalog: Catalog
+  private let home: Home
   /// Each deck's settings, cached because screens ask in every frame.
   private var known: (generation: Int, settings: [String?: Settings]) = (0, [:])
 
-  init(catalog: Catalog) { self.catalog = catalog }
+  init(catalog: Catalog, home: Home) {
+    (self.catalog, self.home) = (catalog, home)
+  }
 
-  private var config: Configuration { catalog.config }
+  private var snapshot: CatalogSnapshot { catalog.current }
+  private var config: Configuration { snapshot.config }
 
   /// The folder that the settings name for syncing, if they do.
-  package var syncFolder: String? { inForce(for: nil).syncFolder.nonEmpty.map(catalog.home.expanding) }
+  package var syncFolder: String? { inForce(for: nil).syncFolder.nonEmpty.map(home.expanding) }
 
   package func inForce(for deck: String?) -> Settings {
-    if known.generation != catalog.generation { known = (catalog.generation, [:]) }
+    if known.generation != snapshot.generation { known = (snapshot.generation, [:]) }
     if let settings = known.settings[deck] { return settings }
     let source = deck.flatMap { name in
-      catalog.source(named: name) ?? catalog.parts.first { $0.part.name == name }?.source
+      snapshot.source(named: name) ?? snapshot.parts.first { $0.part.name == name }?.source
     }
     let settings = inForce(for: deck, from: source)
     known.settings[deck] = settings
@@ -39,11 +43,11 @@ package final class SettingsStore: SettingsKeeping {
   /// Returns a deck's settings. Its own section wins, then its parents', then its source's, then a linked deck's preset
   /// or a built-in deck's language, then the global values. While a profile is linked, the day turns when Anki's does.
   func inForce(for deck: String?, from source: DeckSource?) -> Settings {
-    let linked = source.map(catalog.isLinked) == false ? nil : deck.flatMap { catalog.linkedDecks?.options(of: $0) }
+    let linked = source.map(snapshot.isLinked) == false ? nil : deck.flatMap { snapshot.linkedDecks?.options(of: $0) }
     var values: [Setting: String] = config.file.values(in: nil)
     if let builtIn = source?.builtIn {
       values[.language] = builtIn.language
-      if builtIn.showsRomaji, values[.pronunciation] == nil, !Course(catalog).hasTaughtKana {
+      if builtIn.showsRomaji, values[.pronunciation] == nil, !Course(snapshot).hasTaughtKana {
         values[.pronunciation] = "front"
       }
     }
@@ -53,7 +57,7 @@ package final class SettingsStore: SettingsKeeping {
     for section in Self.sections(for: deck, from: source).reversed() {
       values.merge(config.file.values(in: section)) { $1 }
     }
-    if let link = catalog.link { values[.rolloverHour] = String(link.rolloverHour) }
+    if let link = snapshot.link { values[.rolloverHour] = String(link.rolloverHour) }
     var settings = Settings(values)
     settings.linked = linked
     if deck == nil { settings.keys = config.file.actionKeys }
@@ -63,13 +67,13 @@ package final class SettingsStore: SettingsKeeping {
   /// Returns the decks whose own sections give this setting to a part, the nearest first. Each stands for itself with
   /// its subdecks.
   func owners(of setting: Setting, for part: DeckPart) -> [String] {
-    let source = catalog.source(at: part.source.identity) ?? catalog.source(named: part.name)
+    let source = snapshot.source(at: part.source.identity) ?? snapshot.source(named: part.name)
     return Self.sections(for: part.name, from: source).filter { config[setting, $0] != nil }
   }
 
   /// Returns what the learner has set in kuchi for a linked deck, which overrides its preset.
   func own(_ setting: Setting, ofLinked deck: String) -> String? {
-    Self.sections(for: deck, from: catalog.linkedSource).lazy.compactMap { self.config[setting, $0] }.first
+    Self.sections(for: deck, from: snapshot.linkedSource).lazy.compactMap { self.config[setting, $0] }.first
   }
 
   /// Returns the setting's `owners`, or if there are none the part's top deck, which treats the global value as its
@@ -99,7 +103,7 @@ package final class SettingsStore: SettingsKeeping {
     if setting == .syncFolder, let given = value?.nonEmpty {
       // The folder must be found again from wherever kuchi is next run.
       if !given.begins("/"), !given.begins("~/") { value = try setting.validated(Path.resolved(given)) }
-      let folder = catalog.home.expanding(given)
+      let folder = home.expanding(given)
       if Files.exists(Path.folder(of: Path.resolved(folder))) { try Files.makeFolder(folder) }
     }
     try catalog.updateConfig { [value] config in

@@ -5,21 +5,24 @@ import Strokes
 
 /// Finds the file of strokes, and knows which decks it is for.
 final class StrokeFinder: StrokeFinding {
-  private let catalog: Catalog
+  private let catalog: ReadOnlyCatalog
+  private let home: Home
   private let settings: SettingsStore
   private lazy var found: Result<StrokeBook, Failure> = Result { () throws(Failure) in
-    guard let path = catalog.home.strokeFiles.first(where: Files.exists) else {
+    guard let path = home.strokeFiles.first(where: Files.exists) else {
       throw Failure("Writing needs KanjiVG's strokes, which are missing: run `make strokes`.")
     }
     return try StrokeBook(path: path)
   }
 
-  init(catalog: Catalog, settings: SettingsStore) { (self.catalog, self.settings) = (catalog, settings) }
+  init(catalog: ReadOnlyCatalog, home: Home, settings: SettingsStore) {
+    (self.catalog, self.home, self.settings) = (catalog, home, settings)
+  }
 
   func book() throws(Failure) -> StrokeBook { try found.get() }
 
   func isJapanese(_ card: FlashCard) -> Bool {
-    (catalog.part(inFile: card.origin.file)?.part.languages ?? Languages())
+    (catalog.current.part(inFile: card.origin.file)?.part.languages ?? Languages())
       .hasKanji(in: card.deck, voice: settings.inForce(for: card.deck).language)
   }
 

@@ -15,16 +15,29 @@ package final class WordFinder: WordFinding {
   private static let sampleSize: Int = 50
 
   package let dictionaries: Dictionaries
-  private let editor: CardEditor
-  private let cards: CardQueries
+  private let catalog: Catalog
+  private let home: Home
+  private let work: LongWork
+  private let history: HistoryStore
+  private let settings: SettingsStore
+  private let refresher: Refresher
   private let deckList: DeckList
+  private let resolver: DeckResolver
+  private let cards: CardQueries
+  private let journal: Journal
+  private let editor: CardEditor
 
-  private var catalog: Catalog { editor.catalog }
-
-  init(editor: CardEditor, cards: CardQueries, deckList: DeckList) {
-    (self.editor, self.cards, self.deckList) = (editor, cards, deckList)
-    dictionaries = Dictionaries(home: editor.catalog.home)
+  init(
+    catalog: Catalog, home: Home, work: LongWork, history: HistoryStore, settings: SettingsStore, refresher: Refresher,
+    deckList: DeckList, resolver: DeckResolver, cards: CardQueries, journal: Journal, editor: CardEditor
+  ) {
+    (self.catalog, self.home, self.work, self.history) = (catalog, home, work, history)
+    (self.settings, self.refresher, self.deckList, self.resolver) = (settings, refresher, deckList, resolver)
+    (self.cards, self.journal, self.editor) = (cards, journal, editor)
+    dictionaries = Dictionaries(home: home)
   }
+
+  private var snapshot: CatalogSnapshot { catalog.current }
 
   // MARK: Looking up
 
@@ -89,10 +102,10 @@ package final class WordFinder: WordFinding {
 
   package func isForMining(_ typed: String, options: ReadingOptions) -> Bool {
     guard options[.format] == nil, options[.separator] == nil else { return false }
-    let path = catalog.home.path(typed: typed)
+    let path = home.path(typed: typed)
     if MinedFile.isOnlyForMining(path) { return true }
     guard ["txt", "text", ""].contains(Path.suffix(of: path)), Files.status(of: path).isRegular,
-      catalog.source(at: Path.resolved(path)) == nil,
+      snapshot.source(at: Path.resolved(path)) == nil,
       (try? DeckFile.read(path, Reading(options)).cards.isEmpty) != false,
       let source = try? MinedFile.read(path, language: nil, encoding: options[.encoding])
     else { return false }
@@ -101,7 +114,7 @@ package final class WordFinder: WordFinding {
 
   package func read(_ typed: String, language: String?, encoding: String?) throws -> SourceText {
     dictionaries.forgetCachedList()
-    let path = catalog.home.path(typed: typed)
+    let path = home.path(typed: typed)
     var source = try MinedFile.read(path, language: language, encoding: encoding)
     if source.language == "zh", language == nil, !source.picks.isEmpty, !dictionaries.languages.contains("zh") {
       source.language = "ja"
@@ -112,7 +125,7 @@ package final class WordFinder: WordFinding {
   }
 
   package func vocabulary(of text: SourceText, for deck: String?, at now: Moment) throws -> Vocabulary {
-    try catalog.work.cancellable("Finding the words") { try findVocabulary(of: text, for: deck, at: now) }
+    try work.cancellable("Finding the words") { try findVocabulary(of: text, for: deck, at: now) }
   }
 
   private func findVocabulary(of text: SourceText, for deck: String?, at now: Moment) throws -> Vocabulary {
@@ -121,20 +134,20 @@ package final class WordFinder: WordFinding {
     }
     var carded = CardWords(for: text, in: lexicon)
     var languages: [String: (String?, String?)] = [:]
-    try editor.refresher.refresh(FlashDeck(), at: now)
-    var decks = catalog.parts.filter(\.source.isInUse).map { DeckName.lineage(of: $0.part.name)[0] }
-    if let deck, let name = try? editor.resolver.find(deck) { decks.append(name) }
+    try refresher.refresh(FlashDeck(), at: now)
+    var decks = snapshot.parts.filter(\.source.isInUse).map { DeckName.lineage(of: $0.part.name)[0] }
+    if let deck, let name = try? resolver.find(deck) { decks.append(name) }
     if !decks.isEmpty {
       try cards.forEachCard(in: FlashDeck(decks.uniqued())) { card in
         let own = languages[card.deck] ?? (language(ofDeck: card.deck), cards.languages(of: card).answer)
         languages[card.deck] = own
         try carded.add(card, languages: own)
-        try catalog.work.checkpoint()
+        try work.checkpoint()
       }
     }
     let (known, skipped) = (try words(on: Self.knownList(of: text)), try words(on: Self.skippedList(of: text)))
     return try Concordance(of: text, in: lexicon).vocabulary { lemmas, sentences in
-      try catalog.work.checkpoint()
+      try work.checkpoint()
       let spellings = try carded.isEmpty && known.isEmpty ? lemmas.map(\.spellings) : lemmas.map(lexicon.spellings)
       if zip(lemmas, spellings).contains(where: carded.has) || carded.hasCard(madeFrom: sentences, of: lemmas[0]) {
         return .hasCard
@@ -144,7 +157,7 @@ package final class WordFinder: WordFinding {
     }
   }
 
-  package var lastText: String? { catalog.config[StateKey.lastText, nil].flatMap { Files.exists($0) ? $0 : nil } }
+  package var lastText: String? { snapshot.config[StateKey.lastText, nil].flatMap { Files.exists($0) ? $0 : nil } }
 
   package func deck(for language: String) -> String {
     minedDecks[language]?.text.flatMap { deckList.has(deck: $0) ? $0 : nil }
@@ -175,7 +188,7 @@ package final class WordFinder: WordFinding {
     try put(word, on: Self.skippedList(of: text), report: "skipped “\(word)”", at: now)
   }
 
-  private var minedDecks: JSON { catalog.config[StateKey.minedDecks, nil].flatMap { try? JSON(parsing: $0) } ?? .null }
+  private var minedDecks: JSON { snapshot.config[StateKey.minedDecks, nil].flatMap { try? JSON(parsing: $0) } ?? .null }
 
   private static func knownList(of text: SourceText) -> CardID { CardID("known:\(text.language)") }
 
@@ -186,20 +199,20 @@ package final class WordFinder: WordFinding {
   }
 
   private func put(_ word: String, on list: CardID, report: String, at now: Moment) throws -> Step {
-    try editor.journal.perform(at: now) { (JournalStep(report, changes: Changes()), [(.word(word), list, nil)]) }
+    try journal.perform(at: now) { (JournalStep(report, changes: Changes()), [(.word(word), list, nil)]) }
   }
 
   private func words(on list: CardID) throws -> Set<String> {
     Set(
-      CardHistory(try editor.journal.history.events(of: list)).events.compactMap {
+      CardHistory(try history.events(of: list)).events.compactMap {
         if case .word(let word) = $0.kind { word } else { nil }
       })
   }
 
   /// Returns the language of a deck's questions, going by its setting, its columns, its name, or its kana.
   private func language(ofDeck deck: String) -> String? {
-    let own = catalog.parts(named: deck).first?.part.languages
-    return Languages.code(given: editor.settings.inForce(for: deck).language) ?? own?.question
+    let own = snapshot.parts(named: deck).first?.part.languages
+    return Languages.code(given: settings.inForce(for: deck).language) ?? own?.question
       ?? Languages.code(namedIn: deck) ?? (own?.isJapanese == true ? "ja" : nil)
   }
 
