@@ -92,7 +92,7 @@ package struct DeckList: DeckListing {
     let path = isOutside(source) ? source.path : nil
     let taken = Set(snapshot.sources.map(\.name)).subtracting([source.name])
     var name = source.name
-    try catalog.updateConfig { config in
+    try catalog.updateConfig { [home] config in
       func isFree(_ candidate: String) -> Bool {
         guard let path else { return true }
         guard let other = config[StateKey.path, candidate].map(home.expanding) else {

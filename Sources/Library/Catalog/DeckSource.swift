@@ -107,26 +107,4 @@ struct DeckSource {
 
   /// Whether layouts are stored for the source's files. Imports and built-in decks need none.
   var keepsLayouts: Bool { kind == .file || kind == .folder || kind == .missing }
-
-  /// A text that changes whenever reading the file again could give other cards.
-  func signature(of file: String) -> String {
-    let stamps = [file, "\(Path.folder(of: file))/\(TextImport.typesFile)"].lazy.map { Files.status(of: $0).stamp }
-    let content = kind == .builtIn ? Digest.hex(builtIn?.text ?? "") : stamps.joined(separator: " ")
-    return "\(DeckFile.parserVersion) \(content) \(name)\(mediaFolder ?? "")"
-  }
-
-  /// Returns the text to append to a file's signature for the notes that it embeds.
-  static func signature(ofEmbedded files: [String]) -> String {
-    files.map { "\n\($0)\n\(Files.status(of: $0).stamp)" }.joined()
-  }
-
-  func isCurrent(_ stored: String, for file: String) -> Bool {
-    let embedded = stored.pieces("\n").enumerated().filter { $0.offset % 2 == 1 }.map(\.element)
-    return stored == signature(of: file) + Self.signature(ofEmbedded: embedded)
-  }
-
-  /// Whether two signatures differ at most in the version of the reader.
-  static func areOfSameBytes(_ first: String, _ second: String) -> Bool {
-    first.words.dropFirst().prefix(4) == second.words.dropFirst().prefix(4)
-  }
 }

@@ -28,7 +28,8 @@ struct Excerpt {
     let parts = catalog.parts.filter { $0.part.path == card.origin.file }
     guard parts.count == 1, case (let part, let source) = parts[0], part.size >= Self.fewestCards,
       Self.formats.contains(card.origin.format),
-      source.kind != .builtIn, source.isCurrent(part.signature, for: part.path), card.origin.repeats.isEmpty,
+      source.kind != .builtIn, FileSignature(stored: part.signature).isCurrent(for: part.path, in: source),
+      card.origin.repeats.isEmpty,
       refresher.report(on: source)?.flawed.contains(where: { $0.path == part.path }) == false,
       let place = try refresher.withIndex({ try $0.place(of: card.id.base, in: part) })
     else { return nil }
@@ -67,7 +68,7 @@ struct Excerpt {
 
   /// Brings the index up to date with the changed file. If that has changed again, the next scan reads it all.
   func index(_ outcome: EditOutcome) throws {
-    let signature = listed.source.signature(of: path)
+    let signature = FileSignature(of: path, in: listed.source)
     guard FileChange.digest(try Files.bytes(of: path)) == outcome.change.after else { return }
     let rewritten = Dictionary(zip(outcome.replaced.map(\.id), outcome.rewritten)) { first, _ in first }
     let parsed = Dictionary(outcome.after.cards.map { ($0.id, $0) }) { first, _ in first }

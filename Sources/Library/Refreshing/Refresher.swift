@@ -109,7 +109,7 @@ package final class Refresher: Refreshing {
     let file = card.origin.file
     guard let (part, source) = snapshot.part(inFile: file) else { return false }
     // A file that is being saved can be missing or empty for a moment.
-    return Files.status(of: file).size > 0 && !source.isCurrent(part.signature, for: file)
+    return Files.status(of: file).size > 0 && !FileSignature(stored: part.signature).isCurrent(for: file, in: source)
   }
 
   /// Has the files that are scanned from now on guessed again, whatever layouts they have.
@@ -128,14 +128,14 @@ package final class Refresher: Refreshing {
   }
 
   /// Updates the index for a few cards of a file that were edited without changing their places.
-  func update(_ part: DeckPart, at places: [Int], to cards: [FlashCard], signature: String) throws {
+  func update(_ part: DeckPart, at places: [Int], to cards: [FlashCard], signature: FileSignature) throws {
     var deck = ParsedDeck(format: .text)
     deck.cards = cards
     let runs = places.enumerated().map { DeckRun(deck: part.name, cards: $0..<$0 + 1, place: $1) }
     try catchUp()
     try withIndex { index in
       for file in try index.files(of: part.source) where file.path == part.path && file.signature == part.signature {
-        try FileWriter(index).update(file, at: places, to: deck, in: runs, signature: signature)
+        try FileWriter(index).update(file, at: places, to: deck, in: runs, signature: signature.stored)
       }
     }
     try withIndex(catalog.setParts)
@@ -158,7 +158,7 @@ package final class Refresher: Refreshing {
       try index.transaction {
         try FileWriter(index).store(
           deck, in: source.runs(in: deck, of: source.identity), path: source.identity, of: source.key,
-          signature: Scanner.openingSignature)
+          signature: FileSignature.opening.stored)
       }
     }
     catalog.admit(guest: source)

@@ -11,8 +11,6 @@ import UnicodeText
 struct Scanner {
   /// How long a notice about a file is shown: three days, in milliseconds.
   private static let noticeLife: Int = 3 * 86_400_000
-  /// The signature of a file of which only the opening is indexed.
-  static let openingSignature: String = "opening"
 
   /// Whether a file was read afresh that has cards known by their text.
   private(set) var hasReadHashIDs: Bool = false
@@ -38,22 +36,25 @@ struct Scanner {
   mutating func scan(_ source: DeckSource, isListed: Bool) throws -> ScanReport {
     let (writer, keepsLayouts) = (FileWriter(index), isListed && !writesOnlyIndex && source.keepsLayouts)
     let indexed = try index.files(of: source.key)
-    for opening in indexed where opening.signature == Self.openingSignature { try writer.remove(opening) }
-    let whole = indexed.filter { $0.signature != Self.openingSignature }
+    for opening in indexed where FileSignature(stored: opening.signature) == .opening { try writer.remove(opening) }
+    let whole = indexed.filter { FileSignature(stored: $0.signature) != .opening }
     // Keyed by the paths' bytes, since two files' names may differ only in their Unicode normal form.
     var unseen = Dictionary(uniqueKeysWithValues: whole.map { (Array($0.path.utf8), $0) })
     var (report, layouts) = (ScanReport(folderDeck: source.kind == .folder ? source.name : nil), [StoredLayout]())
     for file in source.files {
       // Taken before reading, so that a change made meanwhile is noticed next time.
-      let signature = source.signature(of: file)
+      let signature = FileSignature(of: file, in: source)
       let known = unseen.removeValue(forKey: Array(file.utf8))
       guard !NoteStore.isStore(file) else {
-        if known?.signature != signature { report.failures += try scan(store: file, of: source, replacing: known) }
+        if known?.signature != signature.stored {
+          report.failures += try scan(store: file, of: source, replacing: known)
+        }
         continue
       }
       var flaws = known?.flaws
       let isCurrent = try known.map {
-        try source.isCurrent($0.signature, for: file) && !(keepsLayouts && lacksLayout($0, of: source))
+        try FileSignature(stored: $0.signature).isCurrent(for: file, in: source)
+          && !(keepsLayouts && lacksLayout($0, of: source))
       }
       if readsAll || isCurrent != true {
         let outcome: DeckReader.Outcome
@@ -117,7 +118,8 @@ struct Scanner {
   }
 
   private mutating func store(
-    _ parsed: ParsedDeck, of file: String, in source: DeckSource, signature: String, replacing known: IndexedFile?
+    _ parsed: ParsedDeck, of file: String, in source: DeckSource, signature: FileSignature,
+    replacing known: IndexedFile?
   ) throws {
     try index.transaction {
       try ScheduleWriter.catchUp(index, with: history)
@@ -136,11 +138,11 @@ struct Scanner {
         try history.commit(progress)
         try ScheduleWriter.catchUp(index, with: history)
       }
-      // If links or progress were left unstored, a signature that cannot match has the next scan read the file again.
+      // If links or progress were left unstored, a provisional signature has the next scan read the file again.
       let isSettled = !writesOnlyIndex || (isLinked && progress.isEmpty && !readsAll)
       try FileWriter(index).store(
         parsed, in: source.runs(in: parsed, of: file), path: file, of: source.key,
-        signature: signature + (isSettled ? DeckSource.signature(ofEmbedded: parsed.embeddedFiles) : " looked at"),
+        signature: (isSettled ? signature.embedding(parsed.embeddedFiles) : signature.provisional).stored,
         assuming: unsaved.mapValues { $0.schedule(using: index.model) })
     }
   }
@@ -148,7 +150,8 @@ struct Scanner {
   /// Links the file's edited cards to their earlier ids. Returns false if links were found but, while only looking, not
   /// stored.
   private mutating func link(
-    _ parsed: ParsedDeck, of file: String, in source: DeckSource, signature: String, replacing known: IndexedFile?
+    _ parsed: ParsedDeck, of file: String, in source: DeckSource, signature: FileSignature,
+    replacing known: IndexedFile?
   ) throws -> Bool {
     hasReadHashIDs = true
     let key = source.key.optionsKey
@@ -157,7 +160,7 @@ struct Scanner {
     let former =
       try kept ?? FormerReading(path: file, optionsKey: key, signature: "", ids: known.map(index.ids(in:)) ?? [])
     let linker = EditLinker(optionsKey: key, index: index, history: history, reader: reader)
-    let isReread = DeckSource.areOfSameBytes(former.signature, signature)
+    let isReread = FileSignature(stored: former.signature).isOfSameBytes(as: signature)
     var links = isReread ? try linker.rereadings(in: parsed.cards, before: former.ids) : []
     links += try linker.edits(
       in: parsed.cards, of: file, before: former.ids, known: kept == nil ? known : nil, besides: links)

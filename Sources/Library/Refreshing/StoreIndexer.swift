@@ -13,7 +13,7 @@ struct StoreIndexer {
 
   /// Indexes the store at `path`. For a staged store, `place` is the path and source that it will have once installed.
   func run(on path: String, replacing known: IndexedFile?, as place: (path: String, source: SourceKey)? = nil) throws {
-    let signature = source.signature(of: path)
+    let signature = FileSignature(of: path, in: source).stored
     let (deck, basis, places) = try read(path, since: known)
     let runs = source.runs(in: deck, of: path)
     try index.transaction {

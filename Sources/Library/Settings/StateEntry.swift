@@ -7,5 +7,5 @@ struct StateEntry {
 
   var text: String? { catalog.current.config[key, nil] }
 
-  func set(to text: String) throws { try catalog.updateConfig { $0.set(key, to: text, in: nil) } }
+  func set(to text: String) throws { try catalog.updateConfig { [key] in $0.set(key, to: text, in: nil) } }
 }
