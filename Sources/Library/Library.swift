@@ -88,9 +88,11 @@ package struct Library {
       catalog: catalog, settings: settings, layouts: LayoutStore(history), refresher: refresher, deckList: deckList,
       cards: cards, journal: journal, batches: batches, events: events)
     pictures = PictureMaker(home: home, history: history, editor: editor, destinations: destinations, batches: batches)
-    words = WordFinder(
+    let dictionaries = Dictionaries(home: home)
+    let miner = WordMiner(
       catalog: catalog, home: home, work: work, history: history, settings: settings, refresher: refresher,
-      deckList: deckList, resolver: resolver, cards: cards, journal: journal, editor: editor)
+      deckList: deckList, resolver: resolver, cards: cards, journal: journal, dictionaries: dictionaries)
+    words = WordFinder(dictionaries: dictionaries, settings: settings, editor: editor, miner: miner)
 
     let own = OwnCards(catalog: catalog, history: history, refresher: refresher, selector: selector)
     importer = Importer(

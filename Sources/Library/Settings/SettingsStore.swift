@@ -64,6 +64,13 @@ package final class SettingsStore: SettingsKeeping {
     return settings
   }
 
+  /// Returns the language of a deck's questions, going by its setting, its columns, its name, or its kana.
+  func language(ofDeck deck: String) -> String? {
+    let own = snapshot.parts(named: deck).first?.part.languages
+    return Languages.code(given: inForce(for: deck).language) ?? own?.question
+      ?? Languages.code(namedIn: deck) ?? (own?.isJapanese == true ? "ja" : nil)
+  }
+
   /// Returns the decks whose own sections give this setting to a part, the nearest first. Each stands for itself with
   /// its subdecks.
   func owners(of setting: Setting, for part: DeckPart) -> [String] {
