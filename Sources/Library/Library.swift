@@ -49,8 +49,8 @@ package struct Library {
     let readers = DeckReaderMaker(catalog: readOnly, home: home, work: work, history: history)
     journal = Journal(catalog: catalog, home: home, work: work, history: history, readers: readers)
     do { try journal.recover(at: now) } catch { warnings.append(Failure("a change was left half done: \(error)")) }
-    stores = StoreKeeper(catalog: readOnly, home: home, history: history, journal: journal)
-    self.warnings = warnings + stores.migrate(at: now)
+    let migrator = StoreMigrator(catalog: readOnly, home: home, history: history, journal: journal)
+    self.warnings = warnings + migrator.migrate(at: now)
     refresher = try Refresher(catalog: catalog, home: home, work: work, history: history, readers: readers, now: now)
     deckList = DeckList(catalog: catalog, home: home)
     resolver = DeckResolver(catalog: catalog, refresher: refresher, deckList: deckList)
@@ -71,6 +71,7 @@ package struct Library {
     recorder = Recorder(
       catalog: catalog, history: history, settings: settings, refresher: refresher, selector: selector, linked: linked)
     fitter = Fitter(history: history, refresher: refresher, lastFit: StateEntry(.fitted, in: catalog))
+    stores = StoreKeeper(catalog: readOnly, home: home, history: history)
     syncer = Syncer(catalog: catalog, home: home, history: history, refresher: refresher, stores: stores)
 
     let destinations = DestinationFinder(catalog: catalog, refresher: refresher, resolver: resolver)
@@ -102,7 +103,7 @@ package struct Library {
     exporter = Exporter(catalog: readOnly, home: home, work: work, history: history, cards: cards, replaced: replaced)
     link = AnkiLink(
       catalog: catalog, home: home, work: work, history: history, refresher: refresher, deckList: deckList, own: own,
-      linked: linked, stores: stores)
+      linked: linked, migrator: migrator)
     // A failure is passed over here, since the next exchange reports it.
     try? link.makeReplicaIfNeeded(at: now)
   }

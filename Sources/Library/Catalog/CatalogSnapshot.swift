@@ -46,6 +46,7 @@ final class CatalogSnapshot {
   var inUse: [DeckSource] { sources.filter { $0.isInUse && !$0.isRemoved } }
   /// The sources whose paths are kept in the program's state. Reading this looks at the disk for each one's kind.
   var remembered: [DeckSource] { SourceList.remembered(in: config, home: home) }
+  var foldersOnShelves: [DeckSource] { sources.filter { $0.isFolder && shelves.has($0.identity) } }
   var chosen: [DeckSource] { listed.filter(\.isChosen) }
   /// Every part, in the order of the sources and their files, removed ones included.
   var parts: [ListedPart] { tree.parts }

@@ -18,15 +18,15 @@ package struct AnkiLink {
   private let deckList: DeckList
   private let own: OwnCards
   private let linked: LinkedCards
-  private let stores: StoreKeeper
+  private let migrator: StoreMigrator
 
   init(
     catalog: Catalog, home: Home, work: LongWork, history: HistoryStore, refresher: Refresher, deckList: DeckList,
-    own: OwnCards, linked: LinkedCards, stores: StoreKeeper
+    own: OwnCards, linked: LinkedCards, migrator: StoreMigrator
   ) {
     (self.catalog, self.home, self.work) = (catalog, home, work)
     (self.history, self.refresher, self.deckList) = (history, refresher, deckList)
-    (self.own, self.linked, self.stores) = (own, linked, stores)
+    (self.own, self.linked, self.migrator) = (own, linked, migrator)
   }
 
   private var snapshot: CatalogSnapshot { catalog.current }
@@ -55,7 +55,7 @@ package struct AnkiLink {
       profile: AnkiProfile(folder: folder), catalog: catalog, home: home, history: history, refresher: refresher,
       deckList: deckList, own: own, now: now)
     let report = try first.run(announce: { try announce(terms) }, progress: progress)
-    try stores.adoptAddedCards(at: now)
+    try migrator.adoptAddedCards(at: now)
     return report
   }
 

@@ -17,18 +17,15 @@ struct ProfileBackups {
   /// Makes today's copy unless there is one. Throws if the copy is damaged, so that such a collection is not written
   /// to.
   func makeTodaysBackup(of open: OpenProfile) throws {
-    let prefix = Path.safeName(profile.name) + " "
-    let path = "\(folder)/\(prefix)\(open.collection.today).anki2"
+    let copies = DatedBackups(folder: folder, name: Path.safeName(profile.name), suffix: "anki2")
+    let path = copies.path(on: open.collection.today)
     guard !Files.exists(path) else { return }
     try prepare()
     try Files.replace(path) { temporary in
       try open.copy(to: temporary)
       try OpenProfile.check(copy: temporary, of: profile.collection)
     }
-    let own = Files.names(in: folder).filter { name in
-      name.after(prefix).flatMap { Day(date: Path.stem(of: $0)) } != nil
-    }
-    for name in own.sorted().dropFirst().dropLast(Self.kept) { Files.remove("\(folder)/\(name)") }
+    copies.rotate(keeping: Self.kept, besides: copies.paths.first)
   }
 
   /// Appends notes, as they were edited here, to the file of refused edits. Returns what to tell the learner.
