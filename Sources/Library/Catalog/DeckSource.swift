@@ -1,5 +1,4 @@
 import Anki
-import Content
 import DeckFiles
 import Index
 import Learning

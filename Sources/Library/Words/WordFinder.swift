@@ -1,5 +1,3 @@
-import Content
-import DeckFiles
 import Learning
 import Lexicon
 import Mining
