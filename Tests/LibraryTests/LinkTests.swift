@@ -218,3 +218,37 @@ import UnicodeText
     #expect(try desk.waiting == 2)
   }
 }
+
+@Suite struct LinkedExamTests {
+  @Test func anExamDoesNotDealWhatAnkiHasBuried() throws {
+    let desk = try Desk()
+    try desk.link()
+    let top = try #require(desk.learner.cards.first { $0.schedule.isNew && $0.isActive })
+    let deck = FlashDeck([top.deck])
+    _ = try desk.library.settings.set(
+      .examDate, to: (desk.library.settings.today(at: desk.learner.now) + 1).description, for: top.deck)
+    func dealt() throws -> [CardID] {
+      try desk.library.refresher.refresh(deck, at: desk.learner.now)
+      return try ScriptedStudy(desk.library).next(in: deck, at: desk.learner.now).cards
+    }
+    #expect(try dealt().contains(top.id))
+    // An answer marks today as the day on which burials were last lifted.
+    let other = try #require(try dealt().first { $0.guid.guid != top.id.guid.guid })
+    _ = try ScriptedStudy(desk.library).answer(other, .easy, at: desk.learner.now)
+    try desk.exchange()
+    try desk.sync(
+      bringing: "UPDATE cards SET queue = -2, mod = mod + 1, usn = -1 WHERE id = (SELECT c.id \(desk.row(of: top)))")
+    try desk.exchange()
+    #expect(try !dealt().contains(top.id))
+  }
+
+  @Test func aPlanSaysWhatItLeavesOut() throws {
+    let learner = try Learner(numberedDeck(3))
+    try learner.perform(.setAside)
+    let today = learner.library.settings.today(at: learner.now)
+    _ = try learner.library.settings.set(.examDate, to: (today + 9).description, for: "d")
+    try learner.library.refresher.catchUp()
+    let sentence = try learner.library.study.forecast(for: "d", on: today)?.recallSentence
+    #expect(sentence?.ends("It leaves out 1 card that you have set aside.") == true)
+  }
+}

@@ -29,13 +29,33 @@ import UnicodeText
     #expect(try learner.reviewCounts == [isSame ? 1 : 0, 0])
   }
 
-  @Test func cardsThatShareOnlyAnAnswerPartWhenBothAreThere() throws {
-    let learner = try Learner("coche\tcar\ngato\tcat\n")
+  @Test(arguments: [
+    ("coche\tcar", "vagón\tcar"), ("Derivative of sin x?\tis cos x", "Derivative of sinh x?\tis cosh x"),
+  ])
+  func cardsThatWereTakenForOnePartWhenBothAreThere(old: String, new: String) throws {
+    let learner = try Learner("\(old)\ngato\tcat\n")
     try learner.answer("3")
-    try learner.rewrite("gato\tcat\nvagón\tcar\n")
-    #expect(try learner.reviewCounts == [0, 1])
-    try learner.rewrite("coche\tcar\ngato\tcat\nvagón\tcar\n")
-    #expect(try learner.reviewCounts == [1, 0, 0])
+    try learner.rewrite("\(new)\ngato\tcat\n")
+    #expect(try learner.reviewCounts == [1, 0])
+    try learner.rewrite("\(new)\ngato\tcat\n\(old)\n")
+    #expect(try learner.reviewCounts == [0, 0, 1])
+  }
+
+  @Test func anotherQuestionElsewhereDoesNotInheritByItsAnswer() throws {
+    let learner = try Learner("Worst case of quicksort?\tquadratic\ngato\tcat\n")
+    try learner.answer("3")
+    try learner.rewrite("gato\tcat\nEdges in a dense graph?\tquadratic\n")
+    #expect(try learner.reviewCounts == [0, 0])
+  }
+
+  @Test func aShortFileThatIsRenamedAndTouchedUpKeepsItsHistory() throws {
+    let learner = try Learner(nil)
+    try learner.scratch.write("v/tar.md", "Q: Extract an archive\nA: tar xf\n\nQ: List an archive\nA: tar tf\n")
+    try learner.open("v")
+    try learner.answer("33")
+    Files.remove("\(learner.scratch.path)/v/tar.md")
+    try learner.rewrite("Q: Extract an archive?\nA: tar xf\n\nQ: List an archive?\nA: tar tf\n", as: "v/archives.md")
+    #expect(try learner.reviewCounts == [1, 1])
   }
 
   @Test func aLookPlansWithTheHistoryThatAnEditedCardWillHave() throws {

@@ -276,3 +276,26 @@ import UnicodeText
     #expect(try Learner(nil, as: "none", in: scratch, home: "other").next() == ["q2"])
   }
 }
+
+@Suite struct RenamedFolderTests {
+  @Test func renamingAFolderOnOneMachineLeavesTheOthersSettings() throws {
+    let scratch = Scratch()
+    try Files.makeFolder("\(scratch.path)/sync")
+    let (desk, laptop) = (try Learner(nil, in: scratch, home: "desk"), try Learner(nil, in: scratch, home: "laptop"))
+    func sync() throws {
+      for own in [desk, laptop] { _ = try own.library.syncer.sync(with: "\(scratch.path)/sync", at: own.now) }
+    }
+    for (learner, folder) in [(desk, "a/notes"), (laptop, "b/notes")] {
+      try scratch.write("\(folder)/d.tsv", numberedDeck(9))
+      try learner.open(folder)
+    }
+    _ = try desk.library.settings.set(.newPerDay, to: "3", for: "notes")
+    try sync()
+    try Files.move("\(scratch.path)/a/notes", to: "\(scratch.path)/a/kb")
+    try desk.library.refresher.refreshAll(at: desk.now)
+    try desk.open("a/kb")
+    try sync()
+    #expect(desk.library.settings.inForce(for: "kb").newPerDay == 3)
+    #expect(laptop.library.settings.inForce(for: "notes").newPerDay == 3)
+  }
+}

@@ -78,9 +78,11 @@ package struct ProfileDecks {
   /// Returns a deck's limits and scheduling options. Nil for a filtered or unknown deck.
   package func options(of name: String) -> LinkedDeck? {
     guard let deck = placesByName[name].map({ all[$0] }), let scheduler = deck.preset?.scheduler else { return nil }
-    return LinkedDeck(
+    var options = LinkedDeck(
       newPerDay: deck.limits.new.usual, reviewsPerDay: deck.limits.reviews.usual, retention: scheduler.retention,
       model: scheduler.model, steps: scheduler.steps)
+    options.buriesNewSiblings = deck.preset?.burying.contains(.new) == true
+    return options
   }
 
   func preset(of deck: Int) -> Preset { self[deck]?.preset ?? standard }

@@ -190,6 +190,13 @@ package struct DayQueue {
       + unburied(in: queue, of: deck).filter { due.contains($0.due) }
   }
 
+  /// Returns the ids of the admitted cards that are buried today.
+  package func buried() throws -> [Int] {
+    guard !haveBurialsExpired else { return [] }
+    let sql = "SELECT id FROM cards WHERE did IN (SELECT id FROM decks) AND queue IN (-2, -3)"
+    return try collection.database.all(sql) { $0.integer(0) }.filter(admits)
+  }
+
   private func unburied(in queue: Queue, of deck: ProfileDecks.Deck) throws -> [ProfileCard] {
     guard haveBurialsExpired else { return [] }
     let sql = "SELECT \(ProfileCard.columns) FROM cards WHERE did = ? AND queue IN (-2, -3)"

@@ -65,6 +65,15 @@ extension Selection {
     return (card.isReversed ? id.reversed : id, member.part)
   }
 
+  package func setAsideCount() throws -> Int {
+    var count = 0
+    try scan("SELECT key, part FROM cards WHERE NOT active") { row in
+      if membersByKey[row.integer(1)] != nil { count += 1 }
+      return true
+    }
+    return count
+  }
+
   /// Visits every active card's schedule, deck by deck, in each direction that it is studied in.
   package func forEachSchedule(_ visit: (CardID, DeckPart, DayPlan.Card, Schedule) -> Void) throws {
     var seen: Set<CardID> = []

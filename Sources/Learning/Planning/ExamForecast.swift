@@ -42,6 +42,8 @@ package struct ExamForecast: Equatable, Sendable {
   package var deck: String = ""
   /// The mean chance of recalling a card on the morning of the exam, if nothing more were studied.
   package var recallIfStopped: Double = 0
+  /// How many of the exam's cards are set aside, and so are in neither the plan nor the recall.
+  package var setAside: Int = 0
   package var days: [StudyDay] = []
   /// The mean chance of recalling a card on the morning of the exam. A card that was never seen counts as 0.
   package private(set) var recall: Double = 0
@@ -82,6 +84,11 @@ package struct ExamForecast: Equatable, Sendable {
   }
 
   package var recallSentence: String {
+    guard setAside > 0 else { return prediction }
+    return "\(prediction) It leaves out \(counted(setAside, "card")) that you have set aside."
+  }
+
+  private var prediction: String {
     guard let busiest = answers.max() else {
       return "Predicted recall today: \(percent(recall)). That is FSRS's prediction, not a measurement."
     }

@@ -35,6 +35,9 @@ final class DeckReader {
   /// The history's record of which card was answered in which file.
   private(set) lazy var answered: [String: [CardText]] = Dictionary(
     grouping: (try? history.texts(optionsKey: nil)) ?? [], by: \.file)
+  /// The files that had answered cards and are no longer there, by their folders.
+  private(set) lazy var goneFiles: [String: [String]] = Dictionary(
+    grouping: answered.keys.filter { !DeckSource.isBuiltIn($0) && !Files.exists($0) }, by: Path.folder(of:))
   private(set) lazy var filesOfAnswered: [CardID: String] = Dictionary(
     answered.values.joined().map { ($0.id, $0.file) }
   ) { $1 }

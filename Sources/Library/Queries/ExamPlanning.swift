@@ -57,6 +57,7 @@ final class ExamPlanning {
       recalled += schedule.recall(on: max(today, exam), using: selector.memoryModel(for: part.name)) ?? 0
     }
     (forecast.deck, forecast.recallIfStopped) = (owner, min(1, recalled / Double(max(1, cards.count))))
+    forecast.setAside = try selection.setAsideCount()
     return forecast
   }
 

@@ -36,6 +36,7 @@ struct LinkedPlanning {
           cards[id].flatMap { found in places[found.part.name].map { DayPlan.Queued(found.card, kind, deck: $0) } }
         }
       }
+      if !gathering.exempt.isEmpty { queue.buried = Set(try gathering.buried().compactMap { cards[$0]?.card.pair }) }
     }
     (queue.leftOver, queue.hasMoreNew, queue.holdsSiblings) = (
       gathering.leftOver, gathering.hasMoreNew, gathering.holdsSiblings

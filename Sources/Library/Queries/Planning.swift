@@ -86,6 +86,7 @@ final class Planning {
     }
     planner.queue = try LinkedPlanning(catalog: catalog, settings: settings, linked: linked).queue(
       of: selection, as: asked, for: planner, at: now)
+    planner.answered.buried.formUnion(planner.queue.buried)
     return planner
   }
 

@@ -157,7 +157,10 @@ package struct StudyQueries: StudyQuerying {
           summary.learned = parts.reduce(0) { $0 + learned($1.part) }
           summary.isInUse = parts.contains(where: \.source.isInUse) || linked.contains(name)
           summary.leftOut = leftOut[name] ?? 0
-          if parts.isEmpty { summary.trouble = DeckSummary.sentence(onLeftOut: summary.leftOut) }
+          // A filtered deck has no parts, and no exam either, whatever the decks that its cards come from have.
+          if parts.isEmpty {
+            (summary.trouble, summary.workload.exam) = (DeckSummary.sentence(onLeftOut: summary.leftOut), nil)
+          }
           return summary
         }
     }

@@ -29,8 +29,10 @@ struct SettingsSync {
     for place in Set(here.keys).union(there.keys).sorted(by: { ($0.deck ?? "", $0.key) < ($1.deck ?? "", $1.key) }) {
       var values: Values = (here[place], there[place])
       let before = seen[place] ?? (isFirstSync && values.here != nil && values.there != nil ? values : (nil, nil))
-      // A line with a slip in it gives no value, and must not take the setting from the other machines.
-      let isChangedHere = values.here != before.here && (values.here != nil || !catalog.hasConfigProblems)
+      // A line with a slip in it gives no value, and nor does a deck that has been renamed or has gone here. Neither
+      // may take the setting from the other machines.
+      lazy var isCleared = !catalog.hasConfigProblems && place.deck.map(snapshot.names.contains) != false
+      let isChangedHere = values.here != before.here && (values.here != nil || isCleared)
       if values.here != values.there, isChangedHere {
         values.there = values.here
         sent.append(place)

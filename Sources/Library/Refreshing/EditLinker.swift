@@ -36,7 +36,8 @@ struct EditLinker {
     var taken = Set(found.flatMap { [$0.old, $0.new.id] })
     let gone =
       try before.isEmpty
-      ? vanishedByHistory(from: file, present: present) : texts(of: before.filter { !present.contains($0) }, in: known)
+      ? vanishedByHistory(from: file, holding: cards, present: present)
+      : texts(of: before.filter { !present.contains($0) }, in: known)
     // An edit that kuchi made has linked its own cards.
     let vanished = try gone.filter { text in
       let successors = try history.linked(to: text.id).ids.filter { present.contains($0) && !former.contains($0) }
@@ -76,7 +77,7 @@ struct EditLinker {
       let linked = Set(try history.linked(to: returned.id).ids).intersection(former)
       let others = linked.isEmpty ? [] : cards.filter { linked.contains($0.id) }
       return try others.filter {
-        EditMatcher.shareOnlyAnswer(CardText(returned, optionsKey: ""), CardText($0, optionsKey: ""))
+        EditMatcher.mayBeTwo(CardText(returned, optionsKey: ""), CardText($0, optionsKey: ""))
       }.flatMap { other in
         try history.events(of: returned.id).filter { $0.kind == .link(other.id) }
           + history.events(of: other.id).filter { $0.kind == .link(returned.id) }
@@ -113,7 +114,9 @@ struct EditLinker {
 
   /// Returns the answered cards that have gone from a file that the index has not seen. The history says what was in
   /// the file, under this path or under one that it was moved or copied from.
-  private func vanishedByHistory(from file: String, present: Set<CardID>) throws -> [CardText] {
+  private func vanishedByHistory(from file: String, holding cards: [FlashCard], present: Set<CardID>) throws
+    -> [CardText]
+  {
     var shared: [String: Int] = [:]
     for case let other? in present.lazy.map({ reader.filesOfAnswered[$0] }) { shared[other, default: 0] += 1 }
     let relatives = shared.filter { other, count in
@@ -122,7 +125,11 @@ struct EditLinker {
       return count * 2 > reader.answered[other, default: []].count
         || !(Files.exists(other) || DeckSource.isBuiltIn(other))
     }
-    let texts = Set(relatives.keys + [file]).sorted().flatMap { reader.answered[$0, default: []] }
+    // A short file may have been renamed and have had every card touched up, all at once.
+    let neighbours = shared.isEmpty ? reader.goneFiles[Path.folder(of: file), default: []] : []
+    let own = neighbours.isEmpty ? [] : cards.map { CardText($0, optionsKey: optionsKey) }
+    let renamed = neighbours.filter { EditMatcher.mostlySurvive(reader.answered[$0, default: []], among: own) }
+    let texts = Set(relatives.keys + renamed + [file]).sorted().flatMap { reader.answered[$0, default: []] }
     return try texts.filter { text in
       try text.optionsKey == optionsKey && !present.contains(text.id)
         && present.isDisjoint(with: history.linked(to: text.id).ids)

@@ -53,17 +53,30 @@ struct EditMatcher {
     pairs += match(by: { places[$0.id] }, where: Self.isCorrected)
     let answers = Dictionary(after.map { (CardText($0, optionsKey: "").answer, 1) }, uniquingKeysWith: +)
     pairs += match(by: \.answer) { answers[$0.answer] == 1 && Self.haveSimilarQuestions($0, $1) }
+    // A question with no word in common must stand where the old one did. Elsewhere it is more likely another card.
     let reworded = match(by: \.answer) {
       answers[$0.answer] == 1 && Self.isDistinctive($0.answer) && $0.question.script == $1.question.script
+        && (before.isEmpty || places[$0.id] == places[$1.id])
     }
     // Where most of the questions are others, the file has become another deck, as a translation is.
     if reworded.count < 4 || reworded.count * 2 <= after.count { pairs += reworded }
     return pairs.sorted { $0.old < $1.old }
   }
 
-  /// Whether two cards have nothing in common but their answer, which is the weakest ground on which cards are paired.
-  static func shareOnlyAnswer(_ first: CardText, _ second: CardText) -> Bool {
-    first.answer == second.answer && !isTypo(first.question, second.question) && !haveSimilarQuestions(first, second)
+  /// Whether two cards that were once paired could well be wanted side by side: both sides differ, as in "sin" and
+  /// "sinh", or they have only their answer in common.
+  static func mayBeTwo(_ first: CardText, _ second: CardText) -> Bool {
+    guard first.answer == second.answer else { return first.question != second.question }
+    return !isTypo(first.question, second.question) && !haveSimilarQuestions(first, second)
+  }
+
+  /// Whether most of some earlier cards are among `cards`, with at most a typo's change to their questions.
+  static func mostlySurvive(_ earlier: [CardText], among cards: [CardText]) -> Bool {
+    let byAnswer = Dictionary(grouping: cards, by: \.answer)
+    let survivors = earlier.count { old in
+      byAnswer[old.answer, default: []].prefix(largestGroup).contains { isTypo(old.question, $0.question) }
+    }
+    return survivors * 2 > earlier.count
   }
 
   /// Returns, for each card that has gone or come, the nearest unchanged card before it.

@@ -265,7 +265,8 @@ final class LearnScreen: Screen {
     return .remark("Press \(context.key(of: .reveal)) to see the answer")
   }
 
-  /// The remark before a round's first answer: how far the last cram got, how long a backlog will take, or a day off.
+  /// The remark before a round's first answer: how far the last cram got, a day off, how long a backlog will take, or
+  /// what a turned deck has left behind.
   private var openingRemark: Caption? {
     guard store.isUntouched else { return nil }
     return switch store.round.purpose {
