@@ -3,7 +3,7 @@
 PREFIX ?= /usr/local
 BINARY := .build/release/kuchi
 PAINTER := $(BINARY)-painter
-PRODUCTS := kuchi kuchi-painter
+PRODUCTS := kuchi kuchi-painter $(if $(filter bench,$(MAKECMDGOALS)),simulate handwriting)
 STROKES := .build/share/kuchi
 # Debug information takes a good part of the build, and `make install` strips it. `DEBUG_INFO=dwarf` keeps it, to profile.
 DEBUG_INFO ?= none
@@ -116,7 +116,6 @@ format: tools
 # A real learner's reviews, which are not ours to keep. docs/performance.md says where to get them.
 export REVIEW_LOG ?= ../shared/fsrs/review_log.csv
 
-bench: PRODUCTS += simulate handwriting
 bench: build anki dictionaries
 	$(if $(filter-out planning,$(or $(ARGS),all)),$(PYTHON) Tests/Benchmarks/bench.py $(BINARY) $(ARGS))
 	$(if $(filter planning,$(or $(ARGS),planning)),.build/release/simulate)
@@ -215,10 +214,10 @@ clean:
 # SwiftPM drops the -pthread among GLib's flags with a warning at every build, so it is given the flags without that.
 libraries:
 	$(call need,$(LIBRARIES) $(PAINTING),$(BREW_LIBRARIES))
-	@mkdir -p $(PACKAGE_FLAGS); for name in pangocairo gdk-pixbuf-2.0; do test -f $(PACKAGE_FLAGS)/$$name.pc || { \
+	@mkdir -p $(PACKAGE_FLAGS); rm -f $(PACKAGE_FLAGS)/*.pc; for name in pangocairo gdk-pixbuf-2.0; do \
 		cflags=$$(pkg-config --cflags-only-I $$name) && libs=$$(pkg-config --libs-only-L --libs-only-l $$name) && \
 		printf '%s\n' "Name: $$name" "Description: $$name" "Version: 0" "Cflags: $$cflags" "Libs: $$libs" \
-			>$(PACKAGE_FLAGS)/$$name.pc; }; done
+			>$(PACKAGE_FLAGS)/$$name.pc || exit; done
 
 dictionaries:
 	$(call need,$(DICTIONARIES))

@@ -58,7 +58,6 @@ package final class DeckIndex {
   package var model: MemoryModel = MemoryModel()
   /// The parts of files that have left the list, which stay in the index until it is pruned.
   package var unlistedParts: [DeckPart] = []
-  private var stateTable: StateTable?
   private var hasStrokeTest: Bool = false
 
   /// Opens the index at a path, or in memory if that is nil. An index of another version is an error.
@@ -117,16 +116,6 @@ package final class DeckIndex {
 
   /// The revision of the history that the schedules have reached. It rises whenever a schedule may have changed.
   package var revision: Int { get throws { try progress(of: ScheduleWriter.progressName) } }
-
-  /// Returns every card's state. The table is cached until a schedule or a file changes.
-  func states() throws -> StateTable {
-    let version = try ["\(revision)"] + database.all("SELECT key || signature FROM files") { $0.text(0) }
-    if let stateTable, stateTable.hasVersion(version) { return stateTable }
-    stateTable = nil
-    let table = try database.snapshot { try StateTable(self, version: version) }
-    stateTable = table
-    return table
-  }
 
   /// Returns the revision of the history that something has reached, such as the schedules or a sync folder.
   func progress(of name: String) throws -> Int {

@@ -35,12 +35,17 @@ struct BusyLine: Sendable {
   func isCancelling(_ bytes: [UInt8]) -> Bool {
     var decoder = InputDecoder()
     decoder.pixelsPerCell = pixelsPerCell
-    return (decoder.decode(bytes, at: 0) + decoder.flush(at: 1)).contains { report in
-      switch report {
-      case .input(.key(let key)): key == .escape || key == .control("c")
-      case .input(.pointer(let pointer)): pointer.phase == .press && pointer.position.row == rows - 1
-      default: false
-      }
+    return (decoder.decode(bytes, at: 0) + decoder.flush(at: 1)).contains {
+      $0 == .input(.key(.control("c"))) || isOnlyCancelling($0)
+    }
+  }
+
+  /// Whether a report is an Esc or a click on the row. Even if it came too late, it must not go on to hide the work's result.
+  func isOnlyCancelling(_ report: TerminalReport) -> Bool {
+    switch report {
+    case .input(.key(let key)): key == .escape
+    case .input(.pointer(let pointer)): pointer.phase == .press && pointer.position.row == rows - 1
+    default: false
     }
   }
 }

@@ -9,8 +9,8 @@ final class BusyWatcher {
     var busy: (since: Double, line: BusyLine)?
     var hasDrawn: Bool = false
     var wasAskedToCancel: Bool = false
-    /// The input that the watcher has read, which belongs to the run loop.
-    var input: [UInt8] = []
+    /// The input that the watcher has read, which belongs to the run loop, in the pieces that it came in.
+    var input: [[UInt8]] = []
     var isInputClosed: Bool = false
     /// Whether the watcher is waiting for the bell alone.
     var isAsleep: Bool = false
@@ -56,7 +56,7 @@ final class BusyWatcher {
   }
 
   /// Takes the terminal back. Returns whether the line was drawn, and the input that came meanwhile.
-  func end() -> (hasDrawn: Bool, input: [UInt8]) {
+  func end() -> (hasDrawn: Bool, input: [[UInt8]]) {
     shared.state.withLock {
       $0.busy = nil
       return (exchange(&$0.hasDrawn, with: false), exchange(&$0.input, with: []))
@@ -98,13 +98,9 @@ final class BusyWatcher {
       state.isInputClosed = true
       return
     }
-    guard line.isCancelling(bytes) else {
-      state.input += bytes
-      return
-    }
+    state.input.append(bytes)
+    guard line.isCancelling(bytes) else { return }
     work.cancel()
     state.wasAskedToCancel = true
-    // Even if it comes too late, an Esc or a click must not go on to hide the work's result. Ctrl+C goes on to quit.
-    if bytes.contains(0x03) { state.input += bytes }
   }
 }

@@ -29,13 +29,13 @@ extension Terminal {
     let wantsRoom = !outbox.isEmpty || (hasFrameWaiting && !images.pacer.isBehind)
     let ready = Descriptor.wait(
       for: [signals, .input] + others + [tmux?.channel].compactMap { $0 }, or: wantsRoom ? .output : nil,
-      seconds: heldSignals.isEmpty && heldInput.isEmpty ? (deadlines.min() ?? deadline) - now() : 0)
+      seconds: heldSignals.isEmpty && heldReports.isEmpty ? (deadlines.min() ?? deadline) - now() : 0)
     outbox.sendWhatFits()
     let received = exchange(&heldSignals, with: []) + (ready.contains(signals) ? takeSignals() : [])
     var events = received.compactMap(event(for:))
     var reports: [TerminalReport] = []
-    if !heldInput.isEmpty {
-      reports = decoder.decode(exchange(&heldInput, with: []), at: now())
+    if !heldReports.isEmpty {
+      reports = exchange(&heldReports, with: [])
     } else if !ready.contains(.input) {
       reports = decoder.flush(at: now())
     } else if received.contains(.suspend) {
@@ -60,6 +60,7 @@ extension Terminal {
 
   /// Waits briefly for the answers that the terminal still owes, which would otherwise be typed into the shell.
   func awaitAnswers() {
+    for report in heldReports where report != .reportsPointerInPixels { _ = event(for: report) }
     let end = now() + Self.answerTimeoutOnLeaving
     while images.pacer.expectsAnswer || images.abilities.deadline.map({ now() < $0 }) == true, now() < end {
       let limit = images.pacer.expectsAnswer ? end : images.abilities.deadline ?? end

@@ -28,7 +28,7 @@ package final class Terminal {
   private lazy var busyWatcher: BusyWatcher? = BusyWatcher(work, now: now)
   private var isBusy: Bool = false
   /// The input that was read while kuchi was busy.
-  var heldInput: [UInt8] = []
+  var heldReports: [TerminalReport] = []
   private let asksQuestions: Bool
   /// Whether the terminal itself is asked about its graphics, and believed.
   let mayHaveGraphics: Bool
@@ -90,6 +90,7 @@ package final class Terminal {
     (usesMouse, reordersText) = (false, false)
     // Mouse reports that are already on their way must not land in the shell.
     TerminalDevice.discardInput()
+    heldReports = []
   }
 
   /// Lends the terminal to another program for the length of `body`.
@@ -156,14 +157,21 @@ package final class Terminal {
     // The row must not land in the middle of an image that is half sent.
     guard !isBusy, outbox.isEmpty else { return }
     isBusy = true
-    busyWatcher?.begin(
-      at: now(), line: BusyLine(columns: bounds.width, rows: bounds.height, pixelsPerCell: decoder.pixelsPerCell))
+    busyWatcher?.begin(at: now(), line: busyLine)
+  }
+
+  private var busyLine: BusyLine {
+    BusyLine(columns: bounds.width, rows: bounds.height, pixelsPerCell: decoder.pixelsPerCell)
   }
 
   /// Takes the terminal back from the watcher. Whatever reads or writes the terminal calls this first.
   func endWork() {
     guard exchange(&isBusy, with: false), let (hasDrawn, input) = busyWatcher?.end() else { return }
-    heldInput += input
+    for bytes in input {
+      var reports = decoder.decode(bytes, at: now())
+      if busyLine.isCancelling(bytes) { reports += decoder.flush(at: decoder.deadline ?? now()) }
+      heldReports += reports.filter { !busyLine.isOnlyCancelling($0) }
+    }
     if hasDrawn { screen.redraw(row: bounds.height - 1) }
   }
 

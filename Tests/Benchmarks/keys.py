@@ -31,14 +31,17 @@ def typed(text: object) -> Step:
 
 def press(session: Session, keys: bytes, proof: bytes = b"") -> tuple[float, float]:
     """Milliseconds of the longest silence until the result is drawn, and of the whole wait."""
-    start = last = session.send(keys)
-    longest, is_busy, seen = 0.0, True, b""
-    while select.select([session.master], [], [], 30 if is_busy else 0.3)[0]:
+    start = last = drawn = session.send(keys)
+    longest, was_busy, seen = 0.0, True, b""
+    while select.select([session.master], [], [], 30 if was_busy else 0.3)[0]:
         seen += session.read()
         is_busy, now = seen.endswith(BUSY_LINE_END), time.perf_counter()
-        longest, last = max(longest, now - last), now
+        # A frame that follows another with no busy line between is no answer to the key, but a timer's.
+        if was_busy or is_busy:
+            longest, drawn = max(longest, now - last), now
+        last, was_busy = now, is_busy
     assert proof in seen, (keys, seen[-400:])
-    return longest * 1000, (last - start) * 1000
+    return longest * 1000, (drawn - start) * 1000
 
 
 def tour(scratch: Path, name: str) -> list[Step]:

@@ -63,7 +63,7 @@ import UnicodeText
       let drawn = kuchi.text.pieces("Importing…").count
       try kuchi.wait { kuchi.text.pieces("Importing…").count > drawn + 2 }
     }
-    try kuchi.wait(for: "Cancelled. Nothing was changed.")
+    try kuchi.wait(for: "Cancelled.")
     #expect(Files.names(in: "\(scratch.path)/home/decks").isEmpty)
   }
 

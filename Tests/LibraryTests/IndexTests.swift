@@ -63,13 +63,13 @@ import UnicodeText
       }
       let expected = try learner.cards.map { QueriedSchedule($0.schedule) }
       let stored = try library.refresher.withIndex { index in
-        let states = try index.states()
+        let states = StateReader(index)
         // A scripted answer has the built-in decks indexed too.
         let sql = """
           SELECT c.key FROM cards c JOIN parts p ON p.key = c.part JOIN files f ON f.key = p.file
           WHERE f.path = ? ORDER BY c.key
           """
-        return try index.database.all(sql, .text(card.origin.file)) { states[$0.integer(0)] }
+        return try index.database.all(sql, .text(card.origin.file)) { try states.state(of: $0.integer(0)) }
       }
       func facts(_ state: QueriedSchedule) -> String { "\(state.due as Any) \(state.isActive) \(state.memory as Any)" }
       #expect(stored.map(facts) == expected.map(facts), "turn \(turn)")

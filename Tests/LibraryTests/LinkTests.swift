@@ -223,7 +223,9 @@ import UnicodeText
   @Test func anExamDoesNotDealWhatAnkiHasBuried() throws {
     let desk = try Desk()
     try desk.link()
-    let top = try #require(desk.learner.cards.first { $0.schedule.isNew && $0.isActive })
+    for question in ["Quokka", "Quoll"] { try desk.add(question, "an animal") }
+    try desk.exchange()
+    let top = try desk.learner.found("Quokka")[0]
     let deck = FlashDeck([top.deck])
     _ = try desk.library.settings.set(
       .examDate, to: (desk.library.settings.today(at: desk.learner.now) + 1).description, for: top.deck)

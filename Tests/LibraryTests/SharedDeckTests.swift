@@ -287,6 +287,7 @@ import UnicodeText
     }
     for (learner, folder) in [(desk, "a/notes"), (laptop, "b/notes")] {
       try scratch.write("\(folder)/d.tsv", numberedDeck(9))
+      _ = try learner.library.settings.set(.syncFolder, to: "\(scratch.path)/sync", for: nil)
       try learner.open(folder)
     }
     _ = try desk.library.settings.set(.newPerDay, to: "3", for: "notes")

@@ -23,7 +23,7 @@ struct QueryMatcher {
   private static let flagPrefix: [UInt8] = Array(Flag.tagPrefix.utf8)
 
   let setting: StateTest.Setting
-  var states: StateTable?
+  var states: StateReader?
   /// The results of the terms that the file's note store has answered. A `deck:` term's has only the cards that are in
   /// filtered decks.
   var verdicts: [Query: Verdicts] = [:]
@@ -46,7 +46,7 @@ struct QueryMatcher {
     case .state(let test):
       var setting = setting
       setting.leechMisses = page.member.leechMisses
-      let verdicts = test.verdicts(on: states?.states(from: page.start, count: page.count) ?? [], in: setting)
+      let verdicts = try test.verdicts(on: states?.states(from: page.start, count: page.count) ?? [], in: setting)
       return cards & (isNegated ? verdicts.failing : verdicts.passing)
     default:
       let found = try matches(term: query, among: cards, in: page)
@@ -68,7 +68,7 @@ struct QueryMatcher {
       return page.member.foldedName.withBytes { pattern.matchesLineage(of: UnsafeRawBufferPointer($0)) } ? cards : 0
     case .tag(let pattern): return matches(tag: pattern, among: cards, in: page)
     case .untagged: return page.tags.cards(among: cards) { !Self.hasTag(in: $0) { !$0.starts(with: Self.flagPrefix) } }
-    case .flag(let number): return matches(flag: number, among: cards, in: page)
+    case .flag(let number): return try matches(flag: number, among: cards, in: page)
     case .ordinal(let ordinal): return kinds(among: cards, in: page) { $0.first ?? "0" == String(ordinal) }
     case .template(let pattern): return kinds(among: cards, in: page) { $0[safe: 1].map(pattern.matches) == true }
     case .noteType(let pattern): return kinds(among: cards, in: page) { $0[safe: 2].map(pattern.matches) == true }
@@ -131,11 +131,11 @@ struct QueryMatcher {
     }
   }
 
-  private func matches(flag number: Int, among cards: UInt64, in page: Page) -> UInt64 {
+  private func matches(flag number: Int, among cards: UInt64, in page: Page) throws -> UInt64 {
     let tag = Flag(rawValue: number).map { $0.tag + " " }
     let written = page.tags.cards(containing: Array((" " + (tag ?? Flag.tagPrefix)).utf8))
     var found = tag == nil ? ~written : written
-    for (place, state) in (states?.states(from: page.start, count: page.count) ?? []).enumerated() {
+    for (place, state) in try (states?.states(from: page.start, count: page.count) ?? []).enumerated() {
       guard let set = state.tally.flag else { continue }
       if set == number { found |= 1 << place } else { found &= ~(1 << place) }
     }

@@ -21,7 +21,7 @@ extension Selection {
     // A page has no fields of its own where they would be the same as its cards' text.
     let columns = zip(
       [needs.tags, needs.fields, needs.kinds, needs.records], ["tags", "coalesce(fields, search)", "kinds", "records"])
-    var (found, states): ([Int], StateTable?) = ([], nil)
+    var (found, states): ([Int], StateReader?) = ([], nil)
     for file in files.sorted() {
       let matcher = try matcher(for: query, inFile: file, setting: setting, states: states)
       states = matcher.states
@@ -53,7 +53,8 @@ extension Selection {
   }
 
   /// Makes the matcher for one file. `known` is the table of states, if an earlier file has needed it.
-  private func matcher(for query: Query, inFile file: Int, setting: StateTest.Setting, states known: StateTable?) throws
+  private func matcher(for query: Query, inFile file: Int, setting: StateTest.Setting, states known: StateReader?)
+    throws
     -> QueryMatcher
   {
     var matcher = QueryMatcher(setting: setting, states: known)
@@ -90,23 +91,28 @@ extension Selection {
         .map(\.key)
     }
     let states = try states()
-    let ranked = keys.map { key in
-      (key: key, rank: states[key].rank(by: order.key, in: setting).map { order.isReversed ? -$0 : $0 } ?? .infinity)
+    let ranked = try keys.map { key in
+      (
+        key: key,
+        rank: try states.state(of: key).rank(by: order.key, in: setting).map { order.isReversed ? -$0 : $0 }
+          ?? .infinity
+      )
     }
     return ranked.sorted { $0.rank < $1.rank }.map(\.key)
   }
 
-  /// Returns every card's state for a query, in the direction that `Member.goesByReversed` chooses.
-  private func states() throws -> StateTable {
-    var states = try index.states()
+  /// Returns a reader of cards' states, in the direction that `Member.goesByReversed` chooses.
+  private func states() throws -> StateReader {
+    let states = StateReader(index)
     for member in members {
       guard let condition = member.goesByReversed else { continue }
       let sql = """
         SELECT key, \(DeckIndex.scheduleColumns) FROM cards c JOIN schedules s ON s.hash = ~c.hash
-        WHERE part = ? AND \(condition)
+        WHERE key >= ?2 AND key < ?3 AND +part = ?1 AND \(condition) ORDER BY key
         """
-      try database.forEach(sql, .integer(member.part.key)) {
-        states.turn($0.integer(0), to: index.schedule($0, from: 1))
+      try database.scan(sql, [.integer(member.part.key)] + Keys.cards(ofFile: member.part.file).bounds) {
+        try states.turn($0.integer(0), to: index.schedule($0, from: 1))
+        return true
       }
     }
     return states

@@ -6,7 +6,9 @@ import SQLite
 struct StateChunk {
   static let capacity: Int = 64
 
-  var states: [QueriedSchedule] = Array(repeating: QueriedSchedule(), count: capacity)
+  private static let allNew: [QueriedSchedule] = Array(repeating: QueriedSchedule(), count: capacity)
+
+  var states: [QueriedSchedule] = allNew
 
   /// Returns the key of the chunk that holds a card, which is the key of its first card.
   static func key(holding card: Int) -> Int { card & ~(capacity - 1) }

@@ -135,7 +135,9 @@ package struct Importer {
     try catalog.updateConfig { config in
       for deck in installed { deck.configure(&config) }
       // Imported cards may be due on days off, so have the due days spread again.
-      if config[Setting.daysOff, nil] != nil { config.set(StateKey.plannedDaysOff, to: "", in: nil) }
+      if !installed.isEmpty, config[Setting.daysOff, nil] != nil {
+        config.set(StateKey.plannedDaysOff, to: "", in: nil)
+      }
     }
     catalog.reload()
     try refresher.catchUp()

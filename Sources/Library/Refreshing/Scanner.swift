@@ -139,7 +139,8 @@ struct Scanner {
         try ScheduleWriter.catchUp(index, with: history)
       }
       // If links or progress were left unstored, a provisional signature has the next scan read the file again.
-      let isSettled = !writesOnlyIndex || (isLinked && progress.isEmpty && !readsAll)
+      let assumesAny = !unsaved.isEmpty && parsed.cards.contains { (unsaved[$0.id] ?? unsaved[$0.id.reversed]) != nil }
+      let isSettled = !writesOnlyIndex || (isLinked && !readsAll && !assumesAny)
       try FileWriter(index).store(
         parsed, in: source.runs(in: parsed, of: file), path: file, of: source.key,
         signature: (isSettled ? signature.embedding(parsed.embeddedFiles) : signature.provisional).stored,

@@ -4,7 +4,7 @@ import Synchronization
 /// The thread that works and the thread that watches the terminal share one of these.
 package final class LongWork: Sendable {
   package struct Cancelled: Error, CustomStringConvertible {
-    package let description: String = "Cancelled. Nothing was changed."
+    package let description: String = "Cancelled."
   }
 
   package enum Extent: Equatable, Sendable {

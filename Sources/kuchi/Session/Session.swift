@@ -89,7 +89,7 @@ final class Session {
       for event in events {
         switch event {
         case .terminated(let signal): return signal
-        case .input where dropsInput: continue
+        case .input(let input) where dropsInput && input != .key(.control("c")): continue
         case .input(.pointer(let pointer)): app.advance(time: pointer.time, now: Clock.now)
         default: app.advance(time: time, now: Clock.now)
         }
