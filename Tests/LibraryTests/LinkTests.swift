@@ -234,9 +234,8 @@ import UnicodeText
       return try ScriptedStudy(desk.library).next(in: deck, at: desk.learner.now).cards
     }
     #expect(try dealt().contains(top.id))
-    // An answer marks today as the day on which burials were last lifted.
-    let other = try #require(try dealt().first { $0.guid.guid != top.id.guid.guid })
-    _ = try ScriptedStudy(desk.library).answer(other, .easy, at: desk.learner.now)
+    // Burying another card marks the profile's burials as today's.
+    _ = try desk.library.editor.change(desk.learner.found("Quoll"), by: [.bury], isDryRun: false, at: desk.learner.now)
     try desk.exchange()
     try desk.sync(
       bringing: "UPDATE cards SET queue = -2, mod = mod + 1, usn = -1 WHERE id = (SELECT c.id \(desk.row(of: top)))")
