@@ -100,7 +100,7 @@ final class DeckRows: Screen {
     guard !deck.name.isEmpty else {
       return link?.briefAdvice ?? context.lackingDecks ?? link?.leftForAnkiSentence
         ?? (context.bounds.width < 70
-          ? "Enter starts a grey deck. \(context.key(of: .openFile)) opens a file"
+          ? "Enter starts a deck. \(context.key(of: .openFile)) opens a file"
           : "A grey deck joins your day with its first answer. \(context.key(of: .openFile)) opens a file")
     }
     return deck.trouble ?? DeckSummary.sentence(onLeftOut: deck.leftOut) ?? link?.briefAdvice ?? deck.path
