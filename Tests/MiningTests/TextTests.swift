@@ -127,8 +127,8 @@ import UnicodeText
       ])
   }
 
-  @Test func aCompoundHasItsUsualReadingAndLoneKanjiAreNoWords() throws {
-    let words = try shelf.vocabulary("二人で鹿矛囲と行く。", "ja").words
+  @Test(arguments: ["二人", "２人"]) func aCompoundHasItsUsualReadingAndLoneKanjiAreNoWords(spelling: String) throws {
+    let words = try shelf.vocabulary("\(spelling)で鹿矛囲と行く。", "ja").words
     #expect(words.map { $0.senses.first?.heading } == ["二人 ふたり", "行く いく"])
   }
 

@@ -9,6 +9,7 @@ extension Scratch {
     戌 [いぬ] /(n) the Dog (of the zodiac)/(P)/
     犬 [いぬ] /(n) dog/hound/(P)/
     子犬 [こいぬ] /(n) puppy/
+    ２人 [ににん] /(n) two persons/
     二人 [ににん] /(n) two persons/
     二人 [ふたり] /(n) two people/(P)/
     鹿 [しか] /(n) deer/(P)/
