@@ -139,13 +139,21 @@ struct Scanner {
         try ScheduleWriter.catchUp(index, with: history)
       }
       // If links or progress were left unstored, a provisional signature has the next scan read the file again.
-      let assumesAny = !unsaved.isEmpty && parsed.cards.contains { (unsaved[$0.id] ?? unsaved[$0.id.reversed]) != nil }
-      let isSettled = !writesOnlyIndex || (isLinked && !readsAll && !assumesAny)
+      let assumed = unsavedSchedules(of: parsed.cards)
+      let isSettled = !writesOnlyIndex || (isLinked && !readsAll && assumed.isEmpty)
       try FileWriter(index).store(
         parsed, in: source.runs(in: parsed, of: file), path: file, of: source.key,
         signature: (isSettled ? signature.embedding(parsed.embeddedFiles) : signature.provisional).stored,
-        assuming: unsaved.mapValues { $0.schedule(using: index.model) })
+        assuming: assumed)
     }
+  }
+
+  /// Returns the schedules that `unsaved` gives these cards, in either direction.
+  private func unsavedSchedules(of cards: [FlashCard]) -> [CardID: Schedule] {
+    guard !unsaved.isEmpty else { return [:] }
+    var schedules: [CardID: Schedule] = [:]
+    for id in cards.flatMap({ [$0.id, $0.id.reversed] }) { schedules[id] = unsaved[id]?.schedule(using: index.model) }
+    return schedules
   }
 
   /// Links the file's edited cards to their earlier ids. Returns false if links were found but, while only looking, not
